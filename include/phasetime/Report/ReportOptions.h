@@ -1,0 +1,46 @@
+//===- ReportOptions.h - How a profile is presented -------------*- C++ -*-===//
+
+#ifndef PHASETIME_REPORT_REPORTOPTIONS_H
+#define PHASETIME_REPORT_REPORTOPTIONS_H
+
+namespace phasetime {
+
+/// The kinds of report.
+enum class Format {
+  Table,
+  Tree,
+  JSON,
+  /// A Chrome trace of the timeline or, without one, of the call tree.
+  Trace,
+  Folded,
+  Pprof,
+  OpenMetrics,
+  CSV,
+  Markdown,
+  HTML
+};
+
+/// The order of rows: greatest first, and ties by name.
+enum class SortKey { Self, Inclusive, Count, Name };
+
+/// The unit that tables show times in.
+enum class TimeUnit { Seconds, Milliseconds, Microseconds, Nanoseconds };
+
+/// How a profile is presented. JSON always holds the whole profile.
+struct ReportOptions {
+  Format Kind = Format::Table;
+  SortKey Sort = SortKey::Self;
+  TimeUnit Unit = TimeUnit::Seconds;
+  /// Rows below this percentage of the total become one row.
+  double FoldPercent = 0;
+  /// How many of the slowest units and inputs to list.
+  unsigned NumSlowest = 10;
+  /// Whether to add a table of threads. Metric::Cpu adds it too.
+  bool ShowThreads = false;
+  /// Whether to take the probes' estimated cost out of the times.
+  bool SubtractOverhead = false;
+};
+
+} // namespace phasetime
+
+#endif // PHASETIME_REPORT_REPORTOPTIONS_H

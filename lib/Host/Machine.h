@@ -1,0 +1,25 @@
+//===- Machine.h - The machine, as reports describe it ----------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_HOST_MACHINE_H
+#define PHASETIME_LIB_HOST_MACHINE_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace phasetime::detail {
+
+struct MachineSummary {
+  /// Empty if unknown.
+  std::string CpuModel;
+  /// The range of the cores' present frequencies.
+  std::optional<uint64_t> MinMHz;
+  std::optional<uint64_t> MaxMHz;
+};
+
+/// Every report calls this, so it takes as few system calls as it can.
+MachineSummary summarizeMachine();
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_HOST_MACHINE_H

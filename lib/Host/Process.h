@@ -1,0 +1,44 @@
+//===- Process.h - The life of this process and its threads -----*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_HOST_PROCESS_H
+#define PHASETIME_LIB_HOST_PROCESS_H
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace phasetime::detail {
+
+uint64_t currentProcessId();
+/// Returns the file name of this program, without its folder.
+std::string programName();
+std::string hostName();
+/// Returns whether a process with this id runs on this machine.
+bool isProcessAlive(uint64_t Id);
+
+/// Return the operating system's id and name for the calling thread.
+uint64_t currentThreadId();
+std::string currentThreadName();
+
+/// Has \p Callback run when the calling thread ends, but not at exit(), nor
+/// after this library is unloaded. All calls must pass the same function. If
+/// a later destructor of the thread calls this again, it runs again.
+void callAtThreadExit(void (*Callback)());
+
+/// Registers handlers as pthread_atfork does, where there is a fork.
+void callAroundFork(void (*Before)(), void (*InParent)(), void (*InChild)());
+
+/// A thread of the library's own. It has all signals blocked, so that it never
+/// takes one meant for the host. The destructor joins it.
+class BackgroundThread {
+public:
+  virtual ~BackgroundThread();
+  /// Returns null if the thread cannot be started.
+  static std::unique_ptr<BackgroundThread> start(const char *Name,
+                                                 std::function<void()> Body);
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_HOST_PROCESS_H

@@ -1,0 +1,38 @@
+//===- ThreadGauge.h - One rising count of what a thread used ---*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_HOST_THREADGAUGE_H
+#define PHASETIME_LIB_HOST_THREADGAUGE_H
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace phasetime::detail {
+
+/// Reads one resource of one thread, as cheaply as the platform allows.
+class ThreadGauge {
+public:
+  enum Resource {
+    CpuNs,
+    Cycles,
+    Instructions,
+    /// The thread's page faults, times the page size.
+    FaultedBytes
+  };
+
+  virtual ~ThreadGauge();
+
+  /// Opens a gauge on the calling thread. Returns null if the machine cannot
+  /// measure \p What, with the cause and any remedy in \p WhyNot.
+  static std::unique_ptr<ThreadGauge> open(Resource What, std::string &WhyNot);
+
+  /// Returns the amount used since an arbitrary moment. Allocates nothing and
+  /// keeps errno. Any thread may call it, even after the measured one has
+  /// exited; it returns nothing where that thread cannot read the value.
+  virtual std::optional<uint64_t> read() const = 0;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_HOST_THREADGAUGE_H

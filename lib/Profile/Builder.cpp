@@ -1,0 +1,90 @@
+//===- Builder.cpp - Tools for making a Profile ---------------------------===//
+
+#include "Profile/Builder.h"
+#include "Profile/Fields.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+PhaseIndex PhaseTable::intern(std::string_view Name, std::string_view Group) {
+  std::hash<std::string_view> Hasher;
+  size_t Hash = Hasher(Name) * 31 + Hasher(Group);
+  for (auto [It, End] = ByHash.equal_range(Hash); It != End; ++It)
+    if (Phases[It->second].Name == Name && Phases[It->second].Group == Group)
+      return It->second;
+
+  PhaseIndex Index = Phases.size();
+  PhaseTotals &New = Phases.emplace_back();
+  New.Name = Name;
+  New.Group = Group;
+  ByHash.emplace(Hash, Index);
+  return Index;
+}
+
+uint32_t TreeBuilder::child(uint32_t Parent, PhaseIndex Phase, bool Recursive) {
+  uint64_t Key = uint64_t(Parent) << 32 | Phase << 1 | Recursive;
+  if (auto It = Children.find(Key); It != Children.end())
+    return It->second;
+
+  uint32_t Index = Nodes.size();
+  TreeNode &New = Nodes.emplace_back();
+  New.Parent = Parent;
+  New.Phase = Phase;
+  New.Recursive = Recursive;
+  Children.emplace(Key, Index);
+  return Index;
+}
+
+uint32_t TreeBuilder::enter(uint32_t Innermost, PhaseIndex Phase) {
+  if (Innermost != TreeNode::NoParent && Nodes[Innermost].Recursive)
+    Innermost = Nodes[Innermost].Parent;
+  uint32_t Same = Innermost;
+  while (Same != TreeNode::NoParent && Nodes[Same].Phase != Phase)
+    Same = Nodes[Same].Parent;
+  return child(Innermost, Phase, Same != TreeNode::NoParent);
+}
+
+void TreeBuilder::add(const CallTree &Tree,
+                      const std::vector<PhaseIndex> &PhaseMap) {
+  std::vector<uint32_t> NodeMap;
+  NodeMap.reserve(Tree.size());
+  for (const TreeNode &N : Tree) {
+    uint32_t Parent =
+        N.Parent == TreeNode::NoParent ? N.Parent : NodeMap[N.Parent];
+    NodeMap.push_back(child(Parent, PhaseMap[N.Phase], N.Recursive));
+    accumulate(Nodes[NodeMap.back()], N);
+  }
+}
+
+void detail::deriveInclusive(CallTree &Tree) {
+  for (TreeNode &N : Tree)
+    N.InclusiveNs = N.SelfNs;
+  for (auto N = Tree.rbegin(); N != Tree.rend(); ++N) {
+    if (N->Parent == TreeNode::NoParent)
+      continue;
+    accumulate(Tree[N->Parent].InclusiveNs, N->InclusiveNs);
+    accumulate(Tree[N->Parent].InclusiveNs, N->SuspendedNs);
+  }
+}
+
+void detail::derivePhaseTotals(Profile &P) {
+  for (PhaseTotals &Phase : P.Phases)
+    static_cast<Figures &>(Phase) = Figures();
+  P.TotalNs = 0;
+  for (const TreeNode &N : P.Tree) {
+    Figures Part = N;
+    // The first entry on the path already covers a re-entry's time.
+    if (N.Recursive)
+      Part.InclusiveNs.reset();
+    accumulate(P.Phases[N.Phase], Part);
+    P.TotalNs = saturatingAdd(P.TotalNs, N.SelfNs.value_or(0));
+  }
+}
+
+void detail::countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
+  Totals.Latency.add(Unit.TotalNs);
+  Totals.Failed += Unit.Result == Outcome::Failed;
+  Totals.Abandoned += Unit.Result == Outcome::Abandoned;
+  accumulate(Totals.InputSize, Unit.InputSize);
+  accumulate(Totals.OutputSize, Unit.OutputSize);
+}

@@ -1,0 +1,76 @@
+//===- Builder.h - Tools for making a Profile -------------------*- C++ -*-===//
+//
+// A producer names phases through a PhaseTable and grows trees through a
+// TreeBuilder, in any order, and ends with canonicalize().
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_PROFILE_BUILDER_H
+#define PHASETIME_LIB_PROFILE_BUILDER_H
+
+#include "phasetime/Profile/Profile.h"
+
+#include <unordered_map>
+
+namespace phasetime::detail {
+
+/// Gives each phase an index, in order of first mention.
+class PhaseTable {
+public:
+  PhaseIndex intern(std::string_view Name, std::string_view Group = {});
+  PhaseTotals &operator[](PhaseIndex I) { return Phases[I]; }
+  size_t size() const { return Phases.size(); }
+  std::vector<PhaseTotals> take() && { return std::move(Phases); }
+
+private:
+  std::vector<PhaseTotals> Phases;
+  std::unordered_multimap<size_t, PhaseIndex> ByHash;
+};
+
+/// Grows a tree in which parents come before their children.
+class TreeBuilder {
+public:
+  /// Returns a child of \p Parent (or of TreeNode::NoParent), adding it with
+  /// no figures if it is new.
+  uint32_t child(uint32_t Parent, PhaseIndex Phase, bool Recursive = false);
+
+  /// Returns the node for entering \p Phase while \p Innermost is the
+  /// innermost open node, folding recursion as TreeNode describes.
+  uint32_t enter(uint32_t Innermost, PhaseIndex Phase);
+
+  /// Adds \p Tree's figures. \p PhaseMap translates its phase indices.
+  void add(const CallTree &Tree, const std::vector<PhaseIndex> &PhaseMap);
+
+  TreeNode &operator[](uint32_t I) { return Nodes[I]; }
+  size_t size() const { return Nodes.size(); }
+  CallTree take() && { return std::move(Nodes); }
+
+private:
+  CallTree Nodes;
+  std::unordered_map<uint64_t, uint32_t> Children;
+};
+
+/// Sets each node's inclusive time from the self and suspended times.
+void deriveInclusive(CallTree &Tree);
+
+/// Sets the figures of every phase, and the total, from those of the tree.
+void derivePhaseTotals(Profile &P);
+
+/// Adds \p Unit to the totals of its kind.
+void countUnit(UnitTotals &Totals, const UnitRecord &Unit);
+
+/// Puts every list in the order that Profile.h states, renumbering phases and
+/// nodes, and keeps only the slowest units and inputs. Equal data comes out
+/// identical, whatever order it was added in.
+void canonicalize(Profile &P);
+
+/// Removes the nodes for which \p Keep is false, with their descendants.
+void eraseNodes(CallTree &Tree, const std::vector<bool> &Keep);
+
+/// Removes the nodes and the phases that have no count, time or open scope,
+/// and that nothing else refers to.
+void eraseIdle(Profile &P);
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_PROFILE_BUILDER_H

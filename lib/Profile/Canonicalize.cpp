@@ -1,0 +1,180 @@
+//===- Canonicalize.cpp - One form for equal profiles ---------------------===//
+
+#include "Profile/Builder.h"
+#include "Profile/Fields.h"
+
+#include <numeric>
+#include <tuple>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static constexpr uint32_t NoParent = TreeNode::NoParent;
+
+template <typename Fn> static void forEachTree(Profile &P, Fn Visit) {
+  Visit(P.Tree);
+  for (ThreadRecord &T : P.Threads)
+    Visit(T.Tree);
+}
+
+/// Calls \p Visit on every PhaseIndex that \p P holds.
+template <typename Fn> static void forEachPhaseUse(Profile &P, Fn Visit) {
+  auto VisitAll = [&](auto &List) {
+    for (auto &Item : List)
+      Visit(Item.Phase);
+  };
+  forEachTree(P, VisitAll);
+  for (ThreadRecord &T : P.Threads)
+    VisitAll(T.OpenScopes);
+  for (UnitRecord &U : P.Units)
+    VisitAll(U.Phases);
+  if (P.Trace)
+    VisitAll(P.Trace->Events);
+}
+
+/// Keeps only the phases listed in \p Order, in that order.
+static void reorderPhases(Profile &P, const std::vector<uint32_t> &Order) {
+  std::vector<PhaseIndex> NewIndex(P.Phases.size());
+  std::vector<PhaseTotals> Phases;
+  Phases.reserve(Order.size());
+  for (uint32_t Old : Order) {
+    NewIndex[Old] = Phases.size();
+    Phases.push_back(std::move(P.Phases[Old]));
+  }
+  P.Phases = std::move(Phases);
+  forEachPhaseUse(P, [&](PhaseIndex &I) { I = NewIndex[I]; });
+}
+
+/// Returns the indices of \p List, sorted by the key of their elements.
+template <typename T, typename KeyFn>
+static std::vector<uint32_t> sortedIndices(const std::vector<T> &List,
+                                           KeyFn Key) {
+  std::vector<uint32_t> Order(List.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  std::sort(Order.begin(), Order.end(), [&](uint32_t A, uint32_t B) {
+    return Key(List[A]) < Key(List[B]);
+  });
+  return Order;
+}
+
+static void sortTree(CallTree &Tree) {
+  std::vector<uint32_t> SubtreeSize(Tree.size(), 1);
+  for (size_t I = Tree.size(); I--;)
+    if (Tree[I].Parent != NoParent)
+      SubtreeSize[Tree[I].Parent] += SubtreeSize[I];
+
+  // Sorting by parent puts each node after its own, and its siblings beside
+  // it. NoParent + 1 is 0, so the top level comes first.
+  auto Key = [](const TreeNode &N) {
+    return std::make_tuple(N.Parent + 1, N.Phase, N.Recursive);
+  };
+  std::vector<uint32_t> Position(Tree.size());
+  CallTree Sorted(Tree.size());
+  uint32_t Parent = NoParent, Next = 0;
+  for (uint32_t I : sortedIndices(Tree, Key)) {
+    if (Tree[I].Parent != Parent) {
+      Parent = Tree[I].Parent;
+      Next = Position[Parent] + 1;
+    }
+    Position[I] = Next;
+    Sorted[Next] = Tree[I];
+    Sorted[Next].Parent = Parent == NoParent ? NoParent : Position[Parent];
+    Next += SubtreeSize[I];
+  }
+  Tree = std::move(Sorted);
+}
+
+static bool isLonger(const PhaseDuration &A, const PhaseDuration &B) {
+  return std::tie(B.Ns, A.Phase) < std::tie(A.Ns, B.Phase);
+}
+
+static bool isSlower(const UnitRecord &A, const UnitRecord &B) {
+  if (A.TotalNs != B.TotalNs)
+    return A.TotalNs > B.TotalNs;
+  auto Key = [](const UnitRecord &U) {
+    return std::tie(U.Name, U.Kind, U.Result, U.InputSize, U.OutputSize);
+  };
+  if (Key(A) != Key(B))
+    return Key(A) < Key(B);
+  return std::lexicographical_compare(A.Phases.begin(), A.Phases.end(),
+                                      B.Phases.begin(), B.Phases.end(),
+                                      isLonger);
+}
+
+template <typename T, typename Less>
+static void keepSlowest(std::vector<T> &List, Less IsSlower) {
+  std::sort(List.begin(), List.end(), IsSlower);
+  List.resize(std::min(List.size(), Profile::MaxSlowest));
+}
+
+void detail::canonicalize(Profile &P) {
+  reorderPhases(P, sortedIndices(P.Phases, [](const PhaseTotals &Phase) {
+                  return std::tie(Phase.Name, Phase.Group);
+                }));
+  forEachTree(P, sortTree);
+
+  for (UnitRecord &U : P.Units)
+    std::sort(U.Phases.begin(), U.Phases.end(), isLonger);
+  keepSlowest(P.Units, isSlower);
+  keepSlowest(P.SlowestInputs, [](const InputRecord &A, const InputRecord &B) {
+    return std::tie(B.TotalNs, A.Name) < std::tie(A.TotalNs, B.Name);
+  });
+
+  std::sort(P.Threads.begin(), P.Threads.end(),
+            [](const ThreadRecord &A, const ThreadRecord &B) {
+              return std::tie(A.Name, B.Alive, A.Id) <
+                     std::tie(B.Name, A.Alive, B.Id);
+            });
+  std::sort(P.Counters.begin(), P.Counters.end(),
+            [](const CounterValue &A, const CounterValue &B) {
+              return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
+            });
+}
+
+void detail::eraseNodes(CallTree &Tree, const std::vector<bool> &Keep) {
+  constexpr uint32_t Erased = NoParent - 1;
+  std::vector<uint32_t> NewIndex(Tree.size(), Erased);
+  uint32_t Size = 0;
+  for (size_t I = 0; I != Tree.size(); ++I) {
+    uint32_t Parent = Tree[I].Parent;
+    if (Parent != NoParent)
+      Parent = NewIndex[Parent];
+    if (!Keep[I] || Parent == Erased)
+      continue;
+    NewIndex[I] = Size;
+    Tree[Size] = Tree[I];
+    Tree[Size++].Parent = Parent;
+  }
+  Tree.resize(Size);
+}
+
+static bool isActive(const Figures &F) {
+  return std::any_of(std::begin(FigureFields), std::end(FigureFields),
+                     [&](const FigureField &Field) {
+                       return Field.Kind != FigureKind::Maximum &&
+                              (F.*Field.Member).value_or(0);
+                     });
+}
+
+void detail::eraseIdle(Profile &P) {
+  forEachTree(P, [](CallTree &Tree) {
+    std::vector<bool> Keep(Tree.size());
+    for (size_t I = Tree.size(); I--;) {
+      Keep[I] = Keep[I] || isActive(Tree[I]);
+      if (Keep[I] && Tree[I].Parent != NoParent)
+        Keep[Tree[I].Parent] = true;
+    }
+    eraseNodes(Tree, Keep);
+  });
+
+  std::vector<bool> Used(P.Phases.size());
+  forEachPhaseUse(P, [&](PhaseIndex I) { Used[I] = true; });
+  std::vector<uint32_t> Kept;
+  for (uint32_t I = 0; I != P.Phases.size(); ++I) {
+    const PhaseTotals &Phase = P.Phases[I];
+    if (Used[I] || isActive(Phase) || (Phase.Latency && Phase.Latency->Count))
+      Kept.push_back(I);
+  }
+  if (Kept.size() != P.Phases.size())
+    reorderPhases(P, Kept);
+}

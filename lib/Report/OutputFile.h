@@ -1,0 +1,20 @@
+//===- OutputFile.h - Files that appear whole or not at all -----*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_REPORT_OUTPUTFILE_H
+#define PHASETIME_LIB_REPORT_OUTPUTFILE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace phasetime::detail {
+
+/// Makes \p Contents the contents of \p Path, through a hidden temporary file
+/// beside it, so that readers see the old file or the new and a failure leaves
+/// the old. A symbolic link is followed; an existing pipe or device is written
+/// in place. Installs no signal handler, raises no signal, and does not wait
+/// for a pipe that nobody reads. An error names the path and the cause.
+llvm::Error writeFileAtomically(llvm::StringRef Path, llvm::StringRef Contents);
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_REPORT_OUTPUTFILE_H

@@ -1,0 +1,5 @@
+add_subdirectory(phasetime)
+add_subdirectory(phasetime-bench)
+add_subdirectory(phasetime-jit)
+add_subdirectory(phasetime-replay)
+add_subdirectory(phasetime-stress)
