@@ -1,0 +1,17 @@
+if(NOT TARGET PhaseTimeImport)
+  return()
+endif()
+
+add_executable(phasetime
+  Console.cpp
+  Inputs.cpp
+  Main.cpp
+  Merge.cpp
+  OptionParser.cpp)
+set_source_files_properties(Main.cpp PROPERTIES
+  COMPILE_DEFINITIONS PHASETIME_VERSION="${PROJECT_VERSION}")
+target_link_libraries(phasetime PRIVATE
+  PhaseTime::Import
+  PhaseTime::Report
+  PhaseTime::LLVMStatic)
+phasetime_add_lit_feature(tool)

@@ -1,0 +1,63 @@
+//===- Import.h - Reading timing reports, ours and others' ------*- C++ -*-===//
+//
+// A report's format is found from its content, never from its name. Every
+// error and warning begins with the name of the file, and may quote its text.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_IMPORT_IMPORT_H
+#define PHASETIME_LIB_IMPORT_IMPORT_H
+
+#include "phasetime/Profile/Profile.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
+
+#include <functional>
+
+namespace phasetime::importer {
+
+/// Receives one warning, without a prefix or a final newline.
+using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
+
+/// Reads the report in \p Bytes, or the sum of all that a log holds. The result
+/// is canonical, and all its indices are valid. \p Name is for messages.
+llvm::Expected<Profile> readProfile(llvm::StringRef Bytes, llvm::StringRef Name,
+                                    WarningHandler Warn);
+
+/// Does the same for one file, or for standard input if \p Path is "-".
+llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
+                                        WarningHandler Warn);
+
+/// How to read many files.
+struct InputOptions {
+  /// The most files to read at once; 0 for one on each core.
+  unsigned Jobs = 0;
+  /// Whether mergeInputs() gives even a single report the form of a merge.
+  bool AlwaysMerge = false;
+  /// Told how many files are done, after each; never by two threads at once.
+  std::function<void(size_t Done, size_t Total)> Progress;
+};
+
+/// Reads the files that \p Paths name, in parallel, and calls \p Visit on each
+/// report. A directory stands for all the files below it, in name order,
+/// without hidden ones; those that are not reports are skipped and counted in
+/// one warning. \p Visit and \p Warn are called in input order, by one thread
+/// at a time. Stops at the first bad file; a directory with no report is one.
+llvm::Error
+forEachInput(llvm::ArrayRef<std::string> Paths, WarningHandler Warn,
+             llvm::function_ref<void(llvm::StringRef Path, Profile P)> Visit,
+             const InputOptions &Options = {});
+
+/// Returns the sum of the reports that forEachInput() finds, with the slowest
+/// inputs, in memory that does not grow with their number. A single report is
+/// returned as it is, with its timeline and its process.
+llvm::Expected<Profile> mergeInputs(llvm::ArrayRef<std::string> Paths,
+                                    WarningHandler Warn,
+                                    const InputOptions &Options = {});
+
+} // namespace phasetime::importer
+
+#endif // PHASETIME_LIB_IMPORT_IMPORT_H

@@ -1,0 +1,86 @@
+//===- Console.cpp - Messages, progress and output ------------------------===//
+
+#include "Console.h"
+#include "Report/OutputFile.h"
+
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+#include <chrono>
+
+using namespace llvm;
+using namespace phasetime;
+
+static bool ProgressIsShown = false;
+
+/// Messages quote files, whose bytes must not reach a terminal as commands.
+static std::string escapeControls(const Twine &Message) {
+  std::string Text = Message.str(), Result;
+  raw_string_ostream OS(Result);
+  for (size_t I = 0; I != Text.size(); ++I) {
+    unsigned char C = Text[I];
+    // The C1 controls are 0xC2 0x80 to 0xC2 0x9F in UTF-8.
+    if (C == 0xC2 && (Text[I + 1] & 0xE0) == 0x80)
+      OS << format("\\u%04X", Text[++I] & 0xFF);
+    else if ((C < ' ' && C != '\n') || C == 0x7F)
+      OS << format("\\x%02X", C);
+    else
+      OS << Text[I];
+  }
+  return OS.str();
+}
+
+Error tool::makeError(const Twine &Message) {
+  return make_error<StringError>(Message, inconvertibleErrorCode());
+}
+
+void tool::printError(const Twine &Message) {
+  clearProgress();
+  WithColor::error(errs(), "phasetime") << escapeControls(Message) + '\n';
+}
+
+void tool::printWarning(const Twine &Message) {
+  clearProgress();
+  WithColor::warning(errs(), "phasetime") << escapeControls(Message) + '\n';
+}
+
+void tool::printNote(const Twine &Message) {
+  clearProgress();
+  WithColor::note(errs(), "phasetime") << escapeControls(Message) + '\n';
+}
+
+void tool::showProgress(const Twine &Text) {
+  using Clock = std::chrono::steady_clock;
+  static const bool IsTerminal = sys::Process::StandardErrIsDisplayed();
+  static Clock::time_point Due;
+  if (!IsTerminal || Clock::now() < Due)
+    return;
+  Due = Clock::now() + std::chrono::milliseconds(100);
+
+  // A line that wrapped could not be overwritten.
+  unsigned Columns = sys::Process::StandardErrColumns();
+  std::string Line = escapeControls(Text);
+  errs() << '\r' + Line.substr(0, (Columns ? Columns : 80) - 1) + "\033[K";
+  ProgressIsShown = true;
+}
+
+void tool::clearProgress() {
+  if (std::exchange(ProgressIsShown, false))
+    errs() << "\r\033[K";
+}
+
+Error tool::writeOutput(StringRef Path,
+                        function_ref<void(raw_ostream &)> Write) {
+  clearProgress();
+  if (Path.empty() || Path == "-") {
+    // main() reports a failure to write.
+    Write(outs());
+    outs().flush();
+    return Error::success();
+  }
+  std::string Contents;
+  raw_string_ostream OS(Contents);
+  Write(OS);
+  return detail::writeFileAtomically(Path, OS.str());
+}

@@ -1,0 +1,39 @@
+//===- Console.h - Messages, progress and output ----------------*- C++ -*-===//
+//
+// Reports go to standard output, and everything else to standard error.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_UTILS_PHASETIME_CONSOLE_H
+#define PHASETIME_UTILS_PHASETIME_CONSOLE_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
+
+namespace phasetime::tool {
+
+/// Returns an error with this text.
+llvm::Error makeError(const llvm::Twine &Message);
+
+/// Print "phasetime: error: ...", "warning" or "note", in place of any progress
+/// line. Control characters, except newlines, are escaped.
+void printError(const llvm::Twine &Message);
+void printWarning(const llvm::Twine &Message);
+void printNote(const llvm::Twine &Message);
+
+/// Shows \p Text in place of the last progress line, if standard error is a
+/// terminal and the last is a tenth of a second old. A message or
+/// writeOutput() erases it. One thread at a time may call these.
+void showProgress(const llvm::Twine &Text);
+void clearProgress();
+
+/// Has \p Write make the output, and sends it to \p Path, or to standard output
+/// if that is empty or "-". An existing file survives any failure.
+llvm::Error writeOutput(llvm::StringRef Path,
+                        llvm::function_ref<void(llvm::raw_ostream &)> Write);
+
+} // namespace phasetime::tool
+
+#endif // PHASETIME_UTILS_PHASETIME_CONSOLE_H

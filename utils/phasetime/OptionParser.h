@@ -1,0 +1,88 @@
+//===- OptionParser.h - The options of one subcommand -----------*- C++ -*-===//
+//
+// llvm::cl is not used: its options are global, are built by static
+// constructors, and end the process with the code that means a failed check.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_UTILS_PHASETIME_OPTIONPARSER_H
+#define PHASETIME_UTILS_PHASETIME_OPTIONPARSER_H
+
+#include "Report/Options.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace phasetime::tool {
+
+/// Parses `--name=value`, `--name value`, `--switch` and `-o FILE`, with one
+/// dash or two, anywhere among the operands. All that follows `--` is operands.
+/// Every target must outlive the parser.
+class OptionParser {
+public:
+  using Handler = std::function<llvm::Error(llvm::StringRef Value)>;
+
+  /// Adds an option that calls \p Apply each time it is given. A null
+  /// \p ValueName makes it a switch, whose value is optional.
+  void add(const char *Name, const char *ValueName, const char *Help,
+           Handler Apply);
+
+  /// Adds an option whose value \p Parse turns into an Expected, such as
+  /// detail::parseDuration or detail::parsePercent.
+  template <typename T, typename ParseFn>
+  void add(const char *Name, const char *ValueName, const char *Help, T &Target,
+           ParseFn Parse) {
+    add(Name, ValueName, Help,
+        [&Target, Parse](llvm::StringRef Value) -> llvm::Error {
+          auto Parsed = Parse(Value);
+          if (!Parsed)
+            return Parsed.takeError();
+          Target = std::move(*Parsed);
+          return llvm::Error::success();
+        });
+  }
+
+  void addSwitch(const char *Name, const char *Help, bool &Target);
+  void addString(const char *Name, const char *ValueName, const char *Help,
+                 std::string &Target);
+  void addUnsigned(const char *Name, const char *ValueName, const char *Help,
+                   unsigned &Target);
+  /// Adds an option that may be given many times.
+  void addList(const char *Name, const char *ValueName, const char *Help,
+               std::vector<std::string> &Target);
+
+  /// Adds `-o FILE`, for writeOutput().
+  void addOutput(std::string &Path);
+  /// Adds --format, --sort and the rest, except those named in \p Omit.
+  void addReportOptions(ReportOptions &Target,
+                        llvm::ArrayRef<llvm::StringRef> Omit = {});
+
+  /// Applies the options in \p Args and returns the operands.
+  llvm::Expected<std::vector<std::string>>
+  parse(llvm::ArrayRef<const char *> Args) const;
+
+  /// Lists the options, for --help.
+  void printHelp(llvm::raw_ostream &OS) const;
+
+private:
+  struct Option {
+    llvm::StringRef Name;
+    const char *ValueName;
+    llvm::StringRef Help;
+    Handler Apply;
+  };
+
+  llvm::Expected<const Option *> find(llvm::StringRef Name) const;
+
+  std::vector<Option> Options;
+};
+
+/// Returns the entry of \p Names that \p Typo most likely stands for, or an
+/// empty string if none is close.
+llvm::StringRef nearestName(llvm::StringRef Typo,
+                            llvm::ArrayRef<llvm::StringRef> Names);
+
+} // namespace phasetime::tool
+
+#endif // PHASETIME_UTILS_PHASETIME_OPTIONPARSER_H
