@@ -1,0 +1,43 @@
+//===- Handoff.h - Handing work to another thread ---------------*- C++ -*-===//
+
+#ifndef PHASETIME_RECORD_HANDOFF_H
+#define PHASETIME_RECORD_HANDOFF_H
+
+#include "phasetime/Record/Probes.h"
+
+#include <vector>
+
+namespace phasetime {
+
+namespace detail {
+class ThreadRecorder;
+} // namespace detail
+
+/// A place in the call tree, as a value that any thread may use at any later
+/// time. A Scope made with it adds to the inclusive time of the phases there,
+/// and never to their count or self time.
+///
+/// \code
+///   Pool.async([From = Handoff::capture()] { Scope S(Codegen, From); ... });
+/// \endcode
+class Handoff {
+public:
+  /// Makes the top level.
+  Handoff() = default;
+
+  /// Returns the place of the calling thread's innermost scope.
+  static Handoff capture();
+
+  /// Returns the place of \p Child under this one, without entering it.
+  Handoff child(const Phase &Child) const;
+
+private:
+  friend class detail::ThreadRecorder;
+
+  /// Outermost first.
+  std::vector<uint32_t> Path;
+};
+
+} // namespace phasetime
+
+#endif // PHASETIME_RECORD_HANDOFF_H

@@ -1,0 +1,55 @@
+//===- RecordOptions.h - What is recorded, and how --------------*- C++ -*-===//
+
+#ifndef PHASETIME_RECORD_RECORDOPTIONS_H
+#define PHASETIME_RECORD_RECORDOPTIONS_H
+
+#include "phasetime/Host/Clock.h"
+#include "phasetime/Profile/Profile.h"
+
+#include <memory>
+
+namespace phasetime {
+
+/// The built-in clocks.
+enum class ClockKind {
+  /// Clock::best().
+  Auto,
+  /// Clock::monotonic().
+  Monotonic,
+  /// Each enter and leave moves its own thread's clock on by one millisecond,
+  /// so the profile depends only on what the program did. Whatever would depend
+  /// on the machine is left out: sampling, threads, the timeline, and all
+  /// metrics but latency and the bytes given to noteAllocation().
+  Step
+};
+
+/// How time reaches the phases. Counts are exact either way.
+enum class Mode {
+  /// Each enter and leave reads the clock.
+  Exact,
+  /// A ticker charges each of its periods to the scopes then innermost. There
+  /// are no metrics and no timeline.
+  Sampled
+};
+
+/// What is recorded, and how.
+struct RecordOptions {
+  ClockKind Clock = ClockKind::Auto;
+  /// If set, it is used in place of Clock, unless that is ClockKind::Step.
+  std::shared_ptr<const phasetime::Clock> HostClock;
+  Mode Timing = Mode::Exact;
+  std::set<Metric> Metrics;
+
+  /// If not empty, only phases of this name, and those inside them, are timed.
+  std::string Root;
+  /// Groups switched on or off by name, and the setting for all others.
+  std::map<std::string, bool, std::less<>> Groups;
+  bool OtherGroups = true;
+
+  /// How many of the latest events the timeline keeps; 0 for no timeline.
+  size_t TimelineEvents = 0;
+};
+
+} // namespace phasetime
+
+#endif // PHASETIME_RECORD_RECORDOPTIONS_H
