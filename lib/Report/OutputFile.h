@@ -11,9 +11,14 @@ namespace phasetime::detail {
 /// Makes \p Contents the contents of \p Path, through a hidden temporary file
 /// beside it, so that readers see the old file or the new and a failure leaves
 /// the old. A symbolic link is followed; an existing pipe or device is written
-/// in place. Installs no signal handler, raises no signal, and does not wait
-/// for a pipe that nobody reads. An error names the path and the cause.
+/// in place, and so is a descriptor such as /dev/stdout, whatever it leads to.
+/// Installs no signal handler and raises no signal. Gives up on a named pipe
+/// that nobody opens within a second, or that stays full for ten. An error
+/// names the path and the cause.
 llvm::Error writeFileAtomically(llvm::StringRef Path, llvm::StringRef Contents);
+
+/// Writes all of \p Contents to the open descriptor \p FD, raising no signal.
+std::error_code writeToDescriptor(int FD, llvm::StringRef Contents);
 
 } // namespace phasetime::detail
 

@@ -1,0 +1,71 @@
+//===- Text.h - Names and numbers as text -----------------------*- C++ -*-===//
+//
+// A name is any string of bytes that a host or an input file supplied. These
+// functions keep it mere text wherever it lands. None depends on the locale.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_REPORT_TEXT_H
+#define PHASETIME_LIB_REPORT_TEXT_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <string>
+
+namespace phasetime::detail {
+
+/// Returns \p Name as one line of valid UTF-8 that cannot drive a terminal.
+/// Control characters and invalid bytes are spelled "\n", "\t", "\r" or "\x1b".
+std::string terminalSafe(llvm::StringRef Name);
+/// Writes terminalSafe(Name) without allocating.
+void writeTerminalSafe(llvm::raw_ostream &OS, llvm::StringRef Name);
+
+/// Returns terminalSafe(Name), escaped for a cell of a Markdown table.
+std::string markdownSafe(llvm::StringRef Name);
+
+/// Writes \p Text as a JSON string, with its quotes. Each invalid byte becomes
+/// U+FFFD, and whatever terminalSafe() would spell out is escaped.
+void writeJSONString(llvm::raw_ostream &OS, llvm::StringRef Text);
+
+/// Returns the source name of a symbol, or \p Name itself if it is not mangled.
+std::string demangled(llvm::StringRef Name);
+
+/// A number as text, held without allocating.
+class NumberText {
+public:
+  explicit NumberText(uint64_t Value);
+  /// Rounds as "%.*f" does. \p Value must be finite, and below 1e50.
+  NumberText(double Value, int Decimals);
+  /// Returns \p Value divided by ten to the power of \p Decimals, exactly.
+  static NumberText scaled(uint64_t Value, unsigned Decimals);
+
+  llvm::StringRef str() const { return {Digits, Size}; }
+
+private:
+  char Digits[64];
+  size_t Size = 0;
+};
+
+inline llvm::raw_ostream &operator<<(llvm::raw_ostream &OS,
+                                     const NumberText &Number) {
+  return OS << Number.str();
+}
+
+/// Returns a duration to three digits, in the unit that suits it: "1.25 ms".
+std::string formatDuration(uint64_t Ns);
+
+/// Returns "1 scope" or "2 scopes".
+std::string plural(uint64_t Count, llvm::StringRef Noun);
+
+/// Returns \p Part as a percentage of \p Whole, or 0 if that is 0.
+inline double percentOf(uint64_t Part, uint64_t Whole) {
+  return Whole ? 100 * double(Part) / double(Whole) : 0;
+}
+
+/// Writes the three lines that head LLVM's reports, around "... Title ...".
+void writeBanner(llvm::raw_ostream &OS, llvm::StringRef Title);
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_REPORT_TEXT_H
