@@ -4,17 +4,23 @@
 #define PHASETIME_LIB_HOST_MACHINE_H
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
 namespace phasetime::detail {
 
+/// Megahertz by the number of the core.
+using CoreFrequencies = std::map<unsigned, uint64_t>;
+
 struct MachineSummary {
   /// Empty if unknown.
   std::string CpuModel;
-  /// The range of the cores' present frequencies.
+  /// The range of the cores' present frequencies; of a few, if there are many.
   std::optional<uint64_t> MinMHz;
   std::optional<uint64_t> MaxMHz;
+
+  static MachineSummary of(std::string CpuModel, const CoreFrequencies &MHz);
 };
 
 /// Every report calls this, so it takes as few system calls as it can.

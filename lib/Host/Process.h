@@ -20,6 +20,8 @@ bool isProcessAlive(uint64_t Id);
 /// Return the operating system's id and name for the calling thread.
 uint64_t currentThreadId();
 std::string currentThreadName();
+/// Names the calling thread, as far as the operating system allows.
+void setCurrentThreadName(const std::string &Name);
 
 /// Has \p Callback run when the calling thread ends, but not at exit(), nor
 /// after this library is unloaded. All calls must pass the same function. If
@@ -30,7 +32,8 @@ void callAtThreadExit(void (*Callback)());
 void callAroundFork(void (*Before)(), void (*InParent)(), void (*InChild)());
 
 /// A thread of the library's own. It has all signals blocked, so that it never
-/// takes one meant for the host. The destructor joins it.
+/// takes one meant for the host. The destructor joins it, except in the child
+/// of a fork.
 class BackgroundThread {
 public:
   virtual ~BackgroundThread();

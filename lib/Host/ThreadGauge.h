@@ -24,7 +24,8 @@ public:
   virtual ~ThreadGauge();
 
   /// Opens a gauge on the calling thread. Returns null if the machine cannot
-  /// measure \p What, with the cause and any remedy in \p WhyNot.
+  /// measure \p What, with the cause and any remedy in \p WhyNot. The child of
+  /// a fork must open its own.
   static std::unique_ptr<ThreadGauge> open(Resource What, std::string &WhyNot);
 
   /// Returns the amount used since an arbitrary moment. Allocates nothing and

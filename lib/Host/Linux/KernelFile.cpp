@@ -1,0 +1,73 @@
+//===- KernelFile.cpp - Reading /proc and /sys ----------------------------===//
+
+#include "Host/Linux/KernelFile.h"
+#include "Host/POSIX/ClockTime.h"
+
+#include <algorithm>
+#include <charconv>
+#include <fcntl.h>
+#include <unistd.h>
+
+using namespace phasetime;
+
+static ssize_t readRetrying(int File, char *Buffer, size_t Size) {
+  ssize_t Count;
+  do
+    Count = read(File, Buffer, Size);
+  while (Count < 0 && errno == EINTR);
+  return Count;
+}
+
+std::string_view detail::readShortFile(const char *Path, char *Buffer,
+                                       size_t Size) {
+  ErrnoKeeper Keeper;
+  int File = open(Path, O_RDONLY | O_CLOEXEC);
+  if (File < 0)
+    return {};
+  ssize_t Count = readRetrying(File, Buffer, Size);
+  close(File);
+  return trim({Buffer, size_t(std::max<ssize_t>(Count, 0))});
+}
+
+std::optional<std::string> detail::readKernelFile(const std::string &Path,
+                                                  size_t Limit) {
+  int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (File < 0)
+    return std::nullopt;
+  std::string Text;
+  char Buffer[4096];
+  ssize_t Count;
+  do {
+    Count = readRetrying(File, Buffer,
+                         std::min(sizeof(Buffer), Limit - Text.size()));
+    Text.append(Buffer, std::max<ssize_t>(Count, 0));
+  } while (Count > 0 && Text.size() < Limit);
+
+  ErrnoKeeper Keeper;
+  close(File);
+  if (Count < 0)
+    return std::nullopt;
+  return Text;
+}
+
+std::string_view detail::takeUntil(std::string_view &Text, char Separator) {
+  std::string_view Head = Text.substr(0, Text.find(Separator));
+  Text.remove_prefix(std::min(Head.size() + 1, Text.size()));
+  return Head;
+}
+
+std::string_view detail::trim(std::string_view Text) {
+  constexpr const char *Space = " \t\n";
+  size_t First = Text.find_first_not_of(Space);
+  if (First == std::string_view::npos)
+    return {};
+  return Text.substr(First, Text.find_last_not_of(Space) - First + 1);
+}
+
+std::optional<int64_t> detail::leadingInteger(std::string_view Text) {
+  int64_t Value = 0;
+  if (std::from_chars(Text.data(), Text.data() + Text.size(), Value).ec !=
+      std::errc())
+    return std::nullopt;
+  return Value;
+}

@@ -1,0 +1,82 @@
+//===- PerfEvent.cpp - Gauges on perf_event_open --------------------------===//
+
+#include "Host/Linux/PerfEvent.h"
+#include "Host/POSIX/ClockTime.h"
+
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <system_error>
+#include <unistd.h>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+namespace {
+
+class PerfGauge final : public ThreadGauge {
+public:
+  explicit PerfGauge(int File) : File(File) {}
+  ~PerfGauge() override { close(File); }
+
+  std::optional<uint64_t> read() const override {
+    ErrnoKeeper Keeper;
+    struct {
+      uint64_t Count, EnabledNs, RunningNs;
+    } Reading;
+    if (::read(File, &Reading, sizeof(Reading)) != sizeof(Reading))
+      return std::nullopt;
+    // A counter that was off the hardware for a while has missed events.
+    if (Reading.RunningNs < Reading.EnabledNs)
+      return std::nullopt;
+    return Reading.Count;
+  }
+
+private:
+  int File;
+};
+
+} // namespace
+
+static std::string explain(int Error) {
+  switch (Error) {
+  case ENOENT:
+  case ENODEV:
+  case EOPNOTSUPP:
+    return "this machine has no such hardware counter (virtual machines often "
+           "have none)";
+  case EACCES:
+  case EPERM:
+    return "perf_event_open is not permitted; set kernel.perf_event_paranoid "
+           "to 2 or less, and allow the call in any container";
+  case ENOSYS:
+    return "this kernel has no perf_event_open";
+  case EMFILE:
+    return "each thread's counter needs a file descriptor; raise ulimit -n";
+  default:
+    return "perf_event_open failed: " + std::generic_category().message(Error);
+  }
+}
+
+std::unique_ptr<ThreadGauge> detail::openPerfEvent(uint32_t Type,
+                                                   uint64_t Config,
+                                                   uint64_t Thread,
+                                                   std::string &WhyNot) {
+  ErrnoKeeper Keeper;
+  perf_event_attr Event{};
+  Event.size = sizeof(Event);
+  Event.type = Type;
+  Event.config = Config;
+  Event.read_format =
+      PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+  Event.pinned = true;
+  // Counting the kernel's share needs privileges.
+  Event.exclude_kernel = true;
+  Event.exclude_hv = true;
+  long File = syscall(SYS_perf_event_open, &Event, pid_t(Thread), /*cpu=*/-1,
+                      /*group_fd=*/-1, PERF_FLAG_FD_CLOEXEC);
+  if (File < 0) {
+    WhyNot = explain(errno);
+    return nullptr;
+  }
+  return std::make_unique<PerfGauge>(int(File));
+}

@@ -1,0 +1,50 @@
+//===- ThreadGauge.cpp - A thread's resources on Linux --------------------===//
+
+#include "Host/Linux/PerfEvent.h"
+#include "Host/POSIX/CPUClockGauge.h"
+#include "Host/Process.h"
+
+#include <linux/perf_event.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+namespace {
+
+class FaultGauge final : public ThreadGauge {
+public:
+  std::optional<uint64_t> read() const override {
+    ErrnoKeeper Keeper;
+    rusage Usage;
+    if (currentThreadId() != Thread || getrusage(RUSAGE_THREAD, &Usage) != 0)
+      return std::nullopt;
+    return uint64_t(Usage.ru_minflt + Usage.ru_majflt) * PageSize;
+  }
+
+private:
+  uint64_t Thread = currentThreadId();
+  uint64_t PageSize = sysconf(_SC_PAGESIZE);
+};
+
+} // namespace
+
+ThreadGauge::~ThreadGauge() = default;
+
+std::unique_ptr<ThreadGauge> ThreadGauge::open(Resource What,
+                                               std::string &WhyNot) {
+  if (What == FaultedBytes)
+    return std::make_unique<FaultGauge>();
+  if (What != CpuNs)
+    return openPerfEvent(PERF_TYPE_HARDWARE,
+                         What == Cycles ? PERF_COUNT_HW_CPU_CYCLES
+                                        : PERF_COUNT_HW_INSTRUCTIONS,
+                         currentThreadId(), WhyNot);
+  clockid_t Id;
+  if (pthread_getcpuclockid(pthread_self(), &Id) == 0)
+    return std::make_unique<CPUClockGauge>(Id);
+  WhyNot = "this system has no CPU clock for threads";
+  return nullptr;
+}

@@ -1,0 +1,33 @@
+//===- ClockTime.h - Reading POSIX clocks -----------------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_HOST_POSIX_CLOCKTIME_H
+#define PHASETIME_LIB_HOST_POSIX_CLOCKTIME_H
+
+#include <cerrno>
+#include <cstdint>
+#include <optional>
+#include <time.h>
+
+namespace phasetime::detail {
+
+/// Restores errno at the end of a block, since the host may be about to read
+/// it.
+class ErrnoKeeper {
+public:
+  ~ErrnoKeeper() { errno = Saved; }
+
+private:
+  int Saved = errno;
+};
+
+/// Returns a clock's time in nanoseconds, or nothing if there is no such clock.
+inline std::optional<uint64_t> readClockNs(clockid_t Id) {
+  timespec Time;
+  if (clock_gettime(Id, &Time) != 0)
+    return std::nullopt;
+  return uint64_t(Time.tv_sec) * 1000000000 + Time.tv_nsec;
+}
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_HOST_POSIX_CLOCKTIME_H

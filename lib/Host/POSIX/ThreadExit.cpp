@@ -1,0 +1,46 @@
+//===- ThreadExit.cpp - A callback at the end of a thread -----------------===//
+//
+// A thread_local's destructor would not do: it runs at exit() too, cannot be
+// armed again, and keeps a shared object from being unloaded.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Host/BuiltinClock.h"
+#include "Host/Process.h"
+
+#include <pthread.h>
+
+using namespace phasetime;
+
+/// The key plus one, or zero before there is a key.
+static std::atomic<uintptr_t> KeySlot{0};
+static constexpr uintptr_t Unloaded = ~uintptr_t(0);
+
+static void runCallback(void *Callback) {
+  reinterpret_cast<void (*)()>(Callback)();
+}
+
+static uintptr_t makeKey() {
+  pthread_key_t Key;
+  if (pthread_key_create(&Key, runCallback) != 0)
+    return 0;
+  uintptr_t Ours = uintptr_t(Key) + 1;
+  uintptr_t Winner = detail::latch(KeySlot, Ours);
+  if (Winner != Ours)
+    pthread_key_delete(Key);
+  return Winner;
+}
+
+__attribute__((destructor)) static void deleteKey() {
+  if (uintptr_t Slot = KeySlot.exchange(Unloaded))
+    pthread_key_delete(pthread_key_t(Slot - 1));
+}
+
+void detail::callAtThreadExit(void (*Callback)()) {
+  uintptr_t Slot = KeySlot;
+  if (!Slot)
+    Slot = makeKey();
+  if (Slot && Slot != Unloaded)
+    pthread_setspecific(pthread_key_t(Slot - 1),
+                        reinterpret_cast<void *>(Callback));
+}
