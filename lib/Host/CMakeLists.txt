@@ -8,19 +8,46 @@ endif()
 set(PHASETIME_HOST_PLATFORM ${platform} CACHE STRING
   "Which implementation of the Host layer to build: Linux, Windows or POSIX")
 
-# Each platform has its own version of these, or else shares POSIX's.
-set(sources Clock.cpp Machine.cpp)
-foreach(file CPUCounter Identity Machine OSClock Process ThreadExit ThreadGauge)
-  if(EXISTS
-     "${CMAKE_CURRENT_SOURCE_DIR}/${PHASETIME_HOST_PLATFORM}/${file}.cpp")
-    list(APPEND sources ${PHASETIME_HOST_PLATFORM}/${file}.cpp)
-  else()
-    list(APPEND sources POSIX/${file}.cpp)
-  endif()
-endforeach()
-if(PHASETIME_HOST_PLATFORM STREQUAL Linux)
-  list(APPEND sources Linux/CPUFiles.cpp Linux/KernelFile.cpp
-    Linux/PerfEvent.cpp)
+set(Linux_sources
+  Linux/CPUCounter.cpp
+  Linux/CPUFiles.cpp
+  Linux/Identity.cpp
+  Linux/KernelFile.cpp
+  Linux/Machine.cpp
+  Linux/PerfEvent.cpp
+  Linux/TaskFiles.cpp
+  Linux/ThreadGauge.cpp
+  Linux/Threads.cpp
+  POSIX/OSClock.cpp
+  POSIX/Process.cpp)
+set(POSIX_sources
+  POSIX/CPUCounter.cpp
+  POSIX/Identity.cpp
+  POSIX/Machine.cpp
+  POSIX/OSClock.cpp
+  POSIX/Process.cpp
+  POSIX/ThreadGauge.cpp
+  POSIX/Threads.cpp)
+set(Windows_sources
+  POSIX/CPUCounter.cpp
+  Windows/Identity.cpp
+  Windows/Machine.cpp
+  Windows/OSClock.cpp
+  Windows/Process.cpp
+  Windows/ThreadGauge.cpp
+  Windows/Threads.cpp)
+set(Windows_libraries advapi32 powrprof)
+if(NOT ${PHASETIME_HOST_PLATFORM}_sources)
+  message(FATAL_ERROR "PhaseTime: PHASETIME_HOST_PLATFORM is "
+    "'${PHASETIME_HOST_PLATFORM}'; use Linux, Windows or POSIX")
 endif()
 
-phasetime_add_library(Host ${sources} USES Threads::Threads)
+phasetime_add_library(Host
+  CPUFrequency.cpp
+  Clock.cpp
+  CycleCounter.cpp
+  Machine.cpp
+  POSIX/ThreadExit.cpp
+  ThreadMeter.cpp
+  ${${PHASETIME_HOST_PLATFORM}_sources}
+  USES Threads::Threads ${${PHASETIME_HOST_PLATFORM}_libraries})

@@ -3,12 +3,14 @@
 #ifndef PHASETIME_LIB_HOST_PROCESS_H
 #define PHASETIME_LIB_HOST_PROCESS_H
 
-#include <cstdint>
+#include "phasetime/Host/Threads.h"
+
 #include <functional>
 #include <memory>
-#include <string>
 
 namespace phasetime::detail {
+
+using phasetime::currentThreadId;
 
 uint64_t currentProcessId();
 /// Returns the file name of this program, without its folder.
@@ -17,8 +19,7 @@ std::string hostName();
 /// Returns whether a process with this id runs on this machine.
 bool isProcessAlive(uint64_t Id);
 
-/// Return the operating system's id and name for the calling thread.
-uint64_t currentThreadId();
+/// Returns the operating system's name for the calling thread.
 std::string currentThreadName();
 /// Names the calling thread, as far as the operating system allows.
 void setCurrentThreadName(const std::string &Name);
@@ -36,7 +37,7 @@ void callAroundFork(void (*Before)(), void (*InParent)(), void (*InChild)());
 /// of a fork.
 class BackgroundThread {
 public:
-  virtual ~BackgroundThread();
+  virtual ~BackgroundThread() = default;
   /// Returns null if the thread cannot be started.
   static std::unique_ptr<BackgroundThread> start(const char *Name,
                                                  std::function<void()> Body);

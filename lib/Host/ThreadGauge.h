@@ -3,10 +3,9 @@
 #ifndef PHASETIME_LIB_HOST_THREADGAUGE_H
 #define PHASETIME_LIB_HOST_THREADGAUGE_H
 
-#include <cstdint>
+#include "phasetime/Host/Threads.h"
+
 #include <memory>
-#include <optional>
-#include <string>
 
 namespace phasetime::detail {
 
@@ -21,12 +20,15 @@ public:
     FaultedBytes
   };
 
-  virtual ~ThreadGauge();
+  virtual ~ThreadGauge() = default;
 
   /// Opens a gauge on the calling thread. Returns null if the machine cannot
   /// measure \p What, with the cause and any remedy in \p WhyNot. The child of
   /// a fork must open its own.
   static std::unique_ptr<ThreadGauge> open(Resource What, std::string &WhyNot);
+  /// Does the same for the cycles of any thread of this process.
+  static std::unique_ptr<ThreadGauge> openCycles(ThreadId Thread,
+                                                 std::string &WhyNot);
 
   /// Returns the amount used since an arbitrary moment. Allocates nothing and
   /// keeps errno. Any thread may call it, even after the measured one has

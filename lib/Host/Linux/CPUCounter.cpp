@@ -81,23 +81,29 @@ public:
   }
 };
 
+#else
+
+class CounterClock final : public BuiltinClock {
+public:
+  Ticks now() const override { return 0; }
+  const char *name() const override { return "none"; }
+  uint64_t ticksPerSecond() const override { return 0; }
+  bool isVouchedFor() const { return false; }
+};
+
 #endif
 
-#if defined(__x86_64__) || defined(__aarch64__)
 Immortal<CounterClock> TheClock;
-#endif
 
 } // namespace
 
 const Clock *detail::cpuCounterClock() {
-#if defined(__x86_64__) || defined(__aarch64__)
   enum Verdict { Undecided, Trusted, Distrusted };
   static std::atomic<Verdict> Slot{Undecided};
   Verdict Known = Slot;
   if (Known == Undecided)
     Known = latch(Slot, TheClock.Value.isVouchedFor() ? Trusted : Distrusted);
-  if (Known == Trusted)
-    return &TheClock.Value;
-#endif
-  return nullptr;
+  return Known == Trusted ? &TheClock.Value : nullptr;
 }
+
+const Clock *detail::unvouchedCounterClock() { return &TheClock.Value; }

@@ -18,7 +18,7 @@ std::string detail::programName() {
 #endif
 }
 
-uint64_t detail::currentThreadId() { return syscall(SYS_gettid); }
+ThreadId phasetime::currentThreadId() { return syscall(SYS_gettid); }
 
 std::string detail::currentThreadName() {
   char Name[16] = {};

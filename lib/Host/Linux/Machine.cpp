@@ -3,6 +3,7 @@
 #include "Host/Machine.h"
 #include "Host/CPUBrand.h"
 #include "Host/Linux/CPUFiles.h"
+#include "phasetime/Host/CPUFrequency.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -26,4 +27,15 @@ MachineSummary detail::summarizeMachine() {
       MHz = std::move(Info.MHz);
   }
   return MachineSummary::of(std::move(Model), MHz);
+}
+
+CPUFrequency CPUFrequency::sample() {
+  CPUFrequency Sample;
+  Sample.MHz = readCpufreq("");
+  Sample.Source = "cpufreq";
+  if (Sample.MHz.empty()) {
+    Sample.MHz = readCpuInfo("").MHz;
+    Sample.Source = "cpuinfo";
+  }
+  return Sample;
 }

@@ -71,8 +71,6 @@ private:
 
 } // namespace
 
-BackgroundThread::~BackgroundThread() = default;
-
 std::unique_ptr<BackgroundThread>
 BackgroundThread::start(const char *Name, std::function<void()> Body) {
   auto Thread = std::make_unique<PosixThread>(Name, std::move(Body));

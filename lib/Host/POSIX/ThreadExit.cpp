@@ -31,6 +31,12 @@ static uintptr_t makeKey() {
   return Winner;
 }
 
+#ifdef __MINGW32__
+// MinGW frees thread_local variables by a key too. Keys are destroyed in the
+// order that they were made, and the callback must still see those variables.
+__attribute__((constructor(101))) static void makeKeyFirst() { makeKey(); }
+#endif
+
 __attribute__((destructor)) static void deleteKey() {
   if (uintptr_t Slot = KeySlot.exchange(Unloaded))
     pthread_key_delete(pthread_key_t(Slot - 1));

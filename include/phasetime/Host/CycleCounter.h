@@ -1,0 +1,42 @@
+//===- CycleCounter.h - The cycles that a thread runs for -------*- C++ -*-===//
+
+#ifndef PHASETIME_HOST_CYCLECOUNTER_H
+#define PHASETIME_HOST_CYCLECOUNTER_H
+
+#include "phasetime/Host/Threads.h"
+
+#include <memory>
+
+namespace phasetime {
+
+namespace detail {
+class ThreadGauge;
+} // namespace detail
+
+/// Counts the CPU cycles of one thread: on Linux those in user mode, with a
+/// hardware counter and a file descriptor; on Windows, as QueryThreadCycleTime
+/// does. It never stands time in for cycles.
+class CycleCounter {
+public:
+  /// Starts counting for \p Thread, a thread of this process.
+  explicit CycleCounter(ThreadId Thread = currentThreadId());
+  CycleCounter(CycleCounter &&) noexcept;
+  CycleCounter &operator=(CycleCounter &&) noexcept;
+  ~CycleCounter();
+
+  /// Returns the cycles since this object was made, or nothing if they could
+  /// not all be counted. Any thread may call it.
+  std::optional<uint64_t> read() const;
+
+  /// Returns why counting could not start, with any remedy; empty if it did.
+  const std::string &whyUnavailable() const { return WhyNot; }
+
+private:
+  std::string WhyNot;
+  std::unique_ptr<detail::ThreadGauge> Gauge;
+  uint64_t Origin = 0;
+};
+
+} // namespace phasetime
+
+#endif // PHASETIME_HOST_CYCLECOUNTER_H

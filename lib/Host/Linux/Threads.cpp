@@ -1,0 +1,46 @@
+//===- Threads.cpp - Native threads on Linux ------------------------------===//
+
+#include "Host/Linux/KernelFile.h"
+#include "Host/Linux/TaskFiles.h"
+#include "Host/POSIX/ClockTime.h"
+
+#include <sys/resource.h>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// Does what pthread_getcpuclockid does, for a thread known only by its id.
+static std::optional<uint64_t> readCpuClock(ThreadId Thread) {
+  constexpr uint32_t PerThread = 4, SchedulerTime = 2;
+  if (Thread == 0 || Thread >= 1 << 28)
+    return std::nullopt;
+  return readClockNs(
+      clockid_t(~uint32_t(Thread) << 3 | PerThread | SchedulerTime));
+}
+
+static uint64_t toNs(timeval Time) {
+  return uint64_t(Time.tv_sec) * 1000000000 + uint64_t(Time.tv_usec) * 1000;
+}
+
+std::optional<CpuTime> phasetime::threadCpuTime(ThreadId Thread) {
+  ErrnoKeeper Keeper;
+  std::optional<uint64_t> Total = readCpuClock(Thread);
+  if (!Total)
+    return std::nullopt;
+
+  rusage Usage;
+  if (Thread == currentThreadId() && getrusage(RUSAGE_THREAD, &Usage) == 0)
+    return CpuTime{*Total, toNs(Usage.ru_utime), toNs(Usage.ru_stime)};
+  std::optional<std::string> Text =
+      readKernelFile("/proc/self/task/" + std::to_string(Thread) + "/stat");
+  if (auto Task = parseTaskStat(Text.value_or(""), TaskClock::ofThisMachine()))
+    return CpuTime{*Total, Task->UserNs, Task->SystemNs};
+  return CpuTime{*Total};
+}
+
+std::error_code phasetime::listThreads(std::vector<NativeThread> &Threads,
+                                       std::optional<uint64_t> ProcessId) {
+  std::string Process = ProcessId ? std::to_string(*ProcessId) : "self";
+  return readTasks("/proc/" + Process + "/task", TaskClock::ofThisMachine(),
+                   Threads);
+}

@@ -1,0 +1,58 @@
+//===- Identity.cpp - Names and ids on other POSIX systems ----------------===//
+
+#include "Host/Process.h"
+
+#include <cerrno>
+#include <cstdlib>
+#include <pthread.h>
+
+#if __has_include(<pthread_np.h>)
+#include <pthread_np.h>
+#endif
+
+using namespace phasetime;
+
+std::string detail::programName() {
+#ifdef __linux__
+  return program_invocation_short_name;
+#else
+  const char *Name = getprogname();
+  return Name ? Name : "";
+#endif
+}
+
+ThreadId phasetime::currentThreadId() {
+#if defined(__APPLE__)
+  uint64_t Id = 0;
+  pthread_threadid_np(nullptr, &Id);
+  return Id;
+#elif defined(__FreeBSD__)
+  return pthread_getthreadid_np();
+#else
+  // A pointer on some systems, and a number on others.
+  return (uintptr_t)pthread_self();
+#endif
+}
+
+std::string detail::currentThreadName() {
+  char Name[64] = {};
+#if defined(__FreeBSD__) || defined(__OpenBSD__)
+  pthread_get_name_np(pthread_self(), Name, sizeof(Name));
+#else
+  pthread_getname_np(pthread_self(), Name, sizeof(Name));
+#endif
+  return Name;
+}
+
+void detail::setCurrentThreadName(const std::string &Name) {
+  std::string Short = Name.substr(0, 15);
+#if defined(__APPLE__)
+  pthread_setname_np(Short.c_str());
+#elif defined(__FreeBSD__) || defined(__OpenBSD__)
+  pthread_set_name_np(pthread_self(), Short.c_str());
+#elif defined(__NetBSD__)
+  pthread_setname_np(pthread_self(), "%s", Short.data());
+#else
+  pthread_setname_np(pthread_self(), Short.c_str());
+#endif
+}
