@@ -22,6 +22,8 @@ struct FormatInfo {
   const char *Name;
   const char *Extension;
   FormatWriter *Write;
+  /// Whether the times must stay as measured, even under SubtractOverhead.
+  bool IsRaw = false;
 };
 
 /// Returns the formats, indexed by Format.

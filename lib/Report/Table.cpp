@@ -1,45 +1,54 @@
-//===- Table.cpp - The table ----------------------------------------------===//
+//===- Table.cpp - The table and tree formats -----------------------------===//
 
-#include "Profile/Fields.h"
 #include "Report/Formats.h"
-#include "Report/Text.h"
-#include "llvm/Support/Format.h"
+#include "Report/Sections.h"
 
-using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
+using llvm::raw_ostream;
 
-void phasetime::detail::writeTable(const Profile &P, raw_ostream &OS,
-                                   const ReportOptions &) {
-  auto Time = [&](Figure Ns) {
-    if (!Ns)
-      OS << "        -----     ";
-    else
-      OS << format("  %7.4f (%5.1f%%)", *Ns / 1e9, percentOf(*Ns, P.TotalNs));
+/// Writes the counters as llvm::PrintStatistics writes its own.
+static void writeStatistics(const Profile &P, raw_ostream &OS) {
+  auto Owner = [](const CounterValue &C) {
+    return terminalSafe(C.Group.empty() ? C.Name : C.Group);
   };
-  auto Number = [&](Figure N, unsigned Width) {
-    OS << right_justify(N ? NumberText(*N).str() : "-----", Width);
-  };
-  writeBanner(OS, "Phase timing report");
-  OS << format("  Total Execution Time: %.4f seconds", P.TotalNs / 1e9);
-  if (P.ElapsedNs)
-    OS << format(" (%.4f wall clock)", *P.ElapsedNs / 1e9);
-  OS << "\n\n   ---Self Time---   ---Inclusive---   --Count--   --Recursive--"
-        "  --- Name ---\n";
-  std::vector<PhaseTotals> Rows = P.Phases;
-  std::stable_sort(Rows.begin(), Rows.end(),
-                   [](auto &A, auto &B) { return A.SelfNs > B.SelfNs; });
-  Figures Total;
-  for (const PhaseTotals &Row : Rows) {
-    Time(Row.SelfNs);
-    Time(Row.InclusiveNs);
-    Number(Row.Count, 12);
-    Number(Row.RecursiveCount, 16);
-    OS << "  " << terminalSafe(Row.Name) << '\n';
-    accumulate(Total, Row);
+  // One huge name must not pad every other row.
+  constexpr size_t MaxOwnerWidth = 60;
+  size_t ValueWidth = 0, OwnerWidth = 0;
+  for (const CounterValue &C : P.Counters) {
+    ValueWidth = std::max(ValueWidth, NumberText(C.Value).str().size());
+    OwnerWidth = std::clamp(Owner(C).size(), OwnerWidth, MaxOwnerWidth);
   }
-  Time(P.TotalNs);
-  Number(Total.Count, 30);
-  Number(Total.RecursiveCount, 16);
-  OS << "  Total\n";
+
+  writeBanner(OS << '\n', "Statistics Collected");
+  OS << '\n';
+  for (const CounterValue &C : P.Counters) {
+    NumberText Value(C.Value);
+    std::string Name = Owner(C);
+    Name.resize(std::max(Name.size(), OwnerWidth), ' ');
+    OS.indent(ValueWidth - Value.str().size()) << Value << ' ' << Name << " - ";
+    writeTerminalSafe(OS, C.Description.empty() ? C.Name : C.Description);
+    OS << '\n';
+  }
+  OS << '\n';
+}
+
+static void writeText(const Profile &P, raw_ostream &OS,
+                      const ReportOptions &Options, void (Sections::*Main)()) {
+  TextLayout Out(OS, Options.Unit);
+  Sections S(P, Options, Out);
+  (S.*Main)();
+  S.details();
+  if (!P.Counters.empty())
+    writeStatistics(P, OS);
+}
+
+void detail::writeTable(const Profile &P, raw_ostream &OS,
+                        const ReportOptions &Options) {
+  writeText(P, OS, Options, &Sections::phases);
+}
+
+void detail::writeTree(const Profile &P, raw_ostream &OS,
+                       const ReportOptions &Options) {
+  writeText(P, OS, Options, &Sections::tree);
 }

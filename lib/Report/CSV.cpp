@@ -1,0 +1,56 @@
+//===- CSV.cpp - The phases, for a spreadsheet ----------------------------===//
+
+#include "Profile/Fields.h"
+#include "Report/Formats.h"
+#include "Report/Rows.h"
+#include "Report/Text.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+using llvm::raw_ostream;
+using llvm::StringRef;
+
+static void writeText(raw_ostream &OS, StringRef Name) {
+  std::string Text = terminalSafe(Name);
+  // An apostrophe keeps a spreadsheet from running a name as a formula.
+  if (StringRef(Text).ltrim(' ').find_first_of("=+-@") == 0)
+    Text.insert(0, "'");
+  if (Text.find_first_of("\",;") == std::string::npos) {
+    OS << Text;
+    return;
+  }
+  OS << '"';
+  for (char C : Text)
+    OS << (C == '"' ? "\"" : "") << C;
+  OS << '"';
+}
+
+static void writeRow(raw_ostream &OS, const PhaseTotals &Phase) {
+  writeText(OS, Phase.Name);
+  writeText(OS << ',', Phase.Group);
+  for (const FigureField &F : FigureFields) {
+    OS << ',';
+    if (const Figure &Value = Phase.*F.Member)
+      OS << *Value;
+  }
+  for (double Percent : {50, 90, 99, 100}) {
+    OS << ',';
+    if (Phase.Latency && Phase.Latency->Count)
+      OS << Phase.Latency->percentile(Percent);
+  }
+  OS << '\n';
+}
+
+void detail::writeCSV(const Profile &P, raw_ostream &OS,
+                      const ReportOptions &Options) {
+  OS << "name,group";
+  for (const FigureField &F : FigureFields)
+    OS << ',' << F.Key;
+  OS << ",p50_ns,p90_ns,p99_ns,max_ns\n";
+
+  PhaseRows Rows(P, Options);
+  for (PhaseIndex I : Rows.Shown)
+    writeRow(OS, P.Phases[I]);
+  if (Rows.NumFolded)
+    writeRow(OS, {Rows.Folded, foldedName(Rows.NumFolded)});
+}

@@ -1,0 +1,253 @@
+//===- OpenMetrics.cpp - Metrics for Prometheus ---------------------------===//
+//
+// OpenMetrics drops "_total" from a counter's HELP and TYPE lines, but
+// node_exporter and promtool then take its samples for untyped ones. This
+// follows them; Prometheus's OpenMetrics parser reads either.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Profile/Fields.h"
+#include "Report/Formats.h"
+#include "Report/Text.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+using llvm::raw_ostream;
+using llvm::StringRef;
+
+static constexpr size_t MaxPhases = 2000;
+static constexpr size_t MaxCounters = 2000;
+static constexpr size_t MaxKinds = 100;
+
+namespace {
+
+/// A counter for each phase.
+struct PhaseFamily {
+  const char *Name;
+  Figure Figures::*Member;
+  unsigned Decimals;
+  const char *Help;
+};
+
+/// The fixed bounds of a histogram. They are those of every Step-th bucket of
+/// a Histogram, so the counts are exact.
+struct BucketScheme {
+  uint64_t FirstNs;
+  unsigned Step;
+};
+
+/// Values by their labels. Names that print alike share a series, and those
+/// past a limit share the overflow series. Names come in a fixed order and are
+/// never removed, so a series that exists never falls.
+template <typename T> struct SeriesMap : std::map<std::string, T> {
+  T &get(const std::string &Labels, size_t Limit, const std::string &Overflow) {
+    return (*this)[this->size() < Limit ? Labels : Overflow];
+  }
+};
+
+class MetricWriter {
+public:
+  MetricWriter(const Profile &P, raw_ostream &OS);
+
+  void phases();
+  void units();
+  void counters();
+  void process();
+
+private:
+  /// Begins a family, whose header is written only if it gets a sample.
+  void family(StringRef Name, StringRef Type, StringRef Help);
+  /// \p Labels is a list of what label() returns.
+  void sample(StringRef Labels, const Figure &Value, unsigned Decimals = 0,
+              StringRef Suffix = "");
+  void histogram(const std::string &Labels, const Histogram &H,
+                 BucketScheme Scheme);
+
+  const Profile &P;
+  raw_ostream &OS;
+  std::string ProcessLabels;
+  std::string Family;
+  std::string Header;
+};
+
+} // namespace
+
+static constexpr unsigned Seconds = 9;
+static constexpr uint64_t LastBoundNs = uint64_t(1) << 38;
+static constexpr BucketScheme UnitBuckets = {1024,
+                                             Histogram::BucketsPerOctave / 2};
+static constexpr BucketScheme PhaseBuckets = {64,
+                                              Histogram::BucketsPerOctave * 2};
+
+static constexpr PhaseFamily PhaseFamilies[] = {
+    {"phase_self_seconds_total", &Figures::SelfNs, Seconds,
+     "Time in which the phase was innermost and not suspended."},
+    {"phase_inclusive_seconds_total", &Figures::InclusiveNs, Seconds,
+     "Time in which the phase was open and not suspended."},
+    {"phase_suspended_seconds_total", &Figures::SuspendedNs, Seconds,
+     "Time in which the phase was innermost and suspended."},
+    {"phase_activations_total", &Figures::Count, 0, "Activations begun."},
+    {"phase_recursive_activations_total", &Figures::RecursiveCount, 0,
+     "Activations begun while the phase was already open."},
+    {"phase_cpu_seconds_total", &Figures::SelfCpuNs, Seconds,
+     "CPU time used during the self time."},
+    {"phase_cycles_total", &Figures::SelfCycles, 0,
+     "Cycles used during the self time."},
+    {"phase_instructions_total", &Figures::SelfInstructions, 0,
+     "Instructions retired during the self time."},
+    {"phase_memory_bytes_total", &Figures::SelfMemoryBytes, 0,
+     "Memory taken during the self time."},
+};
+
+/// Returns a label with a comma before it.
+static std::string label(StringRef Name, StringRef Value) {
+  std::string Text = "," + Name.str() + "=\"";
+  for (char C : terminalSafe(Value)) {
+    if (C == '"' || C == '\\')
+      Text += '\\';
+    Text += C;
+  }
+  return Text + '"';
+}
+
+MetricWriter::MetricWriter(const Profile &P, raw_ostream &OS) : P(P), OS(OS) {
+  if (!P.Process)
+    return;
+  // The id alone would clash across containers, and when it is used again.
+  ProcessLabels =
+      label("program", P.Process->Program) +
+      label("process", std::to_string(P.Process->Id) + "-" +
+                           std::to_string(P.Process->StartUnixNs / 1000000));
+}
+
+void MetricWriter::family(StringRef Name, StringRef Type, StringRef Help) {
+  Family = "phasetime_" + Name.str();
+  Header = "# HELP " + Family + " " + Help.str() + "\n# TYPE " + Family + " " +
+           Type.str() + "\n";
+}
+
+void MetricWriter::sample(StringRef Labels, const Figure &Value,
+                          unsigned Decimals, StringRef Suffix) {
+  if (!Value)
+    return;
+  OS << Header << Family << Suffix;
+  Header.clear();
+  if (!ProcessLabels.empty())
+    OS << '{' << StringRef(ProcessLabels).drop_front() << Labels << '}';
+  else if (!Labels.empty())
+    OS << '{' << Labels.drop_front() << '}';
+  OS << ' ' << NumberText::scaled(*Value, Decimals) << '\n';
+}
+
+void MetricWriter::histogram(const std::string &Labels, const Histogram &H,
+                             BucketScheme Scheme) {
+  auto Next = H.Buckets.begin();
+  uint64_t Seen = 0;
+  for (unsigned End = Histogram::bucketOf(Scheme.FirstNs);
+       End <= Histogram::bucketOf(LastBoundNs); End += Scheme.Step) {
+    for (; Next != H.Buckets.end() && Next->first < End; ++Next)
+      Seen = saturatingAdd(Seen, Next->second);
+    auto Bound = NumberText::scaled(Histogram::upperBound(End - 1), Seconds);
+    sample(Labels + label("le", Bound.str()), Seen, 0, "_bucket");
+  }
+  sample(Labels + label("le", "+Inf"), H.Count, 0, "_bucket");
+  sample(Labels, H.SumNs, Seconds, "_sum");
+  sample(Labels, H.Count, 0, "_count");
+}
+
+void MetricWriter::phases() {
+  auto LabelsOf = [](StringRef Name, StringRef Group) {
+    return label("phase", Name) + label("group", Group);
+  };
+  const std::string Overflow = LabelsOf(OverflowName, "");
+  SeriesMap<PhaseTotals> Series;
+  for (const PhaseTotals &From : P.Phases) {
+    PhaseTotals &To =
+        Series.get(LabelsOf(From.Name, From.Group), MaxPhases, Overflow);
+    accumulate(To, From);
+    if (From.Latency)
+      (To.Latency ? *To.Latency : To.Latency.emplace()).add(*From.Latency);
+  }
+
+  for (const PhaseFamily &F : PhaseFamilies) {
+    family(F.Name, "counter", F.Help);
+    for (const auto &[Labels, Phase] : Series)
+      sample(Labels, Phase.*F.Member, F.Decimals);
+  }
+  family("phase_open_scopes", "gauge", "Activations that are open now.");
+  if (P.Origin.Sources.empty())
+    for (const auto &[Labels, Phase] : Series)
+      sample(Labels, Phase.OpenCount.value_or(0));
+  family("phase_duration_seconds", "histogram",
+         "Durations of finished activations.");
+  for (const auto &[Labels, Phase] : Series)
+    if (Phase.Latency)
+      histogram(Labels, *Phase.Latency, PhaseBuckets);
+}
+
+void MetricWriter::units() {
+  const std::string Overflow = label("kind", OverflowName);
+  SeriesMap<UnitTotals> Series;
+  for (const auto &[Kind, Totals] : P.UnitKinds)
+    accumulate(Series.get(label("kind", Kind), MaxKinds, Overflow), Totals);
+
+  auto Counter = [&](StringRef Name, auto Member, StringRef Help) {
+    family(Name, "counter", Help);
+    for (const auto &[Labels, Totals] : Series)
+      sample(Labels, Totals.*Member);
+  };
+  Counter("units_failed_total", &UnitTotals::Failed, "Units that failed.");
+  Counter("units_abandoned_total", &UnitTotals::Abandoned,
+          "Units that were abandoned.");
+  Counter("unit_input_size_total", &UnitTotals::InputSize,
+          "Input sizes of finished units, in the host's measure.");
+  Counter("unit_output_size_total", &UnitTotals::OutputSize,
+          "Output sizes of finished units, in the host's measure.");
+  family("unit_duration_seconds", "histogram", "Durations of finished units.");
+  for (const auto &[Labels, Totals] : Series)
+    histogram(Labels, Totals.Latency, UnitBuckets);
+}
+
+void MetricWriter::counters() {
+  auto LabelsOf = [](StringRef Name, StringRef Group) {
+    return label("name", Name) + label("group", Group);
+  };
+  const std::string Overflow = LabelsOf(OverflowName, "");
+  SeriesMap<Figure> Series;
+  for (const CounterValue &C : P.Counters)
+    accumulate(Series.get(LabelsOf(C.Name, C.Group), MaxCounters, Overflow),
+               C.Value);
+  family("events_total", "counter", "The host's named counters.");
+  for (const auto &[Labels, Value] : Series)
+    sample(Labels, Value);
+
+  family("misuse_total", "counter", "Times that the host broke the rules.");
+  if (P.Origin.Sources.empty())
+    for (const MisuseField &F : MisuseFields)
+      sample(label("type", F.Key), P.Misuse.*F.Member);
+}
+
+void MetricWriter::process() {
+  family("recorded_seconds_total", "counter", "Self time of all phases.");
+  sample("", P.TotalNs, Seconds);
+  family("elapsed_seconds_total", "counter", "Wall-clock time of recording.");
+  sample("", P.ElapsedNs, Seconds);
+  family("samples_total", "counter", "Ticks of the sampler.");
+  sample("", P.Samples);
+  if (!P.Process)
+    return;
+  family("published_timestamp_seconds", "gauge", "When this was written.");
+  sample("", P.Process->TakenUnixNs, Seconds);
+  family("finished", "gauge", "1 if the recording has ended.");
+  sample("", P.Process->Finished);
+}
+
+void detail::writeOpenMetrics(const Profile &P, raw_ostream &OS,
+                              const ReportOptions &) {
+  MetricWriter Writer(P, OS);
+  Writer.process();
+  Writer.phases();
+  Writer.units();
+  Writer.counters();
+  OS << "# EOF\n";
+}

@@ -1,0 +1,97 @@
+//===- Rows.cpp - Naming, ordering and folding phases ---------------------===//
+
+#include "Report/Rows.h"
+#include "Profile/Fields.h"
+#include "Report/Text.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+PhaseLabels::PhaseLabels(const Profile &P) : P(P) {
+  for (PhaseIndex I = 0; I != P.Phases.size(); ++I) {
+    const PhaseTotals &Phase = P.Phases[I];
+    bool IsShared =
+        (I && P.Phases[I - 1].Name == Phase.Name) ||
+        (I + 1 != P.Phases.size() && P.Phases[I + 1].Name == Phase.Name);
+    if (IsShared && !Phase.Group.empty())
+      Qualified[I] = orUnnamed(Phase.Name).str() + " [" + Phase.Group + "]";
+  }
+}
+
+llvm::StringRef PhaseLabels::operator[](PhaseIndex I) const {
+  auto It = Qualified.find(I);
+  return orUnnamed(It == Qualified.end() ? P.Phases[I].Name : It->second);
+}
+
+std::string detail::describeOpenScopes(const ThreadRecord &T,
+                                       const PhaseLabels &Labels) {
+  // Deep recursion is shown by its two ends.
+  constexpr size_t EachEnd = 4;
+  std::string Text;
+  for (size_t I = 0, Size = T.OpenScopes.size(); I != Size; ++I) {
+    if (I == EachEnd && Size > 2 * EachEnd + 1) {
+      Text += " > " + std::to_string(Size - 2 * EachEnd) + " more";
+      I = Size - EachEnd;
+    }
+    const PhaseDuration &Scope = T.OpenScopes[I];
+    Text += (I ? " > " : "") + Labels[Scope.Phase].str() + " (" +
+            formatDuration(Scope.Ns) + ")";
+  }
+  if (!T.OpenUnit.empty())
+    Text += (Text.empty() ? "unit " : ", unit ") + demangled(T.OpenUnit);
+  return Text;
+}
+
+Figure detail::sortValue(const Figures &F, SortKey Key) {
+  // Some tools give only one of the two times.
+  switch (Key) {
+  case SortKey::Self:
+    return F.SelfNs ? F.SelfNs : F.InclusiveNs;
+  case SortKey::Inclusive:
+    return F.InclusiveNs ? F.InclusiveNs : F.SelfNs;
+  case SortKey::Count:
+    return F.Count;
+  case SortKey::Name:
+    break;
+  }
+  return std::nullopt;
+}
+
+bool detail::isFolded(const Figure &Ns, const Profile &P,
+                      const ReportOptions &Options) {
+  return percentOf(Ns.value_or(0), P.TotalNs) < Options.FoldPercent;
+}
+
+std::string detail::foldedName(size_t Count) {
+  return "(" + plural(Count, "other") + ")";
+}
+
+PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
+  Shown.reserve(P.Phases.size());
+  for (PhaseIndex I = 0; I != P.Phases.size(); ++I) {
+    if (!isFolded(sortValue(P.Phases[I], SortKey::Self), P, Options)) {
+      Shown.push_back(I);
+      continue;
+    }
+    accumulate(Folded, P.Phases[I]);
+    ++NumFolded;
+  }
+  Folded.InclusiveNs.reset();
+  std::stable_sort(Shown.begin(), Shown.end(), [&](PhaseIndex A, PhaseIndex B) {
+    return sortValue(P.Phases[A], Options.Sort) >
+           sortValue(P.Phases[B], Options.Sort);
+  });
+}
+
+template <typename T> static Figures sumList(const std::vector<T> &List) {
+  Figures Sum;
+  for (const Figures &F : List)
+    accumulate(Sum, F);
+  return Sum;
+}
+
+Figures detail::sumOf(const std::vector<PhaseTotals> &Phases) {
+  return sumList(Phases);
+}
+
+Figures detail::sumOf(const CallTree &Tree) { return sumList(Tree); }

@@ -1,0 +1,61 @@
+//===- Rows.h - Naming, ordering and folding phases -------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_REPORT_ROWS_H
+#define PHASETIME_LIB_REPORT_ROWS_H
+
+#include "phasetime/Profile/Profile.h"
+#include "phasetime/Report/ReportOptions.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace phasetime::detail {
+
+/// What a report calls each phase of a profile, which must outlive this: its
+/// bare name, or "name [group]" where another phase has the same name.
+class PhaseLabels {
+public:
+  explicit PhaseLabels(const Profile &P);
+  llvm::StringRef operator[](PhaseIndex I) const;
+
+private:
+  const Profile &P;
+  std::map<PhaseIndex, std::string> Qualified;
+};
+
+/// Returns \p Name, or a placeholder if it is empty.
+inline llvm::StringRef orUnnamed(llvm::StringRef Name) {
+  return Name.empty() ? "(unnamed)" : Name;
+}
+
+/// Returns what a thread is in, and for how long: "run (2.00 s) > gc (1.00
+/// ms)", followed by its unit, if it has one.
+std::string describeOpenScopes(const ThreadRecord &T,
+                               const PhaseLabels &Labels);
+
+/// Returns the figure that orders rows, greatest first. Rows that tie stay in
+/// the order of Profile::Phases, which is by name.
+Figure sortValue(const Figures &F, SortKey Key);
+
+/// Returns whether a row that took \p Ns is to be folded away.
+bool isFolded(const Figure &Ns, const Profile &P, const ReportOptions &Options);
+
+/// Returns the name of the row that stands for \p Count folded ones.
+std::string foldedName(size_t Count);
+
+/// The rows of a table of phases.
+struct PhaseRows {
+  PhaseRows(const Profile &P, const ReportOptions &Options);
+
+  /// The phases that have a row each, in order.
+  std::vector<PhaseIndex> Shown;
+  /// The sum of the others. It has no inclusive time, as they may overlap.
+  Figures Folded;
+  size_t NumFolded = 0;
+};
+
+/// Returns the sum of the figures of phases or of tree nodes.
+Figures sumOf(const std::vector<PhaseTotals> &Phases);
+Figures sumOf(const CallTree &Tree);
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_REPORT_ROWS_H

@@ -1,0 +1,210 @@
+//===- Sections.cpp - The tables of phases and threads --------------------===//
+
+#include "Report/Sections.h"
+#include "Profile/Fields.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::detail;
+
+namespace {
+
+struct MetricColumn {
+  Metric Id;
+  const char *Title;
+  Figure Figures::*Member;
+};
+
+} // namespace
+
+static constexpr MetricColumn MetricColumns[] = {
+    {Metric::Cpu, "Self CPU", &Figures::SelfCpuNs},
+    {Metric::Cycles, "Cycles", &Figures::SelfCycles},
+    {Metric::Instructions, "Instructions", &Figures::SelfInstructions},
+    {Metric::Memory, "Memory Bytes", &Figures::SelfMemoryBytes},
+};
+
+Sections::Sections(const Profile &P, const ReportOptions &Options, Layout &Out)
+    : P(P), Options(Options), Out(Out), Labels(P), Rows(P, Options),
+      Sum(sumOf(P.Phases)) {}
+
+void Sections::addMetricColumns(TableHead &Head) const {
+  for (const MetricColumn &M : MetricColumns)
+    if (P.Origin.Metrics.count(M.Id))
+      Head.Columns.push_back(
+          {M.Title, M.Id == Metric::Cpu ? Column::Share : Column::Plain,
+           (Sum.*M.Member).value_or(0), /*Width=*/12});
+}
+
+void Sections::metricCells(const Figures &F) {
+  for (const MetricColumn &M : MetricColumns)
+    if (P.Origin.Metrics.count(M.Id))
+      Out.figure(F.*M.Member);
+}
+
+void Sections::addPercentileColumns(TableHead &Head) {
+  for (const char *Title : {"p50", "p90", "p99", "Max"})
+    Head.Columns.push_back({Title, Column::Duration});
+}
+
+void Sections::percentileCells(const Histogram &H) {
+  for (double Percent : {50, 90, 99, 100})
+    Out.figure(H.Count ? Figure(H.percentile(Percent)) : std::nullopt);
+}
+
+void Sections::beginPhaseTable(StringRef Title) {
+  // Inclusive time contains the suspended time of inner scopes. In a filtered
+  // profile it also contains phases that are not in the total.
+  uint64_t Whole = saturatingAdd(P.TotalNs, Sum.SuspendedNs.value_or(0));
+  for (const PhaseTotals &Phase : P.Phases)
+    Whole = std::max(Whole, Phase.InclusiveNs.value_or(0));
+
+  TableHead Head{Title,
+                 {{"Self Time", Column::Share, P.TotalNs},
+                  {"Inclusive", Column::Share, Whole},
+                  {"Count"},
+                  {"Recursive"}}};
+  addMetricColumns(Head);
+  Head.Summary = Out.totalLine(P);
+  Out.beginTable(std::move(Head));
+}
+
+void Sections::phaseRow(const Figures &F, const RowName &Row,
+                        bool HasInclusive) {
+  Out.figure(F.SelfNs);
+  if (HasInclusive)
+    Out.figure(F.InclusiveNs);
+  else
+    Out.text("");
+  Out.figure(F.Count);
+  Out.figure(F.RecursiveCount);
+  metricCells(F);
+  Out.endRow(Row);
+}
+
+void Sections::endPhaseTable() {
+  Figures Total = Sum;
+  Total.SelfNs = P.TotalNs;
+  if (P.Phases.empty())
+    Total.Count = Total.RecursiveCount = 0;
+  RowName Row{"Total"};
+  Row.IsTotal = true;
+  phaseRow(Total, Row, /*HasInclusive=*/false);
+  Out.endTable();
+}
+
+void Sections::phases() {
+  beginPhaseTable("Phase timing report");
+  for (PhaseIndex I : Rows.Shown)
+    phaseRow(P.Phases[I], {Labels[I]}, /*HasInclusive=*/true);
+  if (Rows.NumFolded)
+    phaseRow(Rows.Folded, {foldedName(Rows.NumFolded)}, /*HasInclusive=*/false);
+  endPhaseTable();
+}
+
+void Sections::details() {
+  notes();
+  groups();
+  suspensions();
+  latencies();
+  threads();
+  unitKinds();
+  slowestUnits();
+  slowestInputs();
+}
+
+void Sections::groups() {
+  std::map<StringRef, Figures> ByName;
+  for (const PhaseTotals &Phase : P.Phases)
+    accumulate(ByName[Phase.Group], Phase);
+  if (ByName.size() == ByName.count(""))
+    return;
+
+  std::vector<std::pair<StringRef, Figures>> Groups(ByName.begin(),
+                                                    ByName.end());
+  for (auto &Group : Groups)
+    Group.second.InclusiveNs.reset();
+  std::stable_sort(Groups.begin(), Groups.end(), [&](auto &A, auto &B) {
+    return sortValue(A.second, Options.Sort) >
+           sortValue(B.second, Options.Sort);
+  });
+
+  TableHead Head{"Group totals",
+                 {{"Self Time", Column::Share, P.TotalNs}, {"Count"}},
+                 "Group"};
+  addMetricColumns(Head);
+  Out.beginTable(std::move(Head));
+  for (const auto &[Name, F] : Groups) {
+    Out.figure(F.SelfNs);
+    Out.figure(F.Count);
+    metricCells(F);
+    Out.endRow({Name.empty() ? "(no group)" : Name});
+  }
+  Out.endTable();
+}
+
+void Sections::suspensions() {
+  if (!Sum.SuspendedNs.value_or(0))
+    return;
+  Out.beginTable(
+      {"Suspended time", {{"Suspended", Column::Share, *Sum.SuspendedNs}}});
+  auto AddRow = [&](const Figures &F, StringRef Name) {
+    if (!F.SuspendedNs.value_or(0))
+      return;
+    Out.figure(F.SuspendedNs);
+    Out.endRow({Name});
+  };
+  for (PhaseIndex I : Rows.Shown)
+    AddRow(P.Phases[I], Labels[I]);
+  AddRow(Rows.Folded, foldedName(Rows.NumFolded));
+  Out.endTable();
+}
+
+void Sections::latencies() {
+  if (!P.Origin.Metrics.count(Metric::Latency))
+    return;
+  TableHead Head{"Phase latency", {{"Finished"}}};
+  addPercentileColumns(Head);
+  Out.beginTable(std::move(Head));
+  const Histogram None;
+  for (PhaseIndex I : Rows.Shown) {
+    const std::optional<Histogram> &H = P.Phases[I].Latency;
+    Out.figure(H ? Figure(H->Count) : std::nullopt);
+    percentileCells(H ? *H : None);
+    Out.endRow({Labels[I]});
+  }
+  Out.endTable();
+}
+
+void Sections::threads() {
+  if (P.Threads.empty() ||
+      !(Options.ShowThreads || P.Origin.Metrics.count(Metric::Cpu)))
+    return;
+  TableHead Head{
+      "Threads", {{"Self Time", Column::Share, P.TotalNs}}, "Thread", "In"};
+  addMetricColumns(Head);
+  Head.Columns.append({{"Count"}, {"Threads"}, {"State"}});
+  Out.beginTable(std::move(Head));
+  for (const ThreadRecord &T : P.Threads) {
+    Figures F = sumOf(T.Tree);
+    Out.figure(F.SelfNs);
+    metricCells(F);
+    Out.figure(F.Count);
+    Out.figure(T.Count);
+    Out.text(T.Alive ? "alive" : "exited");
+    Out.endRow({orUnnamed(T.Name), describeOpenScopes(T, Labels)});
+  }
+  Out.endTable();
+}
+
+void Sections::counters() {
+  if (P.Counters.empty())
+    return;
+  Out.beginTable({"Counters", {{"Value"}, {"Group"}}, "Name", "Description"});
+  for (const CounterValue &C : P.Counters) {
+    Out.figure(C.Value);
+    Out.text(C.Group);
+    Out.endRow({orUnnamed(C.Name), C.Description});
+  }
+  Out.endTable();
+}

@@ -1,0 +1,52 @@
+//===- Sections.h - The parts of a report -----------------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_REPORT_SECTIONS_H
+#define PHASETIME_LIB_REPORT_SECTIONS_H
+
+#include "Report/Layout.h"
+#include "Report/Rows.h"
+
+namespace phasetime::detail {
+
+/// Writes the tables of a report. Apart from phases() and tree(), each writes
+/// nothing if the profile has nothing for it.
+class Sections {
+public:
+  Sections(const Profile &P, const ReportOptions &Options, Layout &Out);
+
+  void phases();
+  void tree();
+  /// Writes what follows phases() or tree(): all below but counters().
+  void details();
+
+  void notes();
+  void groups();
+  void suspensions();
+  void latencies();
+  void threads();
+  void unitKinds();
+  void slowestUnits();
+  void slowestInputs();
+  void counters();
+
+private:
+  void beginPhaseTable(llvm::StringRef Title);
+  void phaseRow(const Figures &F, const RowName &Row, bool HasInclusive);
+  void endPhaseTable();
+  void addMetricColumns(TableHead &Head) const;
+  void metricCells(const Figures &F);
+  static void addPercentileColumns(TableHead &Head);
+  void percentileCells(const Histogram &H);
+
+  const Profile &P;
+  const ReportOptions &Options;
+  Layout &Out;
+  const PhaseLabels Labels;
+  const PhaseRows Rows;
+  /// The sum over all phases.
+  const Figures Sum;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_REPORT_SECTIONS_H

@@ -1,0 +1,66 @@
+//===- Stacks.cpp - A call tree for any profile ---------------------------===//
+
+#include "Report/Stacks.h"
+#include "Profile/Fields.h"
+#include "Report/Rows.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static constexpr uint32_t NoParent = TreeNode::NoParent;
+
+CallTree detail::completeTree(const Profile &P) {
+  std::vector<Figures> Rest(P.Phases.begin(), P.Phases.end());
+  std::vector<bool> IsInTree(P.Phases.size());
+  for (const TreeNode &N : P.Tree) {
+    IsInTree[N.Phase] = true;
+    for (const FigureField &F : FigureFields)
+      if (Figure &Value = Rest[N.Phase].*F.Member)
+        Value = saturatingSub(*Value, (N.*F.Member).value_or(0));
+  }
+
+  CallTree Tree = P.Tree;
+  for (PhaseIndex I = 0; I != Rest.size(); ++I) {
+    if (IsInTree[I] && !Rest[I].SelfNs.value_or(0))
+      continue;
+    TreeNode &N = Tree.emplace_back();
+    static_cast<Figures &>(N) = Rest[I];
+    N.Phase = I;
+    if (IsInTree[I])
+      N.InclusiveNs = std::max(N.InclusiveNs, N.SelfNs);
+  }
+  return Tree;
+}
+
+CallTree detail::flameTree(const Profile &P) {
+  CallTree Tree = completeTree(P);
+  // A row with only an inclusive time may overlap any other, so it is drawn
+  // only where the source gives nothing better.
+  bool HasSelf = sumOf(Tree).SelfNs.has_value();
+  std::vector<uint64_t> Below(Tree.size());
+  for (size_t I = Tree.size(); I--;) {
+    TreeNode &N = Tree[I];
+    N.SelfNs = HasSelf ? N.SelfNs.value_or(0)
+                       : saturatingSub(N.InclusiveNs.value_or(0), Below[I]);
+    N.InclusiveNs = saturatingAdd(*N.SelfNs, Below[I]);
+    if (N.Parent != NoParent)
+      Below[N.Parent] = saturatingAdd(Below[N.Parent], *N.InclusiveNs);
+  }
+  return Tree;
+}
+
+void detail::forEachStack(
+    const CallTree &Tree,
+    llvm::function_ref<void(const TreeNode &, llvm::ArrayRef<PhaseIndex>)>
+        Visit) {
+  std::vector<size_t> Depth;
+  Depth.reserve(Tree.size());
+  PhaseIndex Stack[MaxStackDepth];
+  for (const TreeNode &N : Tree) {
+    Depth.push_back(N.Parent == NoParent
+                        ? 1
+                        : std::min(Depth[N.Parent] + 1, MaxStackDepth));
+    Stack[Depth.back() - 1] = N.Phase;
+    Visit(N, {Stack, Depth.back()});
+  }
+}
