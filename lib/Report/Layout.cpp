@@ -33,6 +33,11 @@ static const UnitInfo &infoOf(TimeUnit Unit) {
   return Units[size_t(Unit)];
 }
 
+void TableHead::addPercentiles() {
+  for (const char *Name : {"p50", "p90", "p99", "Max"})
+    Columns.push_back({Name, Column::Duration});
+}
+
 void Layout::beginTable(TableHead NewHead) {
   Head = std::move(NewHead);
   drawHead();
@@ -80,6 +85,11 @@ void Layout::rate(const Figure &Amount, uint64_t Ns) {
     return figure(std::nullopt);
   double PerSecond = double(*Amount) * 1e9 / double(Ns);
   addCell(NumberText(PerSecond, PerSecond < 1 ? 3 : 1).str(), PerSecond);
+}
+
+void Layout::percentiles(const Histogram &H) {
+  for (double Percent : {50, 90, 99, 100})
+    figure(H.Count ? Figure(H.percentile(Percent)) : std::nullopt);
 }
 
 void Layout::endRow(const RowName &Row) {

@@ -43,6 +43,9 @@ struct TableHead {
   llvm::StringRef DetailTitle;
   /// A line to show above the table.
   std::string Summary;
+
+  /// Adds the columns that Layout::percentiles() fills.
+  void addPercentiles();
 };
 
 /// The end of a row. Its strings may hold any bytes.
@@ -66,6 +69,7 @@ public:
   void figure(const Figure &Value);
   /// Adds a cell that shows how many of something went by in each second.
   void rate(const Figure &Amount, uint64_t Ns);
+  void percentiles(const Histogram &H);
   void text(llvm::StringRef Text) { addCell(Text, std::nullopt); }
   void endRow(const RowName &Row);
   virtual void endTable() {}

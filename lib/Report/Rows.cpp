@@ -42,6 +42,28 @@ std::string detail::describeOpenScopes(const ThreadRecord &T,
   return Text;
 }
 
+std::string detail::unitLabel(const UnitRecord &U) {
+  std::string Name = demangled(orUnnamed(U.Name));
+  if (U.Result == Outcome::Succeeded)
+    return Name;
+  return Name + " (" + OutcomeNames[size_t(U.Result)] + ")";
+}
+
+std::string detail::describePhases(const UnitRecord &U,
+                                   const PhaseLabels &Labels) {
+  constexpr size_t MaxNamed = 4;
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  for (size_t I = 0; I != std::min(U.Phases.size(), MaxNamed); ++I) {
+    uint64_t Ns = std::min(U.Phases[I].Ns, U.TotalNs);
+    OS << (I ? ", " : "") << Labels[U.Phases[I].Phase] << ' '
+       << NumberText(percentOf(Ns, U.TotalNs), 1) << '%';
+  }
+  if (U.Phases.size() > MaxNamed)
+    OS << " and " << U.Phases.size() - MaxNamed << " more";
+  return Text;
+}
+
 Figure detail::sortValue(const Figures &F, SortKey Key) {
   // Some tools give only one of the two times.
   switch (Key) {

@@ -31,6 +31,12 @@ inline llvm::StringRef orUnnamed(llvm::StringRef Name) {
 std::string describeOpenScopes(const ThreadRecord &T,
                                const PhaseLabels &Labels);
 
+/// Returns a unit's demangled name, and its outcome unless it succeeded.
+std::string unitLabel(const UnitRecord &U);
+
+/// Returns where a unit's time went: "gvn 75.0%, inline 25.0%".
+std::string describePhases(const UnitRecord &U, const PhaseLabels &Labels);
+
 /// Returns the figure that orders rows, greatest first. Rows that tie stay in
 /// the order of Profile::Phases, which is by name.
 Figure sortValue(const Figures &F, SortKey Key);

@@ -42,16 +42,6 @@ void Sections::metricCells(const Figures &F) {
       Out.figure(F.*M.Member);
 }
 
-void Sections::addPercentileColumns(TableHead &Head) {
-  for (const char *Title : {"p50", "p90", "p99", "Max"})
-    Head.Columns.push_back({Title, Column::Duration});
-}
-
-void Sections::percentileCells(const Histogram &H) {
-  for (double Percent : {50, 90, 99, 100})
-    Out.figure(H.Count ? Figure(H.percentile(Percent)) : std::nullopt);
-}
-
 void Sections::beginPhaseTable(StringRef Title) {
   // Inclusive time contains the suspended time of inner scopes. In a filtered
   // profile it also contains phases that are not in the total.
@@ -164,13 +154,13 @@ void Sections::latencies() {
   if (!P.Origin.Metrics.count(Metric::Latency))
     return;
   TableHead Head{"Phase latency", {{"Finished"}}};
-  addPercentileColumns(Head);
+  Head.addPercentiles();
   Out.beginTable(std::move(Head));
   const Histogram None;
   for (PhaseIndex I : Rows.Shown) {
     const std::optional<Histogram> &H = P.Phases[I].Latency;
     Out.figure(H ? Figure(H->Count) : std::nullopt);
-    percentileCells(H ? *H : None);
+    Out.percentiles(H ? *H : None);
     Out.endRow({Labels[I]});
   }
   Out.endTable();

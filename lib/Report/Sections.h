@@ -16,9 +16,11 @@ public:
 
   void phases();
   void tree();
-  /// Writes what follows phases() or tree(): all below but counters().
+  /// Writes the notes and the tables that follow phases() or tree().
   void details();
+  void counters();
 
+private:
   void notes();
   void groups();
   void suspensions();
@@ -27,16 +29,12 @@ public:
   void unitKinds();
   void slowestUnits();
   void slowestInputs();
-  void counters();
 
-private:
   void beginPhaseTable(llvm::StringRef Title);
   void phaseRow(const Figures &F, const RowName &Row, bool HasInclusive);
   void endPhaseTable();
   void addMetricColumns(TableHead &Head) const;
   void metricCells(const Figures &F);
-  static void addPercentileColumns(TableHead &Head);
-  void percentileCells(const Histogram &H);
 
   const Profile &P;
   const ReportOptions &Options;

@@ -28,7 +28,8 @@ std::string markdownSafe(llvm::StringRef Name);
 /// U+FFFD, and whatever terminalSafe() would spell out is escaped.
 void writeJSONString(llvm::raw_ostream &OS, llvm::StringRef Text);
 
-/// Returns the source name of a symbol, or \p Name itself if it is not mangled.
+/// Returns the source name of an Itanium C++ symbol, or else \p Name itself.
+/// A symbol whose source name would be huge stays mangled.
 std::string demangled(llvm::StringRef Name);
 
 /// A number as text, held without allocating.

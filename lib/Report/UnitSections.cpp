@@ -1,14 +1,10 @@
 //===- UnitSections.cpp - The tables of units and inputs ------------------===//
 
-#include "Profile/Fields.h"
 #include "Report/Sections.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
-
-/// How many phases are named for each of the slowest units.
-static constexpr size_t PhasesPerUnit = 4;
 
 template <typename T>
 static ArrayRef<T> slowest(const std::vector<T> &List,
@@ -27,7 +23,7 @@ void Sections::unitKinds() {
                   {"Units/s"},
                   {"Input/s"}},
                  "Kind"};
-  addPercentileColumns(Head);
+  Head.addPercentiles();
   Out.beginTable(std::move(Head));
   for (const auto &[Kind, Totals] : P.UnitKinds) {
     const Histogram &H = Totals.Latency;
@@ -37,25 +33,10 @@ void Sections::unitKinds() {
     Out.figure(H.SumNs);
     Out.rate(H.Count, H.SumNs);
     Out.rate(Totals.InputSize, H.SumNs);
-    percentileCells(H);
+    Out.percentiles(H);
     Out.endRow({orUnnamed(Kind)});
   }
   Out.endTable();
-}
-
-static std::string describePhases(const UnitRecord &U,
-                                  const PhaseLabels &Labels) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  const char *Separator = "";
-  for (const PhaseDuration &Part :
-       ArrayRef<PhaseDuration>(U.Phases).take_front(PhasesPerUnit))
-    OS << std::exchange(Separator, ", ") << Labels[Part.Phase] << ' '
-       << NumberText(percentOf(std::min(Part.Ns, U.TotalNs), U.TotalNs), 1)
-       << '%';
-  if (U.Phases.size() > PhasesPerUnit)
-    OS << " and " << U.Phases.size() - PhasesPerUnit << " more";
-  return Text;
 }
 
 void Sections::slowestUnits() {
@@ -76,10 +57,7 @@ void Sections::slowestUnits() {
     Out.figure(U.InputSize);
     Out.figure(U.OutputSize);
     Out.text(U.Kind);
-    std::string Name = demangled(orUnnamed(U.Name));
-    if (U.Result != Outcome::Succeeded)
-      Name.append(" (").append(OutcomeNames[size_t(U.Result)]).append(")");
-    Out.endRow({Name, describePhases(U, Labels)});
+    Out.endRow({unitLabel(U), describePhases(U, Labels)});
   }
   Out.endTable();
 }
