@@ -17,7 +17,11 @@ public:
 
   std::optional<uint64_t> read() const override {
     LastErrorKeeper Keeper;
-    return Read(Thread.get());
+    std::optional<uint64_t> Value = Read(Thread.get());
+    // Wine forgets what an ended thread used.
+    if (Value == 0u && !isRunning(Thread.get()))
+      return std::nullopt;
+    return Value;
   }
 
 private:
