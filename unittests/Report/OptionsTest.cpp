@@ -1,0 +1,78 @@
+//===- OptionsTest.cpp - Report options as text ---------------------------===//
+
+#include "Report/Options.h"
+
+#include <gtest/gtest.h>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// Returns the error's text, or "" if there is none.
+static std::string setOption(ReportOptions &Options, llvm::StringRef Name,
+                             llvm::StringRef Value) {
+  for (const OptionSpec<ReportOptions> &Spec : reportOptionSpecs())
+    if (Name == Spec.Name)
+      return llvm::toString(Spec.Apply(Options, Value));
+  return "no such option";
+}
+
+template <typename T> static std::optional<T> valueOf(llvm::Expected<T> Value) {
+  if (Value)
+    return *Value;
+  llvm::consumeError(Value.takeError());
+  return std::nullopt;
+}
+
+TEST(Options, DurationsTakeEveryUnit) {
+  EXPECT_EQ(valueOf(parseDuration("7ns")), 7U);
+  EXPECT_EQ(valueOf(parseDuration("1.1us")), 1100U);
+  EXPECT_EQ(valueOf(parseDuration("1.5 ms")), 1500000U);
+  EXPECT_EQ(valueOf(parseDuration("0s")), 0U);
+  EXPECT_EQ(valueOf(parseDuration("2m")), 120000000000U);
+  EXPECT_EQ(valueOf(parseDuration("1h")), 3600000000000U);
+}
+
+TEST(Options, BadDurationsAreRefused) {
+  for (const char *Text :
+       {"", "5", "ms", "-1s", "nans", "infs", "1e30s", "1e999s", "5sec"})
+    EXPECT_EQ(valueOf(parseDuration(Text)), std::nullopt) << Text;
+}
+
+TEST(Options, PercentSignIsOptional) {
+  EXPECT_EQ(valueOf(parsePercent("2.5%")), 2.5);
+  EXPECT_EQ(valueOf(parsePercent("5")), 5.0);
+  for (const char *Text : {"", "%", "-1", "nan", "5%%", "5x"})
+    EXPECT_EQ(valueOf(parsePercent(Text)), std::nullopt) << Text;
+}
+
+TEST(Options, EachSetsItsMember) {
+  ReportOptions O;
+  EXPECT_EQ(setOption(O, "format", "html"), "");
+  EXPECT_EQ(setOption(O, "sort", "count"), "");
+  EXPECT_EQ(setOption(O, "unit", "us"), "");
+  EXPECT_EQ(setOption(O, "fold", "1.5%"), "");
+  EXPECT_EQ(setOption(O, "slowest", "3"), "");
+  EXPECT_EQ(setOption(O, "threads", ""), "");
+  EXPECT_EQ(setOption(O, "subtract-overhead", "true"), "");
+  EXPECT_EQ(O.Kind, Format::HTML);
+  EXPECT_EQ(O.Sort, SortKey::Count);
+  EXPECT_EQ(O.Unit, TimeUnit::Microseconds);
+  EXPECT_EQ(O.FoldPercent, 1.5);
+  EXPECT_EQ(O.NumSlowest, 3U);
+  EXPECT_TRUE(O.ShowThreads);
+  EXPECT_TRUE(O.SubtractOverhead);
+}
+
+TEST(Options, AnErrorListsTheChoicesAndChangesNothing) {
+  ReportOptions O;
+  EXPECT_EQ(setOption(O, "sort", "size\n"),
+            "invalid value 'size\\n'; expected one of: self, inclusive, count, "
+            "name");
+  EXPECT_EQ(setOption(O, "fold", "101"),
+            "invalid value '101'; expected a percentage from 0 to 100");
+  EXPECT_EQ(setOption(O, "slowest", "-1"),
+            "invalid value '-1'; expected a number from 0 to 100");
+  EXPECT_EQ(O.Sort, SortKey::Self);
+  EXPECT_EQ(O.FoldPercent, 0);
+  EXPECT_EQ(O.NumSlowest, 10U);
+}

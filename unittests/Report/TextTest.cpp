@@ -1,0 +1,68 @@
+//===- TextTest.cpp - Names and numbers as text ---------------------------===//
+
+#include "Report/Text.h"
+
+#include <gtest/gtest.h>
+
+using namespace phasetime::detail;
+
+static std::string asJSON(llvm::StringRef Text) {
+  std::string Result;
+  llvm::raw_string_ostream OS(Result);
+  writeJSONString(OS, Text);
+  return Result;
+}
+
+TEST(Text, InvalidBytesAreEscapedOneByOne) {
+  // A stray byte, an overlong form, a surrogate and a truncated character.
+  const char *Bytes = "\xff|\xc0\x80|\xed\xa0\x80|\xc3\xa9|\xe2\x82";
+  EXPECT_EQ(terminalSafe(Bytes),
+            "\\xff|\\xc0\\x80|\\xed\\xa0\\x80|\xc3\xa9|\\xe2\\x82");
+  EXPECT_EQ(asJSON(Bytes), "\"\\ufffd|\\ufffd\\ufffd|\\ufffd\\ufffd\\ufffd|"
+                           "\xc3\xa9|\\ufffd\\ufffd\"");
+}
+
+TEST(Text, JSONKeepsControlCharacters) {
+  EXPECT_EQ(asJSON({"\0\n\"\\\x7f", 5}), R"("\u0000\n\"\\\u007f")");
+}
+
+TEST(Text, ScaledNumbersAreExact) {
+  EXPECT_EQ(NumberText::scaled(0, 3).str(), "0");
+  EXPECT_EQ(NumberText::scaled(10, 3).str(), "0.01");
+  EXPECT_EQ(NumberText::scaled(100000, 3).str(), "100");
+  EXPECT_EQ(NumberText::scaled(100, 0).str(), "100");
+  EXPECT_EQ(NumberText::scaled(UINT64_MAX, 9).str(), "18446744073.709551615");
+}
+
+TEST(Text, DurationsHaveThreeDigits) {
+  EXPECT_EQ(formatDuration(999), "999 ns");
+  EXPECT_EQ(formatDuration(1000), "1.00 us");
+  EXPECT_EQ(formatDuration(9999), "10.0 us");
+  EXPECT_EQ(formatDuration(999999), "1.00 ms");
+  EXPECT_EQ(formatDuration(86400000000000), "86400 s");
+}
+
+TEST(Text, OnlySymbolsAreDemangled) {
+  EXPECT_EQ(demangled("_Z3fibi"), "fib(int)");
+  // These are also the manglings of types.
+  EXPECT_EQ(demangled("i"), "i");
+  EXPECT_EQ(demangled("3a_Z"), "3a_Z");
+  EXPECT_EQ(demangled("_Z3fi"), "_Z3fi");
+}
+
+TEST(Text, SymbolsThatWouldExplodeStayMangled) {
+  // Each parameter is a function type that names the previous one four times.
+  std::string Name = "_Z1fFvvEFvS_S_S_S_E";
+  for (char Id : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUV")) {
+    std::string Previous = {'S', Id, '_'};
+    Name.append("Fv").append(Previous).append(Previous);
+    Name.append(Previous).append(Previous).append("E");
+    if (Id == '0') {
+      EXPECT_EQ(demangled(Name).substr(0, 9), "f(void ()");
+    }
+  }
+  EXPECT_EQ(demangled(Name), Name);
+
+  std::string Deep = "_Z1f" + std::string(1000000, 'P') + "i";
+  EXPECT_EQ(demangled(Deep), Deep);
+}
