@@ -31,21 +31,28 @@ llvm::Expected<Profile> readProfile(llvm::StringRef Bytes, llvm::StringRef Name,
 llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
                                         WarningHandler Warn);
 
+/// Returns what messages call the file at \p Path.
+llvm::StringRef displayName(llvm::StringRef Path);
+
 /// How to read many files.
 struct InputOptions {
   /// The most files to read at once; 0 for one on each core.
   unsigned Jobs = 0;
   /// Whether mergeInputs() gives even a single report the form of a merge.
   bool AlwaysMerge = false;
-  /// Told how many files are done, after each; never by two threads at once.
+  /// What mergeInputs() does to each report first, on the calling thread.
+  std::function<void(Profile &)> Filter;
+  /// A file to pass over in directories: the output, left by an earlier run.
+  std::string Ignore;
+  /// Told how many files are done, after each, on the calling thread.
   std::function<void(size_t Done, size_t Total)> Progress;
 };
 
 /// Reads the files that \p Paths name, in parallel, and calls \p Visit on each
 /// report. A directory stands for all the files below it, in name order,
 /// without hidden ones; those that are not reports are skipped and counted in
-/// one warning. \p Visit and \p Warn are called in input order, by one thread
-/// at a time. Stops at the first bad file; a directory with no report is one.
+/// one warning. \p Visit and \p Warn are called in input order, on the calling
+/// thread. Stops at the first bad file; a directory with no report is one.
 llvm::Error
 forEachInput(llvm::ArrayRef<std::string> Paths, WarningHandler Warn,
              llvm::function_ref<void(llvm::StringRef Path, Profile P)> Visit,

@@ -3,6 +3,7 @@ phasetime_add_library(Profile
   Canonicalize.cpp
   Difference.cpp
   Fields.cpp
+  Filter.cpp
   Histogram.cpp
   Merger.cpp
   Profile.cpp)

@@ -4,13 +4,16 @@ endif()
 
 add_executable(phasetime
   Console.cpp
+  Host.cpp
   Inputs.cpp
   Main.cpp
   Merge.cpp
-  OptionParser.cpp)
+  OptionParser.cpp
+  Show.cpp)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS PHASETIME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phasetime PRIVATE
+  PhaseTime::Host
   PhaseTime::Import
   PhaseTime::Report
   PhaseTime::LLVMStatic)

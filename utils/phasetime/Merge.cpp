@@ -21,6 +21,7 @@ public:
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
     Reading.AlwaysMerge = true;
+    Reading.Ignore = Output;
     Expected<Profile> Sum = readInputs(Operands, Reading);
     if (!Sum)
       return Sum.takeError();

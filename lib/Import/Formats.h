@@ -1,0 +1,55 @@
+//===- Formats.h - What the reader of a format is ---------------*- C++ -*-===//
+//
+// Any file may be a log, so a report may begin on any line. A new format is one
+// file and one line in Formats.def.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_IMPORT_FORMATS_H
+#define PHASETIME_LIB_IMPORT_FORMATS_H
+
+#include "Import/Input.h"
+
+#include <memory>
+
+namespace phasetime::importer {
+
+/// Finds the reports of one format among the lines of one file.
+class TextReader {
+public:
+  virtual ~TextReader() = default;
+
+  /// Returns whether \p Line, just taken from \p In, belongs to this format.
+  /// If it does, this may take more lines, and add reports.
+  virtual llvm::Expected<bool> read(llvm::StringRef Line, Input &In) = 0;
+
+  /// Adds any report that it has been gathering.
+  virtual llvm::Error finish(Input &) { return llvm::Error::success(); }
+};
+
+/// A key of a JSON object or, for an array, of the object that it begins with.
+struct JSONKey {
+  /// Escapes are left as they are.
+  llvm::StringRef Name;
+  /// All the text from the start of its value on.
+  llvm::StringRef Value;
+  /// The first character of the whole document.
+  const char *Document;
+
+  bool inArray() const { return *Document == '['; }
+};
+
+struct JSONFormat {
+  /// Returns whether only this format has such a key.
+  bool (*Owns)(const JSONKey &Key);
+  /// Adds the report that holds \p Key, and moves \p In past it.
+  llvm::Error (*Read)(const JSONKey &Key, Input &In);
+};
+
+#define TEXT_FORMAT(Name) std::unique_ptr<TextReader> create##Name##Reader();
+#define JSON_FORMAT(Name) extern const JSONFormat Name##Format;
+#include "Import/Formats.def"
+
+} // namespace phasetime::importer
+
+#endif // PHASETIME_LIB_IMPORT_FORMATS_H
