@@ -84,7 +84,8 @@ void Layout::rate(const Figure &Amount, uint64_t Ns) {
   if (!Amount || !Ns)
     return figure(std::nullopt);
   double PerSecond = double(*Amount) * 1e9 / double(Ns);
-  addCell(NumberText(PerSecond, PerSecond < 1 ? 3 : 1).str(), PerSecond);
+  addCell(NumberText(PerSecond, *Amount && PerSecond < 1 ? 3 : 1).str(),
+          PerSecond);
 }
 
 void Layout::percentiles(const Histogram &H) {

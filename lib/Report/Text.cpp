@@ -142,13 +142,19 @@ NumberText NumberText::scaled(uint64_t Value, unsigned Decimals) {
 std::string phasetime::detail::formatDuration(uint64_t Ns) {
   if (Ns < 1000)
     return std::to_string(Ns) + " ns";
-  static constexpr const char *Units[] = {" us", " ms", " s"};
-  double Value = double(Ns) / 1000;
-  size_t Unit = 0;
-  for (; Value >= 999.5 && Unit + 1 != std::size(Units); ++Unit)
-    Value /= 1000;
+  // Each unit, and how many of the one before it make it.
+  static constexpr std::pair<const char *, double> Units[] = {
+      {" us", 1000}, {" ms", 1000}, {" s", 1000}, {" min", 60}, {" h", 60}};
+  double Value = double(Ns);
+  const char *Symbol = "";
+  for (auto [Next, Factor] : Units) {
+    if (Value < 999.5)
+      break;
+    Value /= Factor;
+    Symbol = Next;
+  }
   int Decimals = Value < 9.995 ? 2 : Value < 99.95 ? 1 : 0;
-  return NumberText(Value, Decimals).str().str() + Units[Unit];
+  return NumberText(Value, Decimals).str().str() + Symbol;
 }
 
 std::string phasetime::detail::plural(uint64_t Count, StringRef Noun) {

@@ -39,7 +39,7 @@ TEST(Text, DurationsHaveThreeDigits) {
   EXPECT_EQ(formatDuration(1000), "1.00 us");
   EXPECT_EQ(formatDuration(9999), "10.0 us");
   EXPECT_EQ(formatDuration(999999), "1.00 ms");
-  EXPECT_EQ(formatDuration(86400000000000), "86400 s");
+  EXPECT_EQ(formatDuration(86400000000000), "24.0 h");
 }
 
 TEST(Text, OnlySymbolsAreDemangled) {

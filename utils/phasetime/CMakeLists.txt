@@ -9,7 +9,9 @@ add_executable(phasetime
   Main.cpp
   Merge.cpp
   OptionParser.cpp
-  Show.cpp)
+  Show.cpp
+  Top.cpp
+  TopView.cpp)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS PHASETIME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phasetime PRIVATE

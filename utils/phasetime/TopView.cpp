@@ -25,15 +25,15 @@ static bool continues(const Profile &Later, const Profile &Earlier) {
     return std::make_pair(Info.Id, Info.StartUnixNs);
   };
   return Identity(Later) == Identity(Earlier) && Earlier.ElapsedNs &&
-         Later.ElapsedNs > Earlier.ElapsedNs &&
+         Later.ElapsedNs >= Earlier.ElapsedNs &&
          Later.TotalNs >= Earlier.TotalNs;
 }
 
 void TopView::update(Profile P) {
-  if (continues(P, Latest))
-    Recent = difference(P, Latest);
-  else
+  if (!continues(P, Latest))
     Recent.reset();
+  else if (P.ElapsedNs != Latest.ElapsedNs)
+    Recent = difference(P, Latest);
   Latest = std::move(P);
 }
 
