@@ -58,10 +58,13 @@ static std::string overflowNote(const Profile &P) {
          " holds what went past a limit or found no memory.";
 }
 
-static std::string overlapNote(const Profile &P, const Figures &Sum) {
+static std::string overlapNote(const Profile &P) {
+  Figure Sum;
+  for (const PhaseTotals &Phase : P.Phases)
+    accumulate(Sum, sortValue(Phase, SortKey::Self));
   // Leave room for the rounding in other tools' tables.
   uint64_t Limit = saturatingAdd(P.TotalNs, P.TotalNs / 50);
-  if (Sum.SelfNs.value_or(0) <= Limit)
+  if (Sum.value_or(0) <= Limit)
     return "";
   return "Overlap: the rows add up to more than the total, which counts "
          "nothing twice.";
@@ -125,7 +128,7 @@ static std::string overheadNote(const Profile &P, uint64_t NumScopes,
 void Sections::notes() {
   for (const std::string &Note :
        {openNote(P, Labels), misuseNote(P.Misuse), overflowNote(P),
-        overlapNote(P, Sum), sampledNote(P), memoryNote(P.Origin),
+        overlapNote(P), sampledNote(P), memoryNote(P.Origin),
         machineNote(P.Origin),
         overheadNote(P, Sum.Count.value_or(0), Options.SubtractOverhead,
                      Rows.Shown, Labels)})
