@@ -10,6 +10,7 @@ const FRAME_HEIGHT = 22;
 const MIN_FRAME_SHARE = 0.001;
 const MAX_LEVELS = 40;
 const MAX_OUTER_LEVELS = 8;
+const MIN_LABEL_SHARE = 0.02;
 
 function element(tag, properties = {}, ...children) {
   const result = Object.assign(document.createElement(tag), properties);
@@ -133,6 +134,7 @@ class FlameGraph {
       onfocus: () => this.select(node),
       onmouseenter: () => this.status.textContent = frame.title,
     }, node.name);
+    frame.classList.toggle("narrow", width < MIN_LABEL_SHARE);
     // Warm hues, scattered so that neighbours differ.
     frame.style.cssText = `top:${level * FRAME_HEIGHT}px;left:${100 * left}%;` +
         `width:${100 * width}%;--hue:${(node.phase ?? 1) * 17 % 50}`;
@@ -252,6 +254,7 @@ function start() {
       box.focus();
     }
   };
+  document.body.className = "ready";
 }
 
 start();
