@@ -21,8 +21,17 @@ PhaseIndex PhaseTable::intern(std::string_view Name, std::string_view Group) {
   return Index;
 }
 
+static uint64_t keyOf(uint32_t Parent, PhaseIndex Phase, bool Recursive) {
+  return uint64_t(Parent) << 32 | Phase << 1 | Recursive;
+}
+
+bool TreeBuilder::contains(uint32_t Parent, PhaseIndex Phase,
+                           bool Recursive) const {
+  return Children.count(keyOf(Parent, Phase, Recursive));
+}
+
 uint32_t TreeBuilder::child(uint32_t Parent, PhaseIndex Phase, bool Recursive) {
-  uint64_t Key = uint64_t(Parent) << 32 | Phase << 1 | Recursive;
+  uint64_t Key = keyOf(Parent, Phase, Recursive);
   if (auto It = Children.find(Key); It != Children.end())
     return It->second;
 
@@ -51,7 +60,8 @@ void TreeBuilder::add(const CallTree &Tree,
   for (const TreeNode &N : Tree) {
     uint32_t Parent =
         N.Parent == TreeNode::NoParent ? N.Parent : NodeMap[N.Parent];
-    NodeMap.push_back(child(Parent, PhaseMap[N.Phase], N.Recursive));
+    PhaseIndex Phase = PhaseMap.empty() ? N.Phase : PhaseMap[N.Phase];
+    NodeMap.push_back(child(Parent, Phase, N.Recursive));
     accumulate(Nodes[NodeMap.back()], N);
   }
 }

@@ -38,17 +38,46 @@ public:
   /// innermost open node, folding recursion as TreeNode describes.
   uint32_t enter(uint32_t Innermost, PhaseIndex Phase);
 
-  /// Adds \p Tree's figures. \p PhaseMap translates its phase indices.
-  void add(const CallTree &Tree, const std::vector<PhaseIndex> &PhaseMap);
+  /// Returns whether child() would find the node rather than add it.
+  bool contains(uint32_t Parent, PhaseIndex Phase, bool Recursive) const;
+
+  /// Adds \p Tree's figures. \p PhaseMap, if given, translates its phases.
+  void add(const CallTree &Tree, const std::vector<PhaseIndex> &PhaseMap = {});
 
   TreeNode &operator[](uint32_t I) { return Nodes[I]; }
   size_t size() const { return Nodes.size(); }
+  const CallTree &nodes() const { return Nodes; }
   CallTree take() && { return std::move(Nodes); }
 
 private:
   CallTree Nodes;
   std::unordered_map<uint64_t, uint32_t> Children;
 };
+
+/// Calls \p Visit on the profile's tree, and on each thread's.
+template <typename Fn> void forEachTree(Profile &P, Fn Visit) {
+  Visit(P.Tree);
+  for (ThreadRecord &T : P.Threads)
+    Visit(T.Tree);
+}
+
+/// Calls \p Visit on every PhaseIndex that \p P holds.
+template <typename Fn> void forEachPhaseUse(Profile &P, Fn Visit) {
+  auto VisitAll = [&](auto &List) {
+    for (auto &Item : List)
+      Visit(Item.Phase);
+  };
+  forEachTree(P, VisitAll);
+  for (ThreadRecord &T : P.Threads)
+    VisitAll(T.OpenScopes);
+  for (UnitRecord &U : P.Units)
+    VisitAll(U.Phases);
+  if (P.Trace)
+    VisitAll(P.Trace->Events);
+}
+
+/// Orders units as Profile::Units does.
+bool isSlower(const UnitRecord &A, const UnitRecord &B);
 
 /// Sets each node's inclusive time from the self and suspended times.
 void deriveInclusive(CallTree &Tree);

@@ -11,27 +11,6 @@ using namespace phasetime::detail;
 
 static constexpr uint32_t NoParent = TreeNode::NoParent;
 
-template <typename Fn> static void forEachTree(Profile &P, Fn Visit) {
-  Visit(P.Tree);
-  for (ThreadRecord &T : P.Threads)
-    Visit(T.Tree);
-}
-
-/// Calls \p Visit on every PhaseIndex that \p P holds.
-template <typename Fn> static void forEachPhaseUse(Profile &P, Fn Visit) {
-  auto VisitAll = [&](auto &List) {
-    for (auto &Item : List)
-      Visit(Item.Phase);
-  };
-  forEachTree(P, VisitAll);
-  for (ThreadRecord &T : P.Threads)
-    VisitAll(T.OpenScopes);
-  for (UnitRecord &U : P.Units)
-    VisitAll(U.Phases);
-  if (P.Trace)
-    VisitAll(P.Trace->Events);
-}
-
 /// Keeps only the phases listed in \p Order, in that order.
 static void reorderPhases(Profile &P, const std::vector<uint32_t> &Order) {
   std::vector<PhaseIndex> NewIndex(P.Phases.size());
@@ -88,7 +67,7 @@ static bool isLonger(const PhaseDuration &A, const PhaseDuration &B) {
   return std::tie(B.Ns, A.Phase) < std::tie(A.Ns, B.Phase);
 }
 
-static bool isSlower(const UnitRecord &A, const UnitRecord &B) {
+bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
   if (A.TotalNs != B.TotalNs)
     return A.TotalNs > B.TotalNs;
   auto Key = [](const UnitRecord &U) {

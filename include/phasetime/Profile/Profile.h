@@ -232,7 +232,8 @@ struct Profile {
   std::optional<Timeline> Trace;
 
   Provenance Origin;
-  /// Absent from a merged profile, and under the step and host clocks.
+  /// Set in the reports of a Recording, except under the step and manual
+  /// clocks.
   std::optional<ProcessInfo> Process;
   /// The number of files merged, and the slowest of them, slowest first.
   uint64_t NumInputs = 0;

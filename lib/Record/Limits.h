@@ -1,0 +1,39 @@
+//===- Limits.h - Caps on what the recorder keeps ---------------*- C++ -*-===//
+//
+// What is past a cap goes to a row named OverflowName, so totals still add up.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_RECORD_LIMITS_H
+#define PHASETIME_LIB_RECORD_LIMITS_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace phasetime::detail::limits {
+
+/// Distinct phases and counters in a process, and the bytes of their names.
+inline constexpr uint32_t Names = 1 << 18;
+inline constexpr size_t NameStorage = 64 << 20;
+/// Bytes in the name of a phase, group or unit. A longer one is cut.
+inline constexpr size_t NameLength = 16 << 10;
+/// Bytes in the name of a thread, and in a timeline event's detail.
+inline constexpr size_t ThreadNameLength = 63;
+inline constexpr size_t DetailLength = 1024;
+
+/// Nodes in one thread's tree, and in the trees of all exited threads.
+inline constexpr uint32_t Nodes = 1 << 20;
+/// Distinct phases on one path. Recursion does not lengthen a path.
+inline constexpr uint32_t PathLength = 4096;
+/// Scopes open on one thread.
+inline constexpr size_t OpenScopes = 1 << 22;
+/// Open scopes that a snapshot lists for one thread.
+inline constexpr size_t ListedScopes = 256;
+
+/// Live threads, and names of exited threads, that get a record of their own.
+inline constexpr size_t ListedThreads = 1024;
+inline constexpr size_t UnitKinds = 256;
+
+} // namespace phasetime::detail::limits
+
+#endif // PHASETIME_LIB_RECORD_LIMITS_H

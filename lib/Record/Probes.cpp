@@ -1,0 +1,154 @@
+//===- Probes.cpp - What the inline probes call ---------------------------===//
+//
+// Each hot call tries a fast path that needs no stack frame, and leaves the
+// rest to a function of its own.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Record/Hooks.h"
+#include "Record/ThreadRecorder.h"
+#include "Record/ThreadSlot.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+// On a cache line of its own, since every probe reads it.
+alignas(64) std::atomic<uint32_t> detail::Epoch{0};
+
+/// Returns the token of a scope for which there is no recorder.
+static Token unrecordedToken() {
+  return Epoch.load(std::memory_order_relaxed) ? InactiveToken : UntimedToken;
+}
+
+/// Has \p Action act on the open scope \p T, and counts misuse if it finds
+/// none.
+template <typename Fn> static bool actOnScope(Token T, Fn Action) {
+  LibraryCall Call;
+  if (T == InactiveToken || !Call.mayRecord())
+    return true;
+  if (ThreadRecorder *R = Call.existingRecorder(); R && Action(*R))
+    return true;
+  ThreadRecorder *R = Call.recorder();
+  if (R)
+    R->countUnmatched(T);
+  return !R;
+}
+
+[[gnu::noinline]] static Token enterInGeneral(const Phase &P) noexcept {
+  LibraryCall Call;
+  if (ThreadRecorder *R = Call.recorder())
+    return R->enter(Names::idOf(P));
+  return Call.mayRecord() ? unrecordedToken() : InactiveToken;
+}
+
+Token detail::enter(const Phase &P) noexcept {
+  ThreadSlot &Slot = ThisThread;
+  uint32_t Current = Epoch.load(std::memory_order_relaxed);
+  Token T = 0;
+  if (Slot.SampledPathEpoch == Current)
+    T = Slot.Recorder->tryEnter<FastPath::Sampled>(Names::peek(P));
+  else if (Slot.CounterPathEpoch == Current)
+    T = Slot.Recorder->tryEnter<FastPath::Counter>(Names::peek(P));
+  return PHASETIME_UNLIKELY(!T) ? enterInGeneral(P) : T;
+}
+
+Token detail::enter(std::string_view Name, std::string_view Group) noexcept {
+  return enter(Names::intern(Name, Group).Descriptor);
+}
+
+Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
+  LibraryCall Call;
+  if (ThreadRecorder *R = Call.recorder())
+    return R->enter(Names::idOf(P), From, UnitState::of(For));
+  return Call.mayRecord() ? unrecordedToken() : InactiveToken;
+}
+
+[[gnu::noinline]] static bool leaveInGeneral(Token T) noexcept {
+  return actOnScope(T, [&](ThreadRecorder &R) { return R.leave(T); });
+}
+
+[[gnu::noinline]] static bool leaveObserved(ThreadRecorder &R,
+                                            Token T) noexcept {
+  return (Frame::isToken(T) && R.tryLeaveObserved(T)) || leaveInGeneral(T);
+}
+
+bool detail::leave(Token T) noexcept {
+  ThreadRecorder *R = ThisThread.Recorder;
+  if (PHASETIME_UNLIKELY(!R || !Frame::isToken(T)))
+    return leaveInGeneral(T);
+  return R->tryLeave(T) || leaveObserved(*R, T);
+}
+
+[[gnu::noinline]] static Token switchInGeneral(Token T,
+                                               const Phase &P) noexcept {
+  bool Switched = false;
+  actOnScope(T, [&](ThreadRecorder &R) {
+    return Switched = R.switchTo(T, Names::idOf(P));
+  });
+  return Switched ? T : enterInGeneral(P);
+}
+
+Token detail::switchTo(Token T, const Phase &P) noexcept {
+  ThreadSlot &Slot = ThisThread;
+  uint32_t Current = Epoch.load(std::memory_order_relaxed);
+  bool Done = false;
+  if (PHASETIME_UNLIKELY(!Frame::isToken(T)))
+    return switchInGeneral(T, P);
+  if (Slot.CounterPathEpoch == Current)
+    Done = Slot.Recorder->trySwitchTo<FastPath::Counter>(T, Names::peek(P));
+  else if (Slot.SampledPathEpoch == Current)
+    Done = Slot.Recorder->trySwitchTo<FastPath::Sampled>(T, Names::peek(P));
+  return PHASETIME_UNLIKELY(!Done) ? switchInGeneral(T, P) : T;
+}
+
+bool detail::setSuspended(Token T, bool Suspended) noexcept {
+  // The leave of an untimed scope will count it.
+  return T == UntimedToken || actOnScope(T, [&](ThreadRecorder &R) {
+           return R.setSuspended(T, Suspended);
+         });
+}
+
+Token detail::suspendInnermost() noexcept {
+  LibraryCall Call;
+  ThreadRecorder *R = Call.existingRecorder();
+  return R ? R->suspendInnermost() : InactiveToken;
+}
+
+bool detail::wantsDetail() noexcept {
+  ThreadRecorder *R = ThisThread.Recorder;
+  return R && R->hasTimeline() && probesOn();
+}
+
+void detail::setDetail(Token T, std::string_view Text) noexcept {
+  LibraryCall Call;
+  if (ThreadRecorder *R = Call.existingRecorder(); R && R->hasTimeline())
+    R->setDetail(T, Text);
+}
+
+Token detail::mark() noexcept {
+  LibraryCall Call;
+  ThreadRecorder *R = Call.recorder();
+  return R ? R->mark() : UntimedToken;
+}
+
+bool detail::unwind(Token Mark) noexcept {
+  if (Mark == UntimedToken && !ThisThread.Recorder)
+    return true;
+  return actOnScope(Mark, [&](ThreadRecorder &R) { return R.unwind(Mark); });
+}
+
+void detail::addToCounter(const Phase &Name, const char *Description,
+                          uint64_t Amount) noexcept {
+  LibraryCall Call;
+  if (ThreadRecorder *R = Call.recorder()) {
+    NameId Id = Names::idOf(Name);
+    Names::describe(Id, Description);
+    R->addToCounter(Id, Amount);
+  }
+}
+
+unsigned Phase::depth() const {
+  LibraryCall Call;
+  ThreadRecorder *R = Call.recorder();
+  return R ? R->depth(Names::idOf(*this)) : 0;
+}

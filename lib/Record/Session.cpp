@@ -1,0 +1,200 @@
+//===- Session.cpp - One recording, across all threads --------------------===//
+
+#include "Record/Session.h"
+#include "Profile/Fields.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+Session::Session(RecordOptions Chosen)
+    : Options(std::move(Chosen)),
+      Groups(GroupFilter::share({Options.Groups, Options.OtherGroups})),
+      Events(Options.TimelineEvents) {
+  Config.Root = Options.Root;
+  Config.Metrics = Options.Metrics;
+  Config.FirstToken = ThreadRecorder::nextFirstToken();
+  if (Options.Clock == ClockKind::Step) {
+    for (Metric M : {Metric::Cpu, Metric::Cycles, Metric::Instructions})
+      if (Config.Metrics.erase(M))
+        warnOfMetric(M, "the step clock leaves out the machine");
+    return;
+  }
+
+  Config.Time.Precise = &chooseClock();
+  StartTicks = LastTick = Config.Time.Precise->now();
+  if (Options.Timing == Mode::Exact) {
+    Config.Timeline = Options.TimelineEvents;
+    return;
+  }
+  Config.Time.Sampled = &SampledTime;
+  for (Metric M : std::exchange(Config.Metrics, {}))
+    warnOfMetric(M, "sampled mode reads nothing per scope");
+  if (Options.TimelineEvents)
+    Warnings.emplace_back("sampled mode records no timeline");
+}
+
+Session::~Session() {
+  for (Member *M = Arrivals; M;)
+    delete std::exchange(M, M->NextArrival);
+}
+
+const Clock &Session::chooseClock() {
+  if (Options.HostClock) {
+    if (Options.HostClock->ticksPerSecond())
+      return *Options.HostClock;
+    Warnings.push_back(std::string("clock '") + Options.HostClock->name() +
+                       "' has no frequency; using a built-in clock");
+  }
+  return Options.Clock == ClockKind::Monotonic ? Clock::monotonic()
+                                               : Clock::best();
+}
+
+bool Session::isReproducible() const {
+  const Clock *Source = Config.Time.Precise;
+  return !Source || std::string_view(Source->name()) == ManualClock().name();
+}
+
+void Session::warnOfMetric(Metric M, const std::string &Cause) {
+  if (WarnedMetrics.insert(M).second)
+    Warnings.push_back(std::string("cannot measure ") + MetricNames[size_t(M)] +
+                       ": " + Cause);
+}
+
+std::vector<std::string> Session::takeWarnings() {
+  std::lock_guard Guard(Lock);
+  return std::exchange(Warnings, {});
+}
+
+//===----------------------------------------------------------------------===//
+// Threads coming and going
+//===----------------------------------------------------------------------===//
+
+ThreadRecorder &Session::addRecorder(std::string Name, Figure ThreadId) {
+  auto *New = new Member(Config, std::move(Name), ThreadId);
+  New->Recorder.Owner = shared_from_this();
+  New->Number = ++NumRecorders;
+  New->NextArrival = Arrivals;
+  while (!Arrivals.compare_exchange_weak(New->NextArrival, New))
+    continue;
+  return New->Recorder;
+}
+
+void Session::retire(ThreadRecorder &R) {
+  R.leaveAll();
+  std::shared_ptr<Session> Owner = std::move(R.Owner);
+  R.Retired = true;
+  // If the lock is taken, its holder or the next one will free the recorder.
+  if (std::unique_lock Guard{Owner->Lock, std::try_to_lock})
+    tryAllocating([&] { Owner->tidyMembers(); });
+}
+
+/// Takes in the new recorders, and folds the retired ones into the totals.
+void Session::tidyMembers() {
+  // Make room first, so that running out of memory loses no recorder.
+  for (Member *Head = Arrivals; Head;) {
+    if (Members.size() == Members.capacity())
+      Members.reserve(Members.size() * 2 + 4);
+    // Only the lock's holder pops, so the head cannot come back as another.
+    if (!Arrivals.compare_exchange_weak(Head, Head->NextArrival))
+      continue;
+    const Member &New = *Members.emplace_back(Head);
+    for (const auto &[Gauge, Cause] : New.Recorder.GaugeFailures)
+      if (Gauge != ThreadGauge::FaultedBytes || !usesMemoryHook())
+        warnOfMetric(GaugeMetrics[Gauge], Cause);
+    Head = Arrivals;
+  }
+
+  for (size_t I = Members.size(); I--;) {
+    if (!Members[I]->Recorder.Retired)
+      continue;
+    std::unique_ptr<Member> Gone = std::move(Members[I]);
+    Members[I] = std::move(Members.back());
+    Members.pop_back();
+    if (!tryAllocating([&] { fold(*Gone); }))
+      countLostScope();
+  }
+}
+
+void Session::fold(Member &Gone) {
+  ThreadRecord Record = Gone.read(ExitedSide, usesMemoryHook());
+  Exited.add(Record);
+  if (!Config.Timeline)
+    return;
+  drainTimeline(Gone);
+  Events.setThreadName(Gone.Number, std::move(Record.Name));
+}
+
+bool Session::usesMemoryHook() const {
+  return Config.wants(Metric::Memory) && MemoryHookState == MemoryHook::Used;
+}
+
+//===----------------------------------------------------------------------===//
+// Controls
+//===----------------------------------------------------------------------===//
+
+Ticks Session::elapsedTicks() const {
+  const Clock *Source = Config.Time.Precise;
+  return Source ? saturatingSub(Source->now(), StartTicks) : 0;
+}
+
+void Session::prepareToChangeWindow() {
+  tidyMembers();
+  for (auto &M : Members)
+    M->reserveBaselines();
+}
+
+void Session::reset() {
+  std::lock_guard Guard(Lock);
+  prepareToChangeWindow();
+  Window In = Config.window();
+  // Elapsed time begins first, so that no thread's time can exceed it.
+  ElapsedBase.reset(elapsedTicks(), In);
+  SamplesBase.reset(NumSamples.get(), In);
+  for (auto &M : Members) {
+    M->reset();
+    drainTimeline(*M);
+  }
+  Exited = ThreadGroups();
+  ExitedSide = SideTotals();
+  Events.clear();
+  LostScopes = 0;
+  ++In.Generation;
+  Config.Current = In;
+}
+
+void Session::setSuspended(bool Suspended) {
+  std::lock_guard Guard(Lock);
+  Window In = Config.window();
+  if (bool(In.Suspended) == Suspended)
+    return;
+  prepareToChangeWindow();
+  // Elapsed time encloses the threads' here too: it stops last, starts first.
+  if (!Suspended)
+    ElapsedBase.toggleSuspended(elapsedTicks());
+  for (auto &M : Members)
+    M->toggleSuspended();
+  if (Suspended)
+    ElapsedBase.toggleSuspended(elapsedTicks());
+  SamplesBase.toggleSuspended(NumSamples.get());
+  In.Suspended = Suspended;
+  Config.Current = In;
+}
+
+void Session::tick() {
+  Ticks Now = Config.Time.Precise->now();
+  SampledTime.add(saturatingSub(Now, std::exchange(LastTick, Now)));
+  NumSamples.add(1);
+}
+
+double Session::drainTimeline(Member &M) {
+  return M.events() ? Events.drain(*M.events(), M.Number) : 0;
+}
+
+double Session::drainTimeline() {
+  std::lock_guard Guard(Lock);
+  tidyMembers();
+  double Fullest = 0;
+  for (auto &M : Members)
+    Fullest = std::max(Fullest, drainTimeline(*M));
+  return Fullest;
+}

@@ -1,0 +1,265 @@
+//===- ThreadRecorder.h - Recording one thread ------------------*- C++ -*-===//
+//
+// Exactly one node of a thread gains time at any moment. Every event reads the
+// clock once, changes the stack, and hands the time over from the node that was
+// running to the one now on top. The try* members do that for the common cases
+// without a call; the rest do it for every case.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_RECORD_THREADRECORDER_H
+#define PHASETIME_LIB_RECORD_THREADRECORDER_H
+
+#include "Record/EventRing.h"
+#include "Record/FrameStack.h"
+#include "Record/Latency.h"
+#include "Record/PhaseFilter.h"
+#include "Record/RecorderConfig.h"
+#include "Record/UnitLog.h"
+
+#include <mutex>
+
+namespace phasetime::detail {
+
+class Session;
+
+/// Which of the try* members a recorder may use.
+enum class FastPath : uint8_t { None, Counter, Sampled };
+
+/// A fiber's place on its thread or, while it is parked, its scopes.
+struct FiberState {
+  bool Running = false;
+  /// The token of its base frame; 0 if it was resumed with timing off.
+  Token Base = 0;
+  /// Outermost first.
+  std::vector<FrameNote> Parked;
+};
+
+/// Records one thread, or one Span. Only that thread calls its members, inside
+/// a LibraryCall except for try*; others read it through a ThreadReader.
+class alignas(64) ThreadRecorder {
+public:
+  /// A recorder with no \p ThreadId belongs to a Span.
+  ThreadRecorder(const RecorderConfig &Config, std::string Name,
+                 Figure ThreadId);
+
+  /// Each of these does its job, or else nothing and returns false or 0.
+  template <FastPath Path> Token tryEnter(NameId Phase);
+  template <FastPath Path> bool trySwitchTo(Token T, NameId Phase);
+  bool tryLeave(Token T);
+  bool tryLeaveObserved(Token T);
+  FastPath fastPath() const {
+    return Filter.hasGroups() ? FastPath::None : BestPath;
+  }
+
+  /// Those that take a token return false if it names no open scope.
+  Token enter(NameId Phase);
+  Token enter(NameId Phase, const Handoff *From, UnitState *For);
+  bool leave(Token T);
+  bool switchTo(Token T, NameId Phase);
+  bool setSuspended(Token T, bool Suspended);
+  Token suspendInnermost();
+  void setDetail(Token T, std::string_view Text);
+  Token mark() const { return Stack.top().token(); }
+  bool unwind(Token Mark);
+  /// Ends every open scope, as skipped.
+  void leaveAll();
+
+  void resume(FiberState &Fiber);
+  /// Returns false if the fiber is not on this thread.
+  bool park(FiberState &Fiber);
+  /// Opens the scopes that \p Other has open, without counting them again.
+  void inheritScopes(ThreadRecorder &Other);
+  Handoff capture() const;
+
+  /// Brings the total of \p Unit up to now, if this thread is working on it.
+  void settle(const UnitState &Unit);
+  void logUnit(UnitState &Finished, Outcome Result);
+
+  void addToCounter(NameId Counter, uint64_t Amount);
+  void countMisuse(uint64_t MisuseCounts::*Kind, uint64_t Times = 1);
+  /// Counts a call whose token named no open scope.
+  void countUnmatched(Token T);
+  void noteAllocation(size_t Bytes);
+
+  unsigned depth(NameId Phase) const;
+  bool hasTimeline() const { return Events != nullptr; }
+  void setName(std::string New);
+  void setGroupFilter(std::shared_ptr<const GroupFilter> Groups) {
+    Filter.setGroups(std::move(Groups));
+  }
+
+  /// These are safe in a signal handler.
+  const ThreadTree &tree() const { return Tree; }
+  const Node &innermost() const { return Tree.activationOf(running()); }
+  const UnitState *unit() const { return Unit.get(); }
+
+  /// Returns a token greater than those of all existing recorders' first
+  /// scopes.
+  static Token nextFirstToken();
+
+  Session &session() const { return *Owner; }
+
+private:
+  friend class Session;
+  friend class ThreadReader;
+
+  /// How a frame leaves the stack.
+  enum class Ending { Finished, Parked };
+
+  Node &running() const { return Stack.top().node(); }
+  Token newToken() { return LastToken += Frame::TokenStep; }
+
+  template <FastPath Path> bool tryAdvance(Node &Running, Ticks &Now);
+  void advanceTo(Node &Running, Ticks Now);
+  Node &advance(bool TakeStep);
+  static void handOverTime(Node &From, Node &To, Ticks Now) {
+    From.Time.stop(Now);
+    To.Time.start(Now);
+  }
+  void handOver(Node &From);
+  void endStretch();
+
+  uint32_t contextOf(const Handoff &From);
+  void push(Node &N, Token T);
+  void push(FrameNote Note, bool Counted);
+  void pop(Ending How);
+  void popTo(const Frame &NewTop, bool Skipped);
+  void observe(const Frame &F, const FrameNote *Note, Ending How);
+  void setSuspended(Frame &F, bool Suspended);
+  std::vector<FrameNote> describeFramesAbove(const Frame &Base);
+  void restore(std::vector<FrameNote> &Frames);
+
+  // What the fast paths touch comes first.
+  Token LastToken;
+  /// The flags of every new frame.
+  uint8_t FrameFlags = 0;
+  FastPath BestPath = FastPath::None;
+  bool WantsLatency;
+  /// The unit that is being charged. Changes under Lock.
+  UnitRef Unit;
+  /// The list of nodes with time for it.
+  Node *Charged = nullptr;
+  ThreadClock Time;
+  ThreadTree Tree;
+  FrameStack Stack;
+  const RecorderConfig &Config;
+  std::unique_ptr<EventRing> Events;
+
+  Gauges Meters;
+  LatencyTable Latencies;
+  PhaseFilter Filter;
+  /// The open Reentry frames of each phase, by NameId.
+  std::vector<uint32_t> Reentries;
+  Ticks StretchStart = 0;
+  std::vector<PhaseDuration> StretchPhases;
+
+  /// Guards Unit and the two members below. Scopes without a unit never take
+  /// it, and a reader holds it only to copy them.
+  std::mutex Lock;
+  std::string Name;
+  UnitLog Units;
+
+  const Figure ThreadId;
+  /// Set by the session: it lives while its recorders are in use.
+  std::shared_ptr<Session> Owner;
+  /// Once this is set, the recorder belongs to its session alone.
+  std::atomic<bool> Retired{false};
+  /// Why a gauge did not open, by gauge.
+  std::map<unsigned, std::string> GaugeFailures;
+};
+
+inline void ThreadRecorder::advanceTo(Node &Running, Ticks Now) {
+  if (Unit.get() && Now != Time.last()) {
+    if (!Running.UnitTicks)
+      Running.NextCharged = std::exchange(Charged, &Running);
+    Running.UnitTicks += Now - Time.last();
+  }
+  Time.setLast(Now);
+}
+
+template <FastPath Path>
+inline bool ThreadRecorder::tryAdvance(Node &Running, Ticks &Now) {
+  if constexpr (Path == FastPath::Sampled) {
+    // A tick is rare enough for the general path.
+    Now = Time.readSampled();
+    return Now == Time.last();
+  }
+  Now = Time.readCounter();
+  if (PHASETIME_UNLIKELY(Now < Time.last()))
+    return false;
+  advanceTo(Running, Now);
+  return true;
+}
+
+template <FastPath Path> inline Token ThreadRecorder::tryEnter(NameId Phase) {
+  Node &From = running();
+  Node *To = Tree.find(Node::makeKey(From.Context, Node::Entry, Phase));
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(!To || !Stack.hasRoom() ||
+                         !tryAdvance<Path>(From, Now)))
+    return 0;
+  Token T = newToken();
+  To->Count.add(1);
+  Stack.push(*To, T | FrameFlags, Now);
+  handOverTime(From, *To, Now);
+  return T;
+}
+
+inline bool ThreadRecorder::tryLeave(Token T) {
+  Frame *Top = &Stack.top();
+  if (PHASETIME_UNLIKELY(Top->Tag.get() != T))
+    return false;
+  Node &From = Top->node(), &To = Top[-1].node();
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(BestPath == FastPath::Sampled
+                             ? !tryAdvance<FastPath::Sampled>(From, Now)
+                             : !tryAdvance<FastPath::Counter>(From, Now)))
+    return false;
+  handOverTime(From, To, Now);
+  Stack.pop();
+  return true;
+}
+
+inline bool ThreadRecorder::tryLeaveObserved(Token T) {
+  Frame *Top = &Stack.top();
+  Node &From = Top->node();
+  Window In = Config.window();
+  Ticks Now;
+  if (Top->Tag.get() != (T | Frame::Observed) || From.kind() != Node::Entry ||
+      In.Suspended || !tryAdvance<FastPath::Counter>(From, Now))
+    return false;
+  Ticks Start = Top->Start.get();
+  if (WantsLatency) {
+    LiveHistogram *Latency = From.Extras->Latency;
+    if (!Latency || !Latency->tryAdd(Time.toNs(Now - Start), In.Generation))
+      return false;
+  }
+  if (Events)
+    Events->push(From.name(), Start, Now, {});
+  handOverTime(From, Top[-1].node(), Now);
+  Stack.pop();
+  return true;
+}
+
+template <FastPath Path>
+inline bool ThreadRecorder::trySwitchTo(Token T, NameId Phase) {
+  Frame *Top = &Stack.top();
+  if (PHASETIME_UNLIKELY(Top->Tag.get() != T))
+    return false;
+  Node &From = Top->node();
+  Node *To =
+      Tree.find(Node::makeKey(Top[-1].node().Context, Node::Entry, Phase));
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(!To || !tryAdvance<Path>(From, Now)))
+    return false;
+  To->Count.add(1);
+  Top->Running.publish(To);
+  Top->Start.set(Now);
+  handOverTime(From, *To, Now);
+  return true;
+}
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_RECORD_THREADRECORDER_H
