@@ -43,6 +43,17 @@ function(phasetime_add_library layer)
   set_property(GLOBAL APPEND PROPERTY PHASETIME_LIBRARIES ${target})
 endfunction()
 
+# phasetime_add_interface(<name> <target>...)
+#
+# Adds PhaseTime::<name>, which only stands for the given targets.
+function(phasetime_add_interface name)
+  add_library(PhaseTime${name} INTERFACE)
+  add_library(PhaseTime::${name} ALIAS PhaseTime${name})
+  set_target_properties(PhaseTime${name} PROPERTIES EXPORT_NAME ${name})
+  target_link_libraries(PhaseTime${name} INTERFACE ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY PHASETIME_LIBRARIES PhaseTime${name})
+endfunction()
+
 # phasetime_add_unittest(<name> <source>... USES <target>...)
 function(phasetime_add_unittest name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES")

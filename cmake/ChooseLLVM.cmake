@@ -27,18 +27,10 @@ if(PHASETIME_LLVM_VERSION AND
 endif()
 message(STATUS "PhaseTime: using LLVM ${LLVM_PACKAGE_VERSION}")
 
-function(phasetime_add_llvm_interface name)
-  add_library(PhaseTime${name} INTERFACE)
-  add_library(PhaseTime::${name} ALIAS PhaseTime${name})
-  set_target_properties(PhaseTime${name} PROPERTIES EXPORT_NAME ${name})
-  target_link_libraries(PhaseTime${name} INTERFACE ${ARGN})
-  set_property(GLOBAL APPEND PROPERTY PHASETIME_LIBRARIES PhaseTime${name})
-endfunction()
-
-phasetime_add_llvm_interface(LLVMHeaders)
+phasetime_add_interface(LLVMHeaders)
 target_include_directories(PhaseTimeLLVMHeaders SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS})
-phasetime_add_llvm_interface(LLVMStatic PhaseTime::LLVMHeaders LLVMSupport)
+phasetime_add_interface(LLVMStatic PhaseTime::LLVMHeaders LLVMSupport)
 if(TARGET LLVM)
-  phasetime_add_llvm_interface(LLVMShared PhaseTime::LLVMHeaders LLVM)
+  phasetime_add_interface(LLVMShared PhaseTime::LLVMHeaders LLVM)
 endif()

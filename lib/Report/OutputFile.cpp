@@ -83,6 +83,16 @@ std::error_code phasetime::detail::writeToDescriptor(int FD,
   return {};
 }
 
+std::error_code phasetime::detail::writeToStream(raw_fd_ostream &OS,
+                                                 StringRef Contents) {
+  WriteSignalGuard Guard;
+  OS << Contents;
+  OS.flush();
+  std::error_code EC = OS.error();
+  OS.clear_error();
+  return EC;
+}
+
 static std::error_code writeAndClose(int FD, StringRef Contents) {
   std::error_code EC = writeToDescriptor(FD, Contents);
   if (::close(FD) != 0 && !EC && errno != EINTR)

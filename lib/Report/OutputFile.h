@@ -20,6 +20,11 @@ llvm::Error writeFileAtomically(llvm::StringRef Path, llvm::StringRef Contents);
 /// Writes all of \p Contents to the open descriptor \p FD, raising no signal.
 std::error_code writeToDescriptor(int FD, llvm::StringRef Contents);
 
+/// Writes and flushes \p Contents, raising no signal and leaving no error in
+/// \p OS, whose destructor would end the process over one.
+std::error_code writeToStream(llvm::raw_fd_ostream &OS,
+                              llvm::StringRef Contents);
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_REPORT_OUTPUTFILE_H

@@ -1,0 +1,69 @@
+//===- CommandLine.cpp - The flags as llvm::cl options --------------------===//
+
+#include "llvm/Support/CommandLine.h"
+#include "Driver/Flags.h"
+
+#include <deque>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+namespace cl = llvm::cl;
+using llvm::Error;
+using llvm::StringRef;
+
+namespace {
+
+/// Rejects a bad value while the command line is parsed, as LLVM's own do.
+struct FlagParser : cl::parser<std::string> {
+  using parser::parser;
+
+  bool parse(cl::Option &Option, StringRef, StringRef Text,
+             std::string &Value) {
+    Settings Scratch;
+    if (Error E = Spec->Apply(Scratch, Text))
+      return Option.error(toString(std::move(E)));
+    Value = Text.str();
+    return false;
+  }
+
+  StringRef getValueName() const override {
+    return Spec->ValueName ? Spec->ValueName : "";
+  }
+
+  const Flag *Spec = nullptr;
+};
+
+struct CommandLine {
+  CommandLine() {
+    for (const Flag &F : Flags)
+      Options
+          .emplace_back(StringRef(F.Name), cl::desc(F.Help), cl::cat(Category),
+                        cl::ZeroOrMore,
+                        F.ValueName ? cl::ValueRequired : cl::ValueOptional)
+          .getParser()
+          .Spec = &F;
+  }
+
+  const std::vector<Flag> Flags = allFlags();
+  cl::OptionCategory Category{"Phase timing options"};
+  std::deque<cl::opt<std::string, false, FlagParser>> Options;
+};
+
+} // namespace
+
+/// Never freed: llvm::cl points to the options for the life of the process.
+static std::atomic<CommandLine *> Registered;
+
+void phasetime::registerOptions() {
+  static CommandLine *const Instance = new CommandLine;
+  Registered = Instance;
+}
+
+Error detail::applyCommandLine(Settings &Target) {
+  if (CommandLine *Line = Registered)
+    for (auto &Option : Line->Options)
+      if (Option.getNumOccurrences())
+        if (Error E = Option.getParser().Spec->Apply(Target, Option))
+          return E;
+  return Error::success();
+}

@@ -1,0 +1,27 @@
+//===- CrashReport.cpp - Our line in LLVM's crash report ------------------===//
+
+#include "Report/OutputFile.h"
+#include "phasetime/Driver/Recording.h"
+#include "phasetime/Record/Control.h"
+#include "llvm/Support/Signals.h"
+
+#include <cstring>
+
+using namespace phasetime;
+
+static void printOpenScopes(void *) {
+  constexpr int StandardError = 2;
+  char Line[2048] = "phasetime: crashed ";
+  size_t Prefix = std::strlen(Line);
+  size_t Length = describeOpenScopes(Line + Prefix, sizeof(Line) - Prefix);
+  if (!Length)
+    return;
+  Line[Prefix + Length] = '\n';
+  detail::writeToDescriptor(StandardError, {Line, Prefix + Length + 1});
+}
+
+void phasetime::addToCrashReport() {
+  static std::atomic<bool> Added;
+  if (!Added.exchange(true))
+    llvm::sys::AddSignalHandler(printOpenScopes, nullptr);
+}

@@ -1,0 +1,38 @@
+//===- Run.h - A session with its background threads ------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_DRIVER_RUN_H
+#define PHASETIME_LIB_DRIVER_RUN_H
+
+#include "Driver/Publisher.h"
+#include "Driver/Repeater.h"
+
+namespace phasetime::detail {
+
+/// All that a Recording keeps going in one process.
+class Run {
+public:
+  /// Starts the threads that \p Started and the settings call for, if any.
+  Run(std::shared_ptr<Session> Started, const Settings &Chosen,
+      bool IsForkedChild);
+
+  const Settings &settings() const { return Reports.settings(); }
+
+  void report() { Reports.publish(*Recorded, Publisher::Occasion::Request); }
+  /// Stops recording, without reporting or waiting for anything.
+  void stop() { Recorded->stop(); }
+  /// Stops recording and the threads, and makes the last report.
+  void finish();
+
+private:
+  void startThread(const char *Name, Repeater::Duration Delay,
+                   std::function<Repeater::Duration()> Task);
+
+  const std::shared_ptr<Session> Recorded;
+  Publisher Reports;
+  /// One for each task, so that a slow disk delays no tick.
+  std::vector<std::unique_ptr<Repeater>> Threads;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_DRIVER_RUN_H
