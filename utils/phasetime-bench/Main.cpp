@@ -1,0 +1,5 @@
+//===- Main.cpp - PhaseTime's benchmarks ----------------------------------===//
+
+#include <benchmark/benchmark.h>
+
+BENCHMARK_MAIN();
