@@ -116,6 +116,20 @@ private:
   enum { Nothing, Table, Note } Last = Nothing;
 };
 
+/// Draws tables as GitHub-flavoured Markdown, each under a heading.
+class MarkdownLayout final : public Layout {
+public:
+  using Layout::Layout;
+  void note(llvm::StringRef Text) override;
+
+private:
+  void drawHead() override;
+  void drawCell(llvm::StringRef Text, std::optional<double> Value) override;
+  void drawName(const RowName &Row) override;
+
+  bool IsFirst = true;
+};
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_REPORT_LAYOUT_H
