@@ -1,0 +1,5 @@
+phasetime_add_unittest(CompareTests
+  StatisticsTest.cpp
+  USES PhaseTime::Compare PhaseTime::LLVMStatic)
+target_compile_definitions(CompareTests PRIVATE
+  INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Inputs")
