@@ -186,8 +186,9 @@ Span TraceReader::begin(const Event &E, int64_t StartNs) {
     return S;
   }
 
-  // The old pass manager gives all its passes one name.
-  bool IsPass = E.Name == "RunPass" && !E.detail().empty();
+  // The old pass manager gives the name of a pass only as a detail.
+  bool IsPass =
+      (E.Name == "RunPass" || E.Name == "RunLoopPass") && !E.detail().empty();
   StringRef Name = dropInstanceNumber(IsPass ? E.detail() : StringRef(E.Name));
   S.Phase = Trace.Phases.intern(Name);
   if (S.Phase == Subjects.size())

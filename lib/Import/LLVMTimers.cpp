@@ -24,7 +24,9 @@ static StringRef className(const TimerRow &Row) {
 /// The new pass manager uses class names; the old one, descriptions.
 static bool hasInclusivePasses(const TimerTable &Table) {
   size_t NumClasses = count_if(Table.Rows, [](const TimerRow &Row) {
-    return endsWith(className(Row), "Pass") && !className(Row).contains(' ');
+    StringRef Name = className(Row);
+    return !Name.contains(' ') &&
+           (endsWith(Name, "Pass") || endsWith(Name, "Analysis"));
   });
   return Table.MayBeOld && Table.Group == "pass" &&
          NumClasses * 4 > Table.Rows.size();

@@ -42,7 +42,8 @@ void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
       continue;
     Family &F = Families[Parent];
     F.ChildrenNs = saturatingAdd(F.ChildrenNs, Rows[I].InclusiveNs);
-    F.SlackNs = saturatingAdd(F.SlackNs, SlackNs);
+    if (Rows[I].InclusiveNs)
+      F.SlackNs = saturatingAdd(F.SlackNs, SlackNs);
   }
 
   for (uint32_t I = 0; I != Rows.size(); ++I) {
@@ -50,7 +51,8 @@ void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
     Family &F = Families[I];
     const Family *Above = F.Parent == NoParent ? nullptr : &Families[F.Parent];
     F.HasSelf = !Row.Overlaps && (!Above || Above->HasSelf) &&
-                saturatingSub(F.ChildrenNs, Row.InclusiveNs) <= F.SlackNs;
+                saturatingSub(F.ChildrenNs, Row.InclusiveNs) <=
+                    saturatingAdd(F.SlackNs, SlackNs);
     PhaseIndex Phase = intern(Row.Name, Row.Group);
     F.Node = Tree.enter(Above ? Above->Node : NoParent, Phase);
 

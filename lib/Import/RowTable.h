@@ -30,7 +30,7 @@ public:
   void addInclusive(llvm::StringRef Name, llvm::StringRef Group, uint64_t Ns);
 
   /// Adds rows and their tree. A row's self time is what its children leave.
-  /// Where they exceed it by more than \p SlackNs each, they must overlap, so
+  /// Where they exceed it by more than \p SlackNs a row, they must overlap, so
   /// neither they nor it have a self time.
   /// No row may be indented by more than MaxTreeDepth.
   void addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs);
