@@ -1,5 +1,6 @@
 add_subdirectory(phasetime)
 add_subdirectory(phasetime-bench)
+add_subdirectory(phasetime-fuzz)
 add_subdirectory(phasetime-jit)
 add_subdirectory(phasetime-replay)
 add_subdirectory(phasetime-stress)

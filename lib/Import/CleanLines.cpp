@@ -9,6 +9,8 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
+static constexpr StringLiteral NoBreakSpace = "\xC2\xA0";
+
 /// Takes a match of \p Shape off the front of \p Text. In a shape, 9 is a run
 /// of digits, A a letter, _ any number of spaces, and all else itself.
 static bool consumeShape(StringRef &Text, StringRef Shape) {
@@ -75,17 +77,29 @@ static StringRef dropEscapeSequence(StringRef Text) {
   return Text;
 }
 
+/// Text copied from a web page has no-break spaces. In JSON they are data.
+static bool hasPastedSpaces(StringRef Line) {
+  return !Line.contains('"') && Line.contains(NoBreakSpace);
+}
+
 /// Returns \p Line, which has no line ending, cleaned; perhaps in \p Scratch.
+/// Any change makes it shorter.
 static StringRef cleanLine(StringRef Line, std::string &Scratch) {
   // Joining files leaves marks in the middle.
   Line.consume_front("\xEF\xBB\xBF");
-  if (!Line.contains('\033'))
+  bool IsPasted = hasPastedSpaces(Line);
+  if (!IsPasted && !Line.contains('\033'))
     return dropTimestamp(Line);
   Scratch.clear();
   while (!Line.empty()) {
-    auto [Plain, Rest] = Line.split('\033');
-    Scratch += Plain;
-    Line = dropEscapeSequence(Rest);
+    if (Line.consume_front("\033")) {
+      Line = dropEscapeSequence(Line);
+    } else if (IsPasted && Line.consume_front(NoBreakSpace)) {
+      Scratch += ' ';
+    } else {
+      Scratch += Line.front();
+      Line = Line.drop_front();
+    }
   }
   return dropTimestamp(Scratch);
 }

@@ -88,7 +88,8 @@ Profile CITimeReport::finish() && {
 }
 
 Expected<bool> HotSpotReader::read(StringRef Line, Input &In) {
-  if (!startsWith(skipBlanks(Line), "Accumulated compiler times"))
+  if (!consumeWord(Line, "Individual compiler times") &&
+      !consumeWord(Line, "Accumulated compiler times"))
     return false;
   CITimeReport Report;
   while (!startsWith(skipBlanks(Line = In.takeLine()), "Total compiled")) {
