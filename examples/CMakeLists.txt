@@ -1,0 +1,13 @@
+add_executable(class-loader class-loader/ClassLoader.cpp)
+target_link_libraries(class-loader PRIVATE PhaseTime::PhaseTime)
+
+find_package(Lua 5.4 EXACT QUIET)
+if(NOT LUA_FOUND)
+  phasetime_skip("the Lua example" "Lua 5.4 (liblua5.4-dev)")
+  return()
+endif()
+add_executable(timed-lua lua/TimedLua.c)
+set_target_properties(timed-lua PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_include_directories(timed-lua SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_link_libraries(timed-lua PRIVATE PhaseTime::Shared ${LUA_LIBRARIES})
+phasetime_add_lit_feature(lua)

@@ -64,7 +64,12 @@ Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
 }
 
 [[gnu::noinline]] static bool leaveInGeneral(Token T) noexcept {
-  return actOnScope(T, [&](ThreadRecorder &R) { return R.leave(T); });
+  bool Skipped = false;
+  bool Found = actOnScope(T, [&](ThreadRecorder &R) {
+    Skipped = R.mark() != T;
+    return R.leave(T);
+  });
+  return Found && !Skipped;
 }
 
 [[gnu::noinline]] static bool leaveObserved(ThreadRecorder &R,

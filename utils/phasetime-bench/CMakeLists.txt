@@ -5,9 +5,13 @@ if(NOT benchmark_FOUND)
 endif()
 
 add_executable(phasetime-bench
+  CAPI.cpp
   Harness.cpp
   Main.cpp
   Scopes.cpp)
 target_link_libraries(phasetime-bench PRIVATE
   PhaseTime::PhaseTime benchmark::benchmark)
+add_dependencies(phasetime-bench PhaseTimeShared)
+set_source_files_properties(CAPI.cpp PROPERTIES COMPILE_DEFINITIONS
+  PHASETIME_SHARED_LIBRARY="$<TARGET_FILE:PhaseTimeShared>")
 phasetime_add_lit_feature(bench)

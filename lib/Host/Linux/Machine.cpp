@@ -10,7 +10,9 @@ using namespace phasetime::detail;
 
 MachineSummary detail::summarizeMachine() {
   // Each core costs some microseconds, so a large machine is only sampled.
-  constexpr size_t MostCores = 4, MostCpuInfoBytes = 2048;
+  // Of /proc/cpuinfo this covers the first core: machines without cpufreq are
+  // mostly virtual, and give every core the same nominal figure.
+  constexpr size_t MostCores = 4, MostCpuInfoBytes = 1024;
 
   std::string Model;
   CoreFrequencies MHz;

@@ -1,0 +1,2 @@
+local numbers = require("numbers")
+return {area = function(side) return numbers.square(side) end}

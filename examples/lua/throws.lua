@@ -1,0 +1,1 @@
+error("this module fails as it runs")

@@ -1,0 +1,46 @@
+//===- Convert.h - Values as the C API passes them --------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_ADAPTERS_C_CONVERT_H
+#define PHASETIME_LIB_ADAPTERS_C_CONVERT_H
+
+#include "Record/Support.h"
+#include "phasetime/Adapters/CAPI.h"
+#include "phasetime/Record/Phase.h"
+#include "phasetime/Record/Probes.h"
+
+#include <optional>
+
+namespace phasetime::capi {
+
+inline const Phase &unwrap(const phasetime_phase *P) {
+  return *reinterpret_cast<const Phase *>(P);
+}
+
+/// C's scopes and marks are tokens plus one, so that zero can be null.
+inline uint64_t wrapToken(detail::Token T) { return T + 1; }
+inline detail::Token unwrapToken(uint64_t Handle) { return Handle - 1; }
+
+inline bool isTimed(detail::Token T) { return T > detail::InactiveToken; }
+
+inline const char *orEmpty(const char *Text) { return Text ? Text : ""; }
+
+inline phasetime_status inOrder(bool Fits) {
+  return Fits ? PHASETIME_OK : PHASETIME_BAD_ORDER;
+}
+
+/// Returns what \p Make does, or null if memory runs out: C cannot catch.
+template <typename Fn> auto orNull(Fn Make) {
+  decltype(Make()) Made = nullptr;
+  detail::tryAllocating([&] { Made = Make(); });
+  return Made;
+}
+
+/// Stores a figure, if the caller wants it.
+inline void give(uint64_t *Result, std::optional<uint64_t> Value) {
+  if (Result)
+    *Result = Value.value_or(PHASETIME_ABSENT);
+}
+
+} // namespace phasetime::capi
+
+#endif // PHASETIME_LIB_ADAPTERS_C_CONVERT_H

@@ -1,0 +1,10 @@
+local step = coroutine.wrap(function()
+  return pcall(timed, "guarded", function()
+    coroutine.yield()
+    error("caught", 0)
+  end)
+end)
+timed("first", step)
+print(timed("second", step))
+
+print(coroutine.resume(coroutine.create(timed), "doomed", error, "fatal"))
