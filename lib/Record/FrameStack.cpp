@@ -7,11 +7,10 @@
 
 using namespace phasetime::detail;
 
-FrameStack::FrameStack(Node &Root) {
+FrameStack::FrameStack() {
   constexpr size_t FirstSize = 32;
   Bottom = Arrays.emplace_back(std::make_unique<Frame[]>(FirstSize)).get();
   Limit = Bottom + FirstSize - 1;
-  Bottom->Running.set(&Root);
   Bottom->Tag.set(BottomTag);
   Top.set(Bottom);
 }

@@ -9,6 +9,9 @@
 
 namespace phasetime::detail {
 
+/// The clocks that a recorder can read without a call.
+enum class FastPath : uint8_t { None, Counter, Sampled };
+
 /// An open scope. Nothing in it points into the host's stack, which longjmp may
 /// have unwound.
 struct Frame {
@@ -23,10 +26,17 @@ struct Frame {
     /// It is no activation, and runs the node below: the base of a fiber, or a
     /// scope that is filtered out but has a note.
     Transparent = 8,
-    /// Its recorder has no fast path.
-    General = 16,
-    AllFlags = 31
+    /// Its recorder is not on FastPath::Counter.
+    NoFastPath = 16,
+    SampledPath = 32,
+    AllFlags = 63
   };
+  static constexpr Token flagFor(FastPath Path) {
+    return Path == FastPath::Counter   ? Token(0)
+           : Path == FastPath::Sampled ? SampledPath
+                                       : NoFastPath;
+  }
+
   /// Tokens are odd multiples of half of this, so none is a special value.
   static constexpr Token TokenStep = (AllFlags + 1) * 2;
 
@@ -60,23 +70,25 @@ struct FrameNote {
 /// that were each open at some moment while it looked.
 class FrameStack {
 public:
-  /// The bottom frame runs \p Root and is never popped.
-  explicit FrameStack(Node &Root);
+  /// The bottom frame is never popped. The owner must give it a node.
+  FrameStack();
 
   Frame &top() const { return *Top.get(); }
   bool isEmpty() const { return &top() == Bottom; }
-  bool hasRoom() const { return &top() != Limit; }
+  bool hasRoom(const Frame &Innermost) const { return &Innermost != Limit; }
   /// Makes room for a frame. Returns false at the cap or out of memory.
-  bool reserve() { return hasRoom() || grow(); }
+  bool reserve() { return hasRoom(top()) || grow(); }
 
-  void push(Node &Running, Token Tag, Ticks Start) {
-    Frame *New = Top.get() + 1;
+  /// These take top(), to spare the compiler an atomic load that it cannot
+  /// drop.
+  void push(Frame &Innermost, Node &Running, Token Tag, Ticks Start) {
+    Frame *New = &Innermost + 1;
     New->Running.publish(&Running);
     New->Tag.set(Tag);
     New->Start.set(Start);
     Top.publish(New);
   }
-  void pop() { Top.publish(Top.get() - 1); }
+  void pop(Frame &Innermost) { Top.publish(&Innermost - 1); }
 
   /// Returns the open frame with this token, or null.
   Frame *find(Token T) const;
@@ -104,7 +116,7 @@ public:
   }
 
 private:
-  /// Equals no token, with or without Frame::Observed.
+  /// Equals no token, with any flags that a fast path expects.
   static constexpr Token BottomTag = Frame::Transparent;
 
   struct PlacedNote {

@@ -10,7 +10,7 @@ LiveHistogram::~LiveHistogram() {
     delete[] Octave.get();
 }
 
-void LiveHistogram::prepare(uint64_t Ns, uint32_t InGeneration) {
+void LiveHistogram::add(uint64_t Ns, uint32_t InGeneration) {
   if (Generation.get() != InGeneration) {
     for (auto &Octave : Octaves)
       for (unsigned I = 0; Octave.get() && I != OctaveSize; ++I)
@@ -18,11 +18,13 @@ void LiveHistogram::prepare(uint64_t Ns, uint32_t InGeneration) {
     SumNs.set(0);
     MinNs.set(~uint64_t(0));
     MaxNs.set(0);
-    Generation.publish(InGeneration);
+    Newest.set(Ns);
+    return Generation.publish(InGeneration);
   }
-  auto &Octave = Octaves[Histogram::bucketOf(Ns) / OctaveSize];
+  auto &Octave = Octaves[Histogram::bucketOf(Newest.get()) / OctaveSize];
   if (!Octave.get())
     Octave.publish(new SingleWriter<uint64_t>[OctaveSize]);
+  tryAdd(Ns, InGeneration);
 }
 
 Histogram LiveHistogram::read(uint32_t InGeneration) const {
@@ -45,6 +47,8 @@ Histogram LiveHistogram::read(uint32_t InGeneration) const {
     Result.MinNs = MinNs.get();
     Result.MaxNs = MaxNs.get();
   }
+  // Last, so that a value cannot be seen both here and in a bucket.
+  Result.add(Newest.get());
   return Result;
 }
 

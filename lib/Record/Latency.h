@@ -20,22 +20,24 @@ public:
   LiveHistogram &operator=(const LiveHistogram &) = delete;
   ~LiveHistogram();
 
-  /// Adds a value. Returns false, adding nothing, if prepare() must come first.
+  /// Adds a value, unless that takes allocating or clearing.
   bool tryAdd(uint64_t Ns, uint32_t InGeneration) {
-    unsigned Bucket = Histogram::bucketOf(Ns);
+    uint64_t Previous = Newest.get();
+    unsigned Bucket = Histogram::bucketOf(Previous);
     SingleWriter<uint64_t> *Octave = Octaves[Bucket / OctaveSize].get();
     if (PHASETIME_UNLIKELY(!Octave || Generation.get() != InGeneration))
       return false;
-    if (PHASETIME_UNLIKELY(Ns < MinNs.get()))
-      MinNs.set(Ns);
-    if (PHASETIME_UNLIKELY(Ns > MaxNs.get()))
-      MaxNs.set(Ns);
-    SumNs.add(Ns);
+    Newest.set(Ns);
+    if (PHASETIME_UNLIKELY(Previous < MinNs.get()))
+      MinNs.set(Previous);
+    if (PHASETIME_UNLIKELY(Previous > MaxNs.get()))
+      MaxNs.set(Previous);
+    SumNs.add(Previous);
     SingleWriter<uint64_t> &Count = Octave[Bucket % OctaveSize];
     Count.publish(Count.get() + 1);
     return true;
   }
-  void prepare(uint64_t Ns, uint32_t InGeneration);
+  void add(uint64_t Ns, uint32_t InGeneration);
 
   Histogram read(uint32_t InGeneration) const;
 
@@ -45,7 +47,11 @@ public:
 private:
   static constexpr unsigned OctaveSize = Histogram::BucketsPerOctave;
 
-  SingleWriter<uint32_t> Generation;
+  /// Starts as none that a session reaches, for a histogram with no values.
+  SingleWriter<uint32_t> Generation{~uint32_t(0)};
+  /// The last value, which is in none of the figures below. Bucketing it at
+  /// once would stall the thread until the clock's reading arrives.
+  SingleWriter<uint64_t> Newest;
   SingleWriter<uint64_t> SumNs;
   SingleWriter<uint64_t> MinNs{~uint64_t(0)};
   SingleWriter<uint64_t> MaxNs;

@@ -130,11 +130,38 @@ const Entry &Names::insert(std::string_view Name, std::string_view Group,
   return Result ? *Result : OverflowEntry;
 }
 
+/// Mixes \p Text into \p Hash a word at a time. It is inline, which std::hash
+/// is not, and a scope made by name waits for it.
+static inline uint64_t mix(uint64_t Hash, std::string_view Text) {
+  auto Add = [&](uint64_t Word) {
+    __uint128_t Product = __uint128_t(Hash ^ Word) * 0x9e3779b97f4a7c15;
+    Hash = uint64_t(Product) ^ uint64_t(Product >> 64);
+  };
+  auto WordAt = [&](size_t Offset) {
+    uint64_t Word;
+    std::memcpy(&Word, Text.data() + Offset, sizeof(Word));
+    return Word;
+  };
+  if (Text.size() < sizeof(uint64_t)) {
+    uint64_t Word = 1;
+    for (char C : Text)
+      Word = Word << 8 | uint8_t(C);
+    Add(Word);
+    return Hash;
+  }
+  size_t LastWord = Text.size() - sizeof(uint64_t);
+  for (size_t Offset = 0; Offset < LastWord; Offset += sizeof(uint64_t))
+    Add(WordAt(Offset));
+  Add(WordAt(LastWord));
+  return Hash;
+}
+
 const Entry &Names::intern(std::string_view Name, std::string_view Group) {
   Name = Name.substr(0, limits::NameLength);
   Group = Group.substr(0, limits::NameLength);
-  std::hash<std::string_view> Hasher;
-  size_t Hash = Hasher(Name) + (Group.empty() ? 0 : Hasher(Group) * 31);
+  size_t Hash = mix(Name.size(), Name);
+  if (!Group.empty())
+    Hash = mix(Hash, Group);
   const Entry *Found = lookUp(Name, Group, Hash);
   return Found ? *Found : insert(Name, Group, Hash);
 }

@@ -2,21 +2,20 @@
 
 #include "Record/ProbeCost.h"
 #include "Profile/Fields.h"
-#include "Record/ThreadRecorder.h"
+#include "Record/FastPaths.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
+template <FastPath Path> static bool tryEnterAndLeave(ThreadRecorder &R) {
+  Token T = R.fastPath() == Path ? R.tryEnter<Path>(Names::Overflow) : 0;
+  return T && (R.tryLeave<Path>(T) || R.leave(T));
+}
+
 static void enterAndLeave(ThreadRecorder &R) {
-  Token T = 0;
-  if (R.fastPath() == FastPath::Counter)
-    T = R.tryEnter<FastPath::Counter>(Names::Overflow);
-  else if (R.fastPath() == FastPath::Sampled)
-    T = R.tryEnter<FastPath::Sampled>(Names::Overflow);
-  if (!T)
-    T = R.enter(Names::Overflow);
-  if (!R.tryLeave(T) && !R.tryLeaveObserved(T))
-    R.leave(T);
+  if (!tryEnterAndLeave<FastPath::Counter>(R) &&
+      !tryEnterAndLeave<FastPath::Sampled>(R))
+    R.leave(R.enter(Names::Overflow));
 }
 
 double detail::measureProbeCost(const RecorderConfig &Config) {

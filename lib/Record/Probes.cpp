@@ -1,12 +1,12 @@
 //===- Probes.cpp - What the inline probes call ---------------------------===//
 //
-// Each hot call tries a fast path that needs no stack frame, and leaves the
-// rest to a function of its own.
+// A hot call tries ever more general paths, each in a function of its own so
+// that the first is straight-line code.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Record/FastPaths.h"
 #include "Record/Hooks.h"
-#include "Record/ThreadRecorder.h"
 #include "Record/ThreadSlot.h"
 
 using namespace phasetime;
@@ -41,15 +41,27 @@ template <typename Fn> static bool actOnScope(Token T, Fn Action) {
   return Call.mayRecord() ? unrecordedToken() : InactiveToken;
 }
 
+template <FastPath Path>
+[[gnu::noinline]] static Token enterOnPath(const Phase &P,
+                                           ThreadRecorder &R) noexcept {
+  Token T = R.tryEnter<Path>(Names::peek(P));
+  return PHASETIME_UNLIKELY(!T) ? enterInGeneral(P) : T;
+}
+
+template <FastPath Path>
+static Token enterPlainly(const Phase &P, ThreadRecorder &R) {
+  Token T = R.tryEnterPlain<Path>(Names::peek(P));
+  return PHASETIME_UNLIKELY(!T) ? enterOnPath<Path>(P, R) : T;
+}
+
 Token detail::enter(const Phase &P) noexcept {
   ThreadSlot &Slot = ThisThread;
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
-  Token T = 0;
-  if (Slot.SampledPathEpoch == Current)
-    T = Slot.Recorder->tryEnter<FastPath::Sampled>(Names::peek(P));
-  else if (Slot.CounterPathEpoch == Current)
-    T = Slot.Recorder->tryEnter<FastPath::Counter>(Names::peek(P));
-  return PHASETIME_UNLIKELY(!T) ? enterInGeneral(P) : T;
+  if (PHASETIME_LIKELY(Slot.CounterPathEpoch == Current))
+    return enterPlainly<FastPath::Counter>(P, *Slot.Recorder);
+  if (PHASETIME_LIKELY(Slot.SampledPathEpoch == Current))
+    return enterPlainly<FastPath::Sampled>(P, *Slot.Recorder);
+  return enterInGeneral(P);
 }
 
 Token detail::enter(std::string_view Name, std::string_view Group) noexcept {
@@ -72,16 +84,18 @@ Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
   return Found && !Skipped;
 }
 
-[[gnu::noinline]] static bool leaveObserved(ThreadRecorder &R,
-                                            Token T) noexcept {
-  return (Frame::isToken(T) && R.tryLeaveObserved(T)) || leaveInGeneral(T);
+[[gnu::noinline]] static bool leaveOnPath(Token T, ThreadRecorder &R) noexcept {
+  return R.tryLeave<FastPath::Counter>(T) || R.tryLeave<FastPath::Sampled>(T) ||
+         leaveInGeneral(T);
 }
 
 bool detail::leave(Token T) noexcept {
   ThreadRecorder *R = ThisThread.Recorder;
-  if (PHASETIME_UNLIKELY(!R || !Frame::isToken(T)))
+  if (PHASETIME_UNLIKELY(!R))
     return leaveInGeneral(T);
-  return R->tryLeave(T) || leaveObserved(*R, T);
+  return PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Counter>(T)) ||
+         PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Sampled>(T)) ||
+         leaveOnPath(T, *R);
 }
 
 [[gnu::noinline]] static Token switchInGeneral(Token T,
@@ -97,9 +111,7 @@ Token detail::switchTo(Token T, const Phase &P) noexcept {
   ThreadSlot &Slot = ThisThread;
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
   bool Done = false;
-  if (PHASETIME_UNLIKELY(!Frame::isToken(T)))
-    return switchInGeneral(T, P);
-  if (Slot.CounterPathEpoch == Current)
+  if (PHASETIME_LIKELY(Slot.CounterPathEpoch == Current))
     Done = Slot.Recorder->trySwitchTo<FastPath::Counter>(T, Names::peek(P));
   else if (Slot.SampledPathEpoch == Current)
     Done = Slot.Recorder->trySwitchTo<FastPath::Sampled>(T, Names::peek(P));
@@ -144,6 +156,11 @@ bool detail::unwind(Token Mark) noexcept {
 
 void detail::addToCounter(const Phase &Name, const char *Description,
                           uint64_t Amount) noexcept {
+  ThreadSlot &Slot = ThisThread;
+  uint32_t Current = Epoch.load(std::memory_order_relaxed);
+  if ((Slot.CounterPathEpoch == Current || Slot.SampledPathEpoch == Current) &&
+      Slot.Recorder->tryAddToCounter(Names::peek(Name), Amount))
+    return;
   LibraryCall Call;
   if (ThreadRecorder *R = Call.recorder()) {
     NameId Id = Names::idOf(Name);

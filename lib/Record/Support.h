@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <new>
 
+#define PHASETIME_LIKELY(Condition) __builtin_expect(!!(Condition), 1)
 #define PHASETIME_UNLIKELY(Condition) __builtin_expect(!!(Condition), 0)
 
 namespace phasetime::detail {

@@ -17,10 +17,9 @@ Token ThreadRecorder::nextFirstToken() { return NextFirstToken; }
 ThreadRecorder::ThreadRecorder(const RecorderConfig &Config, std::string Name,
                                Figure ThreadId)
     : LastToken(NextFirstToken.fetch_add(ThreadId ? TokensPerThread : 0)),
-      WantsLatency(Config.wants(Metric::Latency)), Time(Config.Time),
-      Tree(/*WithExtras=*/!Config.Metrics.empty()),
-      Stack(Tree[ThreadTree::Root]), Config(Config), Filter(Config.Root),
-      Name(std::move(Name)), ThreadId(ThreadId) {
+      Time(Config.Time), Tree(/*WithExtras=*/!Config.Metrics.empty()),
+      WantsLatency(Config.wants(Metric::Latency)), Config(Config),
+      Filter(Config.Root), Name(std::move(Name)), ThreadId(ThreadId) {
   if (Config.Timeline)
     Events = std::make_unique<EventRing>(ThreadId ? 1 << 16 : 1);
   // The step clock's profiles must not depend on the machine.
@@ -35,11 +34,11 @@ ThreadRecorder::ThreadRecorder(const RecorderConfig &Config, std::string Name,
   else if (Config.Time.Precise && !Meters.any() &&
            Config.Time.Precise == cpuCounterClock())
     BestPath = FastPath::Counter;
-  else
-    FrameFlags |= Frame::General;
+  FrameFlags = Frame::flagFor(BestPath);
   if (WantsLatency || Events)
     FrameFlags |= Frame::Observed;
 
+  Stack.bottom().Running.set(&Tree[ThreadTree::Root]);
   running().Time.start(Time.last());
   if (Meters.any())
     Meters.handOver(nullptr, running().Extras->Gauges);
@@ -56,7 +55,7 @@ Node &ThreadRecorder::advance(bool TakeStep) {
     Time.absorbStepBack(Now);
     countMisuse(&MisuseCounts::ClockSteps);
   } else {
-    advanceTo(running(), Now);
+    advanceTo(running(), Time.last(), Now);
   }
   return running();
 }
@@ -98,11 +97,9 @@ void ThreadRecorder::push(Node &N, Token T) {
       (N.name() < Reentries.size() ||
        tryAllocating([&] { Reentries.resize(N.name() + 1); }))) {
     T |= Frame::Reentered;
-    uint32_t Depth = ++Reentries[N.name()] + 1;
-    if (Depth > N.MaxDepth.get() && !Config.window().Suspended)
-      N.MaxDepth.set(Depth);
+    noteReentry(N);
   }
-  Stack.push(N, T, Time.last());
+  Stack.push(Stack.top(), N, T, Time.last());
 }
 
 /// Pushes the frame that \p Note describes, if there is room.
@@ -116,7 +113,8 @@ void ThreadRecorder::push(FrameNote Note, bool Counted) {
     N.Count.add(Counted);
     push(N, Note.Id);
   } else {
-    Stack.push(running(), Note.Id | Frame::Transparent, Time.last());
+    Stack.push(Stack.top(), running(), Note.Id | Frame::Transparent,
+               Time.last());
   }
   if (Stack.addNote(Stack.top(), std::move(Note)).Suspended)
     setSuspended(Stack.top(), true);
@@ -140,8 +138,7 @@ void ThreadRecorder::observe(const Frame &F, const FrameNote *Note,
     LiveHistogram *&Latency = N.Extras->Latency;
     if (!Latency)
       Latency = &Latencies.of(N.name());
-    Latency->prepare(Ns, In.Generation);
-    Latency->tryAdd(Ns, In.Generation);
+    Latency->add(Ns, In.Generation);
   });
 }
 
@@ -153,7 +150,7 @@ void ThreadRecorder::pop(Ending How) {
     --Reentries[F.node().name()];
   if (F.is(Frame::Noted))
     Stack.popNote();
-  Stack.pop();
+  Stack.pop(Stack.top());
 }
 
 void ThreadRecorder::popTo(const Frame &NewTop, bool Skipped) {

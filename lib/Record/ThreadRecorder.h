@@ -2,8 +2,8 @@
 //
 // Exactly one node of a thread gains time at any moment. Every event reads the
 // clock once, changes the stack, and hands the time over from the node that was
-// running to the one now on top. The try* members do that for the common cases
-// without a call; the rest do it for every case.
+// running to the one now on top. The try* members, in FastPaths.h, do that
+// for the common cases without a call; the rest do it for every case.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,9 +23,6 @@ namespace phasetime::detail {
 
 class Session;
 
-/// Which of the try* members a recorder may use.
-enum class FastPath : uint8_t { None, Counter, Sampled };
-
 /// A fiber's place on its thread or, while it is parked, its scopes.
 struct FiberState {
   bool Running = false;
@@ -43,11 +40,15 @@ public:
   ThreadRecorder(const RecorderConfig &Config, std::string Name,
                  Figure ThreadId);
 
-  /// Each of these does its job, or else nothing and returns false or 0.
+  /// Each of these does its job, or else nothing and returns false or 0. The
+  /// Plain ones take only a phase last entered from the same place and a frame
+  /// with no flags; the others add recursion, latency and the timeline.
+  template <FastPath Path> Token tryEnterPlain(NameId Phase);
   template <FastPath Path> Token tryEnter(NameId Phase);
+  template <FastPath Path> bool tryLeavePlain(Token T);
+  template <FastPath Path> bool tryLeave(Token T);
   template <FastPath Path> bool trySwitchTo(Token T, NameId Phase);
-  bool tryLeave(Token T);
-  bool tryLeaveObserved(Token T);
+  bool tryAddToCounter(NameId Counter, uint64_t Amount);
   FastPath fastPath() const {
     return Filter.hasGroups() ? FastPath::None : BestPath;
   }
@@ -111,7 +112,21 @@ private:
   Token newToken() { return LastToken += Frame::TokenStep; }
 
   template <FastPath Path> bool tryAdvance(Node &Running, Ticks &Now);
-  void advanceTo(Node &Running, Ticks Now);
+  void advanceTo(Node &Running, Ticks Last, Ticks Now) {
+    if (PHASETIME_UNLIKELY(Unit.get()) && Now != Last) {
+      if (!Running.UnitTicks)
+        Running.NextCharged = std::exchange(Charged, &Running);
+      Running.UnitTicks += Now - Last;
+    }
+    Time.setLast(Now);
+  }
+  template <FastPath Path>
+  Token tryPush(Frame &Top, Node &From, Node &To, Token Flags);
+  void noteReentry(Node &N) {
+    uint32_t Depth = ++Reentries[N.name()] + 1;
+    if (Depth > N.MaxDepth.get() && !Config.window().Suspended)
+      N.MaxDepth.set(Depth);
+  }
   Node &advance(bool TakeStep);
   static void handOverTime(Node &From, Node &To, Ticks Now) {
     From.Time.stop(Now);
@@ -133,16 +148,17 @@ private:
   // What the fast paths touch comes first.
   Token LastToken;
   /// The flags of every new frame.
-  uint8_t FrameFlags = 0;
-  FastPath BestPath = FastPath::None;
-  bool WantsLatency;
+  Token FrameFlags = 0;
   /// The unit that is being charged. Changes under Lock.
   UnitRef Unit;
   /// The list of nodes with time for it.
   Node *Charged = nullptr;
   ThreadClock Time;
-  ThreadTree Tree;
   FrameStack Stack;
+  ThreadTree Tree;
+
+  FastPath BestPath = FastPath::None;
+  bool WantsLatency;
   const RecorderConfig &Config;
   std::unique_ptr<EventRing> Events;
 
@@ -168,97 +184,6 @@ private:
   /// Why a gauge did not open, by gauge.
   std::map<unsigned, std::string> GaugeFailures;
 };
-
-inline void ThreadRecorder::advanceTo(Node &Running, Ticks Now) {
-  if (Unit.get() && Now != Time.last()) {
-    if (!Running.UnitTicks)
-      Running.NextCharged = std::exchange(Charged, &Running);
-    Running.UnitTicks += Now - Time.last();
-  }
-  Time.setLast(Now);
-}
-
-template <FastPath Path>
-inline bool ThreadRecorder::tryAdvance(Node &Running, Ticks &Now) {
-  if constexpr (Path == FastPath::Sampled) {
-    // A tick is rare enough for the general path.
-    Now = Time.readSampled();
-    return Now == Time.last();
-  }
-  Now = Time.readCounter();
-  if (PHASETIME_UNLIKELY(Now < Time.last()))
-    return false;
-  advanceTo(Running, Now);
-  return true;
-}
-
-template <FastPath Path> inline Token ThreadRecorder::tryEnter(NameId Phase) {
-  Node &From = running();
-  Node *To = Tree.find(Node::makeKey(From.Context, Node::Entry, Phase));
-  Ticks Now;
-  if (PHASETIME_UNLIKELY(!To || !Stack.hasRoom() ||
-                         !tryAdvance<Path>(From, Now)))
-    return 0;
-  Token T = newToken();
-  To->Count.add(1);
-  Stack.push(*To, T | FrameFlags, Now);
-  handOverTime(From, *To, Now);
-  return T;
-}
-
-inline bool ThreadRecorder::tryLeave(Token T) {
-  Frame *Top = &Stack.top();
-  if (PHASETIME_UNLIKELY(Top->Tag.get() != T))
-    return false;
-  Node &From = Top->node(), &To = Top[-1].node();
-  Ticks Now;
-  if (PHASETIME_UNLIKELY(BestPath == FastPath::Sampled
-                             ? !tryAdvance<FastPath::Sampled>(From, Now)
-                             : !tryAdvance<FastPath::Counter>(From, Now)))
-    return false;
-  handOverTime(From, To, Now);
-  Stack.pop();
-  return true;
-}
-
-inline bool ThreadRecorder::tryLeaveObserved(Token T) {
-  Frame *Top = &Stack.top();
-  Node &From = Top->node();
-  Window In = Config.window();
-  Ticks Now;
-  if (Top->Tag.get() != (T | Frame::Observed) || From.kind() != Node::Entry ||
-      In.Suspended || !tryAdvance<FastPath::Counter>(From, Now))
-    return false;
-  Ticks Start = Top->Start.get();
-  if (WantsLatency) {
-    LiveHistogram *Latency = From.Extras->Latency;
-    if (!Latency || !Latency->tryAdd(Time.toNs(Now - Start), In.Generation))
-      return false;
-  }
-  if (Events)
-    Events->push(From.name(), Start, Now, {});
-  handOverTime(From, Top[-1].node(), Now);
-  Stack.pop();
-  return true;
-}
-
-template <FastPath Path>
-inline bool ThreadRecorder::trySwitchTo(Token T, NameId Phase) {
-  Frame *Top = &Stack.top();
-  if (PHASETIME_UNLIKELY(Top->Tag.get() != T))
-    return false;
-  Node &From = Top->node();
-  Node *To =
-      Tree.find(Node::makeKey(Top[-1].node().Context, Node::Entry, Phase));
-  Ticks Now;
-  if (PHASETIME_UNLIKELY(!To || !tryAdvance<Path>(From, Now)))
-    return false;
-  To->Count.add(1);
-  Top->Running.publish(To);
-  Top->Start.set(Now);
-  handOverTime(From, *To, Now);
-  return true;
-}
 
 } // namespace phasetime::detail
 

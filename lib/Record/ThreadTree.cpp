@@ -3,6 +3,8 @@
 #include "Record/ThreadTree.h"
 #include "Record/Limits.h"
 
+#include <algorithm>
+
 using namespace phasetime::detail;
 
 static_assert(sizeof(Node) == 64);
@@ -16,7 +18,8 @@ void ThreadTree::FreeChunk::operator()(Node *Chunk) const {
 
 ThreadTree::ThreadTree(bool WithExtras) : WithExtras(WithExtras) {
   // No lookup finds the root: its key is not one that makeKey() gives a phase.
-  add(Node::makeKey(~uint32_t(0), Node::Entry, 0));
+  Node &Top = add(Node::makeKey(~uint32_t(0), Node::Entry, 0));
+  std::fill(std::begin(Recent), std::end(Recent), &Top);
   add(Node::makeKey(Root, Node::Entry, Names::Overflow));
 }
 

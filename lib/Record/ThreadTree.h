@@ -91,10 +91,15 @@ public:
       Node *N = Slots[I];
       if (PHASETIME_UNLIKELY(!N))
         return nullptr;
-      if (!PHASETIME_UNLIKELY(N->Key != Key))
+      if (PHASETIME_LIKELY(N->Key == Key))
         return N;
     }
   }
+
+  /// Returns the node that remember() was last given for \p Phase, or any
+  /// other.
+  Node &guess(NameId Phase) const { return *Recent[Phase % std::size(Recent)]; }
+  void remember(Node &N) { Recent[N.name() % std::size(Recent)] = &N; }
 
   /// Returns the node for entering \p Phase in \p Context, adding it if new.
   Node &enter(uint32_t Context, NameId Phase);
@@ -118,6 +123,7 @@ private:
   void link(Node &N);
   Node &add(uint64_t Key);
 
+  Node *Recent[256];
   std::vector<Node *> Slots;
   uint32_t Mask = 0;
   uint32_t Shift = 0;
