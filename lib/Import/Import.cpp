@@ -26,31 +26,42 @@ namespace {
 /// Hands each JSON document to the format that owns one of its keys.
 class JSONReader final : public TextReader {
 public:
-  Expected<bool> read(StringRef Line, Input &In) override {
-    Line = skipBlanks(Line);
-    if (!beginsJSON(Line) || (Examined && Line.begin() < Examined))
-      return false;
-    const JSONFormat *Owner = nullptr;
-    JSONKey Found = {};
-    Examined = findJSONKey(In.from(Line.begin()), [&](const JSONKey &Key) {
-      for (const JSONFormat *Format : JSONFormats)
-        if (Format->Owns(Key))
-          Owner = Format;
-      Found = Key;
-      return Owner != nullptr;
-    });
-    if (!Owner)
-      return false;
-    if (Error E = Owner->Read(Found, In))
-      return E;
-    return true;
-  }
+  Expected<bool> read(StringRef Line, Input &In) override;
 
 private:
+  const JSONFormat *findOwner(StringRef Text, JSONKey &Found);
+
   /// Brackets before this are inside a document that was no report.
   const char *Examined = nullptr;
 };
 } // namespace
+
+const JSONFormat *JSONReader::findOwner(StringRef Text, JSONKey &Found) {
+  if (!beginsJSON(Text) || (Examined && Text.begin() < Examined))
+    return nullptr;
+  const JSONFormat *Owner = nullptr;
+  Examined = findJSONKey(Text, [&](const JSONKey &Key) {
+    for (const JSONFormat *Format : JSONFormats)
+      if (Format->Owns(Key))
+        Owner = Format;
+    Found = Key;
+    return Owner != nullptr;
+  });
+  return Owner;
+}
+
+Expected<bool> JSONReader::read(StringRef Line, Input &In) {
+  // Clang's traces end in no newline, so thousands may share one line.
+  StringRef Text = In.from(Line.begin());
+  for (bool Taken = false;; Taken = true, Text = In.rest()) {
+    JSONKey Key = {};
+    const JSONFormat *Owner = findOwner(skipBlanks(Text), Key);
+    if (!Owner)
+      return Taken;
+    if (Error E = Owner->Read(Key, In))
+      return E;
+  }
+}
 
 static Error explainUnknown(StringRef Text, StringRef Name, const Input &In) {
   Text = Text.ltrim();

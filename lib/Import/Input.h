@@ -14,7 +14,8 @@ public:
   Input(llvm::StringRef Text, llvm::StringRef Name, WarningHandler Warn)
       : Text(Text), Rest(Text), Name(Name), Warn(Warn) {}
 
-  bool atEnd() const { return Rest.empty(); }
+  /// Returns the text that has not been taken.
+  llvm::StringRef rest() const { return Rest; }
   /// Returns the next line that is not blank, with its indentation but without
   /// final blanks; or an empty string at the end.
   llvm::StringRef takeLine();

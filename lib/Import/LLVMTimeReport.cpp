@@ -212,7 +212,8 @@ Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
 Error LLVMReader::finish(Input &In) {
   if (!Open.empty() && !SawTotalLast)
     return In.truncated("an LLVM timing table, before its Total row");
-  if (HeadingEnd) {
+  if (HeadingEnd &&
+      (SawTable || StatedNs || In.hasReport() || Title.contains(" report"))) {
     StringRef Rest = In.from(HeadingEnd).trim();
     bool InHeading = Rest.empty() || !Title.contains("Statistics");
     if (InHeading && !Rest.contains('\n'))

@@ -15,3 +15,10 @@ add_dependencies(phasetime-bench PhaseTimeShared)
 set_source_files_properties(CAPI.cpp PROPERTIES COMPILE_DEFINITIONS
   PHASETIME_SHARED_LIBRARY="$<TARGET_FILE:PhaseTimeShared>")
 phasetime_add_lit_feature(bench)
+
+if(TARGET PhaseTimeImport)
+  find_package(simdjson CONFIG REQUIRED)
+  target_sources(phasetime-bench PRIVATE Import.cpp)
+  target_link_libraries(phasetime-bench PRIVATE
+    PhaseTime::Import simdjson::simdjson)
+endif()

@@ -7,6 +7,9 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <cstdlib>
+#include <new>
+
 using namespace llvm;
 using namespace phasetime::tool;
 
@@ -106,7 +109,13 @@ static Error finishStreams() {
   return Error::success();
 }
 
+[[noreturn]] static void reportOutOfMemory() {
+  errs() << "phasetime: error: out of memory\n";
+  std::_Exit(static_cast<int>(ExitCode::BadInput));
+}
+
 int main(int Argc, char **Argv) {
+  std::set_new_handler(reportOutOfMemory);
   Expected<ExitCode> Result = dispatch({Argv + 1, Argv + Argc});
   clearProgress();
   if (Error E = joinErrors(Result.takeError(), finishStreams())) {

@@ -24,6 +24,10 @@ def main():
     profiles = {name: load(table.parent / name) for name in {r["file"] for r in rows}}
 
     faults = []
+    for name, profile in profiles.items():
+        self_ns = sum(phase.get("self_ns", 0) for phase in profile["phases"])
+        if self_ns > 1.01 * profile["total_ns"]:
+            faults.append(f"{name}: the self times add up to more than the total")
     for row in rows:
         key = KEYS[row["metric"]]
         phases = profiles[row["file"]]["phases"]
