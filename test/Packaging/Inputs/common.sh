@@ -4,15 +4,15 @@
 
 cmake=$1
 build_dir=$2
-work=$(mktemp -d)
+work=$(mktemp -d) || exit
 trap 'rm -rf "$work"' EXIT
 cp -r "$(dirname "${BASH_SOURCE[0]}")/consumer" "$work"
 cd "$work" || exit
 
 # Installs to $work/prefix by way of another place, since a prefix may move.
 install_phasetime() {
-  "$cmake" --install "$build_dir" --prefix "$work/first"
-  mv "$work/first" "$work/prefix"
+  "$cmake" --install "$build_dir" --prefix "$work/first" &&
+    mv "$work/first" "$work/prefix"
 }
 
 # configure LANGUAGE SOURCE TARGET CMAKE_ARGUMENT...
@@ -38,7 +38,7 @@ run() {
 
 # consume LANGUAGE SOURCE TARGET CMAKE_ARGUMENT...
 consume() {
-  configure "$@"
-  "$cmake" --build "build-$1" --target consumer --parallel 2
-  run "build-$1/consumer" "$2"
+  configure "$@" &&
+    "$cmake" --build "build-$1" --target consumer --parallel 2 &&
+    run "build-$1/consumer" "$2"
 }
