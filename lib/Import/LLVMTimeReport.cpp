@@ -82,7 +82,10 @@ static StringRef knownGroup(StringRef Title) {
       .Default("");
 }
 
-static bool isRule(StringRef Line) { return endsWith(Line, "-----==="); }
+/// A rule may be cut short, or follow part of another job's row.
+static bool isRule(StringRef Line) {
+  return startsWith(skipBlanks(Line), "===---") || endsWith(Line, "---===");
+}
 
 /// Returns whether a name looks as if a build's other output ran into it.
 static bool looksForeign(const ParsedRow &Row) {
