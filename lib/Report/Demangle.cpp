@@ -31,7 +31,9 @@ public:
     Sizes[Result] = Size;
     return Result;
   }
-  void *allocateNodeArray(size_t Size) { return Memory.Allocate<Node *>(Size); }
+  void *allocateNodeArray(size_t Size) {
+    return Memory.Allocate(Size * sizeof(Node *), alignof(Node *));
+  }
   void reset() {}
 
   template <typename T> double sizeOf(const T &Part) const {

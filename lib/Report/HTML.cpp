@@ -56,10 +56,11 @@ private:
   }
 
   void drawCell(StringRef Text, std::optional<double> Value) override {
-    raw_ostream &To = Cells << "<td";
+    Cells << "<td";
     if (Value)
-      To << " data-value=\"" << NumberText(*Value, *Value < 1 ? 3 : 0) << '"';
-    To << '>' << htmlSafe(Text) << "</td>";
+      Cells << " data-value=\"" << NumberText(*Value, *Value < 1 ? 3 : 0)
+            << '"';
+    Cells << '>' << htmlSafe(Text) << "</td>";
   }
 
   void drawName(const RowName &Row) override {

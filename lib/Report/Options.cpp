@@ -4,7 +4,6 @@
 #include "Report/Formats.h"
 #include "Report/Text.h"
 
-#include <charconv>
 #include <cmath>
 
 using namespace llvm;
@@ -39,11 +38,12 @@ Expected<bool> phasetime::detail::parseSwitch(StringRef Value) {
 
 /// Removes a leading decimal number that is finite and has no sign.
 static std::optional<double> takeNumber(StringRef &Text) {
+  StringRef Digits = Text.substr(0, Text.find_first_not_of("0123456789.eE+-"));
   double Number = 0;
-  auto [End, Status] = std::from_chars(Text.begin(), Text.end(), Number);
-  if (Status != std::errc() || !std::isfinite(Number) || std::signbit(Number))
+  if (Digits.getAsDouble(Number) || !std::isfinite(Number) ||
+      std::signbit(Number))
     return std::nullopt;
-  Text = Text.drop_front(End - Text.begin());
+  Text = Text.drop_front(Digits.size());
   return Number;
 }
 

@@ -99,9 +99,9 @@ PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
     ++NumFolded;
   }
   Folded.InclusiveNs.reset();
-  std::stable_sort(Shown.begin(), Shown.end(), [&](PhaseIndex A, PhaseIndex B) {
-    return sortValue(P.Phases[A], Options.Sort) >
-           sortValue(P.Phases[B], Options.Sort);
+  std::sort(Shown.begin(), Shown.end(), [&](PhaseIndex A, PhaseIndex B) {
+    return std::pair(sortValue(P.Phases[B], Options.Sort), A) <
+           std::pair(sortValue(P.Phases[A], Options.Sort), B);
   });
 }
 

@@ -37,8 +37,7 @@ std::string unitLabel(const UnitRecord &U);
 /// Returns where a unit's time went: "gvn 75.0%, inline 25.0%".
 std::string describePhases(const UnitRecord &U, const PhaseLabels &Labels);
 
-/// Returns the figure that orders rows, greatest first. Rows that tie stay in
-/// the order of Profile::Phases, which is by name.
+/// Returns the figure that orders rows, greatest first. Ties go by name.
 Figure sortValue(const Figures &F, SortKey Key);
 
 /// Returns whether a row that took \p Ns is to be folded away.

@@ -114,9 +114,9 @@ void Sections::groups() {
                                                     ByName.end());
   for (auto &Group : Groups)
     Group.second.InclusiveNs.reset();
-  std::stable_sort(Groups.begin(), Groups.end(), [&](auto &A, auto &B) {
-    return sortValue(A.second, Options.Sort) >
-           sortValue(B.second, Options.Sort);
+  std::sort(Groups.begin(), Groups.end(), [&](auto &A, auto &B) {
+    return std::pair(sortValue(B.second, Options.Sort), A.first) <
+           std::pair(sortValue(A.second, Options.Sort), B.first);
   });
 
   TableHead Head{"Group totals",

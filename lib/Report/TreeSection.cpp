@@ -4,6 +4,8 @@
 #include "Report/Sections.h"
 #include "Report/Stacks.h"
 
+#include <tuple>
+
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -60,9 +62,9 @@ void Sections::tree() {
   std::vector<PendingRow> Pending;
   auto PushChildren = [&](uint32_t Parent, size_t Depth) {
     std::vector<uint32_t> &Shown = Below[Parent].Shown;
-    std::stable_sort(Shown.begin(), Shown.end(), [&](uint32_t A, uint32_t B) {
-      return std::make_pair(sortValue(Tree[B], Key), Tree[A].Phase) <
-             std::make_pair(sortValue(Tree[A], Key), Tree[B].Phase);
+    std::sort(Shown.begin(), Shown.end(), [&](uint32_t A, uint32_t B) {
+      return std::tuple(sortValue(Tree[B], Key), Tree[A].Phase, A) <
+             std::tuple(sortValue(Tree[A], Key), Tree[B].Phase, B);
     });
     if (!Below[Parent].Folded.empty())
       Pending.push_back({Depth, Parent, /*IsFold=*/true});

@@ -41,7 +41,8 @@ TEST(Options, BadDurationsAreRefused) {
 TEST(Options, PercentSignIsOptional) {
   EXPECT_EQ(valueOf(parsePercent("2.5%")), 2.5);
   EXPECT_EQ(valueOf(parsePercent("5")), 5.0);
-  for (const char *Text : {"", "%", "-1", "nan", "5%%", "5x"})
+  for (const char *Text :
+       {"", "%", "-1", "nan", ".", "e", "1e", "1.2.3", "5%%", "5x"})
     EXPECT_EQ(valueOf(parsePercent(Text)), std::nullopt) << Text;
 }
 
