@@ -10,9 +10,10 @@
 #include "Report/Sections.h"
 #include "llvm/ADT/StringExtras.h"
 
-using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
+using llvm::ArrayRef;
+using llvm::StringRef;
 
 /// A row is too short to trust unless it is this many times its probes' cost.
 static constexpr uint64_t TrustFactor = 10;
@@ -40,7 +41,7 @@ static std::string openNote(const Profile &P, const PhaseLabels &Labels) {
 }
 
 static std::string misuseNote(const MisuseCounts &Misuse) {
-  SmallVector<std::string, 4> Parts;
+  llvm::SmallVector<std::string, 4> Parts;
   for (auto [Count, Noun] :
        {std::pair(Misuse.StrayLeaves, "stray leave"),
         std::pair(Misuse.SkippedScopes, "skipped scope"),
@@ -48,7 +49,7 @@ static std::string misuseNote(const MisuseCounts &Misuse) {
         std::pair(Misuse.ClockSteps, "backward clock step")})
     if (Count)
       Parts.push_back(plural(Count, Noun));
-  return Parts.empty() ? "" : "Misuse: " + join(Parts, ", ") + ".";
+  return Parts.empty() ? "" : "Misuse: " + llvm::join(Parts, ", ") + ".";
 }
 
 static std::string overflowNote(const Profile &P) {
@@ -82,20 +83,20 @@ static std::string sampledNote(const Profile &P) {
 static std::string memoryNote(const Provenance &Origin) {
   if (Origin.MemorySources.empty())
     return "";
-  SmallVector<std::string, 2> Parts;
+  llvm::SmallVector<std::string, 2> Parts;
   for (const std::string &Source : Origin.MemorySources)
     Parts.push_back(Source == "hook"          ? "bytes that the host reported"
                     : Source == "page-faults" ? "bytes of pages first touched"
                                               : Source);
-  return "Memory: " + join(Parts, "; ") + ".";
+  return "Memory: " + llvm::join(Parts, "; ") + ".";
 }
 
 static std::string machineNote(const Provenance &Origin) {
   if (Origin.CpuModels.empty())
     return "";
-  std::string Text = "Machine: " + join(Origin.CpuModels, " and ");
+  std::string Text = "Machine: " + llvm::join(Origin.CpuModels, " and ");
   if (!Origin.Clocks.empty())
-    Text += "; " + join(Origin.Clocks, " and ") + " clock";
+    Text += "; " + llvm::join(Origin.Clocks, " and ") + " clock";
   if (!Origin.MinMHz || !Origin.MaxMHz)
     return Text + "; frequency unknown.";
   Text += "; " + std::to_string(*Origin.MinMHz);

@@ -38,10 +38,9 @@ Expected<bool> phasetime::detail::parseSwitch(StringRef Value) {
 
 /// Removes a leading decimal number that is finite and has no sign.
 static std::optional<double> takeNumber(StringRef &Text) {
-  StringRef Digits = Text.substr(0, Text.find_first_not_of("0123456789.eE+-"));
+  StringRef Digits = Text.substr(0, Text.find_first_not_of("0123456789."));
   double Number = 0;
-  if (Digits.getAsDouble(Number) || !std::isfinite(Number) ||
-      std::signbit(Number))
+  if (Digits.getAsDouble(Number) || !std::isfinite(Number))
     return std::nullopt;
   Text = Text.drop_front(Digits.size());
   return Number;

@@ -3,9 +3,9 @@
 #include "Report/Sections.h"
 #include "Profile/Fields.h"
 
-using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
+using llvm::StringRef;
 
 namespace {
 

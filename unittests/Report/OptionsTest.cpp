@@ -34,7 +34,7 @@ TEST(Options, DurationsTakeEveryUnit) {
 
 TEST(Options, BadDurationsAreRefused) {
   for (const char *Text :
-       {"", "5", "ms", "-1s", "nans", "infs", "1e30s", "1e999s", "5sec"})
+       {"", "5", "ms", "-1s", "nans", "infs", "99999999999s", "1e999s", "5sec"})
     EXPECT_EQ(valueOf(parseDuration(Text)), std::nullopt) << Text;
 }
 
