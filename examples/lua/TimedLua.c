@@ -80,7 +80,7 @@ static int catching(lua_State *L) {
 }
 
 static phasetime_fiber **toFiber(lua_State *L) {
-  return luaL_checkudata(L, 1, "fiber");
+  return (phasetime_fiber **)luaL_checkudata(L, 1, "fiber");
 }
 
 static int destroyFiber(lua_State *L) {
@@ -90,7 +90,8 @@ static int destroyFiber(lua_State *L) {
 }
 
 static int newFiber(lua_State *L) {
-  phasetime_fiber **Fiber = lua_newuserdatauv(L, sizeof(phasetime_fiber *), 0);
+  phasetime_fiber **Fiber =
+      (phasetime_fiber **)lua_newuserdatauv(L, sizeof(phasetime_fiber *), 0);
   *Fiber = NULL;
   if (luaL_newmetatable(L, "fiber")) {
     lua_pushcfunction(L, destroyFiber);
