@@ -1,0 +1,72 @@
+//===- FunctionUnits.h - A unit for each LLVM function ----------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_ADAPTERS_PASSES_FUNCTIONUNITS_H
+#define PHASETIME_LIB_ADAPTERS_PASSES_FUNCTIONUNITS_H
+
+#include "phasetime/Record/Unit.h"
+#include "llvm/ADT/DenseMap.h"
+
+#include <memory>
+#include <vector>
+
+namespace llvm {
+class Function;
+class Value;
+} // namespace llvm
+
+namespace phasetime::detail {
+
+/// Returns a unit with the name and present size of \p F.
+Unit makeUnit(const llvm::Function &F);
+
+/// Gives each function a unit, under the name that it had when first seen, and
+/// finishes the unit when the function is deleted. A pass that changes a
+/// signature makes a new function that takes the old one's name; the unit goes
+/// with the name.
+class FunctionUnits {
+public:
+  FunctionUnits();
+  ~FunctionUnits();
+
+  /// Returns the unit of \p F, which must have a body.
+  Unit &get(const llvm::Function &F);
+
+  /// Frees the units of deleted functions. Until then, what get() returned for
+  /// them stays valid, and is the address of no other unit.
+  void releaseFinished();
+
+  /// Finishes the units of all functions that are left.
+  void finishAll(Outcome Result);
+
+private:
+  class Entry;
+  Entry &add(const llvm::Function &F);
+  void noteDeleted(Entry &E);
+
+  llvm::DenseMap<const llvm::Value *, Entry *> ByFunction;
+  /// Keyed by a hash, since a second copy of C++ names would take megabytes.
+  llvm::DenseMap<uint64_t, std::unique_ptr<Entry>> ByName;
+  std::vector<std::unique_ptr<Entry>> Finished;
+};
+
+/// While it lives, the passes that this thread runs charge the units in
+/// \p Units, or if that is null mark no units, so that a host's units can go on
+/// past the pipeline.
+class BorrowedUnits {
+public:
+  explicit BorrowedUnits(FunctionUnits *Units);
+  BorrowedUnits(const BorrowedUnits &) = delete;
+  BorrowedUnits &operator=(const BorrowedUnits &) = delete;
+  ~BorrowedUnits();
+
+  /// Returns what the calling thread was lent, or else \p Own.
+  static FunctionUnits *getOr(FunctionUnits &Own);
+
+private:
+  FunctionUnits *Units;
+  const BorrowedUnits *Outer;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_ADAPTERS_PASSES_FUNCTIONUNITS_H

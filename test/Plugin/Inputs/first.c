@@ -1,0 +1,2 @@
+int second(int);
+int first(int X) { return second(X) * X; }

@@ -1,0 +1,1 @@
+int second(int X) { return X + 7; }
