@@ -1,0 +1,215 @@
+#!/usr/bin/env python3
+"""Measures what the plugin and LLVM's own timers add to a whole `opt -O2`.
+
+The cases take turns, in a new order each round. Every change is the median,
+over the rounds, of a run's ratio to the plain run of the same round; "plain
+again" shows how much of that is noise.
+"""
+
+import argparse
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+GOOGLETEST = Path("/usr/src/googletest/googletest")
+Commands = dict[str, list[str]]
+
+
+class Run(NamedTuple):
+    wall: float
+    cpu: float
+    peak_kb: int
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    default_build = Path(__file__).resolve().parent.parent / "build"
+    parser.add_argument("--build", type=Path, default=default_build)
+    parser.add_argument(
+        "--input",
+        type=Path,
+        default=GOOGLETEST / "src/gtest-all.cc",
+        help="C, C++, or LLVM IR (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=20, help="0 skips the timed runs (default: 20)"
+    )
+    parser.add_argument(
+        "--callgrind",
+        action="store_true",
+        help="also count instructions and simulated cache misses (slow)",
+    )
+    parser.add_argument(
+        "--case",
+        action="append",
+        metavar="NAME",
+        help="run only this case beside plain; may be repeated",
+    )
+    return parser.parse_args()
+
+
+def find_llvm_tools(build: Path) -> Path:
+    """Returns the bin folder of the LLVM that the plugin was built for."""
+    cache = (build / "CMakeCache.txt").read_text()
+    found = re.search(r"^LLVM_DIR:\w+=(.*)$", cache, re.M)
+    for folder in Path(found[1]).resolve().parents if found else []:
+        if (folder / "bin/opt").exists():
+            return folder / "bin"
+    sys.exit(f"compile-bench: error: found no opt for the LLVM that {build} uses")
+
+
+def make_module(tools: Path, source: Path, scratch: Path) -> Path:
+    if source.suffix in (".ll", ".bc"):
+        return source
+    module = scratch / "input.bc"
+    flags = "-O2 -Xclang -disable-llvm-passes -emit-llvm -c".split()
+    flags += [f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include"]
+    subprocess.run([tools / "clang", *flags, source, "-o", module], check=True)
+    return module
+
+
+def make_commands(opt: list[str], plugin: Path, scratch: Path) -> Commands:
+    """Returns each case's command. All write their reports to a file."""
+    loaded = opt + [f"-load={plugin}", f"-load-pass-plugin={plugin}"]
+    exact = loaded + ["-time-phases", f"-time-phases-output={scratch}/report"]
+    trace = opt + ["-time-trace", f"-time-trace-file={scratch}/trace"]
+    return {
+        "plain": opt,
+        "plain again": opt,
+        "off": loaded,
+        "exact": exact,
+        "sampled": exact + ["-time-phases-mode=sampled"],
+        "-time-passes": opt + ["-time-passes", f"-info-output-file={scratch}/info"],
+        "-time-trace": trace + ["-time-trace-granularity=0"],
+        "-time-trace, 500 us": trace + ["-time-trace-granularity=500"],
+    }
+
+
+def run(command: list[str]) -> Run:
+    start = time.perf_counter()
+    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    child = os.posix_spawn(command[0], command, os.environ, file_actions=quiet)
+    _, status, usage = os.wait4(child, 0)
+    wall = time.perf_counter() - start
+    if status:
+        sys.exit(f"compile-bench: error: this failed: {' '.join(command)}")
+    return Run(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+
+
+def interleave(commands: Commands, rounds: int) -> dict[str, list[Run]]:
+    runs: dict[str, list[Run]] = {name: [] for name in commands}
+    shuffler = random.Random(0)
+    for _ in range(rounds):
+        for name in shuffler.sample(list(commands), len(commands)):
+            runs[name].append(run(commands[name]))
+    return runs
+
+
+def change(values: list[float], bases: list[float]) -> str:
+    return f"{statistics.median(v / b - 1 for v, b in zip(values, bases)):+.2%}"
+
+
+def print_row(name: str, *cells: str) -> None:
+    print(f"{name:<20}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
+
+
+def compare_times(commands: Commands, rounds: int) -> None:
+    runs = interleave(commands, rounds)
+    plain = runs["plain"]
+    plain_kb = statistics.median(r.peak_kb for r in plain)
+    print_row("", "wall s", "wall", "fastest wall", "CPU", "peak MB")
+    for name, mine in runs.items():
+        walls, plain_walls = [r.wall for r in mine], [r.wall for r in plain]
+        print_row(
+            name,
+            f"{statistics.median(walls):.3f}",
+            change(walls, plain_walls),
+            change([min(walls)], [min(plain_walls)]),
+            change([r.cpu for r in mine], [r.cpu for r in plain]),
+            f"{(statistics.median(r.peak_kb for r in mine) - plain_kb) / 1024:+.2f}",
+        )
+
+
+def count_events(command: list[str], scratch: Path) -> list[float]:
+    """Returns instructions, first-level misses and last-level misses."""
+    output = scratch / "callgrind"
+    tool = ["valgrind", "-q", "--tool=callgrind", "--cache-sim=yes"]
+    subprocess.run(tool + [f"--callgrind-out-file={output}"] + command, check=True)
+    lines = dict(re.findall(r"^(events|summary): (.*)$", output.read_text(), re.M))
+    events = dict(zip(lines["events"].split(), map(float, lines["summary"].split())))
+    groups = (["Ir"], ["I1mr", "D1mr", "D1mw"], ["ILmr", "DLmr", "DLmw"])
+    return [sum(events.get(name, 0) for name in group) for group in groups]
+
+
+def compare_counts(commands: Commands, scratch: Path) -> None:
+    print_row("", "instructions", "", "L1 misses", "", "LL misses")
+    plain: list[float] = []
+    for name, command in commands.items():
+        counts = count_events(command, scratch)
+        plain = plain or counts
+        pairs = [(f"{c:.0f}", f"{c / p - 1:+.3%}") for c, p in zip(counts, plain)]
+        print_row(name, *(cell for pair in pairs for cell in pair))
+
+
+def compare_empty(opt: str, plugin: Path, scratch: Path, rounds: int) -> None:
+    """Sets a Recording of next to nothing, report included, against start-up."""
+    nothing = [opt, "-passes=no-op-module", "-disable-output", os.devnull]
+    cases = make_commands(nothing, plugin, scratch)
+    commands = {name: cases[name] for name in ("plain", "off", "exact")}
+    commands |= {"off again": cases["off"], "version": [opt, "--version"]}
+    runs = interleave(commands, rounds)
+    version = statistics.median(r.wall for r in runs["version"])
+    print_row("", "ms", "of --version")
+    print_row("opt --version", f"{version * 1000:.3f}")
+    for label, name, base in (
+        ("noise", "off again", "off"),
+        ("loading the plugin", "off", "plain"),
+        ("an empty Recording", "exact", "off"),
+    ):
+        cost = statistics.median(
+            mine.wall - other.wall for mine, other in zip(runs[name], runs[base])
+        )
+        print_row(label, f"{cost * 1000:+.3f}", f"{cost / version:+.2%}")
+
+
+def benchmark(arguments: argparse.Namespace, scratch: Path) -> None:
+    plugin = arguments.build.resolve(strict=True) / "lib/PhaseTimePlugin.so"
+    tools = find_llvm_tools(arguments.build)
+    opt = str(tools / "opt")
+    module = make_module(tools, arguments.input, scratch)
+    compile_module = [opt, "-passes=default<O2>", "-disable-output", str(module)]
+    commands = make_commands(compile_module, plugin.resolve(strict=True), scratch)
+    if arguments.case:
+        if not set(arguments.case) <= set(commands):
+            sys.exit(f"compile-bench: error: the cases are {list(commands)}")
+        commands = {name: commands[name] for name in ["plain"] + arguments.case}
+
+    if arguments.rounds > 0:
+        print(f"{opt} -O2 on {arguments.input}, {arguments.rounds} rounds", flush=True)
+        compare_times(commands, arguments.rounds)
+        print(f"\nStart-up, {arguments.rounds * 25} rounds")
+        compare_empty(opt, plugin, scratch, arguments.rounds * 25)
+    if arguments.callgrind:
+        print(f"\ncallgrind on {arguments.input}")
+        compare_counts(commands, scratch)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    os.environ.pop("PHASETIME_OPTIONS", None)
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            benchmark(arguments, Path(scratch))
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"compile-bench: error: {error}")
+
+
+if __name__ == "__main__":
+    main()
