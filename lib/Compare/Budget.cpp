@@ -43,7 +43,7 @@ static Expected<uint64_t> measurePhase(const Budget &B, const Profile &P) {
     return notMeasured(B.Member == &Figures::SelfCpuNs ||
                                B.Member == &Figures::SelfInstructions
                            ? "; record it with -time-phases-metrics"
-                           : "");
+                           : "; PhaseTime's JSON has them all");
   if (B.Kind == Budget::Percent)
     return roundToInteger(1e4 *
                           phasetime::detail::percentOf(*Value, P.TotalNs));

@@ -165,8 +165,9 @@ Diff compare::diffRuns(const Runs &Old, const Runs &New, size_t MaxUnits) {
     Row.OldCount = medianOf(Old, Key, &Figures::Count);
     Row.NewCount = medianOf(New, Key, &Figures::Count);
   }
-  llvm::stable_sort(D.Phases, [](const DiffRow &A, const DiffRow &B) {
-    return timeChange(A) > timeChange(B);
+  llvm::sort(D.Phases, [](const DiffRow &A, const DiffRow &B) {
+    return std::pair(timeChange(B), A.Label) <
+           std::pair(timeChange(A), B.Label);
   });
 
   if (std::min(D.OldRuns, D.NewRuns) > 1)

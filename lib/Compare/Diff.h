@@ -40,7 +40,7 @@ struct Diff {
   size_t NewRuns = 0;
 
   DiffRow Total;
-  /// Greatest change in time first.
+  /// Greatest change in time first, and ties by name.
   std::vector<DiffRow> Phases;
   /// Likewise, and only those that changed. A time is absent on a side where
   /// the unit was not among the slowest.

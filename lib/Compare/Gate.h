@@ -52,13 +52,13 @@ struct GateRow {
     Vanished,
     /// All that do not matter, judged by what they add to the whole run.
     Smaller,
-    /// The slowdown that all phases share.
+    /// The control, which shows a slowdown that all phases share.
     Shared
   };
 
   RowKind Kind = Phase;
   std::string Name;
-  /// The median times.
+  /// The median times; of the whole run, in a Shared row.
   double BaseNs = 0;
   double NewNs = 0;
   Measure By = Measure::Time;

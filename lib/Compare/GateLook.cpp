@@ -24,7 +24,7 @@ static constexpr double HintRisk = 0.05;
 /// only rule out as much added time as a phase of this share must.
 static constexpr double FullShare = 0.05;
 /// A phase that is on a CPU for less of its time than this is judged by time.
-static constexpr double MinCpuUse = 0.2;
+static constexpr double MinCpuUse = 0.1;
 
 namespace {
 /// A row, with what it takes to judge it.
@@ -93,7 +93,7 @@ Subject Look::makeSubject(GateRow::RowKind Kind, std::string Name,
 
 std::vector<Subject> Look::chooseSubjects() const {
   std::set<PhaseKey> All = allPhases(Base, New), Smaller;
-  Subject Whole = makeSubject(GateRow::Shared, "(all phases alike)", All);
+  Subject Whole = makeSubject(GateRow::Shared, "(median phase)", All);
   std::vector<Subject> Subjects;
   for (const PhaseKey &Key : All) {
     Subject S = makeSubject(!Base.contains(Key)  ? GateRow::Added
@@ -108,8 +108,8 @@ std::vector<Subject> Look::chooseSubjects() const {
     else
       Smaller.insert(Key);
   }
-  llvm::stable_sort(Subjects, [](const Subject &A, const Subject &B) {
-    return A.Share > B.Share;
+  llvm::sort(Subjects, [](const Subject &A, const Subject &B) {
+    return std::tie(B.Share, A.Keys) < std::tie(A.Share, B.Keys);
   });
   if (!Smaller.empty())
     Subjects.push_back(

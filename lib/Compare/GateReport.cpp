@@ -33,7 +33,8 @@ static void writeRows(const GateResult &Result, const GateOptions &Options,
   Table.setSummary(detail::plural(Result.NumPairs, "pair") +
                    " of runs, threshold " + formatFraction(Options.Threshold));
   for (const GateRow &Row : Result.Rows)
-    Table.addRow({formatTime(Row.BaseNs), formatTime(Row.NewNs),
+    Table.addRow({Row.Kind == GateRow::Shared ? "" : formatTime(Row.BaseNs),
+                  Row.Kind == GateRow::Shared ? "" : formatTime(Row.NewNs),
                   Row.Growth ? formatGrowth(Row.Growth->Value) : NoFigure,
                   Row.Growth ? formatBounds(*Row.Growth) : NoFigure,
                   describeMeasure(Row), describeStatus(Row)},
@@ -55,7 +56,8 @@ static void writeRows(const GateResult &Result, const GateOptions &Options,
     Out.note("Smaller phases, and new ones, count by what they add to the "
              "whole run.");
   if (AnyRow([](const GateRow &R) { return R.Controlled; }))
-    Out.note("* With the other phases as a control for the machine's speed.");
+    Out.note(
+        "* Relative to the median phase, which takes the machine's speed out.");
   OS << '\n';
 }
 

@@ -198,7 +198,7 @@ void compare::writeGrowth(ArrayRef<GrowthRow> Rows, ArrayRef<uint64_t> Sizes,
   for (const GrowthRow &Row : Rows) {
     Table.addRow({describe(Row.Count), describe(Row.Time),
                   describePower(Row.MaxExponent, 2),
-                  Row.isTooFast()         ? "TOO FAST"
+                  Row.isTooFast()         ? "EXCEEDED"
                   : Row.Count || Row.Time ? "ok"
                                           : NoFigure},
                  Row.Label);

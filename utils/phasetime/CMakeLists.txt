@@ -29,4 +29,5 @@ target_link_libraries(phasetime PRIVATE
   PhaseTime::Import
   PhaseTime::Report
   PhaseTime::LLVMStatic)
+install(TARGETS phasetime)
 phasetime_add_lit_feature(tool)

@@ -26,10 +26,6 @@ using std::chrono::steady_clock;
 
 static constexpr const char *SideNames[] = {"base", "new"};
 
-/// A metric costs system calls at every probe. Where scopes are shorter than
-/// this on average, those would drown the work that is to be compared.
-static constexpr uint64_t MinScopeNsForMetrics = 4000;
-
 static Expected<double> parseFraction(StringRef Value) {
   Expected<double> Percent = phasetime::detail::parsePercent(Value);
   if (!Percent)
@@ -57,11 +53,10 @@ static std::string metricFlags(std::optional<Measure> By) {
                 : "-time-phases-metrics=cpu";
 }
 
-static bool hasShortScopes(const Profile &P) {
-  uint64_t Count = 0;
-  for (const PhaseTotals &Phase : P.Phases)
-    Count += Phase.Count.value_or(0);
-  return Count && P.TotalNs / Count < MinScopeNsForMetrics;
+/// A metric costs system calls at every probe, and where scopes are short those
+/// would drown the work that is to be compared.
+static bool probesCostTooMuch(const Profile &P) {
+  return P.OverheadNs.value_or(0) > P.TotalNs / 4;
 }
 
 namespace {
@@ -220,7 +215,7 @@ Expected<GateResult> GateCommand::decide(Gate &Judge) {
     }
     const auto &[Base, New] = **Runs;
     if (Number == 0) {
-      if (!Options.By && (hasShortScopes(Base) || hasShortScopes(New)))
+      if (!Options.By && (probesCostTooMuch(Base) || probesCostTooMuch(New)))
         Runner.setDefaultFlags("");
       continue;
     }

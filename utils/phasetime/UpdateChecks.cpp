@@ -103,9 +103,11 @@ std::string UpdateChecks::makeScript(const LitTest &Test, StringRef File,
   std::string Folder = sys::path::parent_path(File).str();
   std::string Scratch = Space.path("run");
   std::vector<Substitution> All = Own;
-  // The first three are those of cmake/phasetime_lit.py.
+  // The first four are those of cmake/phasetime_lit.py.in.
   All.insert(All.end(),
              {{"%{phasetime}", shellQuote(Tool)},
+              {"%{phasetime-plugin}",
+               shellQuote(Tools + "/../lib/PhaseTimePlugin.so")},
               {"%{step-timed}",
                "env PHASETIME_OPTIONS='-time-phases -time-phases-clock=step'"},
               {"%{real-timed}",
@@ -226,8 +228,10 @@ Expected<std::string> UpdateChecks::refresh(StringRef Text,
   Expected<std::vector<Call>> Calls = runTest(*Test, File, **Space);
   if (!Calls)
     return Calls.takeError();
-  if (Calls->empty())
-    return makeError("no RUN line has 'FileCheck %s'");
+  if (Calls->empty()) {
+    printWarning(File + ": no RUN line has 'FileCheck %s'");
+    return Text.str();
+  }
   Expected<std::vector<Call>> Again = runTest(*Test, File, **Space);
   if (!Again)
     return Again.takeError();
@@ -291,8 +295,8 @@ const Subcommand tool::UpdateChecksSubcommand = {
     "that\n"
     "pin what 'FileCheck %s' was given: exactly under the step or the manual\n"
     "clock, and with times masked and rows in name order under a real one. It\n"
-    "knows %s, %S, %p, %t, %T, %%, %{phasetime}, %{step-timed} and "
-    "%{real-timed}.",
+    "knows %s, %S, %p, %t, %T and %%, and the installed package's "
+    "substitutions.",
     "phasetime update-checks --path=build/bin test/*.test\n"
     "phasetime update-checks --check --substitute=%vm=$PWD/vm test/gc.js",
     create<UpdateChecks>};
