@@ -30,6 +30,7 @@ install(FILES
   "${staging_dir}/PhaseTimeConfig.cmake"
   "${staging_dir}/PhaseTimeConfigVersion.cmake"
   DESTINATION "${package_dir}")
+include(InstallTesting)
 
 # Appends to the list <out> the linker arguments for the imported target or
 # library <item> and for all that it needs.
