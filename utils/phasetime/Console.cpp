@@ -2,12 +2,13 @@
 
 #include "Console.h"
 #include "Report/OutputFile.h"
+#include "Report/Text.h"
 
-#include "llvm/Support/Format.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 #include <chrono>
+#include <utility>
 
 using namespace llvm;
 using namespace phasetime;
@@ -17,18 +18,12 @@ static bool ProgressIsShown = false;
 /// Messages quote files, whose bytes must not reach a terminal as commands.
 static std::string escapeControls(const Twine &Message) {
   std::string Text = Message.str(), Result;
-  raw_string_ostream OS(Result);
-  for (size_t I = 0; I != Text.size(); ++I) {
-    unsigned char C = Text[I];
-    // The C1 controls are 0xC2 0x80 to 0xC2 0x9F in UTF-8.
-    if (C == 0xC2 && (Text[I + 1] & 0xE0) == 0x80)
-      OS << format("\\u%04X", Text[++I] & 0xFF);
-    else if ((C < ' ' && C != '\n') || C == 0x7F)
-      OS << format("\\x%02X", C);
-    else
-      OS << Text[I];
+  for (StringRef Rest = Text, Line; !Rest.empty();) {
+    std::tie(Line, Rest) = Rest.split('\n');
+    Result +=
+        phasetime::detail::terminalSafe(Line) + (Rest.empty() ? "" : "\n");
   }
-  return OS.str();
+  return Result;
 }
 
 Error tool::makeError(const Twine &Message) {
