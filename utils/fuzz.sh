@@ -4,8 +4,7 @@
 # Usage: utils/fuzz.sh [SECONDS [BUILD-FOLDER]]
 #
 # Exits with 0 if it finds nothing. A finding lands in the build folder as
-# crash-*, timeout-* or oom-*; once it is fixed, keep it in
-# test/Import/Inputs/fuzzed/.
+# crash-*, timeout-* or oom-*; once it is fixed, make it a test in test/Import.
 set -euo pipefail
 
 source_dir=$(cd "$(dirname "$0")/.." && pwd)
@@ -21,6 +20,7 @@ cmake -G Ninja -S "$source_dir" -B "$build" --log-level=WARNING \
 cmake --build "$build" --target phasetime-fuzz
 
 mkdir -p "$build/corpus"
+# The large inputs are cut to max_len, so those in Inputs/small matter most.
 # LLVM's own libraries do not unpoison the memory of their allocators.
 ASAN_OPTIONS=allow_user_poisoning=0 "$build/bin/phasetime-fuzz" \
   -max_total_time="$seconds" -max_len=4096 -timeout=20 -verbosity=0 \

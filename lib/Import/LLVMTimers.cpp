@@ -112,7 +112,7 @@ void LLVMTimers::addRun(std::vector<TimerTable> Tables) {
   auto Rank = [](const TimerTable &Table) {
     return std::pair(isWholeCompile(Table.Group), Table.Group == "irparse");
   };
-  llvm::stable_sort(Tables, [&](const TimerTable &A, const TimerTable &B) {
+  llvm::sort(Tables, [&](const TimerTable &A, const TimerTable &B) {
     return Rank(A) < Rank(B);
   });
   for (const TimerTable &Table : Tables)

@@ -18,12 +18,12 @@ PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {
 void RowTable::addSelf(StringRef Name, StringRef Group, uint64_t Ns,
                        Figure CpuNs) {
   PhaseTotals &Phase = Phases[intern(Name, Group)];
-  accumulate(Phase.SelfNs, Ns);
-  accumulate(Phase.SelfCpuNs, CpuNs);
+  phasetime::detail::accumulate(Phase.SelfNs, Ns);
+  phasetime::detail::accumulate(Phase.SelfCpuNs, CpuNs);
 }
 
 void RowTable::addInclusive(StringRef Name, StringRef Group, uint64_t Ns) {
-  accumulate(Phases[intern(Name, Group)].InclusiveNs, Ns);
+  phasetime::detail::accumulate(Phases[intern(Name, Group)].InclusiveNs, Ns);
 }
 
 void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
@@ -62,10 +62,10 @@ void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
     // What a re-entry calls stands beside it, and the first entry covers it.
     bool Recursive = Tree[F.Node].Recursive;
     Part.InclusiveNs = Recursive ? Part.SelfNs : Row.InclusiveNs;
-    accumulate(Tree[F.Node], Part);
+    phasetime::detail::accumulate(Tree[F.Node], Part);
     if (Recursive)
       Part.InclusiveNs.reset();
-    accumulate(Phases[Phase], Part);
+    phasetime::detail::accumulate(Phases[Phase], Part);
   }
 }
 

@@ -30,12 +30,15 @@ static void orderByEnd(std::vector<Span> &Spans, bool ParentsFirst) {
   };
   if (!ParentsFirst && is_sorted(Spans, MustPrecede))
     return;
-  if (ParentsFirst || is_sorted(Spans, [](const Span &A, const Span &B) {
-        return A.StartNs < B.StartNs;
-      }))
-    std::reverse(Spans.begin(), Spans.end());
-  llvm::stable_sort(Spans, [](const Span &A, const Span &B) {
-    return std::tie(A.EndNs, B.StartNs) < std::tie(B.EndNs, A.StartNs);
+  ParentsFirst |= is_sorted(Spans, [](const Span &A, const Span &B) {
+    return A.StartNs < B.StartNs;
+  });
+  // Until nesting sets it, SelfNs has room for the order of equal spans.
+  for (size_t I = 0; I != Spans.size(); ++I)
+    Spans[I].SelfNs = ParentsFirst ? Spans.size() - I : I;
+  llvm::sort(Spans, [](const Span &A, const Span &B) {
+    return std::tie(A.EndNs, B.StartNs, A.SelfNs) <
+           std::tie(B.EndNs, A.StartNs, B.SelfNs);
   });
 }
 
@@ -114,9 +117,9 @@ void Nester::pop() {
   const Span &S = *Stack.back().Open;
   TreeNode &N = Tree[Stack.back().Node];
   Stack.pop_back();
-  accumulate(N.Count, 1);
-  accumulate(N.RecursiveCount, N.Recursive);
-  accumulate(N.SelfNs, S.SelfNs);
+  phasetime::detail::accumulate(N.Count, 1);
+  phasetime::detail::accumulate(N.RecursiveCount, N.Recursive);
+  phasetime::detail::accumulate(N.SelfNs, S.SelfNs);
   N.MaxDepth = std::max<uint64_t>(N.MaxDepth.value_or(0), NumOpen[S.Phase]--);
 }
 
@@ -149,8 +152,8 @@ static void addAsync(std::vector<Span> &Spans, Profile &P) {
     if (!I || Spans[I - 1].Phase != S.Phase || CoveredNs < S.StartNs)
       CoveredNs = S.StartNs;
     int64_t NewNs = std::max(CoveredNs, S.EndNs) - CoveredNs;
-    accumulate(P.Phases[S.Phase].Count, 1);
-    accumulate(P.Phases[S.Phase].InclusiveNs, NewNs);
+    phasetime::detail::accumulate(P.Phases[S.Phase].Count, 1);
+    phasetime::detail::accumulate(P.Phases[S.Phase].InclusiveNs, NewNs);
     CoveredNs += NewNs;
   }
 }
