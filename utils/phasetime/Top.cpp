@@ -129,16 +129,21 @@ bool Top::draw(raw_ostream &OS) const {
 /// Draws as much of \p Frame as fits over what the terminal shows.
 static void paint(raw_ostream &OS, StringRef Frame) {
   winsize Size = {};
-  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) != 0 || !Size.ws_row)
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) != 0 || !Size.ws_row ||
+      !Size.ws_col)
     Size = {/*ws_row=*/24, /*ws_col=*/80};
-  // Home, and no wrapping; each line first erases the one it replaces.
-  OS << "\033[H\033[?7l";
+  // Go home; each line first erases the one that it replaces.
+  OS << "\033[H";
   for (unsigned Row = 1; Row < Size.ws_row && !Frame.empty(); ++Row) {
     auto [Line, Rest] = Frame.split('\n');
-    OS << "\033[K" << Line << '\n';
+    // No character is wider than its bytes, so this cannot wrap.
+    size_t End = std::min<size_t>(Line.size(), Size.ws_col);
+    while (End && End != Line.size() && (Line[End] & 0xc0) == 0x80)
+      --End;
+    OS << "\033[K" << Line.take_front(End) << '\n';
     Frame = Rest;
   }
-  OS << "\033[?7h\033[J";
+  OS << "\033[J";
 }
 
 Expected<ExitCode> Top::run(ArrayRef<std::string> Operands) {

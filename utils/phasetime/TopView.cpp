@@ -6,6 +6,7 @@
 #include "Profile/Fields.h"
 #include "Report/Layout.h"
 #include "Report/Rows.h"
+#include "llvm/ADT/Twine.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -97,13 +98,17 @@ static void writePhases(Layout &Out, const Profile &P, unsigned MaxRows) {
 
 static void writeThreads(Layout &Out, const Profile &P) {
   PhaseLabels Labels(P);
+  std::string Idle;
   for (const ThreadRecord &T : P.Threads) {
-    if (!T.Alive)
-      continue;
+    std::string Name = orUnnamed(T.Name).str();
     std::string Open = describeOpenScopes(T, Labels);
-    Out.note("Thread " + orUnnamed(T.Name).str() + ": " +
-             (Open.empty() ? "idle" : Open));
+    if (!Open.empty())
+      Out.note(("Thread " + llvm::Twine(Name) + ": " + Open).str());
+    else if (T.Alive)
+      Idle.append(Idle.empty() ? "" : ", ").append(Name);
   }
+  if (!Idle.empty())
+    Out.note("Idle threads: " + Idle);
 }
 
 static void writeUnitKinds(Layout &Out, const Profile &P) {

@@ -106,19 +106,21 @@ with cleanup:
     for jit in jits:
         jit.communicate(b"x")
         assert jit.returncode == 0
-    wait_for("the final reports", lambda: not query(AGE, "process"))
     assert len(list(published.iterdir())) == 2
+    wait_for("the end", lambda: len(query("phasetime_finished == 1", "process")) == 2)
+    assert query(AGE, "process") == {}
     assert query("max_over_time(node_textfile_scrape_error[5m])", "job") == {"node": 0}
     assert query("resets(phasetime_recorded_seconds_total[5m]) > 0", "process") == {}
 
+    # A scrape that times out on a busy machine hides the series until the next.
+    answer = wait_for("the sums", lambda: query(TOTAL, "phase"))
     expected = in_files("phasetime_phase_self_seconds_total", "phase")
-    answer = query(TOTAL, "phase")
     assert {"parse", "codegen", "execute"} <= answer.keys() == expected.keys()
     assert all(math.isclose(answer[p], expected[p]) for p in expected), answer
 
     # With so few units, the p99 is in the bucket of the slowest.
     buckets = in_files("phasetime_unit_duration_seconds_bucket", "le")
     bounds = [float(le) for le, count in buckets.items() if count < buckets["+Inf"]]
-    p99 = max(query(P99, "kind").values())
+    p99 = max(wait_for("the p99", lambda: query(P99, "kind")).values())
     assert bounds[-1] < p99 <= bounds[-1] * 1.51, (p99, buckets)
     assert any(0 < p <= p99 * 1.51 for p in query(RECENT_P99, "kind").values())
