@@ -36,29 +36,32 @@ static bool isUnsafe(UTF32 C) {
 template <typename Predicate, typename Fn>
 static void writeEscaped(raw_ostream &OS, StringRef Text, Predicate IsSpecial,
                          Fn Escape) {
-  const char *Unwritten = Text.data();
-  while (!Text.empty()) {
+  auto IsPlainASCII = [&](unsigned char C) {
+    return C >= ' ' && C <= '~' && !IsSpecial(C);
+  };
+  while (true) {
+    size_t Plain = 0;
+    while (Plain != Text.size() && IsPlainASCII(Text[Plain]))
+      ++Plain;
+    OS << Text.take_front(Plain);
+    Text = Text.drop_front(Plain);
+    if (Text.empty())
+      return;
+
     const char *Start = Text.data();
     UTF32 C = takeCharacter(Text);
-    if (!isUnsafe(C) && !IsSpecial(C))
-      continue;
-    OS.write(Unwritten, Start - Unwritten);
-    Unwritten = Text.data();
-    switch (C) {
-    case '\n':
+    StringRef Bytes(Start, Text.data() - Start);
+    if (C == '\n')
       OS << "\\n";
-      break;
-    case '\r':
+    else if (C == '\r')
       OS << "\\r";
-      break;
-    case '\t':
+    else if (C == '\t')
       OS << "\\t";
-      break;
-    default:
-      Escape(C, StringRef(Start, Unwritten - Start));
-    }
+    else if (isUnsafe(C) || IsSpecial(C))
+      Escape(C, Bytes);
+    else
+      OS << Bytes;
   }
-  OS.write(Unwritten, Text.data() - Unwritten);
 }
 
 static void writeHex(raw_ostream &OS, uint32_t Value, unsigned Digits) {
