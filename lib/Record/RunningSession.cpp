@@ -15,6 +15,8 @@ static uint32_t LastEpoch;
 /// The number of forks between the first process and this one.
 static std::atomic<uint32_t> NumForks;
 
+std::atomic<MemoryHook> detail::MemoryHookState{MemoryHook::Unwanted};
+
 /// Has every thread look at the running session again. Needs StateLock.
 static void beginEpoch() {
   LastEpoch = LastEpoch % (ThreadSlot::NoEpoch - 1) + 1;

@@ -10,6 +10,10 @@
 
 namespace phasetime::detail {
 
+/// Whether noteAllocation() has been called in the running session.
+enum class MemoryHook : uint8_t { Unwanted, Unused, Used };
+extern std::atomic<MemoryHook> MemoryHookState;
+
 /// The recorders of one recording, and what exited threads left behind. It
 /// starts no thread: its owner calls tick() and drainTimeline(). Call every
 /// member inside a LibraryCall.

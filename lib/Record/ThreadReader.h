@@ -37,10 +37,6 @@ struct SideTotals {
   MisuseCounts Misuse;
 };
 
-/// Whether noteAllocation() has been called in the running session.
-enum class MemoryHook : uint8_t { Unwanted, Unused, Used };
-inline std::atomic<MemoryHook> MemoryHookState{MemoryHook::Unwanted};
-
 /// Returns the figures of a phase that has not run.
 Figures zeroFigures();
 

@@ -10,6 +10,8 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+__thread ThreadSlot detail::ThisThread;
+
 LibraryCall::LibraryCall()
     : SavedErrno(errno),
       MayRecord(!ThisThread.CallDepth && !ThisThread.Excluded) {

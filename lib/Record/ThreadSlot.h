@@ -33,7 +33,8 @@ struct ThreadSlot {
   char Name[limits::ThreadNameLength + 1] = {};
 };
 
-inline thread_local ThreadSlot ThisThread;
+/// Not thread_local, whose every use elsewhere would test for an initialiser.
+extern __thread ThreadSlot ThisThread;
 
 /// Marks a call into the library. While one is in progress, scopes on this
 /// thread, such as an instrumented allocator's, record nothing. It also keeps

@@ -1,0 +1,2 @@
+phasetime_add_unittest(ProfileTests HistogramTest.cpp MergeTest.cpp
+  USES PhaseTime::Profile)

@@ -1,0 +1,24 @@
+set(sources
+  ControlTest.cpp
+  LimitsTest.cpp
+  ModelTest.cpp
+  ScopeTest.cpp
+  SingleTimerTest.cpp
+  ThreadsTest.cpp
+  UnitTest.cpp)
+phasetime_add_unittest(RecordTests ${sources} CompiledOut.cpp
+  USES PhaseTime::Record)
+
+# It replaces operator new, so it is a program of its own.
+phasetime_add_unittest(AllocatorTests AllocatorTest.cpp USES PhaseTime::Record)
+
+# Sanitizers cannot follow Debian's Boost.Context from stack to stack.
+if(NOT PHASETIME_CORE_ONLY AND NOT PHASETIME_SANITIZE)
+  find_package(Boost CONFIG QUIET COMPONENTS context)
+  if(TARGET Boost::context)
+    phasetime_add_unittest(FiberTests FiberTest.cpp
+      USES PhaseTime::Record Boost::context)
+  else()
+    phasetime_skip("the fiber tests" "Boost.Context (libboost-context-dev)")
+  endif()
+endif()

@@ -1,0 +1,68 @@
+//===- MergeTest.cpp - Tests of adding profiles ---------------------------===//
+
+#include "Profile/Builder.h"
+
+#include <gtest/gtest.h>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// Returns a profile of nested phases, each with \p SelfNs, and one unit.
+static Profile nest(std::initializer_list<const char *> Names,
+                    uint64_t SelfNs) {
+  PhaseTable Phases;
+  TreeBuilder Tree;
+  uint32_t Node = TreeNode::NoParent;
+  for (const char *Name : Names) {
+    Node = Tree.enter(Node, Phases.intern(Name));
+    Tree[Node].SelfNs = SelfNs;
+    Tree[Node].MaxDepth = SelfNs;
+  }
+  Profile P;
+  P.Phases = std::move(Phases).take();
+  P.Tree = std::move(Tree).take();
+  deriveInclusive(P.Tree);
+  derivePhaseTotals(P);
+  UnitRecord &Unit = P.Units.emplace_back();
+  Unit.Name = "f";
+  Unit.TotalNs = SelfNs;
+  Unit.Phases = {{0, SelfNs}};
+  canonicalize(P);
+  return P;
+}
+
+static std::string summarize(const Profile &P) {
+  std::string Text;
+  for (const TreeNode &N : P.Tree)
+    Text += P.Phases[N.Phase].Name + "=" + std::to_string(*N.InclusiveNs) + " ";
+  for (const UnitRecord &U : P.Units)
+    Text += U.Name + ":" + P.Phases[U.Phases[0].Phase].Name + " ";
+  return Text + std::to_string(P.TotalNs);
+}
+
+TEST(Merge, OrderAndGroupingDoNotMatter) {
+  Profile X = nest({"b", "a"}, 1), Y = nest({"a", "b", "a"}, 10),
+          Z = nest({"b", "c"}, 100);
+  std::string Expected = "a=30 b=20 a=10 b=202 a=1 c=100 f:b f:a f:b 232";
+  EXPECT_EQ(summarize(merge(merge(X, Y), Z)), Expected);
+  EXPECT_EQ(summarize(merge(Y, merge(Z, X))), Expected);
+}
+
+TEST(Merge, EachFigureCombinesByItsKind) {
+  Profile Sum = merge(nest({"a"}, 2), nest({"a"}, 3));
+  EXPECT_EQ(Sum.find("a")->SelfNs, 5U);
+  EXPECT_EQ(Sum.find("a")->MaxDepth, 3U);
+  EXPECT_EQ(Sum.find("a")->Count, std::nullopt);
+  EXPECT_EQ(Sum.find("b"), nullptr);
+}
+
+TEST(Merge, SumsSaturate) {
+  Profile Huge = nest({"a"}, ~uint64_t(0) - 1);
+  EXPECT_EQ(merge(Huge, Huge).TotalNs, ~uint64_t(0));
+}
+
+TEST(Merge, DifferenceUndoesItAndNeverGoesNegative) {
+  Profile X = nest({"b", "a"}, 1), Y = nest({"b", "c"}, 10);
+  EXPECT_EQ(summarize(difference(merge(X, Y), X)), summarize(Y));
+  EXPECT_EQ(summarize(difference(X, merge(X, Y))), "0");
+}

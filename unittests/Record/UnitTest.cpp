@@ -1,0 +1,173 @@
+//===- UnitTest.cpp - Tests of units of work ------------------------------===//
+
+#include "phasetime/Record/Unit.h"
+#include "TestSession.h"
+
+using namespace phasetime;
+using namespace phasetime::test;
+
+static constexpr Phase A("a"), B("b");
+
+/// Returns the slowest units, as in "f=7(a=5 b=2) g=1(a=1)".
+static std::string unitsOf(const Profile &P = snapshot()) {
+  std::string Text;
+  for (const UnitRecord &U : P.Units) {
+    Text += (Text.empty() ? "" : " ") + U.Name + "=" +
+            std::to_string(U.TotalNs) + "(";
+    for (const PhaseDuration &Part : U.Phases)
+      Text += (Text.back() == '(' ? "" : " ") + P.Phases[Part.Phase].Name +
+              "=" + std::to_string(Part.Ns);
+    Text += ")";
+  }
+  return Text;
+}
+
+TEST(Unit, GathersStretchesOnAnyThreadUntilFinished) {
+  TestSession S;
+  Unit F("f");
+  auto Stretch = [&] {
+    Scope Outer(A, F);
+    S.advance(1);
+    Scope Inner(B);
+    S.advance(200);
+  };
+  for (int I = 0; I != 999; ++I)
+    Stretch();
+  S.advance(5);
+  onNewThread(Stretch);
+  EXPECT_EQ(unitsOf(), "");
+  EXPECT_EQ(F.finish().count(), 201000);
+  Stretch();
+  EXPECT_EQ(F.finish().count(), 201000);
+  EXPECT_EQ(unitsOf(), "f=201000(b=200000 a=1000)");
+}
+
+TEST(Unit, InnermostUnitTakesTheTime) {
+  TestSession S;
+  Unit F("f"), G("g");
+  Scope Outer(A, F);
+  S.advance(1);
+  {
+    Scope Other(B, G);
+    S.advance(10);
+  }
+  {
+    Scope Same(B, F);
+    S.advance(2);
+  }
+  EXPECT_EQ(F.cost().count(), 3);
+  Outer.switchTo(B);
+  Outer.suspend();
+  S.advance(4);
+  EXPECT_EQ(snapshot().Threads.at(0).OpenUnit, "f");
+  F.finish();
+  G.finish();
+  EXPECT_EQ(unitsOf(), "g=10(b=10) f=7(b=6 a=1)");
+}
+
+TEST(Unit, FailedAndAbandonedUnitsCount) {
+  TestSession S;
+  Unit("ok", "baseline").finish();
+  Unit Failed("failed", "baseline");
+  Failed.setInputSize(30);
+  Failed.finish(Outcome::Failed);
+  std::optional<Unit> Dropped(std::in_place, "dropped", "baseline");
+  Scope Outlives(A, *Dropped);
+  S.advance(2);
+  Dropped.reset();
+  S.advance(100);
+  Outlives.end();
+
+  UnitTotals Kind = snapshot().UnitKinds.at("baseline");
+  EXPECT_EQ(Kind.Latency.Count, 3U);
+  EXPECT_EQ(Kind.Latency.SumNs, 2U);
+  EXPECT_EQ(Kind.Failed, 1U);
+  EXPECT_EQ(Kind.Abandoned, 1U);
+  EXPECT_EQ(Kind.InputSize, 30U);
+  EXPECT_EQ(Kind.OutputSize, std::nullopt);
+}
+
+TEST(Unit, OnlyTheSlowestAreKept) {
+  TestSession S;
+  auto Compile = [&](int First) {
+    for (int I = First; I <= 1000; I += 2) {
+      Unit F("f" + std::to_string(I));
+      Scope Work(A, F);
+      S.advance(I);
+    }
+  };
+  Compile(1);
+  onNewThread([&] { Compile(2); });
+  Profile P = snapshot();
+  ASSERT_EQ(P.Units.size(), 100U);
+  EXPECT_EQ(P.Units.front().Name, "f1000");
+  EXPECT_EQ(P.Units.back().Name, "f901");
+  EXPECT_EQ(P.UnitKinds["function"].Latency.Count, 1000U);
+}
+
+TEST(Unit, SampledModeTimesUnitsExactly) {
+  RecordOptions Options;
+  Options.Timing = Mode::Sampled;
+  TestSession S(Options);
+  S.advance(90);
+  Unit F("f"), G("g");
+  {
+    Scope Work(A, F);
+    S.advance(10);
+    S.Running->tick();
+  }
+  {
+    Scope Work(A, G);
+    S.advance(3);
+  }
+  F.finish();
+  G.finish();
+  EXPECT_EQ(unitsOf(), "f=10(a=10) g=3()");
+  EXPECT_EQ(figuresOf("a"), "count=2 self=100 inclusive=100");
+}
+
+TEST(Unit, FilteredScopeStillChargesItsUnit) {
+  RecordOptions Options;
+  Options.Root = "b";
+  TestSession S(Options);
+  Unit F("f");
+  {
+    Scope Outer(A, F);
+    S.advance(1);
+    Scope Inner(B);
+    S.advance(2);
+  }
+  F.finish();
+  EXPECT_EQ(unitsOf(), "f=3(b=2)");
+  EXPECT_EQ(pathsOf(), "b");
+}
+
+TEST(Unit, HasACostWithNothingRecording) {
+  Unit F("f");
+  {
+    Scope Work(A, F);
+    while (!F.cost().count())
+      std::this_thread::yield();
+  }
+  auto Cost = F.cost();
+  EXPECT_GT(Cost.count(), 0);
+  EXPECT_EQ(F.finish(), Cost);
+}
+
+TEST(Unit, RealClockPhasesAddUpToTheTotal) {
+  TestSession S({}, TestSession::Real);
+  Unit F("f");
+  {
+    Scope Outer(A, F);
+    for (int I = 0; I != 100; ++I)
+      Scope Inner(B);
+  }
+  F.finish();
+  Profile P = snapshot();
+  uint64_t Sum = 0;
+  for (const PhaseDuration &Part : P.Units.at(0).Phases)
+    Sum += Part.Ns;
+  // Each figure is rounded down to a nanosecond.
+  EXPECT_NEAR(Sum, P.Units[0].TotalNs, 2);
+  EXPECT_NEAR(Sum, P.TotalNs, 2);
+}
