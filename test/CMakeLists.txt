@@ -9,6 +9,8 @@ if(NOT Python3_FOUND OR NOT PHASETIME_LIT OR
   return()
 endif()
 
+add_subdirectory(Driver/Inputs)
+
 get_property(lit_features GLOBAL PROPERTY PHASETIME_LIT_FEATURES)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND "${Python3_EXECUTABLE}" "${PHASETIME_LIT}" -sv

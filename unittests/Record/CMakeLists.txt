@@ -1,12 +1,12 @@
-set(sources
+phasetime_add_unittest(RecordTests
+  CompiledOut.cpp
   ControlTest.cpp
   LimitsTest.cpp
   ModelTest.cpp
   ScopeTest.cpp
   SingleTimerTest.cpp
   ThreadsTest.cpp
-  UnitTest.cpp)
-phasetime_add_unittest(RecordTests ${sources} CompiledOut.cpp
+  UnitTest.cpp
   USES PhaseTime::Record)
 
 # It replaces operator new, so it is a program of its own.

@@ -133,7 +133,7 @@ void RandomProgram::step() {
   } else if (!Reachable) {
     return;
   } else if (Kind < 820) {
-    ASSERT_TRUE(detail::leave(Stack[Index].Id));
+    ASSERT_EQ(detail::leave(Stack[Index].Id), !Outward);
     leave(Index);
   } else if (Kind < 900) {
     detail::Token Next = detail::switchTo(Stack[Index].Id, Phases[P]);

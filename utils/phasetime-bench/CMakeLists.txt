@@ -5,10 +5,14 @@ if(NOT benchmark_FOUND)
 endif()
 
 add_executable(phasetime-bench
+  Accuracy.cpp
   CAPI.cpp
   Harness.cpp
+  LLVMTimers.cpp
   Main.cpp
-  Scopes.cpp)
+  Scopes.cpp
+  SharedObject.cpp
+  Snapshots.cpp)
 target_link_libraries(phasetime-bench PRIVATE
   PhaseTime::PhaseTime benchmark::benchmark)
 add_dependencies(phasetime-bench PhaseTimeShared)
@@ -21,4 +25,20 @@ if(TARGET PhaseTimeImport)
   target_sources(phasetime-bench PRIVATE Import.cpp)
   target_link_libraries(phasetime-bench PRIVATE
     PhaseTime::Import simdjson::simdjson)
+endif()
+
+add_library(phasetime-bench-module MODULE SharedObjectModule.cpp)
+target_link_libraries(phasetime-bench-module PRIVATE PhaseTime::Record)
+add_dependencies(phasetime-bench phasetime-bench-module)
+set_source_files_properties(SharedObject.cpp PROPERTIES COMPILE_DEFINITIONS
+  PHASETIME_BENCH_MODULE="$<TARGET_FILE:phasetime-bench-module>")
+
+# Debian has no Tracy, so even a full build may lack it.
+find_package(Tracy CONFIG QUIET)
+if(Tracy_FOUND)
+  add_executable(phasetime-bench-tracy Harness.cpp Main.cpp Tracy.cpp)
+  target_link_libraries(phasetime-bench-tracy PRIVATE
+    PhaseTime::PhaseTime benchmark::benchmark Tracy::TracyClient)
+else()
+  message(STATUS "PhaseTime: skipping phasetime-bench-tracy: needs Tracy")
 endif()

@@ -29,15 +29,14 @@ static void runFloor() {
     readClockInPairs([&Source = Clock::best()] { return Source.now(); });
 }
 
-static double nsPerOperation(const std::function<void()> &Batch) {
+double bench::timeNs(const std::function<void()> &Action) {
   auto Start = std::chrono::steady_clock::now();
-  Batch();
-  std::chrono::duration<double, std::nano> Taken =
-      std::chrono::steady_clock::now() - Start;
-  return Taken.count() / BatchSize;
+  Action();
+  auto Taken = std::chrono::steady_clock::now() - Start;
+  return std::chrono::duration<double, std::nano>(Taken).count();
 }
 
-static benchmark::Counter median(std::vector<double> &Values) {
+benchmark::Counter bench::median(std::vector<double> &Values) {
   auto Middle = Values.begin() + Values.size() / 2;
   std::nth_element(Values.begin(), Middle, Values.end());
   return {*Middle, benchmark::Counter::kAvgThreads};
@@ -47,8 +46,8 @@ void bench::compareBatchWithFloor(benchmark::State &State,
                                   const std::function<void()> &Batch) {
   std::vector<double> Floors, Costs, Ratios;
   while (State.KeepRunning()) {
-    Floors.push_back(nsPerOperation(runFloor));
-    Costs.push_back(nsPerOperation(Batch));
+    Floors.push_back(timeNs(runFloor) / BatchSize);
+    Costs.push_back(timeNs(Batch) / BatchSize);
     Ratios.push_back(Costs.back() / Floors.back());
   }
   State.counters["floor_ns"] = median(Floors);

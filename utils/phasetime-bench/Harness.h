@@ -13,6 +13,12 @@ namespace phasetime::bench {
 /// Returns settings that record, and report nowhere.
 Settings quietSettings();
 
+/// Returns how long \p Action takes, by the system's clock.
+double timeNs(const std::function<void()> &Action);
+
+/// Returns the median of \p Values, which it reorders.
+benchmark::Counter median(std::vector<double> &Values);
+
 /// How many operations a batch does.
 inline constexpr unsigned BatchSize = 2000;
 

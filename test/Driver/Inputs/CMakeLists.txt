@@ -1,0 +1,7 @@
+add_executable(phasetime-test-host Host.cpp)
+target_link_libraries(phasetime-test-host PRIVATE PhaseTime::PhaseTime)
+set_target_properties(phasetime-test-host PROPERTIES ENABLE_EXPORTS ON)
+
+add_library(phasetime-test-module MODULE Module.cpp)
+target_include_directories(phasetime-test-module PRIVATE
+  "${PROJECT_SOURCE_DIR}/include")
