@@ -8,6 +8,8 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(PHASETIME_BUILD_TOOLS "Build the programs and the plugin" ${top_level})
 option(PHASETIME_BUILD_TESTS "Build the tests and the examples" ${top_level})
 option(PHASETIME_REQUIRE_ALL "Fail rather than skip a component" OFF)
+set(PHASETIME_MAY_SKIP "" CACHE STRING
+  "Components that PHASETIME_REQUIRE_ALL does not require")
 option(PHASETIME_CORE_ONLY "Build only the layers that need no LLVM" OFF)
 option(PHASETIME_WERROR "Treat compiler warnings as errors" OFF)
 set(PHASETIME_LLVM_VERSION "" CACHE STRING

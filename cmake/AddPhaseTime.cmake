@@ -71,7 +71,7 @@ endfunction()
 
 # Says that <component> is left out for want of <dependency>.
 function(phasetime_skip component dependency)
-  if(PHASETIME_REQUIRE_ALL)
+  if(PHASETIME_REQUIRE_ALL AND NOT component IN_LIST PHASETIME_MAY_SKIP)
     message(SEND_ERROR "PhaseTime: ${component} needs ${dependency}")
   else()
     message(STATUS "PhaseTime: skipping ${component}: needs ${dependency}")

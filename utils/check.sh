@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds PhaseTime and runs its tests.
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+Usage: utils/check.sh [--all | STAGE...]
+
+  test       build everything in build/, and run GoogleTest and lit (default)
+  consumers  the slow tests: Chromium, Prometheus, pprof, packaging
+  lint       clang-format, clang-tidy, shellcheck, flake8 and mypy
+  llvm-14    build and test on LLVM 14, with g++
+  llvm-22    build and test on LLVM 22, with clang
+  asan       build and test under AddressSanitizer and UBSan
+  tsan       build and test under ThreadSanitizer
+  cross      test on AArch64 (qemu), Windows (Wine) and the POSIX fallback
+  fuzz       fuzz the readers for half a minute
+
+LLVM_VERSION chooses the LLVM for test and consumers. ccache is used if present.
+END
+}
+
+all_stages=(test consumers lint llvm-14 llvm-22 asan tsan cross fuzz)
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+if command -v ccache >/dev/null; then
+  export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+  export CCACHE_BASEDIR=$PWD
+fi
+
+# configure FOLDER [CMAKE_ARGUMENT...]
+configure() {
+  local folder=$1 version generator=(-G Ninja) may_skip=
+  utils/install-deps.sh test
+  version=$(utils/install-deps.sh --llvm-version)
+  [[ -f $folder/CMakeCache.txt ]] && generator=()
+  # Only one version of MLIR can be installed at a time.
+  [[ -d /usr/lib/llvm-$version/include/mlir ]] || may_skip="the MLIR adapter"
+  cmake -S . -B "$folder" "${generator[@]}" -DPHASETIME_LLVM_VERSION="$version" \
+    -DPHASETIME_REQUIRE_ALL=ON -DPHASETIME_MAY_SKIP="$may_skip" \
+    -DPHASETIME_WERROR="${CI:-OFF}" "${@:2}"
+}
+
+# build FOLDER [CMAKE_ARGUMENT...]
+build() {
+  configure "$@"
+  cmake --build "$1" --parallel "$(nproc)"
+}
+
+# build_and_test FOLDER [CMAKE_ARGUMENT...]
+build_and_test() {
+  build "$@"
+  ctest --test-dir "$1" --output-on-failure --no-tests=error -j "$(nproc)"
+}
+
+# sanitize FOLDER SANITIZERS
+sanitize() {
+  utils/install-deps.sh sanitizers
+  CC=clang-19 CXX=clang++-19 LLVM_VERSION=19 build_and_test "$1" \
+    -DPHASETIME_SANITIZE="$2" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1
+}
+
+run_stage() {
+  case $1 in
+    test) build_and_test build ;;
+    consumers)
+      utils/install-deps.sh consumers
+      build build
+      PHASETIME_TEST_ALL=1 ctest --test-dir build --output-on-failure -R '^lit$'
+      ;;
+    lint)
+      utils/install-deps.sh lint
+      build build
+      utils/lint.sh build
+      ;;
+    llvm-14) LLVM_VERSION=14 build_and_test build-14 ;;
+    llvm-22) CC=clang-22 CXX=clang++-22 LLVM_VERSION=22 build_and_test build-22 ;;
+    asan)
+      # LLVM's own libraries do not unpoison the memory of their allocators.
+      ASAN_OPTIONS=allow_user_poisoning=0 sanitize build-asan address,undefined
+      ;;
+    tsan) TSAN_OPTIONS=halt_on_error=1 sanitize build-tsan thread ;;
+    cross)
+      utils/install-deps.sh test cross
+      utils/cross-check.sh
+      ;;
+    fuzz)
+      utils/install-deps.sh test sanitizers
+      utils/fuzz.sh 30
+      ;;
+  esac
+}
+
+case ${1:-} in
+  "") set -- test ;;
+  --all) set -- "${all_stages[@]}" ;;
+  -h | --help) usage && exit ;;
+esac
+for stage; do
+  if [[ " ${all_stages[*]} " != *" $stage "* ]]; then
+    echo "check.sh: error: unknown stage '$stage'; try --help" >&2
+    exit 2
+  fi
+done
+for stage; do
+  echo "== $stage"
+  SECONDS=0
+  run_stage "$stage"
+  echo "== $stage passed in $SECONDS s"
+done

@@ -1,0 +1,108 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that a task lacks, and says which.
+#
+# Usage: utils/install-deps.sh demo|test|consumers|lint|sanitizers|cross...
+#        utils/install-deps.sh --llvm-version
+#
+# LLVM_VERSION chooses LLVM. By default it is 19, or else the best on offer.
+set -euo pipefail
+
+fail() {
+  echo "install-deps.sh: error: $*" >&2
+  exit 1
+}
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+is_on_offer() {
+  [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]
+}
+
+apt_get() {
+  local sudo=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "run as root: apt-get $*"
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -y "$@" >&2
+}
+
+updated=
+update_once() {
+  [[ $updated ]] || apt_get update
+  updated=1
+}
+
+choose_llvm() {
+  version=${LLVM_VERSION:-}
+  [[ $version ]] && return
+  is_installed llvm-19-dev || is_on_offer llvm-19-dev || update_once
+  for version in 19 22 21 20 18 17 16 15 14; do
+    if is_installed "llvm-$version-dev" || is_on_offer "llvm-$version-dev"; then
+      return
+    fi
+  done
+  fail "this system offers no LLVM from 14 to 22"
+}
+
+# The MLIR packages of different versions conflict, so leave any other alone.
+mlir_package() {
+  local others
+  others=$(dpkg-query -W -f '${db:Status-Status}\n' 'libmlir-*-dev' 2>/dev/null) || true
+  grep -qx installed <<<"$others" && return
+  is_on_offer "libmlir-$version-dev" || update_once
+  if is_on_offer "libmlir-$version-dev"; then
+    echo "libmlir-$version-dev"
+  fi
+}
+
+packages_for() {
+  case $1 in
+    demo)
+      # LLVM's own packages leave out the compression libraries that it needs.
+      echo cmake ninja-build g++ zlib1g-dev libzstd-dev \
+        "llvm-$version-dev" "clang-$version"
+      ;;
+    test)
+      packages_for demo
+      echo git pkg-config python3 "llvm-$version-tools" "lld-$version" \
+        libgtest-dev libgmock-dev libbenchmark-dev libsimdjson-dev \
+        libboost-context-dev liblua5.4-dev
+      mlir_package
+      ;;
+    consumers)
+      echo make chromium prometheus prometheus-node-exporter golang-1.19-go
+      command -v npm >/dev/null || echo npm
+      ;;
+    lint) echo clang-format-19 clang-tidy-19 shellcheck flake8 mypy ;;
+    sanitizers) echo clang-19 libclang-rt-19-dev ;;
+    cross)
+      echo g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64
+      ;;
+    *) fail "unknown task '$1'; see the top of $0" ;;
+  esac
+}
+
+(($#)) || fail "name a task; see the top of $0"
+command -v apt-get >/dev/null ||
+  fail "this is not Debian or Ubuntu; docs/installing.md says how to use CMake"
+choose_llvm
+if [[ $1 == --llvm-version ]]; then
+  echo "$version"
+  exit
+fi
+
+missing=()
+for task; do
+  wanted=$(packages_for "$task")
+  for package in $wanted; do
+    is_installed "$package" || missing+=("$package")
+  done
+done
+if ((${#missing[@]})); then
+  echo "== Installing ${missing[*]}" >&2
+  update_once
+  apt_get install --no-install-recommends --no-remove "${missing[@]}"
+fi
