@@ -54,13 +54,16 @@ Unit &FunctionUnits::get(const Function &F) {
   return (Known ? *Known : add(F)).Work;
 }
 
+/// DenseMap reserves the two greatest keys.
+static uint64_t toKey(hash_code Hash) { return uint64_t(Hash) >> 1; }
+
 FunctionUnits::Entry &FunctionUnits::add(const Function &F) {
-  // DenseMap reserves the two greatest keys. One that is in use, by a function
-  // that was renamed or has no name, sends us to a key made from the address.
-  uint64_t Key = hash_combine(F.getParent(), F.getName()) >> 1;
+  // A function that was renamed, has no name or is in another module may hold
+  // the key. The next is then made from the address.
+  uint64_t Key = toKey(hash_value(F.getName()));
   for (auto It = ByName.find(Key);
        It != ByName.end() && !It->second->wasReplaced(); It = ByName.find(Key))
-    Key = hash_combine(Key, &F) >> 1;
+    Key = toKey(hash_combine(Key, &F));
 
   std::unique_ptr<Entry> &E = ByName[Key];
   if (E)
@@ -74,12 +77,28 @@ FunctionUnits::Entry &FunctionUnits::add(const Function &F) {
 }
 
 void FunctionUnits::noteDeleted(Entry &E) {
-  bool Replaced = E.wasReplaced();
+  if (E.wasReplaced())
+    forgetFunction(E);
+  else
+    finish(E);
+}
+
+void FunctionUnits::finishIfDead(StringRef Name) {
+  auto It = ByName.find(toKey(hash_value(Name)));
+  if (It == ByName.end() || It->second->wasReplaced())
+    return;
+  const auto &F = *cast<Function>(It->second->function());
+  if (F.use_empty() && F.isDiscardableIfUnused())
+    finish(*It->second);
+}
+
+void FunctionUnits::forgetFunction(Entry &E) {
   ByFunction.erase(E.function());
   E.follow(nullptr);
-  if (Replaced)
-    return;
+}
 
+void FunctionUnits::finish(Entry &E) {
+  forgetFunction(E);
   E.Work.finish();
   auto It = ByName.find(E.Key);
   Finished.push_back(std::move(It->second));

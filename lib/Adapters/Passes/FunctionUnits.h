@@ -11,6 +11,7 @@
 
 namespace llvm {
 class Function;
+class StringRef;
 class Value;
 } // namespace llvm
 
@@ -31,6 +32,10 @@ public:
   /// Returns the unit of \p F, which must have a body.
   Unit &get(const llvm::Function &F);
 
+  /// Finishes the unit of the function called \p Name, if nothing can call it
+  /// any more. LLVM may put off deleting thousands of those.
+  void finishIfDead(llvm::StringRef Name);
+
   /// Frees the units of deleted functions. Until then, what get() returned for
   /// them stays valid, and is the address of no other unit.
   void releaseFinished();
@@ -42,6 +47,8 @@ private:
   class Entry;
   Entry &add(const llvm::Function &F);
   void noteDeleted(Entry &E);
+  void forgetFunction(Entry &E);
+  void finish(Entry &E);
 
   llvm::DenseMap<const llvm::Value *, Entry *> ByFunction;
   /// Keyed by a hash, since a second copy of C++ names would take megabytes.

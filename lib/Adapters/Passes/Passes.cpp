@@ -75,6 +75,7 @@ public:
 
   void enter(StringRef Name, const Any &IR, bool IsAnalysis);
   void leave();
+  void noteCleared(StringRef Name);
 
 private:
   Meaning classify(StringRef Name, bool IsAnalysis);
@@ -108,8 +109,9 @@ Meaning PassTimer::classify(StringRef Name, bool IsAnalysis) {
 
 Subject PassTimer::findSubject(const Any &IR, const Subject &Outer,
                                bool IsAnalysis) {
-  // What the inliner asks about a callee is part of compiling the caller.
-  if (Outer.InFunction || (IsAnalysis && Outer.Charged))
+  // An analysis is part of the pass that asks for it: what the inliner asks
+  // about a callee goes to the caller.
+  if (IsAnalysis || Outer.InFunction)
     return Outer;
 
   Subject Result;
@@ -161,6 +163,12 @@ void PassTimer::leave() {
     Stack.pop_back();
 }
 
+/// Passes clear the analyses of a function that they have made dead.
+void PassTimer::noteCleared(StringRef Name) {
+  if (FunctionUnits *Units = BorrowedUnits::getOr(OwnUnits))
+    Units->finishIfDead(Name);
+}
+
 void phasetime::timePasses(PassInstrumentationCallbacks &Callbacks) {
   if (!isRecording())
     return;
@@ -181,4 +189,6 @@ void phasetime::timePasses(PassInstrumentationCallbacks &Callbacks) {
   Callbacks.registerAfterPassCallback(Leave);
   Callbacks.registerAfterPassInvalidatedCallback(Leave);
   Callbacks.registerAfterAnalysisCallback(Leave);
+  Callbacks.registerAnalysesClearedCallback(
+      [Timer](StringRef Name) { Timer->noteCleared(Name); });
 }
