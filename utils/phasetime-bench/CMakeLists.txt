@@ -42,3 +42,12 @@ if(Tracy_FOUND)
 else()
   message(STATUS "PhaseTime: skipping phasetime-bench-tracy: needs Tracy")
 endif()
+
+if(TARGET PhaseTime::MLIR AND LLVM_VERSION_MAJOR GREATER_EQUAL 19)
+  find_library(PHASETIME_MLIR_SUPPORT MLIRSupport
+    PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
+  target_sources(phasetime-bench PRIVATE MLIR.cpp)
+  target_include_directories(phasetime-bench SYSTEM PRIVATE
+    "${PHASETIME_MLIR_INCLUDE_DIR}")
+  target_link_libraries(phasetime-bench PRIVATE "${PHASETIME_MLIR_SUPPORT}")
+endif()
