@@ -9,6 +9,7 @@ if(NOT Python3_FOUND OR NOT PHASETIME_LIT OR
   return()
 endif()
 
+add_subdirectory(Docs/Inputs)
 add_subdirectory(Driver/Inputs)
 
 get_property(lit_features GLOBAL PROPERTY PHASETIME_LIT_FEATURES)
