@@ -27,24 +27,30 @@ def matches(expected, actual):
     return re.fullmatch(pattern + r"\n*", actual) is not None
 
 
-def check_file(source, path):
-    with open(path, encoding="utf-8") as file:
-        found = list(examples(file.read()))
-    failures = 0
+def run(source, commands):
+    """Returns what each command prints. They share one shell."""
     with tempfile.TemporaryDirectory() as scratch:
         for name in ["examples", "test"]:
             os.symlink(os.path.join(source, name), os.path.join(scratch, name))
-        for command, expected in found:
-            actual = subprocess.run(
-                ["bash", "-c", command],
-                cwd=scratch,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                encoding="utf-8",
-            ).stdout
-            if not matches(expected, actual):
-                print(f"{path}: $ {command}\nprinted:\n{actual}")
-                failures += 1
+        output = subprocess.run(
+            ["bash", "-c", "".join(f"{c}\nprintf '\\0'\n" for c in commands)],
+            cwd=scratch,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        ).stdout
+    return output.split("\0") + ["(the shell had exited)"] * len(commands)
+
+
+def check_file(source, path):
+    with open(path, encoding="utf-8") as file:
+        found = list(examples(file.read()))
+    outputs = run(source, [command for command, _ in found])
+    failures = 0
+    for (command, expected), actual in zip(found, outputs):
+        if not matches(expected, actual):
+            print(f"{path}: $ {command}\nprinted:\n{actual}")
+            failures += 1
     return len(found), failures
 
 
