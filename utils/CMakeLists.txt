@@ -1,3 +1,4 @@
+add_subdirectory(gate-targets)
 add_subdirectory(phasetime)
 add_subdirectory(phasetime-bench)
 add_subdirectory(phasetime-fuzz)
