@@ -66,7 +66,7 @@ struct GateRow {
   std::optional<Interval> Growth;
   /// Whether the other phases served as a control.
   bool Controlled = false;
-  /// The growth that as many runs would catch nine times in ten.
+  /// From finish(): the growth that these runs would catch nine times in ten.
   double Detectable = 0;
   Verdict Status = Verdict::Pass;
 };

@@ -16,6 +16,13 @@ static constexpr double FalseAlarmRisk = 0.02;
 /// The risk that an upper bound is too low. It need not be shared out, since a
 /// pass takes every row, and so takes the one that is slower.
 static constexpr double MissRisk = 0.03;
+/// The same for the median phase at the last look. It has no control, and on a
+/// noisy machine a stricter bound would leave many unchanged programs
+/// undecided.
+static constexpr double SharedMissRisk = 0.1;
+/// The risk of the upper bound that an interval too wide for a pass must use,
+/// so that wild noise does not pass by a lucky draw.
+static constexpr double LuckRisk = 0.002;
 /// The part of FalseAlarmRisk that time takes when it is only a backstop.
 static constexpr double BackstopWeight = 0.25;
 /// The risk of a bound that may put a verdict off, but never gives one.
@@ -43,6 +50,8 @@ struct Evidence {
   Interval Growth;
   /// Whether the row's own values, with no control, hint at any growth.
   bool Hinted = false;
+  /// These are for the last look only.
+  double SureUpper = 0;
   double Detectable = 0;
 };
 
@@ -62,7 +71,8 @@ private:
   Measure chooseMeasure() const;
   void judgeAll(std::vector<Subject> &Subjects, Measure By,
                 double Weight) const;
-  Evidence weigh(const Change &C, double Risk) const;
+  Evidence weigh(const Change &C, double Risk,
+                 double UpperRisk = MissRisk) const;
   Evidence weighAsPartOfWhole(const std::set<PhaseKey> &Keys, Measure By,
                               double Risk) const;
   void judge(Subject &S, const Evidence &E) const;
@@ -128,11 +138,16 @@ Measure Look::chooseMeasure() const {
   return Measure::Time;
 }
 
-Evidence Look::weigh(const Change &C, double Risk) const {
+Evidence Look::weigh(const Change &C, double Risk, double UpperRisk) const {
   const Estimate &Best = C.best();
-  double Needed = std::max(Best.margin(Risk), std::log1p(Options.Threshold));
-  return {Best.interval(Risk * RiskPart, MissRisk * RiskPart),
-          C.Own.lower(HintRisk) > 0, Needed + Best.margin(0.1)};
+  Evidence E = {Best.interval(Risk * RiskPart, UpperRisk * RiskPart),
+                C.Own.lower(HintRisk) > 0};
+  if (IsLast) {
+    E.SureUpper = Best.upper(LuckRisk);
+    E.Detectable = std::max(Best.margin(Risk), std::log1p(Options.Threshold)) +
+                   Best.margin(0.1);
+  }
+  return E;
 }
 
 /// Weighs the growth of the whole run if nothing had changed but \p Keys.
@@ -165,7 +180,8 @@ void Look::judge(Subject &S, const Evidence &E) const {
   // control: it may be that all the others got faster.
   bool IsSlower =
       IsLast ? Value >= Limit && Lower > Evident : Lower >= Limit && E.Hinted;
-  bool Passes = IsLast ? Value < Tolerance && Upper < 2 * Tolerance
+  double RuledOut = std::min(Upper - std::min(Value, 0.0), E.SureUpper);
+  bool Passes = IsLast ? Value < Tolerance && RuledOut < 2 * Tolerance
                        : Value < Limit && Upper < Tolerance;
   S.Row.Status = IsSlower ? Verdict::Slower
                  : Passes ? Verdict::Pass
@@ -181,6 +197,7 @@ static Evidence lesser(const Evidence &A, const Evidence &B) {
            std::min(A.Growth.Value, B.Growth.Value),
            std::min(A.Growth.Upper, B.Growth.Upper)},
           A.Hinted && B.Hinted,
+          std::min(A.SureUpper, B.SureUpper),
           std::max(A.Detectable, B.Detectable)};
 }
 
@@ -224,7 +241,8 @@ void Look::judgeAll(std::vector<Subject> &Subjects, Measure By,
       break;
     case GateRow::Shared:
       if (Found.Shared)
-        judge(S, weigh({*Found.Shared, std::nullopt}, Weight * ControlRisk));
+        judge(S, weigh({*Found.Shared, std::nullopt}, Weight * ControlRisk,
+                       IsLast ? SharedMissRisk : MissRisk));
       break;
     }
   }

@@ -46,8 +46,8 @@ static void writeRows(const GateResult &Result, const GateOptions &Options,
     return llvm::any_of(Result.Rows, Predicate);
   };
   Out.note(Result.Exact ? "Every run repeated exactly."
-                        : "Times are medians. Intervals hold with a "
-                          "confidence of at least 95%.");
+                        : "Times are medians. Each phase's interval has a "
+                          "confidence of 95% or more.");
   Out.note("A phase matters if it takes " + formatFraction(Options.MinShare) +
            " of the time on either side.");
   if (AnyRow([](const GateRow &R) {
@@ -76,9 +76,13 @@ static std::string listSlower(const GateResult &Result) {
 }
 
 static std::string describeDetectable(const GateResult &Result) {
+  // That is so if a run had to be killed.
+  bool AllDecided = llvm::none_of(Result.Rows, [](const GateRow &Row) {
+    return Row.Status == Verdict::Undecided;
+  });
   double Detectable = 0;
   for (const GateRow &Row : Result.Rows)
-    if (Row.Status == Verdict::Undecided)
+    if (Row.Status == Verdict::Undecided || AllDecided)
       Detectable = std::max(Detectable, Row.Detectable);
   if (Detectable == 0 || Detectable > 100)
     return "too few to have detected any slowdown";

@@ -203,6 +203,9 @@ Expected<GateResult> GateCommand::decide(Gate &Judge) {
   printNote("warming up, then running both commands in random order");
   // Pair 0 is the warm-up.
   for (size_t Number = 0; Number <= MaxPairs && hasTimeForPair(); ++Number) {
+    // Cold caches may have made the warm-up far longer than any pair will be.
+    if (Number == 1)
+      LongestPair = 0ns;
     Expected<std::optional<Pair>> Runs = runPair(Runner);
     if (!Runs)
       return Runs.takeError();
