@@ -148,6 +148,6 @@ Expected<Profile> importer::readProfileFile(StringRef Path,
   if (!File)
     return errorAt(Path, toString(File.takeError()));
   Expected<Profile> Result = readStream(*File, Path, Warn);
-  (void)sys::fs::closeFile(*File);
+  std::ignore = sys::fs::closeFile(*File);
   return Result;
 }

@@ -53,6 +53,8 @@ public:
 
 private:
   bool readHeading(StringRef Line, Input &In);
+  void noteShuffle(StringRef Line, Input &In);
+  void closeTable(std::vector<OpenTable>::iterator Table);
   void openTable(StringRef Columns, Input &In);
   bool readRow(StringRef Line, const Input &In);
 
@@ -60,6 +62,8 @@ private:
   /// The one that last took a row comes last.
   std::vector<OpenTable> Open;
   bool SawTable = false, SawTotalLast = false, AfterRule = false;
+  /// Whether several jobs have printed at once.
+  bool Shuffled = false;
   /// What has been seen of the next table's heading, and where that ends.
   StringRef Title;
   Figure StatedNs;
@@ -79,6 +83,16 @@ static StringRef knownGroup(StringRef Title) {
       .Case("Miscellaneous Ungrouped Timers", "misc")
       .Case("Clang front-end time report", "frontend")
       .Case("Clang time report", "clang")
+      .Default("");
+}
+
+/// Returns the group that a row can only be from, or else nothing.
+static StringRef groupOfRow(StringRef Name) {
+  return StringSwitch<StringRef>(Name)
+      .Case("Clang front-end timer", "frontend")
+      .Case("Front end", "clang")
+      .Case("Code Generation Time", "misc")
+      .Case("DAG Combining 1", "sdag")
       .Default("");
 }
 
@@ -131,15 +145,31 @@ bool OpenTable::couldHold(const ParsedRow &Row) const {
          RoundingNs + NsPerMille;
 }
 
+void LLVMReader::noteShuffle(StringRef Line, Input &In) {
+  In.noteInterruption(Line);
+  Shuffled = true;
+}
+
+void LLVMReader::closeTable(std::vector<OpenTable>::iterator Table) {
+  // A table may have got another job's title, and so count in the wrong total.
+  if (Shuffled) {
+    if (Table->Group == "frontend" || Table->Group == "clang")
+      Table->Group = "misc";
+    for (const TimerRow &Row : Table->Rows)
+      if (StringRef Group = groupOfRow(Row.Name); !Group.empty())
+        Table->Group = Group;
+  }
+  Timers.add(*Table);
+  Open.erase(Table);
+}
+
 void LLVMReader::openTable(StringRef Columns, Input &In) {
   if (!Open.empty())
-    In.noteInterruption(Columns);
+    noteShuffle(Columns, In);
   // Tables whose Total row was garbled stay open, and slow the search.
   constexpr size_t MaxOpen = 128;
-  if (Open.size() == MaxOpen) {
-    Timers.add(Open.front());
-    Open.erase(Open.begin());
-  }
+  if (Open.size() == MaxOpen)
+    closeTable(Open.begin());
 
   OpenTable &Table = Open.emplace_back();
   Table.Group = Title.empty() ? "pass" : knownGroup(Title);
@@ -169,6 +199,8 @@ bool LLVMReader::readHeading(StringRef Line, Input &In) {
   } else if (!AfterRule) {
     if (knownGroup(Text).empty() && !(WasAfterRule && isRule(In.peekLine())))
       return false;
+    if (!knownGroup(Title).empty())
+      noteShuffle(Line, In);
     Title = Text;
     StatedNs.reset();
   }
@@ -184,12 +216,11 @@ bool LLVMReader::readRow(StringRef Line, const Input &In) {
     SawTotalLast = Row->Name == "Total";
     if (SawTotalLast) {
       Table->TotalNs = Row->WallNs;
-      Timers.add(*Table);
-      Open.erase(Table);
+      closeTable(Table);
       return true;
     }
-    // Text that took a name's place pushes that name to another line.
-    if (!containsCell(In.peekLine()) && looksForeign(*Row))
+    // Text that ran into a row pushes its name, or its end, to the next line.
+    if (!containsCell(In.rest().split('\n').first) && looksForeign(*Row))
       return false;
     Table->Rows.push_back(*Row);
     Table->LastPerMille = Row->PerMille;
@@ -205,6 +236,7 @@ Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
   StringRef Text = Line;
   if (consumeCell(Text) || (!Open.empty() && containsCell(Line))) {
     In.noteGarbled(Line);
+    Shuffled = true;
     return true;
   }
   if (!Open.empty())
@@ -222,8 +254,10 @@ Error LLVMReader::finish(Input &In) {
     if (InHeading && !Rest.contains('\n'))
       return In.truncated("the heading of a timing table");
   }
-  for (const OpenTable &Table : Open)
-    Timers.add(Table);
+  while (!Open.empty())
+    closeTable(Open.begin());
+  if (Shuffled)
+    Timers.distrustOrder();
   if (SawTable)
     In.addReport(std::move(Timers).finish());
   return Error::success();

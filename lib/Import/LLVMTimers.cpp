@@ -120,6 +120,8 @@ void LLVMTimers::addRun(std::vector<TimerTable> Tables) {
 }
 
 Profile LLVMTimers::finish() && {
+  if (!InOrder)
+    addToTotal("clang", 0);
   uint64_t TotalNs = saturatingAdd(saturatingAdd(ToolsNs, leastNs(Open)),
                                    std::max(CompilesNs, leastNs(InCompiles)));
   Profile P = std::move(Rows).finish(source::LLVM, TotalNs);

@@ -42,6 +42,8 @@ public:
   void add(const TimerTable &Table);
   /// Adds all the tables of one run, in any order.
   void addRun(std::vector<TimerTable> Tables);
+  /// Says that jobs printed at once, so any table may be part of a compile.
+  void distrustOrder() { InOrder = false; }
   Profile finish() &&;
 
 private:
@@ -59,6 +61,7 @@ private:
   /// The total of the runs of clang, and their other tables.
   uint64_t CompilesNs = 0;
   GroupTimes InCompiles;
+  bool InOrder = true;
 };
 
 } // namespace phasetime::importer
