@@ -131,6 +131,7 @@ static auto createJIT(BuilderT &Builder, const Options &Flags,
   if (Budget)
     JIT->getIRCompileLayer().setNotifyCompiled(
         [Budget](auto &, ThreadSafeModule) { Budget->endCompile(); });
+  check(registerUnwindTables(*JIT));
   JIT->getExecutionSession().setErrorReporter(
       [](Error Err) { printError(toString(std::move(Err))); });
   return JIT;

@@ -12,6 +12,8 @@
 #endif
 #if LLVM_VERSION_MAJOR < 17
 #include "llvm/ExecutionEngine/JITLink/EHFrameSupport.h"
+#elif LLVM_VERSION_MAJOR >= 21
+#include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
 #endif
 
 namespace phasetime::detail {
@@ -116,6 +118,22 @@ preferJITLink([[maybe_unused]] llvm::orc::LLJITBuilderState &Builder) {
     return Layer;
   };
 #endif
+}
+
+/// Lets exceptions unwind through the code of a JIT that has no platform.
+inline llvm::Error
+registerUnwindTables([[maybe_unused]] llvm::orc::LLJIT &JIT) {
+#if LLVM_VERSION_MAJOR >= 21
+  using namespace llvm::orc;
+  if (auto *Linker =
+          llvm::dyn_cast<ObjectLinkingLayer>(&JIT.getObjLinkingLayer())) {
+    auto Plugin = EHFrameRegistrationPlugin::Create(JIT.getExecutionSession());
+    if (!Plugin)
+      return Plugin.takeError();
+    Linker->addPlugin(std::move(*Plugin));
+  }
+#endif
+  return llvm::Error::success();
 }
 
 } // namespace phasetime::detail
