@@ -42,6 +42,13 @@ check() {
 check_aarch64() {
   need aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
   need qemu-aarch64 qemu-user
+  # qemu looks under this root first. It gives the clock source of an Arm
+  # kernel, so that the tests use the CPU's counter.
+  export QEMU_LD_PREFIX=$cross_dir/aarch64-root
+  local clocks=$QEMU_LD_PREFIX/sys/devices/system/clocksource/clocksource0
+  mkdir -p "$clocks"
+  echo arch_sys_counter >"$clocks/current_clocksource"
+  ln -sfn /usr/aarch64-linux-gnu/lib "$QEMU_LD_PREFIX/lib"
   check aarch64 -DPHASETIME_GTEST_SOURCE_DIR="$gtest_dir" \
     -DCMAKE_TOOLCHAIN_FILE="$source_dir/cmake/Toolchain-AArch64.cmake"
 }

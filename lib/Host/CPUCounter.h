@@ -25,9 +25,6 @@ inline Ticks readCPUCounter() {
 /// the kernel does not vouch for the counter.
 const Clock *cpuCounterClock();
 
-/// For tests on Linux: the same clock, whoever vouches for it.
-const Clock *unvouchedCounterClock();
-
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_HOST_CPUCOUNTER_H

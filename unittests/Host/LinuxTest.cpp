@@ -134,8 +134,8 @@ TEST_F(Tree, TasksWithOddNamesAndEndings) {
 TEST(CPUCounter, FrequencyIsGoodToATenthOfAPercent) {
   const Clock *Counter = cpuCounterClock();
 #ifdef __aarch64__
-  // An emulator has the counter, though its host's kernel cannot vouch for it.
-  Counter = unvouchedCounterClock();
+  EXPECT_EQ(Counter != nullptr,
+            kernelTrustsClockSource("", "arch_sys_counter"));
 #endif
   if (!Counter)
     GTEST_SKIP() << "no trustworthy counter";

@@ -105,5 +105,3 @@ const Clock *detail::cpuCounterClock() {
     Known = latch(Slot, TheClock.Value.isVouchedFor() ? Trusted : Distrusted);
   return Known == Trusted ? &TheClock.Value : nullptr;
 }
-
-const Clock *detail::unvouchedCounterClock() { return &TheClock.Value; }
