@@ -57,6 +57,7 @@ void TreeBuilder::add(const CallTree &Tree,
                       const std::vector<PhaseIndex> &PhaseMap) {
   std::vector<uint32_t> NodeMap;
   NodeMap.reserve(Tree.size());
+  Nodes.reserve(Tree.size());
   for (const TreeNode &N : Tree) {
     uint32_t Parent =
         N.Parent == TreeNode::NoParent ? N.Parent : NodeMap[N.Parent];

@@ -88,6 +88,9 @@ void derivePhaseTotals(Profile &P);
 /// Adds \p Unit to the totals of its kind.
 void countUnit(UnitTotals &Totals, const UnitRecord &Unit);
 
+/// Puts \p Tree in preorder, with siblings in the order of their phases.
+void sortTree(CallTree &Tree);
+
 /// Puts every list in the order that Profile.h states, renumbering phases and
 /// nodes, and keeps only the slowest units and inputs. Equal data comes out
 /// identical, whatever order it was added in.

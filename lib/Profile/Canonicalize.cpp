@@ -5,6 +5,7 @@
 
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -24,43 +25,49 @@ static void reorderPhases(Profile &P, const std::vector<uint32_t> &Order) {
   forEachPhaseUse(P, [&](PhaseIndex &I) { I = NewIndex[I]; });
 }
 
-/// Returns the indices of \p List, sorted by the key of their elements.
-template <typename T, typename KeyFn>
-static std::vector<uint32_t> sortedIndices(const std::vector<T> &List,
-                                           KeyFn Key) {
-  std::vector<uint32_t> Order(List.size());
-  std::iota(Order.begin(), Order.end(), 0);
-  std::sort(Order.begin(), Order.end(), [&](uint32_t A, uint32_t B) {
-    return Key(List[A]) < Key(List[B]);
-  });
-  return Order;
+/// Gives each place in \p Tree the node from its \p Source, without a copy of
+/// the tree.
+static void permute(CallTree &Tree, std::vector<uint32_t> Source) {
+  for (uint32_t First = 0; First != Tree.size(); ++First) {
+    if (Source[First] == First)
+      continue;
+    TreeNode Displaced = Tree[First];
+    uint32_t To = First;
+    for (; Source[To] != First; To = std::exchange(Source[To], To))
+      Tree[To] = Tree[Source[To]];
+    Tree[To] = Displaced;
+    Source[To] = To;
+  }
 }
 
-static void sortTree(CallTree &Tree) {
+void detail::sortTree(CallTree &Tree) {
+  // Nodes are large, so work on their keys. Sorting by parent puts each node
+  // after its own, beside its siblings; NoParent + 1 is 0, and comes first.
+  std::vector<std::pair<uint64_t, uint32_t>> Order(Tree.size());
   std::vector<uint32_t> SubtreeSize(Tree.size(), 1);
-  for (size_t I = Tree.size(); I--;)
-    if (Tree[I].Parent != NoParent)
-      SubtreeSize[Tree[I].Parent] += SubtreeSize[I];
+  for (uint32_t I = Tree.size(); I--;) {
+    const TreeNode &N = Tree[I];
+    Order[I] = {uint64_t(N.Parent + 1) << 32 | N.Phase << 1 | N.Recursive, I};
+    if (N.Parent != NoParent)
+      SubtreeSize[N.Parent] += SubtreeSize[I];
+  }
+  std::sort(Order.begin(), Order.end());
 
-  // Sorting by parent puts each node after its own, and its siblings beside
-  // it. NoParent + 1 is 0, so the top level comes first.
-  auto Key = [](const TreeNode &N) {
-    return std::make_tuple(N.Parent + 1, N.Phase, N.Recursive);
-  };
-  std::vector<uint32_t> Position(Tree.size());
-  CallTree Sorted(Tree.size());
+  std::vector<uint32_t> Position(Tree.size()), Source(Tree.size());
   uint32_t Parent = NoParent, Next = 0;
-  for (uint32_t I : sortedIndices(Tree, Key)) {
-    if (Tree[I].Parent != Parent) {
-      Parent = Tree[I].Parent;
+  for (auto [Key, I] : Order) {
+    if (uint32_t Its = uint32_t(Key >> 32) - 1; Its != Parent) {
+      Parent = Its;
       Next = Position[Parent] + 1;
     }
     Position[I] = Next;
-    Sorted[Next] = Tree[I];
-    Sorted[Next].Parent = Parent == NoParent ? NoParent : Position[Parent];
+    Source[Next] = I;
     Next += SubtreeSize[I];
   }
-  Tree = std::move(Sorted);
+  for (TreeNode &N : Tree)
+    if (N.Parent != NoParent)
+      N.Parent = Position[N.Parent];
+  permute(Tree, std::move(Source));
 }
 
 static bool isLonger(const PhaseDuration &A, const PhaseDuration &B) {
@@ -87,9 +94,13 @@ static void keepSlowest(std::vector<T> &List, Less IsSlower) {
 }
 
 void detail::canonicalize(Profile &P) {
-  reorderPhases(P, sortedIndices(P.Phases, [](const PhaseTotals &Phase) {
-                  return std::tie(Phase.Name, Phase.Group);
-                }));
+  std::vector<uint32_t> Order(P.Phases.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  std::sort(Order.begin(), Order.end(), [&](uint32_t A, uint32_t B) {
+    return std::tie(P.Phases[A].Name, P.Phases[A].Group) <
+           std::tie(P.Phases[B].Name, P.Phases[B].Group);
+  });
+  reorderPhases(P, Order);
   forEachTree(P, sortTree);
 
   for (UnitRecord &U : P.Units)
@@ -121,7 +132,8 @@ void detail::eraseNodes(CallTree &Tree, const std::vector<bool> &Keep) {
     if (!Keep[I] || Parent == Erased)
       continue;
     NewIndex[I] = Size;
-    Tree[Size] = Tree[I];
+    if (Size != I)
+      Tree[Size] = Tree[I];
     Tree[Size++].Parent = Parent;
   }
   Tree.resize(Size);

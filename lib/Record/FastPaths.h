@@ -19,7 +19,8 @@ template <FastPath Path> Token plainTag(Token T) {
 }
 
 template <FastPath Path>
-inline bool ThreadRecorder::tryAdvance(Node &Running, Ticks &Now) {
+[[gnu::always_inline]] inline bool ThreadRecorder::tryAdvance(Node &Running,
+                                                              Ticks &Now) {
   Ticks Last = Time.last();
   if constexpr (Path == FastPath::Sampled) {
     Now = Last;
@@ -33,8 +34,8 @@ inline bool ThreadRecorder::tryAdvance(Node &Running, Ticks &Now) {
 }
 
 template <FastPath Path>
-inline Token ThreadRecorder::tryPush(Frame &Top, Node &From, Node &To,
-                                     Token Flags) {
+[[gnu::always_inline]] inline Token
+ThreadRecorder::tryPush(Frame &Top, Node &From, Node &To, Token Flags) {
   Ticks Now;
   if (PHASETIME_UNLIKELY(!Stack.hasRoom(Top)) || !tryAdvance<Path>(From, Now))
     return 0;
@@ -48,7 +49,8 @@ inline Token ThreadRecorder::tryPush(Frame &Top, Node &From, Node &To,
 }
 
 template <FastPath Path>
-inline Token ThreadRecorder::tryEnterPlain(NameId Phase) {
+[[gnu::always_inline]] inline Token
+ThreadRecorder::tryEnterPlain(NameId Phase) {
   Frame &Top = Stack.top();
   Node &From = Top.node(), &To = Tree.guess(Phase);
   if (PHASETIME_UNLIKELY(To.Key !=
@@ -57,7 +59,8 @@ inline Token ThreadRecorder::tryEnterPlain(NameId Phase) {
   return tryPush<Path>(Top, From, To, FrameFlags);
 }
 
-template <FastPath Path> inline Token ThreadRecorder::tryEnter(NameId Phase) {
+template <FastPath Path>
+[[gnu::always_inline]] inline Token ThreadRecorder::tryEnter(NameId Phase) {
   Frame &Top = Stack.top();
   Node &From = Top.node();
   if (Node *To = Tree.find(Node::makeKey(From.Context, Node::Entry, Phase))) {
@@ -73,7 +76,8 @@ template <FastPath Path> inline Token ThreadRecorder::tryEnter(NameId Phase) {
   return T;
 }
 
-template <FastPath Path> inline bool ThreadRecorder::tryLeavePlain(Token T) {
+template <FastPath Path>
+[[gnu::always_inline]] inline bool ThreadRecorder::tryLeavePlain(Token T) {
   Frame &Top = Stack.top();
   if (PHASETIME_UNLIKELY(Top.Tag.get() != plainTag<Path>(T)))
     return false;
@@ -86,7 +90,8 @@ template <FastPath Path> inline bool ThreadRecorder::tryLeavePlain(Token T) {
   return true;
 }
 
-template <FastPath Path> inline bool ThreadRecorder::tryLeave(Token T) {
+template <FastPath Path>
+[[gnu::always_inline]] inline bool ThreadRecorder::tryLeave(Token T) {
   Frame &Top = Stack.top();
   Token Tag = Top.Tag.get();
   Node &From = Top.node();
@@ -116,7 +121,8 @@ template <FastPath Path> inline bool ThreadRecorder::tryLeave(Token T) {
 }
 
 template <FastPath Path>
-inline bool ThreadRecorder::trySwitchTo(Token T, NameId Phase) {
+[[gnu::always_inline]] inline bool ThreadRecorder::trySwitchTo(Token T,
+                                                               NameId Phase) {
   Frame &Top = Stack.top();
   if (PHASETIME_UNLIKELY(Top.Tag.get() != plainTag<Path>(T)))
     return false;
@@ -133,7 +139,8 @@ inline bool ThreadRecorder::trySwitchTo(Token T, NameId Phase) {
   return true;
 }
 
-inline bool ThreadRecorder::tryAddToCounter(NameId Counter, uint64_t Amount) {
+[[gnu::always_inline]] inline bool
+ThreadRecorder::tryAddToCounter(NameId Counter, uint64_t Amount) {
   Node *N = Tree.find(Node::makeKey(ThreadTree::Root, Node::Counter, Counter));
   if (N)
     N->Count.add(Amount);

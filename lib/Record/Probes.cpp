@@ -49,9 +49,15 @@ template <FastPath Path>
 }
 
 template <FastPath Path>
-static Token enterPlainly(const Phase &P, ThreadRecorder &R) {
+[[gnu::always_inline]] static inline Token enterPlainly(const Phase &P,
+                                                        ThreadRecorder &R) {
   Token T = R.tryEnterPlain<Path>(Names::peek(P));
   return PHASETIME_UNLIKELY(!T) ? enterOnPath<Path>(P, R) : T;
+}
+
+[[gnu::noinline]] static Token enterSampled(const Phase &P,
+                                            ThreadRecorder &R) noexcept {
+  return enterPlainly<FastPath::Sampled>(P, R);
 }
 
 Token detail::enter(const Phase &P) noexcept {
@@ -60,7 +66,7 @@ Token detail::enter(const Phase &P) noexcept {
   if (PHASETIME_LIKELY(Slot.CounterPathEpoch == Current))
     return enterPlainly<FastPath::Counter>(P, *Slot.Recorder);
   if (PHASETIME_LIKELY(Slot.SampledPathEpoch == Current))
-    return enterPlainly<FastPath::Sampled>(P, *Slot.Recorder);
+    return enterSampled(P, *Slot.Recorder);
   return enterInGeneral(P);
 }
 
@@ -89,13 +95,18 @@ Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
          leaveInGeneral(T);
 }
 
+[[gnu::noinline]] static bool leaveSampled(Token T,
+                                           ThreadRecorder &R) noexcept {
+  return PHASETIME_LIKELY(R.tryLeavePlain<FastPath::Sampled>(T)) ||
+         leaveOnPath(T, R);
+}
+
 bool detail::leave(Token T) noexcept {
   ThreadRecorder *R = ThisThread.Recorder;
   if (PHASETIME_UNLIKELY(!R))
     return leaveInGeneral(T);
   return PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Counter>(T)) ||
-         PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Sampled>(T)) ||
-         leaveOnPath(T, *R);
+         leaveSampled(T, *R);
 }
 
 [[gnu::noinline]] static Token switchInGeneral(Token T,

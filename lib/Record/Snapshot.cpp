@@ -64,19 +64,30 @@ static void namePhases(Profile &P, std::map<NameId, Histogram> &Latencies,
   });
 }
 
-/// Sets the profile's tree to the sum of its threads' trees.
-static void sumTrees(Profile &P, uint64_t LostScopes) {
-  TreeBuilder Sum;
-  for (ThreadRecord &Thread : P.Threads) {
+/// Returns the record of the scopes that found no memory for a recorder.
+static ThreadRecord lostScopes(uint64_t Count) {
+  ThreadRecord Lost;
+  Lost.Name = OverflowName;
+  TreeNode &N = Lost.Tree.emplace_back();
+  static_cast<Figures &>(N) = zeroFigures();
+  N.Phase = Names::Overflow;
+  N.Count = Count;
+  return Lost;
+}
+
+/// Sets the profile's tree to the sum of its threads' sorted trees.
+static void sumTrees(Profile &P) {
+  for (ThreadRecord &Thread : P.Threads)
     deriveInclusive(Thread.Tree);
+  if (P.Threads.size() == 1) {
+    P.Tree = P.Threads.front().Tree;
+    return;
+  }
+  TreeBuilder Sum;
+  for (const ThreadRecord &Thread : P.Threads)
     Sum.add(Thread.Tree);
-  }
-  if (LostScopes) {
-    Figures Lost = zeroFigures();
-    Lost.Count = LostScopes;
-    accumulate(Sum[Sum.child(TreeNode::NoParent, Names::Overflow)], Lost);
-  }
   P.Tree = std::move(Sum).take();
+  sortTree(P.Tree);
 }
 
 static void addCounters(Profile &P,
@@ -133,20 +144,22 @@ Profile Session::snapshot() {
       P.Samples = SamplesBase.shown(NumSamples.get(), In);
   }
 
-  sumTrees(P, LostScopes);
+  if (uint64_t Count = LostScopes)
+    P.Threads.push_back(lostScopes(Count));
   P.Units = std::move(Side.Units.Slowest);
   P.UnitKinds.insert(Side.Units.Kinds.begin(), Side.Units.Kinds.end());
   P.Misuse = Side.Misuse;
   addCounters(P, Side.Counters);
-  if (!Config.Time.Precise)
-    P.Threads.clear();
   namePhases(P, Side.Latencies, Config.wants(Metric::Latency));
-  derivePhaseTotals(P);
   eraseIdle(P);
   canonicalize(P);
+  sumTrees(P);
+  derivePhaseTotals(P);
 
-  if (!Config.Time.Precise)
+  if (!Config.Time.Precise) {
+    P.Threads.clear();
     P.ElapsedNs = P.TotalNs;
+  }
   P.OverheadNs = estimateOverhead(P);
   describeOrigin(P);
   return P;
