@@ -99,8 +99,8 @@ void canonicalize(Profile &P);
 /// Removes the nodes for which \p Keep is false, with their descendants.
 void eraseNodes(CallTree &Tree, const std::vector<bool> &Keep);
 
-/// Removes the nodes and the phases that have no count, time or open scope,
-/// and that nothing else refers to.
+/// Removes the nodes and the phases that have no count, time, recursion or open
+/// scope, and that nothing else refers to.
 void eraseIdle(Profile &P);
 
 } // namespace phasetime::detail

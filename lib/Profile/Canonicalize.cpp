@@ -142,8 +142,8 @@ void detail::eraseNodes(CallTree &Tree, const std::vector<bool> &Keep) {
 static bool isActive(const Figures &F) {
   return std::any_of(std::begin(FigureFields), std::end(FigureFields),
                      [&](const FigureField &Field) {
-                       return Field.Kind != FigureKind::Maximum &&
-                              (F.*Field.Member).value_or(0);
+                       return F.*Field.Member >
+                              uint64_t(Field.Kind == FigureKind::Maximum);
                      });
 }
 

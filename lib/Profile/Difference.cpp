@@ -21,6 +21,9 @@ static void subtract(Figures &From, const Figures &Amount) {
   for (const FigureField &F : FigureFields)
     if (F.Kind == FigureKind::Sum)
       subtract(From.*F.Member, Amount.*F.Member);
+  // Whatever did not run in between did not recurse in between.
+  if (From.MaxDepth && From.Count == 0U && From.InclusiveNs == 0U)
+    From.MaxDepth = 1;
 }
 
 static void subtract(Histogram &From, const Histogram &Amount) {

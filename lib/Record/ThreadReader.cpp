@@ -62,9 +62,11 @@ TreeNode ThreadReader::readNode(const Node &N, const TickScale &Scale,
   Out.Recursive = N.kind() == Node::Reentry;
   Out.Count = shown(N, CountReading);
   Out.RecursiveCount = Out.Recursive ? *Out.Count : 0;
-  Out.MaxDepth = Out.Recursive ? std::max(N.MaxDepth.get(), 2U) : 1;
   Out.SelfNs = Scale.toNs(shown(N, TimeReading));
   Out.SuspendedNs = 0;
+  // A reset clears the depth, even of a re-entry that goes on running.
+  bool Recursed = Out.Recursive && (*Out.Count || *Out.SelfNs);
+  Out.MaxDepth = std::max(N.MaxDepth.get(), Recursed ? 2U : 1U);
   if (!N.Extras)
     return Out;
 

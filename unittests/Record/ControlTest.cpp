@@ -62,6 +62,23 @@ TEST(Control, ResetDropsEverythingButOpenScopes) {
   EXPECT_EQ(snapshot().Trace->Events.size(), 2U);
 }
 
+TEST(Control, EarlierRecursionIsForgotten) {
+  TestSession S;
+  {
+    Scope Outer(A), Inner(A), Innermost(A);
+  }
+  Profile Earlier = snapshot();
+  {
+    Scope Once(A);
+  }
+  EXPECT_EQ(pathsOf(difference(snapshot(), Earlier)), "a");
+  resetRecording();
+  {
+    Scope Once(A);
+  }
+  EXPECT_EQ(figuresOf("a"), "count=1 self=0 inclusive=0");
+}
+
 TEST(Control, SuspensionLeavesEverythingOut) {
   TestSession S(latencyAndTimeline());
   suspendRecording();
