@@ -82,6 +82,13 @@ static void prepareForLinking(Module &M, bool Lazy) {
     Handle->setInitializer(Constant::getNullValue(Handle->getValueType()));
     Handle->setLinkage(GlobalValue::ExternalLinkage);
   }
+  // No library need define these, and a lazy JIT would drop their bodies.
+  for (Function &F : M)
+    if (Lazy && F.hasAvailableExternallyLinkage() &&
+        F.hasFnAttribute(Attribute::AlwaysInline)) {
+      F.setName(F.getName() + ".inline");
+      F.setLinkage(GlobalValue::InternalLinkage);
+    }
   for (GlobalObject &Object : M.global_objects())
     Object.setComdat(nullptr);
   for (GlobalValue &Global : M.global_values()) {
