@@ -5,10 +5,7 @@
 
 #include "Compare/Runs.h"
 #include "Compare/Statistics.h"
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace phasetime::compare {
 

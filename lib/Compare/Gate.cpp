@@ -33,7 +33,8 @@ std::optional<GateResult> Gate::add(const Profile &BaseRun,
   Base.add(BaseRun);
   New.add(NewRun);
   if (Base.size() == 2 && isExact())
-    return finish();
+    if (GateResult Result = finish(); Result.Status != Verdict::Undecided)
+      return Result;
   if (Base.size() < NextLook)
     return std::nullopt;
 

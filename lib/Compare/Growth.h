@@ -6,10 +6,7 @@
 #include "Compare/Runs.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace phasetime::compare {
 

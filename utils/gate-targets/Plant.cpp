@@ -42,7 +42,10 @@ public:
   }
 
   void leave() {
-    if (Depth == 0 || --Depth > 1)
+    if (Depth == 0)
+      return;
+    --Depth;
+    if (Depth > 1)
       return;
     double Now = threadSeconds();
     if (Depth == 1) {

@@ -27,7 +27,7 @@ Profiler::run(const std::string &Command, const Twine &What, Deadline Limit) {
                       " -time-phases -time-phases-format=json "
                       "-time-phases-output=" +
                       shellQuote(*Folder);
-  setenv(Variable, StringRef(Flags).ltrim().data(), /*overwrite=*/1);
+  setenv(Variable, Flags.c_str(), /*overwrite=*/1);
   Expected<bool> Ended = Space.run({"/bin/sh", "-c", Command}, What, Limit);
   if (!Ended)
     return Ended.takeError();

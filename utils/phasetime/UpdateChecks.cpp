@@ -18,6 +18,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <optional>
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
@@ -84,7 +86,8 @@ private:
 
 static std::string absolute(StringRef Path) {
   SmallString<128> Result(Path);
-  (void)sys::fs::make_absolute(Result);
+  if (sys::fs::make_absolute(Result))
+    return Path.str();
   sys::path::remove_dots(Result);
   return Result.str().str();
 }

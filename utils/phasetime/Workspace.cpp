@@ -17,6 +17,7 @@
 
 #include <cstring>
 #include <fcntl.h>
+#include <optional>
 #include <spawn.h>
 #include <sys/select.h>
 #include <sys/wait.h>
@@ -66,7 +67,9 @@ Workspace::Workspace(std::string Folder) : Folder(std::move(Folder)) {
 }
 
 Workspace::~Workspace() {
-  sys::fs::remove_directories(Folder);
+  if (std::error_code Failure =
+          sys::fs::remove_directories(Folder, /*IgnoreErrors=*/false))
+    printWarning("cannot remove " + Folder + ": " + Failure.message());
   clearProgress();
   for (const auto &[Signal, Old] : OldActions)
     sigaction(Signal, &Old, nullptr);
@@ -81,9 +84,10 @@ std::string Workspace::path(const Twine &Name) const {
 
 Expected<std::string> Workspace::freshFolder(const Twine &Name) const {
   std::string Path = path(Name);
-  sys::fs::remove_directories(Path);
-  if (std::error_code Failure =
-          sys::fs::create_directory(Path, /*IgnoreExisting=*/false))
+  std::error_code Failure = sys::fs::remove_directories(Path);
+  if (!Failure)
+    Failure = sys::fs::create_directory(Path, /*IgnoreExisting=*/false);
+  if (Failure)
     return makeError(Path + ": " + Failure.message());
   return Path;
 }
