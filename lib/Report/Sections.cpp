@@ -43,9 +43,9 @@ void Sections::metricCells(const Figures &F) {
 }
 
 void Sections::beginPhaseTable(StringRef Title) {
-  // Inclusive time contains the suspended time of inner scopes. In a filtered
-  // profile it also contains phases that are not in the total.
-  uint64_t Whole = saturatingAdd(P.TotalNs, Sum.SuspendedNs.value_or(0));
+  // Inclusive time can exceed the total: it contains the suspended time of
+  // inner scopes and, in a filtered profile, phases that were left out.
+  uint64_t Whole = P.TotalNs;
   for (const PhaseTotals &Phase : P.Phases)
     Whole = std::max(Whole, Phase.InclusiveNs.value_or(0));
 
@@ -138,15 +138,21 @@ void Sections::suspensions() {
     return;
   Out.beginTable(
       {"Suspended time", {{"Suspended", Column::Share, *Sum.SuspendedNs}}});
-  auto AddRow = [&](const Figures &F, StringRef Name) {
-    if (!F.SuspendedNs.value_or(0))
-      return;
-    Out.figure(F.SuspendedNs);
-    Out.endRow({Name});
-  };
-  for (PhaseIndex I : Rows.Shown)
-    AddRow(P.Phases[I], Labels[I]);
-  AddRow(Rows.Folded, foldedName(Rows.NumFolded));
+  // A phase that mostly waits has little self time, so this table neither
+  // folds nor sorts by that.
+  std::vector<PhaseIndex> Waiting;
+  for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
+    if (P.Phases[I].SuspendedNs.value_or(0))
+      Waiting.push_back(I);
+  if (Options.Sort != SortKey::Name)
+    std::sort(Waiting.begin(), Waiting.end(), [&](PhaseIndex A, PhaseIndex B) {
+      return std::tie(P.Phases[B].SuspendedNs, A) <
+             std::tie(P.Phases[A].SuspendedNs, B);
+    });
+  for (PhaseIndex I : Waiting) {
+    Out.figure(P.Phases[I].SuspendedNs);
+    Out.endRow({Labels[I]});
+  }
   Out.endTable();
 }
 
