@@ -55,7 +55,8 @@ struct GateRow {
 
   RowKind Kind = Phase;
   std::string Name;
-  /// The median times; of the whole run, in a Shared row.
+  /// The median times, or CPU times if By says so; of the whole run, in a
+  /// Shared row.
   double BaseNs = 0;
   double NewNs = 0;
   Measure By = Measure::Time;

@@ -30,8 +30,6 @@ static constexpr double HintRisk = 0.05;
 /// A smaller phase than this is noisier, and can hide less. To pass, it need
 /// only rule out as much added time as a phase of this share must.
 static constexpr double FullShare = 0.05;
-/// A phase that is on a CPU for less of its time than this is judged by time.
-static constexpr double MinCpuUse = 0.1;
 
 namespace {
 /// A row, with what it takes to judge it.
@@ -225,6 +223,10 @@ void Look::judgeAll(std::vector<Subject> &Subjects, Measure By,
     double Risk =
         Weight * FalseAlarmRisk * riskWeight(S.Share, Subjects.size() - 1);
     S.Row.By = By;
+    if (By == Measure::Cpu) {
+      S.Row.BaseNs = median(Base.sum(S.Keys, figureOf(By)));
+      S.Row.NewNs = median(New.sum(S.Keys, figureOf(By)));
+    }
     switch (S.Row.Kind) {
     case GateRow::Phase:
       S.Row.Controlled = NextChange->Controlled.has_value();

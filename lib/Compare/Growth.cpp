@@ -125,7 +125,7 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
                    const GrowthOptions &Options) {
   std::vector<uint64_t> Sizes;
   std::set<PhaseKey> Phases, Counters;
-  bool FitsTime = !Options.CountsOnly;
+  bool FitsTime = !Options.CountsOnly, IsRealClock = true;
   for (const auto &[Size, Repeats] : Profiles) {
     Sizes.push_back(Size);
     for (const Profile &P : Repeats) {
@@ -135,6 +135,7 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
         Counters.insert({Counter.Name, Counter.Group});
       // A step clock's self time would blame a parent for its children's count.
       FitsTime &= !P.Origin.Clocks.count("step");
+      IsRealClock &= !P.Origin.Clocks.count("manual");
     }
   }
   uint64_t Total =
@@ -151,9 +152,13 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
     Row.Label = phaseLabel(Key, Phases);
     Row.Count = fitCounts(Sizes, Least(&Figures::Count));
     std::vector<uint64_t> Times = Least(&Figures::SelfNs);
-    if (FitsTime && Times.back() >= MinTimeNs &&
-        Times.back() >= MinTimeShare * Total)
-      Row.Time = fitPower(Sizes, Times);
+    if (!FitsTime || Times.back() < MinTimeNs ||
+        Times.back() < MinTimeShare * Total)
+      continue;
+    // Only the longer runs are sure to lose turns to a busy neighbour.
+    std::vector<uint64_t> CpuTimes = Least(&Figures::SelfCpuNs);
+    bool UsesCpu = IsRealClock && CpuTimes.back() >= MinCpuUse * Times.back();
+    Row.Time = fitPower(Sizes, UsesCpu ? CpuTimes : Times);
   }
   for (const PhaseKey &Key : Counters) {
     GrowthRow &Row = Rows.emplace_back();

@@ -18,6 +18,10 @@ using Series = std::vector<double>;
 /// Any one of a phase's figures.
 using FigureMember = Figure Figures::*;
 
+/// A phase that is on a CPU for less of its time than this mostly waits, so its
+/// CPU time says nothing of it.
+inline constexpr double MinCpuUse = 0.1;
+
 /// Repeated runs of one command, in the order in which they were added.
 class Runs {
 public:

@@ -89,3 +89,18 @@ TEST(Growth, OtherCountsGetASlope) {
   EXPECT_LT(fit([](uint64_t N) { return N * (40 - N); }).Exponent, 1);
   EXPECT_FALSE(fitCounts({4, 8, 16}, {0, 0, 5}));
 }
+
+TEST(Growth, CpuTimeIsFittedUnlessThePhaseWaits) {
+  ProfilesBySize Profiles;
+  for (uint64_t N : {1, 2, 4}) {
+    phasetime::Profile &P = Profiles[N].emplace_back();
+    for (uint64_t CpuNs : {1000000, 1000}) {
+      P.Phases.emplace_back().Name = CpuNs == 1000 ? "waits" : "preempted";
+      P.Phases.back().SelfNs = 1000000 * N * N;
+      P.Phases.back().SelfCpuNs = CpuNs * N;
+    }
+  }
+  std::vector<GrowthRow> Rows = llvm::cantFail(fitGrowth(Profiles, {}));
+  EXPECT_NEAR(Rows[0].Time.value().Exponent, 1, 1e-9);
+  EXPECT_NEAR(Rows[1].Time.value().Exponent, 2, 1e-9);
+}

@@ -53,12 +53,6 @@ static std::string metricFlags(std::optional<Measure> By) {
                 : "-time-phases-metrics=cpu";
 }
 
-/// A metric costs system calls at every probe, and where scopes are short those
-/// would drown the work that is to be compared.
-static bool probesCostTooMuch(const Profile &P) {
-  return P.OverheadNs.value_or(0) > P.TotalNs / 4;
-}
-
 namespace {
 /// A run of the base command, and one of the new.
 using Pair = std::array<Profile, 2>;

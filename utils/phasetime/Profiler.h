@@ -31,6 +31,12 @@ private:
   std::set<std::string> Warnings;
 };
 
+/// Returns whether metrics should be done without. They cost system calls at
+/// every probe, and where scopes are short those drown the work.
+inline bool probesCostTooMuch(const Profile &P) {
+  return P.OverheadNs.value_or(0) > P.TotalNs / 4;
+}
+
 } // namespace phasetime::tool
 
 #endif // PHASETIME_UTILS_PHASETIME_PROFILER_H

@@ -99,6 +99,19 @@ private:
     if (!Space)
       return Space.takeError();
     Profiler Runner(**Space);
+    auto Run = [&](uint64_t Size) {
+      return Runner.run(withSize(Command, Size),
+                        "the command for n = " + Twine(Size));
+    };
+    if (!Options.CountsOnly) {
+      Runner.setDefaultFlags("-time-phases-metrics=cpu");
+      Expected<std::optional<Profile>> WarmUp = Run(*Sizes.rbegin());
+      if (!WarmUp)
+        return WarmUp.takeError();
+      if (probesCostTooMuch(**WarmUp))
+        Runner.setDefaultFlags("");
+    }
+
     ProfilesBySize Profiles;
     unsigned Rounds = NumRuns ? NumRuns : Options.CountsOnly ? 1 : 5;
     // Each round takes every size, so that a slow spell cannot tilt the fit.
@@ -106,8 +119,7 @@ private:
       for (uint64_t Size : Sizes) {
         showProgress("round " + Twine(Round + 1) + " of " + Twine(Rounds) +
                      ", n = " + Twine(Size));
-        Expected<std::optional<Profile>> P = Runner.run(
-            withSize(Command, Size), "the command for n = " + Twine(Size));
+        Expected<std::optional<Profile>> P = Run(Size);
         if (!P)
           return P.takeError();
         Profiles[Size].push_back(std::move(**P));
