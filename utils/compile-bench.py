@@ -103,11 +103,14 @@ def run(command: list[str]) -> Run:
     return Run(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
-def interleave(commands: Commands, rounds: int) -> dict[str, list[Run]]:
+def interleave(commands: Commands, rounds: int, scratch: Path) -> dict[str, list[Run]]:
     runs: dict[str, list[Run]] = {name: [] for name in commands}
     shuffler = random.Random(0)
     for _ in range(rounds):
         for name in shuffler.sample(list(commands), len(commands)):
+            # Replacing a file can make the file system flush it.
+            for output in ("report", "info", "trace"):
+                (scratch / output).unlink(missing_ok=True)
             runs[name].append(run(commands[name]))
     return runs
 
@@ -120,8 +123,8 @@ def print_row(name: str, *cells: str) -> None:
     print(f"{name:<20}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
 
 
-def compare_times(commands: Commands, rounds: int) -> None:
-    runs = interleave(commands, rounds)
+def compare_times(commands: Commands, rounds: int, scratch: Path) -> None:
+    runs = interleave(commands, rounds, scratch)
     plain = runs["plain"]
     plain_kb = statistics.median(r.peak_kb for r in plain)
     print_row("", "wall s", "wall", "fastest wall", "CPU", "peak MB")
@@ -164,7 +167,7 @@ def compare_empty(opt: str, plugin: Path, scratch: Path, rounds: int) -> None:
     cases = make_commands(nothing, plugin, scratch)
     commands = {name: cases[name] for name in ("plain", "off", "exact")}
     commands |= {"off again": cases["off"], "version": [opt, "--version"]}
-    runs = interleave(commands, rounds)
+    runs = interleave(commands, rounds, scratch)
     version = statistics.median(r.wall for r in runs["version"])
     print_row("", "ms", "of --version")
     print_row("opt --version", f"{version * 1000:.3f}")
@@ -193,7 +196,7 @@ def benchmark(arguments: argparse.Namespace, scratch: Path) -> None:
 
     if arguments.rounds > 0:
         print(f"{opt} -O2 on {arguments.input}, {arguments.rounds} rounds", flush=True)
-        compare_times(commands, arguments.rounds)
+        compare_times(commands, arguments.rounds, scratch)
         print(f"\nStart-up, {arguments.rounds * 25} rounds")
         compare_empty(opt, plugin, scratch, arguments.rounds * 25)
     if arguments.callgrind:

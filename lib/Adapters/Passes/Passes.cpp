@@ -93,7 +93,7 @@ private:
 } // namespace
 
 Meaning PassTimer::classify(StringRef Name, bool IsAnalysis) {
-  auto Known = Kinds.find(Name.data());
+  auto Known = Kinds.find(Name.begin());
   if (LLVM_LIKELY(Known != Kinds.end()))
     return Known->second;
 
@@ -104,7 +104,7 @@ Meaning PassTimer::classify(StringRef Name, bool IsAnalysis) {
     Kind.IsManager = true;
   else if (!isSpecialPass(Name, {"PassAdaptor"}))
     Kind.Timed = &Phase::get(Name, "pass");
-  return Kinds[Name.data()] = Kind;
+  return Kinds[Name.begin()] = Kind;
 }
 
 Subject PassTimer::findSubject(const Any &IR, const Subject &Outer,
