@@ -1,6 +1,7 @@
 //===- Destination.cpp - Where reports go ---------------------------------===//
 
 #include "Driver/Destination.h"
+#include "Driver/LLVMCallLock.h"
 #include "Host/Process.h"
 #include "Report/Options.h"
 #include "Report/OutputFile.h"
@@ -74,7 +75,9 @@ static Error describe(std::error_code EC, StringRef Place) {
 Error Destination::write(StringRef Report) const {
   if (Pattern.empty()) {
     // Every version of LLVM returns a raw_fd_ostream; not all declare so.
+    std::unique_lock Guard(LLVMCallLock);
     auto Stream = llvm::CreateInfoOutputFile();
+    Guard.unlock();
     return describe(
         writeToStream(static_cast<llvm::raw_fd_ostream &>(*Stream), Report),
         "to -info-output-file");

@@ -21,7 +21,7 @@ static uint64_t unixNs() {
 
 Publisher::Publisher(const Settings &Given, bool IsForkedChild)
     : Chosen(Given), Output(Given.Output, Given.Report.Kind, IsForkedChild),
-      StartUnixNs(unixNs()) {
+      StartUnixNs(unixNs()), IsForkedChild(IsForkedChild) {
   Chosen.Output = Output.pattern();
 }
 
@@ -85,14 +85,6 @@ void Publisher::write(const Profile &P, Occasion Why) {
   writeToDescriptor(fileno(stderr), render(P, AsText));
 }
 
-/// Returns whether no thread but the caller can be in the middle of a phase.
-static bool othersAreIdle(const Profile &P) {
-  return std::all_of(
-      P.Threads.begin(), P.Threads.end(), [](const ThreadRecord &T) {
-        return T.OpenScopes.empty() || !T.Id || T.Id == currentThreadId();
-      });
-}
-
 void Publisher::publish(Session &From, Occasion Why) {
   std::lock_guard Guard(Lock);
   if (Finished)
@@ -103,7 +95,9 @@ void Publisher::publish(Session &From, Occasion Why) {
   Profile P = From.snapshot();
   for (const std::string &Warning : From.takeWarnings())
     printDiagnostic("warning", Warning);
-  addStatistics(P, Why != Occasion::Interval && othersAreIdle(P));
+  // A child's statistics do not start from zero, and their lock may be held.
+  if (!IsForkedChild)
+    addStatistics(P);
   if (!From.isReproducible())
     describeProcess(P, Why);
 

@@ -31,6 +31,7 @@ private:
   Settings Chosen;
   const Destination Output;
   const uint64_t StartUnixNs;
+  const bool IsForkedChild;
 
   /// Guards the rest, and keeps reports in order.
   std::mutex Lock;

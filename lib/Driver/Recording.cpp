@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "phasetime/Driver/Recording.h"
+#include "Driver/LLVMCallLock.h"
 #include "Driver/Run.h"
 #include "Driver/Statistics.h"
 #include "Record/ThreadSlot.h"
@@ -31,47 +32,57 @@ static std::mutex Lock;
 /// Null until the first recording, and never freed.
 static ActiveRun *Active;
 
+std::mutex detail::LLVMCallLock;
+
 static constexpr size_t DefaultTimelineEvents = 500000;
 
 /// Returns the run with this serial number, or with any if it is 0.
-static std::shared_ptr<Run> findRun(uint64_t Serial, bool Remove = false) {
+static std::shared_ptr<Run> findRun(uint64_t Serial) {
   std::lock_guard Guard(Lock);
-  if (!Active || (Serial && Serial != Active->Serial))
-    return nullptr;
-  return Remove ? std::move(Active->Current) : Active->Current;
+  return Active && (!Serial || Serial == Active->Serial) ? Active->Current
+                                                         : nullptr;
 }
 
 static void finishRun(uint64_t Serial) {
   LibraryCall Call;
-  std::shared_ptr<Run> Ending = findRun(Serial, /*Remove=*/true);
+  std::shared_ptr<Run> Ending = findRun(Serial);
   if (!Ending)
     return;
   // From OnProfile, reporting or joining the thread would wait for ourselves.
-  if (Call.isNested()) {
+  // Otherwise the run stays findable until it is done, so that exit() waits.
+  if (Call.isNested())
     Ending->stop();
-    std::lock_guard Guard(Lock);
-    Active->Abandoned.push_back(std::move(Ending));
-    return;
-  }
-  if (!tryAllocating([&] { Ending->finish(); }))
+  else if (!tryAllocating([&] { Ending->finish(); }))
     std::fputs("phasetime: warning: out of memory for the report\n", stderr);
-  retireThisThread();
+
+  // Scopes that are still open go on timing their units.
+  if (ThreadRecorder *R = Call.existingRecorder(); R && !R->mark())
+    retireThisThread();
+
+  std::lock_guard Guard(Lock);
+  if (Call.isNested())
+    tryAllocating([&] { Active->Abandoned.push_back(Ending); });
+  if (Active->Current == Ending)
+    Active->Current = nullptr;
 }
 
 /// The call lasts until after the fork, since other handlers may allocate.
 static void beforeFork() {
   LibraryCall::begin();
   Lock.lock();
+  LLVMCallLock.lock();
   Session::beforeFork();
 }
 
 static void afterForkInParent() {
   Session::afterForkInParent();
+  LLVMCallLock.unlock();
   Lock.unlock();
   LibraryCall::end();
 }
 
 static void afterForkInChild() {
+  LLVMCallLock.unlock();
   std::shared_ptr<Session> Fresh = Session::afterForkInChild();
   if (Active->Current)
     tryAllocating([&] {

@@ -41,6 +41,7 @@ void Run::startThread(const char *Name, Repeater::Duration Delay,
 }
 
 void Run::finish() {
+  std::lock_guard Guard(Finishing);
   stop();
   Threads.clear();
   Reports.publish(*Recorded, Publisher::Occasion::Finish);

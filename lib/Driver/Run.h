@@ -20,7 +20,8 @@ public:
   void report() { Reports.publish(*Recorded, Publisher::Occasion::Request); }
   /// Stops recording, without reporting or waiting for anything.
   void stop() { Recorded->stop(); }
-  /// Stops recording and the threads, and makes the last report.
+  /// Stops recording and the threads, and makes the last report. A second
+  /// call only waits for that.
   void finish();
 
 private:
@@ -29,6 +30,7 @@ private:
 
   const std::shared_ptr<Session> Recorded;
   Publisher Reports;
+  std::mutex Finishing;
   /// One for each task, so that a slow disk delays no tick.
   std::vector<std::unique_ptr<Repeater>> Threads;
 };

@@ -1,6 +1,8 @@
 //===- Statistics.cpp - The host's llvm::Statistic values -----------------===//
 
 #include "Driver/Statistics.h"
+#include "Driver/LLVMCallLock.h"
+#include "phasetime/Host/Threads.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/raw_ostream.h"
@@ -35,11 +37,19 @@ static std::vector<CounterValue> readTable() {
   return Rows;
 }
 
-void detail::addStatistics(Profile &P, bool OthersAreIdle) {
+static bool isOnlyThread() {
+  std::vector<NativeThread> Threads;
+  return !listThreads(Threads) &&
+         std::count_if(Threads.begin(), Threads.end(),
+                       [](const NativeThread &T) { return T.Alive; }) == 1;
+}
+
+void detail::addStatistics(Profile &P) {
+  std::lock_guard Guard(LLVMCallLock);
   if (llvm::GetStatistics().empty())
     return;
   std::vector<CounterValue> Rows;
-  if (OthersAreIdle)
+  if (isOnlyThread())
     Rows = readTable();
   auto Values = llvm::GetStatistics();
   if (Rows.size() != Values.size())

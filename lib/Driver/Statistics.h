@@ -11,8 +11,8 @@ namespace phasetime::detail {
 void trackStatistics();
 
 /// Adds them to \p P's counters. LLVM gives out their groups and descriptions
-/// only without its lock, so those are read only if \p OthersAreIdle.
-void addStatistics(Profile &P, bool OthersAreIdle);
+/// only without its lock, so those are read only if no other thread exists.
+void addStatistics(Profile &P);
 
 } // namespace phasetime::detail
 

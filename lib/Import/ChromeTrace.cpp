@@ -182,8 +182,8 @@ Span TraceReader::begin(const Event &E, int64_t StartNs) {
   if (IsOurs) {
     S.Phase = Trace.Phases.intern(E.Name, E.Category);
     if (TreeCounts)
-      phasetime::detail::accumulate((*TreeCounts)[S.Phase],
-                                    E.arg<uint64_t>("count"));
+      phasetime::detail::addInto((*TreeCounts)[S.Phase],
+                                 E.arg<uint64_t>("count"));
     return S;
   }
 

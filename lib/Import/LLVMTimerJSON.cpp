@@ -48,7 +48,7 @@ static Error readTimers(const JSONKey &First, Input &In) {
     if (Column == "wall")
       Row.WallNs = saturatingAdd(Row.WallNs, Time);
     else
-      phasetime::detail::accumulate(Row.CpuNs, Time);
+      phasetime::detail::addInto(Row.CpuNs, Time);
   }
 
   std::vector<TimerTable> Tables;

@@ -91,7 +91,7 @@ static void readUnitKind(JSONFields &J, Profile &P) {
   J.read("input_size", Totals.InputSize);
   J.read("output_size", Totals.OutputSize);
   J.object("latency", [&](JSONFields &H) { readHistogram(H, Totals.Latency); });
-  phasetime::detail::accumulate(P.UnitKinds[Kind], Totals);
+  phasetime::detail::addInto(P.UnitKinds[Kind], Totals);
 }
 
 static void readCounter(JSONFields &J, CounterValue &Counter) {
@@ -129,7 +129,7 @@ void ProfileReader::readPhase(JSONFields &J) {
   readFigures(J, F);
   PhaseMap.push_back(Phases.intern(Name, Group));
   PhaseTotals &Phase = Phases[PhaseMap.back()];
-  phasetime::detail::accumulate(Phase, F);
+  phasetime::detail::addInto(Phase, F);
   J.object("latency", [&](JSONFields &H) {
     readHistogram(H, Phase.Latency ? *Phase.Latency : Phase.Latency.emplace());
   });
@@ -164,7 +164,7 @@ CallTree ProfileReader::readTree(JSONFields &Owner) {
       return J.fail("parent", "nests the tree deeper than the limit of " +
                                   Twine(MaxTreeDepth));
     uint32_t Node = Tree.child(Above.Node, readPhaseIndex(J), Recursive);
-    phasetime::detail::accumulate(Tree[Node], F);
+    phasetime::detail::addInto(Tree[Node], F);
     Places.push_back({Node, Above.Depth + 1});
   });
   return std::move(Tree).take();

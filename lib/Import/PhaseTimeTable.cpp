@@ -134,7 +134,7 @@ std::optional<Row> Table::parseRow(StringRef Text, bool HasInclusive) const {
 
 void Table::add(Row R) {
   if (!IsTree)
-    return phasetime::detail::accumulate(Phases[Phases.intern(R.Name)], R);
+    return phasetime::detail::addInto(Phases[Phases.intern(R.Name)], R);
 
   // Deep rows give their level as a number.
   StringRef Rest = R.Name;
@@ -150,7 +150,7 @@ void Table::add(Row R) {
   Path.resize(std::min(R.Depth, Path.size()));
   Path.push_back(Tree.child(Path.empty() ? TreeNode::NoParent : Path.back(),
                             Phases.intern(R.Name), Recursive));
-  phasetime::detail::accumulate(Tree[Path.back()], R);
+  phasetime::detail::addInto(Tree[Path.back()], R);
 }
 
 Profile Table::finish(uint64_t TotalNs) {

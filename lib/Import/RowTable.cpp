@@ -18,12 +18,12 @@ PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {
 void RowTable::addSelf(StringRef Name, StringRef Group, uint64_t Ns,
                        Figure CpuNs) {
   PhaseTotals &Phase = Phases[intern(Name, Group)];
-  phasetime::detail::accumulate(Phase.SelfNs, Ns);
-  phasetime::detail::accumulate(Phase.SelfCpuNs, CpuNs);
+  phasetime::detail::addInto(Phase.SelfNs, Ns);
+  phasetime::detail::addInto(Phase.SelfCpuNs, CpuNs);
 }
 
 void RowTable::addInclusive(StringRef Name, StringRef Group, uint64_t Ns) {
-  phasetime::detail::accumulate(Phases[intern(Name, Group)].InclusiveNs, Ns);
+  phasetime::detail::addInto(Phases[intern(Name, Group)].InclusiveNs, Ns);
 }
 
 void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
@@ -62,10 +62,10 @@ void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
     // What a re-entry calls stands beside it, and the first entry covers it.
     bool Recursive = Tree[F.Node].Recursive;
     Part.InclusiveNs = Recursive ? Part.SelfNs : Row.InclusiveNs;
-    phasetime::detail::accumulate(Tree[F.Node], Part);
+    phasetime::detail::addInto(Tree[F.Node], Part);
     if (Recursive)
       Part.InclusiveNs.reset();
-    phasetime::detail::accumulate(Phases[Phase], Part);
+    phasetime::detail::addInto(Phases[Phase], Part);
   }
 }
 

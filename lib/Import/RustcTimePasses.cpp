@@ -86,7 +86,7 @@ Expected<bool> RustcReader::read(StringRef Line, Input &In) {
 
   SawTotalLast = R->Name == "total";
   if (SawTotalLast)
-    phasetime::detail::accumulate(TotalNs, R->Ns);
+    phasetime::detail::addInto(TotalNs, R->Ns);
   else
     Rows.addInclusive(R->Name, "", R->Ns);
   return true;

@@ -117,9 +117,9 @@ void Nester::pop() {
   const Span &S = *Stack.back().Open;
   TreeNode &N = Tree[Stack.back().Node];
   Stack.pop_back();
-  phasetime::detail::accumulate(N.Count, 1);
-  phasetime::detail::accumulate(N.RecursiveCount, N.Recursive);
-  phasetime::detail::accumulate(N.SelfNs, S.SelfNs);
+  phasetime::detail::addInto(N.Count, 1);
+  phasetime::detail::addInto(N.RecursiveCount, N.Recursive);
+  phasetime::detail::addInto(N.SelfNs, S.SelfNs);
   N.MaxDepth = std::max<uint64_t>(N.MaxDepth.value_or(0), NumOpen[S.Phase]--);
 }
 
@@ -152,8 +152,8 @@ static void addAsync(std::vector<Span> &Spans, Profile &P) {
     if (!I || Spans[I - 1].Phase != S.Phase || CoveredNs < S.StartNs)
       CoveredNs = S.StartNs;
     int64_t NewNs = std::max(CoveredNs, S.EndNs) - CoveredNs;
-    phasetime::detail::accumulate(P.Phases[S.Phase].Count, 1);
-    phasetime::detail::accumulate(P.Phases[S.Phase].InclusiveNs, NewNs);
+    phasetime::detail::addInto(P.Phases[S.Phase].Count, 1);
+    phasetime::detail::addInto(P.Phases[S.Phase].InclusiveNs, NewNs);
     CoveredNs += NewNs;
   }
 }

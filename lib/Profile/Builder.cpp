@@ -63,7 +63,7 @@ void TreeBuilder::add(const CallTree &Tree,
         N.Parent == TreeNode::NoParent ? N.Parent : NodeMap[N.Parent];
     PhaseIndex Phase = PhaseMap.empty() ? N.Phase : PhaseMap[N.Phase];
     NodeMap.push_back(child(Parent, Phase, N.Recursive));
-    accumulate(Nodes[NodeMap.back()], N);
+    addInto(Nodes[NodeMap.back()], N);
   }
 }
 
@@ -73,8 +73,8 @@ void detail::deriveInclusive(CallTree &Tree) {
   for (auto N = Tree.rbegin(); N != Tree.rend(); ++N) {
     if (N->Parent == TreeNode::NoParent)
       continue;
-    accumulate(Tree[N->Parent].InclusiveNs, N->InclusiveNs);
-    accumulate(Tree[N->Parent].InclusiveNs, N->SuspendedNs);
+    addInto(Tree[N->Parent].InclusiveNs, N->InclusiveNs);
+    addInto(Tree[N->Parent].InclusiveNs, N->SuspendedNs);
   }
 }
 
@@ -87,7 +87,7 @@ void detail::derivePhaseTotals(Profile &P) {
     // The first entry on the path already covers a re-entry's time.
     if (N.Recursive)
       Part.InclusiveNs.reset();
-    accumulate(P.Phases[N.Phase], Part);
+    addInto(P.Phases[N.Phase], Part);
     P.TotalNs = saturatingAdd(P.TotalNs, N.SelfNs.value_or(0));
   }
 }
@@ -96,6 +96,6 @@ void detail::countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
   Totals.Latency.add(Unit.TotalNs);
   Totals.Failed += Unit.Result == Outcome::Failed;
   Totals.Abandoned += Unit.Result == Outcome::Abandoned;
-  accumulate(Totals.InputSize, Unit.InputSize);
-  accumulate(Totals.OutputSize, Unit.OutputSize);
+  addInto(Totals.InputSize, Unit.InputSize);
+  addInto(Totals.OutputSize, Unit.OutputSize);
 }

@@ -74,16 +74,16 @@ inline uint64_t saturatingSub(uint64_t A, uint64_t B) {
 }
 
 /// Adds \p From to \p To. The sum is absent only if both are.
-inline void accumulate(Figure &To, const Figure &From) {
+inline void addInto(Figure &To, const Figure &From) {
   if (From)
     To = saturatingAdd(To.value_or(0), *From);
 }
 
 /// Combines each figure of \p From into \p To, by its kind.
-void accumulate(Figures &To, const Figures &From);
+void addInto(Figures &To, const Figures &From);
 
 /// Adds all the units of \p From to \p To.
-void accumulate(UnitTotals &To, const UnitTotals &From);
+void addInto(UnitTotals &To, const UnitTotals &From);
 
 } // namespace phasetime::detail
 

@@ -35,7 +35,7 @@ static void filterTree(CallTree &Tree, const PhaseMap &Map) {
         N.Parent == TreeNode::NoParent ? N.Parent : Nearest[N.Parent];
     if (Map[N.Phase] != Dropped) {
       Node = Kept.child(Node, Map[N.Phase], N.Recursive);
-      accumulate(Kept[Node], N);
+      addInto(Kept[Node], N);
     }
     Nearest.push_back(Node);
   }

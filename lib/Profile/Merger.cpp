@@ -41,14 +41,14 @@ void Merger::addUnits(const Profile &P,
       Part.Phase = PhaseMap[Part.Phase];
   dropFastest(Sum.Units);
   for (const auto &[Kind, Totals] : P.UnitKinds)
-    accumulate(Sum.UnitKinds[Kind], Totals);
+    addInto(Sum.UnitKinds[Kind], Totals);
 }
 
 void Merger::add(const Profile &P) {
   Sum.TotalNs = saturatingAdd(Sum.TotalNs, P.TotalNs);
-  accumulate(Sum.ElapsedNs, P.ElapsedNs);
-  accumulate(Sum.OverheadNs, P.OverheadNs);
-  accumulate(Sum.Samples, P.Samples);
+  addInto(Sum.ElapsedNs, P.ElapsedNs);
+  addInto(Sum.OverheadNs, P.OverheadNs);
+  addInto(Sum.Samples, P.Samples);
   for (const MisuseField &F : MisuseFields)
     Sum.Misuse.*F.Member =
         saturatingAdd(Sum.Misuse.*F.Member, P.Misuse.*F.Member);
@@ -59,7 +59,7 @@ void Merger::add(const Profile &P) {
   for (const PhaseTotals &From : P.Phases) {
     PhaseMap.push_back(Phases.intern(From.Name, From.Group));
     PhaseTotals &To = Phases[PhaseMap.back()];
-    accumulate(To, From);
+    addInto(To, From);
     if (From.Latency)
       (To.Latency ? *To.Latency : To.Latency.emplace()).add(*From.Latency);
   }

@@ -21,6 +21,6 @@ Figure Profile::groupTotalNs(std::string_view Group) const {
   Figure Total;
   for (const PhaseTotals &P : Phases)
     if (P.Group == Group)
-      detail::accumulate(Total, P.SelfNs);
+      detail::addInto(Total, P.SelfNs);
   return Total;
 }

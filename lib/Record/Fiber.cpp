@@ -25,7 +25,7 @@ static void countMisuse(const LibraryCall &Call, uint64_t MisuseCounts::*Kind,
 Fiber::~Fiber() {
   if (!State)
     return;
-  if (State->Running)
+  if (State->Thread)
     park();
   LibraryCall Call;
   if (!State->Parked.empty())
@@ -37,10 +37,11 @@ bool Fiber::resume() {
   LibraryCall Call;
   if (!State && !tryAllocating([&] { State = std::make_unique<FiberState>(); }))
     return false;
-  if (std::exchange(State->Running, true)) {
+  if (State->Thread) {
     countMisuse(Call, &MisuseCounts::StrayLeaves);
     return false;
   }
+  State->Thread = &ThisThread;
   if (ThreadRecorder *R = Call.recorder()) {
     R->resume(*State);
   } else {
@@ -53,14 +54,14 @@ bool Fiber::resume() {
 
 bool Fiber::park() {
   LibraryCall Call;
-  if (!State || !std::exchange(State->Running, false)) {
+  if (!State || State->Thread != &ThisThread) {
     countMisuse(Call, &MisuseCounts::StrayLeaves);
     return false;
   }
-  if (ThreadRecorder *R = Call.existingRecorder(); R && R->park(*State))
+  State->Thread = nullptr;
+  ThreadRecorder *R = Call.existingRecorder();
+  if (!R || R->park(*State))
     return true;
-  ThreadRecorder *R = Call.recorder();
-  if (R)
-    R->countUnmatched(State->Base);
-  return !R;
+  countMisuse(Call, &MisuseCounts::StrayLeaves);
+  return false;
 }

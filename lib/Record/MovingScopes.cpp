@@ -51,7 +51,7 @@ void ThreadRecorder::restore(std::vector<FrameNote> &Frames) {
 
 void ThreadRecorder::resume(FiberState &Fiber) {
   // The base keeps its token, so that a mark made in the fiber stays valid.
-  if (!Fiber.Base)
+  if (Fiber.Base < Config.FirstToken)
     Fiber.Base = newToken();
   FrameNote Base;
   Base.Id = Fiber.Base;
@@ -63,12 +63,15 @@ void ThreadRecorder::resume(FiberState &Fiber) {
 
 bool ThreadRecorder::park(FiberState &Fiber) {
   const Frame *Base = Stack.find(Fiber.Base);
+  // If it was running when the recording began, every scope here is its own.
+  if (!Base && Fiber.Base < Config.FirstToken)
+    Base = &Stack.bottom();
   if (!Base)
     return false;
   Node &From = advance(/*TakeStep=*/false);
   if (!tryAllocating([&] { Fiber.Parked = describeFramesAbove(*Base); }))
     popTo(*Base, /*Skipped=*/true);
-  while (&Stack.top() >= Base)
+  while (&Stack.top() >= Base && !Stack.isEmpty())
     pop(Ending::Parked);
   handOver(From);
   return true;

@@ -29,7 +29,7 @@ public:
 
   /// Takes null if every group is on.
   void setGroups(std::shared_ptr<const GroupFilter> New);
-  bool hasGroups() const { return Groups != nullptr; }
+  const std::shared_ptr<const GroupFilter> &groups() const { return Groups; }
 
   bool admits(NameId Phase, bool AtTopLevel) {
     if (AtTopLevel && !Root.empty() && Names::entry(Phase).Name != Root)

@@ -69,49 +69,67 @@ std::vector<std::string> Session::takeWarnings() {
 // Threads coming and going
 //===----------------------------------------------------------------------===//
 
+/// Adds \p New to a list that any thread may add to.
+static void push(std::atomic<SessionMember *> &Head, SessionMember *New,
+                 SessionMember *&Next) {
+  Next = Head;
+  while (!Head.compare_exchange_weak(Next, New))
+    continue;
+}
+
 ThreadRecorder &Session::addRecorder(std::string Name, Figure ThreadId) {
   auto *New = new Member(Config, std::move(Name), ThreadId);
   New->Recorder.Owner = shared_from_this();
+  New->Recorder.Membership = New;
   New->Number = ++NumRecorders;
-  New->NextArrival = Arrivals;
-  while (!Arrivals.compare_exchange_weak(New->NextArrival, New))
-    continue;
+  push(Arrivals, New, New->NextArrival);
   return New->Recorder;
 }
 
 void Session::retire(ThreadRecorder &R) {
   R.leaveAll();
   std::shared_ptr<Session> Owner = std::move(R.Owner);
-  R.Retired = true;
+  push(Owner->Departures, R.Membership, R.Membership->NextDeparture);
   // If the lock is taken, its holder or the next one will free the recorder.
   if (std::unique_lock Guard{Owner->Lock, std::try_to_lock})
     tryAllocating([&] { Owner->tidyMembers(); });
 }
 
-/// Takes in the new recorders, and folds the retired ones into the totals.
-void Session::tidyMembers() {
-  // Make room first, so that running out of memory loses no recorder.
-  for (Member *Head = Arrivals; Head;) {
+// Only the lock's holder pops either list, so a head that it has read cannot be
+// freed and come back as another.
+
+void Session::admitArrivals() {
+  while (Member *Head = Arrivals) {
+    // Make room first, so that running out of memory loses no recorder.
     if (Members.size() == Members.capacity())
       Members.reserve(Members.size() * 2 + 4);
-    // Only the lock's holder pops, so the head cannot come back as another.
     if (!Arrivals.compare_exchange_weak(Head, Head->NextArrival))
       continue;
-    const Member &New = *Members.emplace_back(Head);
-    for (const auto &[Gauge, Cause] : New.Recorder.GaugeFailures)
+    Head->Position = Members.size();
+    Members.emplace_back(Head);
+    for (const auto &[Gauge, Cause] : Head->Recorder.GaugeFailures)
       if (Gauge != ThreadGauge::FaultedBytes || !usesMemoryHook())
         warnOfMetric(GaugeMetrics[Gauge], Cause);
-    Head = Arrivals;
   }
+}
 
-  for (size_t I = Members.size(); I--;) {
-    if (!Members[I]->Recorder.Retired)
-      continue;
-    std::unique_ptr<Member> Gone = std::move(Members[I]);
-    Members[I] = std::move(Members.back());
-    Members.pop_back();
-    if (!tryAllocating([&] { fold(*Gone); }))
+/// Takes in the new recorders, and folds the retired ones into the totals.
+void Session::tidyMembers() {
+  admitArrivals();
+  // The bound keeps threads that come and go from holding this one here.
+  for (size_t Left = Members.size(); Left; --Left) {
+    Member *Head;
+    do {
+      if (!(Head = Departures))
+        return;
+      admitArrivals();
+    } while (!Departures.compare_exchange_weak(Head, Head->NextDeparture));
+
+    std::swap(Members[Head->Position], Members.back());
+    Members[Head->Position]->Position = Head->Position;
+    if (!tryAllocating([&] { fold(*Head); }))
       countLostScope();
+    Members.pop_back();
   }
 }
 

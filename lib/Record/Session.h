@@ -71,7 +71,7 @@ public:
   bool isReproducible() const;
 
 private:
-  struct Member;
+  using Member = SessionMember;
 
   explicit Session(RecordOptions Chosen);
   const Clock &chooseClock();
@@ -82,6 +82,7 @@ private:
 
   // These need Lock.
   void warnOfMetric(Metric M, const std::string &Cause);
+  void admitArrivals();
   void tidyMembers();
   void fold(Member &Gone);
   void prepareToChangeWindow();
@@ -104,6 +105,8 @@ private:
 
   /// Recorders not yet in Members.
   alignas(64) std::atomic<Member *> Arrivals{nullptr};
+  /// Retired recorders, not yet folded into the totals.
+  std::atomic<Member *> Departures{nullptr};
   std::atomic<uint64_t> LostScopes{0};
   std::atomic<uint32_t> NumRecorders{0};
   /// 0 until it has been measured.
@@ -122,10 +125,13 @@ private:
 };
 
 /// A recorder, as its session holds it.
-struct Session::Member : ThreadReader {
+struct SessionMember : ThreadReader {
   using ThreadReader::ThreadReader;
 
-  Member *NextArrival = nullptr;
+  SessionMember *NextArrival = nullptr;
+  SessionMember *NextDeparture = nullptr;
+  /// Its place in Members.
+  size_t Position = 0;
   /// Its number in the timeline.
   uint32_t Number = 0;
 };

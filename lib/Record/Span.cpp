@@ -19,7 +19,7 @@ Span::Span(const Phase &P, Unit *For) {
     if (!tryAllocating([&] {
           Handoff Here = Caller->capture();
           Recorder = &Current.addRecorder("(spans)", std::nullopt);
-          Recorder->setGroupFilter(Session::running().Groups);
+          Recorder->setGroupFilter(Caller->groupFilter());
           Recorder->enter(Names::idOf(P), &Here, UnitState::of(For));
         }))
       Current.countLostScope();

@@ -29,7 +29,7 @@ void ThreadGroups::add(const ThreadRecord &Thread) {
     NumNodes += Tree.size() - Before;
   }
   for (size_t I = 0; I != NodeMap.size(); ++I)
-    accumulate(Tree[NodeMap[I]], Thread.Tree[I]);
+    addInto(Tree[NodeMap[I]], Thread.Tree[I]);
   Into.Count += Thread.Count;
 }
 

@@ -89,7 +89,7 @@ void ThreadReader::readOpenScopes(ThreadRecord &Record,
     uint32_t Index = F.Running.acquire()->Index;
     if (!F.is(Frame::Transparent) && Index < NodeMap.size() &&
         Index != ThreadTree::Root)
-      accumulate(Record.Tree[NodeMap[Index]].OpenCount, 1);
+      addInto(Record.Tree[NodeMap[Index]].OpenCount, 1);
   });
 
   std::vector<EventRing::Event> Open = openEvents();

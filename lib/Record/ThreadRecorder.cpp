@@ -345,7 +345,7 @@ void ThreadRecorder::countUnmatched(Token T) {
 }
 
 void ThreadRecorder::noteAllocation(size_t Bytes) {
-  if (NodeExtras *Extras = running().Extras)
+  if (NodeExtras *Extras = innermost().Extras)
     Extras->Gauges[AllocatedBytes].add(Bytes);
 }
 

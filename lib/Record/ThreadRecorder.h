@@ -22,10 +22,12 @@
 namespace phasetime::detail {
 
 class Session;
+struct SessionMember;
 
 /// A fiber's place on its thread or, while it is parked, its scopes.
 struct FiberState {
-  bool Running = false;
+  /// The slot of the thread that runs it; null while it is parked.
+  const void *Thread = nullptr;
   /// The token of its base frame; 0 if it was resumed with timing off.
   Token Base = 0;
   /// Outermost first.
@@ -50,7 +52,7 @@ public:
   template <FastPath Path> bool trySwitchTo(Token T, NameId Phase);
   bool tryAddToCounter(NameId Counter, uint64_t Amount);
   FastPath fastPath() const {
-    return Filter.hasGroups() ? FastPath::None : BestPath;
+    return Filter.groups() ? FastPath::None : BestPath;
   }
 
   /// Those that take a token return false if it names no open scope.
@@ -67,7 +69,7 @@ public:
   void leaveAll();
 
   void resume(FiberState &Fiber);
-  /// Returns false if the fiber is not on this thread.
+  /// Returns false if an enclosing scope has ended the fiber's.
   bool park(FiberState &Fiber);
   /// Opens the scopes that \p Other has open, without counting them again.
   void inheritScopes(ThreadRecorder &Other);
@@ -86,6 +88,9 @@ public:
   unsigned depth(NameId Phase) const;
   bool hasTimeline() const { return Events != nullptr; }
   void setName(std::string New);
+  const std::shared_ptr<const GroupFilter> &groupFilter() const {
+    return Filter.groups();
+  }
   void setGroupFilter(std::shared_ptr<const GroupFilter> Groups) {
     Filter.setGroups(std::move(Groups));
   }
@@ -179,8 +184,7 @@ private:
   const Figure ThreadId;
   /// Set by the session: it lives while its recorders are in use.
   std::shared_ptr<Session> Owner;
-  /// Once this is set, the recorder belongs to its session alone.
-  std::atomic<bool> Retired{false};
+  SessionMember *Membership = nullptr;
   /// Why a gauge did not open, by gauge.
   std::map<unsigned, std::string> GaugeFailures;
 };

@@ -62,7 +62,7 @@ void UnitLog::add(UnitState &Finished, Outcome Result) {
 
 void UnitLog::add(const UnitLog &Other) {
   for (const auto &[Kind, Totals] : Other.Kinds)
-    accumulate(totalsOf(Kind), Totals);
+    addInto(totalsOf(Kind), Totals);
   for (const UnitRecord &Unit : Other.Slowest)
     if (mayBeSlowest(Unit.TotalNs, Unit.Name))
       keepIfSlowest(Unit);

@@ -62,7 +62,7 @@ static std::string overflowNote(const Profile &P) {
 static std::string overlapNote(const Profile &P) {
   Figure Sum;
   for (const PhaseTotals &Phase : P.Phases)
-    accumulate(Sum, sortValue(Phase, SortKey::Self));
+    addInto(Sum, sortValue(Phase, SortKey::Self));
   // Leave room for the rounding in other tools' tables.
   uint64_t Limit = saturatingAdd(P.TotalNs, P.TotalNs / 50);
   if (Sum.value_or(0) <= Limit)

@@ -164,7 +164,7 @@ void MetricWriter::phases() {
   for (const PhaseTotals &From : P.Phases) {
     PhaseTotals &To =
         Series.get(LabelsOf(From.Name, From.Group), MaxPhases, Overflow);
-    accumulate(To, From);
+    addInto(To, From);
     if (From.Latency)
       (To.Latency ? *To.Latency : To.Latency.emplace()).add(*From.Latency);
   }
@@ -189,7 +189,7 @@ void MetricWriter::units() {
   const std::string Overflow = label("kind", OverflowName);
   SeriesMap<UnitTotals> Series;
   for (const auto &[Kind, Totals] : P.UnitKinds)
-    accumulate(Series.get(label("kind", Kind), MaxKinds, Overflow), Totals);
+    addInto(Series.get(label("kind", Kind), MaxKinds, Overflow), Totals);
 
   auto Counter = [&](StringRef Name, auto Member, StringRef Help) {
     family(Name, "counter", Help);
@@ -215,8 +215,8 @@ void MetricWriter::counters() {
   const std::string Overflow = LabelsOf(OverflowName, "");
   SeriesMap<Figure> Series;
   for (const CounterValue &C : P.Counters)
-    accumulate(Series.get(LabelsOf(C.Name, C.Group), MaxCounters, Overflow),
-               C.Value);
+    addInto(Series.get(LabelsOf(C.Name, C.Group), MaxCounters, Overflow),
+            C.Value);
   family("events_total", "counter", "The host's named counters.");
   for (const auto &[Labels, Value] : Series)
     sample(Labels, Value);

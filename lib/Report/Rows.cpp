@@ -95,7 +95,7 @@ PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
       Shown.push_back(I);
       continue;
     }
-    accumulate(Folded, P.Phases[I]);
+    addInto(Folded, P.Phases[I]);
     ++NumFolded;
   }
   Folded.InclusiveNs.reset();
@@ -108,7 +108,7 @@ PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
 template <typename T> static Figures sumList(const std::vector<T> &List) {
   Figures Sum;
   for (const Figures &F : List)
-    accumulate(Sum, F);
+    addInto(Sum, F);
   return Sum;
 }
 

@@ -106,7 +106,7 @@ void Sections::details() {
 void Sections::groups() {
   std::map<StringRef, Figures> ByName;
   for (const PhaseTotals &Phase : P.Phases)
-    accumulate(ByName[Phase.Group], Phase);
+    addInto(ByName[Phase.Group], Phase);
   if (ByName.size() == ByName.count(""))
     return;
 

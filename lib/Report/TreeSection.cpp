@@ -34,11 +34,11 @@ static Figures foldSubtrees(const CallTree &Tree,
   Figures Sum;
   Figure InclusiveNs;
   for (uint32_t I : Roots)
-    accumulate(InclusiveNs, Tree[I].InclusiveNs);
+    addInto(InclusiveNs, Tree[I].InclusiveNs);
   while (!Roots.empty()) {
     uint32_t I = Roots.back();
     Roots.pop_back();
-    accumulate(Sum, Tree[I]);
+    addInto(Sum, Tree[I]);
     Roots.insert(Roots.end(), Below[I].Shown.begin(), Below[I].Shown.end());
     Roots.insert(Roots.end(), Below[I].Folded.begin(), Below[I].Folded.end());
   }

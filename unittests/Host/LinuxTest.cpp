@@ -131,6 +131,10 @@ TEST_F(Tree, TasksWithOddNamesAndEndings) {
   EXPECT_EQ(Threads[2].UserNs, std::nullopt);
 }
 
+TEST(TaskStat, AThreadOnItsWayOutIsNotAlive) {
+  EXPECT_FALSE(parseTaskStat("9 (a) R 1 7 7 0 -1 4194308", {100, 0})->Alive);
+}
+
 TEST(CPUCounter, FrequencyIsGoodToATenthOfAPercent) {
   const Clock *Counter = cpuCounterClock();
 #ifdef __aarch64__

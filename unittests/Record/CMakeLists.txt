@@ -9,8 +9,10 @@ phasetime_add_unittest(RecordTests
   UnitTest.cpp
   USES PhaseTime::Record)
 
-# It replaces operator new, so it is a program of its own.
-phasetime_add_unittest(AllocatorTests AllocatorTest.cpp USES PhaseTime::Record)
+# It replaces operator new, as ThreadSanitizer does too.
+if(NOT PHASETIME_SANITIZE MATCHES thread)
+  phasetime_add_unittest(AllocatorTests AllocatorTest.cpp USES PhaseTime::Record)
+endif()
 
 # Sanitizers cannot follow Debian's Boost.Context from stack to stack.
 if(NOT PHASETIME_CORE_ONLY AND NOT PHASETIME_SANITIZE)

@@ -154,6 +154,17 @@ TEST(Control, TimelineKeepsTheLatestEventsAndCountsTheRest) {
   EXPECT_EQ(P.Trace->Events.at(1).DurationNs, 3U);
 }
 
+TEST(Control, AllocationsWhileSuspendedCount) {
+  RecordOptions Options;
+  Options.Metrics = {Metric::Memory};
+  TestSession S(Options);
+  Scope Work(A);
+  noteAllocation(1);
+  Work.suspend();
+  noteAllocation(100);
+  EXPECT_EQ(totals(A).SelfMemoryBytes, 101U);
+}
+
 // Load stretches the spin's wall time, and cannot add CPU time to the sleep.
 TEST(Control, CpuTimeTellsWorkFromWaiting) {
   std::string WhyNot;

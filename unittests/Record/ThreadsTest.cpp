@@ -138,6 +138,24 @@ TEST(Threads, MisusedFibersAreCounted) {
   EXPECT_EQ(snapshot().Misuse.SkippedScopes, 1U);
 }
 
+TEST(Threads, FiberRunningBeforeTheRecordingParksItsScopes) {
+  Fiber F;
+  F.resume();
+  TestSession S;
+  Scope Work(A);
+  S.advance(1);
+  onNewThread([&] { EXPECT_FALSE(F.park()); });
+  EXPECT_TRUE(F.park());
+  S.advance(1000);
+  onNewThread([&] {
+    F.resume();
+    Work.end();
+    F.park();
+  });
+  EXPECT_EQ(figuresOf("a"), "count=1 self=1 inclusive=1");
+  EXPECT_EQ(snapshot().Misuse.total(), 1U);
+}
+
 static void doBusyWork(unsigned Rounds) {
   for (unsigned I = 0; I != Rounds; ++I) {
     Unit Function("f");

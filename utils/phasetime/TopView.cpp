@@ -89,7 +89,7 @@ static void writePhases(Layout &Out, const Profile &P, unsigned MaxRows) {
     if (I < MaxRows)
       AddRow(P.Phases[Rows.Shown[I]], Labels[Rows.Shown[I]]);
     else
-      accumulate(Others, P.Phases[Rows.Shown[I]]);
+      addInto(Others, P.Phases[Rows.Shown[I]]);
   }
   if (Rows.Shown.size() > MaxRows)
     AddRow(Others, foldedName(Rows.Shown.size() - MaxRows));

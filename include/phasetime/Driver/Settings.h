@@ -34,7 +34,9 @@ struct Settings {
   /// If not zero, a background thread also reports this often.
   std::chrono::nanoseconds Interval{0};
   /// If set, it gets each profile and no report is written. Calls never
-  /// overlap, and may come from the background thread.
+  /// overlap, and may come from the background thread. If the Recording is
+  /// still going at exit(), they may come after static objects have been
+  /// destroyed.
   std::function<void(const Profile &)> OnProfile;
 
   /// Applies \p Flags, such as "-time-phases -time-phases-format=json". Good

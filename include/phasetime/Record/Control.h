@@ -26,11 +26,13 @@ Profile snapshot();
 Figures totals(const Phase &P);
 
 /// Drops all that has been recorded, such as warm-up. Open scopes stay open and
-/// gain time from now on, but are not counted again.
+/// gain time from now on, but are not counted again. A unit, a latency or a
+/// timeline event is kept whole or not at all, by the moment that it ends.
 void resetRecording();
 
 /// Leave out of the profile all that happens, on any thread, between these two
 /// calls. Scopes still track their nesting meanwhile, so they cost the same.
+/// Units, latencies and events go by their end, as for resetRecording().
 /// Repeating either call does nothing.
 void suspendRecording();
 void resumeRecording();

@@ -15,7 +15,9 @@ class ThreadRecorder;
 
 /// A place in the call tree, as a value that any thread may use at any later
 /// time. A Scope made with it adds to the inclusive time of the phases there,
-/// and never to their count or self time.
+/// and never to their count or self time. Until it ends, those phases take the
+/// place of its own thread's: they decide what is recursive, and scopes that
+/// the thread had open elsewhere gain no time.
 ///
 /// \code
 ///   Pool.async([From = Handoff::capture()] { Scope S(Codegen, From); ... });

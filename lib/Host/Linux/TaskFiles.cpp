@@ -27,7 +27,14 @@ std::optional<NativeThread> detail::parseTaskStat(std::string_view Text,
     return std::nullopt;
 
   // As numbered in proc(5).
-  enum { State = 3, User = 14, System = 15, Priority = 18, Start = 22 };
+  enum {
+    State = 3,
+    Flags = 9,
+    User = 14,
+    System = 15,
+    Priority = 18,
+    Start = 22
+  };
   std::string_view Fields[Start + 1];
   std::string_view Rest = trim(Text.substr(Close + 1));
   for (int I = State; I <= Start; ++I)
@@ -48,7 +55,10 @@ std::optional<NativeThread> detail::parseTaskStat(std::string_view Text,
   Thread.UserNs = ToNs(User, 0);
   Thread.SystemNs = ToNs(System, 0);
   Thread.Priority = leadingInteger(Fields[Priority]);
-  Thread.Alive = Fields[State] != "Z" && Fields[State] != "X";
+  // A thread that has just been joined may still be running its exit.
+  constexpr int64_t Exiting = 4;
+  Thread.Alive = Fields[State] != "Z" && Fields[State] != "X" &&
+                 !(leadingInteger(Fields[Flags]).value_or(0) & Exiting);
   return Thread;
 }
 

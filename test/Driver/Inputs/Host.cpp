@@ -91,6 +91,7 @@ static int unloadModule(const std::string &Path) {
 static int forkInsideScope(const std::string &) {
   Recording Active;
   Scope("before").end();
+  ++NumFolded;
   PHASETIME_SCOPE("across");
   pid_t Child = fork();
   Scope(Child ? "in parent" : "in child").end();
@@ -140,6 +141,39 @@ static int takeProfilesByCallback(const std::string &) {
   while (!SawOpen)
     std::this_thread::sleep_for(1ms);
   return 0;
+}
+
+static int exitDuringFinish(const std::string &) {
+  static std::atomic<bool> Reporting;
+  Settings Chosen;
+  Chosen.Enabled = true;
+  Chosen.OnProfile = [](const Profile &) {
+    Reporting = true;
+    std::this_thread::sleep_for(100ms);
+    std::puts("reported");
+  };
+  std::thread([Chosen] { Recording Active(Chosen); }).detach();
+  while (!Reporting)
+    std::this_thread::yield();
+  std::exit(0);
+}
+
+static int finishUnitAfterRecording(const std::string &) {
+  auto Time = std::make_shared<ManualClock>();
+  Settings Chosen;
+  Chosen.Enabled = true;
+  Chosen.Record.HostClock = Time;
+  Recording Active(Chosen);
+  Unit Function("f");
+  Scope Compile(Phase::get("compile"), Function);
+  Active.finish();
+  Time->advance(20);
+  return Function.finish() != 20ns;
+}
+
+static int reportBesideThread(const std::string &) {
+  std::thread(pause).detach();
+  return plain("");
 }
 
 static int exitFromCallback(const std::string &) {
@@ -197,6 +231,9 @@ int main(int Argc, char **Argv) {
       {"signals", compareSignalHandlers},
       {"callback", takeProfilesByCallback},
       {"exit-from-callback", exitFromCallback},
+      {"exit-during-finish", exitDuringFinish},
+      {"unit-outlives", finishUnitAfterRecording},
+      {"beside-thread", reportBesideThread},
       {"full-disk", fillAndFreeDisk},
   };
   cl::opt<std::string> Scenario(cl::Positional, cl::Required);
