@@ -193,7 +193,6 @@ Expected<std::vector<Budget>> compare::parseBudgets(StringRef Text,
                                                     StringRef FileName) {
   std::vector<Budget> Budgets;
   Error Errors = Error::success();
-  Text.consume_front("\xEF\xBB\xBF");
   for (unsigned Number = 1; !Text.empty(); ++Number) {
     StringRef LineText = Text.split('\n').first.rtrim();
     Text = Text.split('\n').second;

@@ -17,7 +17,8 @@ static void printOpenScopes(void *) {
   if (!Length)
     return;
   Line[Prefix + Length] = '\n';
-  detail::writeToDescriptor(StandardError, {Line, Prefix + Length + 1});
+  std::ignore =
+      detail::writeToDescriptor(StandardError, {Line, Prefix + Length + 1});
 }
 
 void phasetime::addToCrashReport() {

@@ -21,10 +21,14 @@ using llvm::Twine;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-void detail::printDiagnostic(StringRef Severity, const Twine &Message) {
+void detail::writeToStandardError(StringRef Text) {
   // Not llvm::errs(), which may be gone by the time exit() calls us.
-  writeToDescriptor(fileno(stderr),
-                    ("phasetime: " + Severity + ": " + Message + "\n").str());
+  std::ignore = writeToDescriptor(fileno(stderr), Text);
+}
+
+void detail::printDiagnostic(StringRef Severity, const Twine &Message) {
+  writeToStandardError(
+      ("phasetime: " + Severity + ": " + Message + "\n").str());
 }
 
 /// Containers that share a directory can share process ids too, so the name
@@ -89,6 +93,6 @@ Error Destination::write(StringRef Report) const {
   }
   // If this fails, the write will say why.
   if (InDirectory)
-    (void)fs::create_directories(path::parent_path(Path));
+    std::ignore = fs::create_directories(path::parent_path(Path));
   return writeFileAtomically(Path, Report);
 }

@@ -28,6 +28,9 @@ private:
   bool InDirectory = false;
 };
 
+/// Ignores failure, since there is nowhere left to report it.
+void writeToStandardError(llvm::StringRef Text);
+
 /// Writes "phasetime: Severity: Message" to standard error.
 void printDiagnostic(llvm::StringRef Severity, const llvm::Twine &Message);
 

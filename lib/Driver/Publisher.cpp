@@ -5,11 +5,8 @@
 #include "Host/Machine.h"
 #include "Host/Process.h"
 #include "Profile/Fields.h"
-#include "Report/OutputFile.h"
 #include "phasetime/Report/Report.h"
 #include "llvm/Support/raw_ostream.h"
-
-#include <cstdio>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -82,7 +79,7 @@ void Publisher::write(const Profile &P, Occasion Why) {
   ReportOptions AsText = Chosen.Report;
   if (AsText.Kind == Format::Pprof)
     AsText.Kind = Format::Table;
-  writeToDescriptor(fileno(stderr), render(P, AsText));
+  writeToStandardError(render(P, AsText));
 }
 
 void Publisher::publish(Session &From, Occasion Why) {

@@ -92,11 +92,11 @@ static void reserve() {
 }
 
 /// Copies \p Text and a null to \p Cursor, and moves that past them.
-static std::string_view copyText(std::string_view Text, char *&Cursor) {
+static const char *copyText(std::string_view Text, char *&Cursor) {
   char *Begin = Cursor;
   Cursor = std::copy(Text.begin(), Text.end(), Cursor);
   *Cursor++ = 0;
-  return {Begin, Text.size()};
+  return Begin;
 }
 
 const Entry &Names::insert(std::string_view Name, std::string_view Group,
@@ -117,10 +117,13 @@ const Entry &Names::insert(std::string_view Name, std::string_view Group,
       reserve();
       void *Memory = ::operator new(sizeof(Entry) + Bytes);
       char *Text = static_cast<char *>(Memory) + sizeof(Entry);
-      Name = copyText(Name, Text);
-      Group = copyText(Group, Text);
-      Result = new (Memory)
-          Entry{Phase(Name.data(), Group.data()), Name, Group, Hash, nullptr};
+      const char *OwnName = copyText(Name, Text);
+      const char *OwnGroup = copyText(Group, Text);
+      Result = new (Memory) Entry{Phase(OwnName, OwnGroup),
+                                  {OwnName, Name.size()},
+                                  {OwnGroup, Group.size()},
+                                  Hash,
+                                  nullptr};
       ById[NextId / PageSize][NextId % PageSize] = Result;
       Result->Descriptor.Id = NextId++;
       BytesUsed += Bytes;

@@ -262,10 +262,10 @@ void ThreadRecorder::setSuspended(Frame &F, bool Suspended) {
     N = Tree.findOrAdd(N->Index, Node::Suspension, N->name());
   if (!N)
     return;
-  Frame *Next = &F;
-  do
+  F.Running.publish(N);
+  for (Frame *Next = &F + 1;
+       Next <= &Stack.top() && Next->is(Frame::Transparent); ++Next)
     Next->Running.publish(N);
-  while (Next != &Stack.top() && (++Next)->is(Frame::Transparent));
 }
 
 bool ThreadRecorder::setSuspended(Token T, bool Suspended) {

@@ -30,11 +30,14 @@ int main(int Argc, char **Argv) {
   if (!Script)
     return fail(Path + ": " + Script.getError().message());
 
-  StringRef Rest = (*Script)->getBuffer(), Line;
+  StringRef Rest = (*Script)->getBuffer();
   Rest.consume_front("\xef\xbb\xbf");
   Interpreter Machine(std::move(Chosen));
   for (size_t Number = 1; !Rest.empty(); ++Number) {
-    std::tie(Line, Rest) = Rest.split('\n');
+    StringRef Line = Rest.substr(0, Rest.find_first_of("\r\n"));
+    Rest = Rest.drop_front(Line.size());
+    Rest.consume_front("\r");
+    Rest.consume_front("\n");
     if (Error E = Machine.run(Line))
       return fail(Path + ":" + Twine(Number) + ": " + toString(std::move(E)));
   }

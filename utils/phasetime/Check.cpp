@@ -2,6 +2,7 @@
 
 #include "Compare/Budget.h"
 #include "Console.h"
+#include "Import/Decode.h"
 #include "Inputs.h"
 #include "Report/Text.h"
 #include "Subcommand.h"
@@ -19,7 +20,11 @@ static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return makeError(Path + ": " + File.getError().message());
-  StringRef Text = (*File)->getBuffer();
+  std::string Storage;
+  StringRef Text;
+  if (Error E =
+          importer::decode((*File)->getBuffer(), Path, Storage).moveInto(Text))
+    return E;
   if (Text.ltrim().take_front() == "{" || Text.contains("\n===---") ||
       Text.take_front(6) == "===---")
     return makeError(Path + ": this is a report; the budget file comes first");
