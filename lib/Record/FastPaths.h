@@ -121,11 +121,8 @@ template <FastPath Path>
 }
 
 template <FastPath Path>
-[[gnu::always_inline]] inline bool ThreadRecorder::trySwitchTo(Token T,
-                                                               NameId Phase) {
-  Frame &Top = Stack.top();
-  if (PHASETIME_UNLIKELY(Top.Tag.get() != plainTag<Path>(T)))
-    return false;
+[[gnu::always_inline]] inline bool ThreadRecorder::tryReplace(Frame &Top,
+                                                              NameId Phase) {
   Node &From = Top.node();
   Node *To =
       Tree.find(Node::makeKey((&Top)[-1].node().Context, Node::Entry, Phase));
@@ -136,6 +133,27 @@ template <FastPath Path>
   Top.Running.publish(To);
   Top.Start.set(Now);
   handOverTime(From, *To, Now);
+  return true;
+}
+
+template <FastPath Path>
+[[gnu::always_inline]] inline bool
+ThreadRecorder::trySwitchPlain(Token T, NameId Phase) {
+  Frame &Top = Stack.top();
+  return PHASETIME_LIKELY(Top.Tag.get() == plainTag<Path>(T)) &&
+         tryReplace<Path>(Top, Phase);
+}
+
+template <FastPath Path>
+[[gnu::always_inline]] inline bool
+ThreadRecorder::trySwitchInUnit(Token T, NameId Phase) {
+  Frame &Top = Stack.top();
+  if (Top.Tag.get() != (plainTag<Path>(T) | Frame::Noted))
+    return false;
+  FrameNote &Note = Stack.innermostNote();
+  if (Note.From || !tryReplace<Path>(Top, Phase))
+    return false;
+  Note.Phase = Phase;
   return true;
 }
 

@@ -103,6 +103,7 @@ public:
 
   /// Returns the note of \p F, or null.
   FrameNote *noteOf(const Frame &F);
+  FrameNote &innermostNote() { return Notes.back().Note; }
   /// Makes room for a note. Returns false if memory ran out.
   bool reserveNote();
   /// Gives \p Note to \p F, which has none.

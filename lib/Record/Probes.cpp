@@ -118,15 +118,28 @@ bool detail::leave(Token T) noexcept {
   return Switched ? T : enterInGeneral(P);
 }
 
+template <FastPath Path>
+[[gnu::noinline]] static Token switchOnPath(Token T, const Phase &P,
+                                            ThreadRecorder &R) noexcept {
+  return R.trySwitchInUnit<Path>(T, Names::peek(P)) ? T : switchInGeneral(T, P);
+}
+
+template <FastPath Path>
+[[gnu::always_inline]] static inline Token
+switchPlainly(Token T, const Phase &P, ThreadRecorder &R) {
+  return PHASETIME_LIKELY(R.trySwitchPlain<Path>(T, Names::peek(P)))
+             ? T
+             : switchOnPath<Path>(T, P, R);
+}
+
 Token detail::switchTo(Token T, const Phase &P) noexcept {
   ThreadSlot &Slot = ThisThread;
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
-  bool Done = false;
   if (PHASETIME_LIKELY(Slot.CounterPathEpoch == Current))
-    Done = Slot.Recorder->trySwitchTo<FastPath::Counter>(T, Names::peek(P));
-  else if (Slot.SampledPathEpoch == Current)
-    Done = Slot.Recorder->trySwitchTo<FastPath::Sampled>(T, Names::peek(P));
-  return PHASETIME_UNLIKELY(!Done) ? switchInGeneral(T, P) : T;
+    return switchPlainly<FastPath::Counter>(T, P, *Slot.Recorder);
+  if (PHASETIME_LIKELY(Slot.SampledPathEpoch == Current))
+    return switchPlainly<FastPath::Sampled>(T, P, *Slot.Recorder);
+  return switchInGeneral(T, P);
 }
 
 bool detail::setSuspended(Token T, bool Suspended) noexcept {

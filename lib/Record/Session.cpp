@@ -120,7 +120,8 @@ void Session::tidyMembers() {
   for (size_t Left = Members.size(); Left; --Left) {
     Member *Head;
     do {
-      if (!(Head = Departures))
+      Head = Departures;
+      if (!Head)
         return;
       admitArrivals();
     } while (!Departures.compare_exchange_weak(Head, Head->NextDeparture));

@@ -44,12 +44,13 @@ public:
 
   /// Each of these does its job, or else nothing and returns false or 0. The
   /// Plain ones take only a phase last entered from the same place and a frame
-  /// with no flags; the others add recursion, latency and the timeline.
+  /// with no flags; the others add recursion, units, latency and the timeline.
   template <FastPath Path> Token tryEnterPlain(NameId Phase);
   template <FastPath Path> Token tryEnter(NameId Phase);
   template <FastPath Path> bool tryLeavePlain(Token T);
   template <FastPath Path> bool tryLeave(Token T);
-  template <FastPath Path> bool trySwitchTo(Token T, NameId Phase);
+  template <FastPath Path> bool trySwitchPlain(Token T, NameId Phase);
+  template <FastPath Path> bool trySwitchInUnit(Token T, NameId Phase);
   bool tryAddToCounter(NameId Counter, uint64_t Amount);
   FastPath fastPath() const {
     return Filter.groups() ? FastPath::None : BestPath;
@@ -127,6 +128,7 @@ private:
   }
   template <FastPath Path>
   Token tryPush(Frame &Top, Node &From, Node &To, Token Flags);
+  template <FastPath Path> bool tryReplace(Frame &Top, NameId Phase);
   void noteReentry(Node &N) {
     uint32_t Depth = ++Reentries[N.name()] + 1;
     if (Depth > N.MaxDepth.get() && !Config.window().Suspended)

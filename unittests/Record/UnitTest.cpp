@@ -2,6 +2,7 @@
 
 #include "phasetime/Record/Unit.h"
 #include "TestSession.h"
+#include "phasetime/Record/Fiber.h"
 
 using namespace phasetime;
 using namespace phasetime::test;
@@ -103,6 +104,28 @@ TEST(Unit, OnlyTheSlowestAreKept) {
   EXPECT_EQ(P.Units.front().Name, "f1000");
   EXPECT_EQ(P.Units.back().Name, "f901");
   EXPECT_EQ(P.UnitKinds["function"].Latency.Count, 1000U);
+}
+
+// Sampled mode takes the fast paths, once a phase has its node.
+TEST(Unit, SiblingsKeepTheUnitAndMoveWithTheirFiber) {
+  RecordOptions Options;
+  Options.Timing = Mode::Sampled;
+  TestSession S(Options);
+  Scope{B}.end();
+  Unit F("f");
+  Fiber Coroutine;
+  Coroutine.resume();
+  Scope Work(A, F);
+  Work.switchTo(B);
+  Coroutine.park();
+  Coroutine.resume();
+  S.advance(10);
+  S.Running->tick();
+  Work.end();
+  Coroutine.park();
+  F.finish();
+  EXPECT_EQ(unitsOf(), "f=10(b=10)");
+  EXPECT_EQ(figuresOf("b"), "count=2 self=10 inclusive=10");
 }
 
 TEST(Unit, SampledModeTimesUnitsExactly) {

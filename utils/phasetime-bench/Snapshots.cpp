@@ -65,6 +65,6 @@ static void publishEverySecond(benchmark::State &State) {
     Slowdowns.push_back(100 * (Quiet / countScopes(Publishing, Length) - 1));
   }
   State.counters["slowdown_pct"] = median(Slowdowns);
-  (void)llvm::sys::fs::remove(Path);
+  std::ignore = llvm::sys::fs::remove(Path);
 }
 BENCHMARK(publishEverySecond)->Iterations(9);
