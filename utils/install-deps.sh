@@ -76,7 +76,7 @@ packages_for() {
       echo make chromium prometheus prometheus-node-exporter golang-1.19-go
       command -v npm >/dev/null || echo npm
       ;;
-    lint) echo clang-format-19 clang-tidy-19 shellcheck flake8 mypy ;;
+    lint) echo clang-format-19 clang-tidy-22 shellcheck flake8 mypy ;;
     sanitizers) echo clang-19 libclang-rt-19-dev ;;
     cross)
       echo g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64

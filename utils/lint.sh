@@ -24,5 +24,6 @@ each '*.sh' .ci/run -- shellcheck
 each '*.py' -- flake8 --max-line-length 88
 each '*.py' ':!:test' ':!:examples/*/lit.*' -- -n 1 mypy --strict
 
-run-clang-tidy-19 -quiet -p "$build" -j "$(nproc)" \
+# Version 22 skips the system headers, which makes it three times as fast as 19.
+run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)" \
   "^$PWD/(lib|utils|unittests|test|examples)/.*\.cpp$"

@@ -70,7 +70,10 @@ private:
 
 static void attach(PassBuilder &Builder) {
   const char *Percent = std::getenv("PLANT_PERCENT");
-  auto P = std::make_shared<Plant>(Percent ? std::atof(Percent) / 100 : 0);
+  double Value = 0;
+  if (Percent && StringRef(Percent).getAsDouble(Value))
+    report_fatal_error("PLANT_PERCENT is not a number", false);
+  auto P = std::make_shared<Plant>(Value / 100);
   auto Enter = [P](StringRef Name, const Any &) { P->enter(Name); };
   auto Leave = [P](auto &&...) { P->leave(); };
   auto *Callbacks = Builder.getPassInstrumentationCallbacks();
