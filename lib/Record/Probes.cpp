@@ -55,18 +55,13 @@ template <FastPath Path>
   return PHASETIME_UNLIKELY(!T) ? enterOnPath<Path>(P, R) : T;
 }
 
-[[gnu::noinline]] static Token enterSampled(const Phase &P,
-                                            ThreadRecorder &R) noexcept {
-  return enterPlainly<FastPath::Sampled>(P, R);
-}
-
 Token detail::enter(const Phase &P) noexcept {
   ThreadSlot &Slot = ThisThread;
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
   if (PHASETIME_LIKELY(Slot.CounterPathEpoch == Current))
     return enterPlainly<FastPath::Counter>(P, *Slot.Recorder);
   if (PHASETIME_LIKELY(Slot.SampledPathEpoch == Current))
-    return enterSampled(P, *Slot.Recorder);
+    return enterPlainly<FastPath::Sampled>(P, *Slot.Recorder);
   return enterInGeneral(P);
 }
 
@@ -95,18 +90,13 @@ Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
          leaveInGeneral(T);
 }
 
-[[gnu::noinline]] static bool leaveSampled(Token T,
-                                           ThreadRecorder &R) noexcept {
-  return PHASETIME_LIKELY(R.tryLeavePlain<FastPath::Sampled>(T)) ||
-         leaveOnPath(T, R);
-}
-
 bool detail::leave(Token T) noexcept {
   ThreadRecorder *R = ThisThread.Recorder;
   if (PHASETIME_UNLIKELY(!R))
     return leaveInGeneral(T);
   return PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Counter>(T)) ||
-         leaveSampled(T, *R);
+         PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Sampled>(T)) ||
+         leaveOnPath(T, *R);
 }
 
 [[gnu::noinline]] static Token switchInGeneral(Token T,
