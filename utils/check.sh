@@ -79,7 +79,10 @@ run_stage() {
       # LLVM's own libraries do not unpoison the memory of their allocators.
       ASAN_OPTIONS=allow_user_poisoning=0 sanitize build-asan address,undefined
       ;;
-    tsan) TSAN_OPTIONS=halt_on_error=1 sanitize build-tsan thread ;;
+    tsan)
+      TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/utils/tsan-suppressions.txt'" \
+        sanitize build-tsan thread
+      ;;
     cross)
       utils/install-deps.sh test cross
       utils/cross-check.sh
