@@ -20,7 +20,11 @@
 // CHECK-NEXT: construct local
 // CHECK-NEXT: destroy local
 // CHECK-NEXT: caught 7
+// CHECK-NEXT: construct per thread
+// CHECK-NEXT: construct per thread
 // CHECK-NEXT: thread 1
+// CHECK-NEXT: destroy per thread
+// CHECK-NEXT: destroy per thread
 // CHECK-NEXT: atexit
 // CHECK-NEXT: destroy global
 // CHECK-NEXT: late
@@ -40,7 +44,12 @@ struct Noisy {
 };
 
 static Noisy Global("global");
-static thread_local int PerThread;
+
+static int &perThread() {
+  static thread_local Noisy Witness("per thread");
+  static thread_local int Value;
+  return Value;
+}
 
 [[gnu::constructor(101)]] static void early() { puts("early"); }
 [[gnu::destructor]] static void late() { puts("late"); }
@@ -51,7 +60,7 @@ static void thrower() {
 }
 
 static void *threadMain(void *) {
-  printf("thread %d\n", ++PerThread);
+  printf("thread %d\n", ++perThread());
   return nullptr;
 }
 
@@ -65,7 +74,7 @@ int main(int Argc, char **Argv) {
     printf("caught %d\n", Value);
   }
 
-  PerThread = 10;
+  perThread() = 10;
   pthread_t Thread;
   pthread_create(&Thread, nullptr, threadMain, nullptr);
   pthread_join(Thread, nullptr);

@@ -12,8 +12,8 @@
 #include "llvm/Support/TargetSelect.h"
 
 #include <cstdio>
+#include <pthread.h>
 #include <thread>
-#include <unistd.h>
 
 using namespace llvm;
 using namespace llvm::orc;
@@ -137,20 +137,15 @@ static auto createJIT(BuilderT &Builder, const Options &Flags,
   return JIT;
 }
 
-/// A child would have no compile threads, and ORC's locks as they left them.
-static pid_t forkProgram() {
-  joinCompileThreads(*RunningJIT);
-  return fork();
-}
-
-/// Gives the program this process's symbols, but our own ways to exit and fork.
+/// Gives the program this process's symbols, but our own ways to exit.
 static void addRuntime(LLJIT &JIT) {
   JITDylib &Runtime = JIT.getExecutionSession().createBareJITDylib("runtime");
   check(Runtime.define(absoluteSymbols(
       {{JIT.mangleAndIntern("exit"), toSymbol(&exitProgram)},
-       {JIT.mangleAndIntern("fork"), toSymbol(&forkProgram)},
        {JIT.mangleAndIntern("atexit"), toSymbol(&atExit)},
-       {JIT.mangleAndIntern("__cxa_atexit"), toSymbol(&cxaAtExit)}})));
+       {JIT.mangleAndIntern("__cxa_atexit"), toSymbol(&cxaAtExit)},
+       {JIT.mangleAndIntern("__cxa_thread_atexit"),
+        toSymbol(&cxaThreadAtExit)}})));
   Runtime.addGenerator(
       check(DynamicLibrarySearchGenerator::GetForCurrentProcess(
           JIT.getDataLayout().getGlobalPrefix())));
@@ -208,11 +203,16 @@ template <typename Fn> static Fn *lookUp(LLJIT &JIT, const std::string &Name) {
     Argv.push_back(Word.data());
   Argv.push_back(nullptr);
 
-  Scope Execute("execute", "jit");
+  // A child would have no compile threads, and ORC's locks as they left them.
+  pthread_atfork([] { joinCompileThreads(*RunningJIT); }, nullptr, nullptr);
+
+  std::optional<Scope> Execute;
+  MainThreadGuard Guard;
+  Execute.emplace("execute", "jit");
   addExitHandler([&, MainThread = std::this_thread::get_id()] {
     std::fflush(nullptr);
     if (std::this_thread::get_id() == MainThread)
-      Execute.end();
+      Execute.reset();
     joinCompileThreads(JIT);
     Report.finish();
   });
