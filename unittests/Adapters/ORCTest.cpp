@@ -60,10 +60,9 @@ protected:
 TEST_F(ORC, ALinkDoesNotIncludeTheCompilesThatItWaitsFor) {
   Profile P = runTwoModules([](Module &) { return Error::success(); });
   EXPECT_EQ(outline(P), "ask 1\n"
-                        "  materialize 1\n"
+                        "  materialize 2\n"
                         "    codegen 2\n"
                         "    link 2\n"
-                        "    materialize 1\n"
                         "    optimize 2\n");
   EXPECT_EQ(P.Misuse.total(), 0u);
   ASSERT_EQ(P.Units.size(), 2u);

@@ -17,16 +17,16 @@ static constexpr Phase Materialize("materialize", "jit");
 namespace {
 /// A materialization that is running.
 struct Running {
-  /// Where it was asked for; null if it runs right there.
-  const Handoff *From;
+  /// Where it was asked for.
+  const Handoff &From;
   std::shared_ptr<Compilation> Compiling;
 };
 } // namespace
 
 static thread_local Running *Innermost = nullptr;
 
-static void materialize(std::unique_ptr<orc::Task> T, const Handoff *From) {
-  Scope Timer = From ? Scope(Materialize, *From) : Scope(Materialize);
+static void materialize(std::unique_ptr<orc::Task> T, const Handoff &From) {
+  Scope Timer(Materialize, From);
   Running This{From, nullptr};
   SaveAndRestore<Running *> Nest(Innermost, &This);
   T->run();
@@ -55,19 +55,18 @@ Dispatcher::Dispatcher(unsigned NumThreads) {
 
 void Dispatcher::dispatch(std::unique_ptr<orc::Task> T) {
   if (!isa<orc::MaterializationTask>(*T))
-    T->run();
-  else if (!tryEnqueue(T))
-    materialize(std::move(T), nullptr);
+    return T->run();
+  // What a materialization needs was asked for by whoever asked for that.
+  Job New{std::move(T), Innermost ? Innermost->From : Handoff::capture()};
+  if (!tryEnqueue(New))
+    materialize(std::move(New.Work), New.From);
 }
 
-bool Dispatcher::tryEnqueue(std::unique_ptr<orc::Task> &T) {
+bool Dispatcher::tryEnqueue(Job &New) {
   std::lock_guard<std::mutex> Lock(Mutex);
   if (Threads.empty())
     return false;
-  // What a materialization needs was asked for by whoever asked for that.
-  Queue.push_back({std::move(T), Innermost && Innermost->From
-                                     ? *Innermost->From
-                                     : Handoff::capture()});
+  Queue.push_back(std::move(New));
   Changed.notify_one();
   return true;
 }
@@ -85,7 +84,7 @@ void Dispatcher::serve(unsigned Number) {
     Job Next = std::move(Queue.front());
     Queue.pop_front();
     Lock.unlock();
-    materialize(std::move(Next.Work), &Next.From);
+    materialize(std::move(Next.Work), Next.From);
   }
 }
 

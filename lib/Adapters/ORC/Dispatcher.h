@@ -37,7 +37,7 @@ private:
     Handoff From;
   };
 
-  bool tryEnqueue(std::unique_ptr<llvm::orc::Task> &T);
+  bool tryEnqueue(Job &New);
   void serve(unsigned Number);
 
   std::mutex Mutex;
