@@ -254,11 +254,14 @@ void ThreadRecorder::leaveAll() {
   handOver(From);
 }
 
+static bool canSuspend(const Node &N) {
+  return N.Index != ThreadTree::Root && N.kind() != Node::Suspension;
+}
+
 void ThreadRecorder::setSuspended(Frame &F, bool Suspended) {
-  if (F.is(Frame::Transparent))
-    return;
-  Node *N = &Tree.activationOf(F.node());
-  if (Suspended)
+  Node *N = F.is(Frame::Transparent) ? &(&F)[-1].node()
+                                     : &Tree.activationOf(F.node());
+  if (Suspended && canSuspend(*N))
     N = Tree.findOrAdd(N->Index, Node::Suspension, N->name());
   if (!N)
     return;
@@ -279,8 +282,7 @@ bool ThreadRecorder::setSuspended(Token T, bool Suspended) {
 }
 
 Token ThreadRecorder::suspendInnermost() {
-  if (Stack.top().is(Frame::Transparent) ||
-      running().kind() == Node::Suspension)
+  if (!canSuspend(running()))
     return InactiveToken;
   setSuspended(mark(), true);
   return mark();

@@ -3,6 +3,7 @@
 #include "Record/Hooks.h"
 #include "TestSession.h"
 #include "phasetime/Record/Counter.h"
+#include "phasetime/Record/Fiber.h"
 
 #include <csetjmp>
 
@@ -89,6 +90,32 @@ TEST(Scope, SuspensionReachesTheInnermostScope) {
   S.advance(1);
   EXPECT_EQ(figuresOf("a"), "count=1 self=0 inclusive=6 open=1");
   EXPECT_EQ(figuresOf("b"), "count=1 self=1 inclusive=1 suspended=5 open=1");
+  EXPECT_EQ(snapshot().Misuse.total(), 0U);
+}
+
+TEST(Scope, SuspensionReachesPastFramesThatTimeNothing) {
+  static constexpr Phase LeftOut("left out", "off");
+  TestSession S;
+  setGroupEnabled("off", false);
+  Scope Outer(A);
+  Unit Function("f");
+  {
+    Scope Filtered(LeftOut, Function);
+    {
+      Suspension Waiting;
+      S.advance(5);
+    }
+    S.advance(1);
+  }
+  Fiber Coroutine;
+  Coroutine.resume();
+  {
+    Suspension Waiting;
+    S.advance(20);
+  }
+  S.advance(2);
+  Coroutine.park();
+  EXPECT_EQ(figuresOf("a"), "count=1 self=3 inclusive=3 suspended=25 open=1");
   EXPECT_EQ(snapshot().Misuse.total(), 0U);
 }
 

@@ -252,9 +252,10 @@ struct Profile {
 /// record; the timeline and the process are left out.
 Profile merge(const Profile &A, const Profile &B);
 
-/// Returns what happened between two snapshots of one recording. An activation
-/// counts where it began. Maximum depths are those of \p Later, latency
-/// extremes are good to a bucket, and the timeline is left out.
+/// Returns what happened between two snapshots of one recording, which must not
+/// have been reset between them. An activation counts where it began. Maximum
+/// depths are those of \p Later, latency extremes are good to a bucket, and the
+/// timeline is left out.
 Profile difference(const Profile &Later, const Profile &Earlier);
 
 } // namespace phasetime
