@@ -13,6 +13,11 @@ static Error notMeasured(const Twine &Hint = "") {
                                  inconvertibleErrorCode());
 }
 
+/// Returns whether a count of no misuse is known, and not merely unread.
+static bool countsMisuse(const Provenance &Origin) {
+  return Origin.Sources.size() == Origin.Sources.count("phasetime-table");
+}
+
 /// Returns the phase or the counter that \p Label names.
 template <typename T>
 static Expected<const T *> findItem(const std::vector<T> &Items,
@@ -61,8 +66,10 @@ static Expected<uint64_t> measureUnits(const Budget &B, const Profile &P) {
   if (B.Name)
     if (Error E = findByLabel(*B.Name, Kinds, "kind of unit").takeError())
       return E;
-  // A list of the slowest units alone does not say how many there were.
-  if (!Latency.Count && (B.Percentile || !P.Units.empty()))
+  // A list of the slowest units alone does not say how many there were, nor
+  // does the lack of one in another format.
+  if (!Latency.Count &&
+      (B.Percentile || !P.Units.empty() || !P.Origin.Sources.empty()))
     return notMeasured("; it has no totals of finished units");
   return B.Percentile ? Latency.percentile(*B.Percentile) : Latency.Count;
 }
@@ -87,6 +94,8 @@ static Expected<uint64_t> measure(const Budget &B, const Profile &P) {
       return notMeasured();
     return *P.ElapsedNs;
   case Budget::Misuse:
+    if (!countsMisuse(P.Origin))
+      return notMeasured("; only PhaseTime counts misuse");
     return P.Misuse.total();
   }
   llvm_unreachable("unknown subject");

@@ -153,6 +153,23 @@ void Table::add(Row R) {
   phasetime::detail::addInto(Tree[Path.back()], R);
 }
 
+/// Reads the note of misuse, if the table has one. Only one note precedes it.
+static MisuseCounts readMisuse(Input &In) {
+  if (startsWith(skipBlanks(In.peekLine()), "Open: "))
+    In.takeLine();
+  MisuseCounts Misuse;
+  StringRef Note = In.peekLine(), Part;
+  if (!consumeWord(Note, "Misuse:"))
+    return Misuse;
+  while (!Note.empty()) {
+    std::tie(Part, Note) = Note.split(',');
+    for (const MisuseField &F : MisuseFields)
+      if (Part.contains(F.Noun))
+        skipBlanks(Part).consumeInteger(10, Misuse.*F.Member);
+  }
+  return Misuse;
+}
+
 Profile Table::finish(uint64_t TotalNs) {
   P.Phases = std::move(Phases).take();
   P.Tree = std::move(Tree).take();
@@ -179,6 +196,7 @@ Error Table::read(Input &In) {
       continue;
     }
     if (R->IsTotal) {
+      P.Misuse = readMisuse(In);
       In.addReport(finish(R->SelfNs.value_or(0)));
       return Error::success();
     }

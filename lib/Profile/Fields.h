@@ -46,14 +46,16 @@ inline constexpr FigureField FigureFields[] = {
 
 struct MisuseField {
   const char *Key;
+  /// What a table's note calls one.
+  const char *Noun;
   uint64_t MisuseCounts::*Member;
 };
 
 inline constexpr MisuseField MisuseFields[] = {
-    {"stray_leaves", &MisuseCounts::StrayLeaves},
-    {"skipped_scopes", &MisuseCounts::SkippedScopes},
-    {"untimed_scopes", &MisuseCounts::UntimedScopes},
-    {"clock_steps", &MisuseCounts::ClockSteps},
+    {"stray_leaves", "stray leave", &MisuseCounts::StrayLeaves},
+    {"skipped_scopes", "skipped scope", &MisuseCounts::SkippedScopes},
+    {"untimed_scopes", "untimed scope", &MisuseCounts::UntimedScopes},
+    {"clock_steps", "backward clock step", &MisuseCounts::ClockSteps},
 };
 
 /// Indexed by Metric and by Outcome.

@@ -42,13 +42,9 @@ static std::string openNote(const Profile &P, const PhaseLabels &Labels) {
 
 static std::string misuseNote(const MisuseCounts &Misuse) {
   llvm::SmallVector<std::string, 4> Parts;
-  for (auto [Count, Noun] :
-       {std::pair(Misuse.StrayLeaves, "stray leave"),
-        std::pair(Misuse.SkippedScopes, "skipped scope"),
-        std::pair(Misuse.UntimedScopes, "untimed scope"),
-        std::pair(Misuse.ClockSteps, "backward clock step")})
-    if (Count)
-      Parts.push_back(plural(Count, Noun));
+  for (const MisuseField &F : MisuseFields)
+    if (uint64_t Count = Misuse.*F.Member)
+      Parts.push_back(plural(Count, F.Noun));
   return Parts.empty() ? "" : "Misuse: " + llvm::join(Parts, ", ") + ".";
 }
 
