@@ -42,8 +42,26 @@ static double roundingOf(const Runs &Side) {
   return Step;
 }
 
-static FigureMember timeOf(const DiffRow &Row) {
-  return Row.Inclusive ? &Figures::InclusiveNs : &Figures::SelfNs;
+static FigureMember timeOf(bool Inclusive) {
+  return Inclusive ? &Figures::InclusiveNs : &Figures::SelfNs;
+}
+
+/// Takes self times, or else inclusive ones, or else what each side has.
+static void setTimes(DiffRow &Row, const Runs &Old, const Runs &New) {
+  auto Time = [&](const Runs &Side, bool Inclusive) {
+    return medianOf(Side, {Row.Name, Row.Group}, timeOf(Inclusive));
+  };
+  auto BothHave = [&](bool Inclusive) {
+    return Time(Old, Inclusive) && Time(New, Inclusive);
+  };
+  auto NeedsInclusive = [&](const Runs &Side) {
+    return !BothHave(false) &&
+           (BothHave(true) || (!Time(Side, false) && Time(Side, true)));
+  };
+  Row.OldInclusive = NeedsInclusive(Old);
+  Row.NewInclusive = NeedsInclusive(New);
+  Row.OldNs = Time(Old, Row.OldInclusive);
+  Row.NewNs = Time(New, Row.NewInclusive);
 }
 
 static double timeChange(const DiffRow &Row) {
@@ -67,7 +85,8 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   std::vector<DiffRow *> Rows;
   double Whole = 0;
   for (DiffRow &Row : D.Phases)
-    if (Row.OldNs > 0.0 && Row.NewNs > 0.0) {
+    if (Row.OldNs > 0.0 && Row.NewNs > 0.0 &&
+        Row.OldInclusive == Row.NewInclusive) {
       Rows.push_back(&Row);
       Whole += *Row.OldNs + *Row.NewNs;
     }
@@ -76,9 +95,10 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   };
   std::vector<PairedSeries> Phases;
   for (const DiffRow *Row : Rows)
-    Phases.push_back({Old.series({Row->Name, Row->Group}, timeOf(*Row)),
-                      New.series({Row->Name, Row->Group}, timeOf(*Row)),
-                      ShareOf(Row) >= MinControlShare});
+    Phases.push_back(
+        {Old.series({Row->Name, Row->Group}, timeOf(Row->OldInclusive)),
+         New.series({Row->Name, Row->Group}, timeOf(Row->NewInclusive)),
+         ShareOf(Row) >= MinControlShare});
   Changes Found = estimateChanges(Phases);
   for (size_t I = 0; I != Rows.size(); ++I)
     Apply(*Rows[I], Found.Phases[I],
@@ -156,12 +176,7 @@ Diff compare::diffRuns(const Runs &Old, const Runs &New, size_t MaxUnits) {
     Row.In = !Old.contains(Key)   ? DiffRow::Added
              : !New.contains(Key) ? DiffRow::Vanished
                                   : DiffRow::Both;
-    auto Lacks = [&](FigureMember Time) {
-      return !medianOf(Old, Key, Time) || !medianOf(New, Key, Time);
-    };
-    Row.Inclusive = Lacks(&Figures::SelfNs) && !Lacks(&Figures::InclusiveNs);
-    Row.OldNs = medianOf(Old, Key, timeOf(Row));
-    Row.NewNs = medianOf(New, Key, timeOf(Row));
+    setTimes(Row, Old, New);
     Row.OldCount = medianOf(Old, Key, &Figures::Count);
     Row.NewCount = medianOf(New, Key, &Figures::Count);
   }

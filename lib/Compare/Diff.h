@@ -18,8 +18,10 @@ struct DiffRow {
   /// The name to show.
   std::string Label;
   Presence In = Both;
-  /// Whether its times are inclusive, because a side gives no self time.
-  bool Inclusive = false;
+  /// Whether each time is inclusive, because a side gives no self time. They
+  /// differ only if the sides have no kind of time in common.
+  bool OldInclusive = false;
+  bool NewInclusive = false;
   /// On a side that lacks the row these are 0; if not measured, absent.
   std::optional<double> OldNs, NewNs;
   std::optional<double> OldCount, NewCount;

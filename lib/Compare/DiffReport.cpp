@@ -19,6 +19,12 @@ static std::string describeTimeChange(const DiffRow &Row) {
   return formatGrowth(*Row.NewNs / *Row.OldNs - 1);
 }
 
+static const char *describeKindOfTime(const DiffRow &Row) {
+  if (Row.OldInclusive == Row.NewInclusive)
+    return Row.OldInclusive ? " (inclusive)" : "";
+  return Row.OldInclusive ? " (old is inclusive)" : " (new is inclusive)";
+}
+
 static std::string describeCounts(const DiffRow &Row) {
   if (Row.OldCount == Row.NewCount)
     return formatCount(Row.OldCount);
@@ -53,8 +59,7 @@ static void drawPhases(const Diff &D, detail::Layout &Out) {
         describeCounts(Row)};
     if (HasEstimates)
       Cells.insert(Cells.end(), {describeEstimate(Row), describeVerdict(Row)});
-    Table.addRow(std::move(Cells),
-                 Row.Label + (Row.Inclusive ? " (inclusive)" : ""),
+    Table.addRow(std::move(Cells), Row.Label + describeKindOfTime(Row),
                  &Row == &D.Total);
   };
   for (const DiffRow &Row : D.Phases)
@@ -111,8 +116,10 @@ static void writeMembers(JSONWriter &J, const Diff &D) {
     J.key("name").string(Row.Name);
     J.optional("group", Row.Group);
     J.key("presence").string(Presences[Row.In]);
-    if (Row.Inclusive)
-      J.key("inclusive").boolean(true);
+    if (Row.OldInclusive)
+      J.key("old_inclusive").boolean(true);
+    if (Row.NewInclusive)
+      J.key("new_inclusive").boolean(true);
     writeRow(J, Row);
   };
   J.key("format").string("phasetime-diff");

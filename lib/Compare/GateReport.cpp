@@ -103,7 +103,7 @@ void compare::writeGateResult(const GateResult &Result,
     OS << "FAIL: slower: " << listSlower(Result) << '\n';
     return;
   case Verdict::Undecided:
-    OS << "INCONCLUSIVE: out of time after "
+    OS << "INCONCLUSIVE: undecided after "
        << detail::plural(Result.NumPairs, "pair") << ", "
        << describeDetectable(Result) << '\n';
     return;

@@ -1,6 +1,7 @@
 //===- Runs.cpp - The figures of repeated runs, phase by phase ------------===//
 
 #include "Compare/Runs.h"
+#include "Compare/PhaseNames.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -55,6 +56,19 @@ void Runs::add(const Profile &P) {
     (Origin.*Field.Member).merge(NameSet(P.Origin.*Field.Member));
   if (P.Origin.Sources.empty())
     Origin.Sources.insert("phasetime");
+}
+
+void Runs::takeGroupsFrom(const Runs &Other) {
+  std::set<PhaseKey> Theirs = Other.phases();
+  for (const PhaseKey &Key : Theirs) {
+    PhaseKey Ungrouped(phaseLabel(Key, Theirs), "");
+    if (contains(Key) || Other.contains(Ungrouped))
+      continue;
+    if (auto Phase = Phases.extract(Ungrouped)) {
+      Phase.key() = Key;
+      Phases.insert(std::move(Phase));
+    }
+  }
 }
 
 std::set<PhaseKey> Runs::phases() const {

@@ -28,6 +28,10 @@ public:
   void add(const Profile &P);
   size_t size() const { return Totals.size(); }
 
+  /// Some formats lose the groups. This gives a phase that has none, and that
+  /// \p Other lacks, the name and group of the phase there that it labels.
+  void takeGroupsFrom(const Runs &Other);
+
   /// Returns the phases that occur in any run.
   std::set<PhaseKey> phases() const;
   bool contains(const PhaseKey &Key) const { return Phases.count(Key); }

@@ -43,6 +43,8 @@ public:
       return E;
     if (Error E = readRuns(Operands[1], New))
       return E;
+    Old.takeGroupsFrom(New);
+    New.takeGroupsFrom(Old);
     Diff D = diffRuns(Old, New, MaxUnits);
     for (const std::string &Warning : D.Warnings)
       printWarning(Warning);
