@@ -25,6 +25,7 @@ using namespace phasetime;
 using namespace phasetime::tool;
 
 /// Each call leaves N.args, with the RUN line's number first, and N.input.
+/// Debian names the program after its version.
 static constexpr const char *Prologue = R"(
 set -o pipefail
 unset PHASETIME_OPTIONS
@@ -37,7 +38,18 @@ FileCheck() {
     case $previous in -input-file | --input-file) input=$arg ;; esac
     previous=$arg
   done
-  cat -- "$input" > "$phasetime_calls/$n.input"
+  cat -- "$input" | tee "$phasetime_calls/last" > "$phasetime_calls/$n.input"
+}
+for version in {14..40}; do eval "FileCheck-$version() { FileCheck \"\$@\"; }"; done
+phasetime_begin() {
+  phasetime_line=$1
+  : > "$phasetime_calls/last"
+}
+# The cause of a failure may have gone down the pipe.
+phasetime_fail() {
+  cat "$phasetime_calls/last"
+  echo "at line $phasetime_line"
+  exit "$1"
 }
 )";
 
@@ -128,9 +140,8 @@ std::string UpdateChecks::makeScript(const LitTest &Test, StringRef File,
     OS << shellQuote(absolute(Directory)) << ':';
   OS << shellQuote(Tools) << ":$PATH\ncd " << shellQuote(Scratch) << '\n';
   for (const RunLine &Run : Test.runLines())
-    OS << "phasetime_line=" << Run.Number << "\n{ :;"
-       << substitute(Run.Command, All) << "\n} || { code=$?; echo at line "
-       << Run.Number << "; exit $code; }\n";
+    OS << "phasetime_begin " << Run.Number << "\n{ :;"
+       << substitute(Run.Command, All) << "\n} || phasetime_fail $?\n";
   return OS.str();
 }
 
