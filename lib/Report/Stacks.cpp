@@ -35,13 +35,15 @@ CallTree detail::completeTree(const Profile &P) {
 CallTree detail::flameTree(const Profile &P) {
   CallTree Tree = completeTree(P);
   // A row with only an inclusive time may overlap any other, so it is drawn
-  // only where the source gives nothing better.
-  bool HasSelf = sumOf(Tree).SelfNs.has_value();
+  // only where the self times would leave most of the total out.
+  Figure SelfNs = sumOf(Tree).SelfNs;
+  bool SelfSuffices = SelfNs && *SelfNs >= P.TotalNs / 2;
   std::vector<uint64_t> Below(Tree.size());
   for (size_t I = Tree.size(); I--;) {
     TreeNode &N = Tree[I];
-    N.SelfNs = HasSelf ? N.SelfNs.value_or(0)
-                       : saturatingSub(N.InclusiveNs.value_or(0), Below[I]);
+    if (!N.SelfNs)
+      N.SelfNs =
+          SelfSuffices ? 0 : saturatingSub(N.InclusiveNs.value_or(0), Below[I]);
     N.InclusiveNs = saturatingAdd(*N.SelfNs, Below[I]);
     if (N.Parent != NoParent)
       Below[N.Parent] = saturatingAdd(Below[N.Parent], *N.InclusiveNs);
