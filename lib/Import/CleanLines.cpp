@@ -46,16 +46,31 @@ static bool consumeTime(StringRef &Text) {
   return true;
 }
 
+/// `gh run view --log` puts the job and the step before each timestamp.
+static StringRef dropJobAndStep(StringRef Line) {
+  constexpr size_t MaxLength = 512;
+  StringRef Rest = Line;
+  for (int Field = 0; Field != 2; ++Field) {
+    size_t Tab = Rest.take_front(MaxLength).find('\t');
+    if (Tab == StringRef::npos)
+      return Line;
+    Rest = Rest.drop_front(Tab + 1);
+  }
+  StringRef Stamp = Rest;
+  return consumeShape(Stamp, "9-9-9T9:9:9.9Z") ? Rest : Line;
+}
+
 /// Returns \p Line without its timestamp and the one space that follows.
 static StringRef dropTimestamp(StringRef Line) {
-  StringRef Rest = skipBlanks(Line);
+  StringRef Rest = skipBlanks(dropJobAndStep(Line));
   // The prefixes of `docker build` and of the kernel's log.
   if (!consumeAnyShape(Rest, {"#9 9.9", "[_9.9]"})) {
     bool InBrackets = Rest.consume_front("[");
     if (!consumeTime(Rest) || (InBrackets && !Rest.consume_front("]")))
       return Line;
-    // GitLab adds the number of the stream.
-    consumeAnyShape(Rest, {" 9O", " 9E", ":"});
+    // GitLab adds the number of the stream, and TeamCity a level and a step.
+    if (consumeAnyShape(Rest, {" 9O", " 9E", "_:", "A:"}))
+      consumeShape(Rest, "\t_[Step 9/9]");
   }
   if (Rest.empty() || Rest.consume_front(" ") || Rest.consume_front("\t"))
     return Rest;

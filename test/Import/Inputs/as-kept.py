@@ -21,6 +21,8 @@ forms = {
     "big-endian": ("\ufeff" + text).encode("utf-16-be"),
     "colour": each_line("\x1b[1;32m", "\x1b[0m\x1b[K").encode(),
     "github": each_line("2026-01-02T03:04:05.6789012Z ").encode(),
+    "gh": each_line("build\tRun make\t2026-01-02T03:04:05.6789012Z ").encode(),
+    "teamcity": each_line("[03:04:05]W:\t [Step 1/2] ").encode(),
     "gitlab": each_line("2026-01-02T03:04:05.678901Z 01E ").encode(),
     "jenkins": each_line("[2026-01-02T03:04:05.678Z] ").encode(),
     "buildkite": each_line("\x1b_bk;t=1767323045678\x07").encode(),
