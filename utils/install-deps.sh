@@ -67,13 +67,13 @@ packages_for() {
       ;;
     test)
       packages_for demo
-      echo git pkg-config python3 "llvm-$version-tools" "lld-$version" \
+      echo git make pkg-config python3 "llvm-$version-tools" "lld-$version" \
         libgtest-dev libgmock-dev libbenchmark-dev libsimdjson-dev \
         libboost-context-dev liblua5.4-dev
       mlir_package
       ;;
     consumers)
-      echo make chromium prometheus prometheus-node-exporter golang-1.19-go
+      echo chromium prometheus prometheus-node-exporter golang-1.19-go
       command -v npm >/dev/null || echo npm
       ;;
     lint) echo clang-format-19 clang-tidy-22 shellcheck flake8 mypy ;;

@@ -16,7 +16,9 @@ void ThreadTree::FreeChunk::operator()(Node *Chunk) const {
   ::operator delete(Chunk, NodeAlignment);
 }
 
-ThreadTree::ThreadTree(bool WithExtras) : WithExtras(WithExtras) {
+// It delegates so that the destructor runs if memory runs out.
+ThreadTree::ThreadTree(bool NeedsExtras) : ThreadTree() {
+  WithExtras = NeedsExtras;
   // No lookup finds the root: its key is not one that makeKey() gives a phase.
   Node &Top = add(Node::makeKey(~uint32_t(0), Node::Entry, 0));
   std::fill(std::begin(Recent), std::end(Recent), &Top);

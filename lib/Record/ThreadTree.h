@@ -73,7 +73,7 @@ struct alignas(64) Node {
 /// may read the first size() by index. Nodes never move.
 class ThreadTree {
 public:
-  explicit ThreadTree(bool WithExtras);
+  explicit ThreadTree(bool NeedsExtras);
   ThreadTree(const ThreadTree &) = delete;
   ThreadTree &operator=(const ThreadTree &) = delete;
   ~ThreadTree();
@@ -116,6 +116,8 @@ public:
   }
 
 private:
+  ThreadTree() = default;
+
   /// Fibonacci hashing spreads the consecutive ids of siblings evenly.
   size_t firstSlot(uint64_t Key) const {
     return (Key * 0x9e3779b97f4a7c15) >> Shift;
@@ -128,7 +130,7 @@ private:
   uint32_t Mask = 0;
   uint32_t Shift = 0;
   SingleWriter<uint32_t> Size;
-  bool WithExtras;
+  bool WithExtras = false;
 
   struct FreeChunk {
     void operator()(Node *Chunk) const;
