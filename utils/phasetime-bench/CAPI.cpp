@@ -24,8 +24,8 @@ static void scopeInCSharedLibrary(benchmark::State &State) {
   if (!Library)
     return State.SkipWithError(dlerror());
 #define FIND(Name) reinterpret_cast<decltype(&(Name))>(dlsym(Library, #Name))
-  if (FIND(phasetime_start)(Flags, nullptr, 0) != PHASETIME_OK)
-    return State.SkipWithError("cannot start; check PHASETIME_OPTIONS");
+  if (phasetime_status Status = FIND(phasetime_start)(Flags, nullptr, 0))
+    return State.SkipWithError(FIND(phasetime_status_text)(Status));
   const phasetime_phase *Leaf = FIND(phasetime_get_phase)("leaf", nullptr);
   auto *Enter = FIND(phasetime_enter);
   auto *Leave = FIND(phasetime_leave);

@@ -1,18 +1,18 @@
 //===- SharedObject.cpp - A scope in a loaded library ---------------------===//
 
 #include "Harness.h"
-#include "llvm/Support/DynamicLibrary.h"
+
+#include <dlfcn.h>
 
 using namespace phasetime::bench;
 
 static void scopeInSharedObject(benchmark::State &State) {
-  std::string Error;
-  auto Module = llvm::sys::DynamicLibrary::getPermanentLibrary(
-      PHASETIME_BENCH_MODULE, &Error);
-  if (!Module.isValid())
-    return State.SkipWithError(Error.c_str());
-  auto *RunScopes = reinterpret_cast<void (*)(unsigned)>(
-      Module.getAddressOfSymbol("runScopes"));
+  // Loaded globally, its recorder would replace that of libPhaseTime.so.
+  void *Module = dlopen(PHASETIME_BENCH_MODULE, RTLD_NOW | RTLD_LOCAL);
+  if (!Module)
+    return State.SkipWithError(dlerror());
+  auto *RunScopes =
+      reinterpret_cast<void (*)(unsigned)>(dlsym(Module, "runScopes"));
   compareBatchWithFloor(State, [&] { RunScopes(BatchSize); });
 }
 BENCHMARK(scopeInSharedObject);
