@@ -17,7 +17,7 @@ Token ThreadRecorder::nextFirstToken() { return NextFirstToken; }
 ThreadRecorder::ThreadRecorder(const RecorderConfig &Config, std::string Name,
                                Figure ThreadId)
     : LastToken(NextFirstToken.fetch_add(ThreadId ? TokensPerThread : 0)),
-      Time(Config.Time), Tree(/*WithExtras=*/!Config.Metrics.empty()),
+      Time(Config.Time), Tree(/*NeedsExtras=*/!Config.Metrics.empty()),
       WantsLatency(Config.wants(Metric::Latency)), Config(Config),
       Filter(Config.Root), Name(std::move(Name)), ThreadId(ThreadId) {
   if (Config.Timeline)
