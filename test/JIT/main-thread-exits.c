@@ -24,5 +24,6 @@ int main(void) {
   atexit(sayLast);
   pthread_t Worker;
   pthread_create(&Worker, NULL, work, NULL);
+  pthread_detach(Worker);
   pthread_exit(NULL);
 }
