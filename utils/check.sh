@@ -17,6 +17,7 @@ Usage: utils/check.sh [--all | STAGE...]
   fuzz       fuzz the readers for half a minute
 
 LLVM_VERSION chooses the LLVM for test and consumers. ccache is used if present.
+lint and llvm-22 need LLVM 22, which Debian 12 has in bookworm-security.
 END
 }
 
