@@ -48,20 +48,22 @@ static FigureMember timeOf(bool Inclusive) {
 
 /// Takes self times, or else inclusive ones, or else what each side has.
 static void setTimes(DiffRow &Row, const Runs &Old, const Runs &New) {
-  auto Time = [&](const Runs &Side, bool Inclusive) {
-    return medianOf(Side, {Row.Name, Row.Group}, timeOf(Inclusive));
-  };
-  auto BothHave = [&](bool Inclusive) {
-    return Time(Old, Inclusive) && Time(New, Inclusive);
-  };
-  auto NeedsInclusive = [&](const Runs &Side) {
-    return !BothHave(false) &&
-           (BothHave(true) || (!Time(Side, false) && Time(Side, true)));
-  };
-  Row.OldInclusive = NeedsInclusive(Old);
-  Row.NewInclusive = NeedsInclusive(New);
-  Row.OldNs = Time(Old, Row.OldInclusive);
-  Row.NewNs = Time(New, Row.NewInclusive);
+  PhaseKey Key(Row.Name, Row.Group);
+  auto OldSelf = medianOf(Old, Key, &Figures::SelfNs);
+  auto NewSelf = medianOf(New, Key, &Figures::SelfNs);
+  Row.OldNs = OldSelf;
+  Row.NewNs = NewSelf;
+  if (OldSelf && NewSelf)
+    return;
+
+  auto OldInclusive = medianOf(Old, Key, &Figures::InclusiveNs);
+  auto NewInclusive = medianOf(New, Key, &Figures::InclusiveNs);
+  Row.OldInclusive = OldInclusive && (NewInclusive || !OldSelf);
+  Row.NewInclusive = NewInclusive && (OldInclusive || !NewSelf);
+  if (Row.OldInclusive)
+    Row.OldNs = OldInclusive;
+  if (Row.NewInclusive)
+    Row.NewNs = NewInclusive;
 }
 
 static double timeChange(const DiffRow &Row) {

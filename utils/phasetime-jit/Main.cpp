@@ -206,6 +206,7 @@ template <typename Fn> static Fn *lookUp(LLJIT &JIT, const std::string &Name) {
   // A child would have no compile threads, and ORC's locks as they left them.
   pthread_atfork([] { joinCompileThreads(*RunningJIT); }, nullptr, nullptr);
 
+  // The scope must outlive the guard, but not time its listing of the threads.
   std::optional<Scope> Execute;
   MainThreadGuard Guard;
   Execute.emplace("execute", "jit");
