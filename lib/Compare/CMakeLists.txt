@@ -4,18 +4,18 @@ if(NOT TARGET PhaseTimeImport)
 endif()
 
 add_library(PhaseTimeCompare STATIC
-  Budget.cpp
-  BudgetFile.cpp
-  Changes.cpp
-  Diff.cpp
-  DiffReport.cpp
-  Gate.cpp
-  GateLook.cpp
-  GateReport.cpp
+  Budget/Budget.cpp
+  Budget/BudgetFile.cpp
+  Diff/Diff.cpp
+  Diff/DiffReport.cpp
+  Gate/Gate.cpp
+  Gate/GateLook.cpp
+  Gate/GateReport.cpp
   Grid.cpp
-  Growth.cpp
-  PhaseNames.cpp
-  Runs.cpp
-  Statistics.cpp)
+  Growth/Growth.cpp
+  Stats/Changes.cpp
+  Stats/PhaseNames.cpp
+  Stats/Runs.cpp
+  Stats/Statistics.cpp)
 add_library(PhaseTime::Compare ALIAS PhaseTimeCompare)
 target_link_libraries(PhaseTimeCompare PUBLIC PhaseTime::Report)

@@ -3,8 +3,8 @@
 #ifndef PHASETIME_LIB_COMPARE_GRID_H
 #define PHASETIME_LIB_COMPARE_GRID_H
 
-#include "Compare/Statistics.h"
-#include "Report/Layout.h"
+#include "Compare/Stats/Statistics.h"
+#include "Report/Tables/Layout.h"
 
 namespace phasetime::compare {
 

@@ -1,7 +1,7 @@
 //===- Destination.cpp - Where reports go ---------------------------------===//
 
 #include "Driver/Destination.h"
-#include "Driver/LLVMCallLock.h"
+#include "Driver/LLVM/LLVMCallLock.h"
 #include "Host/Process.h"
 #include "Report/Options.h"
 #include "Report/OutputFile.h"

@@ -1,7 +1,7 @@
 //===- Publisher.cpp - Making and delivering a recording's reports --------===//
 
 #include "Driver/Publisher.h"
-#include "Driver/Statistics.h"
+#include "Driver/LLVM/Statistics.h"
 #include "Host/Machine.h"
 #include "Host/Process.h"
 #include "Profile/Fields.h"

@@ -6,9 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "phasetime/Driver/Recording.h"
-#include "Driver/LLVMCallLock.h"
+#include "Driver/LLVM/LLVMCallLock.h"
+#include "Driver/LLVM/Statistics.h"
 #include "Driver/Run.h"
-#include "Driver/Statistics.h"
 #include "Record/ThreadSlot.h"
 
 #include <cstdlib>

@@ -9,28 +9,28 @@ endif()
 # Only our own programs use this layer. It is not installed, so that embedders
 # need no simdjson.
 add_library(PhaseTimeImport STATIC
-  ChromeTrace.cpp
-  CleanLines.cpp
-  Decode.cpp
   ForEachInput.cpp
-  GCCTimeReport.cpp
-  HotSpotCITime.cpp
+  Formats/ChromeTrace.cpp
+  Formats/GCCTimeReport.cpp
+  Formats/HotSpotCITime.cpp
+  Formats/LLVMTimeReport.cpp
+  Formats/LLVMTimerJSON.cpp
+  Formats/LLVMTimers.cpp
+  Formats/MLIRTiming.cpp
+  Formats/PhaseTimeJSON.cpp
+  Formats/PhaseTimeTable.cpp
+  Formats/RustcTimePasses.cpp
+  Formats/TraceSpans.cpp
   Import.cpp
-  Input.cpp
-  JSONFields.cpp
-  JSONOutline.cpp
-  JSONParser.cpp
-  LLVMTimeReport.cpp
-  LLVMTimerJSON.cpp
-  LLVMTimers.cpp
-  MLIRTiming.cpp
-  MergeInputs.cpp
-  PhaseTimeJSON.cpp
-  PhaseTimeTable.cpp
-  RowTable.cpp
-  RustcTimePasses.cpp
-  Text.cpp
-  TraceSpans.cpp)
+  Input/CleanLines.cpp
+  Input/Decode.cpp
+  Input/Input.cpp
+  Input/RowTable.cpp
+  Input/Text.cpp
+  JSON/JSONFields.cpp
+  JSON/JSONOutline.cpp
+  JSON/JSONParser.cpp
+  MergeInputs.cpp)
 add_library(PhaseTime::Import ALIAS PhaseTimeImport)
 target_link_libraries(PhaseTimeImport
   PUBLIC PhaseTime::Profile PhaseTime::LLVMHeaders

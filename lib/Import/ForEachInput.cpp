@@ -1,7 +1,7 @@
 //===- ForEachInput.cpp - Reading many files at once ----------------------===//
 
-#include "Import/Errors.h"
 #include "Import/Import.h"
+#include "Import/Input/Errors.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -8,7 +8,7 @@
 #ifndef PHASETIME_LIB_IMPORT_FORMATS_H
 #define PHASETIME_LIB_IMPORT_FORMATS_H
 
-#include "Import/Input.h"
+#include "Import/Input/Input.h"
 
 #include <memory>
 

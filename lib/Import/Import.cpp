@@ -1,10 +1,10 @@
 //===- Import.cpp - Finding the reports in one file -----------------------===//
 
 #include "Import/Import.h"
-#include "Import/Decode.h"
-#include "Import/Errors.h"
-#include "Import/JSONOutline.h"
-#include "Import/Text.h"
+#include "Import/Input/Decode.h"
+#include "Import/Input/Errors.h"
+#include "Import/Input/Text.h"
+#include "Import/JSON/JSONOutline.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

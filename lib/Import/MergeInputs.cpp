@@ -1,7 +1,7 @@
 //===- MergeInputs.cpp - The sum of many files ----------------------------===//
 
 #include "Import/Import.h"
-#include "Import/Sources.h"
+#include "Import/Input/Sources.h"
 #include "Profile/Merger.h"
 
 #include "llvm/ADT/StringExtras.h"

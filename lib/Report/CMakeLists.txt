@@ -1,27 +1,27 @@
 phasetime_add_library(Report
-  CSV.cpp
   Demangle.cpp
-  Folded.cpp
-  HTML.cpp
-  JSON.cpp
-  Layout.cpp
-  Markdown.cpp
-  Notes.cpp
-  OpenMetrics.cpp
+  Formats/CSV.cpp
+  Formats/Folded.cpp
+  Formats/JSON.cpp
+  Formats/Markdown.cpp
+  Formats/OpenMetrics.cpp
+  Formats/Pprof.cpp
+  Formats/Table.cpp
+  Formats/Trace.cpp
   Options.cpp
   OutputFile.cpp
   Overhead.cpp
-  Pprof.cpp
+  Page/HTML.cpp
   Report.cpp
   Rows.cpp
-  Sections.cpp
   Stacks.cpp
-  Table.cpp
+  Tables/Layout.cpp
+  Tables/Notes.cpp
+  Tables/Sections.cpp
+  Tables/TextLayout.cpp
+  Tables/TreeSection.cpp
+  Tables/UnitSections.cpp
   Text.cpp
-  TextLayout.cpp
-  Trace.cpp
-  TreeSection.cpp
-  UnitSections.cpp
   USES PhaseTime::Profile PhaseTime::LLVMHeaders)
 
 # The HTML page carries its style sheet and its script.

@@ -2,7 +2,7 @@ if(NOT TARGET PhaseTime::LLVMShared)
   return()
 endif()
 
-phasetime_add_unittest(ORCTests ORCTest.cpp
+phasetime_add_unittest(ORCTests ORC/ORCTest.cpp
   USES PhaseTime::ORC PhaseTime::WithSharedLLVM)
 phasetime_match_llvm_rtti(ORCTests)
 
@@ -10,7 +10,7 @@ if(TARGET PhaseTime::MLIR)
   find_library(PHASETIME_MLIR_LIBRARY MLIR
     PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
   if(PHASETIME_MLIR_LIBRARY)
-    phasetime_add_unittest(MLIRTests MLIRTest.cpp
+    phasetime_add_unittest(MLIRTests MLIR/MLIRTest.cpp
       USES PhaseTime::MLIR ${PHASETIME_MLIR_LIBRARY} PhaseTime::WithSharedLLVM)
     phasetime_match_llvm_rtti(MLIRTests)
   else()

@@ -1,6 +1,6 @@
 phasetime_add_unittest(CompareTests
-  GateTest.cpp
-  StatisticsTest.cpp
+  Gate/GateTest.cpp
+  Stats/StatisticsTest.cpp
   USES PhaseTime::Compare PhaseTime::LLVMStatic)
 target_compile_definitions(CompareTests PRIVATE
-  INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Inputs")
+  INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Gate/Inputs")

@@ -3,24 +3,25 @@ if(NOT TARGET PhaseTimeImport)
 endif()
 
 add_executable(phasetime
-  Check.cpp
-  CheckLines.cpp
+  Commands/Check.cpp
+  Commands/Diff.cpp
+  Commands/Gate.cpp
+  Commands/Host.cpp
+  Commands/Inputs.cpp
+  Commands/Merge.cpp
+  Commands/Scale.cpp
+  Commands/Show.cpp
+  Commands/Top.cpp
+  Commands/TopView.cpp
   Console.cpp
-  Diff.cpp
-  Gate.cpp
-  Host.cpp
-  Inputs.cpp
-  LitTest.cpp
   Main.cpp
-  Merge.cpp
   OptionParser.cpp
-  Profiler.cpp
-  Scale.cpp
-  Show.cpp
-  Top.cpp
-  TopView.cpp
-  UpdateChecks.cpp
-  Workspace.cpp)
+  Process/Profiler.cpp
+  Process/Workspace.cpp
+  UpdateChecks/CheckLines.cpp
+  UpdateChecks/LitTest.cpp
+  UpdateChecks/UpdateChecks.cpp)
+target_include_directories(phasetime PRIVATE .)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS PHASETIME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phasetime PRIVATE

@@ -1,0 +1,23 @@
+//===- GateLook.h - Judging a gate's runs once ------------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_COMPARE_GATE_GATELOOK_H
+#define PHASETIME_LIB_COMPARE_GATE_GATELOOK_H
+
+#include "Compare/Gate/Gate.h"
+
+namespace phasetime::compare {
+
+/// Judges the runs so far, taking \p RiskPart of the risks of error. A row is
+/// decided only if its whole interval lies on one side of the threshold.
+GateResult lookEarly(const Runs &Base, const Runs &New,
+                     const GateOptions &Options, double RiskPart);
+
+/// Judges all the runs that there will be. A row is decided by its estimate,
+/// provided that the interval excludes no change, for a slower one, or twice
+/// the threshold, for one that passes.
+GateResult lookLast(const Runs &Base, const Runs &New,
+                    const GateOptions &Options);
+
+} // namespace phasetime::compare
+
+#endif // PHASETIME_LIB_COMPARE_GATE_GATELOOK_H

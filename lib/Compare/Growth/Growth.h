@@ -1,0 +1,66 @@
+//===- Growth.h - How phases grow with the size of the input ----*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_COMPARE_GROWTH_GROWTH_H
+#define PHASETIME_LIB_COMPARE_GROWTH_GROWTH_H
+
+#include "Compare/Stats/Runs.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace phasetime::compare {
+
+/// A figure that grows as the size to the power of Exponent.
+struct GrowthFit {
+  double Exponent = 0;
+  /// Whether the values lie exactly on a polynomial of that degree.
+  bool Exact = false;
+};
+
+/// Returns the least-squares slope of log value on log size, if at least two
+/// values are above zero. \p Sizes are distinct, ascending and above zero.
+std::optional<GrowthFit> fitPower(llvm::ArrayRef<uint64_t> Sizes,
+                                  llvm::ArrayRef<uint64_t> Values);
+
+/// Returns the degree of the polynomial that the values lie on, if there is a
+/// size to spare to confirm it, and otherwise fitPower(). Lower terms thus
+/// neither hide a square nor pass for one.
+std::optional<GrowthFit> fitCounts(llvm::ArrayRef<uint64_t> Sizes,
+                                   llvm::ArrayRef<uint64_t> Values);
+
+/// Profiles of one command, by the size of its input.
+using ProfilesBySize = std::map<uint64_t, std::vector<Profile>>;
+
+struct GrowthOptions {
+  double MaxExponent = 1.5;
+  /// Other limits, for the phases and counters with these labels.
+  std::map<std::string, double> Allowances;
+  /// Whether to leave times out.
+  bool CountsOnly = false;
+};
+
+/// A phase or a counter.
+struct GrowthRow {
+  std::string Label;
+  std::optional<GrowthFit> Count;
+  /// Absent if the phase is too short to judge, even at the largest size.
+  std::optional<GrowthFit> Time;
+  double MaxExponent = 0;
+
+  bool isTooFast(const std::optional<GrowthFit> &Fit) const;
+  bool isTooFast() const { return isTooFast(Count) || isTooFast(Time); }
+};
+
+/// Fits the least figures at each size. It is an error if an allowance names
+/// nothing, or if nothing can be fitted.
+llvm::Expected<std::vector<GrowthRow>> fitGrowth(const ProfilesBySize &Profiles,
+                                                 const GrowthOptions &Options);
+
+/// Writes a table and then one last line, which names the rows that grow too
+/// fast and no others.
+void writeGrowth(llvm::ArrayRef<GrowthRow> Rows, llvm::ArrayRef<uint64_t> Sizes,
+                 llvm::raw_ostream &OS);
+
+} // namespace phasetime::compare
+
+#endif // PHASETIME_LIB_COMPARE_GROWTH_GROWTH_H

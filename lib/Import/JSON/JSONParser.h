@@ -1,0 +1,49 @@
+//===- JSONParser.h - simdjson, with errors that give a place ---*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_IMPORT_JSON_JSONPARSER_H
+#define PHASETIME_LIB_IMPORT_JSON_JSONPARSER_H
+
+#include "Import/Input/Input.h"
+
+#include <simdjson.h>
+
+namespace phasetime::importer {
+
+using JSONValue = simdjson::dom::element;
+using JSONArray = simdjson::dom::array;
+using JSONObject = simdjson::dom::object;
+
+/// A value that this returns lasts until it next parses.
+class JSONParser {
+public:
+  /// Parses the document at \p Begin, and moves \p In past it.
+  llvm::Expected<JSONValue> parseDocument(const char *Begin, Input &In);
+
+  /// Calls \p Visit on each element of the array at \p Begin, and returns the
+  /// array's end. Parses a small part at a time, so it needs little memory.
+  llvm::Expected<const char *>
+  forEachElement(const char *Begin, const Input &In,
+                 llvm::function_ref<llvm::Error(JSONValue)> Visit);
+
+  /// Returns the value of \p Text, if it is valid.
+  std::optional<JSONValue> tryParse(llvm::StringRef Text);
+
+private:
+  /// Parses \p Text, between brackets if \p AsElements, into Root.
+  simdjson::error_code parse(llvm::StringRef Text, bool AsElements);
+  llvm::Error explain(simdjson::error_code Code, const char *Begin,
+                      const Input &In) const;
+
+  simdjson::dom::parser Parser;
+  /// What was last parsed.
+  std::string Buffer;
+  JSONValue Root;
+};
+
+/// Returns a time in units of \p NsPerUnit as nanoseconds, if it is a number
+/// within the range that consumeDecimal() has.
+std::optional<int64_t> toNanoseconds(JSONValue Value, int64_t NsPerUnit);
+
+} // namespace phasetime::importer
+
+#endif // PHASETIME_LIB_IMPORT_JSON_JSONPARSER_H

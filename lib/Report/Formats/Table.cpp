@@ -1,0 +1,54 @@
+//===- Table.cpp - The table and tree formats -----------------------------===//
+
+#include "Report/Formats.h"
+#include "Report/Tables/Sections.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+using llvm::raw_ostream;
+
+/// Writes the counters as llvm::PrintStatistics writes its own.
+static void writeStatistics(const Profile &P, raw_ostream &OS) {
+  auto Owner = [](const CounterValue &C) {
+    return terminalSafe(C.Group.empty() ? C.Name : C.Group);
+  };
+  // One huge name must not pad every other row.
+  constexpr size_t MaxOwnerWidth = 60;
+  size_t ValueWidth = 0, OwnerWidth = 0;
+  for (const CounterValue &C : P.Counters) {
+    ValueWidth = std::max(ValueWidth, NumberText(C.Value).str().size());
+    OwnerWidth = std::clamp(Owner(C).size(), OwnerWidth, MaxOwnerWidth);
+  }
+
+  writeBanner(OS << '\n', "Statistics Collected");
+  OS << '\n';
+  for (const CounterValue &C : P.Counters) {
+    NumberText Value(C.Value);
+    std::string Name = Owner(C);
+    Name.resize(std::max(Name.size(), OwnerWidth), ' ');
+    OS.indent(ValueWidth - Value.str().size()) << Value << ' ' << Name << " - ";
+    writeTerminalSafe(OS, C.Description.empty() ? C.Name : C.Description);
+    OS << '\n';
+  }
+  OS << '\n';
+}
+
+static void writeText(const Profile &P, raw_ostream &OS,
+                      const ReportOptions &Options, void (Sections::*Main)()) {
+  TextLayout Out(OS, Options.Unit);
+  Sections S(P, Options, Out);
+  (S.*Main)();
+  S.details();
+  if (!P.Counters.empty())
+    writeStatistics(P, OS);
+}
+
+void detail::writeTable(const Profile &P, raw_ostream &OS,
+                        const ReportOptions &Options) {
+  writeText(P, OS, Options, &Sections::phases);
+}
+
+void detail::writeTree(const Profile &P, raw_ostream &OS,
+                       const ReportOptions &Options) {
+  writeText(P, OS, Options, &Sections::tree);
+}

@@ -1,0 +1,135 @@
+//===- Layout.h - Tables, whatever they are drawn in ------------*- C++ -*-===//
+//
+// Each section of a report is written once, against Layout. Its subclasses
+// draw plain text, Markdown and HTML.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_REPORT_TABLES_LAYOUT_H
+#define PHASETIME_LIB_REPORT_TABLES_LAYOUT_H
+
+#include "Report/Text.h"
+#include "phasetime/Profile/Profile.h"
+#include "phasetime/Report/ReportOptions.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace phasetime::detail {
+
+struct Column {
+  enum Kind {
+    /// A time in the report's unit, and its percentage of Whole.
+    Share,
+    /// A time with its unit. Seconds, the default, would round most of these
+    /// to nothing, so they give way to the unit that suits each value.
+    Duration,
+    /// An integer, or text.
+    Plain
+  };
+
+  llvm::StringRef Title;
+  Kind Type = Plain;
+  uint64_t Whole = 0;
+  /// The room that the widest cell needs, if it is more than the title's.
+  size_t Width = 0;
+};
+
+struct TableHead {
+  llvm::StringRef Title;
+  /// The columns of figures. The name follows them.
+  llvm::SmallVector<Column, 12> Columns;
+  llvm::StringRef NameTitle = "Name";
+  /// The title for RowName::Detail, if rows have one.
+  llvm::StringRef DetailTitle;
+  /// A line to show above the table.
+  std::string Summary;
+
+  /// Adds the columns that Layout::percentiles() fills.
+  void addPercentiles();
+};
+
+/// The end of a row. Its strings may hold any bytes.
+struct RowName {
+  llvm::StringRef Name;
+  llvm::StringRef Detail;
+  /// The level in a tree.
+  size_t Depth = 0;
+  bool IsTotal = false;
+};
+
+/// Takes a table as beginTable(), then for each row one cell a column and
+/// endRow(), then endTable().
+class Layout {
+public:
+  Layout(llvm::raw_ostream &OS, TimeUnit Unit) : OS(OS), Unit(Unit) {}
+  virtual ~Layout() = default;
+
+  void beginTable(TableHead NewHead);
+  /// Adds a cell in the form that its column gives, or dashes.
+  void figure(const Figure &Value);
+  /// Adds a cell that shows how many of something went by in each second.
+  void rate(const Figure &Amount, uint64_t Ns);
+  void percentiles(const Histogram &H);
+  void text(llvm::StringRef Text) { addCell(Text, std::nullopt); }
+  void endRow(const RowName &Row);
+  virtual void endTable() {}
+
+  /// Adds a remark on the table that has just ended.
+  virtual void note(llvm::StringRef Text) = 0;
+
+  /// Returns the line that gives a profile's total and elapsed time.
+  std::string totalLine(const Profile &P) const;
+
+protected:
+  virtual void drawHead() = 0;
+  /// \p Value is what to sort by. NextColumn is the cell's column.
+  virtual void drawCell(llvm::StringRef Text, std::optional<double> Value) = 0;
+  virtual void drawName(const RowName &Row) = 0;
+
+  /// Returns the room that a column's usual values need.
+  size_t widthOf(const Column &C) const;
+
+  llvm::raw_ostream &OS;
+  TableHead Head;
+  size_t NextColumn = 0;
+
+private:
+  void addCell(llvm::StringRef Text, std::optional<double> Value);
+
+  TimeUnit Unit;
+};
+
+/// Draws tables as LLVM's timers do. A table with no title has no banner.
+class TextLayout final : public Layout {
+public:
+  using Layout::Layout;
+  void note(llvm::StringRef Text) override;
+
+private:
+  void drawHead() override;
+  void drawCell(llvm::StringRef Text, std::optional<double> Value) override;
+  void drawName(const RowName &Row) override;
+  /// Leaves a blank line, unless nothing has been drawn yet.
+  void separate();
+
+  llvm::SmallVector<size_t, 12> Widths;
+  enum { Nothing, Table, Note } Last = Nothing;
+};
+
+/// Draws tables as GitHub-flavoured Markdown, each under a heading.
+class MarkdownLayout final : public Layout {
+public:
+  using Layout::Layout;
+  void note(llvm::StringRef Text) override;
+
+private:
+  void drawHead() override;
+  void drawCell(llvm::StringRef Text, std::optional<double> Value) override;
+  void drawName(const RowName &Row) override;
+
+  bool IsFirst = true;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_REPORT_TABLES_LAYOUT_H

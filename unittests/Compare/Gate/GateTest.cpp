@@ -1,0 +1,350 @@
+//===- GateTest.cpp - The gate's error rates ------------------------------===//
+//
+// Every test makes many decisions from a fixed seed, on a simulated machine or
+// on recorded runs, and counts the verdicts.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Compare/Gate/Gate.h"
+
+#include "gtest/gtest.h"
+
+#include <cmath>
+#include <fstream>
+#include <functional>
+#include <random>
+#include <sstream>
+
+using namespace phasetime;
+using namespace phasetime::compare;
+
+namespace {
+
+/// Draws the same numbers everywhere, as the standard distributions need not.
+class Random {
+public:
+  size_t below(size_t Limit) { return Engine() % Limit; }
+  double uniform() { return (Engine() + 0.5) / 0x1p32; }
+  /// Returns a factor whose logarithm is normal, with this deviation.
+  double factor(double Deviation) {
+    double Radius = std::sqrt(-2 * std::log(uniform()));
+    return std::exp(Deviation * Radius * std::cos(6.283185307 * uniform()));
+  }
+
+private:
+  std::mt19937 Engine{1};
+};
+
+using Names = std::set<std::string>;
+using Pair = std::pair<Profile, Profile>;
+/// Makes the pair of runs with this number.
+using Source = std::function<Pair(Random &, size_t Number)>;
+
+/// The verdicts of 100 decisions.
+struct Tally {
+  unsigned Passed = 0;
+  unsigned Failed = 0;
+  unsigned Undecided = 0;
+  /// How often each set of phases was named.
+  std::map<Names, unsigned> Named;
+  double MeanPairs = 0;
+};
+
+/// 28 pairs are what a one-second command gets in a minute.
+Tally decide(const Source &MakePair, GateOptions Options = {},
+             size_t MaxPairs = 28) {
+  Random R;
+  Tally T;
+  for (unsigned Trial = 0; Trial != 100; ++Trial) {
+    Gate Judge(Options);
+    std::optional<GateResult> Result;
+    for (size_t Number = 0; Number != MaxPairs && !Result; ++Number) {
+      auto [Base, New] = MakePair(R, Number);
+      Result = Judge.add(Base, New);
+    }
+    if (!Result)
+      Result = Judge.finish();
+
+    T.MeanPairs += Result->NumPairs / 100.0;
+    T.Passed += Result->Status == Verdict::Pass;
+    T.Undecided += Result->Status == Verdict::Undecided;
+    if (Result->Status != Verdict::Slower)
+      continue;
+    ++T.Failed;
+    Names Slower;
+    for (const GateRow &Row : Result->Rows)
+      if (Row.Status == Verdict::Slower && Row.Kind != GateRow::Shared)
+        Slower.insert(Row.Name);
+    ++T.Named[Slower];
+  }
+  return T;
+}
+
+/// Each phase's milliseconds.
+using Program = std::map<std::string, double>;
+
+struct Machine {
+  /// The deviation of the speed from run to run, and of each phase besides.
+  double SharedNoise;
+  double PhaseNoise;
+
+  Profile run(const Program &Phases, Random &R) const {
+    Profile P;
+    double Speed = R.factor(SharedNoise);
+    for (const auto &[Name, Ms] : Phases) {
+      PhaseTotals &Phase = P.Phases.emplace_back();
+      Phase.Name = Name;
+      Phase.SelfNs = Ms * 1e6 * Speed * R.factor(PhaseNoise);
+      P.TotalNs += *Phase.SelfNs;
+    }
+    return P;
+  }
+
+  Source compare(const Program &Base, const Program &New) const {
+    return [*this, Base, New](Random &R, size_t) {
+      return Pair{run(Base, R), run(New, R)};
+    };
+  }
+};
+
+constexpr Machine Exact = {0, 0};
+constexpr Machine Steady = {0.005, 0.003};
+/// About as noisy as the recorded runs.
+constexpr Machine Noisy = {0.08, 0.03};
+
+Program compiler() {
+  return {{"a", 400}, {"b", 200}, {"c", 100}, {"d", 100},
+          {"e", 100}, {"f", 60},  {"g", 35},  {"tiny", 5}};
+}
+
+Program equalPhases(unsigned Count) {
+  Program Phases;
+  for (unsigned I = 0; I != Count; ++I)
+    Phases[std::to_string(I)] = 10;
+  return Phases;
+}
+
+/// Returns \p Phases with those in \p Which, or else all, multiplied.
+Program scaled(Program Phases, double Factor, const Names &Which = {}) {
+  for (auto &[Name, Ms] : Phases)
+    if (Which.empty() || Which.count(Name))
+      Ms *= Factor;
+  return Phases;
+}
+
+Tally decideScaled(const Machine &M, const Program &Base, double Factor,
+                   const Names &Which = {}) {
+  return decide(M.compare(Base, scaled(Base, Factor, Which)));
+}
+
+TEST(Gate, UnchangedProgramsPass) {
+  for (const Program &Phases : {compiler(), equalPhases(1), equalPhases(2),
+                                equalPhases(3), equalPhases(40)}) {
+    Tally T = decideScaled(Noisy, Phases, 1);
+    EXPECT_LE(T.Failed, 4u) << Phases.size();
+    EXPECT_GE(T.Passed, 88u) << Phases.size();
+  }
+}
+
+TEST(Gate, NamesOnlyTheSlowerPhases) {
+  for (const Names &Which : {Names{"c"}, Names{"a"}, Names{"b", "g"}})
+    EXPECT_GE(decideScaled(Noisy, compiler(), 1.1, Which).Named[Which], 93u);
+  // One or two phases have no control, and feel all the noise.
+  for (unsigned Count : {1, 2, 3, 40})
+    EXPECT_GE(decideScaled(Noisy, equalPhases(Count), 1.1, {"0"}).Named[{"0"}],
+              Count < 3 ? 80u : 95u)
+        << Count;
+}
+
+TEST(Gate, CatchesASlowdownOfEverything) {
+  for (const Program &Phases : {compiler(), equalPhases(2), equalPhases(3)}) {
+    Tally T = decideScaled(Noisy, Phases, 1.1);
+    EXPECT_GE(T.Failed, 80u) << Phases.size();
+    EXPECT_LE(T.Passed, 4u) << Phases.size();
+  }
+  Names Most = {"0", "1", "2"};
+  EXPECT_GE(decideScaled(Noisy, equalPhases(4), 1.2, Most).Named[Most], 90u);
+}
+
+TEST(Gate, AFasterPhaseAccusesNoOther) {
+  for (double Factor : {0.9, 0.5})
+    for (unsigned Count : {2, 3, 4, 8}) {
+      Program Phases = scaled(equalPhases(Count), 20, {"0"});
+      Tally T = decideScaled(Noisy, Phases, Factor, {"0"});
+      EXPECT_LE(T.Failed, 4u) << Factor << ' ' << Count;
+      EXPECT_GE(T.Passed, 88u) << Factor << ' ' << Count;
+    }
+}
+
+TEST(Gate, AFasterMajorityAccusesNoOther) {
+  EXPECT_LE(decideScaled(Noisy, equalPhases(4), 0.8, {"0", "1", "2"}).Failed,
+            8u);
+  EXPECT_EQ(decideScaled(Steady, equalPhases(3), 0.9, {"0", "1"}).Passed, 100u);
+}
+
+TEST(Gate, AFasterPhaseHidesNoOther) {
+  Program New = scaled(scaled(compiler(), 1.15), 0.5, {"a"});
+  EXPECT_GE(decide(Noisy.compare(compiler(), New)).Failed, 95u);
+}
+
+TEST(Gate, ASteadyCommandIsDecidedSoon) {
+  Tally Below = decideScaled(Steady, compiler(), 1.02, {"c"});
+  EXPECT_EQ(Below.Passed, 100u);
+  EXPECT_LT(Below.MeanPairs, 8);
+  Tally Above = decideScaled(Steady, compiler(), 1.08, {"c"});
+  EXPECT_EQ(Above.Named[{"c"}], 100u);
+  EXPECT_LT(Above.MeanPairs, 9);
+}
+
+TEST(Gate, ExactRunsTakeTwoPairs) {
+  Tally At = decideScaled(Exact, compiler(), 1.05, {"c"});
+  EXPECT_EQ(At.Named[{"c"}], 100u);
+  EXPECT_NEAR(At.MeanPairs, 2, 1e-9);
+  EXPECT_EQ(decideScaled(Exact, compiler(), 1.04999, {"c"}).Passed, 100u);
+}
+
+TEST(Gate, ManyLooksRaiseNoFalseAlarm) {
+  // Just under the threshold, an early stop with FAIL is an error.
+  Program Base = equalPhases(1);
+  Source Runs = Noisy.compare(Base, scaled(Base, 1.049));
+  Random R;
+  unsigned Alarms = 0;
+  for (unsigned Trial = 0; Trial != 200; ++Trial) {
+    Gate Judge({});
+    std::optional<GateResult> Result;
+    for (size_t Number = 0; Number != 200 && !Result; ++Number) {
+      auto [Old, New] = Runs(R, Number);
+      Result = Judge.add(Old, New);
+    }
+    Alarms += Result && Result->Status == Verdict::Slower;
+  }
+  EXPECT_LE(Alarms, 6u);
+}
+
+TEST(Gate, TooMuchNoiseIsNoPass) {
+  Source Runs = Machine{0.5, 0.01}.compare(compiler(), compiler());
+  EXPECT_GE(decide(Runs, {}, 8).Undecided, 95u);
+  EXPECT_EQ(decide(Steady.compare(compiler(), compiler()), {}, 2).Undecided,
+            100u);
+}
+
+TEST(Gate, SmallPhasesMatterOnlyTogether) {
+  EXPECT_EQ(decideScaled(Steady, compiler(), 1.5, {"tiny"}).Passed, 100u);
+  EXPECT_EQ(decideScaled(Steady, compiler(), 5, {"tiny"}).Named[{"tiny"}],
+            100u);
+  EXPECT_EQ(
+      decideScaled(Steady, equalPhases(120), 1.1).Named[{"(smaller phases)"}],
+      100u);
+}
+
+TEST(Gate, NewPhasesCountByWhatTheyAdd) {
+  Program Added = compiler(), Renamed = compiler(), Split = compiler();
+  Added["x"] = Renamed["x"] = Split["x"] = 200;
+  Renamed.erase("b");
+  Split["a"] -= 200;
+  EXPECT_GE(decide(Noisy.compare(compiler(), Added)).Named[{"x"}], 95u);
+  EXPECT_GE(decide(Noisy.compare(Added, compiler())).Passed, 90u);
+  EXPECT_GE(decide(Noisy.compare(compiler(), Renamed)).Passed, 90u);
+  EXPECT_GE(decide(Noisy.compare(compiler(), Split)).Passed, 90u);
+}
+
+/// Returns runs with the times of one source, and the times of another as
+/// \p Member.
+Source withFigure(const Source &Times, FigureMember Member,
+                  const Source &Others) {
+  return [=](Random &R, size_t Number) {
+    Pair Runs = Times(R, Number), Extra = Others(R, Number);
+    for (Profile Pair::*Side : {&Pair::first, &Pair::second})
+      for (size_t I = 0; I != (Runs.*Side).Phases.size(); ++I)
+        (Runs.*Side).Phases[I].*Member = (Extra.*Side).Phases[I].SelfNs;
+    return Runs;
+  };
+}
+
+TEST(Gate, UsesInstructionCounts) {
+  Program Base = compiler(), New = scaled(Base, 1.01, {"c"});
+  GateOptions Options;
+  Options.Threshold = 0.005;
+  Tally T =
+      decide(withFigure(Noisy.compare(Base, New), &Figures::SelfInstructions,
+                        Machine{0, 1e-4}.compare(Base, New)),
+             Options);
+  EXPECT_GE(T.Named[{"c"}], 98u);
+  EXPECT_LT(T.MeanPairs, 7);
+}
+
+TEST(Gate, TimeCatchesAPhaseThatWaitsLonger) {
+  Program Base = compiler(), New = scaled(Base, 1.2, {"c"});
+  for (FigureMember Member : {&Figures::SelfCpuNs, &Figures::SelfInstructions})
+    EXPECT_GE(decide(withFigure(Noisy.compare(Base, New), Member,
+                                Steady.compare(Base, Base)))
+                  .Named[{"c"}],
+              88u);
+}
+
+TEST(Gate, TheCpuTimeOfASleeperIsIgnored) {
+  Program Base = compiler(), Cpu = scaled(Base, 0.01, {"c"});
+  EXPECT_EQ(decide(withFigure(Steady.compare(Base, Base), &Figures::SelfCpuNs,
+                              Steady.compare(Cpu, scaled(Cpu, 2, {"c"}))))
+                .Passed,
+            100u);
+}
+
+/// Reads a line of phases' names, and then for each run a line with each
+/// phase's time and CPU time, in microseconds.
+std::vector<Profile> readRecording(const std::string &Name) {
+  std::ifstream File(INPUTS "/" + Name);
+  std::string Header;
+  while (std::getline(File, Header) && Header[0] == '#')
+    continue;
+  std::vector<Profile> Runs;
+  for (std::string Line; std::getline(File, Line);) {
+    std::istringstream Phases(Header), Values(Line);
+    Profile &P = Runs.emplace_back();
+    PhaseTotals Phase;
+    for (uint64_t Us = 0, CpuUs = 0;
+         Phases >> Phase.Name && Values >> Us >> CpuUs;) {
+      Phase.SelfNs = 1000 * Us;
+      Phase.SelfCpuNs = 1000 * CpuUs;
+      P.Phases.push_back(Phase);
+    }
+  }
+  return Runs;
+}
+
+/// Pairs up neighbouring runs from a random start, and multiplies the new
+/// side's phase \p Name, or else all of them.
+Source replay(const std::vector<Profile> &Runs, double Factor,
+              const std::string &Name = "") {
+  return [&Runs, Factor, Name, Start = size_t(0)](Random &R,
+                                                  size_t Number) mutable {
+    if (Number == 0)
+      Start = R.below(Runs.size());
+    size_t At = Start + 2 * Number, First = R.below(2);
+    Pair Result = {Runs[(At + First) % Runs.size()],
+                   Runs[(At + 1 - First) % Runs.size()]};
+    for (PhaseTotals &Phase : Result.second.Phases)
+      if (Name.empty() || Phase.Name == Name) {
+        *Phase.SelfNs *= Factor;
+        *Phase.SelfCpuNs *= Factor;
+      }
+    return Result;
+  };
+}
+
+TEST(Gate, RecordedRunsOfOpt) {
+  for (const char *Name : {"opt-shared.txt", "opt-crowded.txt"}) {
+    std::vector<Profile> Runs = readRecording(Name);
+    ASSERT_GE(Runs.size(), 56u) << Name;
+    Tally Unchanged = decide(replay(Runs, 1));
+    EXPECT_LE(Unchanged.Failed, 5u) << Name;
+    EXPECT_GE(Unchanged.Passed, 80u) << Name;
+    EXPECT_GE(decide(replay(Runs, 1.1, "InlinerPass")).Named[{"InlinerPass"}],
+              90u)
+        << Name;
+
+    EXPECT_GE(decide(replay(Runs, 1.15)).Failed, 90u) << Name;
+  }
+}
+
+} // namespace

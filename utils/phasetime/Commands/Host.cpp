@@ -1,0 +1,152 @@
+//===- Host.cpp - phasetime host ------------------------------------------===//
+
+#include "Console.h"
+#include "Subcommand.h"
+
+#include "Host/Machine.h"
+#include "Host/ThreadGauge.h"
+#include "Report/Tables/Layout.h"
+#include "phasetime/Host/CPUFrequency.h"
+#include "phasetime/Host/Clock.h"
+#include "phasetime/Host/Threads.h"
+#include "llvm/Support/Format.h"
+
+#include <chrono>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::detail;
+using namespace phasetime::tool;
+
+static raw_ostream &field(raw_ostream &OS, const Twine &Label) {
+  return OS << "  " << left_justify(Label.str(), 14);
+}
+
+/// Returns the cost of one reading, in the least disturbed of several batches.
+static double readingCostNs(const Clock &Measured) {
+  constexpr unsigned NumBatches = 20, BatchSize = 2000;
+  const Clock &Reference = Clock::monotonic();
+  Ticks Least = ~Ticks(0);
+  for (unsigned Batch = 0; Batch != NumBatches; ++Batch) {
+    Ticks Start = Reference.now();
+    for (unsigned I = 0; I != BatchSize; ++I)
+      Measured.now();
+    Least = std::min(Least, Reference.now() - Start);
+  }
+  return 1e9 * double(Least) / double(Reference.ticksPerSecond()) / BatchSize;
+}
+
+static void printClock(raw_ostream &OS, const Clock &C) {
+  double Hz = double(C.ticksPerSecond());
+  field(OS, C.name()) << format(
+      "frequency %.1f MHz, resolution %.2f ns, cost %.1f ns a reading",
+      Hz / 1e6, 1e9 * double(C.resolution()) / Hz, readingCostNs(C));
+  OS << (&C == &Clock::best() ? " (default)\n" : "\n");
+}
+
+static void printCores(raw_ostream &OS) {
+  std::string Model = summarizeMachine().CpuModel;
+  OS << "CPU: " << (Model.empty() ? "unknown" : terminalSafe(Model)) << '\n';
+  CPUFrequency Now = CPUFrequency::sample();
+  OS << "Core frequencies: " << (Now.cores().empty() ? "" : "from ")
+     << Now.source() << '\n';
+  for (unsigned Core : Now.cores())
+    field(OS, "core " + Twine(Core)) << *Now.mhz(Core) << " MHz\n";
+}
+
+static void printMetrics(raw_ostream &OS) {
+  OS << "Metrics:\n";
+  for (auto [Name, Resource] :
+       {std::pair("cpu", ThreadGauge::CpuNs),
+        std::pair("cycles", ThreadGauge::Cycles),
+        std::pair("instructions", ThreadGauge::Instructions),
+        std::pair("memory", ThreadGauge::FaultedBytes)}) {
+    std::string WhyNot;
+    bool Available = ThreadGauge::open(Resource, WhyNot) != nullptr;
+    field(OS, Name) << (Available ? "available" : "unavailable: " + WhyNot)
+                    << '\n';
+  }
+  field(OS, "latency") << "available\n";
+}
+
+static void printThreads(raw_ostream &OS, uint64_t ProcessId,
+                         ArrayRef<NativeThread> Threads) {
+  uint64_t NowNs = std::chrono::duration_cast<std::chrono::nanoseconds>(
+                       std::chrono::system_clock::now().time_since_epoch())
+                       .count();
+  OS << "Threads of process " << ProcessId << ":\n";
+  TextLayout Out(OS, TimeUnit::Seconds);
+  Out.beginTable({"",
+                  {{"Id", Column::Plain, 0, /*Width=*/7},
+                   {"Age", Column::Duration},
+                   {"User", Column::Duration},
+                   {"System", Column::Duration},
+                   {"Cycles"},
+                   {"Priority"},
+                   {"State"}}});
+  for (const NativeThread &T : Threads) {
+    Out.figure(T.Id);
+    Out.figure(T.StartUnixNs ? NowNs - std::min(NowNs, *T.StartUnixNs)
+                             : Figure());
+    Out.figure(T.UserNs);
+    Out.figure(T.SystemNs);
+    Out.figure(T.Cycles);
+    if (T.Priority)
+      Out.text(std::to_string(*T.Priority));
+    else
+      Out.figure(std::nullopt);
+    Out.text(T.Alive ? "alive" : "exited");
+    Out.endRow({T.Name});
+  }
+  Out.endTable();
+}
+
+namespace {
+class Host final : public Command {
+public:
+  void addOptions(OptionParser &Parser) override {
+    Parser.add("pid", "ID", "List the threads of this process too",
+               [this](StringRef Value) -> Error {
+                 if (Value.getAsInteger(10, ProcessId.emplace()))
+                   return makeError("'" + Value + "' is not a process id");
+                 return Error::success();
+               });
+  }
+
+  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
+    if (!Operands.empty())
+      return makeError("unexpected argument '" + Operands[0] +
+                       "'; name a process with --pid");
+    std::vector<NativeThread> Threads;
+    if (ProcessId)
+      if (std::error_code Code = listThreads(Threads, ProcessId))
+        return makeError("process " + Twine(*ProcessId) + ": " +
+                         Code.message());
+
+    raw_ostream &OS = outs();
+    printCores(OS);
+    OS << "Clocks:\n";
+    printClock(OS, Clock::best());
+    if (&Clock::best() != &Clock::monotonic())
+      printClock(OS, Clock::monotonic());
+    printMetrics(OS);
+    if (ProcessId)
+      printThreads(OS, *ProcessId, Threads);
+    return ExitCode::Success;
+  }
+
+private:
+  Figure ProcessId;
+};
+} // namespace
+
+const Subcommand tool::HostSubcommand = {
+    "host",
+    "tell what this machine can measure",
+    "[--pid=ID]",
+    "Prints the frequency of each core; each clock, with its resolution and "
+    "the\ncost of reading it; and the metrics that -time-phases-metrics can "
+    "record here.",
+    "phasetime host\n"
+    "phasetime host --pid=$(pidof my-vm)",
+    create<Host>};

@@ -1,0 +1,28 @@
+//===- Inputs.cpp - Reading the reports that a user names -----------------===//
+
+#include "Commands/Inputs.h"
+#include "Console.h"
+
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using namespace phasetime;
+
+Expected<Profile> tool::readInputs(ArrayRef<std::string> Operands,
+                                   importer::InputOptions Options) {
+  const std::string StandardInput = "-";
+  if (Operands.empty()) {
+    if (sys::Process::StandardInIsUserInput())
+      return makeError("no input; name a file or a directory, or pipe a "
+                       "report in");
+    Operands = StandardInput;
+  }
+  Options.Progress = [](size_t Done, size_t Total) {
+    if (Done != Total)
+      showProgress("Read " + Twine(Done) + " of " + Twine(Total) + " files");
+  };
+  Expected<Profile> Sum = importer::mergeInputs(
+      Operands, [](const Twine &Message) { printWarning(Message); }, Options);
+  clearProgress();
+  return Sum;
+}

@@ -1,0 +1,51 @@
+//===- Merge.cpp - phasetime merge ----------------------------------------===//
+
+#include "Commands/Inputs.h"
+#include "Console.h"
+#include "Subcommand.h"
+
+#include "phasetime/Report/Report.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+
+namespace {
+class Merge final : public Command {
+public:
+  void addOptions(OptionParser &Parser) override {
+    Parser.addOutput(Output);
+    Parser.addUnsigned("jobs", "N", "Read at most N files at once",
+                       Reading.Jobs);
+  }
+
+  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
+    Reading.AlwaysMerge = true;
+    Reading.Ignore = Output;
+    Expected<Profile> Sum = readInputs(Operands, Reading);
+    if (!Sum)
+      return Sum.takeError();
+    ReportOptions AsJSON;
+    AsJSON.Kind = Format::JSON;
+    if (Error E = writeOutput(
+            Output, [&](raw_ostream &OS) { writeReport(*Sum, OS, AsJSON); }))
+      return E;
+    return ExitCode::Success;
+  }
+
+private:
+  std::string Output;
+  importer::InputOptions Reading;
+};
+} // namespace
+
+const Subcommand tool::MergeSubcommand = {
+    "merge",
+    "add reports up into one JSON profile",
+    "[OPTION]... [INPUT]...",
+    "Adds up the reports in files, directories or standard input, and writes\n"
+    "the sum as JSON, with the names of the slowest inputs. The order and the\n"
+    "grouping of merges do not change the result, so it can be done in stages.",
+    "phasetime merge -o this-machine.json build/\n"
+    "phasetime merge -o fleet.json machine1.json machine2.json",
+    create<Merge>};

@@ -1,0 +1,149 @@
+//===- Scale.cpp - phasetime scale ----------------------------------------===//
+
+#include "Compare/Growth/Growth.h"
+#include "Console.h"
+#include "Process/Profiler.h"
+#include "Subcommand.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::compare;
+using namespace phasetime::tool;
+
+static constexpr StringLiteral Placeholder = "{n}";
+
+static Expected<std::set<uint64_t>> parseSizes(StringRef Value) {
+  SmallVector<StringRef, 8> Words;
+  Value.split(Words, ',');
+  std::set<uint64_t> Sizes;
+  for (StringRef Word : Words) {
+    uint64_t Size = 0;
+    if (Word.trim().getAsInteger(10, Size) || !Size)
+      return makeError("'" + Word + "' is not a whole number above zero");
+    Sizes.insert(Size);
+  }
+  return Sizes;
+}
+
+static Expected<double> parseExponent(StringRef Value) {
+  double Exponent = 0;
+  if (Value.getAsDouble(Exponent) || !(Exponent >= 0 && Exponent <= 100))
+    return makeError("'" + Value + "' is not an exponent, such as 1.5");
+  return Exponent;
+}
+
+static std::string withSize(StringRef Command, uint64_t Size) {
+  SmallVector<StringRef, 4> Parts;
+  Command.split(Parts, Placeholder);
+  return join(Parts, std::to_string(Size));
+}
+
+namespace {
+class Scale final : public Command {
+public:
+  void addOptions(OptionParser &Parser) override {
+    Parser.add("sizes", "N,N,...",
+               "The input sizes: at least three, and at "
+               "least four to prove a square exactly",
+               Sizes, parseSizes);
+    Parser.add("max-exponent", "X", "Allow growth up to n^X (default 1.5)",
+               Options.MaxExponent, parseExponent);
+    Parser.add("allow", "PHASE=X",
+               "Allow this phase n^X instead; may be repeated",
+               [this](StringRef Value) { return addAllowance(Value); });
+    Parser.addSwitch("counts", "Judge counts alone, not times",
+                     Options.CountsOnly);
+    Parser.addUnsigned("runs", "N",
+                       "Take the best of N runs at each size (default 5, or 1 "
+                       "with --counts)",
+                       NumRuns);
+  }
+
+  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
+    if (Operands.size() != 1 || !StringRef(Operands[0]).contains(Placeholder))
+      return makeError("scale takes one command, in quotes, with " +
+                       Placeholder + " where the size goes");
+    if (Sizes.size() < 3)
+      return makeError("scale needs at least three different sizes, such as "
+                       "--sizes=100,200,400,800");
+    Expected<ProfilesBySize> Profiles = collect(Operands[0]);
+    if (!Profiles)
+      return Profiles.takeError();
+    Expected<std::vector<GrowthRow>> Rows = fitGrowth(*Profiles, Options);
+    if (!Rows)
+      return Rows.takeError();
+    writeGrowth(*Rows, std::vector(Sizes.begin(), Sizes.end()), outs());
+    return any_of(*Rows, [](const GrowthRow &Row) { return Row.isTooFast(); })
+               ? ExitCode::CheckFailed
+               : ExitCode::Success;
+  }
+
+private:
+  Error addAllowance(StringRef Value) {
+    if (!Value.contains('='))
+      return makeError("expected a phase and an exponent, such as sort=2");
+    auto [Label, Number] = Value.rsplit('=');
+    Expected<double> Exponent = parseExponent(Number);
+    if (!Exponent)
+      return Exponent.takeError();
+    Options.Allowances[Label.str()] = *Exponent;
+    return Error::success();
+  }
+
+  Expected<ProfilesBySize> collect(StringRef Command) const {
+    Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
+    if (!Space)
+      return Space.takeError();
+    Profiler Runner(**Space);
+    auto Run = [&](uint64_t Size) {
+      return Runner.run(withSize(Command, Size),
+                        "the command for n = " + Twine(Size));
+    };
+    if (!Options.CountsOnly) {
+      Runner.setDefaultFlags("-time-phases-metrics=cpu");
+      Expected<std::optional<Profile>> WarmUp = Run(*Sizes.rbegin());
+      if (!WarmUp)
+        return WarmUp.takeError();
+      if (probesCostTooMuch(**WarmUp))
+        Runner.setDefaultFlags("");
+    }
+
+    ProfilesBySize Profiles;
+    unsigned Rounds = NumRuns ? NumRuns : Options.CountsOnly ? 1 : 5;
+    // Each round takes every size, so that a slow spell cannot tilt the fit.
+    for (unsigned Round = 0; Round != Rounds; ++Round)
+      for (uint64_t Size : Sizes) {
+        showProgress("round " + Twine(Round + 1) + " of " + Twine(Rounds) +
+                     ", n = " + Twine(Size));
+        Expected<std::optional<Profile>> P = Run(Size);
+        if (!P)
+          return P.takeError();
+        Profiles[Size].push_back(std::move(**P));
+      }
+    return Profiles;
+  }
+
+  std::set<uint64_t> Sizes;
+  GrowthOptions Options;
+  /// 0 stands for the default.
+  unsigned NumRuns = 0;
+};
+} // namespace
+
+const Subcommand tool::ScaleSubcommand = {
+    "scale",
+    "fail a phase that grows too fast with the size of the input",
+    "--sizes=N,N,... [OPTION]... 'CMD {n}'",
+    "Runs a shell command with each size in place of {n}, collects its "
+    "profiles\n"
+    "through PHASETIME_OPTIONS, and fits a power of n to each phase's count "
+    "and\n"
+    "self time, and to each counter. Counts that lie on a polynomial get its\n"
+    "degree exactly. Exits with 1 if any grows faster than allowed.",
+    "phasetime scale --sizes=100,200,400,800 'gen {n} | compiler -'\n"
+    "phasetime scale --sizes=2,4,8,16 --counts --allow=interfere=2 'vm {n}'",
+    create<Scale>};

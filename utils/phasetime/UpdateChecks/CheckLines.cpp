@@ -1,0 +1,227 @@
+//===- CheckLines.cpp - FileCheck directives for a report -----------------===//
+
+#include "UpdateChecks/CheckLines.h"
+#include "Console.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+
+using Lines = ArrayRef<StringRef>;
+
+static constexpr const char *Anything = "{{.*}}";
+
+namespace {
+class CheckWriter {
+public:
+  explicit CheckWriter(const CheckStyle &Style) : Style(Style) {}
+
+  void pinExactly(Lines Output);
+  /// Returns whether there was a table of phases.
+  bool pinMasked(Lines Output);
+
+  std::vector<std::string> Checks;
+
+private:
+  std::string escape(StringRef Text) const;
+  void add(StringRef Kind, StringRef Pattern);
+  void addLine(StringRef Line);
+  std::string maskRow(StringRef Row, ArrayRef<StringRef> Columns) const;
+  void pinTable(Lines Section);
+
+  const CheckStyle &Style;
+};
+} // namespace
+
+/// Returns a pattern for \p Text in which neither FileCheck nor lit finds any
+/// syntax of its own.
+std::string CheckWriter::escape(StringRef Text) const {
+  static constexpr StringLiteral LitKeywords[] = {
+      "RUN:",    "XFAIL:",         "REQUIRES:", "UNSUPPORTED:",
+      "DEFINE:", "ALLOW_RETRIES:", "END."};
+  std::string Pattern;
+  while (!Text.empty()) {
+    auto Consume = [&](StringRef Prefix) { return Text.consume_front(Prefix); };
+    if (any_of(Style.Folders, Consume)) {
+      Pattern += Anything;
+    } else if (const auto *Word = find_if(LitKeywords, Consume);
+               Word != std::end(LitKeywords)) {
+      Pattern += (Word->drop_back() + "{{[" + Word->take_back() + "]}}").str();
+    } else if (Consume("{{")) {
+      Pattern += "{{[{][{]}}";
+    } else if (Consume("[[")) {
+      Pattern += "{{\\[\\[}}";
+    } else {
+      Pattern += Text[0];
+      Text = Text.drop_front();
+    }
+  }
+  return Pattern;
+}
+
+void CheckWriter::add(StringRef Kind, StringRef Pattern) {
+  std::string Check = Kind.str() + ':';
+  if (Style.MatchFullLines && Style.StrictWhitespace) {
+    Check += Pattern;
+  } else {
+    // Keep the columns of a table in line with each other.
+    Check.resize(StringRef("-NEXT: ").size(), ' ');
+    // Unanchored, "load" would also match "load2".
+    Check +=
+        Style.MatchFullLines ? Pattern.rtrim().str() : Pattern.str() + "{{$}}";
+  }
+  Checks.push_back(std::move(Check));
+}
+
+/// Pins \p Line somewhere after the last.
+void CheckWriter::addLine(StringRef Line) {
+  if (!Line.trim().empty())
+    add("", escape(Line));
+}
+
+void CheckWriter::pinExactly(Lines Output) {
+  for (StringRef Line : Output) {
+    if (Checks.empty())
+      addLine(Line);
+    else if (Line.empty())
+      Checks.push_back("-EMPTY:");
+    else
+      add("-NEXT", Line.trim().empty() ? "{{^[[:blank:]]+}}" : escape(Line));
+  }
+  Checks.push_back("-NOT:  {{.}}");
+}
+
+/// Removes the first cell of a table's row, and returns it with its spacing.
+static StringRef takeCell(StringRef &Row, bool IsCount) {
+  SmallVector<StringRef, 3> Match;
+  Regex(IsCount ? "^ +([0-9]+|-----)"
+                : "^ +([0-9.]+ \\( *[0-9.]+%\\)|[0-9]+|-----)")
+      .match(Row, &Match);
+  StringRef Cell = Match.empty() ? "" : Match[0];
+  Row = Row.drop_front(Cell.size());
+  return Cell;
+}
+
+std::string CheckWriter::maskRow(StringRef Row,
+                                 ArrayRef<StringRef> Columns) const {
+  std::string Pattern;
+  bool IsMasking = false;
+  for (StringRef Column : Columns) {
+    // The total and a folded row leave this one blank.
+    if (Column == "Inclusive" && Regex("^ +[0-9]+  ").match(Row))
+      continue;
+    bool IsCount = Column == "Count" || Column == "Recursive";
+    StringRef Cell = takeCell(Row, IsCount);
+    if (IsCount)
+      Pattern += Cell;
+    else if (!IsMasking)
+      Pattern += Anything;
+    IsMasking = !IsCount;
+  }
+  return Pattern + escape(Row);
+}
+
+static bool isNote(StringRef Line, StringRef Word) {
+  return Line.consume_front("  ") && Line.split(": ").first == Word;
+}
+
+/// Pins the lines that follow the banner of a table of phases.
+void CheckWriter::pinTable(Lines Section) {
+  Section = Section.drop_until(
+      [](StringRef Line) { return Line.contains("--- Name ---"); });
+  if (Section.empty())
+    return;
+  addLine(Section[0]);
+  SmallVector<StringRef, 8> Columns;
+  Section[0].split(Columns, '-', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  erase_if(Columns, [](StringRef Title) { return Title[0] == ' '; });
+
+  std::vector<std::string> Rows;
+  Regex IsRow("^ +([0-9.]+ \\( *[0-9.]+%\\)|-----) ");
+  for (Section = Section.drop_front();
+       !Section.empty() && IsRow.match(Section[0]);
+       Section = Section.drop_front())
+    Rows.push_back(maskRow(Section[0], Columns));
+  if (Rows.empty())
+    return;
+
+  // Rows in the order of their times come in no fixed order. One too many
+  // still shows, in the total's count.
+  std::string Total = std::move(Rows.back());
+  Rows.pop_back();
+  if (!Style.SortedByName)
+    llvm::sort(Rows, [](StringRef A, StringRef B) {
+      return std::pair(A.rsplit("  ").second, A) <
+             std::pair(B.rsplit("  ").second, B);
+    });
+  for (const std::string &Row : Rows)
+    add(Style.SortedByName ? "-NEXT" : "-DAG", Row);
+  add(Style.SortedByName ? "-NEXT" : "", Total);
+
+  // Of the notes, only these depend on the program alone.
+  for (StringRef Line : Section)
+    if (isNote(Line, "Open") || isNote(Line, "Misuse"))
+      addLine(Line);
+}
+
+bool CheckWriter::pinMasked(Lines Output) {
+  auto IsRule = [](StringRef Line) { return Line.take_front(6) == "===---"; };
+  bool Found = false;
+  // A banner is a title between two rules.
+  while ((Output = Output.drop_until(IsRule)).size() >= 3) {
+    StringRef Title = Output[1];
+    Output = Output.drop_front(3);
+    Lines Section = Output.take_until(IsRule);
+    if (Title.contains("Phase timing report") ||
+        Title.contains("Phase call tree")) {
+      Found = true;
+      addLine(Title);
+      pinTable(Section);
+    } else if (Title.contains("Statistics Collected") && !Section.empty()) {
+      addLine(Title);
+      for (StringRef Line : Section.drop_front().take_until(
+               [](StringRef Line) { return Line.empty(); }))
+        addLine(Line);
+    }
+  }
+  return Found;
+}
+
+static SmallVector<StringRef, 0> splitLines(StringRef Text) {
+  SmallVector<StringRef, 0> Result;
+  Text.rtrim('\n').split(Result, '\n');
+  for (StringRef &Line : Result)
+    Line.consume_back("\r");
+  return Result;
+}
+
+Expected<std::vector<std::string>>
+tool::makeChecks(StringRef Output, StringRef Again, const CheckStyle &Style) {
+  if (Output.trim().empty())
+    return makeError("FileCheck gets no input; reports go to standard error, "
+                     "so it may need 2>&1");
+  if (Output.contains('\0'))
+    return makeError("FileCheck's input is not text");
+
+  CheckWriter First(Style), Second(Style);
+  SmallVector<StringRef, 0> OutputLines = splitLines(Output);
+  // Short times round to the same figure, and do so only on this machine.
+  if (Output == Again && none_of(OutputLines, [](StringRef Line) {
+        return isNote(Line, "Machine") || isNote(Line, "Overhead");
+      })) {
+    First.pinExactly(OutputLines);
+    return First.Checks;
+  }
+
+  if (!First.pinMasked(OutputLines))
+    return makeError("the output changes from run to run, and only the table "
+                     "and tree formats can be masked; use "
+                     "-time-phases-clock=step");
+  Second.pinMasked(splitLines(Again));
+  if (First.Checks != Second.Checks)
+    return makeError("the phases or their counts change from run to run");
+  return First.Checks;
+}
