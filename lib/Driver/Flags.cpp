@@ -2,6 +2,7 @@
 
 #include "Driver/Flags.h"
 #include "Profile/Fields.h"
+#include "Report/MakeError.h"
 #include "Report/Options.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -10,10 +11,6 @@ using namespace phasetime::detail;
 using llvm::Error;
 using llvm::Expected;
 using llvm::StringRef;
-
-static Error makeError(const llvm::Twine &Message) {
-  return llvm::createStringError(llvm::inconvertibleErrorCode(), Message);
-}
 
 /// Stores \p Parsed in \p Target, unless it is an error.
 template <typename T, typename U>

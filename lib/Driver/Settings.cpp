@@ -1,6 +1,7 @@
 //===- Settings.cpp - Settings from strings and the environment -----------===//
 
 #include "Driver/Flags.h"
+#include "Report/MakeError.h"
 #include "Report/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -10,10 +11,6 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using llvm::Error;
 using llvm::StringRef;
-
-static Error makeError(const llvm::Twine &Message) {
-  return llvm::createStringError(llvm::inconvertibleErrorCode(), Message);
-}
 
 static Error unknownFlag(StringRef Word, const std::vector<Flag> &Flags) {
   std::string Known;

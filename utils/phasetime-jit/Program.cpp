@@ -1,6 +1,7 @@
 //===- Program.cpp - Reading the program ----------------------------------===//
 
 #include "Program.h"
+#include "Report/MakeError.h"
 
 #include "phasetime/Record/Scope.h"
 #include "llvm/IR/Constants.h"
@@ -11,13 +12,9 @@
 #include <map>
 
 using namespace llvm;
+using phasetime::detail::makeError;
 
 namespace phasetime::jit {
-
-static Error makeError(const Twine &Message) {
-  return make_error<StringError>(StringRef(Message.str()).rtrim(),
-                                 inconvertibleErrorCode());
-}
 
 static Expected<std::unique_ptr<Module>> parse(const std::string &Path,
                                                LLVMContext &Context) {
@@ -28,7 +25,7 @@ static Expected<std::unique_ptr<Module>> parse(const std::string &Path,
   std::string Message;
   raw_string_ostream OS(Message);
   Problem.print(nullptr, OS, /*ShowColors=*/false, /*ShowKindLabel=*/false);
-  return makeError(OS.str());
+  return makeError(StringRef(OS.str()).rtrim());
 }
 
 static Error verify(const Module &M) {
@@ -36,7 +33,8 @@ static Error verify(const Module &M) {
   std::string Message;
   raw_string_ostream OS(Message);
   if (verifyModule(M, &OS))
-    return makeError(M.getModuleIdentifier() + ": invalid IR: " + OS.str());
+    return makeError(M.getModuleIdentifier() +
+                     ": invalid IR: " + StringRef(OS.str()).rtrim());
   return Error::success();
 }
 

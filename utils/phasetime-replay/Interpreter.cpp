@@ -3,6 +3,7 @@
 #include "Interpreter.h"
 #include "Profile/Fields.h"
 #include "Record/Session.h"
+#include "Report/MakeError.h"
 #include "Report/Options.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,13 +12,10 @@ using namespace phasetime::replay;
 using detail::Token;
 using llvm::Error;
 using llvm::StringRef;
+using phasetime::detail::makeError;
 
 /// A token that names no scope.
 static constexpr Token StrayToken = detail::InactiveToken + 1;
-
-static Error makeError(const llvm::Twine &Message) {
-  return llvm::createStringError(llvm::inconvertibleErrorCode(), Message);
-}
 
 /// Replaces each \xHH with its byte, so that a name can hold anything.
 static std::string unescape(StringRef Text) {

@@ -26,10 +26,6 @@ static std::string escapeControls(const Twine &Message) {
   return Result;
 }
 
-Error tool::makeError(const Twine &Message) {
-  return make_error<StringError>(Message, inconvertibleErrorCode());
-}
-
 void tool::printError(const Twine &Message) {
   clearProgress();
   WithColor::error(errs(), "phasetime") << escapeControls(Message) + '\n';

@@ -7,15 +7,14 @@
 #ifndef PHASETIME_UTILS_PHASETIME_CONSOLE_H
 #define PHASETIME_UTILS_PHASETIME_CONSOLE_H
 
+#include "Report/MakeError.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
-#include "llvm/Support/Error.h"
 
 namespace phasetime::tool {
 
-/// Returns an error with this text.
-llvm::Error makeError(const llvm::Twine &Message);
+using detail::makeError;
 
 /// Print "phasetime: error: ...", "warning" or "note", in place of any progress
 /// line. Control characters, except newlines, are escaped.

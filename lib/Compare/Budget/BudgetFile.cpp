@@ -2,18 +2,16 @@
 
 #include "Compare/Budget/Budget.h"
 #include "Compare/Grid.h"
+#include "Report/MakeError.h"
 #include "Report/Options.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+using phasetime::detail::makeError;
 using phasetime::detail::parseChoice;
 
 static constexpr unsigned LatestVersion = 1;
-
-static Error makeError(const Twine &Message) {
-  return make_error<StringError>(Message, inconvertibleErrorCode());
-}
 
 namespace {
 /// Splits a line into words, quoted names and comparisons, up to any comment.
