@@ -24,6 +24,8 @@ each '*.sh' .ci/run -- shellcheck
 each '*.py' -- flake8 --max-line-length 88
 each '*.py' ':!:test' ':!:examples/*/lit.*' -- -n 1 mypy --strict
 
+utils/check-layers.py
+
 # Version 22 skips the system headers, which makes it three times as fast as 19.
 run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)" \
   "^$PWD/(lib|utils|unittests|test|examples)/.*\.cpp$"
