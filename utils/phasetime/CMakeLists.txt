@@ -2,25 +2,10 @@ if(NOT TARGET PhaseTimeImport)
   return()
 endif()
 
-add_executable(phasetime
-  Commands/Check.cpp
-  Commands/Diff.cpp
-  Commands/Gate.cpp
-  Commands/Host.cpp
-  Commands/Inputs.cpp
-  Commands/Merge.cpp
-  Commands/Scale.cpp
-  Commands/Show.cpp
-  Commands/Top.cpp
-  Commands/TopView.cpp
-  Console.cpp
-  Main.cpp
-  OptionParser.cpp
-  Process/Profiler.cpp
-  Process/Workspace.cpp
-  UpdateChecks/CheckLines.cpp
-  UpdateChecks/LitTest.cpp
-  UpdateChecks/UpdateChecks.cpp)
+add_executable(phasetime Console.cpp Main.cpp OptionParser.cpp)
+add_subdirectory(Commands)
+add_subdirectory(Process)
+add_subdirectory(UpdateChecks)
 target_include_directories(phasetime PRIVATE .)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS PHASETIME_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,11 @@
+target_sources(phasetime PRIVATE
+  Check.cpp
+  Diff.cpp
+  Gate.cpp
+  Host.cpp
+  Inputs.cpp
+  Merge.cpp
+  Scale.cpp
+  Show.cpp
+  Top.cpp
+  TopView.cpp)

@@ -1,0 +1,3 @@
+target_sources(phasetime PRIVATE
+  Profiler.cpp
+  Workspace.cpp)

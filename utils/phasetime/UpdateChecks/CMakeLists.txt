@@ -1,0 +1,4 @@
+target_sources(phasetime PRIVATE
+  CheckLines.cpp
+  LitTest.cpp
+  UpdateChecks.cpp)
