@@ -7,7 +7,12 @@ import sys
 import lit.formats
 
 config.name = "PhaseTime"
-config.test_format = lit.formats.ShTest(execute_external=True)
+# RUN lines use bash's loops and variables. Lit 23 runs an external shell only
+# when forced to, with an argument that earlier releases do not know.
+try:
+    config.test_format = lit.formats.ShTest(True, force_execute_external=True)
+except TypeError:
+    config.test_format = lit.formats.ShTest(True)
 config.suffixes = [".test", ".ll", ".c", ".cpp", ".mlir"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_dir, "test")
