@@ -3,6 +3,8 @@
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 
+#include <tuple>
+
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -83,13 +85,22 @@ void detail::derivePhaseTotals(Profile &P) {
     static_cast<Figures &>(Phase) = Figures();
   P.TotalNs = 0;
   for (const TreeNode &N : P.Tree) {
+    P.TotalNs = saturatingAdd(P.TotalNs, N.SelfNs.value_or(0));
+    if (isDeeper(P.Phases[N.Phase]))
+      continue;
     Figures Part = N;
     // The first entry on the path already covers a re-entry's time.
     if (N.Recursive)
       Part.InclusiveNs.reset();
     addInto(P.Phases[N.Phase], Part);
-    P.TotalNs = saturatingAdd(P.TotalNs, N.SelfNs.value_or(0));
   }
+}
+
+static ReasonTotals &totalsOf(UnitTotals &Totals, const std::string &Reason) {
+  constexpr size_t MaxReasons = 64;
+  if (Totals.Reasons.size() >= MaxReasons && !Totals.Reasons.count(Reason))
+    return Totals.Reasons[OverflowName];
+  return Totals.Reasons[Reason];
 }
 
 void detail::countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
@@ -98,4 +109,24 @@ void detail::countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
   Totals.Abandoned += Unit.Result == Outcome::Abandoned;
   addInto(Totals.InputSize, Unit.InputSize);
   addInto(Totals.OutputSize, Unit.OutputSize);
+  addInto(Totals.CpuNs, Unit.CpuNs);
+  if (Unit.QueueWaitNs)
+    Totals.QueueWait.add(*Unit.QueueWaitNs);
+  if (Unit.Reason.empty())
+    return;
+  ReasonTotals &Same = totalsOf(Totals, Unit.Reason);
+  ++Same.Count;
+  if (Unit.Result != Outcome::Succeeded)
+    Same.WastedNs = saturatingAdd(Same.WastedNs, Unit.TotalNs);
+}
+
+void detail::keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share) {
+  auto Place = std::partition_point(
+      Slowest.begin(), Slowest.end(), [&](const UnitShare &S) {
+        return std::tie(Share.Ns, S.Name, S.Kind, S.File) <
+               std::tie(S.Ns, Share.Name, Share.Kind, Share.File);
+      });
+  Slowest.insert(Place, std::move(Share));
+  if (Slowest.size() > Profile::MaxSlowestInPhase)
+    Slowest.pop_back();
 }

@@ -82,17 +82,31 @@ bool isSlower(const UnitRecord &A, const UnitRecord &B);
 /// Sets each node's inclusive time from the self and suspended times.
 void deriveInclusive(CallTree &Tree);
 
-/// Sets the figures of every phase, and the total, from those of the tree.
+/// Sets the figures of every phase, and the total, from those of the tree. What
+/// lies in a "(deeper)" leaf counts for the total alone.
 void derivePhaseTotals(Profile &P);
 
 /// Adds \p Unit to the totals of its kind.
 void countUnit(UnitTotals &Totals, const UnitRecord &Unit);
 
+/// Returns false if keepIfSlowest() would surely drop a unit, so that the
+/// caller need not copy its names.
+inline bool mayBeSlowest(const std::vector<UnitShare> &Slowest, uint64_t Ns,
+                         std::string_view Name) {
+  return Slowest.size() < Profile::MaxSlowestInPhase ||
+         Ns > Slowest.back().Ns ||
+         (Ns == Slowest.back().Ns && Name <= Slowest.back().Name);
+}
+
+/// Adds \p Share to a list like PhaseTotals::SlowestUnits, if it belongs there.
+void keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share);
+
 /// Puts \p Tree in preorder, with siblings in the order of their phases.
 void sortTree(CallTree &Tree);
 
 /// Puts every list in the order that Profile.h states, renumbering phases and
-/// nodes, and keeps only the slowest units and inputs. Equal data comes out
+/// nodes, and cuts each list to its limit. Subjects of one kind and name
+/// become one, and series are padded to one length. Equal data comes out
 /// identical, whatever order it was added in.
 void canonicalize(Profile &P);
 

@@ -6,4 +6,5 @@ phasetime_add_library(Profile
   Filter.cpp
   Histogram.cpp
   Merger.cpp
-  Profile.cpp)
+  Profile.cpp
+  RepeatTable.cpp)

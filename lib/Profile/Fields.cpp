@@ -19,4 +19,23 @@ void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   To.Abandoned = saturatingAdd(To.Abandoned, From.Abandoned);
   addInto(To.InputSize, From.InputSize);
   addInto(To.OutputSize, From.OutputSize);
+  addInto(To.CpuNs, From.CpuNs);
+  To.QueueWait.add(From.QueueWait);
+  for (const auto &[Reason, Part] : From.Reasons) {
+    ReasonTotals &Sum = To.Reasons[Reason];
+    Sum.Count = saturatingAdd(Sum.Count, Part.Count);
+    Sum.WastedNs = saturatingAdd(Sum.WastedNs, Part.WastedNs);
+  }
+}
+
+uint64_t detail::runId(const ProcessInfo &Process) {
+  // Stored profiles hold this hash, so it is FNV-1a for good. It is cut to the
+  // 53 bits that every reader of JSON keeps.
+  std::string Text = Process.HostName;
+  for (uint64_t Part : {Process.Id, Process.StartUnixNs, Process.Resets})
+    Text += ' ' + std::to_string(Part);
+  uint64_t Hash = 0xcbf29ce484222325;
+  for (unsigned char Byte : Text)
+    Hash = (Hash ^ Byte) * 0x100000001b3;
+  return (Hash ^ Hash >> 53) & ((uint64_t(1) << 53) - 1);
 }

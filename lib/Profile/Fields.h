@@ -58,14 +58,45 @@ inline constexpr MisuseField MisuseFields[] = {
     {"clock_steps", "backward clock step", &MisuseCounts::ClockSteps},
 };
 
-/// Indexed by Metric and by Outcome.
-inline constexpr const char *MetricNames[] = {"cpu", "cycles", "instructions",
-                                              "memory", "latency"};
+struct MarkField {
+  const char *Key;
+  bool Provenance::*Member;
+};
+
+inline constexpr MarkField MarkFields[] = {
+    {"partial", &Provenance::Partial},
+    {"counts_are_lower_bounds", &Provenance::CountsAreLowerBounds},
+    {"nesting_lost", &Provenance::NestingLost},
+};
+
+/// Indexed by Metric, Outcome, MisuseKind and EventRole.
+inline constexpr const char *MetricNames[] = {
+    "cpu", "cycles", "instructions", "memory", "latency", "series"};
 inline constexpr const char *OutcomeNames[] = {"succeeded", "failed",
                                                "abandoned"};
+inline constexpr const char *MisuseKindNames[] = {
+    "stray_leave", "skipped_scope", "untimed_scope", "wrong_thread"};
+inline constexpr const char *EventRoleNames[] = {"activation", "continuation",
+                                                 "suspension"};
+
+/// The kinds of subject that reports know. A template stands for all its
+/// instances together, and an instantiation for one of them.
+inline constexpr const char *HeaderKind = "header";
+inline constexpr const char *TemplateKind = "template";
+inline constexpr const char *InstantiationKind = "instantiation";
+inline constexpr const char *FunctionKind = "function";
 
 /// The name of the phase, kind or thread that takes what is past a cap.
 inline constexpr const char *OverflowName = "(overflow)";
+/// The name of the subject that sums those of its kind that are not listed.
+inline constexpr const char *OthersName = "(others)";
+/// The name of the phase, in no group, of the leaves that take what a full
+/// tree has no room for; see CallTree.
+inline constexpr const char *DeeperName = "(deeper)";
+
+inline bool isDeeper(const PhaseTotals &Phase) {
+  return Phase.Name == DeeperName && Phase.Group.empty() && !Phase.SelfNs;
+}
 
 inline uint64_t saturatingAdd(uint64_t A, uint64_t B) {
   return A + B < A ? ~uint64_t(0) : A + B;
@@ -86,6 +117,15 @@ void addInto(Figures &To, const Figures &From);
 
 /// Adds all the units of \p From to \p To.
 void addInto(UnitTotals &To, const UnitTotals &From);
+
+/// Returns the key in Profile::Runs that all the profiles of one recording
+/// share, from one reset to the next.
+uint64_t runId(const ProcessInfo &Process);
+
+template <typename T, typename Predicate>
+void eraseIf(std::vector<T> &List, Predicate Erase) {
+  List.erase(std::remove_if(List.begin(), List.end(), Erase), List.end());
+}
 
 } // namespace phasetime::detail
 

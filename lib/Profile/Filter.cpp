@@ -13,11 +13,6 @@ using namespace phasetime::detail;
 using PhaseMap = std::vector<PhaseIndex>;
 static constexpr PhaseIndex Dropped = ~PhaseIndex(0);
 
-template <typename T, typename Predicate>
-static void eraseIf(std::vector<T> &List, Predicate Erase) {
-  List.erase(std::remove_if(List.begin(), List.end(), Erase), List.end());
-}
-
 template <typename T>
 static void filterList(std::vector<T> &List, const PhaseMap &Map) {
   for (T &Item : List)

@@ -1,4 +1,9 @@
 //===- Histogram.h - Mergeable distribution of durations --------*- C++ -*-===//
+//
+//   const Histogram &Latency = P.UnitKinds.at("baseline").Latency;
+//   uint64_t TailNs = Latency.percentile(99);
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_PROFILE_HISTOGRAM_H
 #define PHASETIME_PROFILE_HISTOGRAM_H
@@ -34,7 +39,13 @@ struct Histogram {
 
   /// Returns the bucket that holds \p Ns.
   static constexpr unsigned bucketOf(uint64_t Ns) {
+#ifdef __GNUC__
     unsigned Shift = 58 - __builtin_clzll(Ns | BucketsPerOctave);
+#else
+    unsigned Shift = 0;
+    while ((Ns >> Shift) / BucketsPerOctave > 1)
+      ++Shift;
+#endif
     return Shift * BucketsPerOctave + static_cast<unsigned>(Ns >> Shift);
   }
   /// Return the least and the greatest value that \p Bucket holds.

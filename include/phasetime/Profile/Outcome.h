@@ -1,4 +1,8 @@
 //===- Outcome.h - How a unit of work ended ---------------------*- C++ -*-===//
+//
+//   Method.finish(Compiled ? Outcome::Succeeded : Outcome::Failed);
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_PROFILE_OUTCOME_H
 #define PHASETIME_PROFILE_OUTCOME_H

@@ -3,6 +3,12 @@
 // The recorder and the importers make a Profile; reports and comparisons read
 // one. Later releases may add members, so initialise these types by name.
 //
+//   Profile Before = snapshot();
+//   compileEverything();
+//   Profile P = difference(snapshot(), Before);
+//   if (const PhaseTotals *Parse = P.find("parse"))
+//     record(Parse->SelfNs.value_or(0));
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_PROFILE_PROFILE_H
@@ -50,10 +56,19 @@ struct Figures {
 };
 
 /// An optional measurement, beyond counts and wall time.
-enum class Metric { Cpu, Cycles, Instructions, Memory, Latency };
+enum class Metric { Cpu, Cycles, Instructions, Memory, Latency, Series };
 
 /// A position in Profile::Phases.
 using PhaseIndex = uint32_t;
+
+/// The time that one phase spent innermost in one finished unit.
+struct UnitShare {
+  /// The unit's, as in UnitRecord.
+  std::string Name;
+  std::string Kind;
+  std::string File;
+  uint64_t Ns = 0;
+};
 
 /// A phase and its figures, over all the places where it ran.
 struct PhaseTotals : Figures {
@@ -62,6 +77,11 @@ struct PhaseTotals : Figures {
   std::string Group;
   /// The durations of finished activations, under Metric::Latency.
   std::optional<Histogram> Latency;
+  /// The units that spent most in this phase, slowest first.
+  std::vector<UnitShare> SlowestUnits;
+  /// Under Metric::Series, the self time in each slice of the recording; see
+  /// Profile::SeriesIntervalNs. It adds up to SelfNs.
+  std::vector<uint64_t> SeriesNs;
 };
 
 /// A place in a call tree. A phase stands at most once on a path: a re-entry
@@ -74,6 +94,10 @@ struct TreeNode : Figures {
 };
 
 /// A call tree in preorder, siblings in the order of Profile::Phases.
+///
+/// Its size is capped. Scopes that found no room are summed in a leaf below the
+/// last node on their path that did. That leaf's phase is named "(deeper)", and
+/// has no figures in Profile::Phases, where the time counts for the real phase.
 using CallTree = std::vector<TreeNode>;
 
 /// A phase and a duration.
@@ -93,6 +117,25 @@ struct UnitRecord {
   Figure OutputSize;
   /// The time that each phase spent innermost in this unit, longest first.
   std::vector<PhaseDuration> Phases;
+  /// Why it ended as it did, such as "too large"; empty if the host gave none.
+  std::string Reason;
+  /// The source file that it came from, if that is known.
+  std::string File;
+  /// The name of the thread that finished it.
+  std::string Thread;
+  /// When it began, since the recording did.
+  Figure StartNs;
+  /// How long it waited before work on it began. Not part of TotalNs.
+  Figure QueueWaitNs;
+  /// The CPU time of its scopes, under Metric::Cpu.
+  Figure CpuNs;
+};
+
+/// The units of one kind that ended for one reason.
+struct ReasonTotals {
+  uint64_t Count = 0;
+  /// The time of those among them that did not succeed.
+  uint64_t WastedNs = 0;
 };
 
 /// All the finished units of one kind.
@@ -103,6 +146,33 @@ struct UnitTotals {
   uint64_t Abandoned = 0;
   Figure InputSize;
   Figure OutputSize;
+  Figure CpuNs;
+  /// Has one value for each unit that has a UnitRecord::QueueWaitNs.
+  Histogram QueueWait;
+  std::map<std::string, ReasonTotals, std::less<>> Reasons;
+};
+
+/// The finished units that share a name, such as a method compiled many times.
+struct RepeatedUnit {
+  std::string Name;
+  std::set<std::string> Kinds;
+  uint64_t Count = 0;
+  uint64_t TotalNs = 0;
+};
+
+/// Something that time was spent on, such as a header or a function.
+struct SubjectTotals {
+  /// "header", "template", "instantiation", "function", or a host's own word.
+  std::string Kind;
+  /// As the host gave it. "(others)" sums those of a kind that are not listed,
+  /// and has no inclusive time, since they may overlap.
+  std::string Name;
+  /// The source file that it came from; of several, the first by name.
+  std::string File;
+  Figure Count;
+  /// The time spent on it, without and with that of the subjects inside it.
+  Figure SelfNs;
+  Figure InclusiveNs;
 };
 
 /// One live thread or, where Count is above 1, several that share a name.
@@ -128,6 +198,17 @@ struct CounterValue {
   uint64_t Value = 0;
 };
 
+/// A named level that rises and falls, such as the length of a queue.
+struct GaugeValue {
+  std::string Name;
+  std::string Group;
+  std::string Description;
+  uint64_t Last = 0;
+  uint64_t Peak = 0;
+  /// Under Metric::Series, the highest level in each slice of the recording.
+  std::vector<uint64_t> Series;
+};
+
 /// How often the host broke the rules. Each has a defined result.
 struct MisuseCounts {
   /// Leaves, suspends and resumes that matched no open scope. Ignored.
@@ -145,7 +226,35 @@ struct MisuseCounts {
   }
 };
 
-/// One activation, or one stretch of it on a fiber.
+/// How a scope was misused; see MisuseCounts.
+enum class MisuseKind {
+  StrayLeave,
+  SkippedScope,
+  UntimedScope,
+  /// A stray leave of a scope that another thread had entered.
+  WrongThread
+};
+
+/// A phase whose scope was misused, and the thread on which that happened.
+struct MisuseRecord {
+  MisuseKind Kind = MisuseKind::StrayLeave;
+  std::string Phase;
+  std::string Group;
+  std::string Thread;
+};
+
+/// What a timeline event shows.
+enum class EventRole {
+  /// An activation, from its beginning.
+  Activation,
+  /// More of an activation that an earlier event began, as after a fiber was
+  /// parked.
+  Continuation,
+  /// Time in which the phase was suspended. It lies in an event of that phase.
+  Suspension
+};
+
+/// An interval that one thread spent in one phase.
 struct TimelineEvent {
   PhaseIndex Phase = 0;
   /// A key of Timeline::ThreadNames.
@@ -154,6 +263,24 @@ struct TimelineEvent {
   uint64_t StartNs = 0;
   uint64_t DurationNs = 0;
   std::string Detail;
+  /// The name of the unit that it worked on, if any.
+  std::string Unit;
+  EventRole Role = EventRole::Activation;
+};
+
+/// The values that a counter or a gauge took.
+struct TimelineTrack {
+  struct Sample {
+    /// Since the recording began.
+    uint64_t AtNs = 0;
+    uint64_t Value = 0;
+  };
+
+  std::string Name;
+  std::string Group;
+  bool IsGauge = false;
+  /// In order of time.
+  std::vector<Sample> Samples;
 };
 
 /// Activations in time. Those of one thread nest, and are listed as they ended.
@@ -162,6 +289,7 @@ struct Timeline {
   std::map<uint32_t, std::string> ThreadNames;
   /// Events that did not fit in the buffers.
   uint64_t Dropped = 0;
+  std::vector<TimelineTrack> Tracks;
 };
 
 /// The process that a profile was taken in.
@@ -176,9 +304,13 @@ struct ProcessInfo {
   Figure IntervalNs;
   /// Whether this is the recording's last profile.
   bool Finished = false;
+  /// How often the recording had been reset. A profile contains the earlier
+  /// ones of its recording that have the same number.
+  uint64_t Resets = 0;
 };
 
-/// How and where a profile was measured. A merge takes the union of each set.
+/// How and where a profile was measured. A merge takes the union of each set,
+/// and has each mark that any of its parts has.
 struct Provenance {
   /// The formats that it was imported from; empty if PhaseTime recorded it.
   std::set<std::string> Sources;
@@ -193,18 +325,34 @@ struct Provenance {
   std::set<std::string> CpuModels;
   Figure MinMHz;
   Figure MaxMHz;
+  /// The source was an excerpt, so rows are missing.
+  bool Partial = false;
+  /// The source dropped short events, so there were at least this many.
+  bool CountsAreLowerBounds = false;
+  /// The source's rows were nested, but no longer show how.
+  bool NestingLost = false;
 };
 
 /// A file that went into a merged profile.
 struct InputRecord {
   std::string Name;
   uint64_t TotalNs = 0;
+  /// Its Profile::SourceFile.
+  std::string SourceFile;
 };
 
 /// Where the time went, in one process or many.
 struct Profile {
-  /// The most entries that Units and SlowestInputs hold.
+  /// The most entries that Units, RepeatedUnits and SlowestInputs hold.
   static constexpr size_t MaxSlowest = 100;
+  /// The most entries that PhaseTotals::SlowestUnits holds.
+  static constexpr size_t MaxSlowestInPhase = 5;
+  /// The most subjects of one kind that are listed, besides "(others)".
+  static constexpr size_t MaxSubjects = 1000;
+  /// The most slices in a series.
+  static constexpr size_t MaxSlices = 256;
+  /// The most entries that MisusedPhases holds.
+  static constexpr size_t MaxMisusedPhases = 8;
 
   /// The time accounted for, with nothing counted twice. In a recorded profile
   /// this is the summed self time; another tool's rows may overlap.
@@ -238,6 +386,32 @@ struct Profile {
   /// The number of files merged, and the slowest of them, slowest first.
   uint64_t NumInputs = 0;
   std::vector<InputRecord> SlowestInputs;
+  /// The runs that a merged profile holds, so that none is counted twice: for
+  /// a hash that identifies each, its ProcessInfo::TakenUnixNs or else 0.
+  std::map<uint64_t, uint64_t> Runs;
+
+  /// The CPU time of the whole process, summed over merged processes.
+  Figure ProcessCpuNs;
+  /// The most memory that the process, or any merged one, had resident.
+  Figure PeakMemoryBytes;
+  /// The file that was being compiled; empty in a merged profile.
+  std::string SourceFile;
+
+  /// Sorted by kind, then slowest first, with "(others)" last.
+  std::vector<SubjectTotals> Subjects;
+  /// The names that more than one unit had, most frequent first.
+  std::vector<RepeatedUnit> RepeatedUnits;
+  /// There were too many names to follow, so RepeatedUnits may count too few.
+  bool RepeatsAreLowerBounds = false;
+  /// Finished units that the unit log had no room for.
+  uint64_t UnloggedUnits = 0;
+  /// Sorted by group, then name.
+  std::vector<GaugeValue> Gauges;
+  /// The length of a slice in every series. The first slice begins with the
+  /// recording, and all series have the same number of slices.
+  Figure SeriesIntervalNs;
+  /// The first few misuses, sorted.
+  std::vector<MisuseRecord> MisusedPhases;
 
   /// Returns the phase with this name and group, or null.
   const PhaseTotals *find(std::string_view Name,
@@ -249,7 +423,9 @@ struct Profile {
 
 /// Returns the sum of two profiles. Order and grouping do not matter. A figure
 /// is summed over the profiles that have it; threads with one name become one
-/// record; the timeline and the process are left out.
+/// record; a gauge takes its greatest values; series are laid over each other
+/// from their starts; the timeline and the process are left out. A subject or
+/// a repeated unit counts only for the profiles that list it.
 Profile merge(const Profile &A, const Profile &B);
 
 /// Returns what happened between two snapshots of one recording, which must not

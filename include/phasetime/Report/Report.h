@@ -1,4 +1,8 @@
 //===- Report.h - Writing a profile -----------------------------*- C++ -*-===//
+//
+//   writeReport(snapshot(), llvm::errs());
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_REPORT_REPORT_H
 #define PHASETIME_REPORT_REPORT_H

@@ -1,7 +1,16 @@
 //===- ReportOptions.h - How a profile is presented -------------*- C++ -*-===//
+//
+//   ReportOptions Options;
+//   Options.Kind = Format::Tree;
+//   Options.FoldPercent = 1;
+//   writeReport(snapshot(), llvm::errs(), Options);
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_REPORT_REPORTOPTIONS_H
 #define PHASETIME_REPORT_REPORTOPTIONS_H
+
+#include <string_view>
 
 namespace phasetime {
 
@@ -17,7 +26,9 @@ enum class Format {
   OpenMetrics,
   CSV,
   Markdown,
-  HTML
+  HTML,
+  /// The main findings, on one screen.
+  Summary
 };
 
 /// The order of rows: greatest first, and ties by name.
@@ -39,6 +50,14 @@ struct ReportOptions {
   bool ShowThreads = false;
   /// Whether to take the probes' estimated cost out of the times.
   bool SubtractOverhead = false;
+  /// Whether to add tables of each phase's slowest units, and of the units
+  /// that share a name.
+  bool ShowUnitDetails = false;
+  /// Whether the summary may use a terminal's colours.
+  bool Color = false;
+  /// The files that the profile was read from, as a shell would take them, for
+  /// a report to name. The text must outlive these options.
+  std::string_view Source;
 };
 
 } // namespace phasetime
