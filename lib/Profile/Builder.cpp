@@ -123,8 +123,8 @@ void detail::countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
 void detail::keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share) {
   auto Place = std::partition_point(
       Slowest.begin(), Slowest.end(), [&](const UnitShare &S) {
-        return std::tie(Share.Ns, S.Name, S.Kind, S.File) <
-               std::tie(S.Ns, Share.Name, Share.Kind, Share.File);
+        return std::tie(Share.Ns, S.Name, S.Kind, S.File, S.Result) <
+               std::tie(S.Ns, Share.Name, Share.Kind, Share.File, Share.Result);
       });
   Slowest.insert(Place, std::move(Share));
   if (Slowest.size() > Profile::MaxSlowestInPhase)

@@ -68,6 +68,7 @@ struct UnitShare {
   std::string Kind;
   std::string File;
   uint64_t Ns = 0;
+  Outcome Result = Outcome::Succeeded;
 };
 
 /// A phase and its figures, over all the places where it ran.
