@@ -2,9 +2,10 @@
 
 #include "Driver/Destination.h"
 #include "Driver/LLVM/LLVMCallLock.h"
+#include "Host/OutputFile.h"
 #include "Host/Process.h"
 #include "Report/Options.h"
-#include "Report/OutputFile.h"
+#include "Report/Text.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,6 +77,18 @@ static Error describe(std::error_code EC, StringRef Place) {
                                  "cannot write " + Place + ": " + EC.message());
 }
 
+namespace {
+
+/// A raw_fd_ostream spins on a full descriptor, and ends the process over an
+/// error, so only its descriptor is used.
+struct StreamInternals : llvm::raw_fd_ostream {
+  static int descriptorOf(const llvm::raw_fd_ostream &OS) {
+    return (OS.*&StreamInternals::get_fd)();
+  }
+};
+
+} // namespace
+
 Error Destination::write(StringRef Report) const {
   if (Pattern.empty()) {
     // Every version of LLVM returns a raw_fd_ostream; not all declare so.
@@ -83,7 +96,9 @@ Error Destination::write(StringRef Report) const {
     auto Stream = llvm::CreateInfoOutputFile();
     Guard.unlock();
     return describe(
-        writeToStream(static_cast<llvm::raw_fd_ostream &>(*Stream), Report),
+        writeToDescriptor(StreamInternals::descriptorOf(
+                              static_cast<llvm::raw_fd_ostream &>(*Stream)),
+                          Report),
         "to -info-output-file");
   }
   if (Pattern == "-") {
@@ -94,5 +109,5 @@ Error Destination::write(StringRef Report) const {
   // If this fails, the write will say why.
   if (InDirectory)
     std::ignore = fs::create_directories(path::parent_path(Path));
-  return writeFileAtomically(Path, Report);
+  return describe(replaceFile(Path, Report), "'" + terminalSafe(Path) + "'");
 }

@@ -19,12 +19,14 @@ set(Linux_sources
   Linux/ThreadGauge.cpp
   Linux/Threads.cpp
   POSIX/OSClock.cpp
+  POSIX/OutputFile.cpp
   POSIX/Process.cpp)
 set(POSIX_sources
   POSIX/CPUCounter.cpp
   POSIX/Identity.cpp
   POSIX/Machine.cpp
   POSIX/OSClock.cpp
+  POSIX/OutputFile.cpp
   POSIX/Process.cpp
   POSIX/ThreadGauge.cpp
   POSIX/Threads.cpp)

@@ -9,7 +9,6 @@ phasetime_add_library(Report
   Formats/Table.cpp
   Formats/Trace.cpp
   Options.cpp
-  OutputFile.cpp
   Overhead.cpp
   Page/HTML.cpp
   Report.cpp

@@ -1,7 +1,7 @@
 //===- Console.cpp - Messages, progress and output ------------------------===//
 
 #include "Console.h"
-#include "Report/OutputFile.h"
+#include "Host/OutputFile.h"
 #include "Report/Text.h"
 
 #include "llvm/Support/Process.h"
@@ -73,5 +73,9 @@ Error tool::writeOutput(StringRef Path,
   std::string Contents;
   raw_string_ostream OS(Contents);
   Write(OS);
-  return detail::writeFileAtomically(Path, OS.str());
+  if (std::error_code EC = phasetime::detail::replaceFile(Path.str(), OS.str()))
+    return createStringError(EC, "cannot write '" +
+                                     phasetime::detail::terminalSafe(Path) +
+                                     "': " + EC.message());
+  return Error::success();
 }

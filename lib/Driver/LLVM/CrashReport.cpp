@@ -1,6 +1,6 @@
 //===- CrashReport.cpp - Our line in LLVM's crash report ------------------===//
 
-#include "Report/OutputFile.h"
+#include "Host/OutputFile.h"
 #include "phasetime/Driver/Recording.h"
 #include "phasetime/Record/Control.h"
 #include "llvm/Support/Signals.h"
@@ -10,15 +10,14 @@
 using namespace phasetime;
 
 static void printOpenScopes(void *) {
-  constexpr int StandardError = 2;
   char Line[2048] = "phasetime: crashed ";
   size_t Prefix = std::strlen(Line);
   size_t Length = describeOpenScopes(Line + Prefix, sizeof(Line) - Prefix);
   if (!Length)
     return;
   Line[Prefix + Length] = '\n';
-  std::ignore =
-      detail::writeToDescriptor(StandardError, {Line, Prefix + Length + 1});
+  std::ignore = detail::writeToDescriptor(detail::StandardError,
+                                          {Line, Prefix + Length + 1});
 }
 
 void phasetime::addToCrashReport() {

@@ -7,7 +7,6 @@
 
 #include "Console.h"
 #include "Process/Workspace.h"
-#include "Report/OutputFile.h"
 #include "Subcommand.h"
 #include "UpdateChecks/CheckLines.h"
 #include "UpdateChecks/LitTest.h"
@@ -279,7 +278,7 @@ Expected<bool> UpdateChecks::update(const std::string &File) const {
   if (*New == *Old)
     return false;
   if (!OnlyCheck)
-    if (Error E = phasetime::detail::writeFileAtomically(File, *New))
+    if (Error E = writeOutput(File, [&](raw_ostream &OS) { OS << *New; }))
       return E;
   outs() << (OnlyCheck ? "stale: " : "updated: ") << File << '\n';
   return true;

@@ -1,16 +1,10 @@
 //===- OutputFile.cpp - Files that appear whole or not at all -------------===//
-//
-// LLVM's TempFile and ToolOutputFile install signal handlers, and its
-// raw_fd_ostream ends the process on an error, so this uses POSIX directly.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Report/OutputFile.h"
-#include "Report/Text.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/Path.h"
+#include "Host/OutputFile.h"
 
+#include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <climits>
 #include <csignal>
 #include <fcntl.h>
@@ -18,7 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -64,14 +57,13 @@ private:
 
 } // namespace
 
-std::error_code phasetime::detail::writeToDescriptor(int FD,
-                                                     StringRef Contents) {
+std::error_code detail::writeToDescriptor(int FD, std::string_view Contents) {
   WriteSignalGuard Guard;
   while (!Contents.empty()) {
     ssize_t Written = ::write(FD, Contents.data(),
                               std::min<size_t>(Contents.size(), INT_MAX));
     if (Written >= 0) {
-      Contents = Contents.drop_front(Written);
+      Contents.remove_prefix(Written);
     } else if (errno == EAGAIN) {
       pollfd Request = {FD, POLLOUT, 0};
       if (::poll(&Request, 1, StallWaitMs) == 0)
@@ -83,17 +75,7 @@ std::error_code phasetime::detail::writeToDescriptor(int FD,
   return {};
 }
 
-std::error_code phasetime::detail::writeToStream(raw_fd_ostream &OS,
-                                                 StringRef Contents) {
-  WriteSignalGuard Guard;
-  OS << Contents;
-  OS.flush();
-  std::error_code EC = OS.error();
-  OS.clear_error();
-  return EC;
-}
-
-static std::error_code writeAndClose(int FD, StringRef Contents) {
+static std::error_code writeAndClose(int FD, std::string_view Contents) {
   std::error_code EC = writeToDescriptor(FD, Contents);
   if (::close(FD) != 0 && !EC && errno != EINTR)
     return lastError();
@@ -101,7 +83,7 @@ static std::error_code writeAndClose(int FD, StringRef Contents) {
 }
 
 static std::error_code writeInPlace(const char *Path, bool IsPipe,
-                                    StringRef Contents) {
+                                    std::string_view Contents) {
   constexpr int StepMs = 10;
   for (int Waited = 0;; Waited += StepMs) {
     int FD = ::open(Path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
@@ -118,17 +100,17 @@ static std::error_code writeInPlace(const char *Path, bool IsPipe,
 
 /// \p Old describes the file at \p Path, if there is one.
 static std::error_code replace(const std::string &Path, const struct stat *Old,
-                               StringRef Contents) {
+                               std::string_view Contents) {
   if (Old && ::access(Path.c_str(), W_OK) != 0)
     return lastError();
 
   static std::atomic<unsigned> Serial;
-  SmallString<256> Temporary;
+  std::string Temporary;
   int FD;
   do {
-    Temporary = sys::path::parent_path(Path);
-    sys::path::append(Temporary, ".phasetime-" + Twine(::getpid()) + "-" +
-                                     Twine(Serial++) + ".tmp");
+    Temporary = Path.substr(0, Path.rfind('/') + 1) + ".phasetime-" +
+                std::to_string(::getpid()) + "-" + std::to_string(Serial++) +
+                ".tmp";
     FD = ::open(Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                 0666);
   } while (FD < 0 && (errno == EEXIST || errno == EINTR));
@@ -146,11 +128,14 @@ static std::error_code replace(const std::string &Path, const struct stat *Old,
 }
 
 /// Returns the descriptor of this process that \p Path names, or -1.
-static int descriptorOf(StringRef Path) {
+static int descriptorOf(std::string_view Path) {
   int FD = -1;
-  if (Path.consume_front("/dev/fd/") || Path.consume_front("/proc/self/fd/"))
-    Path.getAsInteger(10, FD);
-  return FD;
+  const char *End = Path.data() + Path.size();
+  for (std::string_view Folder : {"/dev/fd/", "/proc/self/fd/"})
+    if (Path.substr(0, Folder.size()) == Folder &&
+        std::from_chars(Path.data() + Folder.size(), End, FD).ptr == End)
+      return FD;
+  return -1;
 }
 
 /// If \p Path is a symbolic link, makes it the link's target, even a missing
@@ -164,7 +149,8 @@ static bool followLink(std::string &Path) {
   return true;
 }
 
-static std::error_code writeFile(const std::string &Path, StringRef Contents) {
+std::error_code detail::replaceFile(const std::string &Path,
+                                    std::string_view Contents) {
   std::string Target = Path;
   for (unsigned Links = 0; Links != MaxLinks; ++Links) {
     if (int FD = descriptorOf(Target); FD >= 0)
@@ -179,13 +165,4 @@ static std::error_code writeFile(const std::string &Path, StringRef Contents) {
   if (S_ISREG(Old.st_mode))
     return replace(Target, &Old, Contents);
   return writeInPlace(Path.c_str(), S_ISFIFO(Old.st_mode), Contents);
-}
-
-Error phasetime::detail::writeFileAtomically(StringRef Path,
-                                             StringRef Contents) {
-  std::error_code EC = writeFile(Path.str(), Contents);
-  if (!EC)
-    return Error::success();
-  return make_error<StringError>(
-      "cannot write '" + terminalSafe(Path) + "': " + EC.message(), EC);
 }

@@ -1,6 +1,6 @@
 //===- OutputFileTest.cpp - Files that appear whole or not at all ---------===//
 
-#include "Report/OutputFile.h"
+#include "Host/OutputFile.h"
 
 #include <gtest/gtest.h>
 
@@ -14,8 +14,9 @@
 namespace fs = std::filesystem;
 
 /// Returns the error's text, or "" if there is none.
-static std::string put(const std::string &Path, llvm::StringRef Contents) {
-  return llvm::toString(phasetime::detail::writeFileAtomically(Path, Contents));
+static std::string put(const std::string &Path, std::string_view Contents) {
+  std::error_code EC = phasetime::detail::replaceFile(Path, Contents);
+  return EC ? EC.message() : "";
 }
 
 static std::string get(const std::string &Path) {
@@ -71,13 +72,11 @@ TEST_F(OutputFile, FollowsALinkToAMissingFile) {
   EXPECT_EQ(get(Folder + "/target"), "new");
 }
 
-TEST_F(OutputFile, AnErrorNamesThePathAndTheCause) {
-  EXPECT_EQ(put(Path + "/x", ""),
-            "cannot write '" + Path + "/x': No such file or directory");
-  EXPECT_EQ(put(Folder, ""), "cannot write '" + Folder + "': Is a directory");
+TEST_F(OutputFile, AnErrorNamesTheCause) {
+  EXPECT_EQ(put(Path + "/x", ""), "No such file or directory");
+  EXPECT_EQ(put(Folder, ""), "Is a directory");
   fs::create_symlink("report", Path);
-  EXPECT_EQ(put(Path, ""),
-            "cannot write '" + Path + "': Too many levels of symbolic links");
+  EXPECT_EQ(put(Path, ""), "Too many levels of symbolic links");
 }
 
 TEST_F(OutputFile, AFailedWriteKeepsTheOldFileAndRaisesNoSignal) {
@@ -88,14 +87,14 @@ TEST_F(OutputFile, AFailedWriteKeepsTheOldFileAndRaisesNoSignal) {
   setrlimit(RLIMIT_FSIZE, &Small);
   std::string Message = put(Path, "too long");
   setrlimit(RLIMIT_FSIZE, &Usual);
-  EXPECT_EQ(Message, "cannot write '" + Path + "': File too large");
+  EXPECT_EQ(Message, "File too large");
   EXPECT_EQ(get(Path), "old");
   EXPECT_EQ(numFiles(), 1);
 }
 
 TEST_F(OutputFile, ANamedPipeIsWrittenInPlace) {
   ASSERT_EQ(mkfifo(Path.c_str(), 0600), 0);
-  EXPECT_EQ(put(Path, "lost"), "cannot write '" + Path + "': Broken pipe");
+  EXPECT_EQ(put(Path, "lost"), "Broken pipe");
 
   int Reader = open(Path.c_str(), O_RDONLY | O_NONBLOCK);
   EXPECT_EQ(put(Path, "new"), "");
@@ -110,8 +109,7 @@ TEST_F(OutputFile, AClosedPipeRaisesNoSignal) {
   int Ends[2];
   ASSERT_EQ(pipe(Ends), 0);
   close(Ends[0]);
-  EXPECT_EQ(put(pathOf(Ends[1]), "lost"),
-            "cannot write '" + pathOf(Ends[1]) + "': Broken pipe");
+  EXPECT_EQ(put(pathOf(Ends[1]), "lost"), "Broken pipe");
   close(Ends[1]);
 }
 
