@@ -1,0 +1,4 @@
+target_sources(PhaseTimeRecord PRIVATE
+  SubjectScope.cpp
+  SubjectTable.cpp
+  Subjects.cpp)
