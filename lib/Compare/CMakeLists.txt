@@ -11,8 +11,10 @@ add_library(PhaseTimeCompare STATIC
   Gate/Gate.cpp
   Gate/GateLook.cpp
   Gate/GateReport.cpp
+  Gate/Schedule.cpp
   Grid.cpp
   Growth/Growth.cpp
+  Growth/Sizes.cpp
   Stats/Changes.cpp
   Stats/PhaseNames.cpp
   Stats/Runs.cpp

@@ -37,6 +37,8 @@ struct GrowthOptions {
   std::map<std::string, double> Allowances;
   /// Whether to leave times out.
   bool CountsOnly = false;
+  /// The runs at each size; 0 for five, or for one if times are left out.
+  unsigned NumRuns = 0;
 };
 
 /// A phase or a counter.

@@ -1,20 +1,17 @@
 //===- Scale.cpp - phasetime scale ----------------------------------------===//
 
-#include "Compare/Growth/Growth.h"
+#include "Compare/Growth/Sizes.h"
 #include "Console.h"
 #include "Process/Profiler.h"
 #include "Subcommand.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
-
-static constexpr StringLiteral Placeholder = "{n}";
 
 static Expected<std::set<uint64_t>> parseSizes(StringRef Value) {
   SmallVector<StringRef, 8> Words;
@@ -36,12 +33,6 @@ static Expected<double> parseExponent(StringRef Value) {
   return Exponent;
 }
 
-static std::string withSize(StringRef Command, uint64_t Size) {
-  SmallVector<StringRef, 4> Parts;
-  Command.split(Parts, Placeholder);
-  return join(Parts, std::to_string(Size));
-}
-
 namespace {
 class Scale final : public Command {
 public:
@@ -60,13 +51,14 @@ public:
     Parser.addUnsigned("runs", "N",
                        "Take the best of N runs at each size (default 5, or 1 "
                        "with --counts)",
-                       NumRuns);
+                       Options.NumRuns);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    if (Operands.size() != 1 || !StringRef(Operands[0]).contains(Placeholder))
+    if (Operands.size() != 1 ||
+        !StringRef(Operands[0]).contains(SizePlaceholder))
       return makeError("scale takes one command, in quotes, with " +
-                       Placeholder + " where the size goes");
+                       SizePlaceholder + " where the size goes");
     if (Sizes.size() < 3)
       return makeError("scale needs at least three different sizes, such as "
                        "--sizes=100,200,400,800");
@@ -98,39 +90,12 @@ private:
     Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
     if (!Space)
       return Space.takeError();
-    Profiler Runner(**Space);
-    auto Run = [&](uint64_t Size) {
-      return Runner.run(withSize(Command, Size),
-                        "the command for n = " + Twine(Size));
-    };
-    if (!Options.CountsOnly) {
-      Runner.setDefaultFlags("-time-phases-metrics=cpu");
-      Expected<std::optional<Profile>> WarmUp = Run(*Sizes.rbegin());
-      if (!WarmUp)
-        return WarmUp.takeError();
-      if (probesCostTooMuch(**WarmUp))
-        Runner.setDefaultFlags("");
-    }
-
-    ProfilesBySize Profiles;
-    unsigned Rounds = NumRuns ? NumRuns : Options.CountsOnly ? 1 : 5;
-    // Each round takes every size, so that a slow spell cannot tilt the fit.
-    for (unsigned Round = 0; Round != Rounds; ++Round)
-      for (uint64_t Size : Sizes) {
-        showProgress("round " + Twine(Round + 1) + " of " + Twine(Rounds) +
-                     ", n = " + Twine(Size));
-        Expected<std::optional<Profile>> P = Run(Size);
-        if (!P)
-          return P.takeError();
-        Profiles[Size].push_back(std::move(**P));
-      }
-    return Profiles;
+    Profiler Host(**Space);
+    return runSizes(Command, Sizes, Options, Host);
   }
 
   std::set<uint64_t> Sizes;
   GrowthOptions Options;
-  /// 0 stands for the default.
-  unsigned NumRuns = 0;
 };
 } // namespace
 

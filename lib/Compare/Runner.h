@@ -1,0 +1,56 @@
+//===- Runner.h - What runs commands for a comparison -----------*- C++ -*-===//
+//
+// The gate and the growth check decide what to run, and when. A Runner does it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_COMPARE_RUNNER_H
+#define PHASETIME_LIB_COMPARE_RUNNER_H
+
+#include "phasetime/Profile/Profile.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
+
+#include <chrono>
+
+namespace phasetime::compare {
+
+using TimePoint = std::chrono::steady_clock::time_point;
+
+struct RunRequest {
+  /// A shell command, and what messages call it.
+  std::string Command;
+  std::string What;
+  /// What to record besides time, unless the user has chosen.
+  std::set<Metric> Metrics;
+  /// When to kill the command.
+  TimePoint Limit = TimePoint::max();
+};
+
+class Runner {
+public:
+  virtual ~Runner() = default;
+
+  /// Returns the sum of the profiles of all the processes that a command
+  /// starts, or nothing if it was killed. It is an error if the command fails.
+  virtual llvm::Expected<std::optional<Profile>>
+  run(const RunRequest &Request) = 0;
+
+  /// Returns whether this machine counts instructions in hardware.
+  virtual bool hasCounters() const = 0;
+  virtual TimePoint now() const { return std::chrono::steady_clock::now(); }
+
+  /// Tell the user how far the work is, or of something amiss.
+  virtual void progress(const llvm::Twine &) {}
+  virtual void warn(const llvm::Twine &) {}
+};
+
+/// Returns whether metrics should be done without. They cost system calls at
+/// every scope, and where scopes are short those drown the work.
+inline bool metricsCostTooMuch(const Profile &P) {
+  return P.OverheadNs.value_or(0) > P.TotalNs / 4;
+}
+
+} // namespace phasetime::compare
+
+#endif // PHASETIME_LIB_COMPARE_RUNNER_H
