@@ -8,6 +8,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <chrono>
+#include <cstdlib>
 #include <utility>
 
 using namespace llvm;
@@ -26,19 +27,27 @@ static std::string escapeControls(const Twine &Message) {
   return Result;
 }
 
+bool tool::allowsColor() {
+  return StringRef(std::getenv("NO_COLOR")).empty() &&
+         StringRef(std::getenv("TERM")) != "dumb";
+}
+
 void tool::printError(const Twine &Message) {
   clearProgress();
-  WithColor::error(errs(), "phasetime") << escapeControls(Message) + '\n';
+  WithColor::error(errs(), "phasetime", !allowsColor())
+      << escapeControls(Message) + '\n';
 }
 
 void tool::printWarning(const Twine &Message) {
   clearProgress();
-  WithColor::warning(errs(), "phasetime") << escapeControls(Message) + '\n';
+  WithColor::warning(errs(), "phasetime", !allowsColor())
+      << escapeControls(Message) + '\n';
 }
 
 void tool::printNote(const Twine &Message) {
   clearProgress();
-  WithColor::note(errs(), "phasetime") << escapeControls(Message) + '\n';
+  WithColor::note(errs(), "phasetime", !allowsColor())
+      << escapeControls(Message) + '\n';
 }
 
 void tool::showProgress(const Twine &Text) {

@@ -7,5 +7,6 @@ target_sources(phasetime PRIVATE
   Merge.cpp
   Scale.cpp
   Show.cpp
+  ShowOptions.cpp
   Top.cpp
   TopView.cpp)

@@ -1,0 +1,66 @@
+//===- ShowOptions.h - Choosing and writing a report ------------*- C++ -*-===//
+
+#ifndef PHASETIME_UTILS_PHASETIME_COMMANDS_SHOWOPTIONS_H
+#define PHASETIME_UTILS_PHASETIME_COMMANDS_SHOWOPTIONS_H
+
+#include "OptionParser.h"
+
+#include "Import/Import.h"
+#include "llvm/Support/GlobPattern.h"
+
+namespace phasetime::tool {
+
+/// The names or wildcard patterns given to one option.
+class Selection {
+public:
+  explicit Selection(const char *Noun) : Noun(Noun) {}
+
+  void addOption(OptionParser &Parser, const char *Help);
+
+  bool empty() const { return Patterns.empty(); }
+
+  /// Returns whether \p Name is selected, as all are if there is no pattern.
+  bool matches(llvm::StringRef Name);
+
+  /// Fails if a pattern has matched nothing, which is most likely a typo.
+  llvm::Error checkAllMatched() const;
+
+private:
+  struct Pattern {
+    llvm::StringRef Text;
+    /// Absent for a name such as "operator[", which can still match as it is.
+    std::optional<llvm::GlobPattern> Glob;
+    bool Matched = false;
+  };
+
+  const char *Noun;
+  std::vector<Pattern> Patterns;
+  std::set<std::string> Seen;
+};
+
+/// The options that `show` and `run` share.
+class ShowOptions {
+public:
+  void addOptions(OptionParser &Parser);
+
+  /// Fails if the report could not be written where it is to go.
+  llvm::Error check() const;
+
+  /// Removes from \p P what the filters leave out.
+  void applyFilters(Profile &P);
+
+  /// Writes the report on \p P, which the filters have been applied to, and
+  /// which a shell could name as \p Inputs.
+  llvm::Error write(const Profile &P, llvm::ArrayRef<std::string> Inputs) const;
+
+  std::string Output;
+  ReportOptions Report;
+  importer::InputOptions Reading;
+
+private:
+  Selection Phases{"phase"}, Groups{"group"}, Threads{"thread"};
+};
+
+} // namespace phasetime::tool
+
+#endif // PHASETIME_UTILS_PHASETIME_COMMANDS_SHOWOPTIONS_H
