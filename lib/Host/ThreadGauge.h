@@ -16,7 +16,7 @@ public:
     CpuNs,
     Cycles,
     Instructions,
-    /// The thread's page faults, times the page size.
+    /// The memory that the thread's page faults brought in.
     FaultedBytes
   };
 
@@ -34,6 +34,10 @@ public:
   /// keeps errno. Any thread may call it, even after the measured one has
   /// exited; it returns nothing where that thread cannot read the value.
   virtual std::optional<uint64_t> read() const = 0;
+
+  /// Returns whether a read has found that the count missed a part of what the
+  /// thread used. It then has no value for good. Any thread may call it.
+  virtual bool missedEvents() const { return false; }
 };
 
 } // namespace phasetime::detail

@@ -3,6 +3,7 @@
 #include "Host/Linux/PerfEvent.h"
 #include "Host/POSIX/ClockTime.h"
 
+#include <atomic>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
 #include <system_error>
@@ -23,16 +24,21 @@ public:
     struct {
       uint64_t Count, EnabledNs, RunningNs;
     } Reading;
-    if (::read(File, &Reading, sizeof(Reading)) != sizeof(Reading))
-      return std::nullopt;
-    // A counter that was off the hardware for a while has missed events.
-    if (Reading.RunningNs < Reading.EnabledNs)
+    // A counter that found no room on the hardware reads as an empty file, and
+    // one that was off it for a while has run for less than its time.
+    if (::read(File, &Reading, sizeof(Reading)) != sizeof(Reading) ||
+        Reading.RunningNs < Reading.EnabledNs)
+      Missed = true;
+    if (Missed)
       return std::nullopt;
     return Reading.Count;
   }
 
+  bool missedEvents() const override { return Missed; }
+
 private:
   int File;
+  mutable std::atomic<bool> Missed{false};
 };
 
 } // namespace
@@ -78,5 +84,9 @@ std::unique_ptr<ThreadGauge> detail::openPerfEvent(uint32_t Type,
     WhyNot = explain(errno);
     return nullptr;
   }
-  return std::make_unique<PerfGauge>(int(File));
+  return adoptPerfEvent(int(File));
+}
+
+std::unique_ptr<ThreadGauge> detail::adoptPerfEvent(int File) {
+  return std::make_unique<PerfGauge>(File);
 }

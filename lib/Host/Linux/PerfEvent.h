@@ -13,6 +13,9 @@ std::unique_ptr<ThreadGauge> openPerfEvent(uint32_t Type, uint64_t Config,
                                            uint64_t Thread,
                                            std::string &WhyNot);
 
+/// Returns a gauge that reads, and in the end closes, an open event.
+std::unique_ptr<ThreadGauge> adoptPerfEvent(int File);
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_HOST_LINUX_PERFEVENT_H

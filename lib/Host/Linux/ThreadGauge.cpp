@@ -1,8 +1,11 @@
 //===- ThreadGauge.cpp - A thread's resources on Linux --------------------===//
 
+#include "Host/Linux/KernelFile.h"
 #include "Host/Linux/PerfEvent.h"
 #include "Host/POSIX/ClockTime.h"
 
+#include <algorithm>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <pthread.h>
 #include <sys/resource.h>
@@ -26,19 +29,80 @@ private:
   clockid_t Id;
 };
 
+/// Counts the bytes of a thread's page faults. The kernel counts a fault that
+/// maps a transparent huge page like any other, so those are found from the
+/// memory that the process gained beyond a small page for each of its faults.
 class FaultGauge final : public ThreadGauge {
 public:
-  std::optional<uint64_t> read() const override {
+  FaultGauge() {
     ErrnoKeeper Keeper;
-    rusage Usage;
-    if (currentThreadId() != Thread || getrusage(RUSAGE_THREAD, &Usage) != 0)
+    char Text[64];
+    if (readShortFile("/sys/kernel/mm/transparent_hugepage/enabled", Text,
+                      sizeof(Text))
+            .find("[never]") != std::string_view::npos)
+      return;
+    HugeSize =
+        leadingInteger(
+            readShortFile("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size",
+                          Text, sizeof(Text)))
+            .value_or(0);
+    if (HugeSize > PageSize)
+      Statm = ::open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    read();
+  }
+
+  ~FaultGauge() override {
+    if (Statm >= 0)
+      close(Statm);
+  }
+
+  std::optional<uint64_t> read() const override {
+    if (currentThreadId() != Thread)
       return std::nullopt;
-    return uint64_t(Usage.ru_minflt + Usage.ru_majflt) * PageSize;
+    ErrnoKeeper Keeper;
+    int64_t Faults = countFaults(RUSAGE_THREAD);
+    if (std::optional<int64_t> Surplus = surplusBytes()) {
+      int64_t Extra = HugeSize - PageSize;
+      // Rounding drops the error of the kernel's batched counts.
+      if (LastSurplus)
+        HugeBytes += Extra * std::clamp<int64_t>(
+                                 (*Surplus - *LastSurplus + Extra / 2) / Extra,
+                                 0, Faults - LastFaults);
+      LastSurplus = Surplus;
+      LastFaults = Faults;
+    }
+    return Faults * PageSize + HugeBytes;
   }
 
 private:
+  static int64_t countFaults(int Who) {
+    rusage Usage = {};
+    getrusage(Who, &Usage);
+    return Usage.ru_minflt + Usage.ru_majflt;
+  }
+
+  /// Returns the process's anonymous memory, less a page for each fault.
+  std::optional<int64_t> surplusBytes() const {
+    char Buffer[128];
+    ssize_t Size = Statm < 0 ? 0 : pread(Statm, Buffer, sizeof(Buffer), 0);
+    if (Size <= 0)
+      return std::nullopt;
+    // The first fields are the pages that are mapped, resident and shared.
+    std::string_view Fields(Buffer, Size);
+    takeUntil(Fields, ' ');
+    int64_t Resident = leadingInteger(takeUntil(Fields, ' ')).value_or(0);
+    int64_t Shared = leadingInteger(Fields).value_or(0);
+    return (Resident - Shared - countFaults(RUSAGE_SELF)) * PageSize;
+  }
+
   uint64_t Thread = currentThreadId();
-  uint64_t PageSize = sysconf(_SC_PAGESIZE);
+  int64_t PageSize = sysconf(_SC_PAGESIZE);
+  int64_t HugeSize = 0;
+  /// Open only if there may be huge pages.
+  int Statm = -1;
+  mutable std::optional<int64_t> LastSurplus;
+  mutable int64_t LastFaults = 0;
+  mutable int64_t HugeBytes = 0;
 };
 
 } // namespace

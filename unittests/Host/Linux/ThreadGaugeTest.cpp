@@ -1,0 +1,66 @@
+//===- ThreadGaugeTest.cpp - Gauges when the kernel is not simple ---------===//
+
+#include "Host/Linux/PerfEvent.h"
+
+#include "gtest/gtest.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace phasetime::detail;
+
+namespace {
+
+/// A pipe that gives a gauge what the kernel would.
+class PerfReadings : public testing::Test {
+protected:
+  void SetUp() override {
+    ASSERT_EQ(pipe(Ends), 0);
+    Gauge = adoptPerfEvent(Ends[0]);
+  }
+
+  void supply(uint64_t Count, uint64_t EnabledNs, uint64_t RunningNs) {
+    uint64_t Reading[] = {Count, EnabledNs, RunningNs};
+    ASSERT_EQ(write(Ends[1], Reading, sizeof(Reading)),
+              ssize_t(sizeof(Reading)));
+  }
+
+  int Ends[2];
+  std::unique_ptr<ThreadGauge> Gauge;
+};
+
+TEST_F(PerfReadings, ACounterThatWasOffTheHardwareHasNoValue) {
+  supply(5, 10, 10);
+  supply(7, 20, 19);
+  close(Ends[1]);
+  EXPECT_EQ(Gauge->read(), 5u);
+  EXPECT_FALSE(Gauge->missedEvents());
+  EXPECT_EQ(Gauge->read(), std::nullopt);
+  EXPECT_TRUE(Gauge->missedEvents());
+}
+
+TEST_F(PerfReadings, ACounterThatFoundNoRoomHasNoValue) {
+  close(Ends[1]);
+  EXPECT_EQ(Gauge->read(), std::nullopt);
+  EXPECT_TRUE(Gauge->missedEvents());
+}
+
+TEST(ThreadGauge, CountsAllTheBytesOfHugePages) {
+  constexpr size_t MiB = 1 << 20, Size = 64 * MiB;
+  void *Memory = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(Memory, MAP_FAILED);
+  madvise(Memory, Size, MADV_HUGEPAGE);
+  std::string WhyNot;
+  auto Gauge = ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot);
+  uint64_t Start = Gauge->read().value();
+  for (size_t I = 0; I < Size; I += 4096)
+    static_cast<volatile char *>(Memory)[I] = 1;
+  uint64_t Bytes = Gauge->read().value() - Start;
+  munmap(Memory, Size);
+  EXPECT_GE(Bytes, Size - 8 * MiB);
+  // A sanitizer's shadow memory counts too.
+  EXPECT_LE(Bytes, 2 * Size);
+}
+
+} // namespace
