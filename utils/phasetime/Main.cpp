@@ -1,6 +1,7 @@
 //===- Main.cpp - The phasetime tool --------------------------------------===//
 
 #include "Console.h"
+#include "Process/Supervisor.h"
 #include "Subcommand.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -115,6 +116,8 @@ static Error finishStreams() {
 }
 
 int main(int Argc, char **Argv) {
+  if (Argc > 4 && Argv[1] == StringRef(SupervisorFlag))
+    supervise(Argv + 2);
   std::set_new_handler(reportOutOfMemory);
   Expected<ExitCode> Result = dispatch({Argv + 1, Argv + Argc});
   clearProgress();

@@ -25,7 +25,7 @@ static std::string metricFlag(const std::set<Metric> &Metrics) {
   return Flag;
 }
 
-Profiler::Profiler(const Workspace &Space)
+Profiler::Profiler(Workspace &Space)
     : Space(Space), NextNote(now() + NoteInterval) {
   if (const char *Flags = std::getenv(Variable))
     UserFlags = Flags;
@@ -42,11 +42,14 @@ Profiler::run(const compare::RunRequest &Request) {
                       " -time-phases -time-phases-format=json "
                       "-time-phases-output=" +
                       shellQuote(*Folder);
-  setenv(Variable, Flags.c_str(), /*overwrite=*/1);
-  Expected<bool> Ended = Space.run({"/bin/sh", "-c", Command}, What, Limit);
+  ChildOptions Child;
+  Child.Args = {"/bin/sh", "-c", Command};
+  Child.Environment[Variable] = Flags;
+  Child.Limit = Limit;
+  Expected<ChildResult> Ended = Space.run(Child, What);
   if (!Ended)
     return Ended.takeError();
-  if (!*Ended)
+  if (Ended->TimedOut)
     return std::nullopt;
 
   if (isEmptyFolder(*Folder))

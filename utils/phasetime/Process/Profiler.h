@@ -11,7 +11,7 @@ namespace phasetime::tool {
 /// Runs shell commands, and collects their profiles through PHASETIME_OPTIONS.
 class Profiler final : public compare::Runner {
 public:
-  explicit Profiler(const Workspace &Space);
+  explicit Profiler(Workspace &Space);
 
   llvm::Expected<std::optional<Profile>>
   run(const compare::RunRequest &Request) override;
@@ -20,7 +20,7 @@ public:
   void warn(const llvm::Twine &Text) override;
 
 private:
-  const Workspace &Space;
+  Workspace &Space;
   /// When a log that is no terminal next hears of the progress.
   Deadline NextNote;
   std::string UserFlags;

@@ -1,9 +1,4 @@
 //===- Workspace.cpp - A scratch folder, and child processes --------------===//
-//
-// llvm::sys::ExecuteAndWait times out only in whole seconds, and then kills the
-// shell but not what the shell started.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Process/Workspace.h"
 #include "Console.h"
@@ -14,28 +9,11 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-
-#include <cstring>
-#include <fcntl.h>
-#include <optional>
-#include <spawn.h>
-#include <sys/select.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-// POSIX leaves this for programs to declare.
-extern char **environ; // NOLINT(readability-identifier-naming)
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
-
-static volatile std::sig_atomic_t EndingSignal = 0;
-
-static void noteSignal(int Signal) {
-  if (Signal != SIGCHLD)
-    EndingSignal = Signal;
-}
 
 Expected<std::unique_ptr<Workspace>> Workspace::create() {
   SmallString<128> Temporary, Folder;
@@ -47,23 +25,9 @@ Expected<std::unique_ptr<Workspace>> Workspace::create() {
   if (Failure)
     return makeError("cannot make a folder in " + Temporary + ": " +
                      Failure.message() + "; set TMPDIR");
-  return std::unique_ptr<Workspace>(new Workspace(Folder.str().str()));
-}
-
-Workspace::Workspace(std::string Folder) : Folder(std::move(Folder)) {
-  // These are delivered only while run() waits, so that it misses none.
-  sigset_t Blocked;
-  sigemptyset(&Blocked);
-  for (int Signal : {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM}) {
-    struct sigaction &Old = OldActions[Signal], New = {};
-    sigaction(Signal, nullptr, &Old);
-    if (Signal != SIGCHLD && Old.sa_handler == SIG_IGN)
-      continue;
-    New.sa_handler = noteSignal;
-    sigaction(Signal, &New, nullptr);
-    sigaddset(&Blocked, Signal);
-  }
-  sigprocmask(SIG_BLOCK, &Blocked, &OldMask);
+  std::unique_ptr<Workspace> Space(new Workspace);
+  Space->Folder = Folder.str().str();
+  return Space;
 }
 
 Workspace::~Workspace() {
@@ -71,11 +35,6 @@ Workspace::~Workspace() {
           sys::fs::remove_directories(Folder, /*IgnoreErrors=*/false))
     printWarning("cannot remove " + Folder + ": " + Failure.message());
   clearProgress();
-  for (const auto &[Signal, Old] : OldActions)
-    sigaction(Signal, &Old, nullptr);
-  sigprocmask(SIG_SETMASK, &OldMask, nullptr);
-  if (EndingSignal)
-    raise(EndingSignal);
 }
 
 std::string Workspace::path(const Twine &Name) const {
@@ -92,76 +51,32 @@ Expected<std::string> Workspace::freshFolder(const Twine &Name) const {
   return Path;
 }
 
-/// Starts a program in a process group of its own, and returns 0 or an errno.
-static int spawn(pid_t &Child, ArrayRef<std::string> Args,
-                 const std::string &Output, const sigset_t &Mask) {
-  std::vector<char *> Argv;
-  for (const std::string &Arg : Args)
-    Argv.push_back(const_cast<char *>(Arg.c_str()));
-  Argv.push_back(nullptr);
-
-  posix_spawn_file_actions_t Files;
-  posix_spawn_file_actions_init(&Files);
-  posix_spawn_file_actions_addopen(&Files, 0, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&Files, 1, Output.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  posix_spawn_file_actions_adddup2(&Files, 1, 2);
-  posix_spawnattr_t Attributes;
-  posix_spawnattr_init(&Attributes);
-  posix_spawnattr_setflags(&Attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-  posix_spawnattr_setsigmask(&Attributes, &Mask);
-  int Failure =
-      posix_spawnp(&Child, Argv[0], &Files, &Attributes, Argv.data(), environ);
-  posix_spawnattr_destroy(&Attributes);
-  posix_spawn_file_actions_destroy(&Files);
-  return Failure;
-}
-
-/// Returns the child's status, or nothing if it had to be killed.
-static std::optional<int> await(pid_t Child, Deadline Limit, sigset_t Mask) {
-  using namespace std::chrono;
-  sigdelset(&Mask, SIGCHLD);
-  int Status = 0;
-  while (waitpid(Child, &Status, WNOHANG) == 0) {
-    nanoseconds Left = Limit - steady_clock::now();
-    if (Left <= 0ns || EndingSignal) {
-      kill(-Child, SIGKILL);
-      // It may have left its group.
-      kill(Child, SIGKILL);
-      waitpid(Child, &Status, 0);
-      return std::nullopt;
-    }
-    timespec Wait = {};
-    Wait.tv_sec = Left / 1s;
-    Wait.tv_nsec = (Left % 1s).count();
-    pselect(0, nullptr, nullptr, nullptr, &Wait, &Mask);
-  }
-  return Status;
-}
-
-Expected<bool> Workspace::run(ArrayRef<std::string> Args, const Twine &What,
-                              Deadline Limit) const {
-  pid_t Child = 0;
-  if (int Failure = spawn(Child, Args, path("output"), OldMask))
-    return makeError("cannot start " + Args[0] + ": " + std::strerror(Failure));
-  std::optional<int> Status = await(Child, Limit, OldMask);
-  if (EndingSignal)
+Expected<ChildResult> Workspace::run(ChildOptions Options, const Twine &What) {
+  if (std::error_code Failure =
+          sys::fs::openFileForWrite(outputPath(), Options.OutputFD))
+    return makeError(outputPath() + ": " + Failure.message());
+  Options.ErrorFD = Options.OutputFD;
+  Options.Background = true;
+  Expected<ChildResult> Result = runChild(Options, Signals);
+  if (std::error_code Failure =
+          sys::Process::SafelyCloseFileDescriptor(Options.OutputFD))
+    printWarning(outputPath() + ": " + Failure.message());
+  if (!Result || Result->TimedOut)
+    return Result;
+  if (Signals.interrupted())
     return makeError("interrupted");
-  if (!Status)
-    return false;
-  if (WIFSIGNALED(*Status))
-    return makeError(What + " was ended by signal " + Twine(WTERMSIG(*Status)) +
+  if (Result->Signal)
+    return makeError(What + " was ended by signal " + Twine(Result->Signal) +
                      quoteOutput());
-  if (int Code = WEXITSTATUS(*Status))
-    return makeError(What + " failed with exit code " + Twine(Code) +
-                     quoteOutput());
-  return true;
+  if (Result->ExitCode)
+    return makeError(What + " failed with exit code " +
+                     Twine(Result->ExitCode) + quoteOutput());
+  return Result;
 }
 
 std::string Workspace::quoteOutput() const {
   constexpr size_t MaxLines = 10, MaxBytes = 2000;
-  auto File = MemoryBuffer::getFile(path("output"));
+  auto File = MemoryBuffer::getFile(outputPath());
   if (!File || (*File)->getBuffer().rtrim().empty())
     return "";
   SmallVector<StringRef, 0> Lines;

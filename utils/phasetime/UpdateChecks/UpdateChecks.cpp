@@ -85,7 +85,7 @@ private:
   std::string makeScript(const LitTest &Test, StringRef File,
                          const Workspace &Space) const;
   Expected<std::vector<Call>> runTest(const LitTest &Test, StringRef File,
-                                      const Workspace &Space) const;
+                                      Workspace &Space) const;
   Expected<std::string> refresh(StringRef Text, StringRef File) const;
   Expected<bool> update(const std::string &File) const;
 
@@ -168,15 +168,15 @@ static std::optional<Call> parseCall(StringRef Saved, StringRef File) {
   return C;
 }
 
-Expected<std::vector<Call>>
-UpdateChecks::runTest(const LitTest &Test, StringRef File,
-                      const Workspace &Space) const {
+Expected<std::vector<Call>> UpdateChecks::runTest(const LitTest &Test,
+                                                  StringRef File,
+                                                  Workspace &Space) const {
   for (const char *Name : {"run", "calls"})
     if (Error E = Space.freshFolder(Name).takeError())
       return E;
-  if (Error E =
-          Space.run({"bash", "-c", makeScript(Test, File, Space)}, "a RUN line")
-              .takeError())
+  ChildOptions Shell;
+  Shell.Args = {"bash", "-c", makeScript(Test, File, Space)};
+  if (Error E = Space.run(Shell, "a RUN line").takeError())
     return E;
 
   std::vector<Call> Calls;

@@ -1,0 +1,54 @@
+//===- Child.h - Running a program, and measuring it ------------*- C++ -*-===//
+//
+// llvm::sys::ExecuteAndWait times out only in whole seconds, and then kills the
+// shell but not what the shell started.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_UTILS_PHASETIME_PROCESS_CHILD_H
+#define PHASETIME_UTILS_PHASETIME_PROCESS_CHILD_H
+
+#include "Process/Signals.h"
+#include "llvm/Support/Error.h"
+
+namespace phasetime::tool {
+
+struct ChildOptions {
+  /// A program from PATH, and its arguments.
+  std::vector<std::string> Args;
+  /// Variables to set, beside those of the tool.
+  std::map<std::string, std::string> Environment;
+  /// Descriptors for its standard output and error; -1 for the tool's own.
+  int OutputFD = -1;
+  int ErrorFD = -1;
+  /// A background program has no input and a process group of its own, which
+  /// is killed when the program ends, or two seconds after a signal. Any other
+  /// shares the tool's input and terminal, and ends when it sees fit.
+  bool Background = false;
+  /// When to kill it.
+  Deadline Limit = Deadline::max();
+};
+
+struct ChildResult {
+  /// The exit code, or else the signal that ended the program.
+  int ExitCode = 0;
+  int Signal = 0;
+  /// Whether it was killed at its limit.
+  bool TimedOut = false;
+
+  uint64_t ElapsedNs = 0;
+  /// User and system time, of the program and of its descendants that ended.
+  uint64_t CpuNs = 0;
+  /// The peak resident memory of the largest of those processes.
+  uint64_t PeakMemoryBytes = 0;
+};
+
+/// Runs a program to its end, and passes on any signal to end the tool. After
+/// such a signal, at the limit, or if the tool is killed outright, none of the
+/// program's descendants is left. It is an error only if it cannot be started.
+llvm::Expected<ChildResult> runChild(const ChildOptions &Options,
+                                     DeferredSignals &Signals);
+
+} // namespace phasetime::tool
+
+#endif // PHASETIME_UTILS_PHASETIME_PROCESS_CHILD_H

@@ -1,0 +1,71 @@
+//===- Signals.cpp - Putting off the signals that end the tool ------------===//
+
+#include "Process/Signals.h"
+
+#include <algorithm>
+#include <sys/select.h>
+
+using namespace phasetime::tool;
+
+static volatile std::sig_atomic_t LastSignal = 0, LastWasFromTerminal = 0;
+
+static void noteSignal(int Signal, siginfo_t *Info, void *) {
+  if (Signal == SIGCHLD)
+    return;
+  LastSignal = Signal;
+  LastWasFromTerminal =
+      (Signal == SIGINT || Signal == SIGQUIT) && Info->si_code != SI_USER;
+}
+
+DeferredSignals::DeferredSignals() {
+  sigset_t Blocked;
+  sigemptyset(&Blocked);
+  for (int Signal : {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM}) {
+    struct sigaction Old = {}, New = {};
+    sigaction(Signal, nullptr, &Old);
+    // nohup is obeyed. But a script's background job ignores SIGINT without
+    // having asked to, and would go on running commands after Ctrl-C.
+    if (Old.sa_handler == SIG_IGN && Signal != SIGCHLD && Signal != SIGINT)
+      continue;
+    OldActions[Signal] = Old;
+    New.sa_sigaction = noteSignal;
+    New.sa_flags = SA_SIGINFO;
+    sigaction(Signal, &New, nullptr);
+    sigaddset(&Blocked, Signal);
+  }
+  sigprocmask(SIG_BLOCK, &Blocked, &OldMask);
+}
+
+DeferredSignals::~DeferredSignals() {
+  for (const auto &[Signal, Old] : OldActions)
+    sigaction(Signal, &Old, nullptr);
+  sigprocmask(SIG_SETMASK, &OldMask, nullptr);
+  if (Ending) {
+    std::signal(Ending, SIG_DFL);
+    std::raise(Ending);
+  }
+}
+
+DeferredSignals::Event DeferredSignals::wait(int FD, Deadline Limit) {
+  using namespace std::chrono;
+  sigset_t Mask = OldMask;
+  for (const auto &Entry : OldActions)
+    sigdelset(&Mask, Entry.first);
+  nanoseconds Left = std::max<nanoseconds>(Limit - steady_clock::now(), 0ns);
+  timespec Timeout = {};
+  Timeout.tv_sec = Left / 1s;
+  Timeout.tv_nsec = (Left % 1s).count();
+  fd_set Files;
+  FD_ZERO(&Files);
+  FD_SET(FD, &Files);
+
+  LastSignal = 0;
+  Event Result;
+  Result.Readable =
+      pselect(FD + 1, &Files, nullptr, nullptr, &Timeout, &Mask) > 0;
+  if (LastSignal) {
+    Ending = Result.Signal = LastSignal;
+    Result.FromTerminal = LastWasFromTerminal;
+  }
+  return Result;
+}

@@ -1,0 +1,148 @@
+//===- Supervisor.cpp - The process that watches a program ----------------===//
+
+#include "Process/Supervisor.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#if __has_include(<sys/prctl.h>)
+#include <sys/prctl.h>
+#endif
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+using namespace std::chrono;
+
+#ifdef __APPLE__
+static constexpr uint64_t BytesPerRssUnit = 1;
+#else
+static constexpr uint64_t BytesPerRssUnit = 1024;
+#endif
+
+[[noreturn]] static void finish(int Socket, const SupervisorReport &Report) {
+  send(Socket, &Report, sizeof(Report), MSG_NOSIGNAL);
+  std::_Exit(0);
+}
+
+/// Kills the children that /proc lists, and returns whether there were any.
+static bool killChildren() {
+  bool Found = false;
+  std::string Self = std::to_string(getpid());
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry("/proc", Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure)) {
+    pid_t Id = 0;
+    if (sys::path::filename(Entry->path()).getAsInteger(10, Id))
+      continue;
+    // It reads "ID (NAME) STATE PARENT ...".
+    auto Stat = MemoryBuffer::getFileAsStream(Entry->path() + "/stat");
+    if (!Stat)
+      continue;
+    StringRef FromState = (*Stat)->getBuffer().rsplit(") ").second;
+    if (FromState.split(' ').second.split(' ').first == Self)
+      Found |= kill(Id, SIGKILL) == 0;
+  }
+  return Found;
+}
+
+static pid_t start(char **Args, bool Background, int Socket) {
+  pid_t Program = fork();
+  // Both do this, so that neither need wait for the other.
+  if (Background && Program >= 0)
+    setpgid(Program, 0);
+  if (Program > 0)
+    return Program;
+  if (Program == 0) {
+    sigset_t None;
+    sigemptyset(&None);
+    for (int Signal : {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM})
+      if (std::signal(Signal, SIG_DFL) == SIG_IGN)
+        std::signal(Signal, SIG_IGN);
+    sigprocmask(SIG_SETMASK, &None, nullptr);
+    execvp(Args[0], Args);
+  }
+  finish(Socket, {errno, {}});
+}
+
+/// Collects all the children that have ended, and returns whether \p Program
+/// was one of them.
+static bool reap(pid_t Program, int &Status) {
+  bool Ended = false;
+  for (int Other = 0; pid_t Id = std::max(waitpid(-1, &Other, WNOHANG), 0);)
+    if (Id == Program) {
+      Status = Other;
+      Ended = true;
+    }
+  return Ended;
+}
+
+static ChildResult describe(int Status, nanoseconds Elapsed) {
+  rusage Usage = {};
+  getrusage(RUSAGE_CHILDREN, &Usage);
+  ChildResult Result;
+  if (WIFSIGNALED(Status))
+    Result.Signal = WTERMSIG(Status);
+  else
+    Result.ExitCode = WEXITSTATUS(Status);
+  Result.ElapsedNs = Elapsed.count();
+  for (const timeval &Time : {Usage.ru_utime, Usage.ru_stime})
+    Result.CpuNs +=
+        nanoseconds(seconds(Time.tv_sec) + microseconds(Time.tv_usec)).count();
+  Result.PeakMemoryBytes = Usage.ru_maxrss * BytesPerRssUnit;
+  return Result;
+}
+
+void tool::supervise(char **Args) {
+  int Socket = 0;
+  if (StringRef(Args[0]).getAsInteger(10, Socket) ||
+      fcntl(Socket, F_SETFD, FD_CLOEXEC) != 0)
+    std::_Exit(2);
+  bool Background = StringRef(Args[1]) == "1";
+#ifdef PR_SET_CHILD_SUBREAPER
+  // Adopt orphans, even those that leave the program's process group.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+  DeferredSignals Signals;
+  pid_t Tool = getppid();
+  Deadline Began = steady_clock::now();
+  pid_t Program = start(Args + 2, Background, Socket);
+  // Stay clear of a SIGKILL for the tool's group.
+  setpgid(0, 0);
+
+  int Status = 0;
+  bool MustEnd = false;
+  while (!reap(Program, Status)) {
+    DeferredSignals::Event Event = Signals.wait(Socket, Deadline::max());
+    // The program takes its parent for the tool.
+    if (Event.Signal && getppid() == Tool)
+      kill(Tool, Event.Signal);
+    if (!Event.Readable)
+      continue;
+    MustEnd = true;
+    char Signal = 0;
+    if (recv(Socket, &Signal, 1, 0) != 1 || Signal == SIGKILL) {
+      kill(Program, SIGKILL);
+      waitpid(Program, &Status, 0);
+      break;
+    }
+    kill(Background ? -Program : Program, Signal);
+  }
+  ChildResult Result = describe(Status, steady_clock::now() - Began);
+
+  if (Background)
+    kill(-Program, SIGKILL);
+  // Each that dies may leave orphans, which become children in turn.
+  while (MustEnd && killChildren()) {
+    waitpid(-1, nullptr, 0);
+    reap(Program, Status);
+  }
+  finish(Socket, {0, Result});
+}
