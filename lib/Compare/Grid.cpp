@@ -37,7 +37,7 @@ void Grid::draw(detail::Layout &Out) const {
 }
 
 std::string compare::formatFraction(double Fraction) {
-  return NumberText::scaled(roundToInteger(Fraction * 1e6), 4).str().str() +
+  return std::string(NumberText::scaled(roundToInteger(Fraction * 1e6), 4)) +
          '%';
 }
 
@@ -45,7 +45,7 @@ std::string compare::formatGrowth(double Fraction) {
   // The bounds from a few noisy runs can be astronomical.
   if (Fraction >= 1e4)
     return "+inf";
-  std::string Digits = NumberText(std::abs(100 * Fraction), 1).str().str();
+  std::string Digits(NumberText(std::abs(100 * Fraction), 1));
   return (Fraction < 0 && Digits != "0.0" ? '-' : '+') + Digits + '%';
 }
 

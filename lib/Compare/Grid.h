@@ -5,6 +5,8 @@
 
 #include "Compare/Stats/Statistics.h"
 #include "Report/Tables/Layout.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace phasetime::compare {
 

@@ -113,6 +113,12 @@ void canonicalize(Profile &P);
 /// Removes the nodes for which \p Keep is false, with their descendants.
 void eraseNodes(CallTree &Tree, const std::vector<bool> &Keep);
 
+/// Returns the self time in the "(deeper)" leaves of a tree of \p P, which must
+/// be canonical.
+uint64_t deeperNs(const Profile &P, const CallTree &Tree);
+/// Removes those leaves.
+void eraseDeeper(const Profile &P, CallTree &Tree);
+
 /// Removes the nodes and the phases that have no count, time, recursion or open
 /// scope, and that nothing else refers to.
 void eraseIdle(Profile &P);

@@ -7,4 +7,9 @@ phasetime_add_library(Profile
   Histogram.cpp
   Merger.cpp
   Profile.cpp
-  RepeatTable.cpp)
+  Rankings.cpp
+  RepeatTable.cpp
+  Sort.cpp)
+
+# Only the tool filters profiles.
+set_source_files_properties(Filter.cpp PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)

@@ -2,15 +2,14 @@
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/Rankings.h"
+#include "Profile/Sort.h"
 
-#include <numeric>
 #include <tuple>
 #include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
-
-static constexpr uint32_t NoParent = TreeNode::NoParent;
 
 /// Keeps only the phases listed in \p Order, in that order.
 static void reorderPhases(Profile &P, const std::vector<uint32_t> &Order) {
@@ -48,13 +47,13 @@ void detail::sortTree(CallTree &Tree) {
   for (uint32_t I = Tree.size(); I--;) {
     const TreeNode &N = Tree[I];
     Order[I] = {uint64_t(N.Parent + 1) << 32 | N.Phase << 1 | N.Recursive, I};
-    if (N.Parent != NoParent)
+    if (N.Parent != TreeNode::NoParent)
       SubtreeSize[N.Parent] += SubtreeSize[I];
   }
   std::sort(Order.begin(), Order.end());
 
   std::vector<uint32_t> Position(Tree.size()), Source(Tree.size());
-  uint32_t Parent = NoParent, Next = 0;
+  uint32_t Parent = TreeNode::NoParent, Next = 0;
   for (auto [Key, I] : Order) {
     if (uint32_t Its = uint32_t(Key >> 32) - 1; Its != Parent) {
       Parent = Its;
@@ -65,7 +64,7 @@ void detail::sortTree(CallTree &Tree) {
     Next += SubtreeSize[I];
   }
   for (TreeNode &N : Tree)
-    if (N.Parent != NoParent)
+    if (N.Parent != TreeNode::NoParent)
       N.Parent = Position[N.Parent];
   permute(Tree, std::move(Source));
 }
@@ -78,7 +77,9 @@ bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
   if (A.TotalNs != B.TotalNs)
     return A.TotalNs > B.TotalNs;
   auto Key = [](const UnitRecord &U) {
-    return std::tie(U.Name, U.Kind, U.Result, U.InputSize, U.OutputSize);
+    return std::tie(U.Name, U.Kind, U.Result, U.InputSize, U.OutputSize,
+                    U.StartNs, U.QueueWaitNs, U.CpuNs, U.Reason, U.File,
+                    U.Thread);
   };
   if (Key(A) != Key(B))
     return Key(A) < Key(B);
@@ -87,47 +88,62 @@ bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
                                       isLonger);
 }
 
-template <typename T, typename Less>
-static void keepSlowest(std::vector<T> &List, Less IsSlower) {
-  std::sort(List.begin(), List.end(), IsSlower);
-  List.resize(std::min(List.size(), Profile::MaxSlowest));
+static void padSeries(Profile &P) {
+  size_t Length = 0;
+  for (const PhaseTotals &Phase : P.Phases)
+    Length = std::max(Length, Phase.SeriesNs.size());
+  for (const GaugeValue &G : P.Gauges)
+    Length = std::max(Length, G.Series.size());
+  for (PhaseTotals &Phase : P.Phases)
+    if (!Phase.SeriesNs.empty() || Phase.SelfNs == 0U)
+      Phase.SeriesNs.resize(Length);
+  for (GaugeValue &G : P.Gauges)
+    if (!G.Series.empty())
+      G.Series.resize(Length, G.Last);
 }
 
 void detail::canonicalize(Profile &P) {
-  std::vector<uint32_t> Order(P.Phases.size());
-  std::iota(Order.begin(), Order.end(), 0);
-  std::sort(Order.begin(), Order.end(), [&](uint32_t A, uint32_t B) {
-    return std::tie(P.Phases[A].Name, P.Phases[A].Group) <
-           std::tie(P.Phases[B].Name, P.Phases[B].Group);
-  });
-  reorderPhases(P, Order);
+  reorderPhases(P, sortedOrder(P.Phases.size(), [&](uint32_t A, uint32_t B) {
+                  return std::tie(P.Phases[A].Name, P.Phases[A].Group) <
+                         std::tie(P.Phases[B].Name, P.Phases[B].Group);
+                }));
   forEachTree(P, sortTree);
+  for (PhaseTotals &Phase : P.Phases)
+    for (UnitShare &Share : std::exchange(Phase.SlowestUnits, {}))
+      keepIfSlowest(Phase.SlowestUnits, std::move(Share));
+  padSeries(P);
 
   for (UnitRecord &U : P.Units)
-    std::sort(U.Phases.begin(), U.Phases.end(), isLonger);
-  keepSlowest(P.Units, isSlower);
-  keepSlowest(P.SlowestInputs, [](const InputRecord &A, const InputRecord &B) {
-    return std::tie(B.TotalNs, A.Name) < std::tie(A.TotalNs, B.Name);
-  });
+    sortBy(U.Phases, isLonger);
+  sortBy(P.Units, isSlower, Profile::MaxSlowest);
+  sortBy(
+      P.SlowestInputs,
+      [](const InputRecord &A, const InputRecord &B) {
+        return std::tie(B.TotalNs, A.Name, A.SourceFile) <
+               std::tie(A.TotalNs, B.Name, B.SourceFile);
+      },
+      Profile::MaxSlowest);
+  rankRepeats(P.RepeatedUnits, Profile::MaxSlowest);
+  rankSubjects(P.Subjects, Profile::MaxSubjects);
+  rankMisuses(P.MisusedPhases);
 
-  std::sort(P.Threads.begin(), P.Threads.end(),
-            [](const ThreadRecord &A, const ThreadRecord &B) {
-              return std::tie(A.Name, B.Alive, A.Id) <
-                     std::tie(B.Name, A.Alive, B.Id);
-            });
-  std::sort(P.Counters.begin(), P.Counters.end(),
-            [](const CounterValue &A, const CounterValue &B) {
-              return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
-            });
+  sortBy(P.Threads, [](const ThreadRecord &A, const ThreadRecord &B) {
+    return std::tie(A.Name, B.Alive, A.Id) < std::tie(B.Name, A.Alive, B.Id);
+  });
+  auto ByGroupAndName = [](const auto &A, const auto &B) {
+    return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
+  };
+  sortBy(P.Counters, ByGroupAndName);
+  sortBy(P.Gauges, ByGroupAndName);
 }
 
 void detail::eraseNodes(CallTree &Tree, const std::vector<bool> &Keep) {
-  constexpr uint32_t Erased = NoParent - 1;
+  constexpr uint32_t Erased = TreeNode::NoParent - 1;
   std::vector<uint32_t> NewIndex(Tree.size(), Erased);
   uint32_t Size = 0;
   for (size_t I = 0; I != Tree.size(); ++I) {
     uint32_t Parent = Tree[I].Parent;
-    if (Parent != NoParent)
+    if (Parent != TreeNode::NoParent)
       Parent = NewIndex[Parent];
     if (!Keep[I] || Parent == Erased)
       continue;
@@ -137,6 +153,22 @@ void detail::eraseNodes(CallTree &Tree, const std::vector<bool> &Keep) {
     Tree[Size++].Parent = Parent;
   }
   Tree.resize(Size);
+}
+
+uint64_t detail::deeperNs(const Profile &P, const CallTree &Tree) {
+  uint64_t Ns = 0;
+  if (P.find(DeeperName))
+    for (const TreeNode &N : Tree)
+      if (isDeeper(P.Phases[N.Phase]))
+        Ns = saturatingAdd(Ns, N.SelfNs.value_or(0));
+  return Ns;
+}
+
+void detail::eraseDeeper(const Profile &P, CallTree &Tree) {
+  std::vector<bool> Keep(Tree.size());
+  for (size_t I = 0; I != Tree.size(); ++I)
+    Keep[I] = !isDeeper(P.Phases[Tree[I].Phase]);
+  eraseNodes(Tree, Keep);
 }
 
 static bool isActive(const Figures &F) {
@@ -152,7 +184,7 @@ void detail::eraseIdle(Profile &P) {
     std::vector<bool> Keep(Tree.size());
     for (size_t I = Tree.size(); I--;) {
       Keep[I] = Keep[I] || isActive(Tree[I]);
-      if (Keep[I] && Tree[I].Parent != NoParent)
+      if (Keep[I] && Tree[I].Parent != TreeNode::NoParent)
         Keep[Tree[I].Parent] = true;
     }
     eraseNodes(Tree, Keep);
@@ -163,7 +195,8 @@ void detail::eraseIdle(Profile &P) {
   std::vector<uint32_t> Kept;
   for (uint32_t I = 0; I != P.Phases.size(); ++I) {
     const PhaseTotals &Phase = P.Phases[I];
-    if (Used[I] || isActive(Phase) || (Phase.Latency && Phase.Latency->Count))
+    if (Used[I] || isActive(Phase) || (Phase.Latency && Phase.Latency->Count) ||
+        !Phase.SlowestUnits.empty())
       Kept.push_back(I);
   }
   if (Kept.size() != P.Phases.size())

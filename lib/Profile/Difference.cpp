@@ -2,6 +2,7 @@
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/Rankings.h"
 
 #include <tuple>
 
@@ -47,6 +48,33 @@ static void subtract(Histogram &From, const Histogram &Amount) {
       std::min(From.MaxNs, Histogram::upperBound(From.Buckets.rbegin()->first));
 }
 
+/// Removes from \p From one element for each of \p Amount that has its key.
+template <typename T, typename Fn>
+static void removeEach(std::vector<T> &From, const std::vector<T> &Amount,
+                       Fn Key) {
+  for (const T &Old : Amount) {
+    auto Same = std::find_if(From.begin(), From.end(), [&](const T &New) {
+      return Key(New) == Key(Old);
+    });
+    if (Same != From.end())
+      From.erase(Same);
+  }
+}
+
+using NamePair = std::pair<std::string_view, std::string_view>;
+
+/// Calls \p Visit with each pair of elements that have the same key.
+template <typename T, typename KeyFn, typename Fn>
+static void forEachMatch(std::vector<T> &Later, const std::vector<T> &Earlier,
+                         KeyFn Key, Fn Visit) {
+  std::map<NamePair, size_t> ByKey;
+  for (size_t I = 0; I != Earlier.size(); ++I)
+    ByKey[Key(Earlier[I])] = I;
+  for (T &New : Later)
+    if (auto It = ByKey.find(Key(New)); It != ByKey.end())
+      Visit(New, Earlier[It->second]);
+}
+
 namespace {
 
 /// Takes an earlier profile away from a copy of a later one.
@@ -63,6 +91,7 @@ private:
   void subtractThreads();
   void subtractUnits();
   void subtractCounters();
+  void subtractRankings();
 
   Profile &Result;
   const Profile &Earlier;
@@ -83,6 +112,9 @@ void Subtraction::subtractPhases() {
     subtract(New, Old);
     if (New.Latency && Old.Latency)
       subtract(*New.Latency, *Old.Latency);
+    removeEach(New.SlowestUnits, Old.SlowestUnits, [](const UnitShare &S) {
+      return std::tie(S.Ns, S.Name, S.Kind);
+    });
   }
 }
 
@@ -114,15 +146,9 @@ void Subtraction::subtractThreads() {
 }
 
 void Subtraction::subtractUnits() {
-  for (const UnitRecord &Old : Earlier.Units) {
-    auto Same = std::find_if(Result.Units.begin(), Result.Units.end(),
-                             [&](const UnitRecord &U) {
-                               return std::tie(U.TotalNs, U.Name, U.Kind) ==
-                                      std::tie(Old.TotalNs, Old.Name, Old.Kind);
-                             });
-    if (Same != Result.Units.end())
-      Result.Units.erase(Same);
-  }
+  removeEach(Result.Units, Earlier.Units, [](const UnitRecord &U) {
+    return std::tie(U.TotalNs, U.Name, U.Kind);
+  });
   for (const auto &[Kind, Old] : Earlier.UnitKinds) {
     auto It = Result.UnitKinds.find(Kind);
     if (It == Result.UnitKinds.end())
@@ -133,20 +159,56 @@ void Subtraction::subtractUnits() {
     subtract(New.Abandoned, Old.Abandoned);
     subtract(New.InputSize, Old.InputSize);
     subtract(New.OutputSize, Old.OutputSize);
+    subtract(New.CpuNs, Old.CpuNs);
+    subtract(New.QueueWait, Old.QueueWait);
+    for (const auto &[Reason, Amount] : Old.Reasons) {
+      ReasonTotals &Rest = New.Reasons[Reason];
+      subtract(Rest.Count, Amount.Count);
+      subtract(Rest.WastedNs, Amount.WastedNs);
+      if (!Rest.Count)
+        New.Reasons.erase(Reason);
+    }
     if (!New.Latency.Count)
       Result.UnitKinds.erase(It);
   }
 }
 
 void Subtraction::subtractCounters() {
-  auto Key = [](const CounterValue &C) { return std::tie(C.Group, C.Name); };
-  auto Old = Earlier.Counters.begin();
-  for (CounterValue &New : Result.Counters) {
-    while (Old != Earlier.Counters.end() && Key(*Old) < Key(New))
-      ++Old;
-    if (Old != Earlier.Counters.end() && Key(*Old) == Key(New))
-      subtract(New.Value, Old->Value);
-  }
+  forEachMatch(
+      Result.Counters, Earlier.Counters,
+      [](const CounterValue &C) { return NamePair(C.Group, C.Name); },
+      [](CounterValue &New, const CounterValue &Old) {
+        subtract(New.Value, Old.Value);
+      });
+}
+
+void Subtraction::subtractRankings() {
+  forEachMatch(
+      Result.Subjects, Earlier.Subjects,
+      [](const SubjectTotals &S) { return NamePair(S.Kind, S.Name); },
+      [](SubjectTotals &New, const SubjectTotals &Old) {
+        for (const auto &F : SubjectFields)
+          subtract(New.*F.Member, Old.*F.Member);
+      });
+  eraseIf(Result.Subjects, [](const SubjectTotals &S) {
+    return !std::max({S.Count, S.SelfNs, S.InclusiveNs}).value_or(0);
+  });
+  rankSubjects(Result.Subjects, Profile::MaxSubjects);
+
+  forEachMatch(
+      Result.RepeatedUnits, Earlier.RepeatedUnits,
+      [](const RepeatedUnit &U) { return NamePair(U.Name, ""); },
+      [](RepeatedUnit &New, const RepeatedUnit &Old) {
+        subtract(New.Count, Old.Count);
+        subtract(New.TotalNs, Old.TotalNs);
+      });
+  eraseIf(Result.RepeatedUnits, [](const RepeatedUnit &U) { return !U.Count; });
+  rankRepeats(Result.RepeatedUnits, Profile::MaxSlowest);
+
+  removeEach(Result.MisusedPhases, Earlier.MisusedPhases,
+             [](const MisuseRecord &M) {
+               return std::tie(M.Kind, M.Phase, M.Group, M.Thread);
+             });
 }
 
 void Subtraction::run() {
@@ -154,6 +216,8 @@ void Subtraction::run() {
   subtract(Result.ElapsedNs, Earlier.ElapsedNs);
   subtract(Result.OverheadNs, Earlier.OverheadNs);
   subtract(Result.Samples, Earlier.Samples);
+  subtract(Result.ProcessCpuNs, Earlier.ProcessCpuNs);
+  subtract(Result.UnloggedUnits, Earlier.UnloggedUnits);
   for (const MisuseField &F : MisuseFields)
     subtract(Result.Misuse.*F.Member, Earlier.Misuse.*F.Member);
   subtractPhases();
@@ -161,11 +225,18 @@ void Subtraction::run() {
   subtractThreads();
   subtractUnits();
   subtractCounters();
+  subtractRankings();
 }
 
 Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {
   Profile Result = Later;
   Result.Trace.reset();
+  // Slices widen, so the earlier snapshot may have ended inside one.
+  Result.SeriesIntervalNs.reset();
+  for (PhaseTotals &Phase : Result.Phases)
+    Phase.SeriesNs.clear();
+  for (GaugeValue &G : Result.Gauges)
+    G.Series.clear();
   Subtraction(Result, Earlier).run();
   eraseIdle(Result);
   return Result;

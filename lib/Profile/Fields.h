@@ -58,11 +58,32 @@ inline constexpr MisuseField MisuseFields[] = {
     {"clock_steps", "backward clock step", &MisuseCounts::ClockSteps},
 };
 
-struct MarkField {
+template <typename Owner, typename Value> struct KeyedMember {
   const char *Key;
-  bool Provenance::*Member;
+  Value Owner::*Member;
 };
 
+inline constexpr KeyedMember<UnitRecord, Figure> UnitFigureFields[] = {
+    {"input_size", &UnitRecord::InputSize},
+    {"output_size", &UnitRecord::OutputSize},
+    {"start_ns", &UnitRecord::StartNs},
+    {"queue_wait_ns", &UnitRecord::QueueWaitNs},
+    {"cpu_ns", &UnitRecord::CpuNs},
+};
+
+inline constexpr KeyedMember<UnitRecord, std::string> UnitTextFields[] = {
+    {"reason", &UnitRecord::Reason},
+    {"file", &UnitRecord::File},
+    {"thread", &UnitRecord::Thread},
+};
+
+inline constexpr KeyedMember<SubjectTotals, Figure> SubjectFields[] = {
+    {"count", &SubjectTotals::Count},
+    {"self_ns", &SubjectTotals::SelfNs},
+    {"inclusive_ns", &SubjectTotals::InclusiveNs},
+};
+
+using MarkField = KeyedMember<Provenance, bool>;
 inline constexpr MarkField MarkFields[] = {
     {"partial", &Provenance::Partial},
     {"counts_are_lower_bounds", &Provenance::CountsAreLowerBounds},

@@ -5,6 +5,8 @@
 #include "Profile/Fields.h"
 
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -37,9 +39,48 @@ static void filterTree(CallTree &Tree, const PhaseMap &Map) {
   Tree = std::move(Kept).take();
 }
 
+/// Makes each unit's time that of the kept phases, which \p P already lists.
+static void filterUnits(Profile &P, const PhaseMap &Map) {
+  for (UnitRecord &U : P.Units) {
+    filterList(U.Phases, Map);
+    U.CpuNs.reset();
+    U.TotalNs = 0;
+    for (const PhaseDuration &Part : U.Phases)
+      U.TotalNs = saturatingAdd(U.TotalNs, Part.Ns);
+  }
+  eraseIf(P.Units, [](const UnitRecord &U) { return U.Phases.empty(); });
+  if (P.Phases.size() != 1)
+    return;
+
+  // A unit can lead in one phase without being among the slowest overall.
+  std::vector<UnitRecord> Unmatched = std::exchange(P.Units, {});
+  for (const UnitShare &Share : P.Phases.front().SlowestUnits) {
+    auto Same = std::find_if(
+        Unmatched.begin(), Unmatched.end(), [&](const UnitRecord &U) {
+          return std::tie(U.TotalNs, U.Name, U.Kind) ==
+                 std::tie(Share.Ns, Share.Name, Share.Kind);
+        });
+    if (Same != Unmatched.end()) {
+      P.Units.push_back(std::move(*Same));
+      Unmatched.erase(Same);
+      continue;
+    }
+    UnitRecord &New = P.Units.emplace_back();
+    New.Name = Share.Name;
+    New.Kind = Share.Kind;
+    New.File = Share.File;
+    New.Result = Share.Result;
+    New.TotalNs = Share.Ns;
+    New.Phases = {{0, Share.Ns}};
+  }
+  P.Units.insert(P.Units.end(), Unmatched.begin(), Unmatched.end());
+}
+
 /// Drops the figures that describe only the whole.
 static void forgetWhole(Profile &P) {
   P.OverheadNs.reset();
+  P.ProcessCpuNs.reset();
+  P.Subjects.clear();
   P.NumInputs = 0;
   P.SlowestInputs.clear();
 }
@@ -59,12 +100,16 @@ void detail::keepPhases(Profile &P,
                         const std::function<bool(const PhaseTotals &)> &Keep) {
   PhaseMap Map;
   std::vector<PhaseTotals> Kept;
+  bool DropsAny = false;
   for (const PhaseTotals &Phase : P.Phases) {
-    Map.push_back(Keep(Phase) ? Kept.size() : Dropped);
+    // Nothing tells which phases a "(deeper)" leaf holds.
+    bool IsKept = !isDeeper(Phase) && Keep(Phase);
+    DropsAny |= !IsKept && !isDeeper(Phase);
+    Map.push_back(IsKept ? Kept.size() : Dropped);
     if (Map.back() != Dropped)
       Kept.push_back(Phase);
   }
-  if (Kept.size() == P.Phases.size())
+  if (!DropsAny)
     return;
 
   P.Phases = std::move(Kept);
@@ -74,9 +119,7 @@ void detail::keepPhases(Profile &P,
     filterTree(T.Tree, Map);
     filterList(T.OpenScopes, Map);
   }
-  for (UnitRecord &U : P.Units)
-    filterList(U.Phases, Map);
-  eraseIf(P.Units, [](const UnitRecord &U) { return U.Phases.empty(); });
+  filterUnits(P, Map);
   if (P.Trace)
     filterList(P.Trace->Events, Map);
   forgetWhole(P);
@@ -97,9 +140,16 @@ void detail::keepThreads(
     Sum.add(T.Tree, Same);
   P.Tree = std::move(Sum).take();
   derivePhaseTotals(P);
+  P.Origin.Partial |= deeperNs(P, P.Tree) != 0;
 
-  for (PhaseTotals &Phase : P.Phases)
+  for (PhaseTotals &Phase : P.Phases) {
     Phase.Latency.reset();
+    Phase.SlowestUnits.clear();
+    Phase.SeriesNs.clear();
+  }
+  P.SeriesIntervalNs.reset();
+  P.RepeatedUnits.clear();
+  P.Gauges.clear();
   P.Units.clear();
   P.UnitKinds.clear();
   P.Counters.clear();

@@ -11,12 +11,15 @@ namespace phasetime::detail {
 
 /// Keeps the phases that \p Keep accepts, with their figures unchanged. Each
 /// node moves up to its nearest kept ancestor, the total becomes that of the
-/// kept phases, and a unit stays if it spent time in any.
+/// kept phases, as does each unit's time. A unit stays if it spent time in any.
+/// What describes only the whole goes, such as the subjects.
 void keepPhases(Profile &P,
                 const std::function<bool(const PhaseTotals &)> &Keep);
 
 /// Keeps the work of the threads that \p Keep accepts. What is not known by
-/// thread goes: latencies, units, counters and the timeline.
+/// thread goes: latencies, series, units, subjects, counters, gauges and the
+/// timeline. If a kept tree was full, the phases lack what it left out, and the
+/// profile is marked as partial.
 void keepThreads(Profile &P,
                  const std::function<bool(const ThreadRecord &)> &Keep);
 

@@ -8,7 +8,8 @@
 namespace phasetime::detail {
 
 /// Does what merge() does, for any number of profiles, in time proportional to
-/// their size and in memory that does not grow with their number.
+/// their size and in memory that does not grow with their number, but for
+/// their entries in Profile::Runs.
 class Merger {
 public:
   void add(const Profile &P);
@@ -21,7 +22,14 @@ private:
     TreeBuilder Tree;
   };
 
+  /// Returns the index in the sum of each of \p P's phases.
+  std::vector<PhaseIndex> addPhases(const Profile &P);
   void addUnits(const Profile &P, const std::vector<PhaseIndex> &PhaseMap);
+  void addCountersAndGauges(const Profile &P);
+  void addRankings(const Profile &P);
+  void addInputs(const Profile &P);
+  /// Makes the slices of the sum at least \p IntervalNs long.
+  void widenSeries(uint64_t IntervalNs);
 
   Profile Sum;
   PhaseTable Phases;
@@ -29,6 +37,9 @@ private:
   std::map<std::string, Thread> Threads;
   /// By group and name.
   std::map<std::pair<std::string, std::string>, CounterValue> Counters;
+  std::map<std::pair<std::string, std::string>, GaugeValue> Gauges;
+  /// The length of the sum's subjects and repeats when they were last ranked.
+  size_t RankedSize = 0;
 };
 
 } // namespace phasetime::detail

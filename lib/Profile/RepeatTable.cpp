@@ -2,6 +2,7 @@
 
 #include "Profile/RepeatTable.h"
 #include "Profile/Fields.h"
+#include "Profile/Sort.h"
 
 #include <cstring>
 #include <tuple>
@@ -103,14 +104,13 @@ void RepeatTable::writeTo(Profile &P) const {
   for (const Entry &E : Entries)
     if (E.Count > 1)
       Top.push_back(&E);
-  if (Top.size() > Profile::MaxSlowest) {
-    std::nth_element(Top.begin(), Top.begin() + Profile::MaxSlowest, Top.end(),
-                     [&](const Entry *A, const Entry *B) {
-                       return std::tuple(B->Count, B->TotalNs, nameOf(*A)) <
-                              std::tuple(A->Count, A->TotalNs, nameOf(*B));
-                     });
-    Top.resize(Profile::MaxSlowest);
-  }
+  sortBy(
+      Top,
+      [&](const Entry *A, const Entry *B) {
+        return std::tuple(B->Count, B->TotalNs, nameOf(*A)) <
+               std::tuple(A->Count, A->TotalNs, nameOf(*B));
+      },
+      Profile::MaxSlowest);
 
   P.RepeatsAreLowerBounds = HasForgotten;
   P.RepeatedUnits.clear();

@@ -18,7 +18,7 @@ public:
   void add(std::string_view Name, std::string_view Kind, uint64_t Ns);
   void add(const RepeatTable &Other);
 
-  /// Sets Profile::RepeatedUnits and its mark; canonicalize() orders them.
+  /// Sets Profile::RepeatedUnits and its mark.
   void writeTo(Profile &P) const;
 
 private:

@@ -1,13 +1,10 @@
 phasetime_add_library(Report
   Demangle.cpp
-  Formats/CSV.cpp
-  Formats/Folded.cpp
+  Formats.cpp
   Formats/JSON.cpp
-  Formats/Markdown.cpp
-  Formats/OpenMetrics.cpp
-  Formats/Pprof.cpp
   Formats/Table.cpp
-  Formats/Trace.cpp
+  Formats/UnitLog.cpp
+  JSONWriter.cpp
   Options.cpp
   Overhead.cpp
   Page/HTML.cpp
@@ -21,7 +18,19 @@ phasetime_add_library(Report
   Tables/TreeSection.cpp
   Tables/UnitSections.cpp
   Text.cpp
+  TextStream.cpp
   USES PhaseTime::Profile PhaseTime::LLVMHeaders)
+
+# The two-file build leaves these formats to "phasetime show".
+set(exports
+  Formats/CSV.cpp
+  Formats/Folded.cpp
+  Formats/Markdown.cpp
+  Formats/OpenMetrics.cpp
+  Formats/Pprof.cpp
+  Formats/Trace.cpp)
+target_sources(PhaseTimeReport PRIVATE ${exports})
+set_source_files_properties(${exports} PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)
 
 # The HTML page carries its style sheet and its script.
 file(READ Page/report.css page_style)

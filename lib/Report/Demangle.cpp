@@ -9,6 +9,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "Report/Text.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include "llvm/Support/Allocator.h"
 
@@ -53,7 +54,8 @@ private:
 
 } // namespace
 
-std::string detail::demangled(llvm::StringRef Name) {
+std::string detail::demangled(std::string_view Symbol) {
+  llvm::StringRef Name = Symbol;
   if (Name.size() > MaxMangledSize ||
       Name.take_front(5).find("_Z") == Name.npos)
     return Name.str();

@@ -1,18 +1,20 @@
 //===- Formats.h - The writer of each format --------------------*- C++ -*-===//
 //
-// A new format is a file that defines its writer, and a line in Report.cpp.
+// A new format is a file that defines its writer, and a line in Formats.cpp.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_REPORT_FORMATS_H
 #define PHASETIME_LIB_REPORT_FORMATS_H
 
+#include "Report/TextStream.h"
 #include "phasetime/Report/Report.h"
-#include "llvm/ADT/ArrayRef.h"
+
+#include <array>
 
 namespace phasetime::detail {
 
-using FormatWriter = void(const Profile &P, llvm::raw_ostream &OS,
+using FormatWriter = void(const Profile &P, TextBuffer &OS,
                           const ReportOptions &Options);
 
 FormatWriter writeTable, writeTree, writeJSON, writeTrace, writeFolded,
@@ -21,13 +23,15 @@ FormatWriter writeTable, writeTree, writeJSON, writeTrace, writeFolded,
 struct FormatInfo {
   const char *Name;
   const char *Extension;
+  /// Null for a format that this build lacks.
   FormatWriter *Write;
   /// Whether the times must stay as measured, even under SubtractOverhead.
   bool IsRaw = false;
 };
 
 /// Returns the formats, indexed by Format.
-llvm::ArrayRef<FormatInfo> formats();
+using FormatTable = std::array<FormatInfo, size_t(Format::HTML) + 1>;
+const FormatTable &formats();
 
 } // namespace phasetime::detail
 

@@ -6,8 +6,6 @@
 #include "Report/Text.h"
 #include "phasetime/Profile/Profile.h"
 
-#include <utility>
-
 namespace phasetime::detail {
 
 /// Writes JSON with one record to a line, so that grep and diff work on it.
@@ -18,20 +16,15 @@ public:
   /// Whether each element of an object or array starts a line.
   enum Style { Inline, Lines };
 
-  explicit JSONWriter(llvm::raw_ostream &OS) : OS(OS) {}
+  explicit JSONWriter(TextStream OS) : OS(OS) {}
 
   /// Begins a member of an object. One value must follow.
-  JSONWriter &key(llvm::StringRef Key) {
-    separate();
-    OS << '"' << Key << "\": ";
-    AfterKey = true;
-    return *this;
-  }
+  JSONWriter &key(std::string_view Key);
 
-  void string(llvm::StringRef Text) { writeJSONString(separate(), Text); }
-  void number(const NumberText &Value) { separate() << Value; }
-  void number(uint64_t Value) { number(NumberText(Value)); }
-  void boolean(bool Value) { separate() << (Value ? "true" : "false"); }
+  void string(std::string_view Text);
+  void number(const NumberText &Value);
+  void number(uint64_t Value);
+  void boolean(bool Value);
 
   template <typename Fn> void object(Fn Members, Style S = Inline) {
     nest('{', Members, '}', S);
@@ -50,42 +43,39 @@ public:
         S);
   }
 
-  /// Write a member, unless its value is absent or empty.
-  void optional(llvm::StringRef Key, const Figure &Value) {
-    if (Value)
-      key(Key).number(*Value);
+  /// Writes a member that is an array of numbers or strings, unless it is
+  /// empty.
+  template <typename Range>
+  void list(std::string_view Key, const Range &Items) {
+    if (!Items.empty())
+      key(Key).array([&] {
+        for (const auto &Item : Items)
+          value(Item);
+      });
   }
-  void optional(llvm::StringRef Key, const std::string &Text) {
-    if (!Text.empty())
-      key(Key).string(Text);
-  }
+
+  /// Write a member, unless its value is absent, empty or false.
+  void optional(std::string_view Key, const Figure &Value);
+  void optional(std::string_view Key, std::string_view Text);
+  void mark(std::string_view Key, bool IsSet);
 
 private:
+  void value(uint64_t Value) { number(Value); }
+  void value(std::string_view Text) { string(Text); }
+
   /// Writes what must stand before the next key or value.
-  llvm::raw_ostream &separate() {
-    if (std::exchange(AfterKey, false))
-      return OS;
-    if (!std::exchange(IsEmpty, false))
-      OS << (Current == Lines ? "," : ", ");
-    return Current == Lines ? (OS << '\n').indent(Indent) : OS;
-  }
+  TextStream &separate();
 
   template <typename Fn> void nest(char Open, Fn Body, char Close, Style S) {
-    separate() << Open;
-    Style Outer = std::exchange(Current, S);
-    unsigned OuterIndent = Indent;
-    Indent += S == Lines;
-    IsEmpty = true;
+    Style Outer = open(Open, S);
     Body();
-    if (S == Lines && !IsEmpty)
-      (OS << '\n').indent(OuterIndent);
-    OS << Close;
-    Current = Outer;
-    Indent = OuterIndent;
-    IsEmpty = false;
+    close(Close, Outer);
   }
+  /// Returns the style to go back to.
+  Style open(char Bracket, Style Inner);
+  void close(char Bracket, Style Outer);
 
-  llvm::raw_ostream &OS;
+  TextStream OS;
   Style Current = Inline;
   unsigned Indent = 0;
   bool IsEmpty = true;

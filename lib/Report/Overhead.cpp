@@ -8,15 +8,13 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static constexpr uint32_t NoParent = TreeNode::NoParent;
-
 /// Returns how many half scopes fall within each node's self time.
 static std::vector<double> countHalves(const CallTree &Tree) {
   std::vector<double> Halves(Tree.size());
   for (size_t I = 0; I != Tree.size(); ++I) {
     double Count = double(Tree[I].Count.value_or(0));
     Halves[I] += Count;
-    if (Tree[I].Parent != NoParent)
+    if (Tree[I].Parent != TreeNode::NoParent)
       Halves[Tree[I].Parent] += Count;
   }
   return Halves;
@@ -47,14 +45,18 @@ static void reduce(Figure &Time, uint64_t Ns) {
 
 /// Calls \p Reduced with each node and the self and inclusive time it lost.
 template <typename Fn>
-static void subtractFrom(CallTree &Tree, double Cost, Fn Reduced) {
+static void subtractFrom(const Profile &P, CallTree &Tree, double Cost,
+                         Fn Reduced) {
   std::vector<double> Halves = countHalves(Tree);
   std::vector<uint64_t> Lost(Tree.size());
   for (size_t I = Tree.size(); I--;) {
     TreeNode &N = Tree[I];
     uint64_t Own = std::min(roundNs(Halves[I] * Cost), N.SelfNs.value_or(0));
+    // The phases that such a leaf holds could not lose the same time.
+    if (isDeeper(P.Phases[N.Phase]))
+      Own = 0;
     Lost[I] += Own;
-    if (N.Parent != NoParent)
+    if (N.Parent != TreeNode::NoParent)
       Lost[N.Parent] += Lost[I];
     reduce(N.SelfNs, Own);
     reduce(N.InclusiveNs, Lost[I]);
@@ -64,7 +66,7 @@ static void subtractFrom(CallTree &Tree, double Cost, Fn Reduced) {
 
 void detail::subtractOverhead(Profile &P) {
   double Cost = nsPerHalf(P, countHalves(P.Tree));
-  subtractFrom(P.Tree, Cost,
+  subtractFrom(P, P.Tree, Cost,
                [&](const TreeNode &N, uint64_t Self, uint64_t Inclusive) {
                  P.TotalNs = saturatingSub(P.TotalNs, Self);
                  reduce(P.Phases[N.Phase].SelfNs, Self);
@@ -72,5 +74,5 @@ void detail::subtractOverhead(Profile &P) {
                    reduce(P.Phases[N.Phase].InclusiveNs, Inclusive);
                });
   for (ThreadRecord &T : P.Threads)
-    subtractFrom(T.Tree, Cost, [](const TreeNode &, uint64_t, uint64_t) {});
+    subtractFrom(P, T.Tree, Cost, [](const TreeNode &, uint64_t, uint64_t) {});
 }

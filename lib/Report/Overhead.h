@@ -17,7 +17,8 @@ namespace phasetime::detail {
 std::vector<uint64_t> overheadByPhase(const Profile &P);
 
 /// Takes the probes' cost out of the times of the phases, the trees and the
-/// total, but no more than a node's self time. OverheadNs stays.
+/// total, but no more than a node's self time. OverheadNs stays, and so does
+/// the time in "(deeper)" leaves.
 void subtractOverhead(Profile &P);
 
 } // namespace phasetime::detail

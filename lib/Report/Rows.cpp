@@ -2,6 +2,7 @@
 
 #include "Report/Rows.h"
 #include "Profile/Fields.h"
+#include "Profile/Sort.h"
 #include "Report/Text.h"
 
 using namespace phasetime;
@@ -14,11 +15,12 @@ PhaseLabels::PhaseLabels(const Profile &P) : P(P) {
         (I && P.Phases[I - 1].Name == Phase.Name) ||
         (I + 1 != P.Phases.size() && P.Phases[I + 1].Name == Phase.Name);
     if (IsShared && !Phase.Group.empty())
-      Qualified[I] = orUnnamed(Phase.Name).str() + " [" + Phase.Group + "]";
+      Qualified[I] =
+          std::string(orUnnamed(Phase.Name)) + " [" + Phase.Group + "]";
   }
 }
 
-llvm::StringRef PhaseLabels::operator[](PhaseIndex I) const {
+std::string_view PhaseLabels::operator[](PhaseIndex I) const {
   auto It = Qualified.find(I);
   return orUnnamed(It == Qualified.end() ? P.Phases[I].Name : It->second);
 }
@@ -34,7 +36,7 @@ std::string detail::describeOpenScopes(const ThreadRecord &T,
       I = Size - EachEnd;
     }
     const PhaseDuration &Scope = T.OpenScopes[I];
-    Text += (I ? " > " : "") + Labels[Scope.Phase].str() + " (" +
+    Text += (I ? " > " : "") + std::string(Labels[Scope.Phase]) + " (" +
             formatDuration(Scope.Ns) + ")";
   }
   if (!T.OpenUnit.empty())
@@ -52,8 +54,7 @@ std::string detail::unitLabel(const UnitRecord &U) {
 std::string detail::describePhases(const UnitRecord &U,
                                    const PhaseLabels &Labels) {
   constexpr size_t MaxNamed = 4;
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
+  TextBuffer OS;
   for (size_t I = 0; I != std::min(U.Phases.size(), MaxNamed); ++I) {
     uint64_t Ns = std::min(U.Phases[I].Ns, U.TotalNs);
     OS << (I ? ", " : "") << Labels[U.Phases[I].Phase] << ' '
@@ -61,7 +62,7 @@ std::string detail::describePhases(const UnitRecord &U,
   }
   if (U.Phases.size() > MaxNamed)
     OS << " and " << U.Phases.size() - MaxNamed << " more";
-  return Text;
+  return OS.take();
 }
 
 Figure detail::sortValue(const Figures &F, SortKey Key) {
@@ -91,6 +92,8 @@ std::string detail::foldedName(size_t Count) {
 PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
   Shown.reserve(P.Phases.size());
   for (PhaseIndex I = 0; I != P.Phases.size(); ++I) {
+    if (isDeeper(P.Phases[I]))
+      continue;
     if (!isFolded(sortValue(P.Phases[I], SortKey::Self), P, Options)) {
       Shown.push_back(I);
       continue;
@@ -99,7 +102,7 @@ PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
     ++NumFolded;
   }
   Folded.InclusiveNs.reset();
-  std::sort(Shown.begin(), Shown.end(), [&](PhaseIndex A, PhaseIndex B) {
+  sortBy(Shown, [&](PhaseIndex A, PhaseIndex B) {
     return std::pair(sortValue(P.Phases[B], Options.Sort), A) <
            std::pair(sortValue(P.Phases[A], Options.Sort), B);
   });

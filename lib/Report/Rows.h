@@ -5,7 +5,8 @@
 
 #include "phasetime/Profile/Profile.h"
 #include "phasetime/Report/ReportOptions.h"
-#include "llvm/ADT/StringRef.h"
+
+#include <algorithm>
 
 namespace phasetime::detail {
 
@@ -14,7 +15,7 @@ namespace phasetime::detail {
 class PhaseLabels {
 public:
   explicit PhaseLabels(const Profile &P);
-  llvm::StringRef operator[](PhaseIndex I) const;
+  std::string_view operator[](PhaseIndex I) const;
 
 private:
   const Profile &P;
@@ -22,7 +23,7 @@ private:
 };
 
 /// Returns \p Name, or a placeholder if it is empty.
-inline llvm::StringRef orUnnamed(llvm::StringRef Name) {
+inline std::string_view orUnnamed(std::string_view Name) {
   return Name.empty() ? "(unnamed)" : Name;
 }
 
@@ -45,6 +46,19 @@ bool isFolded(const Figure &Ns, const Profile &P, const ReportOptions &Options);
 
 /// Returns the name of the row that stands for \p Count folded ones.
 std::string foldedName(size_t Count);
+
+/// A view of the start of a list.
+template <typename T> class FirstFew {
+public:
+  FirstFew(const std::vector<T> &List, size_t Limit)
+      : Begin(List.data()), End(Begin + std::min(List.size(), Limit)) {}
+  const T *begin() const { return Begin; }
+  const T *end() const { return End; }
+  bool empty() const { return Begin == End; }
+
+private:
+  const T *Begin, *End;
+};
 
 /// The rows of a table of phases.
 struct PhaseRows {

@@ -1,13 +1,12 @@
 //===- Stacks.cpp - A call tree for any profile ---------------------------===//
 
 #include "Report/Stacks.h"
+#include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Report/Rows.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-
-static constexpr uint32_t NoParent = TreeNode::NoParent;
 
 CallTree detail::completeTree(const Profile &P) {
   std::vector<Figures> Rest(P.Phases.begin(), P.Phases.end());
@@ -20,8 +19,17 @@ CallTree detail::completeTree(const Profile &P) {
   }
 
   CallTree Tree = P.Tree;
+  if (uint64_t Ns = deeperNs(P, Tree)) {
+    uint64_t RestNs = 0;
+    for (const Figures &F : Rest)
+      RestNs = saturatingAdd(RestNs, F.SelfNs.value_or(0));
+    if (RestNs <= Ns)
+      return Tree;
+    // Nothing tells which part of the rest those leaves hold, so they go.
+    eraseDeeper(P, Tree);
+  }
   for (PhaseIndex I = 0; I != Rest.size(); ++I) {
-    if (IsInTree[I] && !Rest[I].SelfNs.value_or(0))
+    if ((IsInTree[I] || isDeeper(P.Phases[I])) && !Rest[I].SelfNs.value_or(0))
       continue;
     TreeNode &N = Tree.emplace_back();
     static_cast<Figures &>(N) = Rest[I];
@@ -45,7 +53,7 @@ CallTree detail::flameTree(const Profile &P) {
       N.SelfNs =
           SelfSuffices ? 0 : saturatingSub(N.InclusiveNs.value_or(0), Below[I]);
     N.InclusiveNs = saturatingAdd(*N.SelfNs, Below[I]);
-    if (N.Parent != NoParent)
+    if (N.Parent != TreeNode::NoParent)
       Below[N.Parent] = saturatingAdd(Below[N.Parent], *N.InclusiveNs);
   }
   return Tree;
@@ -53,16 +61,16 @@ CallTree detail::flameTree(const Profile &P) {
 
 void detail::forEachStack(
     const CallTree &Tree,
-    llvm::function_ref<void(const TreeNode &, llvm::ArrayRef<PhaseIndex>)>
-        Visit) {
+    const std::function<void(const TreeNode &, const CallStack &)> &Visit) {
   std::vector<size_t> Depth;
   Depth.reserve(Tree.size());
-  PhaseIndex Stack[MaxStackDepth];
+  CallStack Stack;
   for (const TreeNode &N : Tree) {
-    Depth.push_back(N.Parent == NoParent
+    Depth.push_back(N.Parent == TreeNode::NoParent
                         ? 1
                         : std::min(Depth[N.Parent] + 1, MaxStackDepth));
-    Stack[Depth.back() - 1] = N.Phase;
-    Visit(N, {Stack, Depth.back()});
+    Stack.resize(Depth.back());
+    Stack.back() = N.Phase;
+    Visit(N, Stack);
   }
 }

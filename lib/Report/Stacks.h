@@ -4,8 +4,8 @@
 #define PHASETIME_LIB_REPORT_STACKS_H
 
 #include "phasetime/Profile/Profile.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <functional>
 
 namespace phasetime::detail {
 
@@ -21,11 +21,13 @@ CallTree flameTree(const Profile &P);
 /// innermost are kept, so that the output stays linear in the tree.
 inline constexpr size_t MaxStackDepth = 128;
 
-/// Calls \p Visit for each node, with its path, outermost first.
+/// The phases on the path to a node, outermost first.
+using CallStack = std::vector<PhaseIndex>;
+
+/// Calls \p Visit for each node, with its path.
 void forEachStack(
     const CallTree &Tree,
-    llvm::function_ref<void(const TreeNode &, llvm::ArrayRef<PhaseIndex>)>
-        Visit);
+    const std::function<void(const TreeNode &, const CallStack &)> &Visit);
 
 } // namespace phasetime::detail
 

@@ -1,41 +1,50 @@
 //===- Text.cpp - Names and numbers as text -------------------------------===//
 
 #include "Report/Text.h"
-#include "llvm/Support/ConvertUTF.h"
 
+#include <algorithm>
 #include <charconv>
 
-using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 
 /// Stands for a byte that begins no valid character.
-static constexpr UTF32 Invalid = ~UTF32(0);
+static constexpr char32_t InvalidByte = ~char32_t(0);
 
 /// Removes the first character of \p Text, or else one invalid byte.
-static UTF32 takeCharacter(StringRef &Text) {
-  const UTF8 *Next = Text.bytes_begin();
-  UTF32 C = *Next;
-  if (C >= 0x80 && convertUTF8Sequence(&Next, Text.bytes_end(), &C,
-                                       strictConversion) != conversionOK)
-    C = Invalid;
-  Text =
-      Text.drop_front(C < 0x80 || C == Invalid ? 1 : Next - Text.bytes_begin());
+static char32_t takeCharacter(std::string_view &Text) {
+  char32_t C = uint8_t(Text.front());
+  Text.remove_prefix(1);
+  if (C < 0x80)
+    return C;
+  size_t Following = (C >= 0xc0) + (C >= 0xe0) + (C >= 0xf0);
+  if (!Following || C > 0xf4 || Following > Text.size())
+    return InvalidByte;
+  C &= 0x3f >> Following;
+  for (uint8_t Byte : Text.substr(0, Following)) {
+    if ((Byte & 0xc0) != 0x80)
+      return InvalidByte;
+    C = C << 6 | (Byte & 0x3f);
+  }
+  constexpr char32_t Least[] = {0x80, 0x800, 0x10000};
+  if (C < Least[Following - 1] || C > 0x10ffff || (C >= 0xd800 && C <= 0xdfff))
+    return InvalidByte;
+  Text.remove_prefix(Following);
   return C;
 }
 
 /// Returns whether \p C is invalid, a control, a line separator or a mark that
 /// reverses the text around it.
-static bool isUnsafe(UTF32 C) {
+static bool isUnsafe(char32_t C) {
   return C < 0x20 || (C >= 0x7f && C < 0xa0) || (C >= 0x2028 && C <= 0x202e) ||
-         (C >= 0x2066 && C <= 0x2069) || C == Invalid;
+         (C >= 0x2066 && C <= 0x2069) || C == InvalidByte;
 }
 
 /// Writes \p Text, with \p Escape in place of each character that is unsafe or
 /// that \p IsSpecial selects.
 template <typename Predicate, typename Fn>
-static void writeEscaped(raw_ostream &OS, StringRef Text, Predicate IsSpecial,
-                         Fn Escape) {
+static void writeEscaped(TextStream OS, std::string_view Text,
+                         Predicate IsSpecial, Fn Escape) {
   auto IsPlainASCII = [&](unsigned char C) {
     return C >= ' ' && C <= '~' && !IsSpecial(C);
   };
@@ -43,14 +52,14 @@ static void writeEscaped(raw_ostream &OS, StringRef Text, Predicate IsSpecial,
     size_t Plain = 0;
     while (Plain != Text.size() && IsPlainASCII(Text[Plain]))
       ++Plain;
-    OS << Text.take_front(Plain);
-    Text = Text.drop_front(Plain);
+    OS << Text.substr(0, Plain);
+    Text.remove_prefix(Plain);
     if (Text.empty())
       return;
 
     const char *Start = Text.data();
-    UTF32 C = takeCharacter(Text);
-    StringRef Bytes(Start, Text.data() - Start);
+    char32_t C = takeCharacter(Text);
+    std::string_view Bytes(Start, Text.data() - Start);
     if (C == '\n')
       OS << "\\n";
     else if (C == '\r')
@@ -64,30 +73,42 @@ static void writeEscaped(raw_ostream &OS, StringRef Text, Predicate IsSpecial,
   }
 }
 
-static void writeHex(raw_ostream &OS, uint32_t Value, unsigned Digits) {
+static void writeHex(TextStream OS, uint32_t Value, unsigned Digits) {
   while (Digits--)
     OS << "0123456789abcdef"[(Value >> 4 * Digits) & 15];
 }
 
-void phasetime::detail::writeTerminalSafe(raw_ostream &OS, StringRef Name) {
+void detail::writeTerminalSafe(TextStream OS, std::string_view Name) {
   writeEscaped(
-      OS, Name, [](UTF32) { return false; },
-      [&](UTF32, StringRef Bytes) {
+      OS, Name, [](char32_t) { return false; },
+      [&](char32_t, std::string_view Bytes) {
         for (unsigned char Byte : Bytes)
           writeHex(OS << "\\x", Byte, 2);
       });
 }
 
-std::string phasetime::detail::terminalSafe(StringRef Name) {
-  std::string Result;
-  raw_string_ostream OS(Result);
-  writeTerminalSafe(OS, Name);
-  return Result;
+std::string detail::terminalSafe(std::string_view Name) {
+  TextBuffer Result;
+  writeTerminalSafe(Result, Name);
+  return Result.take();
 }
 
-std::string phasetime::detail::markdownSafe(StringRef Name) {
+#ifdef PHASETIME_WITHOUT_LLVM
+std::string detail::demangled(std::string_view Name) {
+  return std::string(Name);
+}
+#endif
+
+std::string detail::markdownSafe(std::string_view Name) {
   std::string Result;
+  char Previous = 0;
   for (char C : terminalSafe(Name)) {
+    // A space of no width keeps GitHub and GitLab from linking "@someone",
+    // "#12" or "!12".
+    bool IsDigit = C >= '0' && C <= '9';
+    if (Previous == '@' || (IsDigit && (Previous == '#' || Previous == '!')))
+      Result += "&#8203;";
+    Previous = C;
     // Entities, unlike backslashes, hide a tag from every dialect.
     if (C == '<')
       Result += "&lt;";
@@ -95,7 +116,7 @@ std::string phasetime::detail::markdownSafe(StringRef Name) {
       Result += "&gt;";
     else if (C == '&')
       Result += "&amp;";
-    else if (StringRef("\\`*_[]|~$").contains(C))
+    else if (std::string_view("\\`*_[]|~$").find(C) != std::string_view::npos)
       Result += {'\\', C};
     else
       Result += C;
@@ -103,13 +124,13 @@ std::string phasetime::detail::markdownSafe(StringRef Name) {
   return Result;
 }
 
-void phasetime::detail::writeJSONString(raw_ostream &OS, StringRef Text) {
+void detail::writeJSONString(TextStream OS, std::string_view Text) {
   OS << '"';
   writeEscaped(
-      OS, Text, [](UTF32 C) { return C == '"' || C == '\\'; },
-      [&](UTF32 C, StringRef Bytes) {
+      OS, Text, [](char32_t C) { return C == '"' || C == '\\'; },
+      [&](char32_t C, std::string_view Bytes) {
         if (isUnsafe(C))
-          writeHex(OS << "\\u", C == Invalid ? 0xfffd : C, 4);
+          writeHex(OS << "\\u", C == InvalidByte ? 0xfffd : C, 4);
         else
           OS << '\\' << Bytes;
       });
@@ -142,13 +163,11 @@ NumberText NumberText::scaled(uint64_t Value, unsigned Decimals) {
   return Result;
 }
 
-std::string phasetime::detail::formatDuration(uint64_t Ns) {
-  if (Ns < 1000)
-    return std::to_string(Ns) + " ns";
-  // Each unit, and how many of the one before it make it.
-  static constexpr std::pair<const char *, double> Units[] = {
-      {" us", 1000}, {" ms", 1000}, {" s", 1000}, {" min", 60}, {" h", 60}};
-  double Value = double(Ns);
+/// \p Units has each unit, and how many of the one before it make it.
+static std::string
+threeDigits(uint64_t Amount,
+            std::initializer_list<std::pair<const char *, double>> Units) {
+  double Value = double(Amount);
   const char *Symbol = "";
   for (auto [Next, Factor] : Units) {
     if (Value < 999.5)
@@ -157,17 +176,34 @@ std::string phasetime::detail::formatDuration(uint64_t Ns) {
     Symbol = Next;
   }
   int Decimals = Value < 9.995 ? 2 : Value < 99.95 ? 1 : 0;
-  return NumberText(Value, Decimals).str().str() + Symbol;
+  return std::string(NumberText(Value, Decimals)) + Symbol;
 }
 
-std::string phasetime::detail::plural(uint64_t Count, StringRef Noun) {
-  return std::to_string(Count) + ' ' + Noun.str() + (Count == 1 ? "" : "s");
+std::string detail::formatDuration(uint64_t Ns) {
+  if (Ns < 1000)
+    return std::to_string(Ns) + " ns";
+  return threeDigits(
+      Ns,
+      {{" us", 1000}, {" ms", 1000}, {" s", 1000}, {" min", 60}, {" h", 60}});
 }
 
-void phasetime::detail::writeBanner(raw_ostream &OS, StringRef Title) {
-  static constexpr StringLiteral Rule = "===-----------------------------------"
-                                        "--------------------------------------"
-                                        "===\n";
+std::string detail::formatBytes(uint64_t Bytes) {
+  if (Bytes < 1000)
+    return std::to_string(Bytes) + " B";
+  return threeDigits(
+      Bytes, {{" kB", 1000}, {" MB", 1000}, {" GB", 1000}, {" TB", 1000}});
+}
+
+std::string detail::plural(uint64_t Count, std::string_view Noun) {
+  return std::to_string(Count) + ' ' + std::string(Noun) +
+         (Count == 1 ? "" : "s");
+}
+
+void detail::writeBanner(TextStream OS, std::string_view Title) {
+  static constexpr std::string_view Rule =
+      "===-----------------------------------"
+      "--------------------------------------"
+      "===\n";
   size_t Width = std::min(Title.size() + 8, Rule.size());
   OS << Rule;
   OS.indent((Rule.size() - Width) / 2) << "... " << Title << " ...\n" << Rule;

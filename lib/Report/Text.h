@@ -8,29 +8,27 @@
 #ifndef PHASETIME_LIB_REPORT_TEXT_H
 #define PHASETIME_LIB_REPORT_TEXT_H
 
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/raw_ostream.h"
-
-#include <string>
+#include "Report/TextStream.h"
 
 namespace phasetime::detail {
 
 /// Returns \p Name as one line of valid UTF-8 that cannot drive a terminal.
 /// Control characters and invalid bytes are spelled "\n", "\t", "\r" or "\x1b".
-std::string terminalSafe(llvm::StringRef Name);
+std::string terminalSafe(std::string_view Name);
 /// Writes terminalSafe(Name) without allocating.
-void writeTerminalSafe(llvm::raw_ostream &OS, llvm::StringRef Name);
+void writeTerminalSafe(TextStream OS, std::string_view Name);
 
 /// Returns terminalSafe(Name), escaped for a cell of a Markdown table.
-std::string markdownSafe(llvm::StringRef Name);
+std::string markdownSafe(std::string_view Name);
 
 /// Writes \p Text as a JSON string, with its quotes. Each invalid byte becomes
 /// U+FFFD, and whatever terminalSafe() would spell out is escaped.
-void writeJSONString(llvm::raw_ostream &OS, llvm::StringRef Text);
+void writeJSONString(TextStream OS, std::string_view Text);
 
 /// Returns the source name of an Itanium C++ symbol, or else \p Name itself.
-/// A symbol whose source name would be huge stays mangled.
-std::string demangled(llvm::StringRef Name);
+/// A symbol whose source name would be huge stays mangled, as do all in a
+/// build without LLVM.
+std::string demangled(std::string_view Name);
 
 /// A number as text, held without allocating.
 class NumberText {
@@ -41,23 +39,35 @@ public:
   /// Returns \p Value divided by ten to the power of \p Decimals, exactly.
   static NumberText scaled(uint64_t Value, unsigned Decimals);
 
-  llvm::StringRef str() const { return {Digits, Size}; }
+  std::string_view str() const { return {Digits, Size}; }
+  operator std::string_view() const { return str(); }
 
 private:
   char Digits[64];
   size_t Size = 0;
 };
 
-inline llvm::raw_ostream &operator<<(llvm::raw_ostream &OS,
-                                     const NumberText &Number) {
-  return OS << Number.str();
-}
-
 /// Returns a duration to three digits, in the unit that suits it: "1.25 ms".
 std::string formatDuration(uint64_t Ns);
 
+/// Returns a size to three digits, in the decimal unit that suits it: "12.5
+/// MB".
+std::string formatBytes(uint64_t Bytes);
+
 /// Returns "1 scope" or "2 scopes".
-std::string plural(uint64_t Count, llvm::StringRef Noun);
+std::string plural(uint64_t Count, std::string_view Noun);
+
+/// Returns the strings in \p Parts, with \p Separator between them.
+template <typename Range>
+std::string joined(const Range &Parts, std::string_view Separator) {
+  std::string Text;
+  std::string_view Before;
+  for (const auto &Part : Parts) {
+    Text.append(Before).append(Part);
+    Before = Separator;
+  }
+  return Text;
+}
 
 /// Returns \p Part as a percentage of \p Whole, or 0 if that is 0.
 inline double percentOf(uint64_t Part, uint64_t Whole) {
@@ -65,7 +75,7 @@ inline double percentOf(uint64_t Part, uint64_t Whole) {
 }
 
 /// Writes the three lines that head LLVM's reports, around "... Title ...".
-void writeBanner(llvm::raw_ostream &OS, llvm::StringRef Title);
+void writeBanner(TextStream OS, std::string_view Title);
 
 } // namespace phasetime::detail
 

@@ -6,10 +6,9 @@
 
 using namespace phasetime::detail;
 
-static std::string asJSON(llvm::StringRef Text) {
+static std::string asJSON(std::string_view Text) {
   std::string Result;
-  llvm::raw_string_ostream OS(Result);
-  writeJSONString(OS, Text);
+  writeJSONString(Result, Text);
   return Result;
 }
 

@@ -83,6 +83,8 @@ struct PhaseTotals : Figures {
   /// Under Metric::Series, the self time in each slice of the recording; see
   /// Profile::SeriesIntervalNs. It adds up to SelfNs.
   std::vector<uint64_t> SeriesNs;
+  /// The memory that another tool gives for it and the phases inside it.
+  Figure InclusiveMemoryBytes;
 };
 
 /// A place in a call tree. A phase stands at most once on a path: a re-entry

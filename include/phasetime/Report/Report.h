@@ -1,6 +1,7 @@
 //===- Report.h - Writing a profile -----------------------------*- C++ -*-===//
 //
 //   writeReport(snapshot(), llvm::errs());
+//   std::string Table = formatReport(snapshot());
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,15 +11,24 @@
 #include "phasetime/Profile/Profile.h"
 #include "phasetime/Report/ReportOptions.h"
 
+#ifndef PHASETIME_WITHOUT_LLVM
 namespace llvm {
 class raw_ostream; // NOLINT(readability-identifier-naming)
 } // namespace llvm
+#endif
 
 namespace phasetime {
 
-/// Writes \p P to \p OS. The bytes depend on the arguments alone.
+/// Returns a report of \p P. The bytes depend on the arguments alone. The
+/// two-file build has the table, tree, summary and JSON formats, and returns
+/// JSON in place of the others.
+std::string formatReport(const Profile &P, const ReportOptions &Options = {});
+
+#ifndef PHASETIME_WITHOUT_LLVM
+/// Writes formatReport(P, Options) to \p OS, in one piece.
 void writeReport(const Profile &P, llvm::raw_ostream &OS,
                  const ReportOptions &Options = {});
+#endif
 
 } // namespace phasetime
 

@@ -181,9 +181,8 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
 
 static std::string describePower(double Exponent, int Decimals) {
   // Avoid "-0.00".
-  return "n^" + NumberText(std::abs(Exponent) < 0.005 ? 0 : Exponent, Decimals)
-                    .str()
-                    .str();
+  return "n^" + std::string(NumberText(
+                    std::abs(Exponent) < 0.005 ? 0 : Exponent, Decimals));
 }
 
 static std::string describe(const std::optional<GrowthFit> &Fit) {

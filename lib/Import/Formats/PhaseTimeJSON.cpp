@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Import/Formats/PhaseTimeJSON.h"
 #include "Import/Formats.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/Text.h"
-#include "Import/JSON/JSONFields.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
 
@@ -64,6 +64,8 @@ static void readOrigin(JSONFields &J, Provenance &Origin) {
   J.read("cpu_models", Origin.CpuModels);
   J.read("min_mhz", Origin.MinMHz);
   J.read("max_mhz", Origin.MaxMHz);
+  for (const MarkField &F : MarkFields)
+    J.read(F.Key, Origin.*F.Member);
   std::set<std::string> Metrics;
   J.read("metrics", Metrics);
   // A later release may know more metrics.
@@ -80,6 +82,7 @@ static void readProcess(JSONFields &J, ProcessInfo &Process) {
   J.read("taken_unix_ns", Process.TakenUnixNs);
   J.read("interval_ns", Process.IntervalNs);
   J.read("finished", Process.Finished);
+  J.read("resets", Process.Resets);
 }
 
 static void readUnitKind(JSONFields &J, Profile &P) {
@@ -91,6 +94,19 @@ static void readUnitKind(JSONFields &J, Profile &P) {
   J.read("input_size", Totals.InputSize);
   J.read("output_size", Totals.OutputSize);
   J.object("latency", [&](JSONFields &H) { readHistogram(H, Totals.Latency); });
+  J.read("cpu_ns", Totals.CpuNs);
+  J.object("queue_wait",
+           [&](JSONFields &H) { readHistogram(H, Totals.QueueWait); });
+  J.objects("reasons", [&](JSONFields &Entry) {
+    std::string Reason;
+    ReasonTotals Part;
+    Entry.require("reason", Reason);
+    Entry.require("count", Part.Count);
+    Entry.read("wasted_ns", Part.WastedNs);
+    ReasonTotals &Sum = Totals.Reasons[Reason];
+    Sum.Count = saturatingAdd(Sum.Count, Part.Count);
+    Sum.WastedNs = saturatingAdd(Sum.WastedNs, Part.WastedNs);
+  });
   phasetime::detail::addInto(P.UnitKinds[Kind], Totals);
 }
 
@@ -99,6 +115,108 @@ static void readCounter(JSONFields &J, CounterValue &Counter) {
   J.read("group", Counter.Group);
   J.read("description", Counter.Description);
   J.require("value", Counter.Value);
+}
+
+/// Adds the slices of a series to \p Series.
+static void readSeries(JSONFields &J, StringRef Key,
+                       std::vector<uint64_t> &Series) {
+  size_t Slice = 0;
+  J.elements(Key, [&](JSONValue Element) {
+    uint64_t Value = 0;
+    if (Element.get(Value) || Slice == Profile::MaxSlices)
+      return J.fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
+                             " whole numbers");
+    Series.resize(std::max(Series.size(), Slice + 1));
+    Series[Slice] = saturatingAdd(Series[Slice], Value);
+    ++Slice;
+  });
+}
+
+static void readGauge(JSONFields &J, GaugeValue &Gauge) {
+  J.require("name", Gauge.Name);
+  J.read("group", Gauge.Group);
+  J.read("description", Gauge.Description);
+  J.require("last", Gauge.Last);
+  J.require("peak", Gauge.Peak);
+  readSeries(J, "series", Gauge.Series);
+}
+
+static Outcome readOutcome(JSONFields &J) {
+  std::string Name = OutcomeNames[0];
+  J.read("outcome", Name);
+  std::optional<size_t> Index = indexOf(OutcomeNames, Name);
+  if (!Index)
+    J.fail("outcome", "must be succeeded, failed or abandoned");
+  return Outcome(Index.value_or(0));
+}
+
+void importer::readUnitMembers(JSONFields &J, UnitRecord &Unit) {
+  J.require("name", Unit.Name);
+  J.read("kind", Unit.Kind);
+  J.require("total_ns", Unit.TotalNs);
+  Unit.Result = readOutcome(J);
+  for (const auto &F : UnitFigureFields)
+    J.read(F.Key, Unit.*F.Member);
+  for (const auto &F : UnitTextFields)
+    J.read(F.Key, Unit.*F.Member);
+}
+
+static void readShare(JSONFields &J, UnitShare &Share) {
+  J.require("name", Share.Name);
+  J.read("kind", Share.Kind);
+  J.read("file", Share.File);
+  J.require("ns", Share.Ns);
+  Share.Result = readOutcome(J);
+}
+
+static void readRepeat(JSONFields &J, RepeatedUnit &Unit) {
+  J.require("name", Unit.Name);
+  J.read("kinds", Unit.Kinds);
+  J.require("count", Unit.Count);
+  J.read("total_ns", Unit.TotalNs);
+}
+
+static void readSubject(JSONFields &J, SubjectTotals &Subject) {
+  J.require("kind", Subject.Kind);
+  J.require("name", Subject.Name);
+  J.read("file", Subject.File);
+  for (const auto &F : SubjectFields)
+    J.read(F.Key, Subject.*F.Member);
+}
+
+static void readMisuse(JSONFields &Owner, Profile &P) {
+  Owner.object("misuse", [&](JSONFields &Counts) {
+    for (const MisuseField &Field : MisuseFields)
+      Counts.read(Field.Key, P.Misuse.*Field.Member);
+  });
+  Owner.objects("misused_phases", [&](JSONFields &J) {
+    MisuseRecord Record;
+    std::string Kind;
+    J.require("kind", Kind);
+    J.require("name", Record.Phase);
+    J.read("group", Record.Group);
+    J.read("thread", Record.Thread);
+    // A later release may know more kinds.
+    if (std::optional<size_t> Index = indexOf(MisuseKindNames, Kind)) {
+      Record.Kind = MisuseKind(*Index);
+      P.MisusedPhases.push_back(std::move(Record));
+    }
+  });
+}
+
+static void readInputs(JSONFields &Owner, Profile &P) {
+  Owner.read("num_inputs", P.NumInputs);
+  Owner.objects("slowest_inputs", [&](JSONFields &J) {
+    InputRecord &Record = P.SlowestInputs.emplace_back();
+    J.require("name", Record.Name);
+    J.require("total_ns", Record.TotalNs);
+    J.read("source_file", Record.SourceFile);
+  });
+  Owner.objects("runs", [&](JSONFields &J) {
+    uint64_t Id = 0;
+    J.require("id", Id);
+    J.read("taken_unix_ns", P.Runs[Id]);
+  });
 }
 
 namespace {
@@ -133,6 +251,11 @@ void ProfileReader::readPhase(JSONFields &J) {
   J.object("latency", [&](JSONFields &H) {
     readHistogram(H, Phase.Latency ? *Phase.Latency : Phase.Latency.emplace());
   });
+  J.objects("slowest_units", [&](JSONFields &U) {
+    readShare(U, Phase.SlowestUnits.emplace_back());
+  });
+  J.read("inclusive_memory_bytes", Phase.InclusiveMemoryBytes);
+  readSeries(J, "series_ns", Phase.SeriesNs);
 }
 
 PhaseIndex ProfileReader::readPhaseIndex(JSONFields &J) {
@@ -191,18 +314,8 @@ void ProfileReader::readThread(JSONFields &J, ThreadRecord &Thread) {
 }
 
 void ProfileReader::readUnit(JSONFields &J, UnitRecord &Unit) {
-  J.require("name", Unit.Name);
-  J.read("kind", Unit.Kind);
-  J.require("total_ns", Unit.TotalNs);
-  J.read("input_size", Unit.InputSize);
-  J.read("output_size", Unit.OutputSize);
+  readUnitMembers(J, Unit);
   Unit.Phases = readDurations(J, "phases");
-  std::string Result = OutcomeNames[0];
-  J.read("outcome", Result);
-  if (std::optional<size_t> Index = indexOf(OutcomeNames, Result))
-    Unit.Result = Outcome(*Index);
-  else
-    J.fail("outcome", "must be succeeded, failed or abandoned");
 }
 
 Profile ProfileReader::read(JSONFields &J) {
@@ -219,25 +332,54 @@ Profile ProfileReader::read(JSONFields &J) {
   J.objects("unit_kinds", [&](JSONFields &Kind) { readUnitKind(Kind, P); });
   J.objects("counters",
             [&](JSONFields &C) { readCounter(C, P.Counters.emplace_back()); });
+  J.objects("gauges",
+            [&](JSONFields &G) { readGauge(G, P.Gauges.emplace_back()); });
+  J.objects("subjects",
+            [&](JSONFields &S) { readSubject(S, P.Subjects.emplace_back()); });
+  J.objects("repeated_units", [&](JSONFields &U) {
+    readRepeat(U, P.RepeatedUnits.emplace_back());
+  });
+  J.read("repeats_are_lower_bounds", P.RepeatsAreLowerBounds);
+  J.read("unlogged_units", P.UnloggedUnits);
 
   P.TotalNs = leastTotalNs(P.Phases);
   J.read("total_ns", P.TotalNs);
   J.read("elapsed_ns", P.ElapsedNs);
   J.read("overhead_ns", P.OverheadNs);
   J.read("samples", P.Samples);
+  J.read("process_cpu_ns", P.ProcessCpuNs);
+  J.read("peak_memory_bytes", P.PeakMemoryBytes);
+  J.read("source_file", P.SourceFile);
+  J.read("series_interval_ns", P.SeriesIntervalNs);
+  if (P.SeriesIntervalNs == 0U)
+    J.fail("series_interval_ns", "must be more than 0");
   J.object("origin", [&](JSONFields &O) { readOrigin(O, P.Origin); });
   J.object("process",
            [&](JSONFields &Info) { readProcess(Info, P.Process.emplace()); });
-  J.object("misuse", [&](JSONFields &Counts) {
-    for (const MisuseField &Field : MisuseFields)
-      Counts.read(Field.Key, P.Misuse.*Field.Member);
-  });
-  J.read("num_inputs", P.NumInputs);
-  J.objects("slowest_inputs", [&](JSONFields &Entry) {
-    InputRecord &Record = P.SlowestInputs.emplace_back();
-    Entry.require("name", Record.Name);
-    Entry.require("total_ns", Record.TotalNs);
-  });
+  readMisuse(J, P);
+  readInputs(J, P);
+  return P;
+}
+
+Expected<Profile> importer::readStoredProfile(JSONValue Root, const char *Place,
+                                              Input &In) {
+  JSONObject Object;
+  if (Root.get(Object))
+    return In.error(Place, "a profile must be an object");
+  std::string Fault;
+  JSONFields J(Object, Fault);
+  uint64_t Version = NewestVersion;
+  J.require("version", Version);
+  if (Version > NewestVersion)
+    return In.error(Place, "format version " + Twine(Version) +
+                               " is newer than this tool reads (" +
+                               Twine(NewestVersion) + "); upgrade phasetime");
+  if (!Version)
+    J.fail("version", "must be at least 1");
+
+  Profile P = ProfileReader().read(J);
+  if (J.failed())
+    return In.error(Place, "in this profile, " + Fault);
   return P;
 }
 
@@ -246,22 +388,10 @@ static Error readDocument(const JSONKey &Key, Input &In) {
   Expected<JSONValue> Root = Parser.parseDocument(Key.Document, In);
   if (!Root)
     return Root.takeError();
-  std::string Fault;
-  JSONFields J(Root->get_object().value_unsafe(), Fault);
-  uint64_t Version = NewestVersion;
-  J.require("version", Version);
-  if (Version > NewestVersion)
-    return In.error(Key.Document, "format version " + Twine(Version) +
-                                      " is newer than this tool reads (" +
-                                      Twine(NewestVersion) +
-                                      "); upgrade phasetime");
-  if (!Version)
-    J.fail("version", "must be at least 1");
-
-  Profile P = ProfileReader().read(J);
-  if (J.failed())
-    return In.error(Key.Document, "in this profile, " + Fault);
-  In.addReport(std::move(P));
+  Expected<Profile> P = readStoredProfile(*Root, Key.Document, In);
+  if (!P)
+    return P.takeError();
+  In.addReport(std::move(*P));
   return Error::success();
 }
 

@@ -4,13 +4,13 @@
 #include "Report/Formats.h"
 #include "Report/Rows.h"
 #include "Report/Text.h"
+#include "llvm/ADT/StringRef.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::raw_ostream;
 using llvm::StringRef;
 
-static void writeText(raw_ostream &OS, StringRef Name) {
+static void writeText(TextStream OS, StringRef Name) {
   std::string Text = terminalSafe(Name);
   // An apostrophe keeps a spreadsheet from running a name as a formula.
   if (StringRef(Text).ltrim(' ').find_first_of("=+-@") == 0)
@@ -25,7 +25,7 @@ static void writeText(raw_ostream &OS, StringRef Name) {
   OS << '"';
 }
 
-static void writeRow(raw_ostream &OS, const PhaseTotals &Phase) {
+static void writeRow(TextStream OS, const PhaseTotals &Phase) {
   writeText(OS, Phase.Name);
   writeText(OS << ',', Phase.Group);
   for (const FigureField &F : FigureFields) {
@@ -41,7 +41,7 @@ static void writeRow(raw_ostream &OS, const PhaseTotals &Phase) {
   OS << '\n';
 }
 
-void detail::writeCSV(const Profile &P, raw_ostream &OS,
+void detail::writeCSV(const Profile &P, TextBuffer &OS,
                       const ReportOptions &Options) {
   OS << "name,group";
   for (const FigureField &F : FigureFields)

@@ -3,11 +3,12 @@
 #include "Report/Formats.h"
 #include "Report/Tables/Sections.h"
 
+#include <utility>
+
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::StringRef;
 
-void MarkdownLayout::note(StringRef Text) {
+void MarkdownLayout::note(std::string_view Text) {
   OS << '\n' << markdownSafe(Text) << '\n';
 }
 
@@ -21,7 +22,7 @@ void MarkdownLayout::drawHead() {
     OS << "| " << C.Title << ' ';
     Rule += "|---:";
   }
-  for (StringRef Title : {Head.NameTitle, Head.DetailTitle}) {
+  for (std::string_view Title : {Head.NameTitle, Head.DetailTitle}) {
     if (Title.empty())
       continue;
     OS << "| " << Title << ' ';
@@ -30,19 +31,19 @@ void MarkdownLayout::drawHead() {
   OS << "|\n" << Rule << "|\n";
 }
 
-void MarkdownLayout::drawCell(StringRef Text, std::optional<double>) {
+void MarkdownLayout::drawCell(std::string_view Text, std::optional<double>) {
   OS << "| " << markdownSafe(Text) << ' ';
 }
 
 void MarkdownLayout::drawName(const RowName &Row) {
-  StringRef Emphasis = Row.IsTotal ? "**" : "";
+  std::string_view Emphasis = Row.IsTotal ? "**" : "";
   OS << "| " << Emphasis << markdownSafe(Row.Name) << Emphasis << ' ';
   if (!Head.DetailTitle.empty())
     drawCell(Row.Detail, std::nullopt);
   OS << "|\n";
 }
 
-void detail::writeMarkdown(const Profile &P, llvm::raw_ostream &OS,
+void detail::writeMarkdown(const Profile &P, TextBuffer &OS,
                            const ReportOptions &Options) {
   MarkdownLayout Out(OS, Options.Unit);
   Sections S(P, Options, Out);

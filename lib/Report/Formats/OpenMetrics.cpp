@@ -9,10 +9,10 @@
 #include "Profile/Fields.h"
 #include "Report/Formats.h"
 #include "Report/Text.h"
+#include "llvm/ADT/StringRef.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::raw_ostream;
 using llvm::StringRef;
 
 static constexpr size_t MaxPhases = 2000;
@@ -47,7 +47,7 @@ template <typename T> struct SeriesMap : std::map<std::string, T> {
 
 class MetricWriter {
 public:
-  MetricWriter(const Profile &P, raw_ostream &OS);
+  MetricWriter(const Profile &P, TextStream OS);
 
   void phases();
   void units();
@@ -64,7 +64,7 @@ private:
                  BucketScheme Scheme);
 
   const Profile &P;
-  raw_ostream &OS;
+  TextStream OS;
   std::string ProcessLabels;
   std::string Family;
   std::string Header;
@@ -110,7 +110,7 @@ static std::string label(StringRef Name, StringRef Value) {
   return Text + '"';
 }
 
-MetricWriter::MetricWriter(const Profile &P, raw_ostream &OS) : P(P), OS(OS) {
+MetricWriter::MetricWriter(const Profile &P, TextStream OS) : P(P), OS(OS) {
   if (!P.Process)
     return;
   // The id alone would clash across containers, and when it is used again.
@@ -162,6 +162,8 @@ void MetricWriter::phases() {
   const std::string Overflow = LabelsOf(OverflowName, "");
   SeriesMap<PhaseTotals> Series;
   for (const PhaseTotals &From : P.Phases) {
+    if (isDeeper(From))
+      continue;
     PhaseTotals &To =
         Series.get(LabelsOf(From.Name, From.Group), MaxPhases, Overflow);
     addInto(To, From);
@@ -242,7 +244,7 @@ void MetricWriter::process() {
   sample("", P.Process->Finished);
 }
 
-void detail::writeOpenMetrics(const Profile &P, raw_ostream &OS,
+void detail::writeOpenMetrics(const Profile &P, TextBuffer &OS,
                               const ReportOptions &) {
   MetricWriter Writer(P, OS);
   Writer.process();

@@ -8,12 +8,12 @@
 #include "Report/Rows.h"
 #include "Report/Stacks.h"
 #include "Report/Text.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/CRC.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::ArrayRef;
-using llvm::raw_ostream;
 using llvm::StringRef;
 
 namespace {
@@ -76,14 +76,14 @@ static constexpr SampleType SampleTypes[] = {
     {"wall", "nanoseconds", &Figures::SelfNs},
 };
 
-static void writeLittleEndian(raw_ostream &OS, uint32_t Value, unsigned Size) {
+static void writeLittleEndian(TextStream OS, uint32_t Value, unsigned Size) {
   for (; Size--; Value >>= 8)
     OS << char(Value);
 }
 
 /// Writes the gzip framing that the format requires, around stored blocks, so
 /// that an embedder needs no zlib and the bytes do not depend on its version.
-static void writeGzip(raw_ostream &OS, StringRef Data) {
+static void writeGzip(TextStream OS, StringRef Data) {
   OS << StringRef("\x1f\x8b\x08\0\0\0\0\0\0\xff", 10);
   for (StringRef Rest = Data; !Rest.empty();) {
     StringRef Block = Rest.take_front(0xffff);
@@ -97,7 +97,7 @@ static void writeGzip(raw_ostream &OS, StringRef Data) {
   writeLittleEndian(OS, Data.size(), 4);
 }
 
-void detail::writePprof(const Profile &P, raw_ostream &OS,
+void detail::writePprof(const Profile &P, TextBuffer &OS,
                         const ReportOptions &) {
   Message Out;
   uint64_t NumStrings = 0;
@@ -148,7 +148,7 @@ void detail::writePprof(const Profile &P, raw_ostream &OS,
                 .add(LocationLine, Message().add(LineFunction, I + 1)));
   }
 
-  forEachStack(Tree, [&](const TreeNode &N, ArrayRef<PhaseIndex> Stack) {
+  forEachStack(Tree, [&](const TreeNode &N, const CallStack &Stack) {
     Message Locations, Values;
     for (PhaseIndex I : llvm::reverse(Stack))
       Locations.varint(I + 1);

@@ -5,10 +5,9 @@
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::raw_ostream;
 
 /// Writes the counters as llvm::PrintStatistics writes its own.
-static void writeStatistics(const Profile &P, raw_ostream &OS) {
+static void writeStatistics(const Profile &P, TextStream OS) {
   auto Owner = [](const CounterValue &C) {
     return terminalSafe(C.Group.empty() ? C.Name : C.Group);
   };
@@ -33,7 +32,7 @@ static void writeStatistics(const Profile &P, raw_ostream &OS) {
   OS << '\n';
 }
 
-static void writeText(const Profile &P, raw_ostream &OS,
+static void writeText(const Profile &P, TextBuffer &OS,
                       const ReportOptions &Options, void (Sections::*Main)()) {
   TextLayout Out(OS, Options.Unit);
   Sections S(P, Options, Out);
@@ -43,12 +42,12 @@ static void writeText(const Profile &P, raw_ostream &OS,
     writeStatistics(P, OS);
 }
 
-void detail::writeTable(const Profile &P, raw_ostream &OS,
+void detail::writeTable(const Profile &P, TextBuffer &OS,
                         const ReportOptions &Options) {
   writeText(P, OS, Options, &Sections::phases);
 }
 
-void detail::writeTree(const Profile &P, raw_ostream &OS,
+void detail::writeTree(const Profile &P, TextBuffer &OS,
                        const ReportOptions &Options) {
   writeText(P, OS, Options, &Sections::tree);
 }

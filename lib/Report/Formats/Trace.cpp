@@ -2,14 +2,13 @@
 
 #include "Profile/Fields.h"
 #include "Report/Formats.h"
-#include "Report/JSONWriter.h"
+#include "Report/Formats/JSON.h"
 #include "Report/Stacks.h"
 
 #include <tuple>
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::StringRef;
 
 namespace {
 
@@ -22,8 +21,8 @@ public:
   void timeline(const Timeline &T);
   void tree();
 
-  void metadata(StringRef Kind, uint32_t Thread, StringRef Key,
-                StringRef Text) {
+  void metadata(std::string_view Kind, uint32_t Thread, std::string_view Key,
+                std::string_view Text) {
     J.object([&] {
       common(Kind, "__metadata", "M", Thread, 0);
       J.key("args").object([&] { J.key(Key).string(Text); });
@@ -31,8 +30,10 @@ public:
   }
 
 private:
-  void common(StringRef Name, StringRef Category, StringRef Type,
-              uint32_t Thread, uint64_t StartNs) {
+  void track(const TimelineTrack &Track);
+
+  void common(std::string_view Name, std::string_view Category,
+              std::string_view Type, uint32_t Thread, uint64_t StartNs) {
     J.key("name").string(Name);
     J.key("cat").string(Category);
     J.key("ph").string(Type);
@@ -44,7 +45,8 @@ private:
   template <typename Fn> void slice(const TimelineEvent &E, Fn Arguments) {
     J.object([&] {
       const PhaseTotals &Phase = P.Phases[E.Phase];
-      common(Phase.Name, Phase.Group, "X", E.Thread, E.StartNs);
+      common(E.Role == EventRole::Suspension ? "(suspended)" : Phase.Name,
+             Phase.Group, "X", E.Thread, E.StartNs);
       J.key("dur").number(NumberText::scaled(E.DurationNs, 3));
       J.key("args").object(Arguments);
     });
@@ -76,7 +78,28 @@ void EventWriter::timeline(const Timeline &T) {
            std::tie(B->Thread, B->StartNs, A->DurationNs, A);
   });
   for (const TimelineEvent *E : Events)
-    slice(*E, [&] { J.optional("detail", E->Detail); });
+    slice(*E, [&] {
+      J.optional("detail", E->Detail);
+      J.optional("unit", demangled(E->Unit));
+      if (E->Role != EventRole::Activation)
+        J.key("role").string(EventRoleNames[size_t(E->Role)]);
+    });
+  for (const TimelineTrack &Track : T.Tracks)
+    track(Track);
+}
+
+void EventWriter::track(const TimelineTrack &Track) {
+  // Viewers tell tracks apart by name alone.
+  std::string Name = Track.Name;
+  if (!Track.Group.empty())
+    Name += " [" + Track.Group + "]";
+  for (const TimelineTrack::Sample &Sample : Track.Samples)
+    J.object([&] {
+      common(Name, Track.Group, "C", 0, Sample.AtNs);
+      J.key("args").object([&] {
+        J.key(Track.IsGauge ? "level" : "total").number(Sample.Value);
+      });
+    });
 }
 
 void EventWriter::tree() {
@@ -94,13 +117,14 @@ void EventWriter::tree() {
   }
 }
 
-void detail::writeTrace(const Profile &P, llvm::raw_ostream &OS,
+void detail::writeTrace(const Profile &P, TextBuffer &OS,
                         const ReportOptions &) {
   JSONWriter J(OS);
   auto Events = [&] {
     EventWriter Writer(P, J);
     Writer.metadata("process_name", 0, "name",
-                    P.Process ? StringRef(P.Process->Program) : "phasetime");
+                    P.Process ? std::string_view(P.Process->Program)
+                              : "phasetime");
     if (P.Trace)
       Writer.timeline(*P.Trace);
     else
@@ -113,6 +137,9 @@ void detail::writeTrace(const Profile &P, llvm::raw_ostream &OS,
       J.key("content").string(P.Trace ? "timeline" : "tree");
       if (P.Trace)
         J.key("dropped_events").number(P.Trace->Dropped);
+      // Events cannot give every figure back: some may have been dropped, and
+      // work that was handed over lies on another thread than its ancestors.
+      writeStoredProfile(J.key("profile"), P);
     });
     J.key("traceEvents").array(Events, JSONWriter::Lines);
   };

@@ -9,10 +9,10 @@
 #include "Report/JSONWriter.h"
 #include "Report/Stacks.h"
 #include "Report/Tables/Sections.h"
+#include "llvm/ADT/StringRef.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::raw_ostream;
 using llvm::StringRef;
 
 // Defines PageStyle and PageScript.
@@ -37,7 +37,7 @@ public:
 
   void endTable() override { OS << "</table></div></section>\n"; }
 
-  void note(StringRef Text) override {
+  void note(std::string_view Text) override {
     OS << "<p class=\"note\">" << htmlSafe(Text) << "</p>\n";
   }
 
@@ -55,7 +55,7 @@ private:
     OS << "</tr></thead><tbody>\n";
   }
 
-  void drawCell(StringRef Text, std::optional<double> Value) override {
+  void drawCell(std::string_view Text, std::optional<double> Value) override {
     Cells << "<td";
     if (Value)
       Cells << " data-value=\"" << NumberText(*Value, *Value < 1 ? 3 : 0)
@@ -64,17 +64,15 @@ private:
   }
 
   void drawName(const RowName &Row) override {
-    OS << (Row.IsTotal ? "<tfoot><tr>" : "<tr>") << Cells.str()
+    OS << (Row.IsTotal ? "<tfoot><tr>" : "<tr>") << Cells.take()
        << "<td class=\"name\">" << htmlSafe(Row.Name) << "</td>";
     if (!Head.DetailTitle.empty())
       OS << "<td class=\"name\">" << htmlSafe(Row.Detail) << "</td>";
     OS << "</tr>\n";
-    CellText.clear();
   }
 
   /// The row so far; only its name tells which part of the table it is in.
-  std::string CellText;
-  llvm::raw_string_ostream Cells{CellText};
+  TextBuffer Cells;
 };
 
 } // namespace
@@ -118,17 +116,16 @@ static void writeFlameGraph(JSONWriter &J, const Profile &P) {
   });
 }
 
-static void writeChartData(raw_ostream &OS, const Profile &P) {
-  std::string Data;
-  llvm::raw_string_ostream DataOS(Data);
-  JSONWriter J(DataOS);
+static void writeChartData(TextStream OS, const Profile &P) {
+  TextBuffer Data;
+  JSONWriter J(Data);
   J.object([&] {
     writeFlameGraph(J, P);
     writeDistributions(J, P);
   });
   // With no '<', no name can end the script element.
   OS << "<script type=\"application/json\" id=\"data\">";
-  for (char C : Data) {
+  for (char C : Data.str()) {
     if (C == '<')
       OS << "\\u003c";
     else
@@ -137,7 +134,7 @@ static void writeChartData(raw_ostream &OS, const Profile &P) {
   OS << "</script>\n";
 }
 
-void detail::writeHTML(const Profile &P, raw_ostream &OS,
+void detail::writeHTML(const Profile &P, TextBuffer &OS,
                        const ReportOptions &Options) {
   std::string Title = "PhaseTime report";
   if (P.Process)

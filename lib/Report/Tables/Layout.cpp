@@ -1,9 +1,10 @@
 //===- Layout.cpp - Tables, whatever they are drawn in --------------------===//
 
 #include "Report/Tables/Layout.h"
-#include "llvm/ADT/SmallString.h"
 
-using namespace llvm;
+#include <algorithm>
+#include <cassert>
+
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -43,7 +44,7 @@ void Layout::beginTable(TableHead NewHead) {
   drawHead();
 }
 
-void Layout::addCell(StringRef Text, std::optional<double> Value) {
+void Layout::addCell(std::string_view Text, std::optional<double> Value) {
   drawCell(Text, Value);
   ++NextColumn;
 }
@@ -54,15 +55,14 @@ void Layout::figure(const Figure &Value) {
 
   const Column &C = Head.Columns[NextColumn];
   const UnitInfo &Info = infoOf(Unit);
-  SmallString<64> Text;
+  std::string Text;
   switch (C.Type) {
   case Column::Share: {
     // Another tool's rounding can leave a row above its total.
     NumberText Percent(percentOf(std::min(*Value, C.Whole), C.Whole), 1);
     Text = Info.convert(*Value).str();
-    Text += StringRef(" (  ").drop_back(Percent.str().size() - 3);
-    Text += Percent.str();
-    Text += "%)";
+    Text.append(" (").append(5 - Percent.str().size(), ' ');
+    Text.append(Percent.str()).append("%)");
     break;
   }
   case Column::Duration:
@@ -101,18 +101,17 @@ void Layout::endRow(const RowName &Row) {
 
 std::string Layout::totalLine(const Profile &P) const {
   const UnitInfo &Info = infoOf(Unit);
-  std::string Line;
-  raw_string_ostream Out(Line);
+  TextBuffer Out;
   Out << "Total Execution Time: " << Info.convert(P.TotalNs) << ' '
       << Info.Name;
   if (P.ElapsedNs)
     Out << " (" << Info.convert(*P.ElapsedNs) << " wall clock)";
-  return Line;
+  return Out.take();
 }
 
 size_t Layout::widthOf(const Column &C) const {
   if (C.Type == Column::Plain)
     return C.Width;
   return infoOf(Unit).Width +
-         StringRef(C.Type == Column::Share ? " (100.0%)" : " ms").size();
+         std::string_view(C.Type == Column::Share ? " (100.0%)" : " ms").size();
 }

@@ -11,8 +11,6 @@
 #include "Report/Text.h"
 #include "phasetime/Profile/Profile.h"
 #include "phasetime/Report/ReportOptions.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallVector.h"
 
 namespace phasetime::detail {
 
@@ -27,7 +25,7 @@ struct Column {
     Plain
   };
 
-  llvm::StringRef Title;
+  std::string_view Title;
   Kind Type = Plain;
   uint64_t Whole = 0;
   /// The room that the widest cell needs, if it is more than the title's.
@@ -35,12 +33,12 @@ struct Column {
 };
 
 struct TableHead {
-  llvm::StringRef Title;
+  std::string_view Title;
   /// The columns of figures. The name follows them.
-  llvm::SmallVector<Column, 12> Columns;
-  llvm::StringRef NameTitle = "Name";
+  std::vector<Column> Columns;
+  std::string_view NameTitle = "Name";
   /// The title for RowName::Detail, if rows have one.
-  llvm::StringRef DetailTitle;
+  std::string_view DetailTitle;
   /// A line to show above the table.
   std::string Summary;
 
@@ -50,8 +48,8 @@ struct TableHead {
 
 /// The end of a row. Its strings may hold any bytes.
 struct RowName {
-  llvm::StringRef Name;
-  llvm::StringRef Detail;
+  std::string_view Name;
+  std::string_view Detail;
   /// The level in a tree.
   size_t Depth = 0;
   bool IsTotal = false;
@@ -61,7 +59,7 @@ struct RowName {
 /// endRow(), then endTable().
 class Layout {
 public:
-  Layout(llvm::raw_ostream &OS, TimeUnit Unit) : OS(OS), Unit(Unit) {}
+  Layout(TextStream OS, TimeUnit Unit) : OS(OS), Unit(Unit) {}
   virtual ~Layout() = default;
 
   void beginTable(TableHead NewHead);
@@ -70,12 +68,12 @@ public:
   /// Adds a cell that shows how many of something went by in each second.
   void rate(const Figure &Amount, uint64_t Ns);
   void percentiles(const Histogram &H);
-  void text(llvm::StringRef Text) { addCell(Text, std::nullopt); }
+  void text(std::string_view Text) { addCell(Text, std::nullopt); }
   void endRow(const RowName &Row);
   virtual void endTable() {}
 
   /// Adds a remark on the table that has just ended.
-  virtual void note(llvm::StringRef Text) = 0;
+  virtual void note(std::string_view Text) = 0;
 
   /// Returns the line that gives a profile's total and elapsed time.
   std::string totalLine(const Profile &P) const;
@@ -83,18 +81,18 @@ public:
 protected:
   virtual void drawHead() = 0;
   /// \p Value is what to sort by. NextColumn is the cell's column.
-  virtual void drawCell(llvm::StringRef Text, std::optional<double> Value) = 0;
+  virtual void drawCell(std::string_view Text, std::optional<double> Value) = 0;
   virtual void drawName(const RowName &Row) = 0;
 
   /// Returns the room that a column's usual values need.
   size_t widthOf(const Column &C) const;
 
-  llvm::raw_ostream &OS;
+  TextStream OS;
   TableHead Head;
   size_t NextColumn = 0;
 
 private:
-  void addCell(llvm::StringRef Text, std::optional<double> Value);
+  void addCell(std::string_view Text, std::optional<double> Value);
 
   TimeUnit Unit;
 };
@@ -103,16 +101,16 @@ private:
 class TextLayout final : public Layout {
 public:
   using Layout::Layout;
-  void note(llvm::StringRef Text) override;
+  void note(std::string_view Text) override;
 
 private:
   void drawHead() override;
-  void drawCell(llvm::StringRef Text, std::optional<double> Value) override;
+  void drawCell(std::string_view Text, std::optional<double> Value) override;
   void drawName(const RowName &Row) override;
   /// Leaves a blank line, unless nothing has been drawn yet.
   void separate();
 
-  llvm::SmallVector<size_t, 12> Widths;
+  std::vector<size_t> Widths;
   enum { Nothing, Table, Note } Last = Nothing;
 };
 
@@ -120,11 +118,11 @@ private:
 class MarkdownLayout final : public Layout {
 public:
   using Layout::Layout;
-  void note(llvm::StringRef Text) override;
+  void note(std::string_view Text) override;
 
 private:
   void drawHead() override;
-  void drawCell(llvm::StringRef Text, std::optional<double> Value) override;
+  void drawCell(std::string_view Text, std::optional<double> Value) override;
   void drawName(const RowName &Row) override;
 
   bool IsFirst = true;

@@ -8,23 +8,20 @@
 #include "Profile/Fields.h"
 #include "Report/Overhead.h"
 #include "Report/Tables/Sections.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::ArrayRef;
-using llvm::StringRef;
 
 /// A row is too short to trust unless it is this many times its probes' cost.
 static constexpr uint64_t TrustFactor = 10;
 
 /// Names the first few of \p Phases.
-static std::string listPhases(ArrayRef<PhaseIndex> Phases,
+static std::string listPhases(const std::vector<PhaseIndex> &Phases,
                               const PhaseLabels &Labels) {
   constexpr size_t MaxNames = 8;
   std::string Text;
-  for (PhaseIndex I : Phases.take_front(MaxNames))
-    Text.append(Text.empty() ? "" : ", ").append(Labels[I]);
+  for (size_t I = 0; I != std::min(Phases.size(), MaxNames); ++I)
+    Text.append(I ? ", " : "").append(Labels[Phases[I]]);
   if (Phases.size() > MaxNames)
     Text += " and " + std::to_string(Phases.size() - MaxNames) + " more";
   return Text;
@@ -41,11 +38,11 @@ static std::string openNote(const Profile &P, const PhaseLabels &Labels) {
 }
 
 static std::string misuseNote(const MisuseCounts &Misuse) {
-  llvm::SmallVector<std::string, 4> Parts;
+  std::vector<std::string> Parts;
   for (const MisuseField &F : MisuseFields)
     if (uint64_t Count = Misuse.*F.Member)
       Parts.push_back(plural(Count, F.Noun));
-  return Parts.empty() ? "" : "Misuse: " + llvm::join(Parts, ", ") + ".";
+  return Parts.empty() ? "" : "Misuse: " + joined(Parts, ", ") + ".";
 }
 
 static std::string overflowNote(const Profile &P) {
@@ -79,20 +76,20 @@ static std::string sampledNote(const Profile &P) {
 static std::string memoryNote(const Provenance &Origin) {
   if (Origin.MemorySources.empty())
     return "";
-  llvm::SmallVector<std::string, 2> Parts;
+  std::vector<std::string> Parts;
   for (const std::string &Source : Origin.MemorySources)
     Parts.push_back(Source == "hook"          ? "bytes that the host reported"
                     : Source == "page-faults" ? "bytes of pages first touched"
                                               : Source);
-  return "Memory: " + llvm::join(Parts, "; ") + ".";
+  return "Memory: " + joined(Parts, "; ") + ".";
 }
 
 static std::string machineNote(const Provenance &Origin) {
   if (Origin.CpuModels.empty())
     return "";
-  std::string Text = "Machine: " + llvm::join(Origin.CpuModels, " and ");
+  std::string Text = "Machine: " + joined(Origin.CpuModels, " and ");
   if (!Origin.Clocks.empty())
-    Text += "; " + llvm::join(Origin.Clocks, " and ") + " clock";
+    Text += "; " + joined(Origin.Clocks, " and ") + " clock";
   if (!Origin.MinMHz || !Origin.MaxMHz)
     return Text + "; frequency unknown.";
   Text += "; " + std::to_string(*Origin.MinMHz);
@@ -102,7 +99,8 @@ static std::string machineNote(const Provenance &Origin) {
 }
 
 static std::string overheadNote(const Profile &P, uint64_t NumScopes,
-                                bool IsSubtracted, ArrayRef<PhaseIndex> Shown,
+                                bool IsSubtracted,
+                                const std::vector<PhaseIndex> &Shown,
                                 const PhaseLabels &Labels) {
   if (!P.OverheadNs || !NumScopes)
     return "";

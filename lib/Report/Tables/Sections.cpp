@@ -2,10 +2,12 @@
 
 #include "Report/Tables/Sections.h"
 #include "Profile/Fields.h"
+#include "Profile/Sort.h"
+
+#include <tuple>
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::StringRef;
 
 namespace {
 
@@ -42,7 +44,7 @@ void Sections::metricCells(const Figures &F) {
       Out.figure(F.*M.Member);
 }
 
-void Sections::beginPhaseTable(StringRef Title) {
+void Sections::beginPhaseTable(std::string_view Title) {
   // Inclusive time can exceed the total: it contains the suspended time of
   // inner scopes and, in a filtered profile, phases that were left out.
   uint64_t Whole = P.TotalNs;
@@ -104,17 +106,18 @@ void Sections::details() {
 }
 
 void Sections::groups() {
-  std::map<StringRef, Figures> ByName;
+  std::map<std::string_view, Figures> ByName;
   for (const PhaseTotals &Phase : P.Phases)
-    addInto(ByName[Phase.Group], Phase);
+    if (!isDeeper(Phase))
+      addInto(ByName[Phase.Group], Phase);
   if (ByName.size() == ByName.count(""))
     return;
 
-  std::vector<std::pair<StringRef, Figures>> Groups(ByName.begin(),
-                                                    ByName.end());
+  std::vector<std::pair<std::string_view, Figures>> Groups(ByName.begin(),
+                                                           ByName.end());
   for (auto &Group : Groups)
     Group.second.InclusiveNs.reset();
-  std::sort(Groups.begin(), Groups.end(), [&](auto &A, auto &B) {
+  sortBy(Groups, [&](auto &A, auto &B) {
     return std::pair(sortValue(B.second, Options.Sort), A.first) <
            std::pair(sortValue(A.second, Options.Sort), B.first);
   });
@@ -145,7 +148,7 @@ void Sections::suspensions() {
     if (P.Phases[I].SuspendedNs.value_or(0))
       Waiting.push_back(I);
   if (Options.Sort != SortKey::Name)
-    std::sort(Waiting.begin(), Waiting.end(), [&](PhaseIndex A, PhaseIndex B) {
+    sortBy(Waiting, [&](PhaseIndex A, PhaseIndex B) {
       return std::tie(P.Phases[B].SuspendedNs, A) <
              std::tie(P.Phases[A].SuspendedNs, B);
     });
@@ -179,7 +182,7 @@ void Sections::threads() {
   TableHead Head{
       "Threads", {{"Self Time", Column::Share, P.TotalNs}}, "Thread", "In"};
   addMetricColumns(Head);
-  Head.Columns.append({{"Count"}, {"Threads"}, {"State"}});
+  Head.Columns.insert(Head.Columns.end(), {{"Count"}, {"Threads"}, {"State"}});
   Out.beginTable(std::move(Head));
   for (const ThreadRecord &T : P.Threads) {
     Figures F = sumOf(T.Tree);

@@ -19,9 +19,9 @@ public:
   /// Writes the notes and the tables that follow phases() or tree().
   void details();
   void counters();
+  void notes();
 
 private:
-  void notes();
   void groups();
   void suspensions();
   void latencies();
@@ -30,7 +30,7 @@ private:
   void slowestUnits();
   void slowestInputs();
 
-  void beginPhaseTable(llvm::StringRef Title);
+  void beginPhaseTable(std::string_view Title);
   void phaseRow(const Figures &F, const RowName &Row, bool HasInclusive);
   void endPhaseTable();
   void addMetricColumns(TableHead &Head) const;

@@ -2,7 +2,8 @@
 
 #include "Report/Tables/Layout.h"
 
-using namespace llvm;
+#include <algorithm>
+
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -35,7 +36,7 @@ void TextLayout::drawHead() {
   OS << "  --- " << Head.NameTitle << " ---\n";
 }
 
-void TextLayout::drawCell(StringRef Text, std::optional<double>) {
+void TextLayout::drawCell(std::string_view Text, std::optional<double>) {
   size_t Width = std::max(Widths[NextColumn], Text.size() + Gap - 1);
   writeTerminalSafe(OS.indent(Width - Text.size()), Text);
 }
@@ -53,7 +54,7 @@ void TextLayout::drawName(const RowName &Row) {
   OS << '\n';
 }
 
-void TextLayout::note(StringRef Text) {
+void TextLayout::note(std::string_view Text) {
   if (Last != Note)
     separate();
   Last = Note;

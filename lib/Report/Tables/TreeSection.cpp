@@ -1,6 +1,7 @@
 //===- TreeSection.cpp - The call tree as a table -------------------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/Sort.h"
 #include "Report/Stacks.h"
 #include "Report/Tables/Sections.h"
 
@@ -62,7 +63,7 @@ void Sections::tree() {
   std::vector<PendingRow> Pending;
   auto PushChildren = [&](uint32_t Parent, size_t Depth) {
     std::vector<uint32_t> &Shown = Below[Parent].Shown;
-    std::sort(Shown.begin(), Shown.end(), [&](uint32_t A, uint32_t B) {
+    sortBy(Shown, [&](uint32_t A, uint32_t B) {
       return std::tuple(sortValue(Tree[B], Key), Tree[A].Phase, A) <
              std::tuple(sortValue(Tree[A], Key), Tree[B].Phase, B);
     });

@@ -2,15 +2,8 @@
 
 #include "Report/Tables/Sections.h"
 
-using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
-
-template <typename T>
-static ArrayRef<T> slowest(const std::vector<T> &List,
-                           const ReportOptions &Options) {
-  return ArrayRef<T>(List).take_front(Options.NumSlowest);
-}
 
 void Sections::unitKinds() {
   if (P.UnitKinds.empty())
@@ -40,7 +33,7 @@ void Sections::unitKinds() {
 }
 
 void Sections::slowestUnits() {
-  ArrayRef<UnitRecord> Units = slowest(P.Units, Options);
+  FirstFew Units(P.Units, Options.NumSlowest);
   if (Units.empty())
     return;
   constexpr size_t MaxKindWidth = 24;
@@ -63,7 +56,7 @@ void Sections::slowestUnits() {
 }
 
 void Sections::slowestInputs() {
-  ArrayRef<InputRecord> Inputs = slowest(P.SlowestInputs, Options);
+  FirstFew Inputs(P.SlowestInputs, Options.NumSlowest);
   if (P.NumInputs < 2 || Inputs.empty())
     return;
   TableHead Head{

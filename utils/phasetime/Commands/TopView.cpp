@@ -6,6 +6,7 @@
 #include "Profile/Fields.h"
 #include "Report/Rows.h"
 #include "Report/Tables/Layout.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 
 using namespace phasetime;
@@ -100,7 +101,7 @@ static void writeThreads(Layout &Out, const Profile &P) {
   PhaseLabels Labels(P);
   std::string Idle;
   for (const ThreadRecord &T : P.Threads) {
-    std::string Name = orUnnamed(T.Name).str();
+    std::string Name = std::string(orUnnamed(T.Name));
     std::string Open = describeOpenScopes(T, Labels);
     if (!Open.empty())
       Out.note(("Thread " + llvm::Twine(Name) + ": " + Open).str());

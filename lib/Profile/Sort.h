@@ -1,0 +1,39 @@
+//===- Sort.h - Sorting in little code --------------------------*- C++ -*-===//
+//
+// Each use of std::sort adds kilobytes to a host's program. These share one,
+// and move each element once.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_PROFILE_SORT_H
+#define PHASETIME_LIB_PROFILE_SORT_H
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace phasetime::detail {
+
+/// Returns the numbers below \p Size, in the order that \p Less gives. Ties
+/// stay in rising order.
+std::vector<uint32_t>
+sortedOrder(size_t Size, const std::function<bool(uint32_t, uint32_t)> &Less);
+
+/// Sorts \p List stably, and keeps at most \p Limit elements.
+template <typename T, typename Fn>
+void sortBy(std::vector<T> &List, Fn Less, size_t Limit = SIZE_MAX) {
+  if (List.size() < 2)
+    return;
+  std::vector<T> Sorted;
+  Sorted.reserve(List.size() < Limit ? List.size() : Limit);
+  for (uint32_t I : sortedOrder(List.size(), [&](uint32_t A, uint32_t B) {
+         return Less(List[A], List[B]);
+       }))
+    if (Sorted.size() < Limit)
+      Sorted.push_back(std::move(List[I]));
+  List = std::move(Sorted);
+}
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_PROFILE_SORT_H
