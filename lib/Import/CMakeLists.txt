@@ -21,16 +21,21 @@ add_library(PhaseTimeImport STATIC
   Formats/PhaseTimeTable.cpp
   Formats/RustcTimePasses.cpp
   Formats/TraceSpans.cpp
+  Formats/TraceSubjects.cpp
   Import.cpp
   Input/CleanLines.cpp
   Input/Decode.cpp
   Input/Input.cpp
+  Input/Prefixes.cpp
+  Input/ReportSum.cpp
   Input/RowTable.cpp
   Input/Text.cpp
   JSON/JSONFields.cpp
   JSON/JSONOutline.cpp
   JSON/JSONParser.cpp
-  MergeInputs.cpp)
+  JSON/JSONReader.cpp
+  MergeInputs.cpp
+  Overlaps.cpp)
 add_library(PhaseTime::Import ALIAS PhaseTimeImport)
 target_link_libraries(PhaseTimeImport
   PUBLIC PhaseTime::Profile PhaseTime::LLVMHeaders

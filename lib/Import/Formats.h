@@ -19,9 +19,19 @@ class TextReader {
 public:
   virtual ~TextReader() = default;
 
+  /// Returns where in a line this format's text begins, if the line is one
+  /// that shows this; or else npos. What stands before may be a log's prefix.
+  virtual size_t findStart(llvm::StringRef) const {
+    return llvm::StringRef::npos;
+  }
+
   /// Returns whether \p Line, just taken from \p In, belongs to this format.
   /// If it does, this may take more lines, and add reports.
   virtual llvm::Expected<bool> read(llvm::StringRef Line, Input &In) = 0;
+
+  /// Is offered a line that no reader took. Returns whether it is a row of an
+  /// excerpt that lacks its heading, and if so begins that table.
+  virtual bool readStray(llvm::StringRef, Input &) { return false; }
 
   /// Adds any report that it has been gathering.
   virtual llvm::Error finish(Input &) { return llvm::Error::success(); }

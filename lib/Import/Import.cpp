@@ -1,10 +1,10 @@
 //===- Import.cpp - Finding the reports in one file -----------------------===//
 
 #include "Import/Import.h"
+#include "Import/Formats.h"
 #include "Import/Input/Decode.h"
 #include "Import/Input/Errors.h"
-#include "Import/Input/Text.h"
-#include "Import/JSON/JSONOutline.h"
+#include "Import/Input/Prefixes.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -13,71 +13,61 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
-static constexpr const JSONFormat *JSONFormats[] = {
-#define JSON_FORMAT(Name) &Name##Format,
-#include "Import/Formats.def"
-};
+/// Calls its argument on the index of each line that belongs to a report.
+using LineHandler = function_ref<void(size_t)>;
 
-static bool beginsJSON(StringRef Text) {
-  return startsWith(Text, "{") || startsWith(Text, "[");
-}
-
-namespace {
-/// Hands each JSON document to the format that owns one of its keys.
-class JSONReader final : public TextReader {
-public:
-  Expected<bool> read(StringRef Line, Input &In) override;
-
-private:
-  const JSONFormat *findOwner(StringRef Text, JSONKey &Found);
-
-  /// Brackets before this are inside a document that was no report.
-  const char *Examined = nullptr;
-};
-} // namespace
-
-const JSONFormat *JSONReader::findOwner(StringRef Text, JSONKey &Found) {
-  if (!beginsJSON(Text) || (Examined && Text.begin() < Examined))
-    return nullptr;
-  const JSONFormat *Owner = nullptr;
-  Examined = findJSONKey(Text, [&](const JSONKey &Key) {
-    for (const JSONFormat *Format : JSONFormats)
-      if (Format->Owns(Key))
-        Owner = Format;
-    Found = Key;
-    return Owner != nullptr;
-  });
-  return Owner;
-}
-
-Expected<bool> JSONReader::read(StringRef Line, Input &In) {
-  // Clang's traces end in no newline, so thousands may share one line.
-  StringRef Text = In.from(Line.begin());
-  for (bool Taken = false;; Taken = true, Text = In.rest()) {
-    JSONKey Key = {};
-    const JSONFormat *Owner = findOwner(skipBlanks(Text), Key);
-    if (!Owner)
+static Expected<bool> offer(ArrayRef<std::unique_ptr<TextReader>> Readers,
+                            StringRef Line, Input &In) {
+  for (const auto &Reader : Readers)
+    if (Expected<bool> Taken = Reader->read(Line, In); !Taken || *Taken)
       return Taken;
-    if (Error E = Owner->Read(Key, In))
-      return E;
-  }
+  return any_of(
+      Readers, [&](const auto &Reader) { return Reader->readStray(Line, In); });
 }
 
-static Error explainUnknown(StringRef Text, StringRef Name, const Input &In) {
-  Text = Text.ltrim();
-  if (Text.empty())
+/// Offers each line of \p Text, which is clean, to the readers.
+static Expected<Profile> readText(StringRef Text, StringRef Name,
+                                  WarningHandler Warn,
+                                  LineHandler OnReportLine = nullptr) {
+  if (Text.ltrim().empty())
     return errorAt<NotAReport>(Name, "the file is empty; most compilers print "
                                      "their timings on standard error (2>)");
-  if (beginsJSON(Text)) {
-    JSONExtent Extent = measureJSON(Text);
-    if (Extent.Kind == JSONExtent::Truncated ||
-        Extent.Kind == JSONExtent::TooDeep)
-      return make_error<NotAReport>(toString(checkExtent(Extent, In)),
-                                    inconvertibleErrorCode());
+  const std::unique_ptr<TextReader> Readers[] = {
+#define TEXT_FORMAT(Name) create##Name##Reader(),
+#include "Import/Formats.def"
+  };
+  std::optional<UnprefixedText> Bare =
+      removePrefixes(Text, [&](StringRef Line) {
+        size_t Start = StringRef::npos;
+        for (const auto &Reader : Readers)
+          Start = std::min(Start, Reader->findStart(Line));
+        return Start;
+      });
+  ArrayRef<uint32_t> Origins;
+  if (Bare) {
+    Text = Bare->Text;
+    Origins = Bare->Origins;
   }
-  return errorAt<NotAReport>(In.place(Text.begin()),
-                             "unknown format: no timing report on any line; "
-                             "'phasetime show --help' lists the formats");
+
+  Input In(Text, Name, Warn, Origins);
+  auto CountLinesTo = [Counted = Text.begin(),
+                       Count = size_t(0)](const char *End) mutable {
+    return Count += std::count(std::exchange(Counted, End), End, '\n');
+  };
+  for (StringRef Line; !(Line = In.takeLine()).empty();) {
+    Expected<bool> Taken = offer(Readers, Line, In);
+    if (!Taken)
+      return Taken.takeError();
+    if (*Taken && OnReportLine)
+      for (size_t I = CountLinesTo(Line.begin()),
+                  Last = CountLinesTo(In.rest().begin() - 1);
+           I <= Last; ++I)
+        OnReportLine(Origins.empty() ? I : Origins[I]);
+  }
+  for (const auto &Reader : Readers)
+    if (Error E = Reader->finish(In))
+      return E;
+  return std::move(In).finish();
 }
 
 Expected<Profile> importer::readProfile(StringRef Bytes, StringRef Name,
@@ -86,28 +76,36 @@ Expected<Profile> importer::readProfile(StringRef Bytes, StringRef Name,
   Expected<StringRef> Text = decode(Bytes, Name, Storage);
   if (!Text)
     return Text.takeError();
+  return readText(*Text, Name, Warn);
+}
 
-  const std::unique_ptr<TextReader> Readers[] = {
-      std::make_unique<JSONReader>(),
-#define TEXT_FORMAT(Name) create##Name##Reader(),
-#include "Import/Formats.def"
-  };
-  Input In(*Text, Name, Warn);
-  for (StringRef Line; !(Line = In.takeLine()).empty();) {
-    for (const auto &Reader : Readers) {
-      Expected<bool> Taken = Reader->read(Line, In);
-      if (!Taken)
-        return Taken.takeError();
-      if (*Taken)
-        break;
-    }
+Expected<SplitOutput> importer::splitOutput(StringRef Bytes, StringRef Name,
+                                            WarningHandler Warn) {
+  std::string Storage;
+  StringRef Text = cleanLines(Bytes, Storage);
+  std::vector<bool> InReport(Text.count('\n') + 2);
+  Expected<Profile> Report =
+      readText(Text, Name, Warn, [&](size_t Line) { InReport[Line] = true; });
+  if (Report.errorIsA<NotAReport>()) {
+    consumeError(Report.takeError());
+    return SplitOutput{std::nullopt, Bytes.str()};
   }
-  for (const auto &Reader : Readers)
-    if (Error E = Reader->finish(In))
-      return E;
-  if (!In.hasReport())
-    return explainUnknown(*Text, Name, In);
-  return std::move(In).finish();
+  if (!Report)
+    return Report.takeError();
+
+  SplitOutput Output = {std::move(*Report), ""};
+  for (size_t Index = 0; !Bytes.empty();) {
+    StringRef Line = Bytes.take_front(Bytes.split('\n').first.size() + 1);
+    Bytes = Bytes.drop_front(Line.size());
+    // A lone CR began a line of the clean text.
+    size_t Last = Index + Line.rtrim("\r\n").count('\r');
+    bool SetsReportOff = Line.trim().empty() &&
+                         (InReport[Last + 1] || (Index && InReport[Index - 1]));
+    if (!InReport[Last] && !SetsReportOff)
+      Output.Rest += Line;
+    Index = Last + 1;
+  }
+  return Output;
 }
 
 /// Reads a pipe or a device, which may never end.

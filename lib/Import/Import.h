@@ -31,6 +31,19 @@ llvm::Expected<Profile> readProfile(llvm::StringRef Bytes, llvm::StringRef Name,
 llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
                                         WarningHandler Warn);
 
+/// What a command printed, with its reports taken out.
+struct SplitOutput {
+  /// The sum of the reports, if there were any.
+  std::optional<Profile> Report;
+  /// The other lines, such as diagnostics, byte for byte.
+  std::string Rest;
+};
+
+/// Does what readProfile() does for a command's output, which need not hold a
+/// report. A damaged report is still an error.
+llvm::Expected<SplitOutput>
+splitOutput(llvm::StringRef Bytes, llvm::StringRef Name, WarningHandler Warn);
+
 /// Returns what messages call the file at \p Path.
 llvm::StringRef displayName(llvm::StringRef Path);
 
@@ -59,8 +72,9 @@ forEachInput(llvm::ArrayRef<std::string> Paths, WarningHandler Warn,
              const InputOptions &Options = {});
 
 /// Returns the sum of the reports that forEachInput() finds, with the slowest
-/// inputs, in memory that does not grow with their number. A single report is
-/// returned as it is, with its timeline and its process.
+/// inputs, keeping only a few words for each. An input whose run another holds
+/// too is left out, with a warning; see Overlaps.h. A single report is returned
+/// as it is, with its timeline and its process.
 llvm::Expected<Profile> mergeInputs(llvm::ArrayRef<std::string> Paths,
                                     WarningHandler Warn,
                                     const InputOptions &Options = {});

@@ -1,64 +1,136 @@
 //===- MergeInputs.cpp - The sum of many files ----------------------------===//
+//
+// Which inputs overlap is known only once all have been read. That is rare, so
+// the sum is made as they come, and made again if some must be left out.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Import/Import.h"
 #include "Import/Input/Sources.h"
+#include "Import/Overlaps.h"
 #include "Profile/Merger.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
-/// A sum covers only the inputs that have a figure, so in a mix of formats its
-/// columns may cover different inputs.
-static void warnOfMixedFormats(const std::set<std::string> &Formats,
-                               WarningHandler Warn) {
-  // These have counts, self time and inclusive time.
-  auto HasAll = [](StringRef Name) {
+namespace {
+/// Sums files, but leaves a single one as it is.
+class FileSum {
+public:
+  explicit FileSum(const InputOptions &Options) : Options(&Options) {}
+
+  void add(StringRef Path, Profile P);
+  Profile finish(WarningHandler Warn) &&;
+
+private:
+  void merge(StringRef Path, Profile P);
+
+  const InputOptions *Options;
+  size_t NumFiles = 0;
+  std::optional<std::pair<std::string, Profile>> Only;
+  phasetime::detail::Merger Sum;
+  /// The formats of each file.
+  std::set<std::set<std::string>> Formats;
+};
+} // namespace
+
+void FileSum::merge(StringRef Path, Profile P) {
+  // An earlier merge stands for its own inputs.
+  if (!P.NumInputs) {
+    P.NumInputs = 1;
+    P.SlowestInputs = {{Path.str(), P.TotalNs, P.SourceFile}};
+  }
+  // identifyRun() has named its run.
+  P.Process.reset();
+  Sum.add(P);
+}
+
+void FileSum::add(StringRef Path, Profile P) {
+  Formats.insert(P.Origin.Sources.empty() ? std::set<std::string>{"phasetime"}
+                                          : P.Origin.Sources);
+  if (Options->Filter)
+    Options->Filter(P);
+  if (!NumFiles++ && !Options->AlwaysMerge) {
+    Only.emplace(Path, std::move(P));
+    return;
+  }
+  if (auto First = std::exchange(Only, std::nullopt))
+    merge(First->first, std::move(First->second));
+  merge(Path, std::move(P));
+}
+
+Profile FileSum::finish(WarningHandler Warn) && {
+  if (Only) {
+    // Only a merged profile lists its runs.
+    if (!Only->second.NumInputs && Only->second.Runs.size() == 1)
+      Only->second.Runs.clear();
+    return std::move(Only->second);
+  }
+
+  // A sum covers only the inputs that have a figure, so in a mix of formats its
+  // columns may cover different inputs.
+  auto HasCountsAndBothTimes = [](StringRef Name) {
     return Name == "phasetime" || Name == source::PhaseTimeTable ||
            Name == source::ChromeTrace;
   };
-  if (Formats.size() > 1 && !all_of(Formats, HasAll))
+  std::set<std::string> Names;
+  for (const std::set<std::string> &OfFile : Formats)
+    Names.insert(OfFile.begin(), OfFile.end());
+  if (Formats.size() > 1 && !all_of(Names, HasCountsAndBothTimes))
     Warn("the inputs mix formats that measure different figures (" +
-         join(Formats, ", ") +
+         join(Names, ", ") +
          "); each sum covers only the inputs that have that figure");
+  return std::move(Sum).finish();
 }
 
 Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
                                         WarningHandler Warn,
                                         const InputOptions &Options) {
-  phasetime::detail::Merger Sum;
-  auto Add = [&](StringRef Path, Profile P) {
-    // An earlier merge stands for its own inputs.
-    if (!P.NumInputs) {
-      P.NumInputs = 1;
-      P.SlowestInputs = {{Path.str(), P.TotalNs}};
-    }
-    Sum.add(P);
+  struct Source {
+    std::string Path;
+    /// The report, if it came from a pipe, which can be read only once.
+    std::unique_ptr<Profile> Kept;
   };
-
-  std::optional<std::pair<std::string, Profile>> Only;
-  bool IsSum = Options.AlwaysMerge;
-  std::set<std::string> Formats;
+  std::vector<Source> Sources;
+  OverlapFinder Overlaps;
+  FileSum Sum(Options);
   auto Visit = [&](StringRef Path, Profile P) {
-    Formats.insert(P.Origin.Sources.begin(), P.Origin.Sources.end());
-    if (P.Origin.Sources.empty())
-      Formats.insert("phasetime");
-    if (Options.Filter)
-      Options.Filter(P);
-    if (!IsSum && !Only) {
-      Only.emplace(Path, std::move(P));
-      return;
-    }
-    if (!std::exchange(IsSum, true))
-      Add(Only->first, std::move(Only->second));
-    Add(Path, std::move(P));
+    identifyRun(P, Path);
+    Overlaps.add(Path, P);
+    Sources.push_back({Path.str(), nullptr});
+    if (!sys::fs::is_regular_file(Path))
+      Sources.back().Kept = std::make_unique<Profile>(P);
+    Sum.add(Path, std::move(P));
   };
   if (Error E = forEachInput(Paths, Warn, Visit, Options))
     return E;
-  warnOfMixedFormats(Formats, Warn);
-  if (!IsSum && Only)
-    return std::move(Only->second);
-  return std::move(Sum).finish();
+
+  Expected<std::vector<bool>> LeftOut = std::move(Overlaps).resolve(Warn);
+  if (!LeftOut)
+    return LeftOut.takeError();
+  if (!is_contained(*LeftOut, true))
+    return std::move(Sum).finish(Warn);
+
+  FileSum Corrected(Options);
+  std::vector<std::string> Files;
+  for (size_t I = 0; I != Sources.size(); ++I) {
+    if ((*LeftOut)[I])
+      continue;
+    if (Sources[I].Kept)
+      Corrected.add(Sources[I].Path, std::move(*Sources[I].Kept));
+    else
+      Files.push_back(std::move(Sources[I].Path));
+  }
+  auto Revisit = [&](StringRef Path, Profile P) {
+    identifyRun(P, Path);
+    Corrected.add(Path, std::move(P));
+  };
+  auto AlreadyGiven = [](const Twine &) {};
+  if (Error E = forEachInput(Files, AlreadyGiven, Revisit, Options))
+    return E;
+  return std::move(Corrected).finish(Warn);
 }

@@ -3,10 +3,13 @@
 //   {"traceEvents": [{"pid": 1, "tid": 1, "ph": "X", "ts": 96749, "dur": 50,
 //                     "name": "RunPass", "args": {"detail": "Expand memcmp"}}]}
 //
-// The array may also stand alone. Times are in microseconds.
+// The array may also stand alone, and then need not be closed. Times are in
+// microseconds. Our own trace holds its whole profile in "otherData", since its
+// events cannot give the figures under suspension, fibers or handoffs.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Import/Formats/PhaseTimeJSON.h"
 #include "Import/Formats/TraceSpans.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
@@ -21,13 +24,18 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
+static constexpr int64_t NsPerUnit = 1000;
+
 namespace {
 /// The members of one event.
 struct Event {
   std::string_view Type, Name, Category;
   std::optional<JSONValue> Start, Duration, Process, Thread, Id, Args;
+  /// Whether the id means the same in every process.
+  bool IdIsGlobal = false;
 
   explicit Event(JSONObject Object);
+  void readScopedId(JSONValue Scoped);
 
   /// Returns a member of "args", if it has this type.
   template <typename T> std::optional<T> arg(std::string_view Key) const {
@@ -42,14 +50,26 @@ struct Event {
 };
 
 /// What the detail of an LLVM event may name.
-enum class Subject {
+enum class Detail {
   Nothing,
+  Header,
+  /// An instance of a class template, or of a function template.
+  ClassInstance,
+  FunctionInstance,
   /// A function, by its name in the source.
   SourceFunction,
   /// A function, by its symbol.
   Function,
   /// A cycle of the call graph: "(f, g)", or "(f)".
-  Cycle
+  Cycle,
+  Module
+};
+
+/// A span that awaits its end.
+struct BegunSpan {
+  TraceThread *Thread;
+  Span Begun;
+  std::string Named;
 };
 
 /// Turns events into spans.
@@ -58,6 +78,7 @@ public:
   TraceReader(Input &In, const char *Place) : In(In), Place(Place) {}
 
   void readOtherData(JSONValue Data);
+  void readBeginningOfTime(StringRef Text);
   Error add(JSONValue Element);
   Error finish() &&;
 
@@ -68,23 +89,30 @@ private:
   }
   int64_t idOf(const std::optional<JSONValue> &Value);
   TraceThread &threadOf(const Event &E);
-  uint32_t unitOf(Subject Kind, StringRef Detail);
+  uint32_t unitOf(Detail Kind, StringRef Name);
   Span begin(const Event &E, int64_t StartNs);
+  void end(TraceThread &Thread, const Span &S, StringRef Named, bool IsAsync);
   void pair(const Event &E, int64_t TimeNs);
+  bool droppedShortEvents(const Profile &P) const;
 
   Input &In;
   const char *Place;
   uint64_t NumEvents = 0, NumUnpaired = 0;
   TraceSpans Trace;
   /// By phase.
-  std::vector<Subject> Subjects;
+  std::vector<Detail> Details;
   StringMap<uint32_t> SourceFunctions, Functions;
   StringMap<int64_t> TextIds;
-  /// The spans that await their end, by process, thread or id, and name.
-  std::map<std::tuple<int64_t, int64_t, std::string>,
-           std::vector<std::pair<TraceThread *, Span>>>
+  /// By process, thread or id, and name.
+  std::map<std::tuple<int64_t, int64_t, std::string>, std::vector<BegunSpan>>
       Begun;
 
+  /// What LLVM's traces have.
+  std::set<std::string> Modules;
+  StringMap<uint64_t> StatedCounts, RunPassCounts;
+  ProcessInfo Process;
+
+  bool DroppedEvents = false;
   bool IsOurs = false;
   /// Our trace of a call tree has one event a node, with its count.
   std::optional<std::map<PhaseIndex, Figure>> TreeCounts;
@@ -116,17 +144,34 @@ Event::Event(JSONObject Object) {
       Id = Member.value;
     else if (Key == "args")
       Args = Member.value;
+    else if (Key == "id2")
+      readScopedId(Member.value);
   }
 }
 
-static Subject subjectOf(StringRef Name) {
-  if (Name == "InstantiateFunction" || Name == "CodeGen Function")
-    return Subject::SourceFunction;
+void Event::readScopedId(JSONValue Scoped) {
+  JSONValue Value;
+  IdIsGlobal = !Scoped["global"].get(Value);
+  if (IdIsGlobal || !Scoped["local"].get(Value))
+    Id = Value;
+}
+
+static Detail detailOf(StringRef Name) {
+  if (Name == "Source")
+    return Detail::Header;
+  if (Name == "InstantiateClass")
+    return Detail::ClassInstance;
+  if (Name == "InstantiateFunction")
+    return Detail::FunctionInstance;
+  if (Name == "CodeGen Function")
+    return Detail::SourceFunction;
+  if (Name == "OptModule")
+    return Detail::Module;
   if (Name == "OptFunction" || startsWith(Name, "PassManager<Function") ||
       startsWith(Name, "PassManager<llvm::Function") ||
       Name == "FunctionToLoopPassAdaptor")
-    return Subject::Function;
-  return Name.contains("Pass") ? Subject::Cycle : Subject::Nothing;
+    return Detail::Function;
+  return Name.contains("Pass") ? Detail::Cycle : Detail::Nothing;
 }
 
 void TraceReader::readOtherData(JSONValue Data) {
@@ -137,17 +182,28 @@ void TraceReader::readOtherData(JSONValue Data) {
   Trace.ParentsFirst = IsOurs = Is("producer", "phasetime");
   if (IsOurs && Is("content", "tree"))
     TreeCounts.emplace();
-  if (uint64_t N; IsOurs && !Data["dropped_events"].get(N) && N)
+  if (uint64_t N; IsOurs && !Data["dropped_events"].get(N) && N) {
+    DroppedEvents = true;
     In.warn("the recorder dropped " + Twine(N) +
             " of this trace's events, so its figures are incomplete");
+  }
+}
+
+/// \p Text is what follows the events.
+void TraceReader::readBeginningOfTime(StringRef Text) {
+  Text = Text.split("\"beginningOfTime\":").second;
+  Process.StartUnixNs =
+      std::max<int64_t>(consumeDecimal(Text, NsPerUnit).value_or(0), 0);
 }
 
 /// Some producers name their processes, threads and spans with strings.
 int64_t TraceReader::idOf(const std::optional<JSONValue> &Value) {
-  if (int64_t Number; Value && !Value->get(Number))
+  int64_t Number = 0;
+  if (!Value || !Value->get(Number))
     return Number;
-  if (!Value)
-    return 0;
+  if (std::string_view Text;
+      !Value->get(Text) && !StringRef(Text).getAsInteger(10, Number))
+    return Number;
   int64_t Next = INT64_MIN + int64_t(TextIds.size());
   return TextIds.try_emplace(simdjson::minify(*Value), Next).first->second;
 }
@@ -162,18 +218,19 @@ TraceThread &TraceReader::threadOf(const Event &E) {
   return It->second;
 }
 
-uint32_t TraceReader::unitOf(Subject Kind, StringRef Detail) {
-  if (Kind == Subject::Cycle &&
-      !(Detail.consume_front("(") && Detail.consume_back(")") &&
-        !Detail.contains(',')))
+uint32_t TraceReader::unitOf(Detail Kind, StringRef Name) {
+  bool InSource =
+      Kind == Detail::FunctionInstance || Kind == Detail::SourceFunction;
+  bool IsOneFunction = Kind == Detail::Cycle
+                           ? Name.consume_front("(") &&
+                                 Name.consume_back(")") && !Name.contains(',')
+                           : InSource || Kind == Detail::Function;
+  if (!IsOneFunction || Name.empty())
     return Span::NoUnit;
-  if (Detail.empty())
-    return Span::NoUnit;
-  bool InSource = Kind == Subject::SourceFunction;
   auto [It, IsNew] = (InSource ? SourceFunctions : Functions)
-                         .try_emplace(Detail, Trace.Units.size());
+                         .try_emplace(Name, Trace.Units.size());
   if (IsNew)
-    Trace.Units.push_back({It->first(), InSource ? "frontend" : "function"});
+    Trace.Units.push_back({It->first(), InSource ? "frontend" : FunctionKind});
   return It->second;
 }
 
@@ -192,31 +249,47 @@ Span TraceReader::begin(const Event &E, int64_t StartNs) {
       (E.Name == "RunPass" || E.Name == "RunLoopPass") && !E.detail().empty();
   StringRef Name = dropInstanceNumber(IsPass ? E.detail() : StringRef(E.Name));
   S.Phase = Trace.Phases.intern(Name);
-  if (S.Phase == Subjects.size())
-    Subjects.push_back(subjectOf(Name));
-  if (!IsPass && Subjects[S.Phase] != Subject::Nothing)
-    S.Unit = unitOf(Subjects[S.Phase], E.detail());
+  if (IsPass)
+    ++RunPassCounts[E.Name];
+  if (S.Phase == Details.size())
+    Details.push_back(IsPass ? Detail::Nothing : detailOf(Name));
+  if (!IsPass && Details[S.Phase] != Detail::Nothing)
+    S.Unit = unitOf(Details[S.Phase], E.detail());
   return S;
 }
 
-/// "B" and "E" pair up on a thread; "b" and "e" by their id and name.
+/// \p Named is the detail of the event that began \p S.
+void TraceReader::end(TraceThread &Thread, const Span &S, StringRef Named,
+                      bool IsAsync) {
+  (IsAsync ? Thread.Async : Thread.Nested).push_back(S);
+  Detail Kind = IsOurs || Named.empty() ? Detail::Nothing : Details[S.Phase];
+  if (Kind == Detail::Header)
+    Thread.Headers.add(Named, S.StartNs, S.EndNs);
+  else if (Kind == Detail::ClassInstance || Kind == Detail::FunctionInstance)
+    Thread.Instantiations.add(Named, S.StartNs, S.EndNs);
+  else if (Kind == Detail::Module)
+    Modules.insert(Named.str());
+}
+
+/// "B" and "E" pair up on a thread. "b" and "e", and the older "S" and "F",
+/// pair up by their id and name.
 void TraceReader::pair(const Event &E, int64_t TimeNs) {
-  bool IsAsync = E.Type == "b" || E.Type == "e";
-  auto Entry =
-      Begun
-          .try_emplace({idOf(E.Process), idOf(IsAsync ? E.Id : E.Thread),
-                        IsAsync ? "/" + std::string(E.Name) : ""})
-          .first;
-  auto &Stack = Entry->second;
-  if (E.Type == "B" || E.Type == "b") {
-    Stack.emplace_back(&threadOf(E), begin(E, TimeNs));
+  bool IsAsync = E.Type != "B" && E.Type != "E";
+  int64_t Scope = IsAsync && E.IdIsGlobal ? INT64_MAX : idOf(E.Process);
+  auto Entry = Begun
+                   .try_emplace({Scope, idOf(IsAsync ? E.Id : E.Thread),
+                                 IsAsync ? "/" + std::string(E.Name) : ""})
+                   .first;
+  std::vector<BegunSpan> &Stack = Entry->second;
+  if (E.Type == "B" || E.Type == "b" || E.Type == "S") {
+    Stack.push_back({&threadOf(E), begin(E, TimeNs), E.detail().str()});
   } else if (Stack.empty()) {
     ++NumUnpaired;
   } else {
-    auto [Thread, S] = Stack.back();
-    Stack.pop_back();
+    auto &[Thread, S, Named] = Stack.back();
     S.EndNs = std::max(S.StartNs, TimeNs);
-    (IsAsync ? Thread->Async : Thread->Nested).push_back(S);
+    end(*Thread, S, Named, IsAsync);
+    Stack.pop_back();
   }
   if (Stack.empty())
     Begun.erase(Entry);
@@ -230,10 +303,13 @@ Error TraceReader::add(JSONValue Element) {
   Event E(Object);
   if (E.Type == "M" && E.Name == "thread_name")
     threadOf(E).Name = E.arg<std::string_view>("name").value_or("");
-  if (E.Type.size() != 1 || !StringRef("XBEbe").contains(E.Type[0]))
+  if (E.Type == "M" && E.Name == "process_name") {
+    Process.Id = std::max<int64_t>(idOf(E.Process), 0);
+    Process.Program = E.arg<std::string_view>("name").value_or("");
+  }
+  if (E.Type.size() != 1 || !StringRef("XBEbeSF").contains(E.Type[0]))
     return Error::success();
 
-  constexpr int64_t NsPerUnit = 1000;
   auto StartNs = E.Start ? toNanoseconds(*E.Start, NsPerUnit) : std::nullopt;
   if (!StartNs)
     return fail("needs a number of microseconds in 'ts'");
@@ -242,17 +318,39 @@ Error TraceReader::add(JSONValue Element) {
     return Error::success();
   }
 
-  auto Ns = E.Duration ? toNanoseconds(*E.Duration, NsPerUnit) : std::nullopt;
+  // An event that had not ended has no duration or, from Perfetto, -1.
+  auto Ns = E.Duration && !E.Duration->is_null()
+                ? toNanoseconds(*E.Duration, NsPerUnit)
+                : -NsPerUnit;
+  if (Ns == -NsPerUnit) {
+    ++NumUnpaired;
+    return Error::success();
+  }
   if (!Ns || *Ns < 0 || *StartNs + *Ns > INT64_MAX / 2)
     return fail("needs a number of microseconds, not negative, in 'dur'");
   // LLVM adds a sum for each name, on a thread that it makes up.
-  if (!*StartNs && !IsOurs && startsWith(E.Name, "Total ") &&
-      E.arg<double>("count"))
+  if (StringRef Name = E.Name; !*StartNs && !IsOurs &&
+                               Name.consume_front("Total ") &&
+                               E.arg<double>("count")) {
+    StatedCounts[Name] += E.arg<uint64_t>("count").value_or(0);
     return Error::success();
+  }
   Span S = begin(E, *StartNs);
   S.EndNs += *Ns;
-  threadOf(E).Nested.push_back(S);
+  end(threadOf(E), S, E.detail(), /*IsAsync=*/false);
   return Error::success();
+}
+
+/// LLVM's sums count every event that lies in no other of its name, even those
+/// that were too short to list.
+bool TraceReader::droppedShortEvents(const Profile &P) const {
+  StringMap<uint64_t> Listed = RunPassCounts;
+  for (const PhaseTotals &Phase : P.Phases)
+    Listed[Phase.Name] +=
+        Phase.Count.value_or(0) - Phase.RecursiveCount.value_or(0);
+  return any_of(StatedCounts, [&](const auto &Stated) {
+    return Stated.second > Listed.lookup(Stated.first());
+  });
 }
 
 /// Replaces the counts of events with those that the events state.
@@ -271,6 +369,16 @@ static void restoreCounts(Profile &P, std::map<PhaseIndex, Figure> &Counts) {
 Error TraceReader::finish() && {
   for (const auto &Entry : Begun)
     NumUnpaired += Entry.second.size();
+  bool IsEmpty = all_of(Trace.Threads, [](const auto &Thread) {
+    return Thread.second.Nested.empty() && Thread.second.Async.empty();
+  });
+  if (IsEmpty && !IsOurs) {
+    In.noteNoReport([&] {
+      return In.error(Place, "no figures: none of this trace's events has "
+                             "both a beginning and an end");
+    });
+    return Error::success();
+  }
   if (NumUnpaired)
     In.warn("left out " + Twine(NumUnpaired) +
             " of the events, which begin and never end, or the reverse");
@@ -280,22 +388,44 @@ Error TraceReader::finish() && {
   if (TreeCounts)
     restoreCounts(*P, *TreeCounts);
   P->Origin.Sources.insert(source::ChromeTrace);
+  P->Origin.Partial = NumUnpaired || DroppedEvents;
+  P->Origin.CountsAreLowerBounds = DroppedEvents || droppedShortEvents(*P);
+  if (Modules.size() == 1)
+    P->SourceFile = *Modules.begin();
+  if (Process.StartUnixNs) {
+    Process.TakenUnixNs = Process.StartUnixNs + P->ElapsedNs.value_or(0);
+    Process.Finished = true;
+    P->Process = std::move(Process);
+  }
   In.addReport(std::move(*P));
   return Error::success();
+}
+
+static Error readOwnTrace(JSONValue Stored, const JSONKey &Events, Input &In) {
+  Expected<Profile> P = readStoredProfile(Stored, Events.Document, In);
+  if (!P)
+    return P.takeError();
+  In.addReport(std::move(*P));
+  return skipToEnd(Events.Value.begin(), In);
 }
 
 static Error readTrace(const JSONKey &Key, Input &In) {
   JSONParser Parser;
   TraceReader Reader(In, Key.Document);
   StringRef Preamble(Key.Document, Key.Value.begin() - Key.Document);
+  std::optional<JSONValue> OtherData;
   findJSONKey(Preamble, [&](const JSONKey &Other) {
     if (Other.Name != "otherData")
       return false;
     size_t Size = measureJSON(Other.Value).End - Other.Value.begin();
-    if (auto Data = Parser.tryParse(Other.Value.take_front(Size)))
-      Reader.readOtherData(*Data);
+    OtherData = Parser.tryParse(Other.Value.take_front(Size));
     return true;
   });
+  if (JSONValue Stored; OtherData && !(*OtherData)["profile"].get(Stored) &&
+                        !Stored["phases"].error())
+    return readOwnTrace(Stored, Key, In);
+  if (OtherData)
+    Reader.readOtherData(*OtherData);
 
   if (!Key.inArray() && !startsWith(Key.Value, "["))
     return Key.Value.empty()
@@ -308,10 +438,9 @@ static Error readTrace(const JSONKey &Key, Input &In) {
     return End.takeError();
   In.moveTo(*End);
   if (!Key.inArray()) {
-    JSONExtent Rest = measureJSON(In.from(*End), /*Depth=*/1);
-    if (Error E = checkExtent(Rest, In))
+    if (Error E = skipToEnd(*End, In))
       return E;
-    In.moveTo(Rest.End);
+    Reader.readBeginningOfTime(StringRef(*End, In.rest().begin() - *End));
   }
   return std::move(Reader).finish();
 }

@@ -4,7 +4,8 @@
 //    phase parsing   :   0.02 (  2%)   0.02 ( 11%)   0.06 (  3%)  1457k (  5%)
 //    TOTAL           :   0.96          0.18          1.72           26M
 //
-// A row means the same in any table, so tables may be shuffled together.
+// A row means the same in any table, so tables may be shuffled together. GCC
+// prints only the times that its host can measure, whatever the heading says.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,118 +15,226 @@
 #include "Import/Input/Text.h"
 #include "Profile/Fields.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
+namespace {
+struct Row : FlatRow {
+  unsigned NumTimes = 0;
+  bool HasWall = false;
+};
+
+class GCCReader final : public TextReader {
+public:
+  size_t findStart(StringRef Line) const override;
+  Expected<bool> read(StringRef Line, Input &In) override;
+  bool readStray(StringRef Line, Input &In) override;
+  Error finish(Input &In) override;
+
+private:
+  std::optional<Row> parseRow(StringRef Line) const;
+  void addRow(const Row &R);
+  bool lacksRows() const;
+
+  RowTable Rows;
+  /// The sums of the TOTAL rows, and of the ordinary ones.
+  FlatRow Total, Ordinary;
+  uint64_t PhasesNs = 0;
+  /// The number of times in a row of the open tables; 0 until one is read.
+  unsigned NumTimes = 0;
+  size_t NumOpen = 0;
+  bool HeadingHasWallAlone = false, AllHaveWall = true;
+  bool IsTrimmed = false, LostATotal = false;
+  /// The last heading or row, unless that was a TOTAL row.
+  StringRef LastLine;
+  bool SawTable = false;
+};
+} // namespace
+
 /// Returns whether a row is a stopwatch that runs beside the ordinary rows.
 static bool overlaps(StringRef Name) {
   return startsWith(Name, "phase ") || startsWith(Name, "|") ||
+         startsWith(Name, "module ") ||
          Name == "callgraph functions expansion" ||
          Name == "callgraph ipa passes";
 }
 
-/// Takes the last column: a size such as 1457k or 98 kB, and its share.
-static bool consumeMemory(StringRef &Text) {
-  if (!consumeDecimal(Text, 1))
-    return false;
-  Text = Text.ltrim(" kMGB");
-  if (consumeWord(Text, "(") &&
-      !(consumeDecimal(Text, 1) && consumeWord(Text, "%)")))
-    return false;
-  consumeWord(Text, "ggc");
-  return true;
+static size_t findHeading(StringRef Line) {
+  if (endsWith(Line, "Execution times (seconds)"))
+    return Line.rfind("Execution");
+  return Line.contains("wall") ? Line.find("Time variable") : StringRef::npos;
 }
 
-namespace {
-class GCCReader final : public TextReader {
-public:
-  Expected<bool> read(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
+/// Returns where the name begins in the text before a row's colon. Each word of
+/// a name but the last has a letter at or near its start.
+static size_t findName(StringRef Text) {
+  size_t Start = 0;
+  for (StringRef Rest = Text.rtrim(), Word;;) {
+    std::tie(Word, Rest) = getToken(Rest);
+    if (Rest.empty())
+      return Start;
+    StringRef Letters = Word.ltrim("(|");
+    if ((Letters.empty() || !isAlpha(Letters[0]) || Word.back() == '>') &&
+        Word != "&" && Word != "/" && Word != "`-")
+      Start = Rest.begin() - Text.begin();
+  }
+}
 
-private:
-  bool readRow(StringRef Line);
+/// Takes the last column: a size such as 1457k or 98 kB, and any share.
+static Figure consumeMemory(StringRef &Text) {
+  Text = skipBlanks(Text);
+  uint64_t Size;
+  if (Text.consumeInteger(10, Size))
+    return std::nullopt;
+  unsigned Shift = consumeWord(Text, "k")   ? 10
+                   : consumeWord(Text, "M") ? 20
+                   : consumeWord(Text, "G") ? 30
+                                            : 0;
+  Text.consume_front("B");
+  consumeShare(Text);
+  consumeWord(Text, "ggc");
+  return SaturatingMultiply(Size, uint64_t(1) << Shift);
+}
 
-  RowTable Rows;
-  uint64_t TotalNs = 0;
-  /// Whether user and system time come before the wall time.
-  bool HasCpu = true;
-  bool SawTable = false, SawTotalLast = false;
-  size_t NumOpen = 0;
-};
-} // namespace
-
-bool GCCReader::readRow(StringRef Line) {
-  auto [Name, Rest] = Line.split(':');
-  Name = Name.trim();
-  if (Name.empty() || Name.contains("   ") || containsTablePart(Name))
-    return false;
-
-  bool IsTotal = Name == "TOTAL";
-  uint64_t CpuNs = 0, WallNs = 0;
-  for (StringRef Label : {"usr", "sys", "wall"}) {
-    if (!HasCpu && Label != "wall")
-      continue;
-    std::optional<int64_t> Ns;
-    if (IsTotal)
-      Ns = consumeDecimal(Rest, NsPerSecond);
-    else if (std::optional<Cell> Time = consumeCell(Rest))
-      Ns = Time->Ns;
-    if (!Ns)
-      return false;
-    (Label == "wall" ? WallNs : CpuNs) += std::max<int64_t>(*Ns, 0);
+std::optional<Row> GCCReader::parseRow(StringRef Line) const {
+  auto [Name, Rest] = Line.rsplit(':');
+  Row R;
+  R.Name = Name.trim();
+  uint64_t CpuNs = 0;
+  bool IsLabelled = false;
+  while (std::optional<uint64_t> Ns = consumeSeconds(Rest, 2)) {
+    if (R.Name != "TOTAL" && !consumeShare(Rest))
+      return std::nullopt;
     // Up to GCC 7, each cell has a label.
-    consumeWord(Rest, Label);
+    R.HasWall = consumeWord(Rest, "wall");
+    IsLabelled =
+        R.HasWall || consumeWord(Rest, "usr") || consumeWord(Rest, "sys");
+    R.HasWall |= ++R.NumTimes == 3 || HeadingHasWallAlone;
+    if (!R.HasWall)
+      CpuNs = saturatingAdd(CpuNs, *Ns);
+    R.Ns = R.HasWall ? *Ns : CpuNs;
   }
-  if (!consumeMemory(Rest) || !Rest.empty())
-    return false;
+  if (R.NumTimes == 3)
+    R.CpuNs = CpuNs;
+  R.MemoryBytes = consumeMemory(Rest);
 
-  SawTotalLast = IsTotal;
-  if (IsTotal) {
-    TotalNs = saturatingAdd(TotalNs, WallNs);
+  // Without its memory or a label, a row may have been cut short.
+  bool IsWhole = R.MemoryBytes || IsLabelled || R.NumTimes == 3;
+  if (!R.NumTimes || R.NumTimes > 3 || !IsWhole || !Rest.empty() ||
+      R.Name.empty() || R.Name.contains("   ") || containsTablePart(R.Name))
+    return std::nullopt;
+  return R;
+}
+
+void GCCReader::addRow(const Row &R) {
+  auto AddTo = [&](FlatRow &Sum) {
+    Sum.Ns = saturatingAdd(Sum.Ns, R.Ns);
+    phasetime::detail::addInto(Sum.CpuNs, R.CpuNs);
+  };
+  NumTimes = R.NumTimes;
+  if (R.Name == "TOTAL") {
+    AddTo(Total);
     NumOpen -= NumOpen != 0;
-  } else if (overlaps(Name)) {
-    Rows.addInclusive(Name, "", WallNs);
-  } else if (!startsWith(Name, "`-")) {
-    // Those of -ftime-report-details repeat part of another row.
-    Rows.addSelf(Name, "", WallNs, HasCpu ? Figure(CpuNs) : std::nullopt);
+    return;
   }
-  return true;
+  AllHaveWall &= R.HasWall;
+  if (startsWith(R.Name, "phase "))
+    PhasesNs = saturatingAdd(PhasesNs, R.Ns);
+  if (overlaps(R.Name)) {
+    Rows.addInclusive("", R);
+  } else if (!startsWith(R.Name, "`-")) {
+    // Those of -ftime-report-details repeat part of another row.
+    Rows.addSelf("", R);
+    AddTo(Ordinary);
+  }
+}
+
+size_t GCCReader::findStart(StringRef Line) const {
+  size_t Heading = findHeading(Line);
+  if (Heading != StringRef::npos || !parseRow(Line))
+    return Heading;
+  return findName(Line.rsplit(':').first);
 }
 
 Expected<bool> GCCReader::read(StringRef Line, Input &In) {
-  StringRef Text = skipBlanks(Line);
-  if ((startsWith(Text, "Time variable") && Text.contains("wall")) ||
-      Text == "Execution times (seconds)") {
-    HasCpu = !Text.contains("wall") || Text.contains("usr");
-    SawTable = true;
-    SawTotalLast = false;
+  if (findHeading(Line) != StringRef::npos) {
+    if (NumOpen && IsTrimmed) {
+      LostATotal = true;
+      NumOpen = 0;
+    }
     if (NumOpen++)
       In.noteInterruption(Line);
+    HeadingHasWallAlone = Line.contains("wall") && !Line.contains("usr");
+    IsTrimmed = false;
+    SawTable = true;
+    NumTimes = 0;
+    LastLine = Line;
     return true;
   }
-  if (!SawTable)
+  if (!NumOpen)
     return false;
-  if (readRow(Line))
+  if (std::optional<Row> R = parseRow(Line);
+      R && (!NumTimes || R->NumTimes == NumTimes)) {
+    addRow(*R);
+    LastLine = R->Name == "TOTAL" ? "" : Line;
     return true;
+  }
+  if (isElision(Line)) {
+    In.noteExcerpt(Line);
+    IsTrimmed = true;
+    return false;
+  }
 
   // Unlike other tables' shares, these have no decimal point.
-  StringRef Share = Text.split("%)").first.rtrim("0123456789 ");
-  bool IsRow = containsCell(Text) && endsWith(Share, "(");
-  if (!NumOpen || !(IsRow || startsWith(Text, "TOTAL ")))
+  StringRef Share = Line.split("%)").first.rtrim("0123456789 ");
+  bool IsRow =
+      endsWith(Share, "(") && (containsCell(Line) || Line.count("%)") > 1);
+  if (!IsRow && !startsWith(skipBlanks(Line), "TOTAL "))
     return false;
   In.noteGarbled(Line);
   return true;
 }
 
+bool GCCReader::readStray(StringRef Line, Input &In) {
+  std::optional<Row> R = parseRow(Line);
+  if (!R || findName(R->Name) || (!R->MemoryBytes && R->Name == "TOTAL"))
+    return false;
+  In.noteExcerpt(Line);
+  SawTable = IsTrimmed = true;
+  NumOpen = 1;
+  addRow(*R);
+  LastLine = Line;
+  return true;
+}
+
+/// Returns whether the ordinary rows leave too much of the total unexplained.
+/// GCC has no row for its own start, and leaves out those below 5 ms, which
+/// matters once it has a finer clock and no CPU times.
+bool GCCReader::lacksRows() const {
+  uint64_t WholeNs = Total.CpuNs.value_or(Total.Ns);
+  uint64_t SlackNs = Total.CpuNs ? NsPerSecond / 10 : 2 * NsPerSecond;
+  return saturatingSub(WholeNs, Ordinary.CpuNs.value_or(Ordinary.Ns)) >
+         WholeNs / 4 + SlackNs;
+}
+
 Error GCCReader::finish(Input &In) {
   if (!SawTable)
     return Error::success();
-  if (NumOpen && !SawTotalLast)
-    return In.truncated("a GCC time report, before its TOTAL row");
-  Profile P = std::move(Rows).finish(source::GCC, TotalNs);
-  P.ElapsedNs = TotalNs;
+  if (NumOpen && !LastLine.empty())
+    if (Error E = In.noteMissingEnd(LastLine, IsTrimmed,
+                                    "a GCC time report, before its TOTAL row"))
+      return E;
+  LostATotal |= NumOpen != 0;
+  uint64_t TotalNs =
+      LostATotal ? std::max({Total.Ns, PhasesNs, Ordinary.Ns}) : Total.Ns;
+  Profile P = std::move(Rows).finish(source::GCC, TotalNs, source::GCCMemory);
+  P.Origin.Partial = LostATotal || lacksRows();
+  if (AllHaveWall && !LostATotal)
+    P.ElapsedNs = TotalNs;
   In.addReport(std::move(P));
   return Error::success();
 }

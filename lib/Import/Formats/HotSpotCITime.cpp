@@ -7,7 +7,8 @@
 //          Build HIR:             0.018 s
 //     Total compiled methods    :       23 methods
 //
-// The compilers use the same names, so each is a group.
+// The compilers use the same names, so each is a group. JDK 8 heads C1's rows
+// with "Detailed C1 Timings", which has no time, and has no rows for C2.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,85 +21,206 @@
 
 using namespace llvm;
 using namespace phasetime;
+using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
 /// Gathers one report.
 class CITimeReport {
 public:
-  void addLine(StringRef Line, Input &In);
+  /// Returns whether \p Line is part of the report.
+  bool addLine(StringRef Line, Input &In);
+  /// Says that the rows after the last have been cut out.
+  void addGap();
+  bool hasFigures() const { return StatedNs || !Compiler.empty(); }
   Profile finish() &&;
 
 private:
+  void endCompiler();
+
   RowTable Table;
-  std::vector<IndentedRow> Rows;
+  Figure StatedNs;
+  uint64_t CompilersNs = 0;
+  bool NestingLost = false;
+
+  /// The compiler whose rows are being read.
   StringRef Compiler;
-  uint64_t StatedNs = 0;
+  size_t HeadingIndent = 0;
+  bool HeadingIsRow = false;
+  std::vector<IndentedRow> Rows;
 };
 
 class HotSpotReader final : public TextReader {
 public:
+  size_t findStart(StringRef Line) const override;
   Expected<bool> read(StringRef Line, Input &In) override;
+  bool readStray(StringRef Line, Input &In) override;
+  Error finish(Input &In) override;
+
+private:
+  void endReport(Input &In);
+
+  std::optional<CITimeReport> Report;
+  StringRef LastLine;
+  bool IsTrimmed = false;
 };
 } // namespace
 
-void CITimeReport::addLine(StringRef Line, Input &In) {
+/// Returns the compiler whose rows \p Label heads, or else nothing.
+static StringRef compilerOf(StringRef Label) {
+  if (Label == "Detailed C1 Timings")
+    return "C1";
+  StringRef Word = Label.split(' ').first;
+  bool IsCompiler = Word == "C1" || Word == "C2" || Word == "JVMCI";
+  return IsCompiler && endsWith(Label, " Time") ? Word : "";
+}
+
+/// Returns whether \p Line is one of those that hold no phase.
+static bool isStatistic(StringRef Line) {
+  return Line.contains("speed:") || Line.contains("compilation Tier times") ||
+         skipBlanks(Line).ltrim(Dashes).empty() ||
+         (Line.contains(':') &&
+          (endsWith(Line, " methods") || endsWith(Line, " nodes") ||
+           endsWith(Line, " bytes") || endsWith(Line, " bytes/s")));
+}
+
+void CITimeReport::endCompiler() {
+  size_t TopIndent = SIZE_MAX;
+  uint64_t TopNs = 0, LongestNs = 0;
+  for (const IndentedRow &Row : Rows) {
+    TopIndent = std::min(TopIndent, Row.Indent);
+    if (Row.Indent == TopIndent)
+      TopNs = saturatingAdd(TopNs, Row.InclusiveNs);
+    LongestNs = std::max(LongestNs, Row.InclusiveNs);
+  }
+  bool IsFlat = Rows.size() > size_t(HeadingIsRow) &&
+                Rows[HeadingIsRow].Indent <= HeadingIndent;
+  NestingLost |= IsFlat;
+  CompilersNs = saturatingAdd(CompilersNs, IsFlat ? LongestNs : TopNs);
+
+  constexpr uint64_t RoundingNs = 500000;
+  if (IsFlat)
+    for (const IndentedRow &Row : Rows)
+      Table.addInclusive(Compiler, {Row.Name, Row.InclusiveNs});
+  else
+    Table.addTree(Compiler, Rows, RoundingNs);
+  Rows.clear();
+}
+
+bool CITimeReport::addLine(StringRef Line, Input &In) {
   auto [Label, Rest] = Line.split(':');
   IndentedRow Row;
   // The opening bracket of an aside stands in the indentation.
   Row.Overlaps = startsWith(skipBlanks(Label), "(");
   Row.Indent = indentOf(Label) + Row.Overlaps;
-  StringRef Name = Label.drop_front(Row.Indent).rtrim();
-  // JVMCI's headings have no time of their own.
-  if (endsWith(Name, " Time"))
-    Compiler = Name.split(' ').first;
+  Row.Name = Label.drop_front(Row.Indent).rtrim();
+  std::optional<uint64_t> Ns = consumeSeconds(Rest, 3);
+  bool IsRow = Ns && consumeWord(Rest, "s") && Row.Indent <= MaxTreeDepth;
 
-  std::optional<int64_t> Ns = consumeDecimal(Rest, NsPerSecond);
-  if (!Ns || !consumeWord(Rest, "s") || *Ns < 0 || Row.Indent > MaxTreeDepth) {
-    if (endsWith(Line, " s"))
-      In.noteGarbled(Line);
-    return;
+  if (StringRef Next = compilerOf(Row.Name); !Next.empty()) {
+    endCompiler();
+    Compiler = Next;
+    HeadingIndent = Row.Indent;
+    HeadingIsRow = IsRow;
+    if (!IsRow && Rest.empty())
+      return true;
   }
-  if (Name == "Total compilation time") {
+  if (!IsRow) {
+    if (!endsWith(Line, " s"))
+      return isStatistic(Line);
+    In.noteGarbled(Line);
+  } else if (Row.Name == "Total compilation time") {
     StatedNs = *Ns;
   } else if (Compiler.empty()) {
     // The same time again, by kind of compilation.
-    Table.addInclusive(Name, "", *Ns);
+    Table.addInclusive("", {Row.Name, *Ns});
   } else {
-    Row.Name = Name.str();
-    Row.Group = Compiler.str();
     Row.InclusiveNs = *Ns;
-    if (!Rows.empty() && Rows.back().Group != Row.Group)
-      Row.Indent = std::min(Row.Indent, Rows.front().Indent);
-    Rows.push_back(std::move(Row));
+    Rows.push_back(Row);
   }
+  return true;
+}
+
+void CITimeReport::addGap() {
+  if (!Rows.empty())
+    Rows.back().PrecedesGap = true;
 }
 
 Profile CITimeReport::finish() && {
+  endCompiler();
   // The stated total leaves out stubs and unfinished compilations.
-  uint64_t CompilersNs = 0;
-  for (const IndentedRow &Row : Rows)
-    if (Row.Indent <= Rows.front().Indent)
-      CompilersNs =
-          phasetime::detail::saturatingAdd(CompilersNs, Row.InclusiveNs);
-  constexpr uint64_t RoundingNs = 500000;
-  Table.addTree(Rows, RoundingNs);
-  return std::move(Table).finish(source::HotSpot,
-                                 std::max(StatedNs, CompilersNs));
+  Profile P = std::move(Table).finish(
+      source::HotSpot, std::max(StatedNs.value_or(0), CompilersNs));
+  P.Origin.NestingLost = NestingLost;
+  return P;
+}
+
+size_t HotSpotReader::findStart(StringRef Line) const {
+  size_t Start = StringRef::npos;
+  for (StringRef Words :
+       {"Individual compiler times", "Accumulated compiler times",
+        "Detailed C1 Timings", "C1 Compile Time:", "C2 Compile Time:"})
+    Start = std::min(Start, Line.find(Words));
+  return Start;
+}
+
+void HotSpotReader::endReport(Input &In) {
+  In.addReport(std::move(*Report).finish());
+  Report.reset();
 }
 
 Expected<bool> HotSpotReader::read(StringRef Line, Input &In) {
-  if (!consumeWord(Line, "Individual compiler times") &&
-      !consumeWord(Line, "Accumulated compiler times"))
+  StringRef Text = skipBlanks(Line);
+  if (startsWith(Text, "Individual compiler times") ||
+      startsWith(Text, "Accumulated compiler times")) {
+    if (Report && Report->hasFigures()) {
+      In.noteExcerpt(LastLine);
+      Report->addGap();
+      endReport(In);
+    }
+    Report.emplace();
+    IsTrimmed = false;
+  } else if (!Report) {
     return false;
-  CITimeReport Report;
-  while (!startsWith(skipBlanks(Line = In.takeLine()), "Total compiled")) {
-    if (Line.empty())
-      return In.truncated("a HotSpot report, before 'Total compiled methods'");
-    Report.addLine(Line, In);
+  } else if (startsWith(Text, "Total compiled")) {
+    endReport(In);
+    while (!In.peekLine().empty() && isStatistic(In.peekLine()))
+      In.takeLine();
+  } else if (isElision(Line)) {
+    In.noteExcerpt(Line);
+    Report->addGap();
+    IsTrimmed = true;
+    return false;
+  } else if (!Report->addLine(Line, In)) {
+    return false;
   }
-  In.addReport(std::move(Report).finish());
+  LastLine = Line;
   return true;
+}
+
+bool HotSpotReader::readStray(StringRef Line, Input &In) {
+  StringRef Label = Line.split(':').first.trim();
+  bool IsTotal = Label == "Total compilation time" &&
+                 In.peekLine().contains("Standard compilation");
+  if (Report || (!IsTotal && compilerOf(Label).empty()))
+    return false;
+  In.noteExcerpt(Line);
+  IsTrimmed = true;
+  LastLine = Line;
+  Report.emplace().addLine(Line, In);
+  return true;
+}
+
+Error HotSpotReader::finish(Input &In) {
+  if (!Report)
+    return Error::success();
+  if (Error E = In.noteMissingEnd(
+          LastLine, IsTrimmed,
+          "a HotSpot report, before 'Total compiled methods'"))
+    return E;
+  Report->addGap();
+  endReport(In);
+  return Error::success();
 }
 
 std::unique_ptr<TextReader> importer::createHotSpotCITimeReader() {

@@ -17,6 +17,7 @@
 #include "Import/Formats.h"
 #include "Import/Formats/LLVMTimers.h"
 #include "Import/Input/Text.h"
+#include "Profile/Fields.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -24,10 +25,11 @@
 
 using namespace llvm;
 using namespace phasetime;
+using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-struct ParsedRow : TimerRow {
+struct ParsedRow : FlatRow {
   int64_t PerMille = 0;
   /// The number of blanks before the name.
   size_t Gap = 0;
@@ -37,43 +39,63 @@ struct ParsedRow : TimerRow {
 struct OpenTable : TimerTable {
   /// The wall time comes last, and any CPU time just before it.
   unsigned NumTimes = 0;
-  /// Memory and instructions.
-  unsigned NumCounts = 0;
+  bool HasMemory = false, HasInstructions = false;
   Figure StatedNs;
+  uint64_t RowsNs = 0;
   int64_t LastPerMille = 1000;
+  /// The ParsedRow::Gap of the first row; a paste may have changed it.
+  size_t Gap = 0;
+  /// Whether a blank line follows each row, as in a paste from a web page.
+  bool IsSpaced = false;
+  bool HasTitle = false, IsTrimmed = false, IsEnded = false;
+  StringRef LastLine;
 
   std::optional<ParsedRow> parse(StringRef Text) const;
   bool couldHold(const ParsedRow &Row) const;
+  bool looksForeign(const ParsedRow &Row) const;
+  bool lacksRows() const;
 };
 
 class LLVMReader final : public TextReader {
 public:
+  size_t findStart(StringRef Line) const override;
   Expected<bool> read(StringRef Line, Input &In) override;
+  bool readStray(StringRef Line, Input &In) override;
   Error finish(Input &In) override;
 
 private:
   bool readHeading(StringRef Line, Input &In);
   void noteShuffle(StringRef Line, Input &In);
   void closeTable(std::vector<OpenTable>::iterator Table);
-  void openTable(StringRef Columns, Input &In);
+  OpenTable &openTable(StringRef FirstLine, Input &In);
   bool readRow(StringRef Line, const Input &In);
 
   LLVMTimers Timers;
   /// The one that last took a row comes last.
   std::vector<OpenTable> Open;
   bool SawTable = false, SawTotalLast = false, AfterRule = false;
+  bool LacksRows = false;
   /// Whether several jobs have printed at once.
   bool Shuffled = false;
   /// What has been seen of the next table's heading, and where that ends.
   StringRef Title;
   Figure StatedNs;
+  bool IsMLIRHeading = false;
   const char *HeadingEnd = nullptr;
 };
 } // namespace
 
+/// Up to LLVM 15, dots stand around a title. A web page makes them an ellipsis.
+static StringRef trimTitle(StringRef Title) {
+  constexpr StringLiteral Ellipsis = "\xE2\x80\xA6";
+  Title.consume_front(Ellipsis);
+  Title.consume_back(Ellipsis);
+  return Title.trim(". ");
+}
+
 /// Returns the name that LLVM's JSON has for a group, or else nothing.
 static StringRef knownGroup(StringRef Title) {
-  return StringSwitch<StringRef>(Title.trim(". "))
+  return StringSwitch<StringRef>(trimTitle(Title))
       .Case("Pass execution timing report", "pass")
       .Case("Analysis execution timing report", "analysis")
       .Case("Instruction Selection and Scheduling", "sdag")
@@ -83,6 +105,7 @@ static StringRef knownGroup(StringRef Title) {
       .Case("Miscellaneous Ungrouped Timers", "misc")
       .Case("Clang front-end time report", "frontend")
       .Case("Clang time report", "clang")
+      .Case("clang-tidy checks profiling", "clang-tidy")
       .Default("");
 }
 
@@ -96,16 +119,26 @@ static StringRef groupOfRow(StringRef Name) {
       .Default("");
 }
 
+static size_t findRule(StringRef Line) {
+  return std::min(Line.find("===---"), Line.find("===\xE2\x80"));
+}
+
 /// A rule may be cut short, or follow part of another job's row.
 static bool isRule(StringRef Line) {
-  return startsWith(skipBlanks(Line), "===---") || endsWith(Line, "---===");
+  return findRule(Line) == indentOf(Line) || endsWith(Line, "---===");
 }
 
 /// Returns whether a name looks as if a build's other output ran into it.
-static bool looksForeign(const ParsedRow &Row) {
-  return Row.Gap != 2 ||
+bool OpenTable::looksForeign(const ParsedRow &Row) const {
+  return (Gap && Row.Gap != Gap) ||
          any_of(std::array{" -", ": ", "] ", "  ", "warning"},
                 [&](StringRef Sign) { return Row.Name.contains(Sign); });
+}
+
+/// The Total row is the sum of the others, so it shows if any were cut out.
+bool OpenTable::lacksRows() const {
+  constexpr uint64_t RoundingNs = 50000;
+  return saturatingSub(TotalNs, RowsNs) > (Rows.size() + 1) * RoundingNs;
 }
 
 std::optional<ParsedRow> OpenTable::parse(StringRef Text) const {
@@ -117,16 +150,24 @@ std::optional<ParsedRow> OpenTable::parse(StringRef Text) const {
     if (!Time)
       return std::nullopt;
     if (I)
-      Row.CpuNs = Row.WallNs;
-    Row.WallNs = std::max<int64_t>(Time->Ns, 0);
+      Row.CpuNs = Row.Ns;
+    Row.Ns = std::max<int64_t>(Time->Ns, 0);
     Row.PerMille = Time->PerMille;
   }
-  for (unsigned I = 0; I != NumCounts; ++I)
-    if (!consumeDecimal(Text, 1))
+  for (auto [IsThere, Count] :
+       {std::pair(HasMemory, &Row.MemoryBytes),
+        std::pair(HasInstructions, &Row.Instructions)}) {
+    if (!IsThere)
+      continue;
+    std::optional<int64_t> Value = consumeDecimal(Text, 1);
+    if (!Value)
       return std::nullopt;
+    // A pass may free more than it allocates.
+    *Count = std::max<int64_t>(*Value, 0);
+  }
   Row.Gap = indentOf(Text);
   Row.Name = skipBlanks(Text);
-  if (!Row.Gap || containsTablePart(Row.Name))
+  if (!Row.Gap || Row.Name.empty() || containsTablePart(Row.Name))
     return std::nullopt;
   return Row;
 }
@@ -134,14 +175,14 @@ std::optional<ParsedRow> OpenTable::parse(StringRef Text) const {
 /// Rows come slowest first, and their shares agree with the stated total.
 bool OpenTable::couldHold(const ParsedRow &Row) const {
   if (Row.Name == "Total")
-    return !StatedNs || *StatedNs == Row.WallNs;
+    return !StatedNs || *StatedNs == Row.Ns;
   if (Row.PerMille > LastPerMille)
     return false;
   if (!StatedNs)
     return true;
   constexpr double RoundingNs = 100000;
   double NsPerMille = double(*StatedNs) / 1000;
-  return std::fabs(double(Row.PerMille) * NsPerMille - double(Row.WallNs)) <=
+  return std::fabs(double(Row.PerMille) * NsPerMille - double(Row.Ns)) <=
          RoundingNs + NsPerMille;
 }
 
@@ -152,20 +193,28 @@ void LLVMReader::noteShuffle(StringRef Line, Input &In) {
 
 void LLVMReader::closeTable(std::vector<OpenTable>::iterator Table) {
   // A table may have got another job's title, and so count in the wrong total.
-  if (Shuffled) {
-    if (Table->Group == "frontend" || Table->Group == "clang")
-      Table->Group = "misc";
-    for (const TimerRow &Row : Table->Rows)
+  if (Shuffled && (Table->Group == "frontend" || Table->Group == "clang"))
+    Table->Group = "misc";
+  if (Shuffled || !Table->HasTitle) {
+    for (const FlatRow &Row : Table->Rows)
       if (StringRef Group = groupOfRow(Row.Name); !Group.empty())
         Table->Group = Group;
   }
+  // Only an inclusive table begins with the pass that runs most of the others.
+  Table->MayBeOld |= !Table->HasTitle && !Table->Rows.empty() &&
+                     Table->Rows[0].Name == "ModuleInlinerWrapperPass";
+  if (!Table->IsEnded)
+    Table->TotalNs = std::max(Table->StatedNs.value_or(0), Table->RowsNs);
+  LacksRows |= !Table->IsEnded || Table->lacksRows();
   Timers.add(*Table);
   Open.erase(Table);
 }
 
-void LLVMReader::openTable(StringRef Columns, Input &In) {
+OpenTable &LLVMReader::openTable(StringRef FirstLine, Input &In) {
+  if (Open.size() == 1 && Open.back().IsTrimmed)
+    closeTable(Open.begin());
   if (!Open.empty())
-    noteShuffle(Columns, In);
+    noteShuffle(FirstLine, In);
   // Tables whose Total row was garbled stay open, and slow the search.
   constexpr size_t MaxOpen = 128;
   if (Open.size() == MaxOpen)
@@ -174,14 +223,16 @@ void LLVMReader::openTable(StringRef Columns, Input &In) {
   OpenTable &Table = Open.emplace_back();
   Table.Group = Title.empty() ? "pass" : knownGroup(Title);
   if (Table.Group.empty())
-    Table.Group = Title.trim(". ");
-  Table.MayBeOld = startsWith(Title, "...");
-  Table.NumTimes = Columns.count(" Time-") + Columns.count("User+System");
-  Table.NumCounts = Columns.count("-Mem-") + Columns.count("-Instr-");
+    Table.Group = trimTitle(Title);
+  Table.HasTitle = !Title.empty();
+  Table.MayBeOld = trimTitle(Title) != Title;
+  Table.IsSpaced = In.rest().split('\n').first.trim().empty();
+  Table.LastLine = FirstLine;
   Table.StatedNs = std::exchange(StatedNs, std::nullopt);
   Title = "";
   SawTable = true;
   SawTotalLast = false;
+  return Table;
 }
 
 bool LLVMReader::readHeading(StringRef Line, Input &In) {
@@ -189,17 +240,21 @@ bool LLVMReader::readHeading(StringRef Line, Input &In) {
   bool WasAfterRule = std::exchange(AfterRule, isRule(Text));
   if (containsCell(Text))
     return false;
-  if (endsWith(Text, "--- Name ---") && Text.contains("---Wall Time---")) {
-    openTable(Text, In);
+  if (isColumnHeading(Text)) {
+    OpenTable &Table = openTable(Text, In);
+    Table.NumTimes = Text.count(" Time") + Text.count("User+System");
+    Table.HasMemory = Text.contains("Mem");
+    Table.HasInstructions = Text.contains("Instr");
     return true;
   }
   if (Text.consume_front("Total Execution Time:")) {
+    IsMLIRHeading = !Text.contains('(');
     Text = Text.split('(').second;
     StatedNs = consumeDecimal(Text, NsPerSecond);
   } else if (!AfterRule) {
     if (knownGroup(Text).empty() && !(WasAfterRule && isRule(In.peekLine())))
       return false;
-    if (!knownGroup(Title).empty())
+    if (!std::exchange(IsMLIRHeading, false) && !knownGroup(Title).empty())
       noteShuffle(Line, In);
     Title = Text;
     StatedNs.reset();
@@ -215,14 +270,21 @@ bool LLVMReader::readRow(StringRef Line, const Input &In) {
       continue;
     SawTotalLast = Row->Name == "Total";
     if (SawTotalLast) {
-      Table->TotalNs = Row->WallNs;
+      Table->TotalNs = Row->Ns;
+      Table->IsEnded = true;
       closeTable(Table);
       return true;
     }
     // Text that ran into a row pushes its name, or its end, to the next line.
-    if (!containsCell(In.rest().split('\n').first) && looksForeign(*Row))
+    StringRef Next =
+        Table->IsSpaced ? In.peekLine() : In.rest().split('\n').first;
+    if (!containsCell(Next) && Table->looksForeign(*Row))
       return false;
+    if (Table->Rows.empty())
+      Table->Gap = Row->Gap;
     Table->Rows.push_back(*Row);
+    Table->RowsNs = saturatingAdd(Table->RowsNs, Row->Ns);
+    Table->LastLine = Line;
     Table->LastPerMille = Row->PerMille;
     std::rotate(Table, Table + 1, Open.end());
     return true;
@@ -230,23 +292,76 @@ bool LLVMReader::readRow(StringRef Line, const Input &In) {
   return false;
 }
 
+/// This also serves for MLIR's tables and our own, which have the same parts.
+size_t LLVMReader::findStart(StringRef Line) const {
+  size_t Start = std::min(findRule(Line), Line.find("Total Execution Time:"));
+  for (StringRef Column :
+       {"Self Time", "User Time", "System Time", "Wall Time"})
+    if (size_t At = Line.find(Column); At != StringRef::npos)
+      Start = std::min(Start, Line.take_front(At).rtrim(Dashes).size());
+  // Before a row, mere words and numbers are more likely columns than a prefix.
+  size_t Row = findCell(Line);
+  if (Row < Start && countCells(Line.drop_front(Row)))
+    return Line.find_first_of(">|]:#") < Row ? Row : 0;
+  return Start;
+}
+
 Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
   if (readRow(Line, In) || readHeading(Line, In))
     return true;
   StringRef Text = Line;
-  if (consumeCell(Text) || (!Open.empty() && containsCell(Line))) {
+  if (Open.empty() ? Shuffled && consumeCell(Text) : containsCell(Line)) {
     In.noteGarbled(Line);
     Shuffled = true;
     return true;
   }
-  if (!Open.empty())
+  if (Open.empty())
+    return false;
+  if (isElision(Line)) {
+    In.noteExcerpt(Line);
+    Open.back().IsTrimmed = true;
+  } else {
     In.noteInterruption(Line);
+  }
   return false;
 }
 
+bool LLVMReader::readStray(StringRef Line, Input &In) {
+  OpenTable Columns;
+  Columns.NumTimes = countCells(Line);
+  std::optional<ParsedRow> Row = Columns.parse(Line);
+  if (!Columns.NumTimes)
+    return false;
+  StringRef Name = Row ? Row->Name : "";
+  bool HasCount = consumeDecimal(Name, 1) && indentOf(Name);
+  // With counts after one or two times, it may be a row of our own.
+  if (!Row || (HasCount && Columns.NumTimes < 3)) {
+    In.noteGarbled(Line);
+    In.noteNoReport([&] {
+      return In.error(Line.begin(), "this row's columns cannot be told without "
+                                    "the heading of its table");
+    });
+    return true;
+  }
+  In.noteExcerpt(Line);
+  OpenTable &Table = openTable(Line, In);
+  Table.NumTimes = Columns.NumTimes;
+  Table.HasMemory = HasCount;
+  Table.IsTrimmed = true;
+  if (!readRow(Line, In))
+    In.noteGarbled(Line);
+  return true;
+}
+
 Error LLVMReader::finish(Input &In) {
-  if (!Open.empty() && !SawTotalLast)
-    return In.truncated("an LLVM timing table, before its Total row");
+  if (!Open.empty() && SawTotalLast)
+    In.noteExcerpt(Open.back().LastLine);
+  else if (!Open.empty())
+    if (Error E =
+            In.noteMissingEnd(Open.back().LastLine,
+                              Open.back().IsTrimmed || !Open.back().HasTitle,
+                              "an LLVM timing table, before its Total row"))
+      return E;
   if (HeadingEnd &&
       (SawTable || StatedNs || In.hasReport() || Title.contains(" report"))) {
     StringRef Rest = In.from(HeadingEnd).trim();
@@ -258,8 +373,12 @@ Error LLVMReader::finish(Input &In) {
     closeTable(Open.begin());
   if (Shuffled)
     Timers.distrustOrder();
-  if (SawTable)
-    In.addReport(std::move(Timers).finish());
+  if (!SawTable)
+    return Error::success();
+  In.noteHostlessPasses(Timers.hostlessNs());
+  Profile P = std::move(Timers).finish();
+  P.Origin.Partial = LacksRows;
+  In.addReport(std::move(P));
   return Error::success();
 }
 

@@ -3,12 +3,16 @@
 //   {"time.sdag.combine1.wall": 1.156e-03, "time.sdag.combine1.user": 1.1e-03}
 //
 // Each instance of a pass repeats its keys. Statistics stand among them.
+// clang-tidy's --store-check-profile wraps such an object in another:
+//
+//   {"file": "a.cpp", "profile": {"time.clang-tidy.misc-a.wall": 3.1e-02}}
 //
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats.h"
 #include "Import/Formats/LLVMTimers.h"
 #include "Import/Input/Text.h"
+#include "Import/JSON/JSONOutline.h"
 #include "Import/JSON/JSONParser.h"
 #include "Profile/Fields.h"
 
@@ -19,13 +23,14 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-static Error readTimers(const JSONKey &First, Input &In) {
+/// Reads the object of timers at \p Begin.
+static Expected<Profile> readTimers(const char *Begin, Input &In) {
   JSONParser Parser;
-  Expected<JSONValue> Root = Parser.parseDocument(First.Document, In);
+  Expected<JSONValue> Root = Parser.parseDocument(Begin, In);
   if (!Root)
     return Root.takeError();
 
-  std::map<StringRef, MapVector<StringRef, TimerRow>> Groups;
+  std::map<StringRef, MapVector<StringRef, FlatRow>> Groups;
   std::vector<CounterValue> Counters;
   JSONObject Members = Root->get_object().value_unsafe();
   for (auto Member : Members) {
@@ -35,20 +40,26 @@ static Error readTimers(const JSONKey &First, Input &In) {
     if (uint64_t Value; !IsTimer && !Member.value.get(Value))
       Counters.push_back({Rest.str(), Group.str(), "", Value});
     auto [Name, Column] = Rest.rsplit('.');
-    if (!IsTimer || (Column != "wall" && Column != "user" && Column != "sys"))
+    bool IsTime = Column == "wall" || Column == "user" || Column == "sys";
+    if (!IsTimer || (!IsTime && Column != "mem" && Column != "instr"))
       continue;
 
-    std::optional<int64_t> Ns = toNanoseconds(Member.value, NsPerSecond);
-    if (!Ns)
-      return In.error(First.Document, "time." + Key + " is not a time");
-    // A difference of two rounded CPU times can fall just below zero.
-    uint64_t Time = std::max<int64_t>(*Ns, 0);
-    TimerRow &Row = Groups[Group][Name];
+    std::optional<int64_t> Value =
+        toNanoseconds(Member.value, IsTime ? NsPerSecond : 1);
+    if (!Value)
+      return In.error(Begin, "time." + Key + " is not a number in range");
+    // Memory can shrink, and a difference of two rounded CPU times can fall
+    // just below zero.
+    uint64_t Amount = std::max<int64_t>(*Value, 0);
+    FlatRow &Row = Groups[Group][Name];
     Row.Name = Name;
     if (Column == "wall")
-      Row.WallNs = saturatingAdd(Row.WallNs, Time);
+      Row.Ns = saturatingAdd(Row.Ns, Amount);
     else
-      phasetime::detail::addInto(Row.CpuNs, Time);
+      phasetime::detail::addInto(IsTime            ? Row.CpuNs
+                                 : Column == "mem" ? Row.MemoryBytes
+                                                   : Row.Instructions,
+                                 Amount);
   }
 
   std::vector<TimerTable> Tables;
@@ -58,7 +69,7 @@ static Error readTimers(const JSONKey &First, Input &In) {
     Table.MayBeOld = Rows.count("ModuleInlinerWrapperPass");
     for (const auto &Entry : Rows) {
       Table.Rows.push_back(Entry.second);
-      Table.TotalNs = saturatingAdd(Table.TotalNs, Entry.second.WallNs);
+      Table.TotalNs = saturatingAdd(Table.TotalNs, Entry.second.Ns);
     }
   }
   LLVMTimers Timers;
@@ -66,8 +77,29 @@ static Error readTimers(const JSONKey &First, Input &In) {
   Profile P = std::move(Timers).finish();
   P.Counters = std::move(Counters);
   // Merging sums the statistics that repeat.
-  In.addReport(merge(P, Profile()));
+  return merge(P, Profile());
+}
+
+static Error readPlainTimers(const JSONKey &Key, Input &In) {
+  Expected<Profile> P = readTimers(Key.Document, In);
+  if (!P)
+    return P.takeError();
+  In.addReport(std::move(*P));
   return Error::success();
+}
+
+static Error readClangTidyProfile(const JSONKey &Key, Input &In) {
+  Expected<Profile> P = readTimers(Key.Value.begin(), In);
+  if (!P)
+    return P.takeError();
+  // clang-tidy does not escape the path, so it may not be a valid JSON string.
+  findJSONKey(In.from(Key.Document), [&](const JSONKey &First) {
+    if (First.Name == "file")
+      P->SourceFile = First.Value.split('"').second.split('"').first.str();
+    return true;
+  });
+  In.addReport(std::move(*P));
+  return skipToEnd(In.rest().begin(), In);
 }
 
 const JSONFormat importer::LLVMTimerJSONFormat = {
@@ -75,4 +107,12 @@ const JSONFormat importer::LLVMTimerJSONFormat = {
       return !Key.inArray() && startsWith(Key.Name, "time.") &&
              endsWith(Key.Name, ".wall");
     },
-    readTimers};
+    readPlainTimers};
+
+const JSONFormat importer::ClangTidyJSONFormat = {
+    [](const JSONKey &Key) {
+      return !Key.inArray() && Key.Name == "profile" &&
+             startsWith(Key.Value, "{") &&
+             startsWith(Key.Value.drop_front().ltrim(), "\"time.");
+    },
+    readClangTidyProfile};

@@ -17,13 +17,13 @@ static bool isWholeCompile(StringRef Group) {
 }
 
 /// Returns a new pass manager's name for a pass, without template arguments.
-static StringRef className(const TimerRow &Row) {
+static StringRef className(const FlatRow &Row) {
   return dropInstanceNumber(Row.Name).split('<').first;
 }
 
 /// The new pass manager uses class names; the old one, descriptions.
 static bool hasInclusivePasses(const TimerTable &Table) {
-  size_t NumClasses = count_if(Table.Rows, [](const TimerRow &Row) {
+  size_t NumClasses = count_if(Table.Rows, [](const FlatRow &Row) {
     StringRef Name = className(Row);
     return !Name.contains(' ') &&
            (endsWith(Name, "Pass") || endsWith(Name, "Analysis"));
@@ -33,14 +33,14 @@ static bool hasInclusivePasses(const TimerTable &Table) {
 }
 
 /// Returns whether a row of an inclusive table is a pass that runs no others.
-static bool isLeafPass(const TimerRow &Row) {
+static bool isLeafPass(const FlatRow &Row) {
   StringRef Name = className(Row);
   return endsWith(Name, "Pass") && !endsWith(Name, "WrapperPass") &&
          !endsWith(Name, "RepeatedPass");
 }
 
 /// Returns whether a row is one of those that run within clang's front end.
-static bool loadsModules(const TimerRow &Row) {
+static bool loadsModules(const FlatRow &Row) {
   return Row.Name.contains_insensitive("loading") ||
          Row.Name.contains_insensitive("reading");
 }
@@ -62,10 +62,10 @@ static uint64_t coveredNs(const TimerTable &Table, bool InclusivePasses) {
   if (!InclusivePasses && !isWholeCompile(Table.Group))
     return Table.TotalNs;
   uint64_t Longest = 0, Disjoint = 0;
-  for (const TimerRow &Row : Table.Rows) {
-    Longest = std::max(Longest, Row.WallNs);
+  for (const FlatRow &Row : Table.Rows) {
+    Longest = std::max(Longest, Row.Ns);
     if (InclusivePasses ? isLeafPass(Row) : !loadsModules(Row))
-      Disjoint = saturatingAdd(Disjoint, Row.WallNs);
+      Disjoint = saturatingAdd(Disjoint, Row.Ns);
   }
   return Table.Group == "frontend" ? Longest : std::max(Longest, Disjoint);
 }
@@ -99,11 +99,11 @@ void LLVMTimers::add(const TimerTable &Table) {
   else if (Table.Group == "analysis")
     Sources.insert(source::LLVM);
 
-  for (const TimerRow &Row : Table.Rows) {
+  for (const FlatRow &Row : Table.Rows) {
     if (!InclusivePasses && countsAsSelf(Table.Group, Row.Name))
-      Rows.addSelf(Row.Name, Table.Group, Row.WallNs, Row.CpuNs);
+      Rows.addSelf(Table.Group, Row);
     else
-      Rows.addInclusive(Row.Name, Table.Group, Row.WallNs);
+      Rows.addInclusive(Table.Group, Row);
   }
   addToTotal(Table.Group, coveredNs(Table, InclusivePasses));
 }
@@ -119,12 +119,16 @@ void LLVMTimers::addRun(std::vector<TimerTable> Tables) {
     add(Table);
 }
 
+uint64_t LLVMTimers::hostlessNs() const {
+  return Open.count("irparse") || (!InOrder && CompilesNs) ? 0 : leastNs(Open);
+}
+
 Profile LLVMTimers::finish() && {
   if (!InOrder)
     addToTotal("clang", 0);
   uint64_t TotalNs = saturatingAdd(saturatingAdd(ToolsNs, leastNs(Open)),
                                    std::max(CompilesNs, leastNs(InCompiles)));
-  Profile P = std::move(Rows).finish(source::LLVM, TotalNs);
+  Profile P = std::move(Rows).finish(source::LLVM, TotalNs, source::LLVMMemory);
   if (!Sources.empty())
     P.Origin.Sources = std::move(Sources);
   if (CompilesNs && CompilesNs == TotalNs)

@@ -20,16 +20,10 @@
 
 namespace phasetime::importer {
 
-struct TimerRow {
-  llvm::StringRef Name;
-  uint64_t WallNs = 0;
-  Figure CpuNs;
-};
-
 struct TimerTable {
   /// The group's name in LLVM's JSON or, for one of a host's own, its title.
   llvm::StringRef Group;
-  std::vector<TimerRow> Rows;
+  std::vector<FlatRow> Rows;
   uint64_t TotalNs = 0;
   /// Whether it may be from LLVM 15 or before, whose new pass manager timed
   /// passes inclusively.
@@ -44,6 +38,8 @@ public:
   void addRun(std::vector<TimerTable> Tables);
   /// Says that jobs printed at once, so any table may be part of a compile.
   void distrustOrder() { InOrder = false; }
+  /// Returns the time of the passes that ran in no known program.
+  uint64_t hostlessNs() const;
   Profile finish() &&;
 
 private:

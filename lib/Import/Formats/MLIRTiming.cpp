@@ -7,6 +7,9 @@
 // Rows are inclusive. "User" is no CPU time but wall time summed over threads,
 // and is there only if threads were used. A list begins with the row "root".
 //
+// Up to LLVM 12, the title and the heading are like those of LLVM's tables, no
+// row is a "Rest", and a list has neither a root nor pipelines.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats.h"
@@ -15,6 +18,7 @@
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Import/JSON/JSONParser.h"
+#include "Profile/Fields.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -27,10 +31,33 @@ struct Row {
   StringRef Name;
   int64_t SummedNs;
   int64_t WallNs;
+  /// Whether the rows that came next have been cut out.
+  bool PrecedesGap = false;
+};
+
+struct Report {
+  std::vector<Row> Rows;
+  std::optional<Row> Total;
+  /// Whether a paste has left one blank of each run, and so no indentation.
+  bool IsCollapsed = false;
+  bool LacksTop = false;
+
+  /// Adds a row, or the total.
+  void add(const Row &R) {
+    if (R.Name == "Total" && !R.Indent)
+      Total = R;
+    else
+      Rows.push_back(R);
+  }
 };
 } // namespace
 
 static uint64_t orZero(int64_t Ns) { return std::max<int64_t>(Ns, 0); }
+
+/// Returns whether a row is an analysis or a pipeline, as MLIR names them.
+static bool isOnlyInMLIR(StringRef Name) {
+  return startsWith(Name, "(A) ") || endsWith(Name, "' Pipeline");
+}
 
 /// The pipelines that the inliner runs are printed at the top level, after the
 /// row that holds it, and are taken off \p Rest. This puts them back.
@@ -67,17 +94,34 @@ static void nestInlinerPipelines(std::vector<Row> &Rows, Row &Rest) {
   }
 }
 
-/// Adds the report whose last row is "Total".
-static void addReport(std::vector<Row> Rows, Input &In) {
-  Row Total = Rows.back(), Rest = {0, "Rest", -1, -1};
-  Rows.pop_back();
+/// Returns the least time in which \p Rows can have run.
+static uint64_t leastNs(const std::vector<Row> &Rows, bool IsTree) {
+  uint64_t LongestNs = 0, TopNs = 0;
+  for (const Row &R : Rows) {
+    LongestNs = std::max(LongestNs, orZero(R.SummedNs));
+    if (IsTree && !R.Indent)
+      TopNs = phasetime::detail::saturatingAdd(TopNs, orZero(R.SummedNs));
+  }
+  return std::max(LongestNs, TopNs);
+}
+
+static Profile summarize(Report R) {
+  std::vector<Row> &Rows = R.Rows;
+  Row Rest = {0, "Rest", -1, -1};
   bool HasRest = !Rows.empty() && Rows.back().Name == "Rest";
   if (HasRest) {
     Rest = Rows.back();
     Rows.pop_back();
   }
-  bool IsList = !Rows.empty() && Rows.front().Name == "root";
-  if (!IsList)
+  bool HasRoot = !Rows.empty() && Rows.front().Name == "root";
+  // In a tree, analyses and the passes of a pipeline are indented.
+  bool IsNested = any_of(Rows, [](const Row &Each) { return Each.Indent; });
+  bool IsList =
+      HasRoot || (!IsNested && (R.LacksTop || any_of(Rows, [](const Row &Each) {
+                                  return isOnlyInMLIR(Each.Name);
+                                })));
+  bool IsTree = !IsList && !R.IsCollapsed;
+  if (IsTree)
     nestInlinerPipelines(Rows, Rest);
   // Only the main thread has a rest.
   if (HasRest && Rest.WallNs >= 0)
@@ -85,64 +129,157 @@ static void addReport(std::vector<Row> Rows, Input &In) {
 
   RowTable Table;
   std::vector<IndentedRow> Tree;
-  for (const Row &R : drop_begin(Rows, IsList)) {
-    if (IsList)
-      Table.addInclusive(R.Name, "", orZero(R.SummedNs));
+  for (const Row &Each : drop_begin(Rows, HasRoot)) {
+    uint64_t Ns = orZero(Each.SummedNs);
+    if (IsTree)
+      Tree.push_back({Each.Indent, Each.Name, Ns, false, Each.PrecedesGap});
     else
-      Tree.push_back({R.Indent, R.Name.str(), "", orZero(R.SummedNs)});
+      Table.addInclusive("", {Each.Name, Ns});
   }
   // Children on other threads may well outlast their parent.
-  Table.addTree(Tree, /*SlackNs=*/UINT64_MAX);
+  Table.addTree("", Tree, /*SlackNs=*/UINT64_MAX);
   Profile P = std::move(Table).finish(
-      IsList ? source::MLIRList : source::MLIRTree, orZero(Total.SummedNs));
-  P.ElapsedNs = orZero(Total.WallNs);
-  In.addReport(std::move(P));
-}
-
-static std::optional<Row> parseRow(StringRef Text, bool HasUser) {
-  std::optional<Cell> Summed = consumeCell(Text);
-  std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
-  size_t Indent = indentOf(Text);
-  if (!Summed || !Wall || !Indent || containsTablePart(Text))
-    return std::nullopt;
-  return Row{std::max<size_t>(Indent, 2) - 2, skipBlanks(Text), Summed->Ns,
-             Wall->Ns};
+      IsTree ? source::MLIRTree : source::MLIRList,
+      R.Total ? orZero(R.Total->SummedNs) : leastNs(Rows, IsTree));
+  if (R.Total)
+    P.ElapsedNs = orZero(R.Total->WallNs);
+  P.Origin.NestingLost = R.IsCollapsed && !HasRoot;
+  return P;
 }
 
 namespace {
 class MLIRReader final : public TextReader {
 public:
-  Expected<bool> read(StringRef Heading, Input &In) override;
+  Expected<bool> read(StringRef Line, Input &In) override;
+  bool readStray(StringRef Line, Input &In) override;
+  Error finish(Input &In) override;
+
+private:
+  bool isOwnHeading(StringRef Line, const Input &In) const;
+  void beginReport(StringRef Line, bool WithUser);
+  bool readRow(StringRef Line, Input &In);
+  void addGap();
+  void endReport(Input &In);
+
+  std::optional<Report> Open;
+  bool HasUser = false, IsTrimmed = false;
+  StringRef LastLine;
+  /// Unlike LLVM, MLIR states no wall-clock time beside the total.
+  bool AfterOwnTotal = false;
 };
 } // namespace
 
-Expected<bool> MLIRReader::read(StringRef Heading, Input &In) {
-  if (!endsWith(Heading, "----Name----") || !Heading.contains("Wall Time"))
-    return false;
-  bool HasUser = Heading.contains("User Time");
-  std::vector<Row> Rows;
-  while (Rows.empty() || Rows.back().Name != "Total" || Rows.back().Indent) {
-    StringRef Line = In.takeLine();
-    if (Line.empty())
-      return In.truncated("an MLIR timing report, before its Total row");
-    if (std::optional<Row> R = parseRow(Line, HasUser)) {
-      if (R->Indent > MaxTreeDepth)
-        return In.error(Line.begin(), "indented past the limit of " +
-                                          Twine(MaxTreeDepth) + " columns");
-      Rows.push_back(*R);
-    } else if (Line.contains("---")) {
-      // Nothing tells which of two trees the rows to come belong to.
-      In.noteGarbled(Heading, Rows.size() + 1);
-      In.moveTo(Line.begin());
+/// Returns whether any of the rows that \p Text begins with must be MLIR's.
+static bool hasOwnRows(StringRef Text) {
+  constexpr unsigned RowsToTry = 64;
+  for (unsigned I = 0; I != RowsToTry; ++I) {
+    StringRef Row = takeLineFrom(Text);
+    if (!consumeCell(Row) && !isElision(Row))
+      break;
+    if (isOnlyInMLIR(skipBlanks(Row)))
       return true;
-    } else if (containsCell(Line)) {
-      In.noteGarbled(Line);
-    } else {
-      In.noteInterruption(Line);
-    }
   }
-  addReport(std::move(Rows), In);
+  return false;
+}
+
+bool MLIRReader::isOwnHeading(StringRef Line, const Input &In) const {
+  if (!isColumnHeading(Line) || Line.contains("System"))
+    return false;
+  return AfterOwnTotal || Line.contains("User Time") ||
+         endsWith(Line, "-Name----") || hasOwnRows(In.rest());
+}
+
+void MLIRReader::beginReport(StringRef Line, bool WithUser) {
+  Open.emplace();
+  HasUser = WithUser;
+  IsTrimmed = !AfterOwnTotal;
+  AfterOwnTotal = false;
+  LastLine = Line;
+}
+
+void MLIRReader::addGap() {
+  if (!Open->Rows.empty())
+    Open->Rows.back().PrecedesGap = true;
+}
+
+void MLIRReader::endReport(Input &In) {
+  if (!Open->Total)
+    addGap();
+  In.addReport(summarize(std::move(*Open)));
+  Open.reset();
+}
+
+bool MLIRReader::readRow(StringRef Line, Input &In) {
+  StringRef Text = Line;
+  std::optional<Cell> Summed = consumeCell(Text);
+  std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
+  size_t Gap = indentOf(Text);
+  if (!Summed || !Wall || !Gap || Gap > MaxTreeDepth || containsTablePart(Text))
+    return false;
+  Open->IsCollapsed |= Gap == 1;
+  Open->add(
+      {std::max<size_t>(Gap, 2) - 2, skipBlanks(Text), Summed->Ns, Wall->Ns});
+  LastLine = Line;
+  if (Open->Total)
+    endReport(In);
   return true;
+}
+
+Expected<bool> MLIRReader::read(StringRef Line, Input &In) {
+  if (Open && readRow(Line, In))
+    return true;
+  if (Open && (Line.contains("===") || isColumnHeading(Line))) {
+    // Nothing tells which of two jobs' trees the rows to come belong to.
+    In.noteExcerpt(LastLine);
+    endReport(In);
+  }
+  if (isOwnHeading(Line, In)) {
+    beginReport(Line, Line.contains("User Time"));
+    return true;
+  }
+  AfterOwnTotal =
+      Line.contains("Total Execution Time:") && endsWith(Line, " seconds");
+  if (!Open)
+    return false;
+  if (containsCell(Line)) {
+    In.noteGarbled(Line);
+    addGap();
+    return true;
+  }
+  if (isElision(Line)) {
+    In.noteExcerpt(Line);
+    IsTrimmed = true;
+    addGap();
+  } else {
+    In.noteInterruption(Line);
+  }
+  return false;
+}
+
+/// LLVM prints one time or at least three, and we print counts after two.
+bool MLIRReader::readStray(StringRef Line, Input &In) {
+  unsigned NumCells = countCells(Line);
+  StringRef Name = skipBlanks(Line.rsplit("%)").second);
+  if (Open || !NumCells || NumCells > 2 || containsTablePart(Name) ||
+      consumeDecimal(Name, 1) ||
+      (NumCells == 1 && !hasOwnRows(In.from(Line.begin()))))
+    return false;
+  In.noteExcerpt(Line);
+  beginReport(Line, NumCells == 2);
+  Open->LacksTop = IsTrimmed = true;
+  if (!readRow(Line, In))
+    In.noteGarbled(Line);
+  return true;
+}
+
+Error MLIRReader::finish(Input &In) {
+  if (!Open)
+    return Error::success();
+  if (Error E = In.noteMissingEnd(
+          LastLine, IsTrimmed, "an MLIR timing report, before its Total row"))
+    return E;
+  endReport(In);
+  return Error::success();
 }
 
 std::unique_ptr<TextReader> importer::createMLIRTableReader() {
@@ -150,7 +287,7 @@ std::unique_ptr<TextReader> importer::createMLIRTableReader() {
 }
 
 /// Adds the rows of \p List and all below them. Returns false on a bad one.
-static bool collectRows(JSONArray List, size_t Indent, std::vector<Row> &Rows) {
+static bool collectRows(JSONArray List, size_t Indent, Report &R) {
   for (JSONValue Element : List) {
     JSONObject Object;
     if (Element.get(Object))
@@ -169,9 +306,9 @@ static bool collectRows(JSONArray List, size_t Indent, std::vector<Row> &Rows) {
     std::optional<int64_t> WallNs = TimeOf("wall");
     if (!WallNs || Object["name"].get(Name))
       return false;
-    Rows.push_back({Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs});
+    R.add({Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs});
     JSONArray Passes;
-    if (!Object["passes"].get(Passes) && !collectRows(Passes, Indent + 2, Rows))
+    if (!Object["passes"].get(Passes) && !collectRows(Passes, Indent + 2, R))
       return false;
   }
   return true;
@@ -182,14 +319,14 @@ static Error readJSON(const JSONKey &Key, Input &In) {
   Expected<JSONValue> Root = Parser.parseDocument(Key.Document, In);
   if (!Root)
     return Root.takeError();
-  std::vector<Row> Rows;
-  if (!collectRows(Root->get_array().value_unsafe(), 0, Rows))
-    return In.error(Key.Document, "row " + Twine(Rows.size() + 1) +
+  Report R;
+  if (!collectRows(Root->get_array().value_unsafe(), 0, R))
+    return In.error(Key.Document, "row " + Twine(R.Rows.size() + 1) +
                                       " of this MLIR report lacks a name or a "
                                       "wall duration");
-  if (Rows.empty() || Rows.back().Name != "Total")
+  if (!R.Total)
     return In.error(Key.Document, "this MLIR report has no Total row");
-  addReport(std::move(Rows), In);
+  In.addReport(summarize(std::move(R)));
   return Error::success();
 }
 

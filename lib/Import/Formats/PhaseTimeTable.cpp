@@ -17,6 +17,7 @@
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Profile/Fields.h"
+#include "Profile/Filter.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -24,17 +25,22 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-struct Column {
-  const char *Title;
-  Figure Figures::*Member;
-  bool IsTime;
-  std::optional<Metric> Meaning;
-};
-
 struct Row : Figures {
+  Figure InclusiveMemoryBytes;
   StringRef Name;
   size_t Depth = 0;
+  bool IsCollapsed = false;
   bool IsTotal = false;
+};
+
+struct Column {
+  const char *Title;
+  Figure Row::*Member;
+  bool IsTime;
+  std::optional<Metric> Meaning;
+
+  /// Such a column is blank in a row that sums others.
+  bool isInclusive() const { return StringRef(Title).contains("Incl"); }
 };
 
 /// Gathers one table.
@@ -42,17 +48,19 @@ class Table {
 public:
   explicit Table(bool IsTree) : IsTree(IsTree) {}
 
-  /// Reads from the line after the title to the Total row.
-  Error read(Input &In);
+  /// Reads from \p Line, the title, to the Total row.
+  Error read(StringRef Line, Input &In);
 
 private:
   bool readHeading(StringRef Line);
   std::optional<Row> parseRow(StringRef Text, bool HasInclusive) const;
   void add(Row R);
-  Profile finish(uint64_t TotalNs);
+  Profile finish(Figure TotalNs);
 
   bool IsTree;
+  bool IsTrimmed = false;
   int64_t NsPerUnit = NsPerSecond;
+  uint64_t StatedNs = 0;
   std::vector<const Column *> Columns;
   Profile P;
   PhaseTable Phases;
@@ -71,14 +79,15 @@ private:
 } // namespace
 
 static constexpr Column AllColumns[] = {
-    {"-Self Time-", &Figures::SelfNs, true},
-    {"-Inclusive-", &Figures::InclusiveNs, true},
-    {"-Count-", &Figures::Count, false},
-    {"-Recursive-", &Figures::RecursiveCount, false},
-    {"-Self CPU-", &Figures::SelfCpuNs, true, Metric::Cpu},
-    {"-Cycles-", &Figures::SelfCycles, false, Metric::Cycles},
-    {"-Instructions-", &Figures::SelfInstructions, false, Metric::Instructions},
-    {"-Memory Bytes-", &Figures::SelfMemoryBytes, false, Metric::Memory},
+    {"-Self Time-", &Row::SelfNs, true},
+    {"-Inclusive-", &Row::InclusiveNs, true},
+    {"-Count-", &Row::Count, false},
+    {"-Recursive-", &Row::RecursiveCount, false},
+    {"-Self CPU-", &Row::SelfCpuNs, true, Metric::Cpu},
+    {"-Cycles-", &Row::SelfCycles, false, Metric::Cycles},
+    {"-Instructions-", &Row::SelfInstructions, false, Metric::Instructions},
+    {"-Memory Bytes-", &Row::SelfMemoryBytes, false, Metric::Memory},
+    {"-Incl. Memory-", &Row::InclusiveMemoryBytes, false, Metric::Memory},
 };
 
 bool Table::readHeading(StringRef Line) {
@@ -87,6 +96,8 @@ bool Table::readHeading(StringRef Line) {
                 : Line.contains("micro") ? 1000
                 : Line.contains("nano")  ? 1
                                          : NsPerSecond;
+    StatedNs =
+        std::max<int64_t>(consumeDecimal(Line, NsPerUnit).value_or(0), 0);
     Line = Line.split('(').second;
     if (auto Ns = consumeDecimal(Line, NsPerUnit); Ns && *Ns >= 0)
       P.ElapsedNs = *Ns;
@@ -107,8 +118,7 @@ bool Table::readHeading(StringRef Line) {
 std::optional<Row> Table::parseRow(StringRef Text, bool HasInclusive) const {
   Row R;
   for (const Column *C : Columns) {
-    if ((!HasInclusive && C->Member == &Figures::InclusiveNs) ||
-        consumeWord(Text, "-----"))
+    if ((!HasInclusive && C->isInclusive()) || consumeWord(Text, "-----"))
       continue;
     uint64_t Value;
     if (!C->IsTime) {
@@ -128,14 +138,23 @@ std::optional<Row> Table::parseRow(StringRef Text, bool HasInclusive) const {
     return std::nullopt;
   R.Name = skipBlanks(Text);
   R.Depth = (std::max<size_t>(Indent, 2) - 2) / 2;
+  R.IsCollapsed = Indent == 1;
   R.IsTotal = !HasInclusive && R.Name == "Total";
   return R;
 }
 
 void Table::add(Row R) {
-  if (!IsTree)
-    return phasetime::detail::addInto(Phases[Phases.intern(R.Name)], R);
+  if (!IsTree) {
+    PhaseTotals &Phase = Phases[Phases.intern(R.Name)];
+    phasetime::detail::addInto(Phase, R);
+    phasetime::detail::addInto(Phase.InclusiveMemoryBytes,
+                               R.InclusiveMemoryBytes);
+    return;
+  }
 
+  P.Origin.NestingLost |= R.IsCollapsed;
+  // The time in this row belongs to phases that the tree does not name.
+  P.Origin.Partial |= R.Name == DeeperName;
   // Deep rows give their level as a number.
   StringRef Rest = R.Name;
   if (size_t Depth; Rest.consume_front("[") &&
@@ -153,66 +172,81 @@ void Table::add(Row R) {
   phasetime::detail::addInto(Tree[Path.back()], R);
 }
 
-/// Reads the note of misuse, if the table has one. Only one note precedes it.
-static MisuseCounts readMisuse(Input &In) {
-  if (startsWith(skipBlanks(In.peekLine()), "Open: "))
-    In.takeLine();
-  MisuseCounts Misuse;
-  StringRef Note = In.peekLine(), Part;
-  if (!consumeWord(Note, "Misuse:"))
-    return Misuse;
-  while (!Note.empty()) {
-    std::tie(Part, Note) = Note.split(',');
-    for (const MisuseField &F : MisuseFields)
-      if (Part.contains(F.Noun))
-        skipBlanks(Part).consumeInteger(10, Misuse.*F.Member);
+/// Reads the notes that \p Text begins with. Each begins with a word and a
+/// colon.
+static void readNotes(StringRef Text, Profile &P) {
+  for (;;) {
+    auto [Word, Note] = skipBlanks(takeLineFrom(Text)).split(": ");
+    if (Note.empty() || Word.contains(' '))
+      return;
+    P.Origin.Partial |= Word == "Partial";
+    P.Origin.CountsAreLowerBounds |= Word == "Counts";
+    P.Origin.NestingLost |= Word == "Nesting";
+    for (StringRef Part; Word == "Misuse" && !Note.empty();) {
+      std::tie(Part, Note) = Note.split(',');
+      for (const MisuseField &F : MisuseFields)
+        if (Part.contains(F.Noun))
+          skipBlanks(Part).consumeInteger(10, P.Misuse.*F.Member);
+    }
   }
-  return Misuse;
 }
 
-Profile Table::finish(uint64_t TotalNs) {
+Profile Table::finish(Figure TotalNs) {
   P.Phases = std::move(Phases).take();
   P.Tree = std::move(Tree).take();
   if (IsTree)
     derivePhaseTotals(P);
-  P.TotalNs = TotalNs;
+  if (IsTrimmed || P.Origin.NestingLost)
+    P.Tree.clear();
+  P.TotalNs = TotalNs.value_or(std::max(StatedNs, leastTotalNs(P.Phases)));
   P.Origin.Sources.insert(source::PhaseTimeTable);
   return std::move(P);
 }
 
-Error Table::read(Input &In) {
-  for (StringRef Line; !(Line = In.takeLine()).empty();) {
-    if (Columns.empty() && readHeading(Line))
+Error Table::read(StringRef Line, Input &In) {
+  StringRef LastLine = Line;
+  while (!(Line = In.takeLine()).empty()) {
+    if (Columns.empty() && readHeading(Line)) {
+      LastLine = Line;
       continue;
+    }
     std::optional<Row> R = parseRow(Line, /*HasInclusive=*/true);
     if (!R)
       R = parseRow(Line, /*HasInclusive=*/false);
-    if (!R || Columns.empty()) {
-      // Our reports are written whole, so this is no parallel job's doing.
-      if (startsWith(skipBlanks(Line), "===-"))
-        return In.error(Line.begin(), "truncated: the PhaseTime table before "
-                                      "this line has no Total row");
+    if (R && !Columns.empty()) {
+      if (R->IsTotal) {
+        readNotes(In.rest(), P);
+        In.addReport(finish(R->SelfNs.value_or(0)));
+        return Error::success();
+      }
+      add(*R);
+      LastLine = Line;
+      if (Path.size() > MaxTreeDepth)
+        return In.error(Line.begin(), "the tree is deeper than the limit of " +
+                                          Twine(MaxTreeDepth));
+    } else if (isElision(Line)) {
+      In.noteExcerpt(Line);
+      IsTrimmed = true;
+    } else if (startsWith(skipBlanks(Line), "===-") ||
+               Line.contains("--- Name ---")) {
+      In.moveTo(Line.begin());
+      break;
+    } else {
       containsCell(Line) ? In.noteGarbled(Line) : In.noteInterruption(Line);
-      continue;
     }
-    if (R->IsTotal) {
-      P.Misuse = readMisuse(In);
-      In.addReport(finish(R->SelfNs.value_or(0)));
-      return Error::success();
-    }
-    add(*R);
-    if (Path.size() > MaxTreeDepth)
-      return In.error(Line.begin(), "the tree is deeper than the limit of " +
-                                        Twine(MaxTreeDepth));
   }
-  return In.truncated("a PhaseTime table, before its Total row");
+  if (Error E = In.noteMissingEnd(LastLine, IsTrimmed,
+                                  "a PhaseTime table, before its Total row"))
+    return E;
+  In.addReport(finish(std::nullopt));
+  return Error::success();
 }
 
 Expected<bool> TableReader::read(StringRef Line, Input &In) {
   StringRef Text = skipBlanks(Line);
   bool IsTree = Text == "... Phase call tree ...";
   if (IsTree || Text == "... Phase timing report ...") {
-    if (Error E = Table(IsTree).read(In))
+    if (Error E = Table(IsTree).read(Line, In))
       return E;
     return InSummaries = true;
   }

@@ -11,6 +11,8 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
 
 #include <numeric>
 
@@ -158,20 +160,52 @@ static void addAsync(std::vector<Span> &Spans, Profile &P) {
   }
 }
 
+/// Returns the time in which any async span was open.
+static uint64_t asyncNs(const TraceSpans &Trace) {
+  std::vector<std::pair<int64_t, int64_t>> Intervals;
+  for (const auto &Thread : Trace.Threads)
+    for (const Span &S : Thread.second.Async)
+      Intervals.emplace_back(S.StartNs, S.EndNs);
+  llvm::sort(Intervals);
+  uint64_t Ns = 0;
+  int64_t CoveredNs = INT64_MIN;
+  for (auto [StartNs, EndNs] : Intervals) {
+    StartNs = std::max(StartNs, CoveredNs);
+    CoveredNs = std::max(StartNs, EndNs);
+    Ns += CoveredNs - StartNs;
+  }
+  return Ns;
+}
+
+static void addSubjects(TraceThread &Thread, Profile &P) {
+  Thread.Headers.writeTo(P, HeaderKind, [](StringRef Name) {
+    SmallString<128> Path(Name);
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    return std::string(Path);
+  });
+  Thread.Instantiations.writeTo(P, InstantiationKind,
+                                [](StringRef Name) { return Name.str(); });
+  Thread.Instantiations.writeTo(P, TemplateKind, dropTemplateArguments);
+}
+
 /// A unit has the self time of the spans that lie innermost in it.
 static void addUnits(const TraceSpans &Trace, Profile &P) {
-  auto ForEachSpanInUnit = [&](auto Visit) {
-    for (const auto &Thread : Trace.Threads)
-      for (const Span &S : Thread.second.Nested)
-        if (S.Unit != Span::NoUnit)
-          Visit(S);
-  };
   std::vector<uint64_t> Totals(Trace.Units.size());
-  ForEachSpanInUnit([&](const Span &S) {
-    Totals[S.Unit] = saturatingAdd(Totals[S.Unit], S.SelfNs);
-  });
-  for (size_t I = 0; I != Totals.size(); ++I)
-    P.UnitKinds[Trace.Units[I].Kind].Latency.add(Totals[I]);
+  DenseMap<std::pair<uint32_t, PhaseIndex>, uint64_t> Parts;
+  for (const auto &Thread : Trace.Threads) {
+    for (const Span &S : Thread.second.Nested) {
+      if (S.Unit == Span::NoUnit)
+        continue;
+      Totals[S.Unit] = saturatingAdd(Totals[S.Unit], S.SelfNs);
+      Parts[{S.Unit, S.Phase}] += S.SelfNs;
+    }
+  }
+  for (size_t I = 0; I != Totals.size(); ++I) {
+    auto [Name, Kind] = Trace.Units[I];
+    P.UnitKinds[Kind].Latency.add(Totals[I]);
+    if (StringRef(Kind) == FunctionKind)
+      P.Subjects.push_back({Kind, Name.str(), "", 1, Totals[I], Totals[I]});
+  }
 
   std::vector<uint32_t> Slowest(Totals.size());
   std::iota(Slowest.begin(), Slowest.end(), 0);
@@ -182,20 +216,21 @@ static void addUnits(const TraceSpans &Trace, Profile &P) {
   });
   Slowest.erase(End, Slowest.end());
 
-  DenseMap<uint32_t, std::map<PhaseIndex, uint64_t>> Parts;
-  for (uint32_t I : Slowest)
-    Parts[I];
-  ForEachSpanInUnit([&](const Span &S) {
-    if (auto It = Parts.find(S.Unit); It != Parts.end())
-      It->second[S.Phase] += S.SelfNs;
-  });
+  DenseMap<uint32_t, size_t> Records;
   for (uint32_t I : Slowest) {
+    Records[I] = P.Units.size();
     UnitRecord &Unit = P.Units.emplace_back();
     Unit.Name = Trace.Units[I].Name.str();
     Unit.Kind = Trace.Units[I].Kind;
     Unit.TotalNs = Totals[I];
-    for (auto [Phase, Ns] : Parts[I])
-      Unit.Phases.push_back({Phase, Ns});
+  }
+  for (const auto &[Key, Ns] : Parts) {
+    auto [Unit, Phase] = Key;
+    if (auto It = Records.find(Unit); It != Records.end())
+      P.Units[It->second].Phases.push_back({Phase, Ns});
+    auto [Name, Kind] = Trace.Units[Unit];
+    if (Ns && mayBeSlowest(P.Phases[Phase].SlowestUnits, Ns, Name))
+      keepIfSlowest(P.Phases[Phase].SlowestUnits, {Name.str(), Kind, "", Ns});
   }
 }
 
@@ -242,8 +277,11 @@ Expected<Profile> importer::summarize(TraceSpans Trace, const Input &In,
 
   P.Tree = std::move(Sum).take();
   derivePhaseTotals(P);
-  for (auto &Thread : Trace.Threads)
+  P.TotalNs = std::max(P.TotalNs, asyncNs(Trace));
+  for (auto &Thread : Trace.Threads) {
     addAsync(Thread.second.Async, P);
+    addSubjects(Thread.second, P);
+  }
   addUnits(Trace, P);
   return P;
 }

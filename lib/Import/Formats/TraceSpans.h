@@ -3,6 +3,7 @@
 #ifndef PHASETIME_LIB_IMPORT_FORMATS_TRACESPANS_H
 #define PHASETIME_LIB_IMPORT_FORMATS_TRACESPANS_H
 
+#include "Import/Formats/TraceSubjects.h"
 #include "Import/Input/Input.h"
 
 namespace phasetime::importer {
@@ -29,6 +30,7 @@ struct TraceThread {
   std::vector<Span> Nested;
   /// Spans that may cut across others, and so have no self time.
   std::vector<Span> Async;
+  SubjectIntervals Headers, Instantiations;
 };
 
 struct TraceUnit {
@@ -45,8 +47,8 @@ struct TraceSpans {
   bool ParentsFirst = false;
 };
 
-/// Returns the trace's tree, totals, threads and units. \p Place is where in
-/// \p In it began, for messages.
+/// Returns the trace's tree, totals, threads, units and subjects. \p Place is
+/// where in \p In it began, for messages.
 llvm::Expected<Profile> summarize(TraceSpans Trace, const Input &In,
                                   const char *Place);
 

@@ -16,9 +16,8 @@ constexpr size_t SampleBytes = 4096;
 llvm::Error checkBytes(llvm::StringRef Bytes, llvm::StringRef Name);
 
 /// Returns the text in \p Bytes: unpacked, in UTF-8, with plain newlines, and
-/// without a byte-order mark, terminal codes, no-break spaces or a timestamp
-/// before each line. The result lies in \p Bytes if they are clean, and
-/// otherwise in \p Storage.
+/// without a byte-order mark, terminal codes or no-break spaces. The result
+/// lies in \p Bytes if they are clean, and otherwise in \p Storage.
 llvm::Expected<llvm::StringRef>
 decode(llvm::StringRef Bytes, llvm::StringRef Name, std::string &Storage);
 

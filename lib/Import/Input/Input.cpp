@@ -2,20 +2,13 @@
 
 #include "Import/Input/Input.h"
 #include "Import/Input/Errors.h"
+#include "Import/Input/Text.h"
+#include "Profile/Fields.h"
 
 using namespace llvm;
 using namespace phasetime;
+using namespace phasetime::detail;
 using namespace phasetime::importer;
-
-static StringRef takeLineFrom(StringRef &Text) {
-  StringRef Line;
-  while (Line.empty() && !Text.empty()) {
-    size_t End = std::min(Text.find('\n'), Text.size() - 1) + 1;
-    Line = Text.take_front(End).rtrim();
-    Text = Text.drop_front(End);
-  }
-  return Line;
-}
 
 StringRef Input::takeLine() { return takeLineFrom(Rest); }
 
@@ -26,9 +19,10 @@ StringRef Input::peekLine() const {
 
 std::string Input::place(const char *Position) const {
   StringRef Before = Text.take_front(Position - Text.begin());
-  size_t Column = Before.size() - Before.rfind('\n');
-  return (Name + ":" + Twine(Before.count('\n') + 1) + ":" + Twine(Column))
-      .str();
+  size_t Line = Before.count('\n'), Column = Before.size() - Before.rfind('\n');
+  if (Line < Origins.size())
+    Line = Origins[Line];
+  return (Name + ":" + Twine(Line + 1) + ":" + Twine(Column)).str();
 }
 
 Error Input::error(const char *Position, const Twine &Cause) const {
@@ -40,33 +34,96 @@ Error Input::truncated(const Twine &What) const {
                                        "; was its writer stopped early?");
 }
 
-void Input::noteGarbled(StringRef FirstLine, uint64_t NumRows) {
-  if (!Garbled.Count)
-    Garbled.First = FirstLine.begin();
-  Garbled.Count += NumRows;
+void Input::Damage::add(StringRef Line, uint64_t Number) {
+  if (!Count)
+    First = Line.begin();
+  Count += Number;
 }
 
-void Input::noteInterruption(StringRef Line) {
-  if (!Interruptions.Count++)
-    Interruptions.First = Line.begin();
+void Input::noteGarbled(StringRef FirstLine, uint64_t NumRows) {
+  Garbled.add(FirstLine, NumRows);
+}
+
+void Input::noteInterruption(StringRef Line) { Interruptions.add(Line); }
+
+void Input::noteExcerpt(StringRef Line) { Excerpts.add(Line); }
+
+void Input::noteNoReport(function_ref<Error()> Explain) {
+  if (WhyNoReport.empty())
+    WhyNoReport = toString(Explain());
+}
+
+Error Input::noteMissingEnd(StringRef LastLine, bool IsTrimmed,
+                            const Twine &What) {
+  // A cut can leave part of the very next line, without its newline.
+  StringRef After = from(LastLine.end()).split('\n').second;
+  bool NothingFollows = After.contains('\n')
+                            ? After.ltrim().empty()
+                            : !isElision(After) && !startsWith(After, "```");
+  if (NothingFollows && !IsTrimmed)
+    return error(Text.rtrim().end(),
+                 "truncated: the file ends inside " + What +
+                     "; if it is an excerpt, end it with a line of '...'");
+  noteExcerpt(LastLine);
+  return Error::success();
 }
 
 void Input::addReport(Profile P) {
-  phasetime::detail::canonicalize(P);
+  canonicalize(P);
   Reports.add(std::move(P));
 }
 
-Profile Input::finish() && {
-  const char *Remedy = "; keep the output of parallel jobs apart (make "
-                       "--output-sync, or ninja), or build with -j1";
+void Input::noteHostlessPasses(uint64_t Ns) {
+  HostlessNs = saturatingAdd(HostlessNs, Ns);
+}
+
+void Input::noteHostOfPasses(uint64_t Ns) {
+  HostsNs = saturatingAdd(HostsNs, Ns);
+}
+
+void Input::warnOfDamage() const {
+  const char *KeepJobsApart = "; keep the output of parallel jobs apart (make "
+                              "--output-sync, or ninja), or build with -j1";
   if (Garbled.Count)
     Warn(place(Garbled.First) + ": left out " + Twine(Garbled.Count) +
          (Garbled.Count == 1 ? " garbled row" : " garbled rows, from here on") +
-         ", so some figures are too low" + Remedy);
+         ", so some figures are too low" +
+         (Interruptions.Count > Excerpts.Count
+              ? KeepJobsApart
+              : "; this row's columns are not those of its table"));
+  else if (Excerpts.Count)
+    Warn(place(Excerpts.First) + ": this is an excerpt of a report, so rows "
+                                 "are missing and the total may be too low");
   else if (Interruptions.Count)
     Warn(place(Interruptions.First) + ": other output interrupts a table in " +
          Twine(Interruptions.Count) +
          (Interruptions.Count == 1 ? " place" : " places") +
-         ", so rows may be garbled" + Remedy);
-  return std::move(Reports).finish();
+         ", so rows may be garbled" + KeepJobsApart);
+}
+
+Expected<Profile> Input::finish() && {
+  if (!hasReport() && !WhyNoReport.empty())
+    return make_error<NotAReport>(WhyNoReport, inconvertibleErrorCode());
+  if (!hasReport())
+    return errorAt<NotAReport>(place(Text.ltrim().begin()),
+                               "unknown format: no timing report on any line; "
+                               "'phasetime show --help' lists the formats");
+
+  if (size_t N = Reports.numSuperseded())
+    warn("left out " + Twine(N) + (N == 1 ? " snapshot" : " snapshots") +
+         " that a later one of the same process contains");
+  Profile Sum = std::move(Reports).finish();
+  if (Sum.Phases.empty() && Garbled.Count)
+    return error(Garbled.First, "no figures: no row can be read, since their "
+                                "columns are not those of any known table");
+  if (Sum.Phases.empty() && Excerpts.Count)
+    return error(Excerpts.First, "no figures: this excerpt has no rows");
+
+  warnOfDamage();
+  if (Sum.Origin.NestingLost)
+    warn("the rows have lost their indentation, so the report cannot say "
+         "which lies within which");
+  Sum.Origin.Partial |= Garbled.Count || Excerpts.Count;
+  Sum.TotalNs = saturatingSub(Sum.TotalNs, std::min(HostlessNs, HostsNs));
+  return Sum;
 }

@@ -11,8 +11,10 @@ namespace phasetime::importer {
 /// Clean text, a position in it, and the reports found so far.
 class Input {
 public:
-  Input(llvm::StringRef Text, llvm::StringRef Name, WarningHandler Warn)
-      : Text(Text), Rest(Text), Name(Name), Warn(Warn) {}
+  /// \p Origins, if the lines have moved, gives the index of each in the file.
+  Input(llvm::StringRef Text, llvm::StringRef Name, WarningHandler Warn,
+        llvm::ArrayRef<uint32_t> Origins = {})
+      : Text(Text), Rest(Text), Name(Name), Warn(Warn), Origins(Origins) {}
 
   /// Returns the text that has not been taken.
   llvm::StringRef rest() const { return Rest; }
@@ -34,27 +36,53 @@ public:
   llvm::Error truncated(const llvm::Twine &What) const;
   void warn(const llvm::Twine &Message) const { Warn(Name + ": " + Message); }
 
-  /// Counts rows that other output has damaged, and that are left out.
+  /// Counts rows that cannot be read, and are left out.
   void noteGarbled(llvm::StringRef FirstLine, uint64_t NumRows = 1);
   /// Counts a place where other output stands between the rows of a table.
   void noteInterruption(llvm::StringRef Line);
+  /// Says that someone has cut part of a table out, next to \p Line.
+  void noteExcerpt(llvm::StringRef Line);
+  /// Says why some text is no report, in case none is found. \p Explain is
+  /// called only for the first such text.
+  void noteNoReport(llvm::function_ref<llvm::Error()> Explain);
+
+  /// Judges a table, \p What, that lacks its end after \p LastLine. It is an
+  /// excerpt if other text follows, or if it was trimmed in another place.
+  /// Otherwise the file was cut off, which is an error.
+  llvm::Error noteMissingEnd(llvm::StringRef LastLine, bool IsTrimmed,
+                             const llvm::Twine &What);
 
   /// Adds a report, which need not be canonical.
   void addReport(Profile P);
-  bool hasReport() const { return Reports.size(); }
+  bool hasReport() const { return !Reports.empty(); }
 
-  /// Gives the warnings, and returns the sum of the reports.
-  Profile finish() &&;
+  /// LLVM's tables do not say which program ran their passes. The total counts
+  /// the time of such passes, and of programs that embed LLVM, only once.
+  /// @{
+  void noteHostlessPasses(uint64_t Ns);
+  void noteHostOfPasses(uint64_t Ns);
+  /// @}
+
+  /// Gives the warnings, and returns the sum of the reports. It is an error if
+  /// they hold no figures.
+  llvm::Expected<Profile> finish() &&;
 
 private:
   struct Damage {
     uint64_t Count = 0;
     const char *First = nullptr;
+
+    void add(llvm::StringRef Line, uint64_t Number = 1);
   };
+
+  void warnOfDamage() const;
 
   llvm::StringRef Text, Rest, Name;
   WarningHandler Warn;
-  Damage Garbled, Interruptions;
+  llvm::ArrayRef<uint32_t> Origins;
+  Damage Garbled, Interruptions, Excerpts;
+  std::string WhyNoReport;
+  uint64_t HostlessNs = 0, HostsNs = 0;
   ReportSum Reports;
 };
 

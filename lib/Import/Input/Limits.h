@@ -19,6 +19,9 @@ constexpr uint64_t MaxFileBytes = MaxFileGiB << 30;
 constexpr uint64_t MaxGzipRatio = 500;
 constexpr uint64_t FreeGzipBytes = 64 << 20;
 
+/// The length of what a log puts before each line, with the first words after.
+constexpr unsigned MaxPrefixBytes = 512;
+
 /// Arrays and objects within each other.
 constexpr unsigned MaxJSONDepth = 512;
 

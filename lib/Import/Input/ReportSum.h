@@ -1,35 +1,30 @@
-//===- ReportSum.h - One report, or the sum of several ----------*- C++ -*-===//
+//===- ReportSum.h - The sum of the reports in one file ---------*- C++ -*-===//
 
 #ifndef PHASETIME_LIB_IMPORT_INPUT_REPORTSUM_H
 #define PHASETIME_LIB_IMPORT_INPUT_REPORTSUM_H
 
 #include "Profile/Merger.h"
 
-#include <utility>
-
 namespace phasetime::importer {
 
-/// Merges profiles, but leaves a single one whole, with what a merge drops.
+/// Merges profiles, but leaves a single one whole, with what a merge drops. Of
+/// the snapshots of one recording, which are cumulative, it takes the latest.
 class ReportSum {
 public:
-  void add(Profile P) {
-    if (++Size == 1) {
-      First = std::move(P);
-      return;
-    }
-    if (Size == 2)
-      Sum.add(std::exchange(First, {}));
-    Sum.add(P);
-  }
+  void add(Profile P);
 
-  size_t size() const { return Size; }
+  bool empty() const { return !NumAdded && Snapshots.empty(); }
+  /// Returns the number of snapshots that were left out.
+  size_t numSuperseded() const { return NumSuperseded; }
 
-  Profile finish() && {
-    return Size == 1 ? std::move(First) : std::move(Sum).finish();
-  }
+  Profile finish() &&;
 
 private:
-  size_t Size = 0;
+  void addToSum(Profile P);
+
+  /// By run.
+  std::map<uint64_t, Profile> Snapshots;
+  size_t NumAdded = 0, NumSuperseded = 0;
   Profile First;
   detail::Merger Sum;
 };

@@ -15,22 +15,29 @@ PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {
   return Phases.intern(dropInstanceNumber(Name), Group);
 }
 
-void RowTable::addSelf(StringRef Name, StringRef Group, uint64_t Ns,
-                       Figure CpuNs) {
-  PhaseTotals &Phase = Phases[intern(Name, Group)];
-  phasetime::detail::addInto(Phase.SelfNs, Ns);
-  phasetime::detail::addInto(Phase.SelfCpuNs, CpuNs);
+void RowTable::addSelf(StringRef Group, const FlatRow &Row) {
+  Figures Part;
+  Part.SelfNs = Row.Ns;
+  Part.SelfCpuNs = Row.CpuNs;
+  Part.SelfMemoryBytes = Row.MemoryBytes;
+  Part.SelfInstructions = Row.Instructions;
+  phasetime::detail::addInto(Phases[intern(Row.Name, Group)], Part);
+  HasMemory |= Row.MemoryBytes.has_value();
 }
 
-void RowTable::addInclusive(StringRef Name, StringRef Group, uint64_t Ns) {
-  phasetime::detail::addInto(Phases[intern(Name, Group)].InclusiveNs, Ns);
+void RowTable::addInclusive(StringRef Group, const FlatRow &Row) {
+  PhaseTotals &Phase = Phases[intern(Row.Name, Group)];
+  phasetime::detail::addInto(Phase.InclusiveNs, Row.Ns);
+  phasetime::detail::addInto(Phase.InclusiveMemoryBytes, Row.MemoryBytes);
+  HasMemory |= Row.MemoryBytes.has_value();
 }
 
-void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
+void RowTable::addTree(StringRef Group, const std::vector<IndentedRow> &Rows,
+                       uint64_t SlackNs) {
   struct Family {
     uint32_t Parent = NoParent, Node = 0;
     uint64_t ChildrenNs = 0, SlackNs = 0;
-    bool HasSelf = true;
+    bool IsDisjoint = true, IsWhole = true;
   };
   std::vector<Family> Families(Rows.size());
   for (uint32_t I = 0; I != Rows.size(); ++I) {
@@ -38,6 +45,11 @@ void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
     while (Parent != NoParent && Rows[Parent].Indent >= Rows[I].Indent)
       Parent = Families[Parent].Parent;
     Families[I].Parent = Parent;
+    TreeIsUnsure |= I && Rows[I - 1].PrecedesGap;
+    if (Rows[I].PrecedesGap)
+      for (uint32_t J = I; J != NoParent && Families[J].IsWhole;
+           J = Families[J].Parent)
+        Families[J].IsWhole = false;
     if (Parent == NoParent || Rows[I].Overlaps)
       continue;
     Family &F = Families[Parent];
@@ -50,14 +62,14 @@ void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
     const IndentedRow &Row = Rows[I];
     Family &F = Families[I];
     const Family *Above = F.Parent == NoParent ? nullptr : &Families[F.Parent];
-    F.HasSelf = !Row.Overlaps && (!Above || Above->HasSelf) &&
-                saturatingSub(F.ChildrenNs, Row.InclusiveNs) <=
-                    saturatingAdd(F.SlackNs, SlackNs);
-    PhaseIndex Phase = intern(Row.Name, Row.Group);
+    F.IsDisjoint = !Row.Overlaps && (!Above || Above->IsDisjoint) &&
+                   saturatingSub(F.ChildrenNs, Row.InclusiveNs) <=
+                       saturatingAdd(F.SlackNs, SlackNs);
+    PhaseIndex Phase = intern(Row.Name, Group);
     F.Node = Tree.enter(Above ? Above->Node : NoParent, Phase);
 
     Figures Part;
-    if (F.HasSelf)
+    if (F.IsDisjoint && F.IsWhole)
       Part.SelfNs = saturatingSub(Row.InclusiveNs, F.ChildrenNs);
     // What a re-entry calls stands beside it, and the first entry covers it.
     bool Recursive = Tree[F.Node].Recursive;
@@ -69,11 +81,17 @@ void RowTable::addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs) {
   }
 }
 
-Profile RowTable::finish(const char *Source, uint64_t TotalNs) && {
+Profile RowTable::finish(const char *Source, uint64_t TotalNs,
+                         const char *MemorySource) && {
   Profile P;
   P.Phases = std::move(Phases).take();
-  P.Tree = std::move(Tree).take();
+  if (!TreeIsUnsure)
+    P.Tree = std::move(Tree).take();
   P.TotalNs = TotalNs;
   P.Origin.Sources.insert(Source);
+  if (HasMemory) {
+    P.Origin.Metrics.insert(Metric::Memory);
+    P.Origin.MemorySources.insert(MemorySource);
+  }
   return P;
 }

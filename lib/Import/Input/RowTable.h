@@ -9,41 +9,54 @@
 
 namespace phasetime::importer {
 
+/// A row of a table that does not show which row lies within which.
+struct FlatRow {
+  llvm::StringRef Name;
+  uint64_t Ns = 0;
+  Figure CpuNs = {};
+  Figure MemoryBytes = {};
+  Figure Instructions = {};
+};
+
 /// A row of an indented table.
 struct IndentedRow {
   /// A row lies within the last before it that is less indented.
   size_t Indent = 0;
-  std::string Name;
-  std::string Group;
+  llvm::StringRef Name;
   uint64_t InclusiveNs = 0;
   /// Whether its time is in its siblings' too.
   bool Overlaps = false;
+  /// Whether the rows that came next have been cut out.
+  bool PrecedesGap = false;
 };
 
 /// Sums rows by name, without any " #N".
 class RowTable {
 public:
-  /// Adds a row whose time no other such row holds.
-  void addSelf(llvm::StringRef Name, llvm::StringRef Group, uint64_t Ns,
-               Figure CpuNs = {});
+  /// Adds a row whose figures no other such row holds.
+  void addSelf(llvm::StringRef Group, const FlatRow &Row);
   /// Adds a row that overlaps others.
-  void addInclusive(llvm::StringRef Name, llvm::StringRef Group, uint64_t Ns);
+  void addInclusive(llvm::StringRef Group, const FlatRow &Row);
 
-  /// Adds rows and their tree. A row's self time is what its children leave.
-  /// Where they exceed it by more than \p SlackNs a row, they must overlap, so
-  /// neither they nor it have a self time.
+  /// Adds rows and their tree. A row's self time is what its children leave,
+  /// and is unknown if some may have been cut out. Where they exceed it by more
+  /// than \p SlackNs a row, they must overlap, so neither they nor it have one.
   /// No row may be indented by more than MaxTreeDepth.
-  void addTree(const std::vector<IndentedRow> &Rows, uint64_t SlackNs);
+  void addTree(llvm::StringRef Group, const std::vector<IndentedRow> &Rows,
+               uint64_t SlackNs);
 
-  bool empty() const { return !Phases.size(); }
-
-  Profile finish(const char *Source, uint64_t TotalNs) &&;
+  /// \p MemorySource says what the rows' memory counts, if they have any.
+  Profile finish(const char *Source, uint64_t TotalNs,
+                 const char *MemorySource = "") &&;
 
 private:
   PhaseIndex intern(llvm::StringRef Name, llvm::StringRef Group);
 
   detail::PhaseTable Phases;
   detail::TreeBuilder Tree;
+  bool HasMemory = false;
+  /// Whether a row follows a gap, and so may have any parent.
+  bool TreeIsUnsure = false;
 };
 
 } // namespace phasetime::importer

@@ -17,6 +17,11 @@ constexpr const char *MLIRList = "mlir-list";
 constexpr const char *Rustc = "rustc";
 constexpr const char *HotSpot = "hotspot";
 
+/// What a format's memory column counts, for Provenance::MemorySources.
+constexpr const char *GCCMemory = "ggc";
+constexpr const char *LLVMMemory = "malloc";
+constexpr const char *RustcMemory = "rss";
+
 } // namespace phasetime::importer::source
 
 #endif // PHASETIME_LIB_IMPORT_INPUT_SOURCES_H

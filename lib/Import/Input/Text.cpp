@@ -13,6 +13,16 @@ using namespace phasetime::importer;
 /// Two numbers below this can be added or subtracted freely.
 static constexpr int64_t NumberLimit = int64_t(1) << 62;
 
+StringRef importer::takeLineFrom(StringRef &Text) {
+  StringRef Line;
+  while (Line.empty() && !Text.empty()) {
+    size_t End = std::min(Text.find('\n'), Text.size() - 1) + 1;
+    Line = Text.take_front(End).rtrim();
+    Text = Text.drop_front(End);
+  }
+  return Line;
+}
+
 bool importer::consumeWord(StringRef &Text, StringRef Word) {
   StringRef Rest = skipBlanks(Text);
   if (!Rest.consume_front(Word))
@@ -29,8 +39,10 @@ std::optional<int64_t> importer::consumeDecimal(StringRef &Text,
   if (Rest.consumeInteger(10, Whole) || Whole >= uint64_t(NumberLimit / Scale))
     return std::nullopt;
   int64_t Value = int64_t(Whole) * Scale;
-  if (Rest.consume_front(".")) {
-    for (; !Rest.empty() && isDigit(Rest[0]); Rest = Rest.drop_front()) {
+  if (Rest.size() > 1 && (Rest[0] == '.' || Rest[0] == ',') &&
+      isDigit(Rest[1])) {
+    for (Rest = Rest.drop_front(); !Rest.empty() && isDigit(Rest[0]);
+         Rest = Rest.drop_front()) {
       Scale /= 10;
       Value += (Rest[0] - '0') * Scale;
     }
@@ -39,26 +51,79 @@ std::optional<int64_t> importer::consumeDecimal(StringRef &Text,
   return Negative ? -Value : Value;
 }
 
+std::optional<uint64_t> importer::consumeSeconds(StringRef &Text,
+                                                 unsigned NumDecimals) {
+  StringRef Rest = Text;
+  std::optional<int64_t> Ns = consumeDecimal(Rest, NsPerSecond);
+  StringRef Number = Text.drop_back(Rest.size());
+  size_t Point = Number.find_first_of(".,");
+  if (Point == StringRef::npos || Number.size() - Point - 1 != NumDecimals)
+    return std::nullopt;
+  Text = Rest;
+  return std::max<int64_t>(Ns.value_or(0), 0);
+}
+
+std::optional<int64_t> importer::consumeShare(StringRef &Text) {
+  StringRef Rest = Text;
+  if (!consumeWord(Rest, "("))
+    return std::nullopt;
+  // A table of zeros divides by its total.
+  std::optional<int64_t> Share = 0;
+  if (!consumeWord(Rest, "nan") && !consumeWord(Rest, "-nan") &&
+      !consumeWord(Rest, "inf"))
+    Share = consumeDecimal(Rest, 10);
+  if (!Share || !consumeWord(Rest, "%)"))
+    return std::nullopt;
+  Text = Rest;
+  return Share;
+}
+
 std::optional<Cell> importer::consumeCell(StringRef &Text, int64_t NsPerUnit) {
   StringRef Rest = Text;
   std::optional<int64_t> Ns = consumeDecimal(Rest, NsPerUnit);
-  if (!Ns || !consumeWord(Rest, "("))
-    return std::nullopt;
-  std::optional<int64_t> Share = consumeDecimal(Rest, 10);
-  if (!Share || !consumeWord(Rest, "%)"))
+  std::optional<int64_t> Share = consumeShare(Rest);
+  if (!Ns || !Share)
     return std::nullopt;
   Text = Rest;
   return Cell{*Ns, *Share};
 }
 
-bool importer::containsCell(StringRef Text) {
-  for (size_t End; (End = Text.find("%)")) != StringRef::npos;
-       Text = Text.drop_front(End + 2)) {
-    StringRef Before = Text.take_front(End).rtrim("0123456789. ");
+size_t importer::findCell(StringRef Text) {
+  for (size_t End = 0; (End = Text.find("%)", End)) != StringRef::npos; ++End) {
+    StringRef Before = Text.take_front(End).rtrim("0123456789., ");
     if (Before.consume_back(" (") && !Before.empty() && isDigit(Before.back()))
-      return true;
+      return Before.rtrim("0123456789.,-").size();
   }
-  return false;
+  return StringRef::npos;
+}
+
+unsigned importer::countCells(StringRef Text) {
+  unsigned Count = 0;
+  while (consumeSeconds(Text, /*NumDecimals=*/4) && consumeShare(Text))
+    ++Count;
+  return Count;
+}
+
+bool importer::isColumnHeading(StringRef Line) {
+  StringRef Words = Line.rtrim(Dashes);
+  return Words.size() != Line.size() && endsWith(Words.rtrim(), "Name") &&
+         Line.contains("Wall Time");
+}
+
+bool importer::isElision(StringRef Line) {
+  StringRef Text = Line.ltrim(" \t[(<{/*#-").rtrim(" \t])>}/*-");
+  // LLVM puts dots around its titles.
+  if (Text.contains(" report ") || containsCell(Text))
+    return false;
+  for (StringRef Dots : {"...", ". .", "\xE2\x80\xA6", "\xE2\x8B\xAE"})
+    if (startsWith(Text, Dots))
+      return true;
+  for (StringRef Word : {"omitted", "elided", "trimmed", "snipped", "more rows",
+                         "more lines", "more passes"})
+    if (Text.contains_insensitive(Word) && !Text.contains(':'))
+      return true;
+  return Text == "." || Text == ".." || Text == ":" || Text == "etc." ||
+         Text.equals_insensitive("snip") || Text.equals_insensitive("cut");
 }
 
 bool importer::containsTablePart(StringRef Text) {

@@ -31,15 +31,27 @@ inline llvm::StringRef skipBlanks(llvm::StringRef Text) {
   return Text.drop_front(indentOf(Text));
 }
 
+/// Takes lines off \p Text up to one that is not blank, and returns that one
+/// without its final blanks; or an empty string at the end.
+llvm::StringRef takeLineFrom(llvm::StringRef &Text);
+
 /// The consume functions skip blanks, take one item off the front of \p Text,
 /// and leave it alone if there is none.
 /// @{
 
 bool consumeWord(llvm::StringRef &Text, llvm::StringRef Word);
 
-/// Takes a number such as -1.25, and returns it times \p Scale, a power of ten,
-/// exactly. A result of 2^62 or more is no number.
+/// Takes a number such as -1.25 or -1,25, and returns it times \p Scale, a
+/// power of ten, exactly. A result of 2^62 or more is no number.
 std::optional<int64_t> consumeDecimal(llvm::StringRef &Text, int64_t Scale);
+
+/// Takes a number of seconds that has exactly \p NumDecimals decimals, and
+/// returns it in nanoseconds. A time below zero counts as zero.
+std::optional<uint64_t> consumeSeconds(llvm::StringRef &Text,
+                                       unsigned NumDecimals);
+
+/// Takes a share such as "( 50.0%)", and returns it in thousandths.
+std::optional<int64_t> consumeShare(llvm::StringRef &Text);
 
 /// A time and its share: "0.0050 ( 50.0%)".
 struct Cell {
@@ -51,8 +63,25 @@ std::optional<Cell> consumeCell(llvm::StringRef &Text,
 
 /// @}
 
-/// Returns whether any part of \p Text is the share of a Cell.
-bool containsCell(llvm::StringRef Text);
+/// Returns where in \p Text the first Cell begins, or npos.
+size_t findCell(llvm::StringRef Text);
+
+inline bool containsCell(llvm::StringRef Text) {
+  return findCell(Text) != llvm::StringRef::npos;
+}
+
+/// Returns how many cells of seconds, as LLVM and MLIR print them, \p Text
+/// begins with.
+unsigned countCells(llvm::StringRef Text);
+
+/// The bytes of a hyphen, and of the dashes that a web page makes of several.
+constexpr llvm::StringLiteral Dashes = "-\xE2\x80\x93\x94";
+
+/// Returns whether \p Line names the columns of a table of LLVM's or MLIR's.
+bool isColumnHeading(llvm::StringRef Line);
+
+/// Returns whether \p Line stands for rows that someone cut out, as "[...]".
+bool isElision(llvm::StringRef Line);
 
 /// Returns whether \p Text, taken for a name, holds part of another table.
 bool containsTablePart(llvm::StringRef Text);

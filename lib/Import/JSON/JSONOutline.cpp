@@ -68,10 +68,19 @@ Error importer::checkExtent(JSONExtent Extent, const Input &In) {
   if (Extent.Kind == JSONExtent::TooDeep)
     return In.error(Extent.End, "JSON nested deeper than the limit of " +
                                     Twine(MaxJSONDepth));
-  if (Extent.Kind == JSONExtent::Foreign)
-    return In.error(Extent.End, "invalid JSON; the document is truncated, or "
-                                "other output broke into it");
-  return Error::success();
+  if (Extent.Kind != JSONExtent::Foreign)
+    return Error::success();
+  StringRef Fault = In.from(Extent.End).take_front(16).split('\n').first;
+  if (Fault.empty())
+    return In.error(Extent.End, "invalid JSON: the line ends inside a string; "
+                                "it was wrapped or cut");
+  return In.error(Extent.End, "invalid JSON: unexpected '" + Fault + "'");
+}
+
+Error importer::skipToEnd(const char *Position, Input &In) {
+  JSONExtent Rest = measureJSON(In.from(Position), /*Depth=*/1);
+  In.moveTo(Rest.End);
+  return checkExtent(Rest, In);
 }
 
 const char *importer::findJSONKey(StringRef Text,

@@ -25,6 +25,9 @@ JSONExtent measureJSON(llvm::StringRef Text, unsigned Depth = 0);
 /// Returns the error for a value that is not whole, or else success.
 llvm::Error checkExtent(JSONExtent Extent, const Input &In);
 
+/// Moves \p In past the document of which \p Position is at the top level.
+llvm::Error skipToEnd(const char *Position, Input &In);
+
 /// Calls \p Visit on the keys of the document that \p Text begins with, until
 /// it returns true. Returns how far it has looked.
 const char *findJSONKey(llvm::StringRef Text,

@@ -5,6 +5,7 @@
 #include "Import/Input/Text.h"
 #include "Import/JSON/JSONOutline.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -13,6 +14,27 @@ using namespace phasetime::importer;
 
 /// A part of this size and its parsed form stay in the processor's cache.
 static constexpr size_t PartBytes = 64 << 10;
+
+/// LLVM and MLIR print numbers in their host's locale. A member's value cannot
+/// be followed by a comma and a digit, so that comma is a decimal one. Makes
+/// each a point, and returns whether there were any.
+static bool replaceDecimalCommas(std::string &Text) {
+  bool Replaced = false;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    if (Text[I] == '"') {
+      for (++I; I < Text.size() && Text[I] != '"';)
+        I += Text[I] == '\\' ? 2 : 1;
+    } else if (Text[I] == ':') {
+      size_t End = Text.find_first_not_of(" -0123456789", I + 1);
+      if (End != std::string::npos && Text[End] == ',' &&
+          isDigit(Text[End - 1]) && isDigit(Text[End + 1])) {
+        Text[End] = '.';
+        Replaced = true;
+      }
+    }
+  }
+  return Replaced;
+}
 
 simdjson::error_code JSONParser::parse(StringRef Text, bool AsElements) {
   Buffer.clear();
@@ -23,7 +45,10 @@ simdjson::error_code JSONParser::parse(StringRef Text, bool AsElements) {
   if (Parser.capacity() < Buffer.size())
     if (auto Code = Parser.allocate(Buffer.size(), MaxJSONDepth + 1))
       return Code;
-  return Parser.parse(Buffer).get(Root);
+  simdjson::error_code Code = Parser.parse(Buffer).get(Root);
+  if (Code && replaceDecimalCommas(Buffer))
+    Code = Parser.parse(Buffer).get(Root);
+  return Code;
 }
 
 /// simdjson gives no position. LLVM's parser does, but is too slow and hungry
@@ -73,18 +98,20 @@ static StringRef guessPart(StringRef Text) {
   return {};
 }
 
-/// Finds a part by measuring its elements, one by one.
+/// Finds a part by measuring its elements, one by one. A comma, a bracket or
+/// the end of the text follows it.
 static Expected<StringRef> measurePart(StringRef Text, const Input &In) {
   StringRef Rest = Text.ltrim();
   auto Part = [&] { return Text.drop_back(Rest.size()); };
-  while (!startsWith(Rest, "]") && Part().size() < PartBytes) {
-    JSONExtent Element = measureJSON(Rest);
+  for (StringRef Next = Rest;
+       !Next.empty() && Next[0] != ']' && Part().size() < PartBytes;) {
+    JSONExtent Element = measureJSON(Next);
     if (Error E = checkExtent(Element, In))
       return E;
-    Rest = In.from(Element.End).ltrim();
+    Next = Rest = In.from(Element.End).ltrim();
+    if (Next.consume_front(","))
+      Next = Next.ltrim();
   }
-  if (Rest.empty())
-    return In.truncated("a JSON document");
   return Part();
 }
 
@@ -107,6 +134,8 @@ JSONParser::forEachElement(const char *Begin, const Input &In,
         return E;
 
     Separator = Part.end();
+    if (In.from(Separator).empty())
+      return Separator;
     if (*Separator == ']')
       return Separator + 1;
     if (*Separator != ',')
@@ -116,6 +145,12 @@ JSONParser::forEachElement(const char *Begin, const Input &In,
 
 std::optional<int64_t> importer::toNanoseconds(JSONValue Value,
                                                int64_t NsPerUnit) {
+  if (std::string_view Quoted; !Value.get(Quoted)) {
+    StringRef Text = Quoted;
+    std::optional<int64_t> Ns = consumeDecimal(Text, NsPerUnit);
+    // A comma might separate thousands.
+    return Text.empty() && !StringRef(Quoted).contains(',') ? Ns : std::nullopt;
+  }
   double Real;
   if (Value.get(Real))
     return std::nullopt;

@@ -21,6 +21,7 @@ public:
 
   /// Calls \p Visit on each element of the array at \p Begin, and returns the
   /// array's end. Parses a small part at a time, so it needs little memory.
+  /// A comma may follow the last element, and the text may end after either.
   llvm::Expected<const char *>
   forEachElement(const char *Begin, const Input &In,
                  llvm::function_ref<llvm::Error(JSONValue)> Visit);
@@ -40,8 +41,8 @@ private:
   JSONValue Root;
 };
 
-/// Returns a time in units of \p NsPerUnit as nanoseconds, if it is a number
-/// within the range that consumeDecimal() has.
+/// Returns a time in units of \p NsPerUnit as nanoseconds, if it is a number,
+/// perhaps in quotes, within the range that consumeDecimal() has.
 std::optional<int64_t> toNanoseconds(JSONValue Value, int64_t NsPerUnit);
 
 } // namespace phasetime::importer

@@ -1,6 +1,7 @@
 """Writes a report again in each of the forms that people keep files in."""
 
 import gzip
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,14 @@ lines = text.splitlines()
 
 def each_line(before="", after=""):
     return "".join(f"{before}{line}{after}\n" for line in lines)
+
+
+def numbered(pattern):
+    return "".join(f"{pattern.format(i)}{line}\n" for i, line in enumerate(lines, 8))
+
+
+def outside_strings(old, new):
+    return re.sub(rf'"(?:[^"\\\n]|\\.)*"|({old})', lambda m: new if m[1] else m[0], text)
 
 
 crlf = each_line(after="\r")
@@ -30,7 +39,15 @@ forms = {
     "time-of-day": each_line("03:04:05 ").encode(),
     "syslog": each_line("Jan  2 03:04:05 ").encode(),
     "indented": each_line("    \t", "  ").encode(),
-    "web-page": (text if '"' in text else text.replace(" ", "\xa0")).encode(),
+    "mail": f"You wrote:\n{each_line('> > ')}\nThanks.\n".encode(),
+    "msbuild": each_line("12>").encode(),
+    "tag": each_line("[build] ").encode(),
+    "services": each_line("api-1  | ", "\ndb-1   | checkpoint").encode(),
+    "running-clock": numbered("job.log:[{:5}.250] ").encode(),
+    "line-numbers": numbered("{:6}\t").encode(),
+    "paragraphs": each_line(after="\n").encode(),
+    "decimal-comma": outside_strings(r"(?<=\d)\.(?=\d)", ",").encode(),
+    "web-page": outside_strings(" ", "\xa0").encode(),
     "amid-a-log": f"[1/2] cc a.c\n{{ int x; }}\n{text}\n1 warning.\n".encode(),
     "gzip": gzip.compress(text.encode()),
     "joined-gzip": b"".join(
