@@ -25,6 +25,7 @@ const FormatTable &detail::formats() {
       {"csv", "csv", PHASETIME_IF_FULL_BUILD(writeCSV)},
       {"markdown", "md", PHASETIME_IF_FULL_BUILD(writeMarkdown)},
       {"html", "html", PHASETIME_IF_FULL_BUILD(writeHTML)},
+      {"summary", "txt", writeSummary},
   }};
   return Formats;
 }

@@ -18,7 +18,8 @@ using FormatWriter = void(const Profile &P, TextBuffer &OS,
                           const ReportOptions &Options);
 
 FormatWriter writeTable, writeTree, writeJSON, writeTrace, writeFolded,
-    writePprof, writeOpenMetrics, writeCSV, writeMarkdown, writeHTML;
+    writePprof, writeOpenMetrics, writeCSV, writeMarkdown, writeHTML,
+    writeSummary;
 
 struct FormatInfo {
   const char *Name;
@@ -30,7 +31,7 @@ struct FormatInfo {
 };
 
 /// Returns the formats, indexed by Format.
-using FormatTable = std::array<FormatInfo, size_t(Format::HTML) + 1>;
+using FormatTable = std::array<FormatInfo, size_t(Format::Summary) + 1>;
 const FormatTable &formats();
 
 } // namespace phasetime::detail

@@ -1,4 +1,5 @@
 phasetime_add_unittest(ReportTests
   OptionsTest.cpp
+  Summary/ShortenTest.cpp
   TextTest.cpp
   USES PhaseTime::Report PhaseTime::LLVMStatic)

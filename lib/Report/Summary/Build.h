@@ -1,0 +1,41 @@
+//===- Build.h - What a profile says of a whole build -----------*- C++ -*-===//
+//
+// `phasetime run` stores what it learns of a build as ordinary subjects and
+// counters, so that JSON keeps it and a merge sums it. These are their names.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_REPORT_SUMMARY_BUILD_H
+#define PHASETIME_LIB_REPORT_SUMMARY_BUILD_H
+
+namespace phasetime::detail::build {
+
+/// Each step is a subject of one of these kinds, named after its output, with
+/// the time from its start to its end.
+inline constexpr const char *CompileStepKind = "compile step";
+inline constexpr const char *LinkStepKind = "link step";
+inline constexpr const char *OtherStepKind = "other step";
+/// Each step is also a subject of this kind, with its share of the build's
+/// elapsed time: every moment is divided among the steps that ran in it.
+inline constexpr const char *DelayKind = "build delay";
+
+/// The group of the counters below.
+inline constexpr const char *Group = "build";
+
+struct CounterName {
+  const char *Name;
+  const char *Description;
+};
+
+inline constexpr CounterName Compiles = {"compiles", "compiles, timed or not"};
+
+/// Why a compile was not timed. A description follows a number in the summary.
+inline constexpr CounterName CacheHits = {"ccache-hits", "found in ccache"};
+inline constexpr CounterName OtherLLVM = {
+    "other-llvm", "on another LLVM version than the plugin's"};
+inline constexpr CounterName NoReport = {
+    "no-report", "with no report (GCC needs -ftime-report)"};
+
+} // namespace phasetime::detail::build
+
+#endif // PHASETIME_LIB_REPORT_SUMMARY_BUILD_H

@@ -1,0 +1,5 @@
+target_sources(PhaseTimeReport PRIVATE
+  Facts.cpp
+  Findings.cpp
+  Shorten.cpp
+  Summary.cpp)

@@ -1,0 +1,186 @@
+//===- Facts.cpp - The sentences that head a summary ----------------------===//
+
+#include "Report/Summary/Facts.h"
+#include "Profile/Fields.h"
+#include "Report/Summary/Build.h"
+#include "Report/Summary/Findings.h"
+#include "Report/Summary/Shorten.h"
+#include "Report/Tables/Sections.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static std::string percentText(uint64_t Part, uint64_t Whole) {
+  return std::string(NumberText(percentOf(Part, Whole), 1)) + '%';
+}
+
+static std::string totalFact(const Profile &P) {
+  std::string Text = P.Phases.empty()
+                         ? "Total: no phase was timed"
+                         : "Total: " + formatDuration(P.TotalNs) + " in phases";
+  if (P.NumInputs > 1)
+    Text += " of " + plural(P.NumInputs, "profile");
+  if (P.ProcessCpuNs) {
+    // Phases count the time that a thread waits, for a processor or otherwise.
+    bool IsPart = P.TotalNs && P.TotalNs <= *P.ProcessCpuNs;
+    Text +=
+        IsPart ? ", " + percentText(P.TotalNs, *P.ProcessCpuNs) + " of " : "; ";
+    Text += formatDuration(*P.ProcessCpuNs) + " CPU time";
+  }
+  if (P.ElapsedNs)
+    Text += "; " + formatDuration(*P.ElapsedNs) + " wall clock";
+  if (P.PeakMemoryBytes)
+    Text += "; " + formatBytes(*P.PeakMemoryBytes) + " peak";
+  return Text + '.';
+}
+
+/// Returns the stage that the phases of \p Group belong to.
+static std::string_view stageOfGroup(std::string_view Group) {
+  // Those of the adapters for clang and LLVM.
+  constexpr std::pair<std::string_view, std::string_view> Stages[] = {
+      {"", "(no group)"},       {"frontend", "front end"},
+      {"pass", "optimiser"},    {"analysis", "optimiser"},
+      {"backend", "optimiser"}, {"codegen", "code generator"}};
+  for (const auto &[Known, Stage] : Stages)
+    if (Group == Known)
+      return Stage;
+  return Group;
+}
+
+/// Splits the total by group or, failing that, by GCC's stages or at the first
+/// fork of the tree.
+static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
+  std::map<std::string_view, uint64_t> Stages;
+  auto Add = [&](std::string_view Name, const Figure &Ns) {
+    if (Ns.value_or(0))
+      Stages[Name] = saturatingAdd(Stages[Name], *Ns);
+  };
+  for (const PhaseTotals &Phase : P.Phases)
+    Add(stageOfGroup(Phase.Group), Phase.SelfNs);
+  if (Stages.size() > 1)
+    return Stages;
+
+  Stages.clear();
+  constexpr std::string_view GCCStage = "phase ";
+  for (const PhaseTotals &Phase : P.Phases)
+    if (!Phase.SelfNs && Phase.Name.rfind(GCCStage, 0) == 0)
+      Add(std::string_view(Phase.Name).substr(GCCStage.size()),
+          Phase.InclusiveNs);
+  if (!Stages.empty())
+    return Stages;
+
+  // In preorder, the nodes above the first fork come first, and the last node
+  // with the least parent among the others is a branch of that fork.
+  size_t Fork = P.Tree.size();
+  for (size_t I = 1; I < P.Tree.size(); ++I)
+    if (uint32_t Depth = P.Tree[I].Parent + 1; Depth != I)
+      Fork = std::min<size_t>(Fork, Depth);
+  for (const TreeNode &N : P.Tree)
+    if (uint32_t(N.Parent + 1) == Fork && !N.Recursive)
+      Add(P.Phases[N.Phase].Name, N.InclusiveNs);
+  return Stages;
+}
+
+static std::string stagesFact(const Profile &P) {
+  constexpr size_t MaxStages = 6, MaxNameSize = 24;
+  std::map<std::string_view, uint64_t> Stages = splitByStage(P);
+  if (Stages.size() < 2)
+    return "";
+  std::vector<std::string> Parts;
+  while (!Stages.empty() && Parts.size() != MaxStages) {
+    auto Slowest = std::max_element(
+        Stages.begin(), Stages.end(),
+        [](const auto &A, const auto &B) { return A.second < B.second; });
+    Parts.push_back(
+        shorten(terminalSafe(orUnnamed(Slowest->first)), MaxNameSize) + ' ' +
+        percentText(std::min(Slowest->second, P.TotalNs), P.TotalNs));
+    Stages.erase(Slowest);
+  }
+  if (!Stages.empty())
+    Parts.push_back("and " + std::to_string(Stages.size()) + " more");
+  return "Stages: " + joined(Parts, ", ") + '.';
+}
+
+static std::string buildFact(const Profile &P) {
+  std::vector<std::string> Parts;
+  uint64_t StepsNs = 0;
+  for (auto [Kind, Noun] : {std::pair(build::CompileStepKind, "compile"),
+                            {build::LinkStepKind, "link"},
+                            {build::OtherStepKind, "other"}}) {
+    Figures Sum = subjectTotals(P, Kind);
+    if (!Sum.Count || !Sum.SelfNs)
+      continue;
+    StepsNs = saturatingAdd(StepsNs, *Sum.SelfNs);
+    Parts.push_back(plural(*Sum.Count, Noun) + " in " +
+                    formatDuration(*Sum.SelfNs));
+  }
+  uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
+  if (!BusyNs || Parts.empty())
+    return "";
+  return "Build: " +
+         std::string(NumberText(double(StepsNs) / double(BusyNs), 1)) +
+         " steps at a time; " + joined(Parts, ", ") + '.';
+}
+
+static std::string unseenFact(const Profile &P) {
+  auto ValueOf = [&](const build::CounterName &Counter) -> uint64_t {
+    for (const CounterValue &C : P.Counters)
+      if (C.Group == build::Group && C.Name == Counter.Name)
+        return C.Value;
+    return 0;
+  };
+  std::vector<std::string> Parts;
+  uint64_t NumUnseen = 0;
+  for (const build::CounterName &Reason :
+       {build::CacheHits, build::OtherLLVM, build::NoReport}) {
+    if (uint64_t Count = ValueOf(Reason)) {
+      NumUnseen = saturatingAdd(NumUnseen, Count);
+      Parts.push_back(std::to_string(Count) + ' ' + Reason.Description);
+    }
+  }
+  if (Parts.empty())
+    return "";
+  return "Unseen: " + std::to_string(NumUnseen) + " of " +
+         plural(ValueOf(build::Compiles), "compile") + ": " +
+         joined(Parts, ", ") + '.';
+}
+
+namespace {
+/// Keeps the notes of a report, and draws nothing.
+class NoteCollector final : public Layout {
+public:
+  explicit NoteCollector(std::string &Unused)
+      : Layout(Unused, TimeUnit::Seconds) {}
+  void note(std::string_view Text) override { Notes.emplace_back(Text); }
+
+  std::vector<std::string> Notes;
+
+private:
+  void drawHead() override {}
+  void drawCell(std::string_view, std::optional<double>) override {}
+  void drawName(const RowName &) override {}
+};
+} // namespace
+
+/// Returns whether a table's note bears on the figures of a summary.
+static bool qualifiesSummary(std::string_view Note, const Profile &P) {
+  std::string_view Word = Note.substr(0, Note.find(':'));
+  if (Word == "Overhead")
+    return percentOf(P.OverheadNs.value_or(0), P.TotalNs) >= 5;
+  return Word != "Machine" && Word != "Memory" && Word != "Coverage" &&
+         Word != "Overlap";
+}
+
+std::vector<std::string> detail::stateFacts(const Profile &P,
+                                            const ReportOptions &Options) {
+  std::vector<std::string> Facts = {totalFact(P), stagesFact(P), buildFact(P),
+                                    unseenFact(P)};
+  eraseIf(Facts, [](const std::string &Fact) { return Fact.empty(); });
+  std::string Unused;
+  NoteCollector Collector(Unused);
+  Sections(P, Options, Collector).notes();
+  for (std::string &Note : Collector.Notes)
+    if (qualifiesSummary(Note, P))
+      Facts.push_back(std::move(Note));
+  return Facts;
+}

@@ -1,0 +1,66 @@
+//===- ShortenTest.cpp ----------------------------------------------------===//
+
+#include "Report/Summary/Shorten.h"
+#include "gmock/gmock.h"
+
+using namespace phasetime::detail;
+using testing::ElementsAre;
+
+namespace {
+
+TEST(Shorten, LeavesWhatFits) {
+  EXPECT_EQ(shorten("std::vector<int>::size()", 24),
+            "std::vector<int>::size()");
+}
+
+TEST(Shorten, TakesFromTheInsideOfACppName) {
+  const std::string Name =
+      "lib::io::Table<lib::Pair<long, double>>::insert(lib::Key const&)";
+  EXPECT_EQ(shorten(Name, 56),
+            "lib::io::Table<Pair<long, double>>::insert(Key const&)");
+  EXPECT_EQ(shorten(Name, 48), "lib::io::Table<Pair<...>>::insert(Key const&)");
+  EXPECT_EQ(shorten(Name, 32), "lib::io::Table<...>::insert(...)");
+  EXPECT_EQ(shorten(Name, 24), "Table<...>::insert(...)");
+}
+
+TEST(Shorten, KnowsAnOperatorFromABracket) {
+  EXPECT_EQ(shorten("Stream::operator<<<unsigned long long>(char const*)", 30),
+            "Stream::operator<<<...>(...)");
+}
+
+TEST(Shorten, KeepsTheEndOfAPath) {
+  EXPECT_EQ(shorten("/usr/include/c++/12/bits/stl_vector.h", 27),
+            ".../12/bits/stl_vector.h");
+}
+
+TEST(Shorten, KeepsTheArgumentsThatDiffer) {
+  EXPECT_THAT(shortenApart({"Table<unsigned long long>::insert(int, char)",
+                            "Table<unsigned long long>::insert(int, long)"},
+                           30),
+              ElementsAre("Table<...>::insert(int, char)",
+                          "Table<...>::insert(int, long)"));
+}
+
+TEST(Shorten, KeepsADifferenceWhereverItIs) {
+  for (const char *Filler : {"x", "/x", "<x>"}) {
+    std::string First;
+    while (First.size() < 120)
+      First += Filler;
+    for (size_t At = First.find('x'); At != First.npos;
+         At = First.find('x', At + 1)) {
+      std::string Second = First;
+      Second[At] = 'y';
+      for (size_t Width : {24, 25, 26, 60, 119}) {
+        std::vector<std::string> Short = shortenApart({First, Second}, Width);
+        EXPECT_NE(Short[0], Short[1]) << Second << " in " << Width;
+        EXPECT_LE(std::max(Short[0].size(), Short[1].size()), Width);
+      }
+    }
+  }
+}
+
+TEST(Shorten, CutsBetweenCharacters) {
+  EXPECT_EQ(shorten("一二三四五六七八九十", 24), "一二三...八九十");
+}
+
+} // namespace
