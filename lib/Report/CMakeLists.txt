@@ -7,7 +7,6 @@ phasetime_add_library(Report
   JSONWriter.cpp
   Options.cpp
   Overhead.cpp
-  Page/HTML.cpp
   Report.cpp
   Rows.cpp
   Stacks.cpp
@@ -32,11 +31,5 @@ set(exports
 target_sources(PhaseTimeReport PRIVATE ${exports})
 set_source_files_properties(${exports} PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)
 
-# The HTML page carries its style sheet and its script.
-file(READ Page/report.css page_style)
-file(READ Page/report.js page_script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  Page/report.css Page/report.js)
-configure_file(Page/Page.inc.in Page.inc @ONLY)
-target_include_directories(PhaseTimeReport PRIVATE
-  "${CMAKE_CURRENT_BINARY_DIR}")
+add_subdirectory(Page)
+add_subdirectory(Summary)

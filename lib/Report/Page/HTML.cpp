@@ -1,161 +1,91 @@
 //===- HTML.cpp - One self-contained page ---------------------------------===//
 //
-// The tables are plain HTML. Page/report.js makes them sortable and draws the
-// charts from the JSON that this embeds.
+// The page holds its data as JSON, from which the modules in script/ draw as
+// much as is in view. A browser that runs no scripts shows the text reports.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Report/Formats.h"
-#include "Report/JSONWriter.h"
-#include "Report/Stacks.h"
-#include "Report/Tables/Sections.h"
-#include "llvm/ADT/StringRef.h"
+#include "Report/Page/PageData.h"
+#include "Report/Summary/Shorten.h"
+#include "Report/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::StringRef;
 
 // Defines PageStyle and PageScript.
 #include "Page.inc"
 
-static std::string htmlSafe(StringRef Name) {
+static std::string htmlEscaped(std::string_view Text) {
   std::string Result;
-  for (char C : terminalSafe(Name)) {
-    if (StringRef("<>&\"'").contains(C))
-      Result += "&#" + std::to_string(C) + ";";
-    else
-      Result += C;
-  }
+  llvm::raw_string_ostream OS(Result);
+  llvm::printHTMLEscaped(Text, OS);
   return Result;
 }
 
-namespace {
-
-class HTMLLayout final : public Layout {
-public:
-  using Layout::Layout;
-
-  void endTable() override { OS << "</table></div></section>\n"; }
-
-  void note(std::string_view Text) override {
-    OS << "<p class=\"note\">" << htmlSafe(Text) << "</p>\n";
-  }
-
-private:
-  void drawHead() override {
-    OS << "<section><h2>" << Head.Title << "</h2>\n";
-    if (!Head.Summary.empty())
-      OS << "<p>" << Head.Summary << "</p>\n";
-    OS << "<div class=\"table\"><table><thead><tr>";
-    for (const Column &C : Head.Columns)
-      OS << "<th>" << C.Title << "</th>";
-    for (StringRef Title : {Head.NameTitle, Head.DetailTitle})
-      if (!Title.empty())
-        OS << "<th class=\"name\">" << Title << "</th>";
-    OS << "</tr></thead><tbody>\n";
-  }
-
-  void drawCell(std::string_view Text, std::optional<double> Value) override {
-    Cells << "<td";
-    if (Value)
-      Cells << " data-value=\"" << NumberText(*Value, *Value < 1 ? 3 : 0)
-            << '"';
-    Cells << '>' << htmlSafe(Text) << "</td>";
-  }
-
-  void drawName(const RowName &Row) override {
-    OS << (Row.IsTotal ? "<tfoot><tr>" : "<tr>") << Cells.take()
-       << "<td class=\"name\">" << htmlSafe(Row.Name) << "</td>";
-    if (!Head.DetailTitle.empty())
-      OS << "<td class=\"name\">" << htmlSafe(Row.Detail) << "</td>";
-    OS << "</tr>\n";
-  }
-
-  /// The row so far; only its name tells which part of the table it is in.
-  TextBuffer Cells;
-};
-
-} // namespace
-
-static void writeDistributions(JSONWriter &J, const Profile &P) {
-  J.key("kinds").objects(P.UnitKinds, [&](const auto &Entry) {
-    const Histogram &H = Entry.second.Latency;
-    J.key("name").string(terminalSafe(orUnnamed(Entry.first)));
-    // Each bar is [least ns, greatest ns, count], and half an octave wide.
-    constexpr unsigned Step = Histogram::BucketsPerOctave / 2;
-    std::map<unsigned, uint64_t> Bars;
-    for (auto [Bucket, Count] : H.Buckets)
-      Bars[Bucket / Step] += Count;
-    J.key("bars").array([&] {
-      if (Bars.empty())
-        return;
-      for (unsigned I = Bars.begin()->first; I <= Bars.rbegin()->first; ++I)
-        J.array([&] {
-          J.number(Histogram::lowerBound(I * Step));
-          J.number(Histogram::upperBound(I * Step + Step - 1));
-          J.number(Bars[I]);
-        });
-    });
-  });
+static std::string htmlSafe(std::string_view Name, size_t MaxSize) {
+  return htmlEscaped(shorten(terminalSafe(Name), MaxSize));
 }
 
-static void writeFlameGraph(JSONWriter &J, const Profile &P) {
-  PhaseLabels Labels(P);
-  J.key("names").array([&] {
-    for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
-      J.string(terminalSafe(Labels[I]));
-  });
-  J.key("nodes").objects(flameTree(P), [&](const TreeNode &N) {
-    if (N.Parent != TreeNode::NoParent)
-      J.key("parent").number(N.Parent);
-    J.key("phase").number(N.Phase);
-    J.key("self").number(*N.SelfNs);
-    J.key("total").number(*N.InclusiveNs);
-    J.optional("count", N.Count);
-    J.optional("open", N.OpenCount);
-  });
+static std::string titleOf(const Profile &P, const ReportOptions &Options) {
+  std::string_view Subject = P.SourceFile;
+  if (Subject.empty())
+    Subject = P.Process ? std::string_view(P.Process->Program) : Options.Source;
+  if (Subject.empty() || Subject == "-")
+    return "PhaseTime report";
+  return "PhaseTime report: " + htmlSafe(Subject, 80);
 }
 
-static void writeChartData(TextStream OS, const Profile &P) {
-  TextBuffer Data;
-  JSONWriter J(Data);
-  J.object([&] {
-    writeFlameGraph(J, P);
-    writeDistributions(J, P);
-  });
-  // With no '<', no name can end the script element.
-  OS << "<script type=\"application/json\" id=\"data\">";
-  for (char C : Data.str()) {
-    if (C == '<')
-      OS << "\\u003c";
-    else
-      OS << C;
-  }
-  OS << "</script>\n";
+static std::string sourceOf(const Profile &P, const ReportOptions &Options) {
+  std::string Text = P.Origin.Sources.empty()
+                         ? "recorded by PhaseTime"
+                         : "imported from " + joined(P.Origin.Sources, ", ");
+  if (P.Process && !P.Process->HostName.empty())
+    Text += " on " + P.Process->HostName;
+  Text = htmlSafe(Text, 200);
+  if (Options.Source.empty())
+    return "Source: " + Text;
+  return "Source: " +
+         (Options.Source == "-" ? "standard input"
+                                : htmlSafe(Options.Source, 200)) +
+         ", " + Text;
+}
+
+static std::string textReports(const Profile &P, ReportOptions Options) {
+  TextBuffer OS;
+  Options.Color = false;
+  writeSummary(P, OS, Options);
+  OS << '\n';
+  // The page's size should not double for the sake of a long table.
+  constexpr size_t MaxRows = 1000;
+  if (P.Phases.size() > MaxRows)
+    Options.FoldPercent = std::max(Options.FoldPercent, 100.0 / MaxRows);
+  writeTable(P, OS, Options);
+  return OS.take();
 }
 
 void detail::writeHTML(const Profile &P, TextBuffer &OS,
                        const ReportOptions &Options) {
-  std::string Title = "PhaseTime report";
-  if (P.Process)
-    Title += ": " + htmlSafe(P.Process->Program);
-
+  std::string Title = titleOf(P, Options);
   OS << R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; )"
      << R"(style-src 'unsafe-inline'; script-src 'unsafe-inline'">)"
      << "\n<title>" << Title << "</title>\n<style>\n"
-     << PageStyle << "</style></head>\n<body><header><h1>" << Title
-     << "</h1></header><main>\n";
+     << PageStyle << "</style></head>\n<body><header><hgroup><h1>" << Title
+     << "</h1>\n<p class=\"note\">" << sourceOf(P, Options)
+     << "</p></hgroup></header>\n<noscript><pre>\n"
+     << htmlEscaped(textReports(P, Options)) << "</pre></noscript>\n";
 
-  HTMLLayout Out(OS, Options.Unit);
-  Sections S(P, Options, Out);
-  S.phases();
-  S.details();
-  S.counters();
-
-  OS << "</main>\n";
-  writeChartData(OS, P);
-  OS << "<script>\n" << PageScript << "</script></body></html>\n";
+  // With no '<', no name can end the script element.
+  OS << R"(<script type="application/json" id="data">)";
+  std::string Data = pageData(P, Options);
+  std::string_view Separator;
+  for (llvm::StringRef Part : llvm::split(Data, '<'))
+    OS << std::exchange(Separator, "\\u003c") << Part;
+  OS << "</script>\n<script type=\"module\">\n"
+     << PageScript << "</script></body></html>\n";
 }

@@ -1,21 +1,32 @@
-// Runs a function on a page of the installed Chromium, with no network. Script
+// Runs a function on a page of an installed browser, with no network. Script
 // errors, dialogs and requests for anything but a file make the run fail.
 const {execSync} = require("child_process");
-const {chromium} = require("playwright-core");
+const puppeteer = require("puppeteer-core");
 
-module.exports = async function withPage(body) {
-  const browser = await chromium.launch({
-    executablePath: execSync("command -v chromium").toString().trim(),
-    args: ["--disable-gpu", "--disable-quic",
+const BROWSERS = {
+  "chromium": {
+    args: ["--no-sandbox", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage",
            "--host-resolver-rules=MAP * ~NOTFOUND"],
+  },
+  "firefox-esr": {browser: "firefox", extraPrefsFirefox: {"network.dns.disabled": true}},
+};
+const PATIENCE_MS = 300000;
+
+module.exports = async function withPage(body, name = "chromium") {
+  const browser = await puppeteer.launch({
+    ...BROWSERS[name],
+    executablePath: execSync(`command -v ${name}`).toString().trim(),
+    defaultViewport: {width: 1280, height: 800},
+    timeout: PATIENCE_MS,
+    protocolTimeout: PATIENCE_MS,
   });
   const fail = problem => {
     console.error(problem);
     process.exitCode = 1;
   };
   try {
-    const page = await browser.newPage({offline: true});
-    page.setDefaultTimeout(120000);
+    const page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", fail);
     page.on("dialog", dialog => {
       fail(`dialog: ${dialog.message()}`);

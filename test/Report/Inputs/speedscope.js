@@ -10,8 +10,7 @@ withPage(async page => {
   fs.writeFileSync(loader, `speedscope.loadFileFromBase64("profile", "${
       fs.readFileSync(path, "base64")}")`);
   await page.goto(`file://${app}#localProfilePath=${loader}&view=sandwich`);
-  const rows = page.locator("tr:has(td)");
-  await rows.first().waitFor();
-  for (const row of await rows.allInnerTexts())
+  await page.waitForSelector("tr:has(td)");
+  for (const row of await page.$$eval("tr:has(td)", rows => rows.map(r => r.innerText)))
     console.log(row.replace(/\s+/g, " "));
 });

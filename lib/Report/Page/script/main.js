@@ -10,8 +10,10 @@ import {Findings} from "./findings.js";
 import {FlameGraph} from "./flame.js";
 import {LatencyCharts} from "./latency.js";
 import {SeriesChart} from "./series.js";
-import {Table} from "./table.js";
+import {groupTables, Table} from "./table.js";
 import {CallTree} from "./tree.js";
+
+const FIRST_PHASES = 25;
 
 function makeSearch(names, views) {
   const lowerCase = names.map(name => name.toLowerCase());
@@ -42,12 +44,14 @@ function makeSearch(names, views) {
 
 function start() {
   const report = JSON.parse(document.getElementById("data").textContent);
+  report.tables = groupTables(report.tables);
   const tree = new CallTree(report);
   const details = new Details(report, tree);
   const flame = new FlameGraph(report, tree, name => details.follow(name));
   const views = [
     new Findings(report), new SeriesChart(report), flame,
-    ...report.tables.map(table => new Table(report, table)),
+    ...report.tables.map((table, i) =>
+      new Table(report, table, i ? report.numSlowest : FIRST_PHASES)),
     new LatencyCharts(report),
   ];
   const search = makeSearch(report.names, views);

@@ -1,68 +1,214 @@
-// Uses the HTML reports of vm.json, names.json and big.py as a reader would.
+// Usage: page.js BROWSER FOLDER
+// Uses the pages that make-pages.sh wrote, as a reader would.
 const assert = require("assert").strict;
-const withPage = require("./browser.js");
+const withPage = require("../../Inputs/browser.js");
 
-const [vm, names, big] = process.argv.slice(2);
+const [browserName, folder] = process.argv.slice(2);
 
-withPage(async page => {
-  const texts = selector => page.locator(selector).allTextContents();
-  const phases = () => page.locator("table").first()
-      .locator("tbody .name").allTextContents();
-  const focused = () => page.evaluate(() => document.activeElement.textContent);
-  const widthOf = async name => (await page.locator(".flame")
-      .getByText(name, {exact: true}).boundingBox()).width;
-  const press = async (...keys) => {
-    for (const key of keys)
-      await page.keyboard.press(key);
-  };
-
-  await page.goto(`file://${vm}`);
-  const share = async name =>
-      Math.round(100 * await widthOf(name) / await widthOf("all"));
-  assert.equal(await share("gvn"), 37);
-
-  // The search box, the flame graph and the headers are the first Tab stops.
-  await press("Tab", "Tab", "ArrowDown", "ArrowRight");
-  assert.equal(await focused(), "compile");
-  assert.deepEqual(await texts(".status"),
-                   ["compile: 40.0 ms (40.0%), self 1.00 ms, count 3"]);
-  await press("Enter");
-  assert.deepEqual(await texts(".flame button"),
-                   ["all", "compile", "gvn", "verify [jit]"]);
-  assert.equal(await share("verify [jit]"), 5);
-  await press("Escape");
-  assert.equal(await share("gvn"), 37);
-
-  await press("Tab", "Tab", "Enter");
-  assert.equal(await focused(), "Inclusive");
-  assert.deepEqual((await phases()).slice(0, 3), ["run", "compile", "gvn"]);
-  await press("Enter");
-  assert.equal((await phases()).at(-1), "run");
-
-  await press("/", "G", "v");
-  assert.deepEqual(await phases(), ["gvn"]);
-  assert.deepEqual(await texts(".flame .match"), ["gvn"]);
-  assert.equal(await page.locator(".bars div[title$=': 1']").count(), 3);
-
-  for (const [colorScheme, colour] of [["light", "rgb(255, 255, 255)"],
-                                       ["dark", "rgb(20, 24, 29)"]]) {
-    await page.emulateMedia({colorScheme});
-    assert.equal(await page.evaluate(
-        () => getComputedStyle(document.body).backgroundColor), colour);
+/** What a reader can see and do on a page. */
+class Reader {
+  constructor(page) {
+    this.page = page;
   }
 
-  await page.goto(`file://${names}`);
-  const script = "</script><script>alert(1)</script>";
-  assert.equal((await phases())[0], script);
-  assert.equal((await texts(".flame button"))[1], script);
-  assert.equal(await page.locator("img, b, i").count(), 0);
+  open(name) {
+    return this.page.goto(`file://${folder}/${name}.html`);
+  }
 
-  // A large profile keeps the page small, and all of it can be reached.
-  await page.goto(`file://${big}`);
-  assert.ok(await page.locator("*").count() < 2000);
-  await page.locator(".flame").getByText("p000009").click();
-  await press("ArrowDown", "ArrowDown", "ArrowDown");
-  assert.equal(await focused(), "p009111");
-  await page.fill("input", "p009999");
-  assert.deepEqual(await phases(), ["p009999"]);
-});
+  /** Returns the text of each visible element, with its spaces evened out. */
+  texts(selector) {
+    return this.page.$$eval(selector, nodes => nodes.filter(n => n.checkVisibility())
+        .map(n => (n.innerText || n.textContent).replace(/\s+/g, " ").trim()));
+  }
+
+  async find(selector, text) {
+    const found = await this.page.evaluateHandle(
+        (css, wanted) => [...document.querySelectorAll(css)].find(
+            node => node.textContent.startsWith(wanted)), selector, text);
+    assert.ok(found.asElement(), `no ${selector} reads ${text}`);
+    return found;
+  }
+
+  async click(selector, text) {
+    await (await this.find(selector, text)).click();
+  }
+
+  async press(...keys) {
+    for (const key of keys)
+      await this.page.keyboard.press(key);
+  }
+
+  focused() {
+    return this.page.evaluate(() => document.activeElement.textContent);
+  }
+
+  /** Returns the rows of the list in the panel that has this title. */
+  async causes(title) {
+    return (await this.find("aside h3", title)).evaluate(heading =>
+      [...heading.nextSibling.children].map(li => li.innerText.replace(/\s+/g, " ").trim()));
+  }
+
+  phases(part = "tbody th") {
+    return this.texts(`section:has(> .flame) + section ${part}`);
+  }
+
+  /** Returns a frame's width, as a percentage of the graph's. */
+  async widthOf(name) {
+    return (await this.find(".flame button", name)).evaluate(
+        frame => Math.round(100 * frame.offsetWidth / frame.parentNode.offsetWidth));
+  }
+}
+
+const tests = {
+  async opensOnTheFindings(reader) {
+    await reader.open("build");
+    assert.match((await reader.texts("hgroup"))[0], /^PhaseTime report: .*Source: .*build.json/);
+    assert.match((await reader.texts("#findings p"))[0], /^Total: 10.0 s in phases/);
+    assert.equal((await reader.texts(".cards h2")).length, 5);
+    const last = await reader.find(".cards .link", "app::Parser::run()");
+    assert.ok(await last.isIntersectingViewport());
+    assert.equal((await reader.phases("tbody tr")).at(-1),
+                 "verify 40.0 us (0.0%) 40.0 us (0.0%) 2 \u2013");
+  },
+
+  async leadsFromPhaseToFunctionToFile(reader) {
+    await reader.open("build");
+    await reader.click(".cards .link", "GVNPass");
+    assert.deepEqual(await reader.causes("Slowest in this phase"),
+                     ["900 ms 45.0% app::Parser::run()", "100 ms 5.0% main"]);
+    await reader.click("aside .link", "app::Parser::run()");
+    assert.deepEqual(await reader.causes("Its phases"),
+                     ["900 ms 75.0% GVNPass", "300 ms 25.0% Greedy Register Allocator"]);
+    await reader.click("aside .file .link", "src/parser.cpp");
+    assert.deepEqual(await reader.causes("Slowest in this file"),
+                     ["1.20 s 17.1% app::Parser::run()"]);
+    await reader.press("Escape", "Escape");
+    assert.deepEqual(await reader.texts("aside h2"), ["GVNPass"]);
+    await reader.press("Escape");
+    assert.deepEqual(await reader.texts("aside"), []);
+    assert.equal(await reader.focused(), "GVNPass");
+  },
+
+  async leadsFromPhaseToTemplateToInstance(reader) {
+    await reader.open("build");
+    // The search box, and then the phases in the first list.
+    await reader.press("Tab", "Tab", "Tab", "Enter");
+    assert.deepEqual(await reader.causes("Slowest templates"),
+                     ["2.50 s 25.0% grammar::Rule::match"]);
+    await reader.press("Tab", "Tab", "Tab", "Enter");
+    await reader.click("aside .link", "grammar::Rule<");
+    const [name] = await reader.texts("aside h2");
+    assert.match(name, /grammar::OpenParenthesis>>>::match$/);
+    await reader.click("aside .action", "Copy name");
+    assert.equal(await reader.page.evaluate(() => getSelection().toString().trim()), name);
+  },
+
+  async searchNarrowsAndSums(reader) {
+    await reader.open("build");
+    await reader.press("/");
+    await reader.page.keyboard.type(" CLASS ");
+    assert.deepEqual(await reader.phases(), ["instantiate class"]);
+    assert.deepEqual(await reader.phases("tfoot tr"), ["Total of the matches 3.00 s (30.0%)"]);
+    assert.match((await reader.texts("#matches"))[0], /1, 3.00 s \(30.0%\)/);
+    assert.deepEqual(await reader.texts(".flame button"),
+                     ["matches: 3.00 s", "parse header", "instantiate class"]);
+    assert.deepEqual(await reader.texts(".legend li"), ["instantiate class"]);
+    await reader.page.keyboard.type("x");
+    assert.deepEqual(await reader.texts("#matches, section"), ["No name matches."]);
+    await reader.press("Escape");
+    assert.equal((await reader.phases()).length, 5);
+  },
+
+  async stacksTheSeries(reader) {
+    await reader.open("build");
+    assert.deepEqual(await reader.page.$$eval(".stack > :first-child > *",
+                                              parts => parts.map(part => part.style.height)),
+                     ["75%", "25%"]);
+    await reader.page.focus(".stack");
+    await reader.press("ArrowRight");
+    assert.deepEqual(await reader.texts(".stack ~ .status"),
+        ["From 2.00 s: parse header 1.00 s, instantiate class 2.00 s, GVNPass 500 ms"]);
+    assert.deepEqual(await reader.texts(".gauge figcaption"), ["queue (peak: 4)"]);
+  },
+
+  async zoomsAndSortsByKeyboard(reader) {
+    await reader.open("vm");
+    assert.equal(await reader.widthOf("gvn"), 37);
+    await reader.page.focus(".flame [tabindex='0']");
+    await reader.press("ArrowDown", "ArrowRight");
+    assert.deepEqual(await reader.texts(".flame + .status"),
+                     ["compile: 40.0 ms (40.0%), self 1.00 ms, count 3"]);
+    await reader.press("Enter", "ArrowDown", "Enter");
+    assert.deepEqual(await reader.texts("aside h2"), ["gvn"]);
+    assert.equal(await reader.widthOf("gvn"), 100);
+    await reader.press("Escape");
+    assert.equal(await reader.widthOf("verify [jit]"), 5);
+    await reader.press("Escape");
+    assert.equal(await reader.widthOf("gvn"), 37);
+
+    await reader.press("Tab", "Tab", "Tab", "Enter");
+    assert.equal(await reader.focused(), "Inclusive");
+    assert.deepEqual((await reader.phases()).slice(0, 3), ["run", "compile", "gvn"]);
+    await reader.press("Enter");
+    assert.equal((await reader.phases()).at(-1), "run");
+    assert.equal((await reader.page.$$(".bars div[title$=': 1']")).length, 3);
+  },
+
+  async graphHasTheTablesTotal(reader) {
+    await reader.open("overlap");
+    assert.equal((await reader.texts(".flame button"))[0], "all: 1.02 s");
+    assert.match((await reader.phases("tfoot tr"))[0], /^Total 1.02 s/);
+    assert.equal((await reader.texts(".flame ~ .note")).at(-1),
+                 "The phases overlap: they add up to 1.21 s.");
+  },
+
+  async namesStayText(reader) {
+    await reader.open("names");
+    const script = "</script><script>alert(1)</script>";
+    assert.equal((await reader.phases())[0], script);
+    await reader.click(".flame button", script);
+    assert.deepEqual(await reader.texts("aside h2"), [script]);
+    assert.equal((await reader.page.$$("img, b, i")).length, 0);
+  },
+
+  async staysSmallWithManyNodes(reader) {
+    await reader.open("big");
+    assert.ok(await reader.page.evaluate(() => document.querySelectorAll("*").length) < 2000);
+    await reader.click(".flame button", "p000008");
+    await reader.press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown");
+    assert.equal(await reader.focused(), "p081111");
+    await reader.press("/");
+    await reader.page.keyboard.type("099999");
+    assert.deepEqual(await reader.phases(), ["p099999"]);
+  },
+
+  async followsTheColourScheme({page}) {
+    // Only Chromium can change it for one page.
+    if (browserName !== "chromium")
+      return;
+    for (const [value, colour] of [["dark", "rgb(20, 24, 29)"], ["light", "rgb(255, 255, 255)"]]) {
+      await page.emulateMediaFeatures([{name: "prefers-color-scheme", value}]);
+      assert.equal(
+          await page.evaluate(() => getComputedStyle(document.body).backgroundColor), colour);
+    }
+  },
+
+  async fitsAPhone(reader) {
+    await reader.page.setViewport({width: 400, height: 800});
+    await reader.open("build");
+    await reader.click(".cards .link", ".../");
+    assert.deepEqual(await reader.page.evaluate(() => {
+      const {scrollWidth, clientWidth} = document.documentElement;
+      const cut = [...document.querySelectorAll(".link, aside h2")].filter(
+          node => node.getBoundingClientRect().right > clientWidth);
+      return [scrollWidth - clientWidth, cut.length];
+    }), [0, 0]);
+  },
+};
+
+withPage(async page => {
+  for (const [name, test] of Object.entries(tests)) {
+    console.log(name);
+    await test(new Reader(page));
+  }
+}, browserName);

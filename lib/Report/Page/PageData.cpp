@@ -1,0 +1,190 @@
+//===- PageData.cpp - What a page's script draws --------------------------===//
+
+#include "Report/Page/PageData.h"
+#include "Profile/Fields.h"
+#include "Report/Page/PageTables.h"
+#include "Report/Rows.h"
+#include "Report/Stacks.h"
+#include "Report/Summary/Facts.h"
+#include "Report/Summary/Findings.h"
+#include "Report/Summary/Shorten.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+namespace {
+
+class DataWriter {
+public:
+  DataWriter(const Profile &P, const ReportOptions &Options, TextStream OS)
+      : P(P), Options(Options), Labels(P), J(OS) {}
+
+  void write();
+
+private:
+  void settings();
+  void findings();
+  void phases();
+  void tree();
+  void causes();
+  void charts();
+  /// Writes the members of a unit, a subject or a file.
+  void item(std::string_view Name, uint64_t Ns, std::string_view File = {});
+
+  const Profile &P;
+  const ReportOptions &Options;
+  const PhaseLabels Labels;
+  JSONWriter J;
+  PageNames Names;
+};
+
+} // namespace
+
+void DataWriter::item(std::string_view Name, uint64_t Ns,
+                      std::string_view File) {
+  J.key("name").number(Names(demangled(orUnnamed(Name))));
+  J.key("ns").number(Ns);
+  if (!File.empty())
+    J.key("file").number(Names(File));
+}
+
+void DataWriter::settings() {
+  J.key("total").number(P.TotalNs);
+  J.key("numSlowest").number(Options.NumSlowest);
+  J.mark("countsAreLowerBounds", P.Origin.CountsAreLowerBounds);
+  // Seconds are the default, and give way to the unit that suits each time.
+  constexpr const char *Symbols[] = {"", "ms", "us", "ns"};
+  J.optional("unit", std::string_view(Symbols[size_t(Options.Unit)]));
+}
+
+void DataWriter::findings() {
+  constexpr size_t MaxRows = 5, LabelSize = 72;
+  J.key("facts").array([&] {
+    for (const std::string &Fact : stateFacts(P, Options))
+      J.string(terminalSafe(Fact));
+  });
+  J.key("findings").objects(findSlowest(P, MaxRows), [&](auto &List) {
+    J.key("title").string(terminalSafe(List.Title));
+    J.key("whole").number(List.WholeNs);
+    std::vector<std::string> Short;
+    for (const Finding &Row : List.Rows)
+      Short.push_back(terminalSafe(Row.Name));
+    Short = shortenApart(Short, LabelSize);
+    J.key("rows").objects(List.Rows, [&](const Finding &Row) {
+      J.key("name").number(Names(Row.Name));
+      J.key("label").string(Short[&Row - List.Rows.data()]);
+      J.key("ns").number(Row.Ns);
+      J.optional("count", Row.Count);
+      if (!Row.File.empty())
+        J.key("file").number(Names(Row.File));
+      if (const UnitShare *Unit = Row.slowestUnit())
+        J.key("unit").object([&] { item(Unit->Name, Unit->Ns); });
+    });
+  });
+}
+
+void DataWriter::phases() {
+  std::vector<PhaseIndex> Detailed;
+  for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
+    if (!P.Phases[I].SlowestUnits.empty() || !P.Phases[I].SeriesNs.empty())
+      Detailed.push_back(I);
+  J.key("phases").objects(Detailed, [&](PhaseIndex I) {
+    const PhaseTotals &Phase = P.Phases[I];
+    J.key("name").number(Names(Labels[I]));
+    J.optional("self", Phase.SelfNs);
+    J.list("series", Phase.SeriesNs);
+    J.key("units").objects(Phase.SlowestUnits, [&](const UnitShare &U) {
+      item(U.Name, U.Ns, U.File.empty() ? P.SourceFile : U.File);
+    });
+  });
+}
+
+void DataWriter::tree() {
+  // Each node is [parent + 1, name, self time, count, open count].
+  J.key("tree").array([&] {
+    for (const TreeNode &N : flameTree(P))
+      J.array([&] {
+        J.number(uint32_t(N.Parent + 1));
+        J.number(Names(Labels[N.Phase]));
+        J.number(N.SelfNs.value_or(0));
+        if (N.Count)
+          J.number(*N.Count);
+        if (N.Count && N.OpenCount)
+          J.number(*N.OpenCount);
+      });
+  });
+}
+
+void DataWriter::causes() {
+  J.key("units").objects(P.Units, [&](const UnitRecord &U) {
+    item(U.Name, U.TotalNs, U.File.empty() ? P.SourceFile : U.File);
+    // Its row in the table of units also gives its outcome.
+    J.key("row").number(Names(unitLabel(U)));
+    J.key("phases").array([&] {
+      for (const PhaseDuration &Part : U.Phases)
+        J.array([&] {
+          J.number(Names(Labels[Part.Phase]));
+          J.number(Part.Ns);
+        });
+    });
+  });
+  J.key("subjects").objects(P.Subjects, [&](const SubjectTotals &S) {
+    bool IsOfThisFile = S.File.empty() && S.Kind == FunctionKind;
+    item(S.Name, S.InclusiveNs.value_or(S.SelfNs.value_or(0)),
+         IsOfThisFile ? P.SourceFile : S.File);
+    J.key("kind").string(S.Kind);
+  });
+  J.key("files").objects(P.SlowestInputs, [&](const InputRecord &Input) {
+    item(Input.SourceFile.empty() ? Input.Name : Input.SourceFile,
+         Input.TotalNs);
+  });
+}
+
+/// Writes bars of [least ns, greatest ns, count], each half an octave wide.
+static void writeBars(JSONWriter &J, const Histogram &H) {
+  constexpr unsigned Step = Histogram::BucketsPerOctave / 2;
+  std::map<unsigned, uint64_t> Bars;
+  for (auto [Bucket, Count] : H.Buckets)
+    Bars[Bucket / Step] += Count;
+  if (Bars.empty())
+    return;
+  for (unsigned I = Bars.begin()->first; I <= Bars.rbegin()->first; ++I)
+    J.array([&] {
+      J.number(Histogram::lowerBound(I * Step));
+      J.number(Histogram::upperBound(I * Step + Step - 1));
+      J.number(Bars[I]);
+    });
+}
+
+void DataWriter::charts() {
+  J.optional("interval", P.SeriesIntervalNs);
+  J.key("gauges").objects(P.Gauges, [&](const GaugeValue &G) {
+    J.key("name").number(Names(orUnnamed(G.Name)));
+    J.list("series", G.Series);
+  });
+  J.key("kinds").objects(P.UnitKinds, [&](const auto &Entry) {
+    J.key("name").number(Names(orUnnamed(Entry.first)));
+    J.key("bars").array([&] { writeBars(J, Entry.second.Latency); });
+  });
+}
+
+void DataWriter::write() {
+  J.object(
+      [&] {
+        settings();
+        findings();
+        phases();
+        tree();
+        causes();
+        charts();
+        writePageTables(J.key("tables"), Names, P, Options);
+        Names.write(J.key("names"));
+      },
+      JSONWriter::Lines);
+}
+
+std::string detail::pageData(const Profile &P, const ReportOptions &Options) {
+  std::string Data;
+  DataWriter(P, Options, Data).write();
+  return Data;
+}

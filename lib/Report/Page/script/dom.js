@@ -1,0 +1,39 @@
+// Makes elements. Names reach the page only as text nodes and attribute values.
+
+/** Returns a new element. Null, false and empty children are left out. */
+export function element(tag, properties = {}, ...children) {
+  const result = Object.assign(document.createElement(tag), properties);
+  fill(result, children);
+  return result;
+}
+
+/** Replaces the children of `parent`, as element() would set them. */
+export function fill(parent, children) {
+  parent.replaceChildren(...children.filter(Boolean));
+}
+
+export function section(title, ...children) {
+  return element("section", {}, element("h2", {}, title), ...children);
+}
+
+export function note(...children) {
+  return element("p", {className: "note"}, ...children);
+}
+
+export function action(label, onclick) {
+  return element("button", {className: "action", onclick}, label);
+}
+
+/** Returns a button that chooses the name with the index `id`. */
+export function nameButton(id, text) {
+  const button =
+      element("button", {className: "link"}, element("span", {}, text));
+  button.dataset.name = id;
+  return button;
+}
+
+/** Returns the labels for the two ends of a chart, and one between them. */
+export function axis(...labels) {
+  return element("div", {className: "axis"},
+                 ...labels.map(label => element("span", {}, label)));
+}
