@@ -5,6 +5,7 @@ endif()
 add_executable(phasetime Console.cpp Main.cpp OptionParser.cpp)
 add_subdirectory(Commands)
 add_subdirectory(Process)
+add_subdirectory(Run)
 add_subdirectory(UpdateChecks)
 target_include_directories(phasetime PRIVATE .)
 set_source_files_properties(Main.cpp PROPERTIES

@@ -5,6 +5,7 @@ target_sources(phasetime PRIVATE
   Host.cpp
   Inputs.cpp
   Merge.cpp
+  Run.cpp
   Scale.cpp
   Show.cpp
   ShowOptions.cpp

@@ -74,6 +74,8 @@ void ShowOptions::applyFilters(Profile &P) {
 }
 
 static bool isTerminal(StringRef Output) {
+  if (Output == "/dev/stderr")
+    return sys::Process::StandardErrIsDisplayed();
   return (Output.empty() || Output == "-") &&
          sys::Process::StandardOutIsDisplayed();
 }
@@ -93,7 +95,7 @@ Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
   for (const std::string &Input : Inputs)
     Source += (Source.empty() ? "" : " ") + shellQuote(Input);
   ReportOptions Options = Report;
-  Options.Source = Source;
+  Options.Source = Inputs.empty() ? "-" : std::string_view(Source);
   Options.Color = isTerminal(Output) && allowsColor();
   return writeOutput(Output,
                      [&](raw_ostream &OS) { writeReport(P, OS, Options); });

@@ -1,0 +1,3 @@
+#include "twice.h"
+
+int main(int Argc, char **) { return other(twice(Argc)); }

@@ -1,0 +1,3 @@
+#include "twice.h"
+
+int other(int Value) { return twice(Value); }
