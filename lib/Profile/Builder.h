@@ -72,12 +72,16 @@ template <typename Fn> void forEachPhaseUse(Profile &P, Fn Visit) {
     VisitAll(T.OpenScopes);
   for (UnitRecord &U : P.Units)
     VisitAll(U.Phases);
+  for (UnitRecord &U : P.SlowForSize)
+    VisitAll(U.Phases);
   if (P.Trace)
     VisitAll(P.Trace->Events);
 }
 
 /// Orders units as Profile::Units does.
 bool isSlower(const UnitRecord &A, const UnitRecord &B);
+/// Orders units as Profile::SlowForSize does.
+bool losesMore(const UnitRecord &A, const UnitRecord &B);
 
 /// Sets each node's inclusive time from the self and suspended times.
 void deriveInclusive(CallTree &Tree);

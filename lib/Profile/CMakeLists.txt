@@ -3,7 +3,6 @@ phasetime_add_library(Profile
   Canonicalize.cpp
   Difference.cpp
   Fields.cpp
-  Filter.cpp
   Histogram.cpp
   Merger.cpp
   Profile.cpp
@@ -11,5 +10,7 @@ phasetime_add_library(Profile
   RepeatTable.cpp
   Sort.cpp)
 
-# Only the tool filters profiles.
-set_source_files_properties(Filter.cpp PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)
+set(for_the_tool Filter.cpp UnitSum.cpp UsualCost.cpp)
+target_sources(PhaseTimeProfile PRIVATE ${for_the_tool})
+set_source_files_properties(${for_the_tool}
+  PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)

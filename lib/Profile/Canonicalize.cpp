@@ -88,6 +88,13 @@ bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
                                       isLonger);
 }
 
+bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
+  auto Lost = [](const UnitRecord &U) {
+    return saturatingSub(U.TotalNs, U.UsualNs.value_or(0));
+  };
+  return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlower(A, B);
+}
+
 static void padSeries(Profile &P) {
   size_t Length = 0;
   for (const PhaseTotals &Phase : P.Phases)
@@ -113,8 +120,10 @@ void detail::canonicalize(Profile &P) {
       keepIfSlowest(Phase.SlowestUnits, std::move(Share));
   padSeries(P);
 
-  for (UnitRecord &U : P.Units)
-    sortBy(U.Phases, isLonger);
+  for (std::vector<UnitRecord> *Units : {&P.Units, &P.SlowForSize})
+    for (UnitRecord &U : *Units)
+      sortBy(U.Phases, isLonger);
+  sortBy(P.SlowForSize, losesMore, Profile::MaxSlowest);
   sortBy(P.Units, isSlower, Profile::MaxSlowest);
   sortBy(
       P.SlowestInputs,

@@ -21,11 +21,8 @@ void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   addInto(To.OutputSize, From.OutputSize);
   addInto(To.CpuNs, From.CpuNs);
   To.QueueWait.add(From.QueueWait);
-  for (const auto &[Reason, Part] : From.Reasons) {
-    ReasonTotals &Sum = To.Reasons[Reason];
-    Sum.Count = saturatingAdd(Sum.Count, Part.Count);
-    Sum.WastedNs = saturatingAdd(Sum.WastedNs, Part.WastedNs);
-  }
+  for (const auto &[Reason, Part] : From.Reasons)
+    addInto(To.Reasons[Reason], Part);
 }
 
 uint64_t detail::runId(const ProcessInfo &Process) {

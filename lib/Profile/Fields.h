@@ -69,6 +69,7 @@ inline constexpr KeyedMember<UnitRecord, Figure> UnitFigureFields[] = {
     {"start_ns", &UnitRecord::StartNs},
     {"queue_wait_ns", &UnitRecord::QueueWaitNs},
     {"cpu_ns", &UnitRecord::CpuNs},
+    {"usual_ns", &UnitRecord::UsualNs},
 };
 
 inline constexpr KeyedMember<UnitRecord, std::string> UnitTextFields[] = {
@@ -136,8 +137,19 @@ inline void addInto(Figure &To, const Figure &From) {
 /// Combines each figure of \p From into \p To, by its kind.
 void addInto(Figures &To, const Figures &From);
 
+inline void addInto(ReasonTotals &To, const ReasonTotals &From) {
+  To.Count = saturatingAdd(To.Count, From.Count);
+  To.WastedNs = saturatingAdd(To.WastedNs, From.WastedNs);
+}
+
 /// Adds all the units of \p From to \p To.
 void addInto(UnitTotals &To, const UnitTotals &From);
+
+/// Returns whether \p P was measured with a clock that a test controls. Users
+/// pin the text reports of those, so such a report may not gain a line unasked.
+inline bool isReproducible(const Profile &P) {
+  return P.Origin.Clocks.count("step") || P.Origin.Clocks.count("manual");
+}
 
 /// Returns the key in Profile::Runs that all the profiles of one recording
 /// share, from one reset to the next.

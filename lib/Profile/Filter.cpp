@@ -3,6 +3,7 @@
 #include "Profile/Filter.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/UnitSum.h"
 
 #include <numeric>
 #include <tuple>
@@ -81,6 +82,7 @@ static void forgetWhole(Profile &P) {
   P.OverheadNs.reset();
   P.ProcessCpuNs.reset();
   P.Subjects.clear();
+  P.SlowForSize.clear();
   P.NumInputs = 0;
   P.SlowestInputs.clear();
 }
@@ -157,4 +159,63 @@ void detail::keepThreads(
   forgetWhole(P);
   eraseIdle(P);
   canonicalize(P);
+}
+
+void detail::keepUnits(Profile &P,
+                       const std::function<bool(const UnitRecord &)> &Keep) {
+  uint64_t NumFinished = 0;
+  for (const auto &Entry : P.UnitKinds)
+    NumFinished = saturatingAdd(NumFinished, Entry.second.Latency.Count);
+
+  UnitSum Sum;
+  for (UnitRecord &U : P.Units) {
+    if (!Keep(U))
+      continue;
+    for (PhaseDuration &Part : U.Phases)
+      Part.Phase =
+          Sum.intern(P.Phases[Part.Phase].Name, P.Phases[Part.Phase].Group);
+    Sum.add(std::move(U));
+  }
+  Profile Kept = std::move(Sum).finish();
+  Kept.Origin = std::move(P.Origin);
+  Kept.Origin.Metrics.clear();
+  Kept.Origin.MemorySources.clear();
+  Kept.Origin.Partial |= NumFinished > P.Units.size();
+  Kept.Process = std::move(P.Process);
+  Kept.Runs = std::move(P.Runs);
+  Kept.SourceFile = std::move(P.SourceFile);
+  P = std::move(Kept);
+}
+
+/// Returns the template that \p Instance is one of, by taking out each list of
+/// arguments: "std::vector::push_back" for "std::vector<int>::push_back".
+static std::string templateOf(std::string_view Instance) {
+  std::string Name;
+  size_t Depth = 0;
+  for (char C : Instance) {
+    Depth += C == '<';
+    if (!Depth)
+      Name += C;
+    else
+      Depth -= C == '>';
+  }
+  return Name;
+}
+
+void detail::keepSubjects(
+    Profile &P, const std::function<bool(const std::string &)> &Keep) {
+  std::vector<SubjectTotals> Subjects = std::move(P.Subjects);
+  eraseIf(Subjects, [&](const SubjectTotals &S) {
+    return S.Name == OthersName ||
+           !(Keep(S.Name) ||
+             (S.Kind == InstantiationKind && Keep(templateOf(S.Name))));
+  });
+  // The subjects are whole, even where the units are not.
+  bool WasPartial = P.Origin.Partial;
+  keepUnits(P, [&](const UnitRecord &U) { return Keep(U.Name); });
+  P.Origin.Partial = WasPartial;
+  for (const SubjectTotals &S : Subjects)
+    P.TotalNs =
+        std::max({P.TotalNs, S.InclusiveNs.value_or(0), S.SelfNs.value_or(0)});
+  P.Subjects = std::move(Subjects);
 }

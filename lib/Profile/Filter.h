@@ -23,6 +23,16 @@ void keepPhases(Profile &P,
 void keepThreads(Profile &P,
                  const std::function<bool(const ThreadRecord &)> &Keep);
 
+/// Makes \p P the sum of those of its slowest units that \p Keep accepts. It is
+/// marked as partial if it had finished more units than it lists.
+void keepUnits(Profile &P, const std::function<bool(const UnitRecord &)> &Keep);
+
+/// Keeps the subjects whose names \p Keep accepts, and the instantiations of
+/// such templates. The phases become those of the slowest units with such
+/// names.
+void keepSubjects(Profile &P,
+                  const std::function<bool(const std::string &)> &Keep);
+
 /// Returns the summed self time of \p Phases or, if that is more, the inclusive
 /// time of one that has no self time.
 uint64_t leastTotalNs(const std::vector<PhaseTotals> &Phases);

@@ -3,6 +3,7 @@
 #include "Profile/Merger.h"
 #include "Profile/Fields.h"
 #include "Profile/Rankings.h"
+#include "Profile/Sort.h"
 
 #include <tuple>
 #include <utility>
@@ -106,13 +107,16 @@ std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
 
 void Merger::addUnits(const Profile &P,
                       const std::vector<PhaseIndex> &PhaseMap) {
-  for (const UnitRecord &From : P.Units) {
-    UnitRecord &To = Sum.Units.emplace_back(From);
-    nameFile(To.File, P);
-    for (PhaseDuration &Part : To.Phases)
-      Part.Phase = PhaseMap[Part.Phase];
+  for (auto List : {&Profile::Units, &Profile::SlowForSize}) {
+    for (const UnitRecord &From : P.*List) {
+      UnitRecord &To = (Sum.*List).emplace_back(From);
+      nameFile(To.File, P);
+      for (PhaseDuration &Part : To.Phases)
+        Part.Phase = PhaseMap[Part.Phase];
+    }
   }
   dropFastest(Sum.Units);
+  sortBy(Sum.SlowForSize, losesMore, Profile::MaxSlowest);
   for (const auto &[Kind, Totals] : P.UnitKinds)
     addInto(Sum.UnitKinds[Kind], Totals);
   Sum.UnloggedUnits = saturatingAdd(Sum.UnloggedUnits, P.UnloggedUnits);

@@ -13,6 +13,8 @@ phasetime_add_library(Report
   Tables/Layout.cpp
   Tables/Notes.cpp
   Tables/Sections.cpp
+  Tables/SeriesSections.cpp
+  Tables/SubjectSections.cpp
   Tables/TextLayout.cpp
   Tables/TreeSection.cpp
   Tables/UnitSections.cpp

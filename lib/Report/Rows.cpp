@@ -8,6 +8,13 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+std::string detail::withGroup(std::string_view Name, std::string_view Group) {
+  std::string Text(orUnnamed(Name));
+  if (!Group.empty())
+    Text.append(" [").append(Group).append("]");
+  return Text;
+}
+
 PhaseLabels::PhaseLabels(const Profile &P) : P(P) {
   for (PhaseIndex I = 0; I != P.Phases.size(); ++I) {
     const PhaseTotals &Phase = P.Phases[I];
@@ -15,8 +22,7 @@ PhaseLabels::PhaseLabels(const Profile &P) : P(P) {
         (I && P.Phases[I - 1].Name == Phase.Name) ||
         (I + 1 != P.Phases.size() && P.Phases[I + 1].Name == Phase.Name);
     if (IsShared && !Phase.Group.empty())
-      Qualified[I] =
-          std::string(orUnnamed(Phase.Name)) + " [" + Phase.Group + "]";
+      Qualified[I] = withGroup(Phase.Name, Phase.Group);
   }
 }
 
@@ -46,9 +52,11 @@ std::string detail::describeOpenScopes(const ThreadRecord &T,
 
 std::string detail::unitLabel(const UnitRecord &U) {
   std::string Name = demangled(orUnnamed(U.Name));
-  if (U.Result == Outcome::Succeeded)
-    return Name;
-  return Name + " (" + OutcomeNames[size_t(U.Result)] + ")";
+  std::string Ending = U.Reason;
+  if (U.Result != Outcome::Succeeded)
+    Ending =
+        OutcomeNames[size_t(U.Result)] + (Ending.empty() ? "" : ": " + Ending);
+  return Ending.empty() ? Name : Name + " (" + Ending + ")";
 }
 
 std::string detail::describePhases(const UnitRecord &U,

@@ -27,12 +27,16 @@ inline std::string_view orUnnamed(std::string_view Name) {
   return Name.empty() ? "(unnamed)" : Name;
 }
 
+/// Returns "name [group]", or the name alone if \p Group is empty.
+std::string withGroup(std::string_view Name, std::string_view Group);
+
 /// Returns what a thread is in, and for how long: "run (2.00 s) > gc (1.00
 /// ms)", followed by its unit, if it has one.
 std::string describeOpenScopes(const ThreadRecord &T,
                                const PhaseLabels &Labels);
 
-/// Returns a unit's demangled name, and its outcome unless it succeeded.
+/// Returns a unit's demangled name, with its outcome unless it succeeded, and
+/// its reason if it has one.
 std::string unitLabel(const UnitRecord &U);
 
 /// Returns where a unit's time went: "gvn 75.0%, inline 25.0%".

@@ -132,6 +132,8 @@ struct UnitRecord {
   Figure QueueWaitNs;
   /// The CPU time of its scopes, under Metric::Cpu.
   Figure CpuNs;
+  /// In Profile::SlowForSize, what units of its kind and size usually took.
+  Figure UsualNs;
 };
 
 /// The units of one kind that ended for one reason.
@@ -346,7 +348,7 @@ struct InputRecord {
 
 /// Where the time went, in one process or many.
 struct Profile {
-  /// The most entries that Units, RepeatedUnits and SlowestInputs hold.
+  /// The most entries that each list of units, and SlowestInputs, holds.
   static constexpr size_t MaxSlowest = 100;
   /// The most entries that PhaseTotals::SlowestUnits holds.
   static constexpr size_t MaxSlowestInPhase = 5;
@@ -406,6 +408,9 @@ struct Profile {
   std::vector<RepeatedUnit> RepeatedUnits;
   /// There were too many names to follow, so RepeatedUnits may count too few.
   bool RepeatsAreLowerBounds = false;
+  /// From a unit log, the units that took far longer than others of their kind
+  /// and input size, with the most time lost first.
+  std::vector<UnitRecord> SlowForSize;
   /// Finished units that the unit log had no room for.
   uint64_t UnloggedUnits = 0;
   /// Sorted by group, then name.
@@ -434,7 +439,7 @@ Profile merge(const Profile &A, const Profile &B);
 /// Returns what happened between two snapshots of one recording, which must not
 /// have been reset between them. An activation counts where it began. Maximum
 /// depths are those of \p Later, latency extremes are good to a bucket, and the
-/// timeline is left out.
+/// timeline and the series are left out.
 Profile difference(const Profile &Later, const Profile &Earlier);
 
 } // namespace phasetime

@@ -44,14 +44,15 @@ struct ReportOptions {
   TimeUnit Unit = TimeUnit::Seconds;
   /// Rows below this percentage of the total become one row.
   double FoldPercent = 0;
-  /// How many of the slowest units and inputs to list.
+  /// How many of the slowest units, subjects and inputs to list.
   unsigned NumSlowest = 10;
   /// Whether to add a table of threads. Metric::Cpu adds it too.
   bool ShowThreads = false;
   /// Whether to take the probes' estimated cost out of the times.
   bool SubtractOverhead = false;
-  /// Whether to add tables of each phase's slowest units, and of the units
-  /// that share a name.
+  /// Whether to list all of each phase's slowest units, not only the first.
+  /// Under the step clock or a manual one, that table and the table of repeated
+  /// units appear only with this.
   bool ShowUnitDetails = false;
   /// Whether the summary may use a terminal's colours.
   bool Color = false;

@@ -103,9 +103,7 @@ static void readUnitKind(JSONFields &J, Profile &P) {
     Entry.require("reason", Reason);
     Entry.require("count", Part.Count);
     Entry.read("wasted_ns", Part.WastedNs);
-    ReasonTotals &Sum = Totals.Reasons[Reason];
-    Sum.Count = saturatingAdd(Sum.Count, Part.Count);
-    Sum.WastedNs = saturatingAdd(Sum.WastedNs, Part.WastedNs);
+    phasetime::detail::addInto(Totals.Reasons[Reason], Part);
   });
   phasetime::detail::addInto(P.UnitKinds[Kind], Totals);
 }
@@ -329,6 +327,8 @@ Profile ProfileReader::read(JSONFields &J) {
             [&](JSONFields &T) { readThread(T, P.Threads.emplace_back()); });
   J.objects("units",
             [&](JSONFields &U) { readUnit(U, P.Units.emplace_back()); });
+  J.objects("slow_for_size",
+            [&](JSONFields &U) { readUnit(U, P.SlowForSize.emplace_back()); });
   J.objects("unit_kinds", [&](JSONFields &Kind) { readUnitKind(Kind, P); });
   J.objects("counters",
             [&](JSONFields &C) { readCounter(C, P.Counters.emplace_back()); });

@@ -133,10 +133,12 @@ static void writeUnitKind(JSONWriter &J, std::string_view Kind,
 }
 
 static void writeUnits(JSONWriter &J, const Profile &P) {
-  J.key("units").objects(P.Units, [&](const UnitRecord &U) {
+  auto WriteUnit = [&](const UnitRecord &U) {
     writeUnitMembers(J, U);
     writeDurations(J, "phases", P, U.Phases);
-  });
+  };
+  J.key("units").objects(P.Units, WriteUnit);
+  writeList(J, "slow_for_size", P.SlowForSize, WriteUnit);
   writeList(J, "unit_kinds", P.UnitKinds, [&](const auto &Entry) {
     writeUnitKind(J, Entry.first, Entry.second);
   });

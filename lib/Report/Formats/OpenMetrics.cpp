@@ -18,6 +18,7 @@ using llvm::StringRef;
 static constexpr size_t MaxPhases = 2000;
 static constexpr size_t MaxCounters = 2000;
 static constexpr size_t MaxKinds = 100;
+static constexpr size_t MaxReasons = 500;
 
 namespace {
 
@@ -51,7 +52,9 @@ public:
 
   void phases();
   void units();
+  void reasons();
   void counters();
+  void gauges();
   void process();
 
 private:
@@ -208,16 +211,47 @@ void MetricWriter::units() {
   family("unit_duration_seconds", "histogram", "Durations of finished units.");
   for (const auto &[Labels, Totals] : Series)
     histogram(Labels, Totals.Latency, UnitBuckets);
+  family("unit_cpu_seconds_total", "counter", "CPU time of finished units.");
+  for (const auto &[Labels, Totals] : Series)
+    sample(Labels, Totals.CpuNs, Seconds);
+  family("unit_queue_wait_seconds", "histogram",
+         "Time that finished units had waited in a queue.");
+  for (const auto &[Labels, Totals] : Series)
+    if (Totals.QueueWait.Count)
+      histogram(Labels, Totals.QueueWait, UnitBuckets);
+  family("units_unlogged_total", "counter", "Units that the unit log dropped.");
+  if (P.UnloggedUnits)
+    sample("", P.UnloggedUnits);
+}
+
+void MetricWriter::reasons() {
+  auto LabelsOf = [](StringRef Kind, StringRef Reason) {
+    return label("kind", Kind) + label("reason", Reason);
+  };
+  const std::string Overflow = LabelsOf(OverflowName, OverflowName);
+  SeriesMap<ReasonTotals> Series;
+  for (const auto &[Kind, Totals] : P.UnitKinds)
+    for (const auto &[Reason, From] : Totals.Reasons)
+      addInto(Series.get(LabelsOf(Kind, Reason), MaxReasons, Overflow), From);
+
+  family("unit_reasons_total", "counter", "Units that ended for a reason.");
+  for (const auto &[Labels, Totals] : Series)
+    sample(Labels, Totals.Count);
+  family("unit_wasted_seconds_total", "counter",
+         "Time of the units that did not succeed, by reason.");
+  for (const auto &[Labels, Totals] : Series)
+    sample(Labels, Totals.WastedNs, Seconds);
+}
+
+static std::string nameLabels(StringRef Name, StringRef Group) {
+  return label("name", Name) + label("group", Group);
 }
 
 void MetricWriter::counters() {
-  auto LabelsOf = [](StringRef Name, StringRef Group) {
-    return label("name", Name) + label("group", Group);
-  };
-  const std::string Overflow = LabelsOf(OverflowName, "");
+  const std::string Overflow = nameLabels(OverflowName, "");
   SeriesMap<Figure> Series;
   for (const CounterValue &C : P.Counters)
-    addInto(Series.get(LabelsOf(C.Name, C.Group), MaxCounters, Overflow),
+    addInto(Series.get(nameLabels(C.Name, C.Group), MaxCounters, Overflow),
             C.Value);
   family("events_total", "counter", "The host's named counters.");
   for (const auto &[Labels, Value] : Series)
@@ -229,6 +263,23 @@ void MetricWriter::counters() {
       sample(label("type", F.Key), P.Misuse.*F.Member);
 }
 
+void MetricWriter::gauges() {
+  const std::string Overflow = nameLabels(OverflowName, "");
+  SeriesMap<GaugeValue> Series;
+  for (const GaugeValue &From : P.Gauges) {
+    GaugeValue &To =
+        Series.get(nameLabels(From.Name, From.Group), MaxCounters, Overflow);
+    To.Last = std::max(To.Last, From.Last);
+    To.Peak = std::max(To.Peak, From.Peak);
+  }
+  family("level", "gauge", "The host's named gauges.");
+  for (const auto &[Labels, G] : Series)
+    sample(Labels, G.Last);
+  family("level_peak", "gauge", "The highest value of each gauge so far.");
+  for (const auto &[Labels, G] : Series)
+    sample(Labels, G.Peak);
+}
+
 void MetricWriter::process() {
   family("recorded_seconds_total", "counter", "Self time of all phases.");
   sample("", P.TotalNs, Seconds);
@@ -236,6 +287,11 @@ void MetricWriter::process() {
   sample("", P.ElapsedNs, Seconds);
   family("samples_total", "counter", "Ticks of the sampler.");
   sample("", P.Samples);
+  family("process_cpu_seconds_total", "counter",
+         "CPU time of the whole process.");
+  sample("", P.ProcessCpuNs, Seconds);
+  family("peak_memory_bytes", "gauge", "The most memory that was resident.");
+  sample("", P.PeakMemoryBytes);
   if (!P.Process)
     return;
   family("published_timestamp_seconds", "gauge", "When this was written.");
@@ -250,6 +306,8 @@ void detail::writeOpenMetrics(const Profile &P, TextBuffer &OS,
   Writer.process();
   Writer.phases();
   Writer.units();
+  Writer.reasons();
   Writer.counters();
+  Writer.gauges();
   OS << "# EOF\n";
 }

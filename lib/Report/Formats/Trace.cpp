@@ -3,6 +3,7 @@
 #include "Profile/Fields.h"
 #include "Report/Formats.h"
 #include "Report/Formats/JSON.h"
+#include "Report/Rows.h"
 #include "Report/Stacks.h"
 
 #include <tuple>
@@ -90,9 +91,7 @@ void EventWriter::timeline(const Timeline &T) {
 
 void EventWriter::track(const TimelineTrack &Track) {
   // Viewers tell tracks apart by name alone.
-  std::string Name = Track.Name;
-  if (!Track.Group.empty())
-    Name += " [" + Track.Group + "]";
+  std::string Name = withGroup(Track.Name, Track.Group);
   for (const TimelineTrack::Sample &Sample : Track.Samples)
     J.object([&] {
       common(Name, Track.Group, "C", 0, Sample.AtNs);

@@ -34,6 +34,10 @@ static const UnitInfo &infoOf(TimeUnit Unit) {
   return Units[size_t(Unit)];
 }
 
+void Column::fit(std::string_view Text, size_t MaxWidth) {
+  Width = std::max(Width, std::min(Text.size(), MaxWidth));
+}
+
 void TableHead::addPercentiles() {
   for (const char *Name : {"p50", "p90", "p99", "Max"})
     Columns.push_back({Name, Column::Duration});
@@ -74,6 +78,7 @@ void Layout::figure(const Figure &Value) {
     Text += Info.Symbol;
     break;
   case Column::Plain:
+  case Column::Chart:
     Text = NumberText(*Value).str();
     break;
   }
@@ -93,6 +98,24 @@ void Layout::percentiles(const Histogram &H) {
     figure(H.Count ? Figure(H.percentile(Percent)) : std::nullopt);
 }
 
+void Layout::chart(const std::vector<uint64_t> &Values) {
+  constexpr int NumHeights = 8;
+  uint64_t Greatest = 0;
+  for (uint64_t Value : Values)
+    Greatest = std::max(Greatest, Value);
+  std::string Bars;
+  for (uint64_t Value : Values) {
+    if (!Value) {
+      Bars += '.';
+      continue;
+    }
+    // U+2581 to U+2588 are blocks of one to eight eighths.
+    int Height = int(double(Value) / double(Greatest) * NumHeights + 0.5);
+    Bars.append("\xe2\x96") += char(0x80 + std::max(Height, 1));
+  }
+  text(Bars);
+}
+
 void Layout::endRow(const RowName &Row) {
   assert(NextColumn == Head.Columns.size() && "one cell for each column");
   drawName(Row);
@@ -110,7 +133,7 @@ std::string Layout::totalLine(const Profile &P) const {
 }
 
 size_t Layout::widthOf(const Column &C) const {
-  if (C.Type == Column::Plain)
+  if (C.Type == Column::Plain || C.Type == Column::Chart)
     return C.Width;
   return infoOf(Unit).Width +
          std::string_view(C.Type == Column::Share ? " (100.0%)" : " ms").size();

@@ -22,7 +22,9 @@ struct Column {
     /// to nothing, so they give way to the unit that suits each value.
     Duration,
     /// An integer, or text.
-    Plain
+    Plain,
+    /// What Layout::chart() draws.
+    Chart
   };
 
   std::string_view Title;
@@ -30,6 +32,9 @@ struct Column {
   uint64_t Whole = 0;
   /// The room that the widest cell needs, if it is more than the title's.
   size_t Width = 0;
+
+  /// Makes room for a cell that holds \p Text, up to \p MaxWidth.
+  void fit(std::string_view Text, size_t MaxWidth = 24);
 };
 
 struct TableHead {
@@ -68,6 +73,9 @@ public:
   /// Adds a cell that shows how many of something went by in each second.
   void rate(const Figure &Amount, uint64_t Ns);
   void percentiles(const Histogram &H);
+  /// Adds a cell with a bar for each of \p Values, as high as its share of the
+  /// greatest. The column's Width must be their number.
+  void chart(const std::vector<uint64_t> &Values);
   void text(std::string_view Text) { addCell(Text, std::nullopt); }
   void endRow(const RowName &Row);
   virtual void endTable() {}

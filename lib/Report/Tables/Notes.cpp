@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Report/Overhead.h"
 #include "Report/Tables/Sections.h"
@@ -45,6 +46,56 @@ static std::string misuseNote(const MisuseCounts &Misuse) {
   return Parts.empty() ? "" : "Misuse: " + joined(Parts, ", ") + ".";
 }
 
+static std::string misusedNote(const Profile &P) {
+  if (P.MisusedPhases.empty() || isReproducible(P))
+    return "";
+  static constexpr const char *Descriptions[] = {
+      "left when not open", "skipped", "begun before timing",
+      "entered elsewhere and left"};
+  std::vector<std::string> Parts;
+  Parts.reserve(P.MisusedPhases.size());
+  for (const MisuseRecord &M : P.MisusedPhases)
+    Parts.push_back(std::string(orUnnamed(M.Phase)) + " was " +
+                    Descriptions[size_t(M.Kind)] +
+                    (M.Thread.empty() ? "" : " on thread " + M.Thread));
+  return "Misused: " + joined(Parts, "; ") + ".";
+}
+
+static std::string noteIf(bool Applies, const char *Text) {
+  return Applies ? Text : "";
+}
+
+static std::string unloggedNote(const Profile &P) {
+  if (!P.UnloggedUnits)
+    return "";
+  return "Unlogged: the unit log dropped " + plural(P.UnloggedUnits, "unit") +
+         ", which finished faster than it could be written.";
+}
+
+static std::string deeperNote(const Profile &P) {
+  uint64_t Ns = deeperNs(P, P.Tree);
+  if (!Ns)
+    return "";
+  return "Deeper: the call tree was full, so it shows " + formatDuration(Ns) +
+         " (" + std::string(NumberText(percentOf(Ns, P.TotalNs), 1)) +
+         "%) as " + DeeperName +
+         "; raise -time-phases-tree-nodes to see inside.";
+}
+
+static std::string coverageNote(const Profile &P, const Figures &Sum) {
+  // Loading a program takes a few milliseconds that no scope can cover.
+  constexpr uint64_t LeastUncoveredNs = 20000000;
+  uint64_t CoveredNs = Sum.SelfCpuNs.value_or(P.TotalNs);
+  uint64_t UncoveredNs = saturatingSub(P.ProcessCpuNs.value_or(0), CoveredNs);
+  if (UncoveredNs <= CoveredNs || UncoveredNs < LeastUncoveredNs ||
+      isReproducible(P))
+    return "";
+  uint64_t WholeNs = CoveredNs + UncoveredNs;
+  return "Coverage: the phases cover only " +
+         std::string(NumberText(percentOf(CoveredNs, WholeNs), 1)) +
+         "% of the process's " + formatDuration(WholeNs) + " of CPU time.";
+}
+
 static std::string overflowNote(const Profile &P) {
   if (!P.find(OverflowName) && !P.UnitKinds.count(OverflowName))
     return "";
@@ -80,7 +131,10 @@ static std::string memoryNote(const Provenance &Origin) {
   for (const std::string &Source : Origin.MemorySources)
     Parts.push_back(Source == "hook"          ? "bytes that the host reported"
                     : Source == "page-faults" ? "bytes of pages first touched"
-                                              : Source);
+                    : Source == "ggc" ? "bytes that GCC's collector allocated"
+                    : Source == "malloc" ? "growth of the heap"
+                    : Source == "rss"    ? "growth of resident memory"
+                                         : Source);
   return "Memory: " + joined(Parts, "; ") + ".";
 }
 
@@ -121,12 +175,24 @@ static std::string overheadNote(const Profile &P, uint64_t NumScopes,
 }
 
 void Sections::notes() {
-  for (const std::string &Note :
-       {openNote(P, Labels), misuseNote(P.Misuse), overflowNote(P),
-        overlapNote(P), sampledNote(P), memoryNote(P.Origin),
-        machineNote(P.Origin),
-        overheadNote(P, Sum.Count.value_or(0), Options.SubtractOverhead,
-                     Rows.Shown, Labels)})
+  const std::string Notes[] = {
+      openNote(P, Labels), misuseNote(P.Misuse), misusedNote(P),
+      noteIf(P.Origin.Partial, "Partial: part of the source is missing, so "
+                               "rows may be absent and sums too low."),
+      noteIf(P.Origin.CountsAreLowerBounds,
+             "Counts: the source dropped short events, so counts are lower "
+             "bounds."),
+      noteIf(P.Origin.NestingLost,
+             "Nesting: the source lost its indentation, so "
+             "only inclusive times are known."),
+      unloggedNote(P), overflowNote(P),
+      // The flat table leaves nothing out.
+      HasDrawnTree || !isReproducible(P) ? deeperNote(P) : "", overlapNote(P),
+      sampledNote(P), memoryNote(P.Origin), machineNote(P.Origin),
+      overheadNote(P, Sum.Count.value_or(0), Options.SubtractOverhead,
+                   Rows.Shown, Labels),
+      coverageNote(P, Sum)};
+  for (const std::string &Note : Notes)
     if (!Note.empty())
       Out.note(Note);
 }

@@ -57,12 +57,14 @@ void Sections::beginPhaseTable(std::string_view Title) {
                   {"Count"},
                   {"Recursive"}}};
   addMetricColumns(Head);
+  if (ShowsInclusiveMemory)
+    Head.Columns.push_back({"Incl. Memory"});
   Head.Summary = Out.totalLine(P);
   Out.beginTable(std::move(Head));
 }
 
-void Sections::phaseRow(const Figures &F, const RowName &Row,
-                        bool HasInclusive) {
+void Sections::phaseRow(const Figures &F, const RowName &Row, bool HasInclusive,
+                        const Figure &InclusiveMemory) {
   Out.figure(F.SelfNs);
   if (HasInclusive)
     Out.figure(F.InclusiveNs);
@@ -71,6 +73,10 @@ void Sections::phaseRow(const Figures &F, const RowName &Row,
   Out.figure(F.Count);
   Out.figure(F.RecursiveCount);
   metricCells(F);
+  if (ShowsInclusiveMemory && HasInclusive)
+    Out.figure(InclusiveMemory);
+  else if (ShowsInclusiveMemory)
+    Out.text("");
   Out.endRow(Row);
 }
 
@@ -86,9 +92,15 @@ void Sections::endPhaseTable() {
 }
 
 void Sections::phases() {
+  // Some subjects, picked out of a profile, have no phases to go with them.
+  if (P.Phases.empty() && !P.Subjects.empty())
+    return;
+  for (const PhaseTotals &Phase : P.Phases)
+    ShowsInclusiveMemory |= Phase.InclusiveMemoryBytes.has_value();
   beginPhaseTable("Phase timing report");
   for (PhaseIndex I : Rows.Shown)
-    phaseRow(P.Phases[I], {Labels[I]}, /*HasInclusive=*/true);
+    phaseRow(P.Phases[I], {Labels[I]}, /*HasInclusive=*/true,
+             P.Phases[I].InclusiveMemoryBytes);
   if (Rows.NumFolded)
     phaseRow(Rows.Folded, {foldedName(Rows.NumFolded)}, /*HasInclusive=*/false);
   endPhaseTable();
@@ -99,9 +111,17 @@ void Sections::details() {
   groups();
   suspensions();
   latencies();
+  series();
+  gauges();
   threads();
   unitKinds();
+  queueWaits();
+  reasons();
   slowestUnits();
+  slowestUnitsByPhase();
+  slowForSize();
+  repeatedUnits();
+  subjects();
   slowestInputs();
 }
 

@@ -26,15 +26,26 @@ private:
   void suspensions();
   void latencies();
   void threads();
+  void series();
+  void gauges();
   void unitKinds();
+  void queueWaits();
+  void reasons();
   void slowestUnits();
+  void slowestUnitsByPhase();
+  void slowForSize();
+  void repeatedUnits();
+  void subjects();
   void slowestInputs();
 
   void beginPhaseTable(std::string_view Title);
-  void phaseRow(const Figures &F, const RowName &Row, bool HasInclusive);
+  void phaseRow(const Figures &F, const RowName &Row, bool HasInclusive,
+                const Figure &InclusiveMemory = {});
   void endPhaseTable();
   void addMetricColumns(TableHead &Head) const;
   void metricCells(const Figures &F);
+  /// Whether to add the tables of units that a released report did not have.
+  bool showsUnitDetails() const;
 
   const Profile &P;
   const ReportOptions &Options;
@@ -43,6 +54,8 @@ private:
   const PhaseRows Rows;
   /// The sum over all phases.
   const Figures Sum;
+  bool HasDrawnTree = false;
+  bool ShowsInclusiveMemory = false;
 };
 
 } // namespace phasetime::detail

@@ -37,8 +37,10 @@ void TextLayout::drawHead() {
 }
 
 void TextLayout::drawCell(std::string_view Text, std::optional<double>) {
-  size_t Width = std::max(Widths[NextColumn], Text.size() + Gap - 1);
-  writeTerminalSafe(OS.indent(Width - Text.size()), Text);
+  const Column &C = Head.Columns[NextColumn];
+  size_t Size = C.Type == Column::Chart ? C.Width : Text.size();
+  size_t Width = std::max(Widths[NextColumn], Size + Gap - 1);
+  writeTerminalSafe(OS.indent(Width - Size), Text);
 }
 
 void TextLayout::drawName(const RowName &Row) {

@@ -73,6 +73,7 @@ void Sections::tree() {
       Pending.push_back({Depth, *It, /*IsFold=*/false});
   };
 
+  HasDrawnTree = true;
   beginPhaseTable("Phase call tree");
   std::string Name;
   for (PushChildren(Top, 0); !Pending.empty();) {

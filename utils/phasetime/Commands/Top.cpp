@@ -39,8 +39,7 @@ public:
                IntervalNs, phasetime::detail::parseDuration);
     Parser.addUnsigned("count", "N", "Stop after N refreshes", Count);
     Parser.addUnsigned("rows", "N",
-                       "Phases and units to list for a process (default 10)",
-                       MaxRows);
+                       "Rows in each table of a process (default 10)", MaxRows);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
@@ -183,8 +182,9 @@ const Subcommand tool::TopSubcommand = {
     "-time-phases-interval:\n"
     "what each thread is in, each phase's share and rate since the last "
     "refresh,\n"
-    "and the units. On a terminal it runs until Ctrl-C. Into a pipe it prints\n"
-    "plain lines until every process is gone.",
+    "units, gauges and counters. On a terminal it runs until Ctrl-C. Into a "
+    "pipe\n"
+    "it prints plain lines until every process is gone.",
     "vm -time-phases -time-phases-format=json -time-phases-interval=1s \\\n"
     "   -time-phases-output=live/ &\n"
     "phasetime top live/\n"

@@ -4,6 +4,7 @@
 
 #include "Host/Process.h"
 #include "Profile/Fields.h"
+#include "Profile/Sort.h"
 #include "Report/Rows.h"
 #include "Report/Tables/Layout.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -18,13 +19,14 @@ using llvm::raw_ostream;
 static constexpr uint64_t Second = 1000000000;
 /// A report is stale once it is this many intervals old, plus a second.
 static constexpr uint64_t StaleIntervals = 3;
+/// The room for a counter or a gauge.
+static constexpr size_t NumberWidth = 12;
 
 /// Returns whether \p Later continues \p Earlier: the same recording, with no
 /// reset between them.
 static bool continues(const Profile &Later, const Profile &Earlier) {
   auto Identity = [](const Profile &P) {
-    ProcessInfo Info = P.Process.value_or(ProcessInfo());
-    return std::make_pair(Info.Id, Info.StartUnixNs);
+    return runId(P.Process.value_or(ProcessInfo()));
   };
   return Identity(Later) == Identity(Earlier) && Earlier.ElapsedNs &&
          Later.ElapsedNs >= Earlier.ElapsedNs &&
@@ -32,7 +34,8 @@ static bool continues(const Profile &Later, const Profile &Earlier) {
 }
 
 void TopView::update(Profile P) {
-  if (!continues(P, Latest))
+  if (!continues(P, Latest) || (P.ElapsedNs == Latest.ElapsedNs &&
+                                P.Counters.size() != Latest.Counters.size()))
     Recent.reset();
   else if (P.ElapsedNs != Latest.ElapsedNs)
     Recent = difference(P, Latest);
@@ -140,6 +143,43 @@ static void writeSlowestUnits(Layout &Out, const Profile &P, unsigned MaxRows) {
   Out.endTable();
 }
 
+static void writeCounters(Layout &Out, const Profile &Latest,
+                          const Profile &Window, unsigned MaxRows) {
+  // difference() keeps every counter, so the two lists agree.
+  std::vector<uint32_t> Busiest =
+      sortedOrder(Window.Counters.size(), [&](uint32_t A, uint32_t B) {
+        return Window.Counters[A].Value > Window.Counters[B].Value;
+      });
+  FirstFew Listed(Busiest, MaxRows);
+  if (Listed.empty())
+    return;
+  Out.beginTable({"",
+                  {{"Total", Column::Plain, 0, NumberWidth}, {"Per Second"}},
+                  "Counter"});
+  for (uint32_t I : Listed) {
+    Out.figure(Latest.Counters[I].Value);
+    Out.rate(Window.Counters[I].Value, Window.ElapsedNs.value_or(0));
+    Out.endRow({withGroup(Latest.Counters[I].Name, Latest.Counters[I].Group)});
+  }
+  Out.endTable();
+}
+
+static void writeGauges(Layout &Out, const Profile &P, unsigned MaxRows) {
+  FirstFew Listed(P.Gauges, MaxRows);
+  if (Listed.empty())
+    return;
+  Out.beginTable({"",
+                  {{"Now", Column::Plain, 0, NumberWidth},
+                   {"Peak", Column::Plain, 0, NumberWidth}},
+                  "Gauge"});
+  for (const GaugeValue &G : Listed) {
+    Out.figure(G.Last);
+    Out.figure(G.Peak);
+    Out.endRow({withGroup(G.Name, G.Group)});
+  }
+  Out.endTable();
+}
+
 void TopView::writeTables(raw_ostream &OS, unsigned MaxRows) const {
   const Profile &Window = Recent ? *Recent : Latest;
   OS << "\n=== " << name();
@@ -152,5 +192,7 @@ void TopView::writeTables(raw_ostream &OS, unsigned MaxRows) const {
   writeThreads(Out, Latest);
   writePhases(Out, Window, MaxRows);
   writeUnitKinds(Out, Window);
+  writeGauges(Out, Latest, MaxRows);
+  writeCounters(Out, Latest, Window, MaxRows);
   writeSlowestUnits(Out, Latest, MaxRows);
 }
