@@ -37,7 +37,10 @@ static std::string throughJSON(StringRef JSON) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  Expected<Profile> P = read({reinterpret_cast<const char *>(Data), Size});
+  StringRef Bytes(reinterpret_cast<const char *>(Data), Size);
+  consumeError(
+      importer::splitOutput(Bytes, "output", [](const Twine &) {}).takeError());
+  Expected<Profile> P = read(Bytes);
   if (!P) {
     consumeError(P.takeError());
     return 0;
@@ -49,7 +52,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     report_fatal_error("a profile changed on its way through JSON");
 
   // One report a run keeps the fuzzer's attention on the readers.
-  constexpr size_t NumFormats = size_t(Format::HTML) + 1;
+  constexpr size_t NumFormats = size_t(Format::Summary) + 1;
   Format Kind = Format(Size % NumFormats);
   write(*P, Kind);
   phasetime::detail::keepThreads(

@@ -31,8 +31,8 @@ namespace {
 struct Event {
   std::string_view Type, Name, Category;
   std::optional<JSONValue> Start, Duration, Process, Thread, Id, Args;
-  /// Whether the id means the same in every process.
-  bool IdIsGlobal = false;
+  /// Whether the id is known to mean something only within its process.
+  bool IdIsLocal = false;
 
   explicit Event(JSONObject Object);
   void readScopedId(JSONValue Scoped);
@@ -65,6 +65,22 @@ enum class Detail {
   Module
 };
 
+/// What the two ends of a span have in common.
+struct PairKey {
+  enum { OnThread, LocalId, AnyId } Kind;
+  int64_t Process, ThreadOrId;
+  std::string Name;
+
+  /// Returns the key under which to seek an end in any process that may hold it.
+  PairKey widened() const {
+    return {Kind, Kind == AnyId ? 0 : Process, ThreadOrId, Name};
+  }
+  bool operator<(const PairKey &Other) const {
+    return std::tie(Kind, Process, ThreadOrId, Name) <
+           std::tie(Other.Kind, Other.Process, Other.ThreadOrId, Other.Name);
+  }
+};
+
 /// A span that awaits its end.
 struct BegunSpan {
   TraceThread *Thread;
@@ -93,6 +109,7 @@ private:
   Span begin(const Event &E, int64_t StartNs);
   void end(TraceThread &Thread, const Span &S, StringRef Named, bool IsAsync);
   void pair(const Event &E, int64_t TimeNs);
+  void pairTheRest();
   bool droppedShortEvents(const Profile &P) const;
 
   Input &In;
@@ -103,9 +120,9 @@ private:
   std::vector<Detail> Details;
   StringMap<uint32_t> SourceFunctions, Functions;
   StringMap<int64_t> TextIds;
-  /// By process, thread or id, and name.
-  std::map<std::tuple<int64_t, int64_t, std::string>, std::vector<BegunSpan>>
-      Begun;
+  std::map<PairKey, std::vector<BegunSpan>> Begun;
+  /// The times of the async ends that found no beginning in their process.
+  std::map<PairKey, std::multiset<int64_t>> LoneEnds;
 
   /// What LLVM's traces have.
   std::set<std::string> Modules;
@@ -151,8 +168,8 @@ Event::Event(JSONObject Object) {
 
 void Event::readScopedId(JSONValue Scoped) {
   JSONValue Value;
-  IdIsGlobal = !Scoped["global"].get(Value);
-  if (IdIsGlobal || !Scoped["local"].get(Value))
+  IdIsLocal = !Scoped["local"].get(Value);
+  if (IdIsLocal || !Scoped["global"].get(Value))
     Id = Value;
 }
 
@@ -275,14 +292,16 @@ void TraceReader::end(TraceThread &Thread, const Span &S, StringRef Named,
 /// pair up by their id and name.
 void TraceReader::pair(const Event &E, int64_t TimeNs) {
   bool IsAsync = E.Type != "B" && E.Type != "E";
-  int64_t Scope = IsAsync && E.IdIsGlobal ? INT64_MAX : idOf(E.Process);
-  auto Entry = Begun
-                   .try_emplace({Scope, idOf(IsAsync ? E.Id : E.Thread),
-                                 IsAsync ? "/" + std::string(E.Name) : ""})
-                   .first;
+  PairKey Key = {PairKey::OnThread, idOf(E.Process), idOf(E.Thread), ""};
+  if (IsAsync)
+    Key = {E.IdIsLocal ? PairKey::LocalId : PairKey::AnyId, Key.Process,
+           idOf(E.Id), std::string(E.Name)};
+  auto Entry = Begun.try_emplace(std::move(Key)).first;
   std::vector<BegunSpan> &Stack = Entry->second;
   if (E.Type == "B" || E.Type == "b" || E.Type == "S") {
     Stack.push_back({&threadOf(E), begin(E, TimeNs), E.detail().str()});
+  } else if (Stack.empty() && IsAsync) {
+    LoneEnds[Entry->first.widened()].insert(TimeNs);
   } else if (Stack.empty()) {
     ++NumUnpaired;
   } else {
@@ -293,6 +312,25 @@ void TraceReader::pair(const Event &E, int64_t TimeNs) {
   }
   if (Stack.empty())
     Begun.erase(Entry);
+}
+
+/// An async span may end in another process, or earlier in the file.
+void TraceReader::pairTheRest() {
+  for (auto &[Key, Stack] : Begun) {
+    std::multiset<int64_t> &Ends = LoneEnds[Key.widened()];
+    for (auto &[Thread, S, Named] : reverse(Stack)) {
+      auto End = Ends.lower_bound(S.StartNs);
+      if (End == Ends.end()) {
+        ++NumUnpaired;
+        continue;
+      }
+      S.EndNs = *End;
+      end(*Thread, S, Named, /*IsAsync=*/true);
+      Ends.erase(End);
+    }
+  }
+  for (const auto &Entry : LoneEnds)
+    NumUnpaired += Entry.second.size();
 }
 
 Error TraceReader::add(JSONValue Element) {
@@ -331,7 +369,7 @@ Error TraceReader::add(JSONValue Element) {
   // LLVM adds a sum for each name, on a thread that it makes up.
   if (StringRef Name = E.Name; !*StartNs && !IsOurs &&
                                Name.consume_front("Total ") &&
-                               E.arg<double>("count")) {
+                               E.arg<JSONValue>("count")) {
     StatedCounts[Name] += E.arg<uint64_t>("count").value_or(0);
     return Error::success();
   }
@@ -367,8 +405,7 @@ static void restoreCounts(Profile &P, std::map<PhaseIndex, Figure> &Counts) {
 }
 
 Error TraceReader::finish() && {
-  for (const auto &Entry : Begun)
-    NumUnpaired += Entry.second.size();
+  pairTheRest();
   bool IsEmpty = all_of(Trace.Threads, [](const auto &Thread) {
     return Thread.second.Nested.empty() && Thread.second.Async.empty();
   });

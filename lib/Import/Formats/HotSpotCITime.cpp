@@ -32,7 +32,7 @@ public:
   bool addLine(StringRef Line, Input &In);
   /// Says that the rows after the last have been cut out.
   void addGap();
-  bool hasFigures() const { return StatedNs || !Compiler.empty(); }
+  bool hasFigures() const { return StatedNs || LongestNs || !Compiler.empty(); }
   Profile finish() &&;
 
 private:
@@ -40,7 +40,7 @@ private:
 
   RowTable Table;
   Figure StatedNs;
-  uint64_t CompilersNs = 0;
+  uint64_t CompilersNs = 0, LongestNs = 0;
   bool NestingLost = false;
 
   /// The compiler whose rows are being read.
@@ -66,6 +66,18 @@ private:
 };
 } // namespace
 
+/// Text that only this format has.
+static constexpr StringLiteral Landmarks[] = {"Individual compiler times",
+                                              "Accumulated compiler times",
+                                              "Detailed C1 Timings",
+                                              "C1 Compile Time:",
+                                              "C2 Compile Time:",
+                                              "Build HIR:",
+                                              "Emit LIR:",
+                                              "Linear Scan:",
+                                              "IdealLoop:",
+                                              "Ctor Chaitin:"};
+
 /// Returns the compiler whose rows \p Label heads, or else nothing.
 static StringRef compilerOf(StringRef Label) {
   if (Label == "Detailed C1 Timings")
@@ -86,17 +98,17 @@ static bool isStatistic(StringRef Line) {
 
 void CITimeReport::endCompiler() {
   size_t TopIndent = SIZE_MAX;
-  uint64_t TopNs = 0, LongestNs = 0;
+  uint64_t TopNs = 0, MaxNs = 0;
   for (const IndentedRow &Row : Rows) {
     TopIndent = std::min(TopIndent, Row.Indent);
     if (Row.Indent == TopIndent)
       TopNs = saturatingAdd(TopNs, Row.InclusiveNs);
-    LongestNs = std::max(LongestNs, Row.InclusiveNs);
+    MaxNs = std::max(MaxNs, Row.InclusiveNs);
   }
   bool IsFlat = Rows.size() > size_t(HeadingIsRow) &&
                 Rows[HeadingIsRow].Indent <= HeadingIndent;
   NestingLost |= IsFlat;
-  CompilersNs = saturatingAdd(CompilersNs, IsFlat ? LongestNs : TopNs);
+  CompilersNs = saturatingAdd(CompilersNs, IsFlat ? MaxNs : TopNs);
 
   constexpr uint64_t RoundingNs = 500000;
   if (IsFlat)
@@ -132,7 +144,8 @@ bool CITimeReport::addLine(StringRef Line, Input &In) {
   } else if (Row.Name == "Total compilation time") {
     StatedNs = *Ns;
   } else if (Compiler.empty()) {
-    // The same time again, by kind of compilation.
+    // The same time again by kind of compilation, or rows without a heading.
+    LongestNs = std::max(LongestNs, *Ns);
     Table.addInclusive("", {Row.Name, *Ns});
   } else {
     Row.InclusiveNs = *Ns;
@@ -150,16 +163,14 @@ Profile CITimeReport::finish() && {
   endCompiler();
   // The stated total leaves out stubs and unfinished compilations.
   Profile P = std::move(Table).finish(
-      source::HotSpot, std::max(StatedNs.value_or(0), CompilersNs));
+      source::HotSpot, std::max({StatedNs.value_or(0), CompilersNs, LongestNs}));
   P.Origin.NestingLost = NestingLost;
   return P;
 }
 
 size_t HotSpotReader::findStart(StringRef Line) const {
   size_t Start = StringRef::npos;
-  for (StringRef Words :
-       {"Individual compiler times", "Accumulated compiler times",
-        "Detailed C1 Timings", "C1 Compile Time:", "C2 Compile Time:"})
+  for (StringRef Words : Landmarks)
     Start = std::min(Start, Line.find(Words));
   return Start;
 }
@@ -198,12 +209,18 @@ Expected<bool> HotSpotReader::read(StringRef Line, Input &In) {
   return true;
 }
 
+/// Any program may print such rows, so a landmark must be among the first.
 bool HotSpotReader::readStray(StringRef Line, Input &In) {
-  StringRef Label = Line.split(':').first.trim();
-  bool IsTotal = Label == "Total compilation time" &&
-                 In.peekLine().contains("Standard compilation");
-  if (Report || (!IsTotal && compilerOf(Label).empty()))
+  constexpr unsigned RowsToTry = 16;
+  if (Report)
     return false;
+  StringRef Rest = In.rest(), Row = Line;
+  for (unsigned I = 0; findStart(Row) != indentOf(Row); ++I) {
+    StringRef Time = Row.split(':').second;
+    if (I == RowsToTry || !consumeSeconds(Time, 3) || !consumeWord(Time, "s"))
+      return false;
+    Row = takeLineFrom(Rest);
+  }
   In.noteExcerpt(Line);
   IsTrimmed = true;
   LastLine = Line;

@@ -74,7 +74,7 @@ private:
   /// The one that last took a row comes last.
   std::vector<OpenTable> Open;
   bool SawTable = false, SawTotalLast = false, AfterRule = false;
-  bool LacksRows = false;
+  bool AfterGap = false, LacksRows = false;
   /// Whether several jobs have printed at once.
   bool Shuffled = false;
   /// What has been seen of the next table's heading, and where that ends.
@@ -231,7 +231,7 @@ OpenTable &LLVMReader::openTable(StringRef FirstLine, Input &In) {
   Table.StatedNs = std::exchange(StatedNs, std::nullopt);
   Title = "";
   SawTable = true;
-  SawTotalLast = false;
+  SawTotalLast = AfterGap = false;
   return Table;
 }
 
@@ -264,6 +264,12 @@ bool LLVMReader::readHeading(StringRef Line, Input &In) {
 }
 
 bool LLVMReader::readRow(StringRef Line, const Input &In) {
+  // What was cut out may have held the end of one table and the top of another.
+  if (containsCell(Line) && std::exchange(AfterGap, false) && Open.size() == 1) {
+    std::optional<ParsedRow> Row = Open[0].parse(Line);
+    if (!Row || !Open[0].couldHold(*Row))
+      closeTable(Open.begin());
+  }
   for (auto Table = Open.end(); Table != Open.begin();) {
     std::optional<ParsedRow> Row = (--Table)->parse(Line);
     if (!Row || (Open.size() > 1 && !Table->couldHold(*Row)))
@@ -302,7 +308,7 @@ size_t LLVMReader::findStart(StringRef Line) const {
   // Before a row, mere words and numbers are more likely columns than a prefix.
   size_t Row = findCell(Line);
   if (Row < Start && countCells(Line.drop_front(Row)))
-    return Line.find_first_of(">|]:#") < Row ? Row : 0;
+    return Line.find_first_of(">|]:#/") < Row ? Row : 0;
   return Start;
 }
 
@@ -319,7 +325,7 @@ Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
     return false;
   if (isElision(Line)) {
     In.noteExcerpt(Line);
-    Open.back().IsTrimmed = true;
+    AfterGap = Open.back().IsTrimmed = true;
   } else {
     In.noteInterruption(Line);
   }

@@ -70,6 +70,8 @@ private:
   RowTable Rows;
   Figure TotalNs, PeakBytes;
   std::optional<OpenRun> Run;
+  /// Every whole report has a row for parsing or expansion.
+  bool SawFrontEnd = false;
 };
 } // namespace
 
@@ -98,7 +100,7 @@ static Figure consumeMegabytes(StringRef &Text) {
 }
 
 static bool isUnit(StringRef Word) {
-  return Word == "s" || Word == "ms" || startsWith(Word, "sec");
+  return Word.empty() || Word == "s" || Word == "ms" || startsWith(Word, "sec");
 }
 
 /// Parses what follows "time:".
@@ -128,7 +130,7 @@ static std::optional<Row> parseTextRow(StringRef Text) {
     R.IsDoubtful = !startsWith(Text, "\t");
   }
   R.Name = skipBlanks(Text);
-  if (R.Name.empty() || !isAlpha(R.Name[0]) || R.Name.contains("time:") ||
+  if (R.Name.empty() || R.Name.contains("time:") ||
       (R.IsDoubtful && isUnit(R.Name.take_while(isAlpha))))
     return std::nullopt;
   return R;
@@ -194,6 +196,7 @@ Expected<bool> RustcReader::read(StringRef Line, Input &In) {
   if (!Run)
     Run.emplace();
   Run->add(*R, Line);
+  SawFrontEnd |= Run->BeganAtTop || R->Name.contains("expand_crate");
   Rows.addInclusive("", *R);
   return true;
 }
@@ -216,7 +219,8 @@ Error RustcReader::finish(Input &In) {
     P.ElapsedNs = Ns;
   P.PeakMemoryBytes = PeakBytes;
   // Without nesting, the rows give only a lower bound of the total.
-  P.Origin.Partial = P.Origin.NestingLost = Run && Run->hasLostNesting();
+  P.Origin.NestingLost = Run && Run->hasLostNesting();
+  P.Origin.Partial = P.Origin.NestingLost || !SawFrontEnd;
   In.noteHostOfPasses(Ns);
   In.addReport(std::move(P));
   return Error::success();
