@@ -20,6 +20,7 @@ add_library(PhaseTimeImport STATIC
   Formats/PhaseTimeJSON.cpp
   Formats/PhaseTimeTable.cpp
   Formats/RustcTimePasses.cpp
+  Formats/TracePairs.cpp
   Formats/TraceSpans.cpp
   Formats/TraceSubjects.cpp
   Import.cpp

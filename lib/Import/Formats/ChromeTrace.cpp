@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats/PhaseTimeJSON.h"
-#include "Import/Formats/TraceSpans.h"
+#include "Import/Formats/TracePairs.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Import/JSON/JSONOutline.h"
@@ -65,29 +65,6 @@ enum class Detail {
   Module
 };
 
-/// What the two ends of a span have in common.
-struct PairKey {
-  enum { OnThread, LocalId, AnyId } Kind;
-  int64_t Process, ThreadOrId;
-  std::string Name;
-
-  /// Returns the key under which to seek an end in any process that may hold it.
-  PairKey widened() const {
-    return {Kind, Kind == AnyId ? 0 : Process, ThreadOrId, Name};
-  }
-  bool operator<(const PairKey &Other) const {
-    return std::tie(Kind, Process, ThreadOrId, Name) <
-           std::tie(Other.Kind, Other.Process, Other.ThreadOrId, Other.Name);
-  }
-};
-
-/// A span that awaits its end.
-struct BegunSpan {
-  TraceThread *Thread;
-  Span Begun;
-  std::string Named;
-};
-
 /// Turns events into spans.
 class TraceReader {
 public:
@@ -109,7 +86,6 @@ private:
   Span begin(const Event &E, int64_t StartNs);
   void end(TraceThread &Thread, const Span &S, StringRef Named, bool IsAsync);
   void pair(const Event &E, int64_t TimeNs);
-  void pairTheRest();
   bool droppedShortEvents(const Profile &P) const;
 
   Input &In;
@@ -120,9 +96,7 @@ private:
   std::vector<Detail> Details;
   StringMap<uint32_t> SourceFunctions, Functions;
   StringMap<int64_t> TextIds;
-  std::map<PairKey, std::vector<BegunSpan>> Begun;
-  /// The times of the async ends that found no beginning in their process.
-  std::map<PairKey, std::multiset<int64_t>> LoneEnds;
+  TracePairs Pairs;
 
   /// What LLVM's traces have.
   std::set<std::string> Modules;
@@ -292,45 +266,15 @@ void TraceReader::end(TraceThread &Thread, const Span &S, StringRef Named,
 /// pair up by their id and name.
 void TraceReader::pair(const Event &E, int64_t TimeNs) {
   bool IsAsync = E.Type != "B" && E.Type != "E";
-  PairKey Key = {PairKey::OnThread, idOf(E.Process), idOf(E.Thread), ""};
+  PairKey Key = {PairKey::Thread, idOf(E.Process), idOf(E.Thread), ""};
   if (IsAsync)
     Key = {E.IdIsLocal ? PairKey::LocalId : PairKey::AnyId, Key.Process,
            idOf(E.Id), std::string(E.Name)};
-  auto Entry = Begun.try_emplace(std::move(Key)).first;
-  std::vector<BegunSpan> &Stack = Entry->second;
-  if (E.Type == "B" || E.Type == "b" || E.Type == "S") {
-    Stack.push_back({&threadOf(E), begin(E, TimeNs), E.detail().str()});
-  } else if (Stack.empty() && IsAsync) {
-    LoneEnds[Entry->first.widened()].insert(TimeNs);
-  } else if (Stack.empty()) {
-    ++NumUnpaired;
-  } else {
-    auto &[Thread, S, Named] = Stack.back();
-    S.EndNs = std::max(S.StartNs, TimeNs);
-    end(*Thread, S, Named, IsAsync);
-    Stack.pop_back();
-  }
-  if (Stack.empty())
-    Begun.erase(Entry);
-}
-
-/// An async span may end in another process, or earlier in the file.
-void TraceReader::pairTheRest() {
-  for (auto &[Key, Stack] : Begun) {
-    std::multiset<int64_t> &Ends = LoneEnds[Key.widened()];
-    for (auto &[Thread, S, Named] : reverse(Stack)) {
-      auto End = Ends.lower_bound(S.StartNs);
-      if (End == Ends.end()) {
-        ++NumUnpaired;
-        continue;
-      }
-      S.EndNs = *End;
-      end(*Thread, S, Named, /*IsAsync=*/true);
-      Ends.erase(End);
-    }
-  }
-  for (const auto &Entry : LoneEnds)
-    NumUnpaired += Entry.second.size();
+  if (E.Type == "B" || E.Type == "b" || E.Type == "S")
+    Pairs.begin(std::move(Key),
+                {&threadOf(E), begin(E, TimeNs), E.detail().str(), IsAsync});
+  else if (std::optional<PairedSpan> S = Pairs.end(Key, TimeNs))
+    end(*S->Thread, S->Interval, S->Detail, IsAsync);
 }
 
 Error TraceReader::add(JSONValue Element) {
@@ -405,7 +349,9 @@ static void restoreCounts(Profile &P, std::map<PhaseIndex, Figure> &Counts) {
 }
 
 Error TraceReader::finish() && {
-  pairTheRest();
+  NumUnpaired += std::move(Pairs).finish([&](const PairedSpan &S) {
+    end(*S.Thread, S.Interval, S.Detail, S.IsAsync);
+  });
   bool IsEmpty = all_of(Trace.Threads, [](const auto &Thread) {
     return Thread.second.Nested.empty() && Thread.second.Async.empty();
   });

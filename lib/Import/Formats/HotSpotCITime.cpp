@@ -163,7 +163,8 @@ Profile CITimeReport::finish() && {
   endCompiler();
   // The stated total leaves out stubs and unfinished compilations.
   Profile P = std::move(Table).finish(
-      source::HotSpot, std::max({StatedNs.value_or(0), CompilersNs, LongestNs}));
+      source::HotSpot,
+      std::max({StatedNs.value_or(0), CompilersNs, LongestNs}));
   P.Origin.NestingLost = NestingLost;
   return P;
 }
@@ -221,10 +222,13 @@ bool HotSpotReader::readStray(StringRef Line, Input &In) {
       return false;
     Row = takeLineFrom(Rest);
   }
+  CITimeReport Excerpt;
+  if (!Excerpt.addLine(Line, In))
+    return false;
+  Report = std::move(Excerpt);
   In.noteExcerpt(Line);
   IsTrimmed = true;
   LastLine = Line;
-  Report.emplace().addLine(Line, In);
   return true;
 }
 

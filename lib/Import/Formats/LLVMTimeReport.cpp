@@ -265,7 +265,8 @@ bool LLVMReader::readHeading(StringRef Line, Input &In) {
 
 bool LLVMReader::readRow(StringRef Line, const Input &In) {
   // What was cut out may have held the end of one table and the top of another.
-  if (containsCell(Line) && std::exchange(AfterGap, false) && Open.size() == 1) {
+  if (containsCell(Line) && std::exchange(AfterGap, false) &&
+      Open.size() == 1) {
     std::optional<ParsedRow> Row = Open[0].parse(Line);
     if (!Row || !Open[0].couldHold(*Row))
       closeTable(Open.begin());
