@@ -63,7 +63,7 @@ packages_for() {
     demo)
       # LLVM's own packages leave out the compression libraries that it needs.
       echo cmake ninja-build g++ zlib1g-dev libzstd-dev \
-        "llvm-$version-dev" "clang-$version"
+        "llvm-$version-dev" "clang-$version" "libclang-$version-dev"
       ;;
     test)
       packages_for demo

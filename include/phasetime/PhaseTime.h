@@ -11,10 +11,12 @@
 #include "phasetime/Record/Control.h"
 #include "phasetime/Record/Counter.h"
 #include "phasetime/Record/Fiber.h"
+#include "phasetime/Record/Gauge.h"
 #include "phasetime/Record/Handoff.h"
 #include "phasetime/Record/Scope.h"
 #include "phasetime/Record/SingleTimer.h"
 #include "phasetime/Record/Span.h"
+#include "phasetime/Record/Subject.h"
 #include "phasetime/Record/Unit.h"
 
 #endif // PHASETIME_PHASETIME_H

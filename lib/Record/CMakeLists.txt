@@ -1,36 +1,41 @@
 phasetime_add_library(Record
+  Attach.cpp
   Control.cpp
   Describe.cpp
-  EventStore.cpp
   Fiber.cpp
-  FrameStack.cpp
-  Gauges.cpp
   Handoff.cpp
-  Latency.cpp
-  MovingScopes.cpp
+  LibraryCall.cpp
+  Metrics/LiveHistogram.cpp
+  Metrics/Meters.cpp
+  Metrics/Series.cpp
   Names.cpp
-  PhaseFilter.cpp
-  ProbeCost.cpp
   Probes.cpp
-  RunningSession.cpp
-  Session.cpp
-  Snapshot.cpp
+  Session/RunningSession.cpp
+  Session/Session.cpp
+  Session/Snapshot.cpp
+  Session/ThreadGroups.cpp
   Span.cpp
-  ThreadGroups.cpp
-  ThreadReader.cpp
-  ThreadRecorder.cpp
-  ThreadSlot.cpp
-  ThreadTree.cpp
+  Thread/Folding.cpp
+  Thread/MovingScopes.cpp
+  Thread/Observers.cpp
+  Thread/ProbeCost.cpp
+  Thread/RecorderConfig.cpp
+  Thread/Spans.cpp
+  Thread/ThreadReader.cpp
+  Thread/ThreadRecorder.cpp
+  Thread/ThreadTree.cpp
+  TimeSource.cpp
+  Timeline/EventStore.cpp
   Unit.cpp
-  UnitLog.cpp
-  UnitState.cpp
+  Units/UnitLog.cpp
+  Units/UnitState.cpp
   USES PhaseTime::Host PhaseTime::Profile)
+add_subdirectory(Subjects)
 
 # In a shared object, TLS descriptors cost a fraction of __tls_get_addr. The
 # initial-exec model would be as cheap, but can make the host's dlopen fail.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mtls-dialect=gnu2 PHASETIME_HAVE_TLS_DESCRIPTORS)
 if(PHASETIME_HAVE_TLS_DESCRIPTORS)
-  set_source_files_properties(Probes.cpp PROPERTIES
-    COMPILE_OPTIONS -mtls-dialect=gnu2)
+  target_compile_options(PhaseTimeRecord PRIVATE -mtls-dialect=gnu2)
 endif()

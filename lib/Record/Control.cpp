@@ -1,9 +1,9 @@
 //===- Control.cpp - Reading and steering the recorder --------------------===//
 
 #include "phasetime/Record/Control.h"
-#include "Record/Session.h"
-#include "Record/ThreadRecorder.h"
-#include "Record/ThreadSlot.h"
+#include "Record/Attach.h"
+#include "Record/Hooks.h"
+#include "Record/Session/Session.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -52,12 +52,23 @@ void phasetime::setGroupEnabled(std::string_view Group, bool Enabled) {
   withSession([&](Session &S) { S.setGroupEnabled(Group, Enabled); });
 }
 
+bool detail::isGroupEnabled(std::string_view Group) noexcept {
+  bool IsOn = false;
+  withSession([&](Session &S) { IsOn = S.isGroupEnabled(Group); });
+  return IsOn;
+}
+
+void detail::setSourceFile(std::string_view Path) noexcept {
+  withSession([&](Session &S) {
+    S.setSourceFile(Names::idOf(Names::intern(Path).Descriptor));
+  });
+}
+
 void phasetime::setThreadName(std::string_view Name) {
-  LibraryCall Call;
   char *Kept = ThisThread.Name;
   Kept[Name.copy(Kept, limits::ThreadNameLength)] = 0;
-  if (ThreadRecorder *R = Call.existingRecorder())
-    tryAllocating([&] { R->setName(Kept); });
+  if (ThreadRecorder *R = ownRecorder())
+    R->setName(Kept);
 }
 
 void phasetime::noteAllocation(size_t Bytes) noexcept {
@@ -66,6 +77,6 @@ void phasetime::noteAllocation(size_t Bytes) noexcept {
     return;
   if (State == MemoryHook::Unused)
     MemoryHookState.compare_exchange_strong(State, MemoryHook::Used);
-  if (ThisThread.Recorder && !ThisThread.CallDepth)
-    ThisThread.Recorder->noteAllocation(Bytes);
+  if (ThreadRecorder *R = existingRecorder())
+    R->noteAllocation(Bytes);
 }

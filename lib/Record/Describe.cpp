@@ -1,7 +1,6 @@
 //===- Describe.cpp - Saying where a thread is, from a signal handler -----===//
 
-#include "Record/ThreadRecorder.h"
-#include "Record/ThreadSlot.h"
+#include "Record/Attach.h"
 #include "phasetime/Record/Control.h"
 
 using namespace phasetime;
@@ -37,16 +36,17 @@ private:
 } // namespace
 
 /// Writes the path to \p Innermost, without its outer end if room is short.
-static void writePath(LineWriter &Out, const ThreadTree &Tree,
-                      const Node &Innermost) {
+/// If it is folded, the path leads through \p Leaf.
+static void writePath(LineWriter &Out, const Node &Innermost,
+                      const Node *Leaf) {
   constexpr std::string_view Separator = " > ", Cut = "... > ";
   const Node *Path[64] = {&Innermost};
-  auto NameOf = [](const Node *N) { return Names::entry(N->name()).Name; };
+  auto NameOf = [](const Node *N) { return Names::entry(N->Name).Name; };
   size_t Length = 1, Bytes = NameOf(&Innermost).size();
-  for (const Node *N = &Innermost; N->parent() != ThreadTree::Root;) {
-    N = &Tree[N->parent()];
+  for (const Node *N = Leaf ? Leaf : Innermost.Parent; N && N->Name;
+       N = N->Parent) {
     Bytes += NameOf(N).size() + Separator.size();
-    size_t Reserved = N->parent() == ThreadTree::Root ? 0 : Cut.size();
+    size_t Reserved = N->Parent->Name ? Cut.size() : 0;
     if (Length == std::size(Path) || Bytes + Reserved > Out.room()) {
       Out << Cut;
       break;
@@ -61,15 +61,15 @@ size_t phasetime::describeOpenScopes(char *Buffer, size_t Size) noexcept {
   if (!Buffer || !Size)
     return 0;
   LineWriter Out(Buffer, Size);
-  const ThreadRecorder *R = probesOn() ? ThisThread.Recorder : nullptr;
+  const ThreadRecorder *R = probesOn() ? ownRecorder() : nullptr;
   if (!R)
     return Out.finish();
 
-  bool InScope = R->innermost().Index != ThreadTree::Root;
+  bool InScope = R->running().Name;
   if (const UnitState *Unit = R->unit())
     Out << "while compiling " << Unit->name().substr(0, Size / 2)
         << (InScope ? ", " : "");
   if (InScope)
-    writePath(Out << "in ", R->tree(), R->innermost());
+    writePath(Out << "in ", R->running(), R->leaf());
   return Out.finish();
 }

@@ -1,8 +1,7 @@
 //===- Fiber.cpp - Scopes that follow a fiber -----------------------------===//
 
 #include "phasetime/Record/Fiber.h"
-#include "Record/ThreadRecorder.h"
-#include "Record/ThreadSlot.h"
+#include "Record/Attach.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -16,10 +15,11 @@ Fiber &Fiber::operator=(Fiber &&Other) noexcept {
   return *this;
 }
 
-static void countMisuse(const LibraryCall &Call, uint64_t MisuseCounts::*Kind,
-                        uint64_t Times = 1) {
-  if (ThreadRecorder *R = Call.recorder())
-    R->countMisuse(Kind, Times);
+/// Returns false, for its caller to return.
+static bool countStrayFiber() {
+  if (ThreadRecorder *R = currentRecorder())
+    R->countMisuse(Misuse::StrayLeave);
+  return false;
 }
 
 Fiber::~Fiber() {
@@ -27,41 +27,35 @@ Fiber::~Fiber() {
     return;
   if (State->Thread)
     park();
+  for (const ParkedFrame &Parked : State->Parked)
+    if (ThreadRecorder *R = currentRecorder())
+      R->countMisuse(Misuse::SkippedScope, Parked.Tag, Parked.Phase);
   LibraryCall Call;
-  if (!State->Parked.empty())
-    countMisuse(Call, &MisuseCounts::SkippedScopes, State->Parked.size());
   State.reset();
 }
 
 bool Fiber::resume() {
-  LibraryCall Call;
-  if (!State && !tryAllocating([&] { State = std::make_unique<FiberState>(); }))
+  if (PHASETIME_UNLIKELY(!State) &&
+      !allocating([&] { State = std::make_unique<FiberState>(); }))
     return false;
-  if (State->Thread) {
-    countMisuse(Call, &MisuseCounts::StrayLeaves);
-    return false;
-  }
+  if (State->Thread)
+    return countStrayFiber();
   State->Thread = &ThisThread;
-  if (ThreadRecorder *R = Call.recorder()) {
+  if (ThreadRecorder *R = currentRecorder()) {
     R->resume(*State);
   } else {
     // Its scopes may end unseen, so they must not come back later.
     State->Base = UntimedToken;
-    State->Parked.clear();
+    if (!State->Parked.empty())
+      State->dropParked();
   }
   return true;
 }
 
 bool Fiber::park() {
-  LibraryCall Call;
-  if (!State || State->Thread != &ThisThread) {
-    countMisuse(Call, &MisuseCounts::StrayLeaves);
-    return false;
-  }
+  if (!State || State->Thread != &ThisThread)
+    return countStrayFiber();
   State->Thread = nullptr;
-  ThreadRecorder *R = Call.existingRecorder();
-  if (!R || R->park(*State))
-    return true;
-  countMisuse(Call, &MisuseCounts::StrayLeaves);
-  return false;
+  ThreadRecorder *R = existingRecorder();
+  return !R || R->park(*State) || countStrayFiber();
 }

@@ -19,6 +19,16 @@ Token mark() noexcept;
 /// ends none, if the scope that was marked is not open on this thread.
 bool unwind(Token Mark) noexcept;
 
+/// Returns the time since the recording began, as the calling thread sees it,
+/// or 0 if there is none. It does not move the step clock.
+uint64_t recordingNowNs() noexcept;
+
+/// Returns whether a recording is running, with this group switched on.
+bool isGroupEnabled(std::string_view Group) noexcept;
+
+/// Sets Profile::SourceFile for the running recording.
+void setSourceFile(std::string_view Path) noexcept;
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_RECORD_HOOKS_H

@@ -1,6 +1,7 @@
 //===- Limits.h - Caps on what the recorder keeps ---------------*- C++ -*-===//
 //
-// What is past a cap goes to a row named OverflowName, so totals still add up.
+// What is past a cap goes to a row named OverflowName or, in a tree, to a leaf
+// named DeeperName, so totals still add up.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,12 +18,12 @@ inline constexpr uint32_t Names = 1 << 18;
 inline constexpr size_t NameStorage = 64 << 20;
 /// Bytes in the name of a phase, group or unit. A longer one is cut.
 inline constexpr size_t NameLength = 16 << 10;
-/// Bytes in the name of a thread, and in a timeline event's detail.
+/// Bytes in the name of a thread, and in each label of a timeline event.
 inline constexpr size_t ThreadNameLength = 63;
 inline constexpr size_t DetailLength = 1024;
 
-/// Nodes in one thread's tree, and in the trees of all exited threads.
-inline constexpr uint32_t Nodes = 1 << 20;
+/// The trees of all exited threads may hold this many times the nodes of one.
+inline constexpr size_t ExitedTrees = 4;
 /// Distinct phases on one path. Recursion does not lengthen a path.
 inline constexpr uint32_t PathLength = 4096;
 /// Scopes open on one thread.
@@ -32,7 +33,9 @@ inline constexpr size_t ListedScopes = 256;
 
 /// Live threads, and names of exited threads, that get a record of their own.
 inline constexpr size_t ListedThreads = 1024;
+/// Kinds of unit, and the reasons of one kind.
 inline constexpr size_t UnitKinds = 256;
+inline constexpr size_t UnitReasons = 64;
 
 } // namespace phasetime::detail::limits
 

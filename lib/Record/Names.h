@@ -5,29 +5,32 @@
 
 #include "phasetime/Record/Phase.h"
 
+#include <string>
+
 namespace phasetime::detail {
 
 /// Stands for a name and group. 0 stands for none.
 using NameId = uint32_t;
 
 /// The process's table of names. It owns copies of them and never frees one, so
-/// a name outlives the shared object that gave it. Reading takes no lock.
+/// a name outlives the shared object that gave it. It takes no lock.
 class Names {
 public:
   struct Entry {
-    Phase Descriptor;
-    /// Both end in a null.
+    Phase Descriptor{""};
     std::string_view Name;
     std::string_view Group;
-    size_t Hash;
-    /// For a counter; null until one with this name is used.
-    mutable std::atomic<const char *> Description;
+    /// For a counter or a gauge; null until one with this name is used.
+    mutable std::atomic<const std::string *> Description{nullptr};
   };
 
   /// Stands for every name that did not fit.
   static constexpr NameId Overflow = 1;
+  /// The name of the leaves that take what a full tree has no room for.
+  static constexpr NameId Deeper = 2;
 
-  static const Entry &intern(std::string_view Name, std::string_view Group);
+  static const Entry &intern(std::string_view Name,
+                             std::string_view Group = {});
 
   /// Returns the id of \p P, or 0 if it has not been used yet.
   static NameId peek(const Phase &P) {
@@ -38,6 +41,15 @@ public:
     return Id ? Id : assignId(P);
   }
 
+  /// Returns the last epoch in which the group of \p P was found to be on, or
+  /// the complement of the last in which it was found to be off.
+  static uint32_t verdictOn(const Phase &P) {
+    return P.Verdict.load(std::memory_order_relaxed);
+  }
+  static void setVerdict(const Phase &P, uint32_t Verdict) {
+    P.Verdict.store(Verdict, std::memory_order_relaxed);
+  }
+
   /// Safe in a signal handler.
   static const Entry &entry(NameId Id);
 
@@ -46,8 +58,6 @@ public:
 
 private:
   static NameId assignId(const Phase &P);
-  static const Entry &insert(std::string_view Name, std::string_view Group,
-                             size_t Hash);
 };
 
 } // namespace phasetime::detail

@@ -1,190 +1,175 @@
 //===- Probes.cpp - What the inline probes call ---------------------------===//
 //
-// A hot call tries ever more general paths, each in a function of its own so
-// that the first is straight-line code.
+// Each call tries a lane (see Thread/ShortPath.h), and otherwise makes the same
+// event in general. That is in a function of its own, so that the lane is
+// straight-line code with no stack frame.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Record/FastPaths.h"
+#include "Record/Attach.h"
 #include "Record/Hooks.h"
-#include "Record/ThreadSlot.h"
+#include "Record/Thread/ShortPath.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
-// On a cache line of its own, since every probe reads it.
-alignas(64) std::atomic<uint32_t> detail::Epoch{0};
-
 /// Returns the token of a scope for which there is no recorder.
 static Token unrecordedToken() {
-  return Epoch.load(std::memory_order_relaxed) ? InactiveToken : UntimedToken;
+  return probesOn() || isInLibraryCall() ? InactiveToken : UntimedToken;
 }
 
-/// Has \p Action act on the open scope \p T, and counts misuse if it finds
-/// none.
-template <typename Fn> static bool actOnScope(Token T, Fn Action) {
-  LibraryCall Call;
-  if (T == InactiveToken || !Call.mayRecord())
-    return true;
-  if (ThreadRecorder *R = Call.existingRecorder(); R && Action(*R))
-    return true;
-  ThreadRecorder *R = Call.recorder();
+/// Counts a call whose token named no open scope. Returns false if it did.
+static bool countUnmatched(Token T) {
+  ThreadRecorder *R = T == InactiveToken ? nullptr : currentRecorder();
   if (R)
     R->countUnmatched(T);
   return !R;
 }
 
-[[gnu::noinline]] static Token enterInGeneral(const Phase &P) noexcept {
-  LibraryCall Call;
-  if (ThreadRecorder *R = Call.recorder())
-    return R->enter(Names::idOf(P));
-  return Call.mayRecord() ? unrecordedToken() : InactiveToken;
-}
-
-template <FastPath Path>
-[[gnu::noinline]] static Token enterOnPath(const Phase &P,
-                                           ThreadRecorder &R) noexcept {
-  Token T = R.tryEnter<Path>(Names::peek(P));
-  return PHASETIME_UNLIKELY(!T) ? enterInGeneral(P) : T;
-}
-
-template <FastPath Path>
-[[gnu::always_inline]] static inline Token enterPlainly(const Phase &P,
-                                                        ThreadRecorder &R) {
-  Token T = R.tryEnterPlain<Path>(Names::peek(P));
-  return PHASETIME_UNLIKELY(!T) ? enterOnPath<Path>(P, R) : T;
+PHASETIME_NOINLINE static Token enterInGeneral(const Phase &P) noexcept {
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->enter(P) : unrecordedToken();
 }
 
 Token detail::enter(const Phase &P) noexcept {
-  ThreadSlot &Slot = ThisThread;
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
-  if (PHASETIME_LIKELY(Slot.CounterPathEpoch == Current))
-    return enterPlainly<FastPath::Counter>(P, *Slot.Recorder);
-  if (PHASETIME_LIKELY(Slot.SampledPathEpoch == Current))
-    return enterPlainly<FastPath::Sampled>(P, *Slot.Recorder);
-  return enterInGeneral(P);
+  if (uint32_t Verdict = Names::verdictOn(P);
+      PHASETIME_UNLIKELY(Verdict != Current))
+    return Verdict == ~Current ? InactiveToken : enterInGeneral(P);
+  Cursor *C = ThisThread.Current;
+  Token T = 0;
+  if (PHASETIME_LIKELY(C->CounterEpoch == Current))
+    T = recorderAt(C).tryEnter<Lane::Counter>(Names::peek(P));
+  else if (C->SampledEpoch == Current)
+    T = recorderAt(C).tryEnter<Lane::Sampled>(Names::peek(P));
+  return PHASETIME_LIKELY(T) ? T : enterInGeneral(P);
 }
 
 Token detail::enter(std::string_view Name, std::string_view Group) noexcept {
+  if (!currentRecorder())
+    return unrecordedToken();
   return enter(Names::intern(Name, Group).Descriptor);
 }
 
 Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
-  LibraryCall Call;
-  if (ThreadRecorder *R = Call.recorder())
-    return R->enter(Names::idOf(P), From, UnitState::of(For));
-  return Call.mayRecord() ? unrecordedToken() : InactiveToken;
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->enter(P, ThreadRecorder::pathOf(From), UnitState::of(For))
+           : unrecordedToken();
 }
 
-[[gnu::noinline]] static bool leaveInGeneral(Token T) noexcept {
-  bool Skipped = false;
-  bool Found = actOnScope(T, [&](ThreadRecorder &R) {
-    Skipped = R.mark() != T;
-    return R.leave(T);
-  });
-  return Found && !Skipped;
+PHASETIME_NOINLINE static bool leaveInGeneral(Token T) noexcept {
+  ThreadRecorder *R = existingRecorder();
+  bool IsInnermost = R && R->mark() == T;
+  return R && R->leave(T) ? IsInnermost : countUnmatched(T);
 }
 
-[[gnu::noinline]] static bool leaveOnPath(Token T, ThreadRecorder &R) noexcept {
-  return R.tryLeave<FastPath::Counter>(T) || R.tryLeave<FastPath::Sampled>(T) ||
-         leaveInGeneral(T);
-}
-
+// A frame's tag says which lane, if any, it ends on. ClosedCursor's names none.
 bool detail::leave(Token T) noexcept {
-  ThreadRecorder *R = ThisThread.Recorder;
-  if (PHASETIME_UNLIKELY(!R))
-    return leaveInGeneral(T);
-  return PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Counter>(T)) ||
-         PHASETIME_LIKELY(R->tryLeavePlain<FastPath::Sampled>(T)) ||
-         leaveOnPath(T, *R);
+  Cursor *C = ThisThread.Current;
+  Frame &F = *C->Top.get();
+  Token Flags = F.Tag.get() - T;
+  bool IsDone = false;
+  if (PHASETIME_LIKELY(Flags == Token(Lane::Counter)))
+    IsDone = recorderAt(C).tryLeave<Lane::Counter>(F, /*IsReentry=*/false);
+  else if (Flags == Token(Lane::Counter) + Frame::Reentered)
+    IsDone = recorderAt(C).tryLeave<Lane::Counter>(F, /*IsReentry=*/true);
+  else if ((Flags & ~Token(Frame::Reentered)) == Token(Lane::Sampled))
+    IsDone = recorderAt(C).tryLeave<Lane::Sampled>(F, Flags & Frame::Reentered);
+  return PHASETIME_LIKELY(IsDone) || leaveInGeneral(T);
 }
 
-[[gnu::noinline]] static Token switchInGeneral(Token T,
-                                               const Phase &P) noexcept {
-  bool Switched = false;
-  actOnScope(T, [&](ThreadRecorder &R) {
-    return Switched = R.switchTo(T, Names::idOf(P));
-  });
-  return Switched ? T : enterInGeneral(P);
-}
-
-template <FastPath Path>
-[[gnu::noinline]] static Token switchOnPath(Token T, const Phase &P,
-                                            ThreadRecorder &R) noexcept {
-  return R.trySwitchInUnit<Path>(T, Names::peek(P)) ? T : switchInGeneral(T, P);
-}
-
-template <FastPath Path>
-[[gnu::always_inline]] static inline Token
-switchPlainly(Token T, const Phase &P, ThreadRecorder &R) {
-  return PHASETIME_LIKELY(R.trySwitchPlain<Path>(T, Names::peek(P)))
-             ? T
-             : switchOnPath<Path>(T, P, R);
+PHASETIME_NOINLINE static Token switchInGeneral(Token T,
+                                                const Phase &P) noexcept {
+  ThreadRecorder *R = probesOn() ? currentRecorder() : existingRecorder();
+  if (R && R->switchTo(T, P))
+    return T;
+  countUnmatched(T);
+  return enterInGeneral(P);
 }
 
 Token detail::switchTo(Token T, const Phase &P) noexcept {
-  ThreadSlot &Slot = ThisThread;
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
-  if (PHASETIME_LIKELY(Slot.CounterPathEpoch == Current))
-    return switchPlainly<FastPath::Counter>(T, P, *Slot.Recorder);
-  if (PHASETIME_LIKELY(Slot.SampledPathEpoch == Current))
-    return switchPlainly<FastPath::Sampled>(T, P, *Slot.Recorder);
-  return switchInGeneral(T, P);
+  Cursor *C = ThisThread.Current;
+  bool IsDone = false;
+  if (PHASETIME_LIKELY(Names::verdictOn(P) == Current)) {
+    if (PHASETIME_LIKELY(C->CounterEpoch == Current))
+      IsDone = recorderAt(C).trySwitch<Lane::Counter>(T, Names::peek(P));
+    else if (C->SampledEpoch == Current)
+      IsDone = recorderAt(C).trySwitch<Lane::Sampled>(T, Names::peek(P));
+  }
+  return PHASETIME_LIKELY(IsDone) ? T : switchInGeneral(T, P);
+}
+
+PHASETIME_NOINLINE static bool setSuspendedInGeneral(Token T,
+                                                     bool Suspended) noexcept {
+  // The leave of an untimed scope will count it.
+  if (T == UntimedToken)
+    return true;
+  ThreadRecorder *R = existingRecorder();
+  return (R && R->setSuspended(T, Suspended)) || countUnmatched(T);
 }
 
 bool detail::setSuspended(Token T, bool Suspended) noexcept {
-  // The leave of an untimed scope will count it.
-  return T == UntimedToken || actOnScope(T, [&](ThreadRecorder &R) {
-           return R.setSuspended(T, Suspended);
-         });
+  Cursor *C = ThisThread.Current;
+  Frame &F = *C->Top.get();
+  Token Flags = (F.Tag.get() - T) & ~Token(Frame::Reentered);
+  bool IsDone = false;
+  if (PHASETIME_LIKELY(Flags == Token(Lane::Counter)))
+    IsDone = recorderAt(C).trySetSuspended<Lane::Counter>(F, Suspended);
+  else if (Flags == Token(Lane::Sampled))
+    IsDone = recorderAt(C).trySetSuspended<Lane::Sampled>(F, Suspended);
+  return PHASETIME_LIKELY(IsDone) || setSuspendedInGeneral(T, Suspended);
 }
 
 Token detail::suspendInnermost() noexcept {
-  LibraryCall Call;
-  ThreadRecorder *R = Call.existingRecorder();
-  return R ? R->suspendInnermost() : InactiveToken;
+  ThreadRecorder *R = existingRecorder();
+  if (!R || !R->canSuspend())
+    return InactiveToken;
+  Token T = R->mark();
+  setSuspended(T, true);
+  return T;
 }
 
 bool detail::wantsDetail() noexcept {
-  ThreadRecorder *R = ThisThread.Recorder;
-  return R && R->hasTimeline() && probesOn();
+  ThreadRecorder *R = ownRecorder();
+  return R && R->events() && probesOn();
 }
 
 void detail::setDetail(Token T, std::string_view Text) noexcept {
-  LibraryCall Call;
-  if (ThreadRecorder *R = Call.existingRecorder(); R && R->hasTimeline())
+  if (ThreadRecorder *R = existingRecorder(); R && R->events())
     R->setDetail(T, Text);
 }
 
 Token detail::mark() noexcept {
-  LibraryCall Call;
-  ThreadRecorder *R = Call.recorder();
+  ThreadRecorder *R = currentRecorder();
   return R ? R->mark() : UntimedToken;
 }
 
 bool detail::unwind(Token Mark) noexcept {
-  if (Mark == UntimedToken && !ThisThread.Recorder)
+  ThreadRecorder *R = existingRecorder();
+  if (!R && Mark == UntimedToken)
     return true;
-  return actOnScope(Mark, [&](ThreadRecorder &R) { return R.unwind(Mark); });
+  return (R && R->unwind(Mark)) || countUnmatched(Mark);
 }
 
 void detail::addToCounter(const Phase &Name, const char *Description,
                           uint64_t Amount) noexcept {
-  ThreadSlot &Slot = ThisThread;
-  uint32_t Current = Epoch.load(std::memory_order_relaxed);
-  if ((Slot.CounterPathEpoch == Current || Slot.SampledPathEpoch == Current) &&
-      Slot.Recorder->tryAddToCounter(Names::peek(Name), Amount))
-    return;
-  LibraryCall Call;
-  if (ThreadRecorder *R = Call.recorder()) {
-    NameId Id = Names::idOf(Name);
-    Names::describe(Id, Description);
-    R->addToCounter(Id, Amount);
-  }
+  if (ThreadRecorder *R = currentRecorder())
+    R->addToCounter(Name, Description, Amount);
+}
+
+void detail::setGauge(const Phase &Name, const char *Description,
+                      uint64_t Value) noexcept {
+  if (ThreadRecorder *R = currentRecorder())
+    R->setGauge(Name, Description, Value);
+}
+
+uint64_t detail::recordingNowNs() noexcept {
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->nowNs() : 0;
 }
 
 unsigned Phase::depth() const {
-  LibraryCall Call;
-  ThreadRecorder *R = Call.recorder();
+  ThreadRecorder *R = currentRecorder();
   return R ? R->depth(Names::idOf(*this)) : 0;
 }

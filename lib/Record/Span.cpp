@@ -1,40 +1,26 @@
 //===- Span.cpp - An activation that any thread may end -------------------===//
-//
-// A span is a thread in all but name: it has a recorder with one open scope.
-//
-//===----------------------------------------------------------------------===//
 
 #include "phasetime/Record/Span.h"
-#include "Record/Session.h"
-#include "Record/ThreadRecorder.h"
-#include "Record/ThreadSlot.h"
+#include "Record/Attach.h"
+#include "Record/Session/Session.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
 Span::Span(const Phase &P, Unit *For) {
-  LibraryCall Call;
-  if (ThreadRecorder *Caller = Call.recorder()) {
-    Session &Current = Caller->session();
-    if (!tryAllocating([&] {
-          Handoff Here = Caller->capture();
-          Recorder = &Current.addRecorder("(spans)", std::nullopt);
-          Recorder->setGroupFilter(Caller->groupFilter());
-          Recorder->enter(Names::idOf(P), &Here, UnitState::of(For));
-        }))
-      Current.countLostScope();
-  }
-  if (!Recorder && For)
+  if (ThreadRecorder *R = currentRecorder())
+    Slot = R->beginSpan(P, UnitState::of(For));
+  if (!Slot && For)
     Stopwatch = startStopwatch(*For);
 }
 
 Span::Span(Span &&Other) noexcept
-    : Recorder(std::exchange(Other.Recorder, nullptr)),
+    : Slot(std::exchange(Other.Slot, nullptr)),
       Stopwatch(std::exchange(Other.Stopwatch, nullptr)) {}
 
 Span &Span::operator=(Span &&Other) noexcept {
   Span Old(std::move(Other));
-  std::swap(Recorder, Old.Recorder);
+  std::swap(Slot, Old.Slot);
   std::swap(Stopwatch, Old.Stopwatch);
   return *this;
 }
@@ -42,10 +28,12 @@ Span &Span::operator=(Span &&Other) noexcept {
 void Span::end() {
   if (Stopwatch)
     stopStopwatch(std::exchange(Stopwatch, nullptr));
-  ThreadRecorder *R = std::exchange(Recorder, nullptr);
-  if (!R || R->session().isInherited())
+  SpanSlot *Ending = std::exchange(Slot, nullptr);
+  if (!Ending)
     return;
-  LibraryCall Call;
-  R->leave(R->mark());
-  Session::retire(*R);
+  ThreadRecorder &Owner = *Ending->Owner;
+  // Only then does this thread need a recorder, and a place in the report.
+  ThreadRecorder::endSpan(*Ending,
+                          Owner.observesSpans() ? currentRecorder() : nullptr);
+  Session::release(Owner);
 }

@@ -6,9 +6,28 @@
 #include <atomic>
 #include <cstdint>
 #include <new>
+#include <type_traits>
 
+#ifdef __GNUC__
 #define PHASETIME_LIKELY(Condition) __builtin_expect(!!(Condition), 1)
 #define PHASETIME_UNLIKELY(Condition) __builtin_expect(!!(Condition), 0)
+#define PHASETIME_ALWAYS_INLINE [[gnu::always_inline]] inline
+#define PHASETIME_NOINLINE [[gnu::noinline]]
+#define PHASETIME_ASSUME(Condition)                                            \
+  ((Condition) ? void() : __builtin_unreachable())
+/// Not thread_local, whose every use elsewhere would test for an initialiser.
+#define PHASETIME_THREAD_LOCAL __thread
+#define PHASETIME_STACK_ADDRESS() uintptr_t(__builtin_frame_address(0))
+#else
+#include <intrin.h>
+#define PHASETIME_LIKELY(Condition) (Condition)
+#define PHASETIME_UNLIKELY(Condition) (Condition)
+#define PHASETIME_ALWAYS_INLINE __forceinline
+#define PHASETIME_NOINLINE __declspec(noinline)
+#define PHASETIME_ASSUME(Condition) __assume(Condition)
+#define PHASETIME_THREAD_LOCAL __declspec(thread)
+#define PHASETIME_STACK_ADDRESS() uintptr_t(_AddressOfReturnAddress())
+#endif
 
 namespace phasetime::detail {
 
@@ -16,40 +35,38 @@ namespace phasetime::detail {
 /// and stores, with no locked instruction.
 template <typename T> class SingleWriter {
 public:
-  constexpr explicit SingleWriter(T Initial = T()) : Value(Initial) {}
+  constexpr SingleWriter() : Value(T()) {}
+  constexpr explicit SingleWriter(T Initial) : Value(Initial) {}
 
   T get() const { return Value.load(std::memory_order_relaxed); }
   void set(T New) { Value.store(New, std::memory_order_relaxed); }
-  void add(T Amount) { set(get() + Amount); }
 
   /// A reader that acquires a value also sees what preceded its publication.
   void publish(T New) { Value.store(New, std::memory_order_release); }
   T acquire() const { return Value.load(std::memory_order_acquire); }
 
+  /// Publishes the sum.
+  void add(T Amount) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) &&         \
+    !defined(__SANITIZE_THREAD__)
+    // GCC makes three instructions of the portable form.
+    static_assert(std::is_same_v<T, uint64_t>);
+    __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(Value) : "er"(Amount));
+#else
+    publish(get() + Amount);
+#endif
+  }
+
 private:
   std::atomic<T> Value;
 };
 
-/// A sum of intervals that another thread can read in one load, the interval in
-/// progress included. Starting subtracts the reading and stopping adds it; the
-/// low bit tells a reader that it has to add one of its own.
-class Tally {
-public:
-  void start(uint64_t Now) { Word.publish(Word.get() - stamp(Now)); }
-  void stop(uint64_t Now) { Word.add(stamp(Now)); }
-  void add(uint64_t Amount) { Word.add(Amount * 2); }
-
-  /// \p Now returns a reading no earlier than any that start() has been given.
-  template <typename Fn> uint64_t read(Fn Now) const {
-    uint64_t Value = Word.acquire();
-    return (Value & 1 ? Value + stamp(Now()) : Value) / 2;
-  }
-
-private:
-  static uint64_t stamp(uint64_t Now) { return Now * 2 + 1; }
-
-  SingleWriter<uint64_t> Word;
-};
+/// Adds \p New to a list that any thread may add to. \p Next is its link.
+template <typename T> void pushFront(std::atomic<T *> &Head, T *New, T *&Next) {
+  Next = Head.load(std::memory_order_relaxed);
+  while (!Head.compare_exchange_weak(Next, New))
+    continue;
+}
 
 /// Runs \p Action, and returns false if it ran out of memory. The host must not
 /// fail because a profile could not grow, so every entry point that allocates

@@ -4,41 +4,58 @@
 #define PHASETIME_LIB_RECORD_THREADSLOT_H
 
 #include "Record/Limits.h"
+#include "Record/Support.h"
 
-#include <cstdint>
+#include <utility>
 
 namespace phasetime::detail {
 
+struct Frame;
 class ThreadRecorder;
+
+/// Never a value of Epoch, nor the complement of one.
+inline constexpr uint32_t NoEpoch = 0x7fffffff;
+
+/// The part of a ThreadRecorder that a scope tests before it uses the rest.
+struct Cursor {
+  /// The innermost frame.
+  SingleWriter<Frame *> Top;
+  /// The epoch in which the recorder was last brought up to date.
+  uint32_t SeenEpoch = NoEpoch;
+  /// Each equals SeenEpoch while that Lane is open, and is NoEpoch otherwise.
+  uint32_t CounterEpoch = NoEpoch;
+  uint32_t SampledEpoch = NoEpoch;
+};
+
+/// Fails every test, so that a scope need not test for null.
+extern Cursor ClosedCursor;
 
 /// A thread's own state. It needs no constructor or destructor, so it is valid
 /// from a thread's first instruction to its last.
 struct ThreadSlot {
-  /// Never the value of Epoch.
-  static constexpr uint32_t NoEpoch = ~uint32_t(0);
-
-  /// Each equals Epoch while that fast path is open to this thread.
-  uint32_t CounterPathEpoch = NoEpoch;
-  uint32_t SampledPathEpoch = NoEpoch;
-  /// Null until the thread records something. It may belong to a session that
-  /// has stopped.
-  ThreadRecorder *Recorder = nullptr;
-  /// The epoch in which Recorder was last brought up to date.
-  uint32_t SeenEpoch = NoEpoch;
-  /// The number of LibraryCalls in progress.
+  /// Equals Own, except during a LibraryCall, when it is ClosedCursor.
+  Cursor *Current = &ClosedCursor;
+  /// The thread's recorder, which may belong to a session that has stopped.
+  Cursor *Own = &ClosedCursor;
+  /// The number of LibraryCalls in progress, and where on the stack the
+  /// outermost began. The address is only ever compared.
   uint32_t CallDepth = 0;
-  /// Whether the thread is the library's own, or is exiting.
+  uintptr_t CallAddress = 0;
+  /// Whether the thread is the library's own.
   bool Excluded = false;
+  /// Whether the thread has been counted as exited.
+  bool Exiting = false;
   /// From setThreadName().
   char Name[limits::ThreadNameLength + 1] = {};
 };
 
-/// Not thread_local, whose every use elsewhere would test for an initialiser.
-extern __thread ThreadSlot ThisThread;
+extern PHASETIME_THREAD_LOCAL ThreadSlot ThisThread;
 
-/// Marks a call into the library. While one is in progress, scopes on this
-/// thread, such as an instrumented allocator's, record nothing. It also keeps
-/// the host's errno.
+/// Marks work that may call the host back, as allocating does. Meanwhile the
+/// scopes on this thread record nothing. It also keeps the host's errno.
+///
+/// A signal handler may jump out, and leave the mark behind. The next call from
+/// no deeper in the stack sees that it cannot be nested, and clears the mark.
 class LibraryCall {
 public:
   LibraryCall();
@@ -53,34 +70,32 @@ public:
   /// Returns whether the library called the host, which called it back.
   bool isNested() const { return ThisThread.CallDepth > 1; }
 
-  /// Returns whether this call may touch the thread's recorder.
-  bool mayRecord() const { return MayRecord; }
-
-  /// Returns the thread's recorder in the running session, making it if need
-  /// be. Returns null if there is no session, or the call may not record.
-  ThreadRecorder *recorder() const;
-
-  /// Returns the recorder that holds the thread's open scopes, if any does,
-  /// even if its session has stopped.
-  ThreadRecorder *existingRecorder() const {
-    return MayRecord ? ThisThread.Recorder : nullptr;
-  }
+  ThreadRecorder *existingRecorder() const;
 
 private:
   int SavedErrno;
-  bool MayRecord;
 };
+
+/// Runs \p Action as a LibraryCall. Returns false if it ran out of memory.
+template <typename Fn> bool allocating(Fn &&Action) {
+  LibraryCall Call;
+  return tryAllocating(Action);
+}
 
 /// Leaves the calling thread, one of the library's own, out of every profile.
 void excludeThisThread();
 
-/// Ends the calling thread's open scopes and hands its recorder back to its
-/// session. Call it inside a LibraryCall.
+/// Ends the calling thread's open scopes, and hands its recorder back.
 void retireThisThread();
+/// Does the same, unless the thread has scopes open.
+void retireThisThreadIfIdle();
 
-/// Moves the calling thread's open scopes to a new recorder in the running
-/// session. Takes none of the old one's locks, which a fork may have left held.
+/// Moves the calling thread's open scopes to a recorder in the running session.
 void reattachThisThreadAfterFork();
+
+/// Clears the mark of a LibraryCall that a signal handler jumped out of, and
+/// returns whether one is still in progress.
+bool isInLibraryCall();
 
 } // namespace phasetime::detail
 

@@ -1,17 +1,19 @@
 phasetime_add_unittest(RecordTests
   CompiledOut.cpp
-  ControlTest.cpp
-  LimitsTest.cpp
-  ModelTest.cpp
+  Metrics/SeriesTest.cpp
+  Session/ControlTest.cpp
+  Thread/LimitsTest.cpp
+  Thread/ModelTest.cpp
   ScopeTest.cpp
   SingleTimerTest.cpp
-  ThreadsTest.cpp
-  UnitTest.cpp
+  Subjects/SubjectTest.cpp
+  Session/ThreadsTest.cpp
+  Units/UnitTest.cpp
   USES PhaseTime::Record)
 
 # It replaces operator new, as ThreadSanitizer does too.
 if(NOT PHASETIME_SANITIZE MATCHES thread)
-  phasetime_add_unittest(AllocatorTests AllocatorTest.cpp USES PhaseTime::Record)
+  phasetime_add_unittest(AllocatorTests Thread/AllocatorTest.cpp USES PhaseTime::Record)
 endif()
 
 # Sanitizers cannot follow Debian's Boost.Context from stack to stack.
@@ -23,4 +25,11 @@ if(NOT PHASETIME_CORE_ONLY AND NOT PHASETIME_SANITIZE)
   else()
     phasetime_skip("the fiber tests" "Boost.Context (libboost-context-dev)")
   endif()
+endif()
+
+# These stop threads and jump out of signal handlers, which sanitizers defer or
+# do not follow.
+if(UNIX AND NOT PHASETIME_SANITIZE)
+  phasetime_add_unittest(SignalTests Thread/SignalTest.cpp
+    USES PhaseTime::Record)
 endif()

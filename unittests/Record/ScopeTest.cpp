@@ -211,6 +211,27 @@ TEST(Scope, EndingOnAnotherThreadIsAStrayLeave) {
   EXPECT_EQ(snapshot().Misuse.SkippedScopes, 1U);
 }
 
+TEST(Scope, MisusedPhasesAreNamedWithTheirThreads) {
+  TestSession S;
+  setThreadName("main");
+  Scope Outer(A), Moved(B);
+  onNewThread([&] {
+    setThreadName("worker");
+    Moved.end();
+  });
+  auto Describe = [] {
+    std::string Text;
+    for (const MisuseRecord &M : snapshot().MisusedPhases)
+      Text += detail::MisuseKindNames[size_t(M.Kind)] + (" " + M.Phase) + " on " + M.Thread + ";";
+    return Text;
+  };
+  EXPECT_EQ(Describe(), "wrong_thread b on worker;");
+  Outer.end();
+  EXPECT_EQ(Describe(), "skipped_scope b on main;wrong_thread b on worker;");
+  resetRecording();
+  EXPECT_EQ(Describe(), "");
+}
+
 TEST(Scope, ScopesFromBeforeTheRecordingAreUntimed) {
   Scope WhileOff(A);
   std::optional<TestSession> S(std::in_place);

@@ -3,7 +3,7 @@
 #ifndef PHASETIME_UNITTESTS_RECORD_TESTSESSION_H
 #define PHASETIME_UNITTESTS_RECORD_TESTSESSION_H
 
-#include "Record/Session.h"
+#include "Record/Session/Session.h"
 #include "Record/ThreadSlot.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Record/Scope.h"

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Record/Session.h"
+#include "Record/Session/Session.h"
 #include "phasetime/Record/Scope.h"
 
 extern "C" void runScopes(unsigned Count) {

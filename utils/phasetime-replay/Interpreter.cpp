@@ -2,7 +2,7 @@
 
 #include "Interpreter.h"
 #include "Profile/Fields.h"
-#include "Record/Session.h"
+#include "Record/Session/Session.h"
 #include "Report/MakeError.h"
 #include "Report/Options.h"
 #include "llvm/ADT/StringExtras.h"

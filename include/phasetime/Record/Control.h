@@ -3,6 +3,11 @@
 // Any thread may call these at any time, also while others are inside scopes.
 // With nothing being recorded, they do nothing and return empty results.
 //
+//   warmUp();
+//   phasetime::resetRecording();
+//   run();
+//   phasetime::Profile Steady = phasetime::snapshot();
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_CONTROL_H

@@ -1,4 +1,9 @@
 //===- Counter.h - Named counts ---------------------------------*- C++ -*-===//
+//
+//   static constexpr phasetime::Counter Emitted("bytes", "jit", "Code size");
+//   Emitted.add(Code.size());
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_COUNTER_H
 #define PHASETIME_RECORD_COUNTER_H

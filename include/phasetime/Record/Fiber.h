@@ -1,4 +1,10 @@
 //===- Fiber.h - Scopes that follow a fiber ---------------------*- C++ -*-===//
+//
+//   Task.Scopes.resume();
+//   swapcontext(&Scheduler, &Task.Context);
+//   Task.Scopes.park();
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_FIBER_H
 #define PHASETIME_RECORD_FIBER_H

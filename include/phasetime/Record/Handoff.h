@@ -1,10 +1,18 @@
 //===- Handoff.h - Handing work to another thread ---------------*- C++ -*-===//
+//
+//   Pool.async([From = phasetime::Handoff::capture()] {
+//     phasetime::Scope Task(Codegen, From);
+//     emit();
+//   });
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_HANDOFF_H
 #define PHASETIME_RECORD_HANDOFF_H
 
 #include "phasetime/Record/Probes.h"
 
+#include <memory>
 #include <vector>
 
 namespace phasetime {
@@ -18,10 +26,6 @@ class ThreadRecorder;
 /// and never to their count or self time. Until it ends, those phases take the
 /// place of its own thread's: they decide what is recursive, and scopes that
 /// the thread had open elsewhere gain no time.
-///
-/// \code
-///   Pool.async([From = Handoff::capture()] { Scope S(Codegen, From); ... });
-/// \endcode
 class Handoff {
 public:
   /// Makes the top level.
@@ -36,8 +40,8 @@ public:
 private:
   friend class detail::ThreadRecorder;
 
-  /// Outermost first.
-  std::vector<uint32_t> Path;
+  /// Outermost first; null for the top level.
+  std::shared_ptr<const std::vector<uint32_t>> Path;
 };
 
 } // namespace phasetime

@@ -1,4 +1,9 @@
 //===- Phase.h - A named kind of work ---------------------------*- C++ -*-===//
+//
+//   static constexpr phasetime::Phase Parse("parse", "front end");
+//   const phasetime::Phase &Pass = phasetime::Phase::get(PassName);
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_PHASE_H
 #define PHASETIME_RECORD_PHASE_H
@@ -37,6 +42,8 @@ private:
 
   /// 0 until first use.
   mutable std::atomic<uint32_t> Id{0};
+  /// Remembers whether the group is on.
+  mutable std::atomic<uint32_t> Verdict{0};
   const char *Name;
   const char *Group;
 };

@@ -19,6 +19,14 @@
 #define PHASETIME_DETAIL_PROBES compiled_in
 #endif
 
+// Marks a constructor, so that `Scope("parse");` draws a warning. GCC before 10
+// would warn of the attribute itself.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 10
+#define PHASETIME_DETAIL_MUST_KEEP
+#else
+#define PHASETIME_DETAIL_MUST_KEEP [[nodiscard]]
+#endif
+
 namespace phasetime {
 
 class Handoff;
@@ -59,9 +67,11 @@ void setDetail(Token T, std::string_view Text) noexcept;
 UnitState *startStopwatch(Unit &U) noexcept;
 void stopStopwatch(UnitState *State) noexcept;
 
-/// \p Name is the counter's name and group.
+/// \p Name is the counter's or the gauge's name and group.
 void addToCounter(const Phase &Name, const char *Description,
                   uint64_t Amount) noexcept;
+void setGauge(const Phase &Name, const char *Description,
+              uint64_t Value) noexcept;
 
 inline namespace PHASETIME_DETAIL_PROBES {
 #ifdef PHASETIME_DISABLE

@@ -1,4 +1,10 @@
 //===- RecordOptions.h - What is recorded, and how --------------*- C++ -*-===//
+//
+//   phasetime::Settings Chosen;
+//   Chosen.Record.Metrics = {phasetime::Metric::Cpu};
+//   Chosen.Record.Groups["analysis"] = false;
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_RECORDOPTIONS_H
 #define PHASETIME_RECORD_RECORDOPTIONS_H
@@ -48,6 +54,10 @@ struct RecordOptions {
 
   /// How many of the latest events the timeline keeps; 0 for no timeline.
   size_t TimelineEvents = 0;
+
+  /// The most nodes in one thread's call tree; each takes about 200 bytes. Past
+  /// that, the tree shows time as "(deeper)". Each phase's figures stay exact.
+  size_t TreeNodes = 16384;
 };
 
 } // namespace phasetime

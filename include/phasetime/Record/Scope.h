@@ -1,4 +1,11 @@
 //===- Scope.h - Timing a phase ---------------------------------*- C++ -*-===//
+//
+//   void parse() {
+//     PHASETIME_SCOPE("parse");
+//     ...
+//   }
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_SCOPE_H
 #define PHASETIME_RECORD_SCOPE_H
@@ -31,20 +38,24 @@ public:
   /// Makes a scope that times nothing.
   Scope() = default;
 
-  explicit Scope(const Phase &P)
+  PHASETIME_DETAIL_MUST_KEEP explicit Scope(const Phase &P)
       : Id(detail::probesOn() ? detail::enter(P) : detail::UntimedToken) {}
 
   /// Looks the phase up by name, but only while recording.
-  explicit Scope(std::string_view Name, std::string_view Group = {})
+  PHASETIME_DETAIL_MUST_KEEP explicit Scope(std::string_view Name,
+                                            std::string_view Group = {})
       : Id(detail::probesOn() ? detail::enter(Name, Group)
                               : detail::UntimedToken) {}
 
   /// Also adds the time to \p For, less that of other units' scopes inside.
-  Scope(const Phase &P, Unit &For) : Scope(P, nullptr, &For) {}
+  PHASETIME_DETAIL_MUST_KEEP Scope(const Phase &P, Unit &For)
+      : Scope(P, nullptr, &For) {}
 
   /// Appears under the phases that were open where \p From was captured.
-  Scope(const Phase &P, const Handoff &From) : Scope(P, &From, nullptr) {}
-  Scope(const Phase &P, const Handoff &From, Unit &For)
+  PHASETIME_DETAIL_MUST_KEEP Scope(const Phase &P, const Handoff &From)
+      : Scope(P, &From, nullptr) {}
+  PHASETIME_DETAIL_MUST_KEEP Scope(const Phase &P, const Handoff &From,
+                                   Unit &For)
       : Scope(P, &From, &For) {}
 
   Scope(Scope &&Other) noexcept
@@ -110,7 +121,7 @@ private:
 /// of this object. It suits a lock or I/O wrapper that cannot see that scope.
 class [[nodiscard]] Suspension {
 public:
-  Suspension()
+  PHASETIME_DETAIL_MUST_KEEP Suspension()
       : Id(detail::probesOn() ? detail::suspendInnermost()
                               : detail::InactiveToken) {}
   Suspension(const Suspension &) = delete;

@@ -1,4 +1,11 @@
 //===- SingleTimer.h - A stopwatch ------------------------------*- C++ -*-===//
+//
+//   phasetime::SingleTimer Budget;
+//   Budget.start();
+//   while (Budget.seconds() < 0.01 && optimizeMore())
+//     continue;
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_SINGLETIMER_H
 #define PHASETIME_RECORD_SINGLETIMER_H

@@ -1,4 +1,9 @@
 //===- Span.h - An activation that any thread may end -----------*- C++ -*-===//
+//
+//   phasetime::Span Linking(Link);
+//   Linker.start([Linking = std::move(Linking)]() mutable { Linking.end(); });
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_RECORD_SPAN_H
 #define PHASETIME_RECORD_SPAN_H
@@ -8,7 +13,7 @@
 namespace phasetime {
 
 namespace detail {
-class ThreadRecorder;
+struct SpanSlot;
 } // namespace detail
 
 /// One activation that may end on another thread than it began on, such as an
@@ -19,9 +24,9 @@ class [[nodiscard]] Span {
 public:
   /// Makes a span that times nothing.
   Span() = default;
-  explicit Span(const Phase &P) : Span(P, nullptr) {}
+  PHASETIME_DETAIL_MUST_KEEP explicit Span(const Phase &P) : Span(P, nullptr) {}
   /// Also adds the time to \p For.
-  Span(const Phase &P, Unit &For) : Span(P, &For) {}
+  PHASETIME_DETAIL_MUST_KEEP Span(const Phase &P, Unit &For) : Span(P, &For) {}
 
   Span(Span &&Other) noexcept;
   /// Ends the span that this object held.
@@ -34,7 +39,7 @@ public:
 private:
   Span(const Phase &P, Unit *For);
 
-  detail::ThreadRecorder *Recorder = nullptr;
+  detail::SpanSlot *Slot = nullptr;
   detail::UnitState *Stopwatch = nullptr;
 };
 

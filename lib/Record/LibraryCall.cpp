@@ -1,0 +1,50 @@
+//===- LibraryCall.cpp - Work that may call the host back -----------------===//
+
+#include "Record/ThreadSlot.h"
+
+#include <cerrno>
+
+using namespace phasetime::detail;
+
+/// The stack grows downward, so a nested call has a lesser address.
+static void forgetAbandonedCall(ThreadSlot &Slot, uintptr_t Address) {
+  if (!Slot.CallDepth || Address >= Slot.CallAddress) {
+    Slot.CallDepth = 0;
+    Slot.Current = Slot.Own;
+  }
+}
+
+static void beginCall(ThreadSlot &Slot, uintptr_t Address) {
+  if (!Slot.CallDepth)
+    Slot.CallAddress = Address;
+  ++Slot.CallDepth;
+  Slot.Current = &ClosedCursor;
+}
+
+PHASETIME_NOINLINE bool phasetime::detail::isInLibraryCall() {
+  forgetAbandonedCall(ThisThread, PHASETIME_STACK_ADDRESS());
+  return ThisThread.CallDepth;
+}
+
+PHASETIME_NOINLINE LibraryCall::LibraryCall() : SavedErrno(errno) {
+  ThreadSlot &Slot = ThisThread;
+  forgetAbandonedCall(Slot, PHASETIME_STACK_ADDRESS());
+  beginCall(Slot, PHASETIME_STACK_ADDRESS());
+}
+
+LibraryCall::~LibraryCall() {
+  end();
+  errno = SavedErrno;
+}
+
+void LibraryCall::begin() {
+  // Its frame is gone before the call ends, so all addresses count as nested.
+  beginCall(ThisThread, UINTPTR_MAX);
+}
+
+void LibraryCall::end() {
+  ThreadSlot &Slot = ThisThread;
+  if (Slot.CallDepth && --Slot.CallDepth)
+    return;
+  Slot.Current = Slot.Own;
+}

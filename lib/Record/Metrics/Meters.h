@@ -1,0 +1,61 @@
+//===- Meters.h - What one thread uses, besides time ------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_RECORD_METRICS_METERS_H
+#define PHASETIME_LIB_RECORD_METRICS_METERS_H
+
+#include "Host/ThreadGauge.h"
+#include "Record/Sum.h"
+#include "phasetime/Profile/Profile.h"
+
+#include <array>
+
+namespace phasetime::detail {
+
+/// The meters are the values of ThreadGauge::Resource, and then this one: the
+/// bytes given to noteAllocation().
+inline constexpr unsigned AllocatedBytes = ThreadGauge::FaultedBytes + 1;
+inline constexpr unsigned NumMeters = AllocatedBytes + 1;
+
+using MeterSums = std::array<Sum, NumMeters>;
+
+/// The metric that each meter serves.
+inline constexpr Metric MeterMetrics[NumMeters] = {
+    Metric::Cpu, Metric::Cycles, Metric::Instructions, Metric::Memory,
+    Metric::Memory};
+
+/// The figure that each meter gives.
+inline constexpr Figure Figures::*MeterFigures[NumMeters] = {
+    &Figures::SelfCpuNs, &Figures::SelfCycles, &Figures::SelfInstructions,
+    &Figures::SelfMemoryBytes, &Figures::SelfMemoryBytes};
+
+/// Reads one thread's meters at each of its events.
+class Meters {
+public:
+  /// Opens a meter on the calling thread, or keeps the cause in whyNot().
+  void open(unsigned Meter);
+
+  bool any() const { return Any; }
+  bool has(unsigned Meter) const { return Sources[Meter] != nullptr; }
+  const std::string &whyNot(unsigned Meter) const { return Failures[Meter]; }
+  /// Returns whether the hardware stopped counting for a while.
+  bool missedEvents(unsigned Meter) const;
+
+  /// Adds what was used since the last call to \p To and, if it is not null,
+  /// to \p AlsoTo.
+  void charge(MeterSums &To, MeterSums *AlsoTo);
+
+  /// Return the reading at the last charge(), and the present one. Any thread
+  /// may call them.
+  uint64_t last(unsigned Meter) const { return Last[Meter].acquire(); }
+  uint64_t now(unsigned Meter) const;
+
+private:
+  bool Any = false;
+  std::unique_ptr<ThreadGauge> Sources[NumMeters];
+  SingleWriter<uint64_t> Last[NumMeters];
+  std::string Failures[NumMeters];
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_RECORD_METRICS_METERS_H

@@ -1,0 +1,100 @@
+//===- Series.cpp - A figure for each slice of a run ----------------------===//
+
+#include "Record/Metrics/Series.h"
+#include "Profile/Fields.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static uint64_t combineSlices(Series::Rule R, uint64_t A, uint64_t B) {
+  return R == Series::Add ? A + B : std::max(A, B);
+}
+
+uint64_t Series::sliceNsAt(uint64_t AtNs) {
+  uint64_t Length = FirstSliceNs;
+  while (AtNs / Length >= NumSlices)
+    Length *= 2;
+  return Length;
+}
+
+void Series::widen(Rule R, uint64_t AtNs) {
+  // A signal handler may have jumped out of the last call.
+  uint64_t Length = SliceNs.get() ? SliceNs.get() : sliceNsAt(AtNs);
+  for (; AtNs / Length >= NumSlices; Length *= 2) {
+    SliceNs.set(0);
+    for (size_t I = 0; I != NumSlices; ++I)
+      Slices[I].publish(
+          I >= NumSlices / 2
+              ? 0
+              : combineSlices(R, Slices[2 * I].get(), Slices[2 * I + 1].get()));
+  }
+  SliceNs.publish(Length);
+}
+
+void Series::put(Rule R, uint64_t AtNs, uint64_t Value) {
+  widen(R, AtNs);
+  SingleWriter<uint64_t> &Slice = Slices[AtNs / SliceNs.get()];
+  Slice.set(combineSlices(R, Slice.get(), Value));
+}
+
+void Series::addInterval(uint64_t FromNs, uint64_t ToNs) {
+  if (FromNs >= ToNs)
+    return;
+  widen(Add, ToNs - 1);
+  for (uint64_t Length = SliceNs.get(); FromNs != ToNs;) {
+    uint64_t Share = std::min(Length - FromNs % Length, ToNs - FromNs);
+    Slices[FromNs / Length].add(Share);
+    FromNs += Share;
+  }
+}
+
+void Series::raiseInterval(uint64_t FromNs, uint64_t ToNs, uint64_t Level) {
+  if (FromNs >= ToNs)
+    return;
+  widen(Maximum, ToNs - 1);
+  uint64_t Length = SliceNs.get();
+  for (size_t I = FromNs / Length; I <= (ToNs - 1) / Length; ++I)
+    Slices[I].set(std::max(Slices[I].get(), Level));
+}
+
+void Series::put(Rule R, const Series &Other) {
+  // If its writer was stopped while it widened the slices, they are left out.
+  for (unsigned Tries = 0; Tries != 100; ++Tries) {
+    uint64_t Length = Other.SliceNs.acquire(), Values[NumSlices];
+    for (size_t I = 0; I != NumSlices; ++I)
+      Values[I] = Other.Slices[I].acquire();
+    if (!Length || Length != Other.SliceNs.get())
+      continue;
+    widen(R, Length * (NumSlices - 1));
+    for (size_t I = 0; I != NumSlices; ++I)
+      if (Values[I])
+        put(R, I * Length, Values[I]);
+    return;
+  }
+}
+
+void Series::subtract(const Series &Earlier) {
+  uint64_t Length = Earlier.SliceNs.get();
+  widen(Add, Length * (NumSlices - 1));
+  for (size_t I = 0; I != NumSlices; ++I) {
+    SingleWriter<uint64_t> &Slice = Slices[I * Length / SliceNs.get()];
+    Slice.set(saturatingSub(Slice.get(), Earlier.Slices[I].get()));
+  }
+}
+
+std::vector<uint64_t> Series::read(Rule R, uint64_t EndNs) const {
+  uint64_t LastNs = saturatingSub(EndNs, 1), Length = sliceNsAt(LastNs);
+  std::vector<uint64_t> Values(LastNs / Length + 1);
+  for (size_t I = 0; I != NumSlices; ++I) {
+    uint64_t &Value = Values[std::min(I * SliceNs.get(), LastNs) / Length];
+    Value = combineSlices(R, Value, Slices[I].get());
+  }
+  return Values;
+}
+
+void SeriesTable::put(Series::Rule R, const SeriesTable &Other) {
+  Other.forEach([&](uint64_t Name, const Series &From) {
+    if (Series *To = findOrAdd(Name))
+      To->put(R, From);
+  });
+}

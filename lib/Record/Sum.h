@@ -1,0 +1,88 @@
+//===- Sum.h - Totals that another thread reads and resets ------*- C++ -*-===//
+//
+// A total only ever rises. Resetting or suspending a recording changes what is
+// subtracted from it, so that the thread which adds to it need not take part.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_RECORD_SUM_H
+#define PHASETIME_LIB_RECORD_SUM_H
+
+#include "Record/Support.h"
+
+#include <algorithm>
+
+namespace phasetime::detail {
+
+/// How often the recording has been reset, and whether it is suspended.
+struct Window {
+  uint32_t Generation = 0;
+  uint32_t Suspended = 0;
+};
+
+/// A reset, a suspension or a resumption.
+struct WindowChange {
+  Window From, To;
+};
+
+/// Turns a rising reading into what a profile shows of it. Only the holder of
+/// the session's lock may use it.
+class Baseline {
+public:
+  uint64_t shown(uint64_t Reading, Window In) const {
+    return In.Suspended ? Value : std::max<int64_t>(Reading - Value, 0);
+  }
+
+  /// \p Extra belongs to the old window, but will never be part of a reading.
+  void change(uint64_t Reading, WindowChange C, uint64_t Extra = 0) {
+    uint64_t Shown = C.From.Generation == C.To.Generation
+                         ? shown(Reading + Extra, C.From)
+                         : 0;
+    Value = C.To.Suspended ? Shown : Reading - Shown;
+  }
+
+private:
+  /// What to subtract or, while recording is suspended, what to show.
+  uint64_t Value = 0;
+};
+
+/// A total that one thread adds to.
+struct Sum {
+  void add(uint64_t Amount) { Total.add(Amount); }
+  uint64_t shown(Window In) const { return Base.shown(Total.get(), In); }
+  void change(WindowChange C) { Base.change(Total.get(), C); }
+
+  SingleWriter<uint64_t> Total;
+  Baseline Base;
+};
+
+/// A sum of intervals that another thread can read in one load, the interval in
+/// progress included. Starting subtracts the time and stopping adds it; the low
+/// bit tells a reader that it has to add the present.
+class Tally {
+public:
+  bool isRunning() const { return Word.get() & 1; }
+
+  /// Does nothing if the tally is already in that state.
+  void setRunning(bool Run, uint64_t Now) {
+    if (Run != isRunning())
+      Word.add(Run ? 0 - stamp(Now) : stamp(Now));
+  }
+
+  /// \p Now returns a time no earlier than any that the tally has been given.
+  template <typename Fn> uint64_t read(Fn Now) const {
+    uint64_t Value = Word.acquire();
+    return (Value & 1 ? Value + stamp(Now()) : Value) / 2;
+  }
+
+  Baseline Base;
+
+private:
+  static uint64_t stamp(uint64_t Now) { return Now * 2 + 1; }
+
+  SingleWriter<uint64_t> Word;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_RECORD_SUM_H

@@ -1,0 +1,125 @@
+//===- Frame.h - An open scope ----------------------------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_RECORD_THREAD_FRAME_H
+#define PHASETIME_LIB_RECORD_THREAD_FRAME_H
+
+#include "Record/Thread/ThreadTree.h"
+#include "Record/Units/UnitState.h"
+#include "phasetime/Host/Clock.h"
+
+namespace phasetime::detail {
+
+/// The phases that handed work over, outermost first.
+using HandoffPath = std::shared_ptr<const std::vector<NameId>>;
+
+/// What few scopes need. It goes with its scope when a fiber is parked.
+struct FrameNote {
+  NameId Phase = 0;
+  /// The unit that the scope was made for, with a reference; or null.
+  UnitState *Unit = nullptr;
+  /// From is left as it is when a note is reused, since it often stays equal.
+  bool IsHandedOver = false;
+  HandoffPath From;
+  /// The activation's length before it was last parked.
+  uint64_t EarlierNs = 0;
+  std::string Detail;
+
+  /// What the thread goes back to when the scope ends.
+  UnitState *OuterUnit = nullptr;
+  Node *OuterLeaf = nullptr;
+  /// The spare nodes of the phases in From that the tree had no room for.
+  std::vector<Node *> Lenders;
+  FrameNote *NextFree = nullptr;
+};
+
+/// An open scope. Nothing in it points into the host's stack, which longjmp may
+/// have unwound.
+struct Frame {
+  enum Flag : Token {
+    /// Its phase was already open.
+    Reentered = 1,
+    /// It ends on Lane::Sampled, or on no lane. With neither, on Lane::Counter.
+    Sampled = 2,
+    General = 4,
+    /// Note is valid.
+    Noted = 8,
+    /// It is no activation, and runs the node below: the base of a fiber, or a
+    /// scope that is filtered out but has to be remembered.
+    Transparent = 16,
+    /// It is transparent because its group is off.
+    Hidden = 32,
+    /// It runs in the place that its note's Handoff names.
+    HandedOver = 64,
+    /// It began before its fiber was last resumed.
+    Resumed = 128,
+    AllFlags = 255
+  };
+
+  /// Tokens are multiples of this, so that a tag can hold the flags too.
+  static constexpr Token TokenStep = AllFlags + 1;
+  /// The tag of the frame below all scopes. No token is anywhere near it.
+  static constexpr Token BottomTag = 0xb0770ff5ca1ab100 | Transparent | General;
+
+  static bool isToken(Token T) { return T && T % TokenStep == 0; }
+
+  Token token() const { return Tag.get() & ~Token(AllFlags); }
+  bool is(Flag F) const { return Tag.get() & F; }
+  Node &node() const { return *Running.get(); }
+
+  /// The token and the flags.
+  SingleWriter<Token> Tag;
+  /// The node that gains time while this frame is innermost.
+  SingleWriter<Node *> Running{};
+  SingleWriter<Ticks> Start{};
+  FrameNote *Note = nullptr;
+  /// Under Reentered, what PhaseRow::Reentries was before.
+  uint32_t OuterReentries = 0;
+};
+
+/// A scope that is on no thread. Trees belong to threads, so it keeps a name.
+struct ParkedFrame {
+  /// The token, and Frame::Hidden.
+  Token Tag;
+  /// It owns the note, which may be null.
+  FrameNote *Note;
+  /// 0 if it times nothing.
+  NameId Phase;
+  bool IsSuspended;
+};
+
+/// A fiber's place on its thread or, while it is parked, its scopes.
+struct FiberState {
+  ~FiberState() { dropParked(); }
+  void dropParked();
+
+  /// The slot of the thread that runs it; null while it is parked.
+  const void *Thread = nullptr;
+  /// The token of its base frame; 0 if it was resumed with timing off.
+  Token Base = 0;
+  /// Innermost first.
+  std::vector<ParkedFrame> Parked;
+};
+
+/// Times one span after another at one node. The thread that owns the node
+/// starts it, and any thread stops it and gives it back.
+struct SpanSlot {
+  Tally Time;
+  Sum Count;
+  SingleWriter<Ticks> Start;
+  Node *Target;
+  /// Whether it adds to the inclusive time of the target's phase alone.
+  bool IsLender;
+  uint32_t Track;
+  ThreadRecorder *Owner;
+  /// The slot that its thread made before this one.
+  SpanSlot *Older;
+
+  /// The next free slot or, in a folded span, the next slot that it runs.
+  SpanSlot *Next = nullptr;
+  UnitState *Unit = nullptr;
+  Ticks PreciseStart = 0;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_RECORD_THREAD_FRAME_H

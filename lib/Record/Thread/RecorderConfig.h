@@ -1,0 +1,80 @@
+//===- RecorderConfig.h - What a session's recorders share ------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H
+#define PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H
+
+#include "Record/Registry.h"
+#include "Record/Sum.h"
+#include "Record/TimeSource.h"
+#include "phasetime/Record/RecordOptions.h"
+
+namespace phasetime::detail {
+
+/// Is told of each unit that a recording counts.
+class UnitListener {
+public:
+  virtual ~UnitListener() = default;
+
+  /// Runs on the thread that finished \p Unit, inside a LibraryCall, and may
+  /// throw std::bad_alloc. The unit's phases are NameIds, longest first.
+  virtual void unitFinished(const UnitRecord &Unit) = 0;
+};
+
+/// The groups that are switched on or off. Any thread may use it.
+class GroupSwitches {
+public:
+  explicit GroupSwitches(const RecordOptions &Options);
+
+  void set(std::string_view Group, bool Enabled);
+  bool isOn(std::string_view Group) const;
+  /// Returns false if no group has ever been off.
+  bool mayBeOff() const { return MayBeOff; }
+  void copyTo(RecordOptions &Options) const;
+
+private:
+  struct Switch {
+    std::string Group;
+    std::atomic<bool> IsOn;
+  };
+
+  Registry<Switch> Switches;
+  const bool Others;
+  std::atomic<bool> MayBeOff;
+};
+
+/// The state of a Gauge, which all threads set.
+struct Level {
+  std::atomic<uint64_t> Last, Peak;
+  /// When Last was set, under Metric::Series.
+  std::atomic<uint64_t> SinceNs;
+};
+
+/// What all the recorders of a session share.
+struct RecorderConfig {
+  explicit RecorderConfig(const RecordOptions &Options)
+      : Metrics(Options.Metrics), Root(Options.Root),
+        TreeNodes(Options.TreeNodes), Groups(Options) {}
+
+  bool wants(Metric M) const { return Metrics.count(M); }
+  Window window() const { return Current.load(std::memory_order_acquire); }
+
+  TimeSource Time;
+  std::set<Metric> Metrics;
+  const std::string Root;
+  const size_t TreeNodes;
+  bool Timeline = false;
+  /// Lesser tokens are from earlier sessions.
+  uint64_t FirstToken = 0;
+
+  std::atomic<Window> Current{Window()};
+  GroupSwitches Groups;
+  /// By NameId.
+  Registry<Level> Levels;
+  std::atomic<UnitListener *> Listener{nullptr};
+  /// The number of timeline tracks given to threads and to spans.
+  std::atomic<uint32_t> NumTracks{0};
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H

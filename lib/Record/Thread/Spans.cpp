@@ -1,0 +1,113 @@
+//===- Spans.cpp - Activations that any thread may end --------------------===//
+//
+// A span is a SpanSlot at the node where a scope would have gone. A folded span
+// is several: one at its spare node, one at the "(deeper)" leaf, and one for
+// each folded phase around it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Record/Thread/ShortPath.h"
+#include "Record/Timeline/EventStore.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static std::atomic<SpanSlot *> &freeSlotsOf(Node &Target, bool IsLender) {
+  return IsLender ? Target.Row->FreeSpans : Target.FreeSpans;
+}
+
+/// Returns a running slot that links to \p Next, or null if memory ran out.
+PHASETIME_ALWAYS_INLINE SpanSlot *ThreadRecorder::startSlot(Node &Target,
+                                                            bool IsLender,
+                                                            Ticks Now,
+                                                            SpanSlot *Next) {
+  // Only this thread takes from the list, so its head cannot go and come back.
+  std::atomic<SpanSlot *> &Free = freeSlotsOf(Target, IsLender);
+  SpanSlot *Slot = Free;
+  while (Slot && !Free.compare_exchange_weak(Slot, Slot->Next))
+    continue;
+  if (!Slot && !allocating([&] {
+        uint32_t OwnTrack = EventStore::SpanTrack | ++Config.NumTracks;
+        Slot =
+            new SpanSlot{{},       {},   SingleWriter(Now), &Target, IsLender,
+                         OwnTrack, this, NewestSpan.get()};
+        NewestSpan.publish(Slot);
+      }))
+    return nullptr;
+  Slot->Next = Next;
+  Slot->Start.set(Now);
+  Slot->Count.add(!IsLender);
+  Slot->Time.setRunning(true, Now);
+  return Slot;
+}
+
+PHASETIME_ALWAYS_INLINE static void stopSpanSlots(SpanSlot *Slot, Ticks Now) {
+  while (Slot) {
+    SpanSlot *Next = Slot->Next;
+    Slot->Time.setRunning(false, Now);
+    pushFront(freeSlotsOf(*Slot->Target, Slot->IsLender), Slot, Slot->Next);
+    Slot = Next;
+  }
+}
+
+SpanSlot *ThreadRecorder::beginSpan(const Phase &P, UnitState *For) {
+  NameId Id = Names::idOf(P);
+  if (!isOn(P)) {
+    if (For)
+      For->hide();
+    return nullptr;
+  }
+  // Outside RecordOptions::Root it still charges its unit, as a scope does.
+  Node &Target =
+      isUnderRoot(running(), Id) ? place(running(), Id) : Tree.root();
+  Ticks Now = Config.Time.read();
+  SpanSlot *Others = nullptr;
+  if (PHASETIME_UNLIKELY(Target.IsSpare)) {
+    auto Add = [&](Node &At, bool IsLender) {
+      if (SpanSlot *Slot = startSlot(At, IsLender, Now, Others))
+        Others = Slot;
+    };
+    Add(*Leaf.get(), /*IsLender=*/false);
+    forEachOpenSpare([&](Node &Spare) { Add(Spare, /*IsLender=*/true); });
+  }
+  SpanSlot *Span = startSlot(Target, /*IsLender=*/false, Now, Others);
+  if (!Span) {
+    stopSpanSlots(Others, Now);
+    Tree.overflow().Count.add(1);
+    return nullptr;
+  }
+
+  ++NumUsers;
+  Span->Unit = For;
+  if (For) {
+    For->retain();
+    Span->PreciseStart = SampledTime ? Config.Time.readPrecise() : Now;
+  }
+  return Span;
+}
+
+void ThreadRecorder::endSpan(SpanSlot &Span, ThreadRecorder *Caller) {
+  const RecorderConfig &Config = Span.Owner->Config;
+  const TimeSource &Time = Config.Time;
+  NameId Phase = Span.Target->Name;
+  Ticks Start = Span.Start.get();
+  Ticks End = Time.Precise ? std::max(Time.read(), Start) : TimeSource::Step;
+
+  if (Caller && &Caller->Config == &Config && Phase) {
+    if (Caller->IsObserved)
+      Caller->observe({Start, End, Phase, Span.Track, Event::Activation},
+                      Time.toNs(End - Start), {}, Span.Unit);
+    if (Caller->WantsSeries)
+      if (Series *Self = Caller->SelfSeries.findOrAdd(Phase))
+        Self->addInterval(Time.sinceOriginNs(Start), Time.sinceOriginNs(End));
+  }
+  if (UnitState *For = Span.Unit) {
+    Ticks PreciseEnd = Time.Sampled ? Time.readPrecise() : End;
+    For->addTime(Time.sinceOriginNs(Span.PreciseStart),
+                 Time.toNs(saturatingSub(PreciseEnd, Span.PreciseStart)), 0);
+    if (Phase && End != Start)
+      For->addPhase(Phase, Time.toNs(End - Start));
+    For->release();
+  }
+  stopSpanSlots(&Span, End);
+}

@@ -1,0 +1,159 @@
+//===- ThreadTree.h - One thread's call tree --------------------*- C++ -*-===//
+//
+// Recursion does not deepen the tree, and its size is capped:
+//
+//   load                   load > parse > load > verify > check > load
+//   `- parse
+//      |- load             a re-entry: a leaf, whose callees go beside it
+//      `- verify
+//         `- (deeper)      the tree was full when check was entered
+//
+// A scope that finds no room is *folded*. It runs a *spare* node, of which each
+// phase has one for first entries and one for re-entries, and its time also
+// goes to the "(deeper)" leaf. So a phase's self time and counts are those of
+// its nodes, spare ones included. Its inclusive time is that of the subtrees
+// under its first entries, plus the time for which it was open only as folded,
+// which its PhaseRow measures.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_RECORD_THREAD_THREADTREE_H
+#define PHASETIME_LIB_RECORD_THREAD_THREADTREE_H
+
+#include "Record/Metrics/Meters.h"
+#include "Record/Names.h"
+#include "Record/Registry.h"
+
+namespace phasetime::detail {
+
+struct Node;
+struct SpanSlot;
+
+/// What one thread keeps for a phase that has recursed or been folded.
+struct PhaseRow {
+  /// The open activations that are re-entries.
+  uint32_t Reentries = 0;
+  /// Runs while the phase is open, but not on the path in the tree.
+  Tally Inclusive;
+  Node *SpareEntry = nullptr;
+  Node *SpareReentry = nullptr;
+  /// For spans that add to Inclusive alone.
+  std::atomic<SpanSlot *> FreeSpans{nullptr};
+};
+
+/// What only some recordings measure at a node.
+struct NodeExtras {
+  MeterSums Used;
+  /// The part of the node's time that is already in its phase's series.
+  SingleWriter<uint64_t> InSeries;
+};
+
+/// A place in a thread's tree. A plain scope touches only its first cache line.
+struct alignas(64) Node {
+  /// Returns the node that this one replaces during a suspension, or this one.
+  Node &activation() { return IsSuspension ? *Twin : *this; }
+  /// Returns the node that the scopes begun from here go under.
+  Node &context() { return IsReentry ? *Parent : activation(); }
+
+  /// A node's key is its name combined with its parent's ChildKeys.
+  uint64_t Key = ~uint64_t(0);
+  uint64_t ChildKeys = 0;
+  /// The time in which it was running.
+  Sum Time;
+  Sum Count;
+  /// The count in its PhaseRow, if it is a re-entry; otherwise null.
+  uint32_t *Reentries = nullptr;
+  /// Links a node and the one that runs in its place while it is suspended.
+  Node *Twin = nullptr;
+
+  SingleWriter<uint32_t> MaxDepth;
+  NameId Name = 0;
+  uint32_t Index = 0;
+  bool IsReentry = false;
+  bool IsSuspension = false;
+  bool IsSpare = false;
+  /// Null for the root and for spare nodes.
+  Node *Parent = nullptr;
+  /// Set in spare nodes.
+  PhaseRow *Row = nullptr;
+  NodeExtras *Extras = nullptr;
+  /// Time not yet passed on to the thread's unit, and the next node with some.
+  uint64_t UnitTicks = 0;
+  Node *NextCharged = nullptr;
+  std::atomic<SpanSlot *> FreeSpans{nullptr};
+};
+
+/// The nodes of one thread. Only that thread adds and finds them; any thread
+/// may read the first size() by index. Nodes never move. The members that add
+/// one return null if memory runs out.
+class ThreadTree {
+public:
+  ThreadTree(size_t Capacity, bool NeedsExtras);
+  ThreadTree(const ThreadTree &) = delete;
+  ThreadTree &operator=(const ThreadTree &) = delete;
+  ~ThreadTree();
+
+  uint32_t size() const { return Size.acquire(); }
+  Node &operator[](uint32_t Index) const;
+
+  /// Runs while the thread is outside every scope.
+  Node &root() const { return Chunks[0][0]; }
+  /// Takes the activations that memory ran out for.
+  Node &overflow() const { return Chunks[0][1]; }
+
+  /// Returns the node for entering \p Phase while \p Running runs, or null.
+  PHASETIME_ALWAYS_INLINE Node *find(const Node &Running, NameId Phase) const {
+    uint64_t Key = Running.ChildKeys ^ Phase;
+    for (uint32_t Slot = Key;; Slot += ProbeStep) {
+      Node *N = Slots[Slot & Mask];
+      if (PHASETIME_LIKELY(N->Key == Key))
+        return N;
+      if (!N->Name)
+        return nullptr;
+    }
+  }
+
+  /// Adds the node that find() did not, unless the tree is full.
+  Node *addChild(Node &Context, NameId Phase);
+  Node *deeperLeafOf(Node &Context);
+  Node *spareOf(NameId Phase, bool IsReentry);
+  Node *twinOf(Node &Activation);
+
+  PhaseRow *findRow(NameId Phase) const { return Rows.find(Phase); }
+
+  /// Returns whether \p Phase is on the path to \p Context.
+  static bool isOnPath(const Node &Context, NameId Phase);
+
+private:
+  ThreadTree() = default;
+
+  /// Siblings fill neighbouring slots, so a search steps well clear of them.
+  static constexpr uint32_t ProbeStep = 0x9e3779b9;
+
+  /// Calls \p Initialize on a new node, and then shows that to other threads.
+  template <typename Fn> Node &add(NameId Name, Node *Parent, Fn Initialize);
+  Node &addLinked(Node &Context, NameId Phase, PhaseRow *ReentryOf);
+  void addTwin(Node &Activation);
+  static void link(std::vector<Node *> &Table, Node &N);
+
+  /// A hash table of the nodes that have a key. Empty slots hold the root.
+  std::vector<Node *> Slots;
+  uint32_t Mask = 0;
+  SingleWriter<uint32_t> Size;
+  size_t NumLinked = 0;
+  /// How many more nodes addChild() may add.
+  size_t Room = 0;
+  bool WithExtras = false;
+  Registry<PhaseRow, 4> Rows;
+
+  struct FreeChunk {
+    void operator()(Node *Chunk) const;
+  };
+  /// Each chunk is twice as large as the one before.
+  static constexpr uint32_t FirstChunkSize = 8;
+  std::unique_ptr<Node[], FreeChunk> Chunks[28];
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_RECORD_THREAD_THREADTREE_H
