@@ -1,7 +1,12 @@
 cmake_minimum_required(VERSION 3.20)
 
+file(STRINGS include/phasetime/Version.h version
+  REGEX "^#define PHASETIME_VERSION_(MAJOR|MINOR|PATCH) ")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+
 # LLVM 14's CMake package needs the C language.
-project(PhaseTime VERSION 0.1.0 LANGUAGES C CXX
+project(PhaseTime VERSION ${version} LANGUAGES C CXX
   DESCRIPTION "Phase timing for JITs, VMs and compilers")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
@@ -29,6 +34,9 @@ if(NOT PHASETIME_CORE_ONLY)
 endif()
 
 add_subdirectory(lib)
+if(NOT PHASETIME_CORE_ONLY)
+  include(TwoFileBuild)
+endif()
 if(PHASETIME_BUILD_TOOLS AND NOT PHASETIME_CORE_ONLY)
   add_subdirectory(utils)
 endif()

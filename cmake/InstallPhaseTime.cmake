@@ -15,6 +15,8 @@ get_property(libraries GLOBAL PROPERTY PHASETIME_LIBRARIES)
 list(REMOVE_ITEM libraries PhaseTimeCompare)
 
 install(DIRECTORY include/phasetime TYPE INCLUDE FILES_MATCHING PATTERN "*.h")
+install(FILES ${PHASETIME_TWO_FILES} COMPONENT TwoFiles
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/phasetime/single")
 install(TARGETS ${libraries} EXPORT PhaseTimeTargets)
 # Kept apart, since its users need no LLVM.
 install(TARGETS PhaseTimeShared EXPORT PhaseTimeSharedTargets)
@@ -38,14 +40,19 @@ function(phasetime_append_link_flags out item)
   set(flags ${${out}})
   if(TARGET ${item})
     get_target_property(type ${item} TYPE)
+    get_property(needs TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
     if(NOT type STREQUAL INTERFACE_LIBRARY)
       get_target_property(file ${item} LOCATION)
-      list(APPEND flags "${file}")
+      list(PREPEND needs "${file}")
     endif()
-    get_property(needs TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
     foreach(need IN LISTS needs)
       phasetime_append_link_flags(flags "${need}")
     endforeach()
+  elseif(item MATCHES "(^|/lib|^-l)z3(\\.[^/]*)?$")
+    # Only LLVM's solver needs it, and no host gets that from us.
+  elseif(item MATCHES "^(.*)/lib([^/]+)\\.so$" AND
+         CMAKE_MATCH_1 IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    list(APPEND flags "-l${CMAKE_MATCH_2}")
   elseif(item MATCHES "^[-/]")
     list(APPEND flags "${item}")
   else()
@@ -73,6 +80,11 @@ list(TRANSFORM static_libs PREPEND -lPhaseTime)
 foreach(item LLVMSupport -pthread ${cxx_runtime})
   phasetime_append_link_flags(static_libs ${item})
 endforeach()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  # A shared object must not offer its copy of LLVM to the rest of the process.
+  list(APPEND static_libs
+    -Wl,--exclude-libs,libLLVMSupport.a -Wl,--exclude-libs,libLLVMDemangle.a)
+endif()
 list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND "-isystem " OUTPUT_VARIABLE llvm_cflags)
 list(REMOVE_DUPLICATES llvm_cflags)
 

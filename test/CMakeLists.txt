@@ -11,8 +11,24 @@ endif()
 
 add_subdirectory(Docs/Inputs)
 add_subdirectory(Driver/Inputs)
+if(NOT PHASETIME_SANITIZE)
+  add_subdirectory(TwoFiles/Inputs)
+endif()
 
 get_property(lit_features GLOBAL PROPERTY PHASETIME_LIT_FEATURES)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
-add_test(NAME lit COMMAND "${Python3_EXECUTABLE}" "${PHASETIME_LIT}" -sv
-  --no-progress-bar "${CMAKE_CURRENT_BINARY_DIR}")
+set(lit "${Python3_EXECUTABLE}" "${PHASETIME_LIT}" -sv --no-progress-bar)
+add_test(NAME lit COMMAND ${lit} "${CMAKE_CURRENT_BINARY_DIR}")
+if(PHASETIME_SANITIZE)
+  return()
+endif()
+
+# The C API's tests again, linked with the two-file build.
+add_test(NAME lit-two-files COMMAND ${lit} -Dtwo-files=1
+  "${CMAKE_CURRENT_BINARY_DIR}/Adapters/C")
+# Both runs use the same temporary files.
+set_tests_properties(lit lit-two-files PROPERTIES RESOURCE_LOCK lit)
+
+# Needs cross compilers, Wine and qemu: ctest -C Cross -R lit-cross
+add_test(NAME lit-cross CONFIGURATIONS Cross COMMAND ${lit} -Dcross=1
+  "${CMAKE_CURRENT_BINARY_DIR}/TwoFiles/Cross")

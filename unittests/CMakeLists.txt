@@ -10,7 +10,7 @@ if(NOT TARGET GTest::gmock_main)
   return()
 endif()
 
-foreach(layer Host Profile Record Report Import Compare)
+foreach(layer Host Profile Record Report Driver Import Compare)
   if(TARGET PhaseTime${layer})
     add_subdirectory(${layer})
   endif()

@@ -3,16 +3,14 @@
 |* Runs a script and times each file's load, compile and run phases. Errors
 |* longjmp through scopes, and coroutines keep theirs open across a yield.
 |*
-|*   PHASETIME_OPTIONS=-time-phases timed-lua main.lua
+|*   timed-lua -time-phases main.lua
 |*
 \*===----------------------------------------------------------------------===*/
 
-#include "phasetime/Adapters/CAPI.h"
+#include "phasetime.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
-
-static const phasetime_phase *Load, *Compile, *Run;
 
 /* A yield drops C frames, so each call below ends in a continuation, which
  * finds its scope or mark at the bottom of the Lua stack. */
@@ -46,22 +44,23 @@ static int timed(lua_State *L) {
 /* Compiles and runs a file, given its module's name and its path. */
 static int loadFile(lua_State *L) {
   const char *Path = luaL_checkstring(L, 2);
-  phasetime_scope Loading = phasetime_enter(Load);
+  PHASETIME_BEGIN(Loading, "load", "lua");
 
   phasetime_unit *Unit = phasetime_unit_create(Path, "chunk");
-  phasetime_scope Step = phasetime_enter_for(Compile, Unit, NULL);
+  phasetime_scope Compiling =
+      phasetime_enter_for(phasetime_get_phase("compile", "lua"), Unit, NULL);
   int Failed = luaL_loadfile(L, Path) != LUA_OK;
-  phasetime_leave(Step);
+  phasetime_leave(Compiling);
   phasetime_unit_finish(Unit, Failed ? PHASETIME_FAILED : PHASETIME_SUCCEEDED);
   phasetime_unit_destroy(Unit);
   if (Failed)
     return lua_error(L);
 
   lua_insert(L, 1);
-  Step = phasetime_enter(Run);
+  PHASETIME_BEGIN(Running, "run", "lua");
   lua_call(L, 2, 1);
-  phasetime_leave(Step);
-  phasetime_leave(Loading);
+  PHASETIME_END(Running);
+  PHASETIME_END(Loading);
   return 1;
 }
 
@@ -146,14 +145,13 @@ static const char Prelude[] =
     "check(pcall(loadFile, 'main', script))\n";
 
 int main(int Argc, char **Argv) {
-  char Message[512] = "usage: timed-lua SCRIPT";
-  if (Argc != 2 || phasetime_start(NULL, Message, sizeof(Message))) {
-    fprintf(stderr, "timed-lua: error: %s\n", Message);
+  if (phasetime_start_from_args(&Argc, Argv) != PHASETIME_OK)
+    return 2;
+  if (Argc != 2) {
+    fprintf(stderr, "usage: timed-lua [FLAGS] SCRIPT\n%s",
+            phasetime_flag_help());
     return 2;
   }
-  Load = phasetime_get_phase("load", "lua");
-  Compile = phasetime_get_phase("compile", "lua");
-  Run = phasetime_get_phase("run", "lua");
 
   lua_State *L = luaL_newstate();
   luaL_openlibs(L);
@@ -168,7 +166,5 @@ int main(int Argc, char **Argv) {
   if (Failed)
     fprintf(stderr, "timed-lua: error: %s\n", luaL_tolstring(L, -1, NULL));
   lua_close(L);
-  fflush(stdout);
-  phasetime_finish();
   return Failed;
 }

@@ -2,102 +2,98 @@
 
 #include "Driver/Flags.h"
 #include "Profile/Fields.h"
-#include "Report/MakeError.h"
-#include "Report/Options.h"
-#include "llvm/ADT/SmallVector.h"
+
+#include <algorithm>
+#include <climits>
 
 using namespace phasetime;
 using namespace phasetime::detail;
-using llvm::Error;
-using llvm::Expected;
-using llvm::StringRef;
 
-/// Stores \p Parsed in \p Target, unless it is an error.
-template <typename T, typename U>
-static Error store(T &Target, Expected<U> Parsed) {
-  if (!Parsed)
-    return Parsed.takeError();
-  Target = static_cast<T>(*Parsed);
-  return Error::success();
+/// Removes the first item of a list with commas, and returns it. Returns an
+/// empty string only at the end of the list.
+static std::string_view takeListItem(std::string_view &List) {
+  List.remove_prefix(std::min(List.find_first_not_of(','), List.size()));
+  std::string_view Item = List.substr(0, List.find(','));
+  List.remove_prefix(Item.size());
+  return Item;
 }
 
-static llvm::SmallVector<StringRef> splitList(StringRef List) {
-  llvm::SmallVector<StringRef> Items;
-  List.split(Items, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  return Items;
-}
-
-static Error setMetrics(Settings &S, StringRef List) {
+static BadValue setMetrics(Settings &S, std::string_view List) {
   std::set<Metric> Metrics;
-  for (StringRef Name : splitList(List)) {
-    Expected<size_t> Index = parseChoice(Name, MetricNames);
-    if (!Index)
-      return Index.takeError();
-    Metrics.insert(Metric(*Index));
+  for (std::string_view Name; !(Name = takeListItem(List)).empty();) {
+    Metric Named{};
+    if (BadValue Bad = readEnum(
+            Name, {std::begin(MetricNames), std::end(MetricNames)}, Named))
+      return Bad;
+    Metrics.insert(Named);
   }
   S.Record.Metrics = std::move(Metrics);
-  return Error::success();
+  return {};
 }
 
-static Error setGroups(Settings &S, StringRef List) {
+static BadValue setGroups(Settings &S, std::string_view List) {
   S.Record.Groups.clear();
   S.Record.OtherGroups = true;
-  for (StringRef Name : splitList(List)) {
-    bool Enabled = !Name.consume_front("-");
-    S.Record.Groups[Name.str()] = Enabled;
+  for (std::string_view Name; !(Name = takeListItem(List)).empty();) {
+    bool Enabled = Name.front() != '-';
+    S.Record.Groups[std::string(Name.substr(!Enabled))] = Enabled;
     S.Record.OtherGroups &= !Enabled;
   }
-  return Error::success();
+  return {};
 }
 
-static Error setInterval(Settings &S, StringRef Value) {
+static BadValue setInterval(Settings &S, std::string_view Value) {
   constexpr uint64_t Millisecond = 1000000, Year = Millisecond * 31536000000;
-  Expected<uint64_t> Ns = parseDuration(Value);
-  if (Ns && *Ns && (*Ns < Millisecond || *Ns > Year))
-    return makeError("'" + Value + "' is not between 1ms and a year");
-  return store(S.Interval, std::move(Ns));
+  uint64_t Ns = 0;
+  if (BadValue Bad = readDuration(Value, Ns))
+    return Bad;
+  if (Ns && (Ns < Millisecond || Ns > Year))
+    return invalidValue(Value, "a duration between 1ms and a year");
+  S.Interval = std::chrono::nanoseconds(Ns);
+  return {};
 }
 
-static Error setTimelineEvents(Settings &S, StringRef Value) {
-  uint32_t Count;
-  if (Value.getAsInteger(10, Count) || !Count)
-    return makeError("'" + Value + "' is not a positive whole number");
-  S.Record.TimelineEvents = Count;
-  return Error::success();
+template <auto Member>
+static BadValue setPositive(Settings &S, std::string_view Value) {
+  unsigned Count = 0;
+  BadValue Bad = readCount(Value, 1, UINT_MAX, Count);
+  if (!Bad)
+    S.Record.*Member = Count;
+  return Bad;
 }
 
-static constexpr OptionSpec<Settings> Specs[] = {
+static constexpr OptionSpec<Settings> RecordingSpecs[] = {
     {"", nullptr, "Time each phase, and print a report at the end",
-     [](Settings &S, StringRef V) { return store(S.Enabled, parseSwitch(V)); }},
+     [](Settings &S, std::string_view V) { return readSwitch(V, S.Enabled); }},
     {"output", "path",
      "Where the report goes: a file (%p is the process id) or a directory",
-     [](Settings &S, StringRef V) -> Error {
-       S.Output = V.str();
-       return Error::success();
+     [](Settings &S, std::string_view V) {
+       S.Output = V;
+       return BadValue();
      }},
     {"clock", "clock", "The clock: auto, monotonic or step",
-     [](Settings &S, StringRef V) {
-       return store(S.Record.Clock,
-                    parseChoice(V, {"auto", "monotonic", "step"}));
+     [](Settings &S, std::string_view V) {
+       return readEnum(V, {"auto", "monotonic", "step"}, S.Record.Clock);
      }},
     {"mode", "mode", "How time is attributed: exact or sampled",
-     [](Settings &S, StringRef V) {
-       return store(S.Record.Timing, parseChoice(V, {"exact", "sampled"}));
+     [](Settings &S, std::string_view V) {
+       return readEnum(V, {"exact", "sampled"}, S.Record.Timing);
      }},
     {"metrics", "list",
-     "Also measure any of cpu, cycles, instructions, memory and latency",
+     "Also measure any of cpu, cycles, instructions, memory, latency and "
+     "series",
      setMetrics},
     {"root", "phase", "Record only this phase and those inside it",
-     [](Settings &S, StringRef V) -> Error {
-       S.Record.Root = V.str();
-       return Error::success();
+     [](Settings &S, std::string_view V) {
+       S.Record.Root = V;
+       return BadValue();
      }},
     {"groups", "list", "Record only these groups, or all but each -group",
      setGroups},
     {"interval", "duration", "Also report this often, such as 100ms or 5s",
      setInterval},
     {"trace-events", "count", "How many of the latest events a trace keeps",
-     setTimelineEvents},
+     setPositive<&RecordOptions::TimelineEvents>},
 };
 
 std::vector<Flag> detail::allFlags() {
@@ -105,13 +101,36 @@ std::vector<Flag> detail::allFlags() {
     return std::string(*Name ? "time-phases-" : "time-phases") + Name;
   };
   std::vector<Flag> Flags;
-  for (const OptionSpec<Settings> &Spec : Specs)
+  for (const OptionSpec<Settings> &Spec : RecordingSpecs)
     Flags.push_back(
         {FullName(Spec.Name), Spec.ValueName, Spec.Help, Spec.Apply});
   for (const OptionSpec<ReportOptions> &Spec : reportOptionSpecs())
     Flags.push_back({FullName(Spec.Name), Spec.ValueName, Spec.Help,
-                     [&Spec](Settings &S, StringRef Value) {
+                     [&Spec](Settings &S, std::string_view Value) {
                        return Spec.Apply(S.Report, Value);
                      }});
   return Flags;
+}
+
+std::string phasetime::flagHelp() {
+  constexpr size_t HelpColumn = 34, Width = 80;
+  std::string Text;
+  for (const Flag &F : allFlags()) {
+    size_t LineStart = Text.size();
+    Text.append("  -").append(F.Name);
+    if (F.ValueName)
+      Text.append("=<").append(F.ValueName).append(">");
+    for (std::string_view Rest = F.Help; !Rest.empty();) {
+      if (Text.size() + 2 > LineStart + HelpColumn)
+        LineStart = Text.append("\n").size();
+      Text.resize(LineStart + HelpColumn, ' ');
+      size_t Room = Width - HelpColumn;
+      std::string_view Line =
+          Rest.substr(0, Rest.size() > Room ? Rest.rfind(' ', Room) : Room);
+      Text += Line;
+      Rest.remove_prefix(std::min(Line.size() + 1, Rest.size()));
+    }
+    Text += '\n';
+  }
+  return Text;
 }

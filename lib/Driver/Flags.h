@@ -3,9 +3,8 @@
 #ifndef PHASETIME_LIB_DRIVER_FLAGS_H
 #define PHASETIME_LIB_DRIVER_FLAGS_H
 
+#include "Report/OptionSpec.h"
 #include "phasetime/Driver/Settings.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
 
 namespace phasetime::detail {
 
@@ -16,14 +15,11 @@ struct Flag {
   /// Null for a switch.
   const char *ValueName;
   const char *Help;
-  /// Leaves the settings alone on an error, which says what is allowed.
-  std::function<llvm::Error(Settings &, llvm::StringRef)> Apply;
+  /// Leaves the settings alone if the value is bad.
+  std::function<BadValue(Settings &, std::string_view)> Apply;
 };
 
 std::vector<Flag> allFlags();
-
-/// Applies the flags that llvm::cl has parsed, if they were registered.
-llvm::Error applyCommandLine(Settings &Target);
 
 } // namespace phasetime::detail
 

@@ -1,12 +1,13 @@
 //===- Publisher.cpp - Making and delivering a recording's reports --------===//
 
 #include "Driver/Publisher.h"
-#include "Driver/LLVM/Statistics.h"
+#include "Driver/Diagnostics.h"
+#include "Driver/Integration.h"
+#include "Driver/Patience.h"
 #include "Host/Machine.h"
 #include "Host/Process.h"
 #include "Profile/Fields.h"
 #include "phasetime/Report/Report.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -16,13 +17,12 @@ static uint64_t unixNs() {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(Now).count();
 }
 
-Publisher::Publisher(const Settings &Given, bool IsForkedChild)
-    : Chosen(Given), Output(Given.Output, Given.Report.Kind, IsForkedChild),
-      StartUnixNs(unixNs()), IsForkedChild(IsForkedChild) {
-  Chosen.Output = Output.pattern();
-}
+Publisher::Publisher(const RunPlan &Plan)
+    : Plan(Plan), Output(Plan.Chosen, Plan.WorkingDirectory),
+      StartUnixNs(unixNs()) {}
 
-void Publisher::describeProcess(Profile &P, Occasion Why) const {
+void Publisher::describeProcess(Profile &P, Occasion Why,
+                                uint32_t Generation) const {
   MachineSummary Machine = summarizeMachine();
   if (!Machine.CpuModel.empty())
     P.Origin.CpuModels = {Machine.CpuModel};
@@ -35,9 +35,14 @@ void Publisher::describeProcess(Profile &P, Occasion Why) const {
   Process.HostName = hostName();
   Process.StartUnixNs = StartUnixNs;
   Process.TakenUnixNs = unixNs();
-  if (Chosen.Interval.count() > 0)
-    Process.IntervalNs = Chosen.Interval.count();
+  if (Plan.Chosen.Interval.count() > 0)
+    Process.IntervalNs = Plan.Chosen.Interval.count();
   Process.Finished = Why == Occasion::Finish;
+  Process.Resets = Generation;
+
+  ProcessUsage Usage = currentProcessUsage();
+  P.ProcessCpuNs = Usage.CpuNs;
+  P.PeakMemoryBytes = Usage.PeakMemoryBytes;
 }
 
 /// A snapshot counts an open scope up to now, though its thread may have read
@@ -54,53 +59,57 @@ void Publisher::keepCountersRising(Profile &P, uint32_t Generation) {
   Published.Phases = P.Phases;
 }
 
-static std::string render(const Profile &P, const ReportOptions &Options) {
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  OS.SetBuffered();
-  writeReport(P, OS, Options);
-  OS.flush();
-  return Text;
-}
-
-void Publisher::write(const Profile &P, Occasion Why) {
-  llvm::Error Failure = Output.write(render(P, Chosen.Report));
-  bool FailedBefore = std::exchange(LastWriteFailed, bool(Failure));
-  if (!LastWriteFailed)
+void Publisher::write(const Profile &P, Occasion Why, uint64_t Number) {
+  // A report that a later one has overtaken must not replace that.
+  std::string Failure = Output.write(P, Plan.Chosen.Report, [&] {
+    uint64_t Last = LastWritten;
+    while (Last < Number && !LastWritten.compare_exchange_weak(Last, Number))
+      ;
+    return Last < Number;
+  });
+  bool FailedBefore = LastWriteFailed.exchange(!Failure.empty());
+  if (Failure.empty())
     return;
-  std::string Cause = toString(std::move(Failure));
   if (Why == Occasion::Interval) {
     if (!FailedBefore)
-      printDiagnostic("warning", Cause + "; will keep trying");
+      printDiagnostic("warning", Failure + "; will keep trying");
     return;
   }
 
-  printDiagnostic("warning", Cause + "; the report follows");
-  ReportOptions AsText = Chosen.Report;
+  printDiagnostic("warning", Failure + "; the report follows");
+  ReportOptions AsText = Plan.Chosen.Report;
   if (AsText.Kind == Format::Pprof)
     AsText.Kind = Format::Table;
-  writeToStandardError(render(P, AsText));
+  writeToStandardError(formatReport(P, AsText));
 }
 
 void Publisher::publish(Session &From, Occasion Why) {
-  std::lock_guard Guard(Lock);
-  if (Finished)
+  const Settings &Chosen = Plan.Chosen;
+  std::unique_lock Guard = lockIfFreed(Lock);
+  if (!Guard && Chosen.OnProfile) {
+    if (Why != Occasion::Finish)
+      return printDiagnostic(
+          "warning",
+          "left out a report, since another thread is still making one");
+    Guard.lock();
+  }
+  uint64_t Number = Why == Occasion::Finish ? UINT64_MAX : ++NumBegun;
+  if (Why == Occasion::Finish ? Finished.exchange(true) : Finished.load())
     return;
-  Finished = Why == Occasion::Finish;
 
   uint32_t Generation = From.generation();
   Profile P = From.snapshot();
   for (const std::string &Warning : From.takeWarnings())
     printDiagnostic("warning", Warning);
   // A child's statistics do not start from zero, and their lock may be held.
-  if (!IsForkedChild)
+  if (!Plan.IsForkedChild)
     addStatistics(P);
   if (!From.isReproducible())
-    describeProcess(P, Why);
+    describeProcess(P, Why, Generation);
 
   if (Chosen.OnProfile)
     return Chosen.OnProfile(P);
-  if (Chosen.Report.Kind == Format::OpenMetrics)
+  if (Guard && Chosen.Report.Kind == Format::OpenMetrics)
     keepCountersRising(P, Generation);
-  write(P, Why);
+  write(P, Why, Number);
 }

@@ -1,42 +1,52 @@
 //===- Publisher.h - Making and delivering reports --------------*- C++ -*-===//
-//-*-===//
 
 #ifndef PHASETIME_LIB_DRIVER_PUBLISHER_H
 #define PHASETIME_LIB_DRIVER_PUBLISHER_H
 
 #include "Driver/Destination.h"
 #include "Record/Session.h"
-#include "phasetime/Driver/Settings.h"
+
+#include <mutex>
 
 namespace phasetime::detail {
+
+/// What a recording was asked to do, and where.
+struct RunPlan {
+  Settings Chosen;
+  /// As it was at the start, since the host may change directory.
+  std::string WorkingDirectory;
+  bool IsForkedChild = false;
+};
 
 /// Takes a session's profiles and delivers them, one at a time.
 class Publisher {
 public:
-  Publisher(const Settings &Chosen, bool IsForkedChild);
+  /// \p Plan must outlive this object.
+  explicit Publisher(const RunPlan &Plan);
 
   /// Why a report is made.
   enum class Occasion { Interval, Request, Finish };
 
+  /// Waits up to a second for a report that another thread is making, and then
+  /// goes ahead beside it. Calls of OnProfile must not overlap, so there the
+  /// last report waits on, and any other is left out.
   void publish(Session &From, Occasion Why);
 
-  /// The settings, with the output made absolute.
-  const Settings &settings() const { return Chosen; }
-
 private:
-  void describeProcess(Profile &P, Occasion Why) const;
+  void describeProcess(Profile &P, Occasion Why, uint32_t Generation) const;
   void keepCountersRising(Profile &P, uint32_t Generation);
-  void write(const Profile &P, Occasion Why);
+  void write(const Profile &P, Occasion Why, uint64_t Number);
 
-  Settings Chosen;
+  const RunPlan &Plan;
   const Destination Output;
   const uint64_t StartUnixNs;
-  const bool IsForkedChild;
 
-  /// Guards the rest, and keeps reports in order.
-  std::mutex Lock;
-  bool Finished = false;
-  bool LastWriteFailed = false;
+  std::atomic<bool> Finished{false}, LastWriteFailed{false};
+  /// How many reports have been begun, and the latest to have been written.
+  std::atomic<uint64_t> NumBegun{0}, LastWritten{0};
+
+  /// Keeps reports in order, and guards the rest.
+  std::timed_mutex Lock;
   /// The phases last published as metrics, and the generation they were from.
   Profile Published;
   uint32_t PublishedGeneration = 0;

@@ -6,9 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "phasetime/Driver/Recording.h"
-#include "Driver/LLVM/LLVMCallLock.h"
-#include "Driver/LLVM/Statistics.h"
+#include "Driver/Diagnostics.h"
+#include "Driver/Integration.h"
 #include "Driver/Run.h"
+#include "Driver/SharedSlot.h"
+#include "Host/OutputFile.h"
 #include "Record/ThreadSlot.h"
 
 #include <cstdlib>
@@ -16,143 +18,144 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-namespace {
-
-struct ActiveRun {
-  std::shared_ptr<Run> Current;
-  uint64_t Serial;
-  /// Runs cut off by a fork or in mid-report, which are not safe to free.
-  std::vector<std::shared_ptr<Run>> Abandoned;
-};
-
-} // namespace
-
-/// Guards the variables below. It is never held while a report is made.
-static std::mutex Lock;
-/// Null until the first recording, and never freed.
-static ActiveRun *Active;
-
-std::mutex detail::LLVMCallLock;
+static SharedSlot<Run> ActiveRun;
+static std::atomic<uint64_t> LastRunSerial;
 
 static constexpr size_t DefaultTimelineEvents = 500000;
 
+static constexpr std::string_view NoMemoryToStart =
+    "phasetime: warning: out of memory; not recording\n";
+static constexpr std::string_view NoMemoryToReport =
+    "phasetime: warning: out of memory for the report\n";
+
 /// Returns the run with this serial number, or with any if it is 0.
 static std::shared_ptr<Run> findRun(uint64_t Serial) {
-  std::lock_guard Guard(Lock);
-  return Active && (!Serial || Serial == Active->Serial) ? Active->Current
-                                                         : nullptr;
+  std::shared_ptr<Run> Active = ActiveRun.get();
+  return Active && (!Serial || Serial == Active->Serial) ? Active : nullptr;
 }
 
 static void finishRun(uint64_t Serial) {
+  NoCancellation Guard;
   LibraryCall Call;
   std::shared_ptr<Run> Ending = findRun(Serial);
   if (!Ending)
     return;
   // From OnProfile, reporting or joining the thread would wait for ourselves.
-  // Otherwise the run stays findable until it is done, so that exit() waits.
-  if (Call.isNested())
-    Ending->stop();
-  else if (!tryAllocating([&] { Ending->finish(); }))
-    std::fputs("phasetime: warning: out of memory for the report\n", stderr);
+  if (Call.isNested()) {
+    ActiveRun.abandon();
+    return Ending->stop();
+  }
 
+  // The run stays findable until it is done, so that exit() waits.
+  if (!tryAllocating([&] { Ending->finish(); }))
+    writeToStandardError(NoMemoryToReport);
   // Scopes that are still open go on timing their units.
   if (ThreadRecorder *R = Call.existingRecorder(); R && !R->mark())
     retireThisThread();
+  ActiveRun.clear(Ending.get());
+}
 
-  std::lock_guard Guard(Lock);
-  if (Call.isNested())
-    tryAllocating([&] { Active->Abandoned.push_back(Ending); });
-  if (Active->Current == Ending)
-    Active->Current = nullptr;
+/// Makes \p Started the active run's session, or stops it if memory runs out.
+static bool activateRun(const std::shared_ptr<Session> &Started,
+                        const RunPlan &Plan, bool IsForkedChild,
+                        uint64_t Serial) {
+  if (tryAllocating([&] {
+        RunPlan Own = Plan;
+        Own.IsForkedChild = IsForkedChild;
+        ActiveRun.set(std::make_shared<Run>(Started, std::move(Own), Serial));
+      }))
+    return true;
+  Started->stop();
+  writeToStandardError(NoMemoryToStart);
+  return false;
 }
 
 /// The call lasts until after the fork, since other handlers may allocate.
 static void beforeFork() {
   LibraryCall::begin();
-  Lock.lock();
-  LLVMCallLock.lock();
+  holdBackLLVMCalls();
   Session::beforeFork();
 }
 
 static void afterForkInParent() {
   Session::afterForkInParent();
-  LLVMCallLock.unlock();
-  Lock.unlock();
+  allowLLVMCalls();
   LibraryCall::end();
 }
 
 static void afterForkInChild() {
-  LLVMCallLock.unlock();
+  NoCancellation Guard;
+  allowLLVMCalls();
   std::shared_ptr<Session> Fresh = Session::afterForkInChild();
-  if (Active->Current)
-    tryAllocating([&] {
-      const Run &Old = *Active->Abandoned.emplace_back(Active->Current);
-      Active->Current = nullptr;
-      if (Fresh)
-        Active->Current = std::make_shared<Run>(Fresh, Old.settings(),
-                                                /*IsForkedChild=*/true);
-    });
-  if (Fresh && !Active->Current)
+  // The parent's run has lost its threads, and its locks may be held.
+  std::shared_ptr<Run> Old = ActiveRun.get();
+  ActiveRun.abandon();
+  if (Fresh && Old)
+    activateRun(Fresh, Old->Plan, /*IsForkedChild=*/true, Old->Serial);
+  else if (Fresh)
     Fresh->stop();
-  Lock.unlock();
   LibraryCall::end();
 }
 
-/// Returns the new run's serial number, or 0 if one is already active.
+/// Returns the new run's serial number, or 0 after a warning.
 static uint64_t startRun(Settings &Chosen) {
   if (Chosen.Report.Kind != Format::Trace && !Chosen.OnProfile)
     Chosen.Record.TimelineEvents = 0;
   else if (Chosen.Report.Kind == Format::Trace && !Chosen.Record.TimelineEvents)
     Chosen.Record.TimelineEvents = DefaultTimelineEvents;
+  RunPlan Plan{std::move(Chosen), workingDirectory()};
 
-  std::lock_guard Guard(Lock);
-  if (!Active) {
-    Active = new ActiveRun();
+  uint64_t Serial = ++LastRunSerial;
+  if (Serial == 1) {
     std::atexit([] { finishRun(0); });
     callAroundFork(beforeFork, afterForkInParent, afterForkInChild);
   }
-  std::shared_ptr<Session> Started = Session::start(Chosen.Record);
-  if (!Started)
-    return 0;
-  if (!tryAllocating([&] {
-        Active->Current =
-            std::make_shared<Run>(Started, Chosen, /*IsForkedChild=*/false);
-      })) {
-    Started->stop();
-    return 0;
-  }
-  return ++Active->Serial;
+  trackStatistics();
+  if (std::shared_ptr<Session> Started = Session::start(Plan.Chosen.Record))
+    return activateRun(Started, Plan, /*IsForkedChild=*/false, Serial) ? Serial
+                                                                       : 0;
+  printDiagnostic("warning", "another Recording is active; ignoring this one");
+  return 0;
 }
 
-static Settings settingsOfProcess() {
+/// \p Argc is null if there are no arguments to take flags from.
+static Settings settingsOfProcess(int *Argc, char **Argv) {
   Settings Found;
-  handleAllErrors(Found.parseProcessFlags(), [](const llvm::ErrorInfoBase &E) {
-    printDiagnostic("error", E.message());
-  });
+  if (!tryAllocating([&] {
+        printDiagnostic("error", Found.applyProcessFlags());
+        if (Argc)
+          printDiagnostic("error", Found.takeFlags(*Argc, Argv));
+      })) {
+    Found.Enabled = false;
+    writeToStandardError(NoMemoryToStart);
+  }
   return Found;
 }
 
-Recording::Recording() : Recording(settingsOfProcess()) {}
+Recording::Recording() : Recording(settingsOfProcess(nullptr, nullptr)) {}
+
+Recording::Recording(int &Argc, char **Argv)
+    : Recording(settingsOfProcess(&Argc, Argv)) {}
 
 Recording::Recording(Settings Chosen) {
   if (!Chosen.Enabled)
     return;
+  NoCancellation Guard;
   LibraryCall Call;
-  trackStatistics();
   if (!tryAllocating([&] { Serial = startRun(Chosen); }))
-    std::fputs("phasetime: warning: out of memory; not recording\n", stderr);
-  else if (!Serial)
-    printDiagnostic("warning",
-                    "another Recording is active; ignoring this one");
+    writeToStandardError(NoMemoryToStart);
 }
 
 bool Recording::isActive() const { return Serial && findRun(Serial); }
 
 void Recording::report() {
+  NoCancellation Guard;
   LibraryCall Call;
-  if (Serial && !Call.isNested())
-    if (std::shared_ptr<Run> Current = findRun(Serial))
-      tryAllocating([&] { Current->report(); });
+  if (!Serial || Call.isNested())
+    return;
+  if (std::shared_ptr<Run> Active = findRun(Serial))
+    if (!tryAllocating([&] { Active->report(); }))
+      writeToStandardError(NoMemoryToReport);
 }
 
 void Recording::finish() {

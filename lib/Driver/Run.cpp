@@ -1,23 +1,22 @@
 //===- Run.cpp - A session with its background threads --------------------===//
 
 #include "Driver/Run.h"
-
-#include <random>
+#include "Driver/Diagnostics.h"
 
 using namespace phasetime::detail;
 using namespace std::chrono_literals;
 
-Run::Run(std::shared_ptr<Session> Started, const Settings &Chosen,
-         bool IsForkedChild)
-    : Recorded(std::move(Started)), Reports(Chosen, IsForkedChild) {
+Run::Run(std::shared_ptr<Session> Started, RunPlan Given, uint64_t Serial)
+    : Plan(std::move(Given)), Serial(Serial), Recorded(std::move(Started)),
+      Reports(Plan) {
   // Under a manual clock, ticks at real times would spoil the exact values.
   if (Recorded->isSampled() && !Recorded->isReproducible())
-    startThread("phasetime-tick", 0ms,
-                [this, Random = std::minstd_rand()]() mutable {
-                  Recorded->tick();
-                  // An uneven period cannot fall in step with the host's work.
-                  return 500us + Random() % 1000 * 1us;
-                });
+    startThread("phasetime-tick", 0ms, [this, Random = uint32_t(1)]() mutable {
+      Recorded->tick();
+      // An uneven period cannot fall in step with the host's work.
+      Random = Random * 1664525 + 1013904223;
+      return 500us + (Random >> 16) % 1000 * 1us;
+    });
 
   if (Recorded->hasTimeline())
     startThread("phasetime-drain", 0ms, [this, Pause = 250us]() mutable {
@@ -25,10 +24,10 @@ Run::Run(std::shared_ptr<Session> Started, const Settings &Chosen,
       return Pause = Busy ? 250us : std::min<decltype(Pause)>(Pause * 2, 4ms);
     });
 
-  if (Chosen.Interval > 0ns)
-    startThread("phasetime-write", Chosen.Interval, [this] {
+  if (Plan.Chosen.Interval > 0ns)
+    startThread("phasetime-write", Plan.Chosen.Interval, [this] {
       Reports.publish(*Recorded, Publisher::Occasion::Interval);
-      return settings().Interval;
+      return Plan.Chosen.Interval;
     });
 }
 
@@ -37,7 +36,7 @@ void Run::startThread(const char *Name, Repeater::Duration Delay,
   if (auto Thread = Repeater::start(Name, Delay, std::move(Task)))
     Threads.push_back(std::move(Thread));
   else
-    printDiagnostic("warning", llvm::Twine("cannot start thread ") + Name);
+    printDiagnostic("warning", std::string("cannot start thread ") + Name);
 }
 
 void Run::finish() {

@@ -12,10 +12,11 @@ namespace phasetime::detail {
 class Run {
 public:
   /// Starts the threads that \p Started and the settings call for, if any.
-  Run(std::shared_ptr<Session> Started, const Settings &Chosen,
-      bool IsForkedChild);
+  Run(std::shared_ptr<Session> Started, RunPlan Given, uint64_t Serial);
 
-  const Settings &settings() const { return Reports.settings(); }
+  const RunPlan Plan;
+  /// That of the Recording that it belongs to.
+  const uint64_t Serial;
 
   void report() { Reports.publish(*Recorded, Publisher::Occasion::Request); }
   /// Stops recording, without reporting or waiting for anything.

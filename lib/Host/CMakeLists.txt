@@ -35,10 +35,11 @@ set(Windows_sources
   Windows/Identity.cpp
   Windows/Machine.cpp
   Windows/OSClock.cpp
+  Windows/OutputFile.cpp
   Windows/Process.cpp
   Windows/ThreadGauge.cpp
   Windows/Threads.cpp)
-set(Windows_libraries advapi32 powrprof)
+set(Windows_libraries advapi32)
 if(NOT ${PHASETIME_HOST_PLATFORM}_sources)
   message(FATAL_ERROR "PhaseTime: PHASETIME_HOST_PLATFORM is "
     "'${PHASETIME_HOST_PLATFORM}'; use Linux, Windows or POSIX")
@@ -53,3 +54,9 @@ phasetime_add_library(Host
   ThreadMeter.cpp
   ${${PHASETIME_HOST_PLATFORM}_sources}
   USES Threads::Threads ${${PHASETIME_HOST_PLATFORM}_libraries})
+
+# The two-file build holds the sources of every platform.
+foreach(platform Linux POSIX Windows)
+  set_property(TARGET PhaseTimeHost PROPERTY PHASETIME_${platform}_SOURCES
+    ${${platform}_sources})
+endforeach()

@@ -1,50 +1,50 @@
-//===- Options.h - Report options as text -----------------------*- C++ -*-===//
+//===- Options.h - Values of options, with LLVM's errors --------*- C++ -*-===//
 //
-// The -time-phases flags and the phasetime tool share these, so that
-// -time-phases-sort=count and --sort=count cannot drift apart.
+// Each parseX() is the readX() of OptionSpec.h, for code that uses LLVM.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_REPORT_OPTIONS_H
 #define PHASETIME_LIB_REPORT_OPTIONS_H
 
-#include "phasetime/Report/ReportOptions.h"
+#include "Report/MakeError.h"
+#include "Report/OptionSpec.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
 
 namespace phasetime::detail {
 
-/// An option that sets part of a \p T.
-template <typename T> struct OptionSpec {
-  /// Without any prefix: "sort".
-  const char *Name;
-  /// A placeholder for help texts, or null for a switch, whose value is
-  /// optional and parsed by parseSwitch().
-  const char *ValueName;
-  const char *Help;
-  /// Leaves the target alone on an error, which says what is allowed.
-  llvm::Error (*Apply)(T &Target, llvm::StringRef Value);
-};
+inline BadValue::operator llvm::Error() const {
+  if (Message.empty())
+    return llvm::Error::success();
+  return makeError(Message);
+}
 
-/// Returns format, sort, unit, fold, slowest, threads and subtract-overhead.
-llvm::ArrayRef<OptionSpec<ReportOptions>> reportOptionSpecs();
+/// Returns what \p Read makes of \p Arguments.
+template <typename T, typename Fn, typename... Ts>
+llvm::Expected<T> parseWith(Fn Read, const Ts &...Arguments) {
+  T Result{};
+  if (BadValue Bad = Read(Arguments..., Result))
+    return makeError(Bad.Message);
+  return Result;
+}
 
-/// Returns the position of \p Value in \p Choices, or an error that lists them.
-llvm::Expected<size_t> parseChoice(llvm::StringRef Value,
-                                   llvm::ArrayRef<const char *> Choices);
+inline llvm::Expected<size_t>
+parseChoice(llvm::StringRef Value, llvm::ArrayRef<const char *> Choices) {
+  return parseWith<size_t>(readChoice, Value, Choices.vec());
+}
 
-/// Parses "true", "1" or nothing; or "false" or "0".
-llvm::Expected<bool> parseSwitch(llvm::StringRef Value);
+inline llvm::Expected<bool> parseSwitch(llvm::StringRef Value) {
+  return parseWith<bool>(readSwitch, Value);
+}
 
-/// Parses a number with a unit, such as "1.5ms", into nanoseconds.
-llvm::Expected<uint64_t> parseDuration(llvm::StringRef Value);
+inline llvm::Expected<uint64_t> parseDuration(llvm::StringRef Value) {
+  return parseWith<uint64_t>(readDuration, Value);
+}
 
-/// Parses "5%" or "5" into 5.0.
-llvm::Expected<double> parsePercent(llvm::StringRef Value);
-
-/// Returns the ending for files of a format, without the dot.
-llvm::StringRef fileExtension(Format Kind);
+inline llvm::Expected<double> parsePercent(llvm::StringRef Value) {
+  return parseWith<double>(readPercent, Value);
+}
 
 } // namespace phasetime::detail
 

@@ -1,5 +1,15 @@
 /*===- CAPI.h - PhaseTime for C and foreign-function interfaces ---*- C -*-===*\
 |*
+|*   static void load(void) {
+|*     PHASETIME_BEGIN(S, "load");
+|*     ...
+|*     PHASETIME_END(S);
+|*   }
+|*   int main(int Argc, char **Argv) {
+|*     phasetime_start_from_args(&Argc, Argv);
+|*     load();
+|*   }
+|*
 |* This header is C99. No function takes a structure by value, a callback or a
 |* variable number of arguments, so JNI, ctypes and JIT-compiled code can call
 |* them all.
@@ -15,6 +25,8 @@
 
 #ifndef PHASETIME_ADAPTERS_CAPI_H
 #define PHASETIME_ADAPTERS_CAPI_H
+
+#include "phasetime/Version.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -34,7 +46,7 @@ typedef enum phasetime_status {
   PHASETIME_BAD_ORDER = 2,
   /** A flag is unknown or has a bad value. The call did nothing. */
   PHASETIME_BAD_FLAGS = 3,
-  /** The system cannot provide it. */
+  /** The system cannot provide it, or memory ran out. */
   PHASETIME_UNAVAILABLE = 4
 } phasetime_status;
 
@@ -52,6 +64,15 @@ const char *phasetime_status_text(phasetime_status Status);
  * is BAD_ORDER to start twice without finishing. */
 phasetime_status phasetime_start(const char *Flags, char *Message,
                                  size_t MessageSize);
+
+/** As phasetime_start(), with the -time-phases flags among main()'s arguments,
+ * which it takes out. It leaves all that follows "--". It prints an error for
+ * each bad flag. */
+phasetime_status phasetime_start_from_args(int *Argc, char **Argv);
+
+/** Returns a description of each flag, for the host's own help text. It lives
+ * as long as the library. */
+const char *phasetime_flag_help(void);
 
 /** Reports what has been recorded so far, where the flags say, and goes on. */
 phasetime_status phasetime_report(void);
@@ -191,6 +212,18 @@ phasetime_scope phasetime_enter_for(const phasetime_phase *Phase,
                                     phasetime_unit *Unit,
                                     const phasetime_handoff *From);
 
+/** An activation that any thread may end, such as an asynchronous link. */
+typedef struct phasetime_span phasetime_span;
+
+/** Begins a span under the calling thread's scopes, which lose no time to it.
+ * Its time also goes to the optional \p Unit. Returns NULL if there is nothing
+ * to time. */
+phasetime_span *phasetime_span_begin(const phasetime_phase *Phase,
+                                     phasetime_unit *Unit);
+
+/** Ends the span, and the handle's life. Ignores NULL. */
+void phasetime_span_end(phasetime_span *Span);
+
 /** Returns a parked fiber with no scopes. */
 phasetime_fiber *phasetime_fiber_create(void);
 
@@ -276,6 +309,100 @@ phasetime_status phasetime_meter_total(const phasetime_meter *Meter,
                                        int WithOpen, uint64_t *CpuNs,
                                        uint64_t *Cycles);
 void phasetime_meter_destroy(phasetime_meter *Meter);
+
+/*===- Macros -------------------------------------------------------------===*/
+
+#ifndef PHASETIME_DISABLE
+
+/** PHASETIME_BEGIN(S, Name) or PHASETIME_BEGIN(S, Name, Group) declares the
+ * phasetime_scope S and begins it. The phase is looked up once for each place
+ * in the source, so the strings must be the same every time. */
+#define PHASETIME_BEGIN(Scope, ...)                                            \
+  static const phasetime_phase *phasetime_site_##Scope;                        \
+  phasetime_scope Scope =                                                      \
+      phasetime_detail_on()                                                    \
+          ? phasetime_detail_begin(&phasetime_site_##Scope,                    \
+                                   PHASETIME_DETAIL_TWO((__VA_ARGS__, "", 0))) \
+          : PHASETIME_DETAIL_UNTIMED
+
+/** Ends a scope. It may stand on each way out of a function. */
+#define PHASETIME_END(Scope) ((void)phasetime_leave(Scope))
+
+/** Stands for its argument, or under PHASETIME_DISABLE for nothing. */
+#define PHASETIME_ONLY(...) __VA_ARGS__
+
+#else
+
+/* A program that keeps its other calls inside PHASETIME_ONLY now needs no
+ * library. */
+#define PHASETIME_BEGIN(Scope, ...)                                            \
+  phasetime_scope Scope = PHASETIME_DETAIL_UNTIMED
+#define PHASETIME_END(Scope) ((void)(Scope))
+#define PHASETIME_ONLY(...)
+#define phasetime_start_from_args(Argc, Argv) phasetime_detail_skip(Argc, Argv)
+#define phasetime_flag_help() ""
+
+static inline phasetime_status phasetime_detail_skip(int *Argc, char **Argv) {
+  return Argc && Argv ? PHASETIME_OK : PHASETIME_BAD_ARGUMENT;
+}
+
+#endif
+
+/*===- What the macros use, which is not for hosts ------------------------===*/
+
+/** Points to a 32-bit word that is zero while nothing is being recorded. */
+extern const void *const phasetime_detail_epoch;
+
+/** A scope that began while nothing was being recorded. */
+#define PHASETIME_DETAIL_UNTIMED ((phasetime_scope)1)
+
+#define PHASETIME_DETAIL_TWO(Arguments) PHASETIME_DETAIL_FIRST_TWO Arguments
+#define PHASETIME_DETAIL_FIRST_TWO(A, B, ...) A, B
+
+#ifdef __GNUC__
+#define PHASETIME_DETAIL_LOAD(Type, From, Order)                               \
+  __atomic_load_n((Type const *)(From), __ATOMIC_##Order)
+#define PHASETIME_DETAIL_STORE(Type, To, Value)                                \
+  __atomic_store_n(To, Value, __ATOMIC_RELEASE)
+#else
+#define PHASETIME_DETAIL_LOAD(Type, From, Order)                               \
+  (*(Type const volatile *)(From))
+#define PHASETIME_DETAIL_STORE(Type, To, Value) (*(Type volatile *)(To) = Value)
+#endif
+
+static inline int phasetime_detail_on(void) {
+  return PHASETIME_DETAIL_LOAD(uint32_t, phasetime_detail_epoch, RELAXED) != 0;
+}
+
+static inline phasetime_scope
+phasetime_detail_begin(const phasetime_phase **Site, const char *Name,
+                       const char *Group) {
+  const phasetime_phase *Phase =
+      PHASETIME_DETAIL_LOAD(const phasetime_phase *, Site, ACQUIRE);
+  if (!Phase) {
+    Phase = phasetime_get_phase(Name, Group);
+    PHASETIME_DETAIL_STORE(const phasetime_phase *, Site, Phase);
+  }
+  return phasetime_enter(Phase);
+}
+
+static inline phasetime_scope
+phasetime_detail_enter(const phasetime_phase *Phase) {
+  if (Phase && !phasetime_detail_on())
+    return PHASETIME_DETAIL_UNTIMED;
+  return phasetime_enter(Phase);
+}
+
+static inline phasetime_status phasetime_detail_leave(phasetime_scope Scope) {
+  if (Scope == PHASETIME_DETAIL_UNTIMED && !phasetime_detail_on())
+    return PHASETIME_OK;
+  return phasetime_leave(Scope);
+}
+
+/* With timing off, these two make no call. As with getc(), the functions remain
+ * for a pointer or a foreign-function interface to reach. */
+#define phasetime_enter(Phase) phasetime_detail_enter(Phase)
+#define phasetime_leave(Scope) phasetime_detail_leave(Scope)
 
 /* NOLINTEND(readability-identifier-naming) */
 

@@ -1,9 +1,17 @@
 //===- Recording.h - Switching timing on, and reporting ---------*- C++ -*-===//
+//
+//   int main(int Argc, char **Argv) {
+//     phasetime::Recording Timing(Argc, Argv);
+//     compile(Argv[1]);
+//   } // With -time-phases, the report appears here.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_DRIVER_RECORDING_H
 #define PHASETIME_DRIVER_RECORDING_H
 
 #include "phasetime/Driver/Settings.h"
+#include "phasetime/Version.h"
 
 namespace phasetime {
 
@@ -12,9 +20,12 @@ namespace phasetime {
 /// nothing. Trouble with the output is a warning, never a failure of the host.
 class [[nodiscard]] Recording {
 public:
-  /// Takes its settings from PHASETIME_OPTIONS and the command line, so without
+  /// Takes its settings from PHASETIME_OPTIONS and llvm::cl, so without
   /// -time-phases it does nothing. Prints an error for a bad flag and goes on.
   Recording();
+  /// As above, for a host that does not use llvm::cl: it also takes its own
+  /// flags out of main()'s arguments.
+  Recording(int &Argc, char **Argv);
   /// Uses \p Chosen alone.
   explicit Recording(Settings Chosen);
   Recording(const Recording &) = delete;
@@ -37,10 +48,12 @@ private:
   uint64_t Serial = 0;
 };
 
+#ifndef PHASETIME_WITHOUT_LLVM
 /// Has LLVM's crash report say what the crashing thread was doing, as
 /// describeOpenScopes() does. This installs LLVM's signal handlers, if the host
 /// has not; nothing else in PhaseTime installs any. Further calls do nothing.
 void addToCrashReport();
+#endif
 
 } // namespace phasetime
 

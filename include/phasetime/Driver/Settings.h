@@ -1,4 +1,12 @@
 //===- Settings.h - What a Recording does -----------------------*- C++ -*-===//
+//
+//   phasetime::Settings Chosen;
+//   Chosen.Enabled = true;
+//   Chosen.Output = "times.json";
+//   std::string Problems = Chosen.applyFlags("-time-phases-format=json");
+//   phasetime::Recording Timing(Chosen);
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_DRIVER_SETTINGS_H
 #define PHASETIME_DRIVER_SETTINGS_H
@@ -9,15 +17,22 @@
 #include <chrono>
 #include <functional>
 
+#ifndef PHASETIME_WITHOUT_LLVM
 namespace llvm {
 class Error;
 } // namespace llvm
+#endif
 
 namespace phasetime {
 
+#ifndef PHASETIME_WITHOUT_LLVM
 /// Adds -time-phases and its companions to llvm::cl. Call it before parsing the
 /// command line; further calls do nothing.
 void registerOptions();
+#endif
+
+/// Returns a description of each flag, for the host's own help text.
+std::string flagHelp();
 
 /// What a Recording does. Every flag sets one of these.
 struct Settings {
@@ -28,8 +43,8 @@ struct Settings {
   ReportOptions Report;
 
   /// Where reports go: a file, with %p for the process id; a directory, which
-  /// gets one file a process; "-" for standard output; or, if empty, where
-  /// LLVM's own reports go.
+  /// gets one file a process; "-" for standard output; or, if empty, standard
+  /// error or LLVM's -info-output-file.
   std::string Output;
   /// If not zero, a background thread also reports this often.
   std::chrono::nanoseconds Interval{0};
@@ -40,11 +55,22 @@ struct Settings {
   std::function<void(const Profile &)> OnProfile;
 
   /// Applies \p Flags, such as "-time-phases -time-phases-format=json". Good
-  /// flags take effect even beside bad ones, which the error describes.
-  llvm::Error parse(std::string_view Flags);
+  /// flags take effect even beside bad ones. Returns a line for each bad one.
+  [[nodiscard]] std::string applyFlags(std::string_view Flags);
 
-  /// Applies PHASETIME_OPTIONS and then the command line, as parse() does.
+  /// Applies PHASETIME_OPTIONS, as applyFlags() does, and then any flags that
+  /// llvm::cl has parsed.
+  [[nodiscard]] std::string applyProcessFlags();
+
+  /// Applies the -time-phases flags among main()'s arguments, as applyFlags()
+  /// does, and takes them out. It leaves all that follows "--".
+  [[nodiscard]] std::string takeFlags(int &Argc, char **Argv);
+
+#ifndef PHASETIME_WITHOUT_LLVM
+  /// As applyFlags() and applyProcessFlags(), with an error for each bad flag.
+  llvm::Error parse(std::string_view Flags);
   llvm::Error parseProcessFlags();
+#endif
 };
 
 } // namespace phasetime

@@ -5,6 +5,11 @@ phasetime_add_library(C
   Work.cpp
   USES PhaseTime::Driver)
 
+# The number in the SONAME. Raise it only when a program that was linked with the
+# last release would no longer run right, as after a change to the layout of a
+# public C++ class.
+set(abi_version 1)
+
 # libPhaseTime.so: the C and C++ APIs, with a private copy of LLVM Support.
 add_library(PhaseTimeShared SHARED)
 add_library(PhaseTime::Shared ALIAS PhaseTimeShared)
@@ -15,8 +20,8 @@ set_target_properties(PhaseTimeShared PROPERTIES
   EXPORT_NAME Shared
   OUTPUT_NAME PhaseTime
   LINKER_LANGUAGE CXX
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  VERSION ${abi_version}.${PROJECT_VERSION}
+  SOVERSION ${abi_version})
 target_compile_features(PhaseTimeShared INTERFACE cxx_std_17)
 target_include_directories(PhaseTimeShared INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -17,7 +17,7 @@ inline const Phase &unwrap(const phasetime_phase *P) {
 }
 
 /// C's scopes and marks are tokens plus one, so that zero can be null.
-inline uint64_t wrapToken(detail::Token T) { return T + 1; }
+constexpr uint64_t wrapToken(detail::Token T) { return T + 1; }
 inline detail::Token unwrapToken(uint64_t Handle) { return Handle - 1; }
 
 inline bool isTimed(detail::Token T) { return T > detail::InactiveToken; }
@@ -33,6 +33,13 @@ template <typename Fn> auto orNull(Fn Make) {
   decltype(Make()) Made = nullptr;
   detail::tryAllocating([&] { Made = Make(); });
   return Made;
+}
+
+/// Returns what \p Act does, or UNAVAILABLE if memory runs out.
+template <typename Fn> phasetime_status orUnavailable(Fn Act) {
+  phasetime_status Status = PHASETIME_UNAVAILABLE;
+  detail::tryAllocating([&] { Status = Act(); });
+  return Status;
 }
 
 /// Stores a figure, if the caller wants it.

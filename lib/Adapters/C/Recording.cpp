@@ -2,29 +2,30 @@
 
 #include "phasetime/Driver/Recording.h"
 #include "Adapters/C/Convert.h"
-#include "Host/BuiltinClock.h"
+#include "Driver/Diagnostics.h"
+#include "Driver/SharedSlot.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Report/Report.h"
-#include "llvm/Support/Error.h"
-#include "llvm/Support/raw_ostream.h"
 
-#include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 using namespace phasetime;
 using namespace phasetime::capi;
 
-/// Set between start and finish, and used only through std::atomic_load and
-/// its kin, since any thread may report while another finishes.
-static detail::Immortal<std::shared_ptr<Recording>> Current;
+/// Set between start and finish. Any thread may report while another finishes.
+static detail::SharedSlot<Recording> RecordingFromC;
+static std::atomic<bool> HasStartedFromC;
 
-/// Copies the text of \p Problem to the caller, and returns whether it has any.
-static bool explain(llvm::Error Problem, char *Message, size_t MessageSize) {
-  std::string Text = llvm::toString(std::move(Problem));
-  if (Message)
-    std::snprintf(Message, MessageSize, "%s", Text.c_str());
-  return !Text.empty();
+/// Copies \p Text to the caller, cut to \p Size bytes with its null.
+static void giveText(std::string_view Text, char *Buffer, size_t Size) {
+  if (Buffer && Size)
+    Buffer[Text.copy(Buffer, Size - 1)] = 0;
+}
+
+/// Copies \p Lines to the caller, and returns whether there are any.
+static bool giveProblems(std::string_view Lines, char *Message, size_t Size) {
+  giveText(Lines.substr(0, Lines.rfind('\n')), Message, Size);
+  return !Lines.empty();
 }
 
 const char *phasetime_status_text(phasetime_status Status) {
@@ -43,37 +44,74 @@ const char *phasetime_status_text(phasetime_status Status) {
   return "an unknown status";
 }
 
-phasetime_status phasetime_start(const char *Flags, char *Message,
-                                 size_t MessageSize) {
-  Settings Chosen;
-  llvm::Error FromProcess = Chosen.parseProcessFlags();
-  llvm::Error FromCaller = Chosen.parse(orEmpty(Flags));
-  if (explain(llvm::joinErrors(std::move(FromProcess), std::move(FromCaller)),
-              Message, MessageSize))
-    return PHASETIME_BAD_FLAGS;
-
+static phasetime_status startFromC(Settings Chosen) {
   bool Enabled = Chosen.Enabled;
-  if (std::atomic_load(&Current.Value) || (Enabled && isRecording()))
+  if ((Enabled && isRecording()) || HasStartedFromC.exchange(true))
     return PHASETIME_BAD_ORDER;
-  auto Started = std::make_shared<Recording>(std::move(Chosen));
-  std::shared_ptr<Recording> None;
-  return inOrder(
-      Started->isActive() == Enabled &&
-      std::atomic_compare_exchange_strong(&Current.Value, &None, Started));
+  phasetime_status Status = orUnavailable([&] {
+    auto Started = std::make_shared<Recording>(std::move(Chosen));
+    if (Started->isActive() != Enabled)
+      return isRecording() ? PHASETIME_BAD_ORDER : PHASETIME_UNAVAILABLE;
+    RecordingFromC.set(std::move(Started));
+    return PHASETIME_OK;
+  });
+  if (Status != PHASETIME_OK)
+    HasStartedFromC = false;
+  return Status;
 }
 
+phasetime_status phasetime_start(const char *Flags, char *Message,
+                                 size_t MessageSize) {
+  return orUnavailable([&] {
+    Settings Chosen;
+    std::string Problems = Chosen.applyProcessFlags();
+    Problems += Chosen.applyFlags(orEmpty(Flags));
+    if (giveProblems(Problems, Message, MessageSize))
+      return PHASETIME_BAD_FLAGS;
+    return startFromC(std::move(Chosen));
+  });
+}
+
+phasetime_status(phasetime_start_from_args)(int *Argc, char **Argv) {
+  if (!Argc || !Argv)
+    return PHASETIME_BAD_ARGUMENT;
+  return orUnavailable([&] {
+    Settings Chosen;
+    std::string Problems = Chosen.applyProcessFlags();
+    Problems += Chosen.takeFlags(*Argc, Argv);
+    detail::printDiagnostic("error", Problems);
+    return Problems.empty() ? startFromC(std::move(Chosen))
+                            : PHASETIME_BAD_FLAGS;
+  });
+}
+
+const char *(phasetime_flag_help)(void) {
+  static std::atomic<const std::string *> Help;
+  if (!Help)
+    detail::tryAllocating([] {
+      const std::string *None = nullptr, *New = new std::string(flagHelp());
+      if (!Help.compare_exchange_strong(None, New))
+        delete New;
+    });
+  return Help ? Help.load()->c_str() : "";
+}
+
+int phasetime_version(void) { return PHASETIME_VERSION_NUMBER; }
+
 phasetime_status phasetime_report(void) {
-  std::shared_ptr<Recording> Started = std::atomic_load(&Current.Value);
+  std::shared_ptr<Recording> Started = RecordingFromC.get();
   if (Started)
     Started->report();
   return inOrder(Started != nullptr);
 }
 
 phasetime_status phasetime_finish(void) {
-  std::shared_ptr<Recording> Started = std::atomic_exchange(&Current.Value, {});
-  if (Started)
-    Started->finish();
-  return inOrder(Started != nullptr);
+  std::shared_ptr<Recording> Started = RecordingFromC.get();
+  if (!RecordingFromC.clear(Started.get()))
+    return PHASETIME_BAD_ORDER;
+  Started->finish();
+  HasStartedFromC = false;
+  return PHASETIME_OK;
 }
 
 phasetime_status phasetime_format_report(const char *Flags, char **Text,
@@ -81,22 +119,22 @@ phasetime_status phasetime_format_report(const char *Flags, char **Text,
                                          size_t MessageSize) {
   if (Text)
     *Text = nullptr;
-  Settings Chosen;
-  if (explain(Chosen.parse(orEmpty(Flags)), Message, MessageSize))
-    return PHASETIME_BAD_FLAGS;
+  return orUnavailable([&] {
+    Settings Chosen;
+    if (giveProblems(Chosen.applyFlags(orEmpty(Flags)), Message, MessageSize))
+      return PHASETIME_BAD_FLAGS;
 
-  std::string Report;
-  llvm::raw_string_ostream OS(Report);
-  writeReport(snapshot(), OS, Chosen.Report);
-  if (Length)
-    *Length = OS.str().size();
-  if (!Text)
+    std::string Report = formatReport(snapshot(), Chosen.Report);
+    if (Length)
+      *Length = Report.size();
+    if (!Text)
+      return PHASETIME_OK;
+    *Text = static_cast<char *>(std::malloc(Report.size() + 1));
+    if (!*Text)
+      return PHASETIME_UNAVAILABLE;
+    giveText(Report, *Text, Report.size() + 1);
     return PHASETIME_OK;
-  *Text = static_cast<char *>(std::malloc(OS.str().size() + 1));
-  if (!*Text)
-    return PHASETIME_UNAVAILABLE;
-  std::memcpy(*Text, Report.c_str(), Report.size() + 1);
-  return PHASETIME_OK;
+  });
 }
 
 void phasetime_free(char *Text) { std::free(Text); }

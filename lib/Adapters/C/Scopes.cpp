@@ -8,6 +8,10 @@ using namespace phasetime;
 using namespace phasetime::capi;
 using detail::Token;
 
+static_assert(sizeof(detail::Epoch) == sizeof(uint32_t) &&
+              wrapToken(detail::UntimedToken) == PHASETIME_DETAIL_UNTIMED);
+const void *const phasetime_detail_epoch = &detail::Epoch;
+
 const phasetime_phase *phasetime_get_phase(const char *Name,
                                            const char *Group) {
   if (!Name)
@@ -38,14 +42,14 @@ phasetime_status phasetime_phase_totals(const phasetime_phase *Phase,
   return PHASETIME_OK;
 }
 
-phasetime_scope phasetime_enter(const phasetime_phase *Phase) {
+phasetime_scope(phasetime_enter)(const phasetime_phase *Phase) {
   if (!Phase)
     return 0;
   return wrapToken(detail::probesOn() ? detail::enter(unwrap(Phase))
                                       : detail::UntimedToken);
 }
 
-phasetime_status phasetime_leave(phasetime_scope Scope) {
+phasetime_status(phasetime_leave)(phasetime_scope Scope) {
   if (!Scope)
     return PHASETIME_BAD_ARGUMENT;
   Token T = unwrapToken(Scope);
@@ -61,7 +65,7 @@ phasetime_scope phasetime_switch(phasetime_scope Scope,
   return wrapToken(detail::switchTo(unwrapToken(Scope), unwrap(Next)));
 }
 
-static phasetime_status setSuspended(phasetime_scope Scope, bool Suspended) {
+static phasetime_status suspendFromC(phasetime_scope Scope, bool Suspended) {
   if (!Scope)
     return PHASETIME_BAD_ARGUMENT;
   Token T = unwrapToken(Scope);
@@ -69,11 +73,11 @@ static phasetime_status setSuspended(phasetime_scope Scope, bool Suspended) {
 }
 
 phasetime_status phasetime_suspend(phasetime_scope Scope) {
-  return setSuspended(Scope, true);
+  return suspendFromC(Scope, true);
 }
 
 phasetime_status phasetime_resume(phasetime_scope Scope) {
-  return setSuspended(Scope, false);
+  return suspendFromC(Scope, false);
 }
 
 phasetime_status phasetime_set_detail(phasetime_scope Scope, const char *Text) {

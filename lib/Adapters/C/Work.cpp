@@ -3,6 +3,7 @@
 #include "Adapters/C/Convert.h"
 #include "phasetime/Record/Fiber.h"
 #include "phasetime/Record/Handoff.h"
+#include "phasetime/Record/Span.h"
 #include "phasetime/Record/Unit.h"
 
 #include <algorithm>
@@ -29,6 +30,9 @@ struct phasetime_unit : Unit {
 
 struct phasetime_handoff : Handoff {};
 struct phasetime_fiber : Fiber {};
+struct phasetime_span : Span {
+  using Span::Span;
+};
 
 phasetime_unit *phasetime_unit_create(const char *Name, const char *Kind) {
   if (!Name)
@@ -97,6 +101,18 @@ phasetime_scope phasetime_enter_for(const phasetime_phase *Phase,
     phasetime_unit::note(Unit->FirstUntimed);
   return wrapToken(T);
 }
+
+phasetime_span *phasetime_span_begin(const phasetime_phase *Phase,
+                                     phasetime_unit *Unit) {
+  if (!Phase || (!Unit && !detail::probesOn()))
+    return nullptr;
+  return orNull([&] {
+    return Unit ? new phasetime_span(unwrap(Phase), *Unit)
+                : new phasetime_span(unwrap(Phase));
+  });
+}
+
+void phasetime_span_end(phasetime_span *Span) { delete Span; }
 
 phasetime_fiber *phasetime_fiber_create(void) {
   return orNull([&] { return new phasetime_fiber; });

@@ -2,6 +2,8 @@
 
 #include "llvm/Support/CommandLine.h"
 #include "Driver/Flags.h"
+#include "Driver/Integration.h"
+#include "Report/MakeError.h"
 
 #include <deque>
 
@@ -20,8 +22,8 @@ struct FlagParser : cl::parser<std::string> {
   bool parse(cl::Option &Option, StringRef, StringRef Text,
              std::string &Value) {
     Settings Scratch;
-    if (Error E = Spec->Apply(Scratch, Text))
-      return Option.error(toString(std::move(E)));
+    if (BadValue Bad = Spec->Apply(Scratch, Text))
+      return Option.error(Bad.Message);
     Value = Text.str();
     return false;
   }
@@ -59,11 +61,27 @@ void phasetime::registerOptions() {
   Registered = Instance;
 }
 
-Error detail::applyCommandLine(Settings &Target) {
+void detail::applyCommandLine(Settings &Target) {
+  // FlagParser has refused every bad value.
   if (CommandLine *Line = Registered)
     for (auto &Option : Line->Options)
       if (Option.getNumOccurrences())
-        if (Error E = Option.getParser().Spec->Apply(Target, Option))
-          return E;
-  return Error::success();
+        std::ignore = Option.getParser().Spec->Apply(Target, Option.getValue());
+}
+
+static Error errorForEachLine(StringRef Lines) {
+  Error All = Error::success();
+  for (StringRef Line; !Lines.empty();) {
+    std::tie(Line, Lines) = Lines.split('\n');
+    All = joinErrors(std::move(All), makeError(Line));
+  }
+  return All;
+}
+
+Error Settings::parse(std::string_view Flags) {
+  return errorForEachLine(applyFlags(Flags));
+}
+
+Error Settings::parseProcessFlags() {
+  return errorForEachLine(applyProcessFlags());
 }

@@ -93,15 +93,14 @@ public:
 
 #endif
 
-Immortal<CounterClock> TheClock;
-
 } // namespace
 
 const Clock *detail::cpuCounterClock() {
   enum Verdict { Undecided, Trusted, Distrusted };
   static std::atomic<Verdict> Slot{Undecided};
+  CounterClock &Counter = theOnly<CounterClock>();
   Verdict Known = Slot;
   if (Known == Undecided)
-    Known = latch(Slot, TheClock.Value.isVouchedFor() ? Trusted : Distrusted);
-  return Known == Trusted ? &TheClock.Value : nullptr;
+    Known = latch(Slot, Counter.isVouchedFor() ? Trusted : Distrusted);
+  return Known == Trusted ? &Counter : nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include "Host/Linux/KernelFile.h"
 #include "Host/POSIX/ClockTime.h"
+#include "Host/Process.h"
 
 #include <algorithm>
 #include <charconv>
@@ -21,6 +22,7 @@ static ssize_t readRetrying(int File, char *Buffer, size_t Size) {
 std::string_view detail::readShortFile(const char *Path, char *Buffer,
                                        size_t Size) {
   ErrnoKeeper Keeper;
+  NoCancellation Guard;
   int File = open(Path, O_RDONLY | O_CLOEXEC);
   if (File < 0)
     return {};
@@ -31,6 +33,7 @@ std::string_view detail::readShortFile(const char *Path, char *Buffer,
 
 std::optional<std::string> detail::readKernelFile(const std::string &Path,
                                                   size_t Limit) {
+  NoCancellation Guard;
   int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
   if (File < 0)
     return std::nullopt;

@@ -1,10 +1,12 @@
 //===- Identity.cpp - Names and ids on other POSIX systems ----------------===//
 
+#include "Host/POSIX/ClockTime.h"
 #include "Host/Process.h"
 
 #include <cerrno>
 #include <cstdlib>
 #include <pthread.h>
+#include <sys/resource.h>
 
 #if __has_include(<pthread_np.h>)
 #include <pthread_np.h>
@@ -19,6 +21,19 @@ std::string detail::programName() {
   const char *Name = getprogname();
   return Name ? Name : "";
 #endif
+}
+
+detail::ProcessUsage detail::currentProcessUsage() {
+#ifdef __APPLE__
+  constexpr uint64_t BytesPerUnit = 1;
+#else
+  constexpr uint64_t BytesPerUnit = 1024;
+#endif
+  ProcessUsage Usage;
+  Usage.CpuNs = readClockNs(CLOCK_PROCESS_CPUTIME_ID);
+  if (rusage Used; getrusage(RUSAGE_SELF, &Used) == 0)
+    Usage.PeakMemoryBytes = Used.ru_maxrss * BytesPerUnit;
+  return Usage;
 }
 
 ThreadId phasetime::currentThreadId() {

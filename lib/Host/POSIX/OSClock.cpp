@@ -22,8 +22,6 @@ public:
   const char *name() const override { return "monotonic"; }
 };
 
-Immortal<OSClock> TheClock;
-
 } // namespace
 
-const Clock &Clock::monotonic() { return TheClock.Value; }
+const Clock &Clock::monotonic() { return theOnly<OSClock>(); }

@@ -1,12 +1,14 @@
 //===- OutputFile.cpp - Files that appear whole or not at all -------------===//
 
 #include "Host/OutputFile.h"
+#include "Host/Process.h"
 
 #include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <climits>
 #include <csignal>
+#include <cstdio>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -18,6 +20,7 @@ using namespace phasetime::detail;
 static constexpr int ReaderWaitMs = 1000;
 static constexpr int StallWaitMs = 10000;
 static constexpr unsigned MaxLinks = 40;
+static constexpr size_t MaxPathSize = 4096;
 
 static std::error_code lastError() { return {errno, std::generic_category()}; }
 
@@ -58,6 +61,7 @@ private:
 } // namespace
 
 std::error_code detail::writeToDescriptor(int FD, std::string_view Contents) {
+  NoCancellation Whole;
   WriteSignalGuard Guard;
   while (!Contents.empty()) {
     ssize_t Written = ::write(FD, Contents.data(),
@@ -75,56 +79,34 @@ std::error_code detail::writeToDescriptor(int FD, std::string_view Contents) {
   return {};
 }
 
-static std::error_code writeAndClose(int FD, std::string_view Contents) {
-  std::error_code EC = writeToDescriptor(FD, Contents);
-  if (::close(FD) != 0 && !EC && errno != EINTR)
-    return lastError();
-  return EC;
+std::error_code detail::closeDescriptor(int FD) {
+  NoCancellation Guard;
+  return ::close(FD) == 0 || errno == EINTR ? std::error_code() : lastError();
 }
 
-static std::error_code writeInPlace(const char *Path, bool IsPipe,
-                                    std::string_view Contents) {
-  constexpr int StepMs = 10;
-  for (int Waited = 0;; Waited += StepMs) {
-    int FD = ::open(Path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (FD >= 0)
-      return writeAndClose(FD, Contents);
-    if (!IsPipe || errno != ENXIO)
-      return lastError();
-    if (Waited >= ReaderWaitMs)
-      return std::make_error_code(std::errc::broken_pipe);
-    // A reader that started along with this process may not be there yet.
-    ::poll(nullptr, 0, StepMs);
-  }
+bool detail::isTerminal(int FD) { return ::isatty(FD); }
+
+void detail::flushStandardOutput() {
+  NoCancellation Whole;
+  WriteSignalGuard Guard;
+  if (::ftrylockfile(stdout) != 0)
+    return;
+  std::fflush(stdout);
+  ::funlockfile(stdout);
 }
 
-/// \p Old describes the file at \p Path, if there is one.
-static std::error_code replace(const std::string &Path, const struct stat *Old,
-                               std::string_view Contents) {
-  if (Old && ::access(Path.c_str(), W_OK) != 0)
-    return lastError();
+std::string detail::workingDirectory() {
+  char Buffer[MaxPathSize];
+  std::string Path = ::getcwd(Buffer, sizeof(Buffer)) ? Buffer : "";
+  return Path.empty() || Path == "/" ? Path : Path + '/';
+}
 
-  static std::atomic<unsigned> Serial;
-  std::string Temporary;
-  int FD;
-  do {
-    Temporary = Path.substr(0, Path.rfind('/') + 1) + ".phasetime-" +
-                std::to_string(::getpid()) + "-" + std::to_string(Serial++) +
-                ".tmp";
-    FD = ::open(Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                0666);
-  } while (FD < 0 && (errno == EEXIST || errno == EINTR));
-  if (FD < 0)
-    return lastError();
-  if (Old)
-    ::fchmod(FD, Old->st_mode & 0777);
+bool detail::isAbsolutePath(std::string_view Path) {
+  return Path.substr(0, 1) == "/";
+}
 
-  std::error_code EC = writeAndClose(FD, Contents);
-  if (!EC && ::rename(Temporary.c_str(), Path.c_str()) != 0)
-    EC = lastError();
-  if (EC)
-    ::unlink(Temporary.c_str());
-  return EC;
+void detail::makeDirectory(const std::string &Path) {
+  ::mkdir(Path.c_str(), 0777);
 }
 
 /// Returns the descriptor of this process that \p Path names, or -1.
@@ -141,7 +123,7 @@ static int descriptorOf(std::string_view Path) {
 /// If \p Path is a symbolic link, makes it the link's target, even a missing
 /// one, and returns true.
 static bool followLink(std::string &Path) {
-  char Buffer[4096];
+  char Buffer[MaxPathSize];
   ssize_t Size = ::readlink(Path.c_str(), Buffer, sizeof(Buffer));
   if (Size <= 0)
     return false;
@@ -149,20 +131,126 @@ static bool followLink(std::string &Path) {
   return true;
 }
 
+/// Follows the links from \p Path to their end. If they lead to a descriptor of
+/// this process, returns that, and otherwise -1.
+static int followLinks(std::string &Path) {
+  for (unsigned Links = 0; Links != MaxLinks; ++Links)
+    if (int FD = descriptorOf(Path); FD >= 0 || !followLink(Path))
+      return FD;
+  return -1;
+}
+
+FileKind detail::kindOfFile(const std::string &Path) {
+  struct stat Status;
+  if (::stat(Path.c_str(), &Status) != 0)
+    return FileKind::Missing;
+  if (S_ISDIR(Status.st_mode))
+    return FileKind::Directory;
+  std::string Target = Path;
+  return S_ISREG(Status.st_mode) && followLinks(Target) < 0 ? FileKind::Regular
+                                                            : FileKind::Stream;
+}
+
+std::error_code detail::openForWriting(const std::string &Path, int &FD) {
+  NoCancellation Guard;
+  std::string Target = Path;
+  if (int Open = followLinks(Target); Open >= 0) {
+    FD = ::fcntl(Open, F_DUPFD_CLOEXEC, StandardError + 1);
+    return FD < 0 ? lastError() : std::error_code();
+  }
+
+  // Linux may refuse O_CREAT on another user's file in a shared directory.
+  struct stat Old;
+  bool Exists = ::stat(Path.c_str(), &Old) == 0;
+  int Flags = O_WRONLY | O_TRUNC | O_NONBLOCK | O_NOCTTY | O_CLOEXEC |
+              (Exists ? 0 : O_CREAT);
+  constexpr int StepMs = 10;
+  for (int Waited = 0; (FD = ::open(Path.c_str(), Flags, 0666)) < 0;
+       Waited += StepMs) {
+    if (errno != ENXIO || !Exists || !S_ISFIFO(Old.st_mode))
+      return lastError();
+    if (Waited >= ReaderWaitMs)
+      return std::make_error_code(std::errc::broken_pipe);
+    // A reader that started along with this process may not be there yet.
+    ::poll(nullptr, 0, StepMs);
+  }
+  return {};
+}
+
+static std::error_code writeAndClose(int FD, std::string_view Contents) {
+  std::error_code Written = writeToDescriptor(FD, Contents);
+  std::error_code Closed = closeDescriptor(FD);
+  return Written ? Written : Closed;
+}
+
+/// Gives \p FD the owner, group and permissions in \p Old.
+static std::error_code copyOwnership(const struct stat &Old, int FD) {
+  struct stat New;
+  if (::fstat(FD, &New) != 0)
+    return lastError();
+  // Some file systems have no permissions.
+  ::fchmod(FD, Old.st_mode & 0777);
+  if ((New.st_uid != Old.st_uid || New.st_gid != Old.st_gid) &&
+      ::fchown(FD, Old.st_uid, Old.st_gid) != 0)
+    return std::make_error_code(std::errc::operation_not_permitted);
+  return {};
+}
+
+/// \p Old describes the file at \p Path, if there is one.
+static std::error_code replaceByRenaming(const std::string &Path,
+                                         const struct stat *Old,
+                                         std::string_view Contents) {
+  static std::atomic<unsigned> Serial;
+  std::string Temporary;
+  int FD;
+  do {
+    Temporary = Path.substr(0, Path.rfind('/') + 1) + ".phasetime-" +
+                std::to_string(::getpid()) + "-" + std::to_string(Serial++) +
+                ".tmp";
+    FD = ::open(Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                0666);
+  } while (FD < 0 && (errno == EEXIST || errno == EINTR));
+  if (FD < 0)
+    return lastError();
+
+  std::error_code EC = Old ? copyOwnership(*Old, FD) : std::error_code();
+  if (EC)
+    ::close(FD);
+  else
+    EC = writeAndClose(FD, Contents);
+  if (!EC && ::rename(Temporary.c_str(), Path.c_str()) != 0)
+    EC = lastError();
+  if (EC)
+    ::unlink(Temporary.c_str());
+  return EC;
+}
+
+/// Returns whether \p EC, from replacing a file, leaves hope of writing into
+/// it. After a full disk, that would only lose the old contents too.
+static bool onlyForbidsReplacing(std::error_code EC) {
+  int Cause = EC.value();
+  return Cause == EACCES || Cause == EPERM || Cause == EROFS ||
+         Cause == EBUSY || Cause == EXDEV;
+}
+
 std::error_code detail::replaceFile(const std::string &Path,
                                     std::string_view Contents) {
+  NoCancellation Guard;
   std::string Target = Path;
-  for (unsigned Links = 0; Links != MaxLinks; ++Links) {
-    if (int FD = descriptorOf(Target); FD >= 0)
-      return writeToDescriptor(FD, Contents);
-    if (!followLink(Target))
-      break;
-  }
+  if (int FD = followLinks(Target); FD >= 0)
+    return writeToDescriptor(FD, Contents);
 
   struct stat Old;
   if (::stat(Path.c_str(), &Old) != 0)
-    return errno == ENOENT ? replace(Target, nullptr, Contents) : lastError();
-  if (S_ISREG(Old.st_mode))
-    return replace(Target, &Old, Contents);
-  return writeInPlace(Path.c_str(), S_ISFIFO(Old.st_mode), Contents);
+    return errno == ENOENT ? replaceByRenaming(Target, nullptr, Contents)
+                           : lastError();
+  if (S_ISREG(Old.st_mode) &&
+      ::faccessat(AT_FDCWD, Path.c_str(), W_OK, AT_EACCESS) == 0)
+    if (std::error_code EC = replaceByRenaming(Target, &Old, Contents);
+        !onlyForbidsReplacing(EC))
+      return EC;
+
+  int FD;
+  std::error_code EC = openForWriting(Path, FD);
+  return EC ? EC : writeAndClose(FD, Contents);
 }

@@ -30,6 +30,17 @@ void detail::callAroundFork(void (*Before)(), void (*InParent)(),
   pthread_atfork(Before, InParent, InChild);
 }
 
+#ifdef PTHREAD_CANCEL_DISABLE
+NoCancellation::NoCancellation() {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Saved);
+}
+NoCancellation::~NoCancellation() { pthread_setcancelstate(Saved, &Saved); }
+#else
+// Android cannot cancel a thread.
+NoCancellation::NoCancellation() = default;
+NoCancellation::~NoCancellation() = default;
+#endif
+
 namespace {
 
 class PosixThread final : public BackgroundThread {
@@ -38,6 +49,7 @@ public:
       : Name(Name), Body(std::move(Body)) {}
 
   ~PosixThread() override {
+    NoCancellation Guard;
     // The child of a fork has no such thread.
     if (Owner == getpid())
       pthread_join(Thread, nullptr);

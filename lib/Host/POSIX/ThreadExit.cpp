@@ -8,9 +8,21 @@
 #include "Host/BuiltinClock.h"
 #include "Host/Process.h"
 
-#include <pthread.h>
-
 using namespace phasetime;
+
+#ifdef _MSC_VER
+
+// Microsoft's library has no keys, so here a destructor has to do.
+void detail::callAtThreadExit(void (*Callback)()) {
+  thread_local struct Caller {
+    void (*Callback)();
+    ~Caller() { Callback(); }
+  } AtExit{Callback};
+}
+
+#else
+
+#include <pthread.h>
 
 /// The key plus one, or zero before there is a key.
 static std::atomic<uintptr_t> KeySlot{0};
@@ -50,3 +62,5 @@ void detail::callAtThreadExit(void (*Callback)()) {
     pthread_setspecific(pthread_key_t(Slot - 1),
                         reinterpret_cast<void *>(Callback));
 }
+
+#endif // _MSC_VER

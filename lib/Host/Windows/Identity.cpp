@@ -5,12 +5,6 @@
 
 using namespace phasetime;
 
-/// Looks up a function that only Windows 10 and later have.
-template <typename Fn> static Fn *findSystemFunction(const char *Name) {
-  FARPROC Address = GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), Name);
-  return reinterpret_cast<Fn *>(reinterpret_cast<void (*)()>(Address));
-}
-
 std::string detail::toUTF8(std::wstring_view Text) {
   // No UTF-16 unit takes more than three bytes.
   std::string Result(3 * Text.size(), '\0');
@@ -30,7 +24,7 @@ ThreadId phasetime::currentThreadId() { return GetCurrentThreadId(); }
 
 std::string detail::readThreadName(HANDLE Thread) {
   auto *Get = findSystemFunction<HRESULT WINAPI(HANDLE, PWSTR *)>(
-      "GetThreadDescription");
+      L"kernelbase.dll", "GetThreadDescription");
   PWSTR Wide = nullptr;
   if (!Get || FAILED(Get(Thread, &Wide)))
     return "";
@@ -45,7 +39,7 @@ std::string detail::currentThreadName() {
 
 void detail::setCurrentThreadName(const std::string &Name) {
   auto *Set = findSystemFunction<HRESULT WINAPI(HANDLE, PCWSTR)>(
-      "SetThreadDescription");
+      L"kernelbase.dll", "SetThreadDescription");
   std::wstring Wide(Name.size(), L'\0');
   MultiByteToWideChar(CP_UTF8, 0, Name.data(), int(Name.size()), Wide.data(),
                       int(Wide.size()));

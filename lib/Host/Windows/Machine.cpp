@@ -4,8 +4,6 @@
 #include "Host/Windows/Win32.h"
 #include "phasetime/Host/CPUFrequency.h"
 
-#include <powrprof.h>
-
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -17,8 +15,11 @@ static CoreFrequencies readFrequencies() {
   std::vector<PowerInformation> Cores(
       GetMaximumProcessorCount(ALL_PROCESSOR_GROUPS));
   CoreFrequencies Result;
-  if (CallNtPowerInformation(ProcessorInformation, nullptr, 0, Cores.data(),
-                             ULONG(Cores.size() * sizeof(Cores[0]))) != 0)
+  auto *Query = findSystemFunction<LONG WINAPI(POWER_INFORMATION_LEVEL, void *,
+                                               ULONG, void *, ULONG)>(
+      L"powrprof.dll", "CallNtPowerInformation");
+  if (!Query || Query(ProcessorInformation, nullptr, 0, Cores.data(),
+                      ULONG(Cores.size() * sizeof(Cores[0]))) != 0)
     return Result;
   for (const PowerInformation &Core : Cores)
     if (Core.CurrentMhz)

@@ -4,6 +4,7 @@
 #include "Host/Windows/Win32.h"
 
 #include <process.h>
+#include <psapi.h>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -26,7 +27,21 @@ bool detail::isProcessAlive(uint64_t Id) {
                  : GetLastError() == ERROR_ACCESS_DENIED;
 }
 
+ProcessUsage detail::currentProcessUsage() {
+  ProcessUsage Usage;
+  FILETIME Start, End, System, User;
+  if (GetProcessTimes(GetCurrentProcess(), &Start, &End, &System, &User))
+    Usage.CpuNs = fileTimeToNs(System) + fileTimeToNs(User);
+  PROCESS_MEMORY_COUNTERS Memory;
+  if (K32GetProcessMemoryInfo(GetCurrentProcess(), &Memory, sizeof(Memory)))
+    Usage.PeakMemoryBytes = Memory.PeakWorkingSetSize;
+  return Usage;
+}
+
 void detail::callAroundFork(void (*)(), void (*)(), void (*)()) {}
+
+NoCancellation::NoCancellation() = default;
+NoCancellation::~NoCancellation() = default;
 
 namespace {
 

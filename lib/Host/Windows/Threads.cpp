@@ -12,13 +12,9 @@ std::optional<ThreadTimes> detail::readThreadTimes(HANDLE Thread) {
   FILETIME Start, End, System, User;
   if (!GetThreadTimes(Thread, &Start, &End, &System, &User))
     return std::nullopt;
-  // A FILETIME counts 100 ns steps from the year 1601.
-  auto ToNs = [](FILETIME Time, uint64_t Zero = 0) {
-    return ((uint64_t(Time.dwHighDateTime) << 32 | Time.dwLowDateTime) - Zero) *
-           100;
-  };
   constexpr uint64_t UnixEpoch = 116444736000000000;
-  return ThreadTimes{ToNs(Start, UnixEpoch), ToNs(User), ToNs(System)};
+  return ThreadTimes{fileTimeToNs(Start, UnixEpoch), fileTimeToNs(User),
+                     fileTimeToNs(System)};
 }
 
 std::optional<uint64_t> detail::readThreadCycles(HANDLE Thread) {

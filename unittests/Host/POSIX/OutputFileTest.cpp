@@ -9,6 +9,7 @@
 #include <fstream>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace fs = std::filesystem;
@@ -17,6 +18,21 @@ namespace fs = std::filesystem;
 static std::string put(const std::string &Path, std::string_view Contents) {
   std::error_code EC = phasetime::detail::replaceFile(Path, Contents);
   return EC ? EC.message() : "";
+}
+
+static constexpr unsigned Nobody = 65534;
+
+/// Writes from a child process, which gives up being root. Returns whether it
+/// succeeded.
+static bool putWithoutPrivilege(const std::string &Path,
+                                std::string_view Contents) {
+  pid_t Child = fork();
+  if (!Child)
+    _exit((geteuid() == 0 && setuid(Nobody) != 0) ||
+          !put(Path, Contents).empty());
+  int Status = -1;
+  waitpid(Child, &Status, 0);
+  return Status == 0;
 }
 
 static std::string get(const std::string &Path) {
@@ -63,6 +79,46 @@ TEST_F(OutputFile, KeepsPermissions) {
   fs::permissions(Path, fs::perms(0640));
   ASSERT_EQ(put(Path, "new"), "");
   EXPECT_EQ(fs::status(Path).permissions(), fs::perms(0640));
+}
+
+TEST_F(OutputFile, KeepsTheOwner) {
+  ASSERT_EQ(put(Path, "old"), "");
+  if (chown(Path.c_str(), Nobody, Nobody) != 0)
+    GTEST_SKIP() << "only root can give a file away";
+  ASSERT_EQ(put(Path, "new"), "");
+  struct stat Status;
+  ASSERT_EQ(stat(Path.c_str(), &Status), 0);
+  EXPECT_EQ(Status.st_uid, Nobody);
+  EXPECT_EQ(Status.st_gid, Nobody);
+}
+
+TEST_F(OutputFile, AnotherUsersFileIsWrittenInPlace) {
+  ASSERT_EQ(put(Path, "the old text"), "");
+  fs::permissions(Path, fs::perms(0666));
+  fs::permissions(Folder, fs::perms(0777));
+  EXPECT_TRUE(putWithoutPrivilege(Path, "new"));
+  struct stat Status;
+  ASSERT_EQ(stat(Path.c_str(), &Status), 0);
+  EXPECT_EQ(Status.st_uid, geteuid());
+  EXPECT_EQ(get(Path), "new");
+  EXPECT_EQ(numFiles(), 1);
+}
+
+TEST_F(OutputFile, AFileInAClosedDirectoryIsWrittenInPlace) {
+  ASSERT_EQ(put(Path, "the old text"), "");
+  fs::permissions(Path, fs::perms(0666));
+  fs::permissions(Folder, fs::perms(0555));
+  EXPECT_TRUE(putWithoutPrivilege(Path, "new"));
+  EXPECT_EQ(get(Path), "new");
+  fs::permissions(Folder, fs::perms(0700));
+}
+
+TEST_F(OutputFile, AReadOnlyFileIsLeftAlone) {
+  ASSERT_EQ(put(Path, "old"), "");
+  fs::permissions(Path, fs::perms(0444));
+  fs::permissions(Folder, fs::perms(0777));
+  EXPECT_FALSE(putWithoutPrivilege(Path, "new"));
+  EXPECT_EQ(get(Path), "old");
 }
 
 TEST_F(OutputFile, FollowsALinkToAMissingFile) {

@@ -1,16 +1,53 @@
-//===- Statistics.cpp - The host's llvm::Statistic values -----------------===//
+//===- Reports.cpp - LLVM's statistics and report stream ------------------===//
 
-#include "Driver/LLVM/Statistics.h"
-#include "Driver/LLVM/LLVMCallLock.h"
+#include "Driver/Integration.h"
+#include "Driver/Patience.h"
 #include "phasetime/Host/Threads.h"
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
 
 using namespace phasetime;
 using llvm::StringRef;
+
+/// Held around calls that take LLVM's own locks, and across a fork.
+static std::timed_mutex CallLock;
+static thread_local bool IsHeldForFork;
+
+void detail::holdBackLLVMCalls() {
+  IsHeldForFork = false;
+  if (auto Guard = lockIfFreed(CallLock))
+    IsHeldForFork = Guard.release();
+}
+
+void detail::allowLLVMCalls() {
+  if (IsHeldForFork)
+    CallLock.unlock();
+}
+
+namespace {
+
+/// A raw_fd_ostream spins on a full descriptor, and ends the process over an
+/// error, so only its descriptor is used.
+struct StreamInternals : llvm::raw_fd_ostream {
+  static int descriptorOf(const llvm::raw_fd_ostream &OS) {
+    return (OS.*&StreamInternals::get_fd)();
+  }
+};
+
+} // namespace
+
+void detail::withDefaultOutput(const std::function<void(int FD)> &Use) {
+  auto Stream = [] {
+    auto Guard = lockIfFreed(CallLock);
+    return llvm::CreateInfoOutputFile();
+  }();
+  // Every version of LLVM returns a raw_fd_ostream; not all declare so.
+  Use(StreamInternals::descriptorOf(
+      static_cast<llvm::raw_fd_ostream &>(*Stream)));
+}
 
 void detail::trackStatistics() {
   if (!llvm::AreStatisticsEnabled())
@@ -23,11 +60,9 @@ static std::vector<CounterValue> readTable() {
   std::string Table;
   llvm::raw_string_ostream OS(Table);
   llvm::PrintStatistics(OS);
-  llvm::SmallVector<StringRef> Lines;
-  StringRef(OS.str()).split(Lines, '\n');
 
   std::vector<CounterValue> Rows;
-  for (StringRef Line : Lines) {
+  for (StringRef Line : llvm::split(OS.str(), '\n')) {
     Line = Line.ltrim();
     if (uint64_t Value; Line.consumeInteger(10, Value))
       continue;
@@ -45,8 +80,8 @@ static bool isOnlyThread() {
 }
 
 void detail::addStatistics(Profile &P) {
-  std::lock_guard Guard(LLVMCallLock);
-  if (llvm::GetStatistics().empty())
+  auto Guard = lockIfFreed(CallLock);
+  if (!Guard || llvm::GetStatistics().empty())
     return;
   std::vector<CounterValue> Rows;
   if (isOnlyThread())

@@ -1,0 +1,165 @@
+# Writes the two-file build. TwoFileBuild.cmake runs this script, and sets its
+# variables in the file INPUTS.
+#
+# Each output is the project's own files, one after another, each after the
+# headers that it includes. A file that needs LLVM is left out. All sources
+# share one translation unit, so their file-local names must differ.
+
+cmake_minimum_required(VERSION 3.20)
+include("${INPUTS}")
+
+set(include_line "#include \"([^\"]+)\"\n")
+set(platforms Linux POSIX Windows)
+
+# Sets <out> to the project's file that <name> stands for in an include of
+# <file>, or to nothing if it is another project's.
+function(resolve out file name)
+  cmake_path(GET file PARENT_PATH beside)
+  set(${out} "" PARENT_SCOPE)
+  foreach(folder "${root}/lib" "${root}/include" "${beside}")
+    if(EXISTS "${folder}/${name}")
+      set(${out} "${folder}/${name}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
+# Appends to the list `reached` the headers that <file> needs, and then itself.
+# Sets `needs_llvm` if any of them includes another project's header in quotes.
+function(reach file)
+  if(file IN_LIST reached)
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY files_read "${file}")
+  file(READ "${file}" text)
+  string(REGEX MATCHALL "${include_line}" lines "${text}")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "${include_line}" "\\1" name "${line}")
+    resolve(header "${file}" "${name}")
+    if(NOT header)
+      set(needs_llvm TRUE)
+    elseif(header MATCHES "\\.h$")
+      reach("${header}")
+    endif()
+    if(needs_llvm)
+      set(needs_llvm TRUE PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  list(APPEND reached "${file}")
+  set(reached "${reached}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the condition for compiling <file>; empty if there is none.
+function(condition_of out file)
+  set(users "")
+  foreach(platform IN LISTS platforms)
+    if(file IN_LIST ${platform}_sources OR
+       file MATCHES "/Host/${platform}/[^/]+\\.h$")
+      list(APPEND users ${platform})
+    endif()
+  endforeach()
+  if(file MATCHES "/Host/POSIX/[^/]+\\.h$")
+    list(APPEND users Linux)
+  endif()
+  list(TRANSFORM users TOUPPER)
+  list(TRANSFORM users REPLACE ".+" "defined(PHASETIME_HOST_\\0)")
+  list(JOIN users " || " condition)
+  set(${out} "${condition}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the text of <file>, without its includes of our headers, and
+# with any table (a .def file) in the place of its include.
+function(text_of out file)
+  file(READ "${file}" text)
+  string(REGEX MATCHALL "${include_line}" lines "${text}")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "${include_line}" "\\1" name "${line}")
+    set(table "")
+    if(NOT name MATCHES "\\.h$")
+      resolve(path "${file}" "${name}")
+      set_property(GLOBAL APPEND PROPERTY files_read "${path}")
+      text_of(table "${path}")
+    endif()
+    string(REPLACE "${line}" "${table}" text "${text}")
+  endforeach()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Appends to `output` each of the given files that needs no LLVM, with the
+# headers that it needs and that are not yet in the list `written`.
+function(append_files)
+  foreach(wanted IN LISTS ARGN)
+    set(reached "${written}")
+    set(needs_llvm FALSE)
+    reach("${wanted}")
+    if(needs_llvm)
+      continue()
+    endif()
+    list(REMOVE_ITEM reached ${written} "")
+    foreach(file IN LISTS reached)
+      text_of(text "${file}")
+      condition_of(condition "${file}")
+      if(condition)
+        set(text "#if ${condition}\n${text}#endif\n")
+      endif()
+      string(APPEND output "\n${text}")
+    endforeach()
+    list(APPEND written ${reached})
+  endforeach()
+  set(output "${output}" PARENT_SCOPE)
+  set(written "${written}" PARENT_SCOPE)
+endfunction()
+
+macro(begin_file description)
+  set(written "")
+  set(output "/* PhaseTime ${version}: ${description}.
+ * Generated from the project's sources, which are the place to change it. */\n")
+endmacro()
+
+set(public "${root}/include/phasetime")
+set(without_llvm [[
+
+#ifndef PHASETIME_WITHOUT_LLVM
+#define PHASETIME_WITHOUT_LLVM
+#endif
+]])
+
+begin_file("the C API")
+append_files("${public}/Adapters/CAPI.h")
+file(WRITE "${output_dir}/phasetime.h" "${output}")
+
+begin_file("the C++ API")
+string(APPEND output "${without_llvm}")
+append_files("${public}/Record/Scope.h" "${public}/Record/Counter.h")
+string(APPEND output "\n#ifndef PHASETIME_SCOPES_ONLY\n")
+file(GLOB headers "${public}/*/*.h")
+list(FILTER headers EXCLUDE REGEX "/Adapters/[^/]+$")
+append_files(${headers})
+string(APPEND output "\n#endif // PHASETIME_SCOPES_ONLY\n")
+file(WRITE "${output_dir}/phasetime.hpp" "${output}")
+
+begin_file("all the code behind phasetime.h and phasetime.hpp")
+string(APPEND output "${without_llvm}" [[
+#undef PHASETIME_DISABLE
+
+#if defined(PHASETIME_HOST_POSIX)
+// The fallback for other systems was asked for.
+#elif defined(_WIN32)
+#define PHASETIME_HOST_WINDOWS
+#elif defined(__linux__)
+#define PHASETIME_HOST_LINUX
+#else
+#define PHASETIME_HOST_POSIX
+#endif
+]])
+append_files(
+  ${common_sources} ${Linux_sources} ${POSIX_sources} ${Windows_sources})
+file(WRITE "${output_dir}/phasetime.cpp" "${output}")
+
+get_property(rule GLOBAL PROPERTY files_read)
+list(REMOVE_DUPLICATES rule)
+list(PREPEND rule "${output_dir}/phasetime.h:")
+list(TRANSFORM rule REPLACE "([ #])" "\\\\\\1")
+list(JOIN rule " " rule)
+file(WRITE "${depfile}" "${rule}\n")

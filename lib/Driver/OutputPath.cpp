@@ -1,0 +1,100 @@
+//===- OutputPath.cpp - The file that an output flag stands for -----------===//
+
+#include "Driver/OutputPath.h"
+#include "Host/OutputFile.h"
+#include "Host/Process.h"
+#include "Report/Text.h"
+
+#include <atomic>
+#include <charconv>
+#include <chrono>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+namespace {
+
+/// A file that a recording has been given.
+struct FileClaim {
+  std::string Path;
+  uint64_t Process;
+  const FileClaim *Next;
+  /// The last number that was given to a file beside it.
+  mutable std::atomic<unsigned> LastNumber{1};
+};
+
+} // namespace
+
+/// Only grows, and so needs no lock.
+static std::atomic<const FileClaim *> FileClaims;
+
+static std::string insertBeforeExtension(std::string Path,
+                                         const std::string &Mark) {
+  size_t Name = Path.find_last_of(PathSeparators) + 1, Dot = Path.rfind('.');
+  return Path.insert(Dot != Path.npos && Dot >= Name ? Dot : Path.size(), Mark);
+}
+
+/// Returns \p Path, or a name beside it if another recording's file is there.
+static std::string claimFile(const std::string &Path) {
+  uint64_t Self = currentProcessId();
+  for (const FileClaim *Earlier = FileClaims; Earlier;
+       Earlier = Earlier->Next) {
+    if (Earlier->Path != Path)
+      continue;
+    if (Earlier->Process != Self)
+      return claimFile(insertBeforeExtension(Path, "." + std::to_string(Self)));
+    if (kindOfFile(Path) == FileKind::Missing)
+      return Path;
+    return insertBeforeExtension(Path,
+                                 "-" + std::to_string(++Earlier->LastNumber));
+  }
+  auto *New = new FileClaim{Path, Self, FileClaims};
+  while (!FileClaims.compare_exchange_weak(New->Next, New))
+    ;
+  return Path;
+}
+
+/// Containers that share a directory can share process ids too, so the name
+/// also holds the time.
+static std::string uniqueFileName(const char *Extension) {
+  char Time[17] = {};
+  uint64_t Now = std::chrono::system_clock::now().time_since_epoch().count();
+  std::to_chars(Time, Time + 16, Now, 16);
+  std::string Name = programName();
+  Name = Name.erase(0, Name.find_first_not_of('.')).substr(0, 128);
+  return Name.append("-")
+      .append(std::to_string(currentProcessId()))
+      .append("-")
+      .append(Time)
+      .append(".")
+      .append(Extension);
+}
+
+OutputPath::OutputPath(const std::string &Pattern, const std::string &Base,
+                       const char *Extension)
+    : Path(Pattern) {
+  for (size_t At; (At = Path.find("%p")) != std::string::npos;)
+    Path.replace(At, 2, std::to_string(currentProcessId()));
+  if (!isAbsolutePath(Path))
+    Path.insert(0, Base);
+
+  FileKind Kind = kindOfFile(Path);
+  bool EndsInSeparator = Path.find_last_of(PathSeparators) == Path.size() - 1;
+  InDirectory = EndsInSeparator || Kind == FileKind::Directory;
+  if (InDirectory)
+    Path.append(EndsInSeparator ? "" : "/").append(uniqueFileName(Extension));
+  else if (Kind != FileKind::Stream)
+    Path = claimFile(Path);
+}
+
+const std::string &OutputPath::prepare() const {
+  if (InDirectory)
+    for (size_t End = 0;
+         (End = Path.find_first_of(PathSeparators, End + 1)) != Path.npos;)
+      makeDirectory(Path.substr(0, End));
+  return Path;
+}
+
+std::string OutputPath::describeFailure(std::error_code Cause) const {
+  return "cannot write '" + terminalSafe(Path) + "': " + Cause.message();
+}

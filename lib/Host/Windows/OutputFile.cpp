@@ -1,0 +1,122 @@
+//===- OutputFile.cpp - Files that appear whole, on Windows ---------------===//
+//
+// Paths are in the code page that main() and fopen() use. Bytes are written as
+// they are, so a report has the same line ends as on other systems.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Host/OutputFile.h"
+#include "Host/Windows/Win32.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static std::error_code lastWindowsError() {
+  return {int(GetLastError()), std::system_category()};
+}
+
+static HANDLE handleOf(int FD) {
+  // The C library ends the process if it is asked about a closed descriptor.
+  if (FD == StandardOutput || FD == StandardError)
+    return GetStdHandle(FD == StandardOutput ? STD_OUTPUT_HANDLE
+                                             : STD_ERROR_HANDLE);
+  return reinterpret_cast<HANDLE>(_get_osfhandle(FD));
+}
+
+std::string detail::workingDirectory() {
+  std::string Path(UNICODE_STRING_MAX_CHARS, '\0');
+  Path.resize(GetCurrentDirectoryA(DWORD(Path.size()), Path.data()));
+  return Path.empty() || Path.back() == '\\' ? Path : Path + '\\';
+}
+
+bool detail::isAbsolutePath(std::string_view Path) {
+  return Path.find_first_of(PathSeparators) == 0 || Path.find(':') == 1;
+}
+
+FileKind detail::kindOfFile(const std::string &Path) {
+  // The full name of a device or a pipe, such as NUL, is like \\.\NUL.
+  char Full[MAX_PATH] = {};
+  GetFullPathNameA(Path.c_str(), MAX_PATH, Full, nullptr);
+  if (std::string_view(Full, 4) == R"(\\.\)")
+    return FileKind::Stream;
+  DWORD Attributes = GetFileAttributesA(Path.c_str());
+  if (Attributes == INVALID_FILE_ATTRIBUTES)
+    return FileKind::Missing;
+  return Attributes & FILE_ATTRIBUTE_DIRECTORY ? FileKind::Directory
+                                               : FileKind::Regular;
+}
+
+void detail::makeDirectory(const std::string &Path) {
+  CreateDirectoryA(Path.c_str(), nullptr);
+}
+
+std::error_code detail::writeToDescriptor(int FD, std::string_view Contents) {
+  while (!Contents.empty()) {
+    DWORD Size = DWORD(std::min<size_t>(Contents.size(), 1 << 20));
+    if (!WriteFile(handleOf(FD), Contents.data(), Size, &Size, nullptr))
+      return lastWindowsError();
+    // Only a full pipe that does not block takes nothing.
+    if (!Size)
+      return std::make_error_code(std::errc::resource_unavailable_try_again);
+    Contents.remove_prefix(Size);
+  }
+  return {};
+}
+
+std::error_code detail::openForWriting(const std::string &Path, int &FD) {
+  int Create = kindOfFile(Path) == FileKind::Stream ? 0 : _O_CREAT | _O_TRUNC;
+  FD = _open(Path.c_str(), _O_WRONLY | _O_BINARY | _O_NOINHERIT | Create,
+             _S_IREAD | _S_IWRITE);
+  return {FD < 0 ? errno : 0, std::generic_category()};
+}
+
+std::error_code detail::closeDescriptor(int FD) {
+  return {_close(FD) != 0 ? errno : 0, std::generic_category()};
+}
+
+bool detail::isTerminal(int FD) {
+  DWORD Modes;
+  return GetConsoleMode(handleOf(FD), &Modes) &&
+         (Modes & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+void detail::flushStandardOutput() { std::fflush(stdout); }
+
+static std::error_code writeInPlace(const std::string &Path,
+                                    std::string_view Contents) {
+  int FD;
+  if (std::error_code EC = openForWriting(Path, FD))
+    return EC;
+  std::error_code Written = writeToDescriptor(FD, Contents);
+  std::error_code Closed = closeDescriptor(FD);
+  return Written ? Written : Closed;
+}
+
+std::error_code detail::replaceFile(const std::string &Path,
+                                    std::string_view Contents) {
+  if (kindOfFile(Path) == FileKind::Stream)
+    return writeInPlace(Path, Contents);
+
+  static std::atomic<unsigned> Serial;
+  std::string Temporary =
+      Path.substr(0, Path.find_last_of(PathSeparators) + 1) + ".phasetime-" +
+      std::to_string(GetCurrentProcessId()) + "-" + std::to_string(Serial++) +
+      ".tmp";
+  std::error_code EC = writeInPlace(Temporary, Contents);
+  if (!EC &&
+      MoveFileExA(Temporary.c_str(), Path.c_str(), MOVEFILE_REPLACE_EXISTING))
+    return {};
+  DeleteFileA(Temporary.c_str());
+  // A file cannot be replaced while a reader has it open.
+  return !EC || EC == std::errc::permission_denied
+             ? writeInPlace(Path, Contents)
+             : EC;
+}

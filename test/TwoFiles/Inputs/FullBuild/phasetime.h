@@ -1,0 +1,1 @@
+#include "phasetime/Adapters/CAPI.h"

@@ -1,0 +1,1 @@
+#include "phasetime/PhaseTime.h"

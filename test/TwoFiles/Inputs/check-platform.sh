@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Builds two hosts from the two files alone, in the working directory, and checks
+# that they report as the full build does.
+#
+# Usage: CC=... CXX=... [LDFLAGS=...] [RUN=EMULATOR] check-platform.sh FILES_DIR
+set -euxo pipefail
+
+inputs=$(dirname "$0")
+cp "$1"/phasetime.{h,hpp,cpp} "$inputs"/{vm.c,Threads.cpp} .
+read -ra cxx <<<"$CXX"
+read -ra link <<<"${LDFLAGS:-}"
+"$CC" -c vm.c
+"${cxx[@]}" -c phasetime.cpp
+"${cxx[@]}" vm.o phasetime.o "${link[@]}" -o vm.exe
+"${cxx[@]}" Threads.cpp phasetime.o "${link[@]}" -o threads.exe
+
+run() { ${RUN:+"$RUN"} "./$1.exe" -time-phases "${@:2}"; }
+
+for host in vm threads; do
+  for format in table tree json; do
+    flags=(-time-phases-clock=step "-time-phases-format=$format")
+    "phasetime-test-$host" -time-phases "${flags[@]}" 2>expected
+    run $host "${flags[@]}" 2>actual
+    test -s expected
+    cmp expected actual
+  done
+done
+
+# The real clock, the background threads, and a directory that has to be made.
+for mode in exact sampled; do
+  run threads -time-phases-mode=$mode -time-phases-interval=1ms \
+    -time-phases-format=json -time-phases-output=reports/$mode/
+  test "$(find reports/$mode -type f | wc -l)" = 1
+  grep -q '"peak_memory_bytes": [1-9]' reports/$mode/*.json
+  phasetime show reports/$mode | grep -E ' 4 +0 +work$'
+done
+
+run vm -time-phases-output=missing/file 2>&1 | grep 'cannot write.*the report follows'

@@ -1,0 +1,2 @@
+phasetime_add_unittest(DriverTests SettingsTest.cpp SharedSlotTest.cpp
+  USES PhaseTime::PhaseTime)

@@ -1,0 +1,49 @@
+//===- SettingsTest.cpp - Settings from text ------------------------------===//
+
+#include "phasetime/Driver/Settings.h"
+
+#include <gtest/gtest.h>
+#include <sstream>
+
+using namespace phasetime;
+
+static std::string outputOf(const char *Flags) {
+  Settings S;
+  return S.applyFlags(Flags).empty() ? S.Output : "an error";
+}
+
+TEST(Settings, QuotesAndBackslashesKeepBlanks) {
+  EXPECT_EQ(outputOf("-time-phases-output='a b'"), "a b");
+  EXPECT_EQ(outputOf(R"(-time-phases-output "it's")"), "it's");
+  EXPECT_EQ(outputOf(R"(-time-phases-output=a\ b\"c)"), "a b\"c");
+  EXPECT_EQ(outputOf("\t-time-phases-output=a\r\n -time-phases\r\n"), "a");
+  EXPECT_EQ(outputOf("-time-phases-output=a b"), "an error");
+}
+
+TEST(Settings, ABadFlagLeavesItsSettingAlone) {
+  Settings S;
+  EXPECT_EQ(S.applyFlags("-time-phases-clock=step -time-phases-clock=x "
+                         "-time-phases-interval=1ns -time-phases"),
+            "-time-phases-clock: invalid value 'x'; expected one of: auto, "
+            "monotonic, step\n"
+            "-time-phases-interval: invalid value '1ns'; expected a duration "
+            "between 1ms and a year\n");
+  EXPECT_EQ(S.Record.Clock, ClockKind::Step);
+  EXPECT_EQ(S.Interval.count(), 0);
+  EXPECT_TRUE(S.Enabled);
+}
+
+TEST(Settings, AProgramWithNoArgumentsKeepsNone) {
+  int Argc = 0;
+  char *Argv[] = {nullptr};
+  EXPECT_EQ(Settings().takeFlags(Argc, Argv), "");
+  EXPECT_EQ(Argc, 0);
+}
+
+TEST(Settings, HelpFitsATerminal) {
+  std::istringstream Help(flagHelp());
+  EXPECT_NE(Help.str().find("\n  -time-phases-format=<format>  "),
+            std::string::npos);
+  for (std::string Line; std::getline(Help, Line);)
+    EXPECT_LE(Line.size(), 80U) << Line;
+}
