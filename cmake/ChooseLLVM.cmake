@@ -25,6 +25,13 @@ if(PHASETIME_LLVM_VERSION AND
     "but found ${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}; install "
     "llvm-${PHASETIME_LLVM_VERSION}-dev and use a new build folder")
 endif()
+if(LLVM_VERSION_MAJOR LESS 14)
+  message(FATAL_ERROR "PhaseTime: needs LLVM 14 or later, but found "
+    "${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}; set LLVM_DIR to a later one")
+elseif(LLVM_VERSION_MAJOR GREATER 22)
+  message(WARNING "PhaseTime: knows LLVM 14 to 22, but found "
+    "${LLVM_PACKAGE_VERSION}; the adapters and the plugin may not build or work")
+endif()
 message(STATUS "PhaseTime: using LLVM ${LLVM_PACKAGE_VERSION}")
 
 phasetime_add_interface(LLVMHeaders)

@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Measures what the plugin and LLVM's own timers add to a whole `opt -O2`.
+"""Measures what the plugin and LLVM's own timers add to a whole compile.
+
+The compile is `opt -O2` or, with --clang, clang's from source to object file.
 
 The cases take turns, in a new order each round. Every change is the median,
 over the rounds, of a run's ratio to the plain run of the same round; "plain
@@ -7,9 +9,11 @@ again" shows how much of that is noise.
 """
 
 import argparse
+import json
 import os
 import random
 import re
+import shlex
 import statistics
 import subprocess
 import sys
@@ -19,6 +23,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
+INCLUDES = [f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include"]
 Commands = dict[str, list[str]]
 
 
@@ -39,12 +44,21 @@ def parse_arguments() -> argparse.Namespace:
         help="C, C++, or LLVM IR (default: %(default)s)",
     )
     parser.add_argument(
+        "--clang",
+        metavar="FLAGS",
+        type=shlex.split,
+        help="measure clang with these flags, as in --clang='-O0 -g'",
+    )
+    parser.add_argument(
         "--rounds", type=int, default=20, help="0 skips the timed runs (default: 20)"
+    )
+    parser.add_argument(
+        "--instructions", action="store_true", help="also count instructions (slow)"
     )
     parser.add_argument(
         "--callgrind",
         action="store_true",
-        help="also count instructions and simulated cache misses (slow)",
+        help="also count instructions and simulated cache misses (slower)",
     )
     parser.add_argument(
         "--case",
@@ -69,13 +83,12 @@ def make_module(tools: Path, source: Path, scratch: Path) -> Path:
     if source.suffix in (".ll", ".bc"):
         return source
     module = scratch / "input.bc"
-    flags = "-O2 -Xclang -disable-llvm-passes -emit-llvm -c".split()
-    flags += [f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include"]
+    flags = "-O2 -Xclang -disable-llvm-passes -emit-llvm -c".split() + INCLUDES
     subprocess.run([tools / "clang", *flags, source, "-o", module], check=True)
     return module
 
 
-def make_commands(opt: list[str], plugin: Path, scratch: Path) -> Commands:
+def opt_commands(opt: list[str], plugin: Path, scratch: Path) -> Commands:
     """Returns each case's command. All write their reports to a file."""
     loaded = opt + [f"-load={plugin}", f"-load-pass-plugin={plugin}"]
     exact = loaded + ["-time-phases", f"-time-phases-output={scratch}/report"]
@@ -89,6 +102,25 @@ def make_commands(opt: list[str], plugin: Path, scratch: Path) -> Commands:
         "-time-passes": opt + ["-time-passes", f"-info-output-file={scratch}/info"],
         "-time-trace": trace + ["-time-trace-granularity=0"],
         "-time-trace, 500 us": trace + ["-time-trace-granularity=500"],
+    }
+
+
+def clang_commands(clang: list[str], plugin: Path, scratch: Path) -> Commands:
+    """Returns each case's command. All write their reports to a file."""
+    loaded = clang + [f"-fplugin={plugin}"]
+    exact = list(loaded)
+    for flag in ("", "-format=json", f"-output={scratch}/report"):
+        exact += ["-mllvm", f"-time-phases{flag}"]
+    return {
+        "plain": clang,
+        "plain again": clang,
+        "off": loaded,
+        "exact": exact,
+        "sampled": exact + ["-mllvm", "-time-phases-mode=sampled"],
+        "-ftime-report": clang
+        + ["-ftime-report", "-mllvm", f"-info-output-file={scratch}/info"],
+        "-ftime-trace": clang + ["-ftime-trace", "-ftime-trace-granularity=0"],
+        "-ftime-trace, 500 us": clang + ["-ftime-trace"],
     }
 
 
@@ -109,7 +141,7 @@ def interleave(commands: Commands, rounds: int, scratch: Path) -> dict[str, list
     for _ in range(rounds):
         for name in shuffler.sample(list(commands), len(commands)):
             # Replacing a file can make the file system flush it.
-            for output in ("report", "info", "trace"):
+            for output in ("report", "info", "trace", "out.o", "out.json"):
                 (scratch / output).unlink(missing_ok=True)
             runs[name].append(run(commands[name]))
     return runs
@@ -140,31 +172,42 @@ def compare_times(commands: Commands, rounds: int, scratch: Path) -> None:
         )
 
 
-def count_events(command: list[str], scratch: Path) -> list[float]:
-    """Returns instructions, first-level misses and last-level misses."""
-    output = scratch / "callgrind"
-    tool = ["valgrind", "-q", "--tool=callgrind", "--cache-sim=yes"]
-    subprocess.run(tool + [f"--callgrind-out-file={output}"] + command, check=True)
+def count_events(command: list[str], scratch: Path, caches: bool) -> list[float]:
+    """Returns instructions and, if asked, first-level and last-level misses."""
+    output = scratch / "counts"
+    tool, simulate = ("callgrind", "yes") if caches else ("cachegrind", "no")
+    flags = [f"--tool={tool}", f"--{tool}-out-file={output}", f"--cache-sim={simulate}"]
+    subprocess.run(["valgrind", "-q", *flags, *command], check=True)
     lines = dict(re.findall(r"^(events|summary): (.*)$", output.read_text(), re.M))
     events = dict(zip(lines["events"].split(), map(float, lines["summary"].split())))
-    groups = (["Ir"], ["I1mr", "D1mr", "D1mw"], ["ILmr", "DLmr", "DLmw"])
+    groups = [["Ir"]] + [["I1mr", "D1mr", "D1mw"], ["ILmr", "DLmr", "DLmw"]] * caches
     return [sum(events.get(name, 0) for name in group) for group in groups]
 
 
-def compare_counts(commands: Commands, scratch: Path) -> None:
-    print_row("", "instructions", "", "L1 misses", "", "LL misses")
+def compare_counts(commands: Commands, scratch: Path, caches: bool) -> None:
+    print_row("", "instructions", *["", "L1 misses", "", "LL misses"] * caches)
     plain: list[float] = []
     for name, command in commands.items():
-        counts = count_events(command, scratch)
+        if name == "plain again":
+            continue
+        counts = count_events(command, scratch, caches)
         plain = plain or counts
         pairs = [(f"{c:.0f}", f"{c / p - 1:+.3%}") for c, p in zip(counts, plain)]
         print_row(name, *(cell for pair in pairs for cell in pair))
 
 
+def show_coverage(exact: list[str], scratch: Path) -> None:
+    """Sets the CPU time of all phases against that of the whole process."""
+    whole = run(exact + ["-mllvm", "-time-phases-metrics=cpu"])
+    phases = json.loads((scratch / "report").read_text())["phases"]
+    covered = sum(phase.get("self_cpu_ns", 0) for phase in phases) / 1e9
+    print(f"The phases cover {covered / whole.cpu:.1%} of {whole.cpu:.2f} s of CPU")
+
+
 def compare_empty(opt: str, plugin: Path, scratch: Path, rounds: int) -> None:
     """Sets a Recording of next to nothing, report included, against start-up."""
     nothing = [opt, "-passes=no-op-module", "-disable-output", os.devnull]
-    cases = make_commands(nothing, plugin, scratch)
+    cases = opt_commands(nothing, plugin, scratch)
     commands = {name: cases[name] for name in ("plain", "off", "exact")}
     commands |= {"off again": cases["off"], "version": [opt, "--version"]}
     runs = interleave(commands, rounds, scratch)
@@ -185,23 +228,32 @@ def compare_empty(opt: str, plugin: Path, scratch: Path, rounds: int) -> None:
 def benchmark(arguments: argparse.Namespace, scratch: Path) -> None:
     plugin = arguments.build.resolve(strict=True) / "lib/PhaseTimePlugin.so"
     tools = find_llvm_tools(arguments.build)
+    plugin = plugin.resolve(strict=True)
     opt = str(tools / "opt")
-    module = make_module(tools, arguments.input, scratch)
-    compile_module = [opt, "-passes=default<O2>", "-disable-output", str(module)]
-    commands = make_commands(compile_module, plugin.resolve(strict=True), scratch)
-    if arguments.case:
-        if not set(arguments.case) <= set(commands):
-            sys.exit(f"compile-bench: error: the cases are {list(commands)}")
-        commands = {name: commands[name] for name in ["plain"] + arguments.case}
+    if arguments.clang is None:
+        module = make_module(tools, arguments.input, scratch)
+        plain = [opt, "-passes=default<O2>", "-disable-output", str(module)]
+        cases = opt_commands(plain, plugin, scratch)
+    else:
+        plain = [str(tools / "clang"), *arguments.clang, *INCLUDES]
+        plain += ["-c", str(arguments.input), "-o", str(scratch / "out.o")]
+        cases = clang_commands(plain, plugin, scratch)
+    if not set(arguments.case or []) <= set(cases):
+        sys.exit(f"compile-bench: error: the cases are {list(cases)}")
+    commands = {name: cases[name] for name in ["plain", *(arguments.case or cases)]}
 
+    print(shlex.join(plain), flush=True)
     if arguments.rounds > 0:
-        print(f"{opt} -O2 on {arguments.input}, {arguments.rounds} rounds", flush=True)
+        print(f"\n{arguments.rounds} rounds")
         compare_times(commands, arguments.rounds, scratch)
-        print(f"\nStart-up, {arguments.rounds * 25} rounds")
-        compare_empty(opt, plugin, scratch, arguments.rounds * 25)
-    if arguments.callgrind:
-        print(f"\ncallgrind on {arguments.input}")
-        compare_counts(commands, scratch)
+        if arguments.clang is None:
+            print(f"\nStart-up, {arguments.rounds * 25} rounds")
+            compare_empty(opt, plugin, scratch, arguments.rounds * 25)
+        else:
+            show_coverage(cases["exact"], scratch)
+    if arguments.instructions or arguments.callgrind:
+        print("\nValgrind")
+        compare_counts(commands, scratch, caches=arguments.callgrind)
 
 
 def main() -> None:

@@ -13,14 +13,20 @@ endfunction()
 
 phasetime_add_llvm_adapter(Passes
   Passes/FunctionUnits.cpp
+  Passes/PassTimer.cpp
   Passes/Passes.cpp
   USES PhaseTime::Driver)
+
+phasetime_add_llvm_adapter(CodeGen
+  CodeGen/CodeGenTimer.cpp
+  CodeGen/Hook.cpp
+  USES PhaseTime::Passes)
 
 phasetime_add_llvm_adapter(ORC
   ORC/Compilation.cpp
   ORC/Dispatcher.cpp
   ORC/ORC.cpp
-  USES PhaseTime::Passes)
+  USES PhaseTime::CodeGen)
 
 add_subdirectory(C)
 add_subdirectory(MLIR)

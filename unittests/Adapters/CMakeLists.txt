@@ -2,7 +2,7 @@ if(NOT TARGET PhaseTime::LLVMShared)
   return()
 endif()
 
-phasetime_add_unittest(ORCTests ORC/ORCTest.cpp
+phasetime_add_unittest(ORCTests CodeGen/CodeGenTest.cpp ORC/ORCTest.cpp
   USES PhaseTime::ORC PhaseTime::WithSharedLLVM)
 phasetime_match_llvm_rtti(ORCTests)
 

@@ -7,12 +7,16 @@
 
 namespace phasetime {
 
-/// Returns the profile of \p Work under the step clock.
-inline Profile recordSteps(const std::function<void()> &Work) {
+/// Returns the profile of \p Work under the step clock, without the phases of
+/// \p HiddenGroup.
+inline Profile recordSteps(const std::function<void()> &Work,
+                           const char *HiddenGroup = nullptr) {
   Profile Result;
   Settings Chosen;
   Chosen.Enabled = true;
   Chosen.Record.Clock = ClockKind::Step;
+  if (HiddenGroup)
+    Chosen.Record.Groups[HiddenGroup] = false;
   Chosen.OnProfile = [&](const Profile &P) { Result = P; };
   Recording Report(std::move(Chosen));
   Work();

@@ -1,5 +1,10 @@
 //===- ORC.h - Timing an ORC JIT --------------------------------*- C++ -*-===//
 //
+//   llvm::orc::LLLazyJITBuilder Builder;
+//   auto JIT = ExitOnErr(phasetime::createTimedJIT(Builder, optimizeModule));
+//   runProgram(*JIT);
+//   phasetime::joinCompileThreads(*JIT);
+//
 // Link PhaseTime::ORC, and the host's own LLVM.
 //
 //===----------------------------------------------------------------------===//
@@ -13,13 +18,17 @@
 
 namespace phasetime {
 
+class Unit;
+
 /// The host's IR pipeline. Compile threads may call it at the same time, each
 /// with its own module. Call timePasses() in it to see the passes.
 using ModuleOptimizer = std::function<llvm::Error(llvm::Module &)>;
 
 /// Use these in place of Builder.create(). The JIT's work is timed as
 /// "materialize", with "optimize", "codegen" and "link" inside, under the phase
-/// that asked for it, on whichever thread it runs. Each function is a unit. A
+/// that asked for it, on whichever thread it runs. The code generator's passes
+/// are under "codegen". Each function is a unit, of the kind that its string
+/// attribute "phasetime-kind" gives, or else "function". A
 /// thread that waits for a lazy compile has its innermost scope suspended.
 ///
 /// They make an in-process session with the builder's number of compile
@@ -32,6 +41,11 @@ createTimedJIT(llvm::orc::LLJITBuilder &Builder,
 llvm::Expected<std::unique_ptr<llvm::orc::LLLazyJIT>>
 createTimedJIT(llvm::orc::LLLazyJITBuilder &Builder,
                ModuleOptimizer Optimize = nullptr);
+
+/// Within a ModuleOptimizer whose module defines one function, returns that
+/// function's unit, for the host to add details to. Otherwise, and with nothing
+/// being recorded, returns null.
+Unit *currentFunctionUnit();
 
 /// Finishes the work of the compile threads of a JIT made by createTimedJIT(),
 /// and ends them; later compiles run on the thread that asks. A lookup returns

@@ -1,11 +1,17 @@
 //===- Passes.h - Timing LLVM's passes --------------------------*- C++ -*-===//
 //
+//   llvm::PassInstrumentationCallbacks Callbacks;
+//   phasetime::timePasses(Callbacks);
+//   llvm::PassBuilder Builder(Machine, {}, {}, &Callbacks);
+//
 // Link PhaseTime::Passes, and the host's own LLVM.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_ADAPTERS_PASSES_H
 #define PHASETIME_ADAPTERS_PASSES_H
+
+#include <memory>
 
 namespace llvm {
 class PassInstrumentationCallbacks;
@@ -21,6 +27,22 @@ namespace phasetime {
 /// Recording. Like an analysis manager, \p Callbacks then holds handles to the
 /// functions that it saw, and only one thread at a time may use it or them.
 void timePasses(llvm::PassInstrumentationCallbacks &Callbacks);
+
+/// While it lives, each function has one unit in all the timed pipelines that
+/// the calling thread runs, the code generator's included. A unit is finished
+/// once its code is generated, or when its function or this object is
+/// destroyed.
+class [[nodiscard]] SharedFunctionUnits {
+public:
+  SharedFunctionUnits();
+  SharedFunctionUnits(const SharedFunctionUnits &) = delete;
+  SharedFunctionUnits &operator=(const SharedFunctionUnits &) = delete;
+  ~SharedFunctionUnits();
+
+private:
+  struct State;
+  std::unique_ptr<State> Shared;
+};
 
 } // namespace phasetime
 

@@ -32,7 +32,8 @@ void leaveSubject(uint64_t Id) noexcept;
 
 /// Adds \p Count activations that the host has timed itself, and their summed
 /// times, to a subject. A host whose names are costly to make can keep its own
-/// totals, and then name only the slowest; an empty \p Name stands for the rest.
+/// totals, and then name only the slowest; an empty \p Name stands for the
+/// rest.
 void addSubject(std::string_view Kind, std::string_view Name, uint64_t Count,
                 uint64_t SelfNs, uint64_t InclusiveNs) noexcept;
 
@@ -40,8 +41,8 @@ inline namespace PHASETIME_DETAIL_PROBES {
 
 /// Charges the time for which it lives, waits included, to one subject. Self
 /// time leaves out the subjects of the same kind inside it, and inclusive time
-/// counts recursion once. Subject scopes nest with each other, and need not nest
-/// with the scopes of phases.
+/// counts recursion once. Subject scopes nest with each other, and need not
+/// nest with the scopes of phases.
 ///
 /// It belongs to its thread, and does not follow a Fiber. It is counted when it
 /// ends, unless the recording is then suspended or was reset since it began.

@@ -4,23 +4,28 @@
 #define PHASETIME_LIB_ADAPTERS_ORC_COMPAT_H
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/ExecutionEngine/JITLink/EHFrameSupport.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
 
 #if __has_include("llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h")
 #include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
 #endif
-#if LLVM_VERSION_MAJOR < 17
-#include "llvm/ExecutionEngine/JITLink/EHFrameSupport.h"
-#elif LLVM_VERSION_MAJOR >= 21
+#if LLVM_VERSION_MAJOR >= 20
 #include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
 #endif
 
 namespace phasetime::detail {
 
-/// An address in the executor, as the lazy JIT's interfaces take it.
-using OrcAddress =
+/// An address in the executor, as a builder takes it and as the rest of ORC
+/// does.
+using BuilderAddress =
     decltype(llvm::orc::LLLazyJITBuilderState::LazyCompileFailureAddr);
+#if LLVM_VERSION_MAJOR < 17
+using OrcAddress = llvm::JITTargetAddress;
+#else
+using OrcAddress = llvm::orc::ExecutorAddr;
+#endif
 
 #if LLVM_VERSION_MAJOR < 18
 using CodeGenLevel = llvm::CodeGenOpt::Level;
@@ -28,13 +33,17 @@ using CodeGenLevel = llvm::CodeGenOpt::Level;
 using CodeGenLevel = llvm::CodeGenOptLevel;
 #endif
 
-template <typename T> OrcAddress toOrcAddress(T *Pointer) {
-  return OrcAddress(reinterpret_cast<uintptr_t>(Pointer));
+template <typename T> BuilderAddress toOrcAddress(T *Pointer) {
+  return BuilderAddress(reinterpret_cast<uintptr_t>(Pointer));
+}
+
+inline OrcAddress fromBuilder(BuilderAddress Address) {
+  return OrcAddress(llvm::orc::ExecutorAddr(Address).getValue());
 }
 
 /// Returns the definition of an exported symbol at \p Pointer.
 template <typename T> llvm::orc::SymbolMap::mapped_type toSymbol(T *Pointer) {
-  return {toOrcAddress(Pointer), llvm::JITSymbolFlags::Exported};
+  return {fromBuilder(toOrcAddress(Pointer)), llvm::JITSymbolFlags::Exported};
 }
 
 /// Returns the function that LLJIT::lookup() found.
@@ -123,15 +132,22 @@ preferJITLink([[maybe_unused]] llvm::orc::LLJITBuilderState &Builder) {
 /// Lets exceptions unwind through the code of a JIT that has no platform.
 inline llvm::Error
 registerUnwindTables([[maybe_unused]] llvm::orc::LLJIT &JIT) {
-#if LLVM_VERSION_MAJOR >= 21
+  // From LLVM 20 on, it is the platform that does this.
+#if LLVM_VERSION_MAJOR >= 20
   using namespace llvm::orc;
-  if (auto *Linker =
-          llvm::dyn_cast<ObjectLinkingLayer>(&JIT.getObjLinkingLayer())) {
-    auto Plugin = EHFrameRegistrationPlugin::Create(JIT.getExecutionSession());
-    if (!Plugin)
-      return Plugin.takeError();
-    Linker->addPlugin(std::move(*Plugin));
-  }
+  auto *Linker = llvm::dyn_cast<ObjectLinkingLayer>(&JIT.getObjLinkingLayer());
+  if (!Linker)
+    return llvm::Error::success();
+#if LLVM_VERSION_MAJOR == 20
+  Linker->addPlugin(std::make_unique<EHFrameRegistrationPlugin>(
+      JIT.getExecutionSession(),
+      std::make_unique<llvm::jitlink::InProcessEHFrameRegistrar>()));
+#else
+  auto Plugin = EHFrameRegistrationPlugin::Create(JIT.getExecutionSession());
+  if (!Plugin)
+    return Plugin.takeError();
+  Linker->addPlugin(std::move(*Plugin));
+#endif
 #endif
   return llvm::Error::success();
 }

@@ -4,11 +4,9 @@
 
 #include "phasetime/Record/Control.h"
 #include "phasetime/Record/Counter.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Pass.h"
-#include "llvm/Support/SmallVectorMemoryBuffer.h"
-#include "llvm/Target/TargetMachine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -24,63 +22,8 @@ static constexpr Counter NumFunctions("functions", "jit", "Functions compiled");
 static constexpr Counter NumBytes("object-bytes", "jit",
                                   "Bytes of object code emitted");
 
-namespace {
-
-/// A pass that changes nothing, and calls back when a function reaches it.
-class Marker final : public FunctionPass {
-public:
-  explicit Marker(std::function<void(Function &)> Notify)
-      : FunctionPass(ID), Notify(std::move(Notify)) {}
-
-  StringRef getPassName() const override { return "PhaseTime marker"; }
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-  }
-  bool runOnFunction(Function &F) override {
-    Notify(F);
-    return false;
-  }
-
-private:
-  static inline char ID = 0;
-  std::function<void(Function &)> Notify;
-};
-
-/// The legacy pass manager has no callbacks, so this one puts markers around
-/// each row of function passes, which a function goes through in one stretch.
-class MarkingPassManager final : public legacy::PassManager {
-public:
-  /// Adds no markers if \p Units is null.
-  explicit MarkingPassManager(FunctionUnits *Units) : Units(Units) {}
-
-  void add(Pass *P) override {
-    if (P->getPassKind() == PT_Function)
-      beginRow();
-    else if (P->getPassKind() != PT_Loop && !P->getAsImmutablePass())
-      endRow();
-    PassManager::add(P);
-  }
-
-  void endRow() {
-    if (std::exchange(InRow, false))
-      PassManager::add(new Marker([this](Function &) { Timer.reset(); }));
-  }
-
-private:
-  void beginRow() {
-    if (!Units || std::exchange(InRow, true))
-      return;
-    PassManager::add(new Marker([this](Function &F) {
-      Timer.emplace(CodegenFunction, Units->get(F));
-    }));
-  }
-
-  FunctionUnits *Units;
-  bool InRow = false;
-  std::optional<Scope> Timer;
-};
-
-} // namespace
+/// The compilation whose code the calling thread is generating.
+static thread_local Compilation *Generating = nullptr;
 
 static auto definedFunctions(const Module &M) {
   return make_filter_range(
@@ -94,7 +37,7 @@ Compilation::~Compilation() {
     parkLink();
   }
   if (OnlyFunction)
-    OnlyFunction->finish(Result);
+    finishUnit(*OnlyFunction, OnlyName, Result);
 }
 
 void Compilation::chooseUnits(const Module &M) {
@@ -103,6 +46,7 @@ void Compilation::chooseUnits(const Module &M) {
       !hasSingleElement(Defined))
     return;
   OnlyFunction.emplace(makeUnit(*Defined.begin()));
+  OnlyName = nameInReports(*Defined.begin());
 }
 
 Scope Compilation::enter(const Phase &Stage) {
@@ -124,6 +68,9 @@ Error Compilation::optimize(Module &M, function_ref<Error()> Run) {
 Compilation::Object Compilation::codegen(Module &M,
                                          function_ref<Object()> Run) {
   chooseUnits(M);
+  if (isRecording())
+    hookCodeGen(planCodeGen);
+  SaveAndRestore<Compilation *> Nest(Generating, this);
   Scope Timer = enter(Codegen);
   Object Code = Run();
   Timer.end();
@@ -139,29 +86,23 @@ Compilation::Object Compilation::codegen(Module &M,
   uint64_t NumInstructions = 0;
   for (const Function &F : definedFunctions(M)) {
     NumFunctions.add();
-    NumInstructions += F.getInstructionCount();
+    NumInstructions += sizeOf(F);
   }
   if (OnlyFunction)
     OnlyFunction->setOutputSize(NumInstructions);
   return Code;
 }
 
-Compilation::Object Compilation::emitObject(Module &M, TargetMachine &Target) {
-  SmallVector<char, 0> Bytes;
-  {
-    raw_svector_ostream Stream(Bytes);
-    MarkingPassManager Passes(isRecording() && !OnlyFunction ? &Functions
-                                                             : nullptr);
-    MCContext *Context;
-    if (Target.addPassesToEmitMC(Passes, Context, Stream))
-      return createStringError(inconvertibleErrorCode(),
-                               "the target cannot emit machine code");
-    Passes.endRow();
-    Passes.run(M);
+std::optional<CodeGenPlan> Compilation::planCodeGen(const Module &) {
+  if (!Generating || !isRecording())
+    return std::nullopt;
+  CodeGenPlan Plan;
+  Plan.TimeWhole = false;
+  if (!Generating->OnlyFunction) {
+    Plan.Units = &Generating->Functions;
+    Plan.PerFunction = &CodegenFunction;
   }
-  return std::make_unique<SmallVectorMemoryBuffer>(
-      std::move(Bytes), M.getModuleIdentifier() + "-jitted-objectbuffer",
-      /*RequiresNullTerminator=*/false);
+  return Plan;
 }
 
 void Compilation::runLink() {

@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_ADAPTERS_ORC_COMPILATION_H
 #define PHASETIME_LIB_ADAPTERS_ORC_COMPILATION_H
 
-#include "Adapters/Passes/FunctionUnits.h"
+#include "Adapters/CodeGen/Hook.h"
 #include "phasetime/Record/Fiber.h"
 #include "phasetime/Record/Scope.h"
 #include "llvm/ADT/STLExtras.h"
@@ -14,7 +14,6 @@
 namespace llvm {
 class MemoryBuffer;
 class Module;
-class TargetMachine;
 } // namespace llvm
 
 namespace phasetime::detail {
@@ -34,23 +33,25 @@ public:
   llvm::Error optimize(llvm::Module &M, llvm::function_ref<llvm::Error()> Run);
   Object codegen(llvm::Module &M, llvm::function_ref<Object()> Run);
 
-  /// Compiles \p M as ORC's SimpleCompiler does, and tells its functions apart.
-  Object emitObject(llvm::Module &M, llvm::TargetMachine &Target);
-
   /// A link waits for the symbols that it needs, and goes on in the thread that
   /// supplied the last. These begin or continue it here, and stop its clock.
   /// Repeating either call does nothing.
   void runLink();
   void parkLink();
 
+  /// Returns null unless the module defines just one function.
+  Unit *onlyUnit() { return OnlyFunction ? &*OnlyFunction : nullptr; }
+
   void setFailed() { Result = Outcome::Failed; }
 
 private:
+  static std::optional<CodeGenPlan> planCodeGen(const llvm::Module &);
   void chooseUnits(const llvm::Module &M);
   Scope enter(const Phase &Stage);
 
   bool UnitsChosen = false;
   std::optional<Unit> OnlyFunction;
+  std::string OnlyName;
   FunctionUnits Functions;
   Outcome Result = Outcome::Succeeded;
 

@@ -4,6 +4,7 @@
 
 #include "Adapters/ORC/Compat.h"
 #include "Adapters/ORC/Dispatcher.h"
+#include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/ObjectTransformLayer.h"
 #include "llvm/ExecutionEngine/Orc/OrcABISupport.h"
 
@@ -16,31 +17,18 @@ using namespace phasetime::detail;
 
 namespace {
 
-/// Times the host's compiler or, if it has none, compiles.
 class TimedCompiler final : public IRCompileLayer::IRCompiler {
 public:
-  TimedCompiler(JITTargetMachineBuilder Target,
-                std::unique_ptr<IRCompiler> HostCompiler)
-      : IRCompiler(HostCompiler ? HostCompiler->getManglingOptions()
-                                : irManglingOptionsFromTargetOptions(
-                                      Target.getOptions())),
-        Target(std::move(Target)), HostCompiler(std::move(HostCompiler)) {}
+  explicit TimedCompiler(std::unique_ptr<IRCompiler> Inner)
+      : IRCompiler(Inner->getManglingOptions()), Inner(std::move(Inner)) {}
 
   Compilation::Object operator()(Module &M) override {
-    std::shared_ptr<Compilation> Current = Dispatcher::currentCompilation();
-    return Current->codegen(M, [&]() -> Compilation::Object {
-      if (HostCompiler)
-        return (*HostCompiler)(M);
-      auto Machine = Target.createTargetMachine();
-      if (!Machine)
-        return Machine.takeError();
-      return Current->emitObject(M, **Machine);
-    });
+    return Dispatcher::currentCompilation()->codegen(
+        M, [&] { return (*Inner)(M); });
   }
 
 private:
-  JITTargetMachineBuilder Target;
-  std::unique_ptr<IRCompiler> HostCompiler;
+  std::unique_ptr<IRCompiler> Inner;
 };
 
 /// Takes each link over from its materialization, which it may outlive.
@@ -150,7 +138,7 @@ static Error addSession(LLJITBuilderState &Builder) {
 /// On other processors ORC's manager serves, and waits count as self time.
 static Error addCallThrough(LLLazyJITBuilderState &Builder) {
   auto Manager = std::make_unique<SuspendingCallThrough>(
-      *Builder.ES, Builder.LazyCompileFailureAddr);
+      *Builder.ES, fromBuilder(Builder.LazyCompileFailureAddr));
   const Triple &Host =
       Builder.ES->getExecutorProcessControl().getTargetTriple();
   bool IsX86 = Host.getArch() == Triple::x86_64 && !Host.isOSWindows();
@@ -169,11 +157,12 @@ static void addCompiler(LLJITBuilderState &Builder) {
           JITTargetMachineBuilder Target)
       -> Expected<std::unique_ptr<IRCompileLayer::IRCompiler>> {
     if (!CreateHostCompiler)
-      return std::make_unique<TimedCompiler>(std::move(Target), nullptr);
-    auto Host = CreateHostCompiler(Target);
+      return std::make_unique<TimedCompiler>(
+          std::make_unique<ConcurrentIRCompiler>(std::move(Target)));
+    auto Host = CreateHostCompiler(std::move(Target));
     if (!Host)
       return Host.takeError();
-    return std::make_unique<TimedCompiler>(std::move(Target), std::move(*Host));
+    return std::make_unique<TimedCompiler>(std::move(*Host));
   };
 }
 
@@ -228,6 +217,10 @@ phasetime::createTimedJIT(LLLazyJITBuilder &Builder, ModuleOptimizer Optimize) {
   if (Error Err = addCallThrough(Builder))
     return joinErrors(std::move(Err), Builder.ES->endSession());
   return create(Builder, std::move(Optimize));
+}
+
+Unit *phasetime::currentFunctionUnit() {
+  return Dispatcher::currentCompilation()->onlyUnit();
 }
 
 void phasetime::joinCompileThreads(LLJIT &JIT) {

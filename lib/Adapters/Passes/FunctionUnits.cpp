@@ -2,22 +2,43 @@
 
 #include "Adapters/Passes/FunctionUnits.h"
 
+#include "Profile/Fields.h"
+#include "phasetime/Record/Subject.h"
 #include "llvm/ADT/Hashing.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/ValueHandle.h"
 
 using namespace llvm;
 
 namespace phasetime::detail {
 
-Unit makeUnit(const Function &F) {
+StringRef nameInReports(const Value &F) {
   StringRef Name = F.hasName() ? F.getName() : "<unnamed>";
   // ORC's lazy JIT renames a local function to __orc_lcl.NAME.NUMBER.
-  if (Name.consume_front("__orc_lcl."))
-    Name = Name.rsplit('.').first;
-  Unit Result(Name);
-  Result.setInputSize(F.getInstructionCount());
+  return Name.consume_front("__orc_lcl.") ? Name.rsplit('.').first : Name;
+}
+
+/// Function::getInstructionCount() gives the same, at several times the cost.
+uint64_t sizeOf(const Function &F) {
+  uint64_t Size = 0;
+  for (const BasicBlock &Block : F)
+    for (const Instruction &I : Block)
+      Size += !isa<DbgInfoIntrinsic, PseudoProbeInst>(I);
+  return Size;
+}
+
+Unit makeUnit(const Function &F) {
+  StringRef Kind = F.getFnAttribute("phasetime-kind").getValueAsString();
+  Unit Result(nameInReports(F), Kind.empty() ? "function" : Kind);
+  Result.setFile(F.getParent()->getSourceFileName());
+  Result.setInputSize(sizeOf(F));
   return Result;
+}
+
+void finishUnit(Unit &Work, StringRef Name, Outcome Result) {
+  uint64_t Ns = Work.finish(Result).count();
+  addSubject(FunctionKind, Name, 1, Ns, Ns);
 }
 
 /// A unit, and a handle to its function. The handle is null between the
@@ -36,6 +57,17 @@ public:
     return !function() || (Named && !function()->hasName());
   }
 
+  void fixOutputSize() {
+    if (function() && !std::exchange(HasOutputSize, true))
+      Work.setOutputSize(sizeOf(*cast<Function>(function())));
+  }
+
+  void finish(Outcome Result) {
+    // A function that is being deleted is no more than a Value, but has a name.
+    const Value *V = function();
+    finishUnit(Work, V ? nameInReports(*V) : "", Result);
+  }
+
   Unit Work;
   const uint64_t Key;
   bool Named = false;
@@ -43,6 +75,7 @@ public:
 private:
   void deleted() override { Owner.noteDeleted(*this); }
 
+  bool HasOutputSize = false;
   FunctionUnits &Owner;
 };
 
@@ -73,6 +106,8 @@ FunctionUnits::Entry &FunctionUnits::add(const Function &F) {
   E->Named = F.hasName();
   E->follow(&F);
   ByFunction[&F] = E.get();
+  if (std::exchange(LatestModule, F.getParent()) != F.getParent())
+    LatestSource = LatestModule->getSourceFileName();
   return *E;
 }
 
@@ -92,14 +127,22 @@ void FunctionUnits::finishIfDead(StringRef Name) {
     finish(*It->second);
 }
 
+void FunctionUnits::finishCompiled(const Function &F) {
+  if (Entry *E = ByFunction.lookup(&F)) {
+    E->fixOutputSize();
+    finish(*E);
+    releaseFinished();
+  }
+}
+
 void FunctionUnits::forgetFunction(Entry &E) {
   ByFunction.erase(E.function());
   E.follow(nullptr);
 }
 
 void FunctionUnits::finish(Entry &E) {
+  E.finish(Outcome::Succeeded);
   forgetFunction(E);
-  E.Work.finish();
   auto It = ByName.find(E.Key);
   Finished.push_back(std::move(It->second));
   ByName.erase(It);
@@ -107,13 +150,15 @@ void FunctionUnits::finish(Entry &E) {
 
 void FunctionUnits::releaseFinished() { Finished.clear(); }
 
+void FunctionUnits::fixOutputSizes() {
+  for (auto &KeyAndEntry : ByName)
+    KeyAndEntry.second->fixOutputSize();
+}
+
 void FunctionUnits::finishAll(Outcome Result) {
-  for (auto &KeyAndEntry : ByName) {
-    Entry &E = *KeyAndEntry.second;
-    if (Value *F = E.function())
-      E.Work.setOutputSize(cast<Function>(F)->getInstructionCount());
-    E.Work.finish(Result);
-  }
+  fixOutputSizes();
+  for (auto &KeyAndEntry : ByName)
+    KeyAndEntry.second->finish(Result);
   ByFunction.clear();
   ByName.clear();
 }
@@ -125,8 +170,8 @@ BorrowedUnits::BorrowedUnits(FunctionUnits *Units)
 
 BorrowedUnits::~BorrowedUnits() { Innermost = Outer; }
 
-FunctionUnits *BorrowedUnits::getOr(FunctionUnits &Own) {
-  return Innermost ? Innermost->Units : &Own;
+FunctionUnits *BorrowedUnits::getOr(FunctionUnits *Own) {
+  return Innermost ? Innermost->Units : Own;
 }
 
 } // namespace phasetime::detail

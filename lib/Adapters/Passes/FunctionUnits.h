@@ -7,18 +7,29 @@
 #include "llvm/ADT/DenseMap.h"
 
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace llvm {
 class Function;
+class Module;
 class StringRef;
 class Value;
 } // namespace llvm
 
 namespace phasetime::detail {
 
-/// Returns a unit with the name and present size of \p F.
+/// Returns the name that reports give the function \p F.
+llvm::StringRef nameInReports(const llvm::Value &F);
+
+/// Returns the size of \p F in instructions, less those for debug information.
+uint64_t sizeOf(const llvm::Function &F);
+
+/// Returns a unit with the name, kind, file and present size of \p F.
 Unit makeUnit(const llvm::Function &F);
+
+/// Finishes \p Work, and adds its time to the subject of the function \p Name.
+void finishUnit(Unit &Work, llvm::StringRef Name, Outcome Result);
 
 /// Gives each function a unit, under the name that it had when first seen, and
 /// finishes the unit when the function is deleted. A pass that changes a
@@ -36,12 +47,23 @@ public:
   /// any more. LLVM may put off deleting thousands of those.
   void finishIfDead(llvm::StringRef Name);
 
+  /// Finishes and frees the unit of \p F, which is fully compiled.
+  void finishCompiled(const llvm::Function &F);
+
   /// Frees the units of deleted functions. Until then, what get() returned for
   /// them stays valid, and is the address of no other unit.
   void releaseFinished();
 
   /// Finishes the units of all functions that are left.
   void finishAll(Outcome Result);
+
+  /// Takes the present size of each function as its size after compilation.
+  void fixOutputSizes();
+
+  /// Return the module of the latest new function, which may have been freed,
+  /// and the name of its source file.
+  const llvm::Module *module() const { return LatestModule; }
+  const std::string &sourceFile() const { return LatestSource; }
 
 private:
   class Entry;
@@ -54,6 +76,8 @@ private:
   /// Keyed by a hash, since a second copy of C++ names would take megabytes.
   llvm::DenseMap<uint64_t, std::unique_ptr<Entry>> ByName;
   std::vector<std::unique_ptr<Entry>> Finished;
+  const llvm::Module *LatestModule = nullptr;
+  std::string LatestSource;
 };
 
 /// While it lives, the passes that this thread runs charge the units in
@@ -67,7 +91,7 @@ public:
   ~BorrowedUnits();
 
   /// Returns what the calling thread was lent, or else \p Own.
-  static FunctionUnits *getOr(FunctionUnits &Own);
+  static FunctionUnits *getOr(FunctionUnits *Own);
 
 private:
   FunctionUnits *Units;

@@ -5,6 +5,7 @@
 #include "../Tree.h"
 #include "Adapters/ORC/Compat.h"
 #include "phasetime/Record/Scope.h"
+#include "phasetime/Record/Unit.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/SectionMemoryManager.h"
@@ -42,8 +43,9 @@ protected:
   }
 
   /// Runs a function whose link needs another module compiled.
-  Profile runTwoModules(ModuleOptimizer Optimize = nullptr) {
-    return recordSteps([&] {
+  Profile runTwoModules(ModuleOptimizer Optimize = nullptr,
+                        const char *HiddenGroup = "codegen") {
+    auto Run = [&] {
       auto JIT = cantFail(createTimedJIT(Builder, Optimize));
       add(*JIT, "define i32 @callee() { ret i32 7 }");
       add(*JIT, "declare i32 @callee() define i32 @caller() {"
@@ -51,7 +53,8 @@ protected:
       PHASETIME_SCOPE("ask");
       EXPECT_EQ(toFunction<int()>(cantFail(JIT->lookup("caller")))(), 7);
       joinCompileThreads(*JIT);
-    });
+    };
+    return recordSteps(Run, HiddenGroup);
   }
 
   LLJITBuilder Builder;
@@ -114,12 +117,34 @@ TEST_F(ORC, KeepsTheHostsCompilerAndLinker) {
       return std::make_unique<SectionMemoryManager>();
     });
   });
-  Profile P = runTwoModules();
+  Profile P = runTwoModules(nullptr, /*HiddenGroup=*/nullptr);
   EXPECT_TRUE(MadeCompiler);
   EXPECT_EQ(P.Misuse.total(), 0u);
   ASSERT_TRUE(P.find("link", "jit"));
   EXPECT_EQ(P.find("link", "jit")->Count, 2u);
   EXPECT_EQ(P.find("codegen", "jit")->Count, 2u);
+  ASSERT_TRUE(P.find("Free MachineFunction", "codegen"));
+  EXPECT_EQ(P.find("Free MachineFunction", "codegen")->Count, 2u);
+}
+
+TEST_F(ORC, TheHostMayDescribeAFunctionsUnit) {
+  Profile P = runTwoModules([](Module &) {
+    currentFunctionUnit()->setInputSize(99);
+    return Error::success();
+  });
+  ASSERT_EQ(P.Units.size(), 2u);
+  EXPECT_EQ(P.Units[0].InputSize, 99u);
+  EXPECT_EQ(currentFunctionUnit(), nullptr);
+}
+
+TEST_F(ORC, AnAttributeGivesTheKindOfUnit) {
+  Profile P = recordSteps([&] {
+    auto JIT = cantFail(createTimedJIT(Builder));
+    add(*JIT, R"(define void @f() "phasetime-kind"="baseline" { ret void })");
+    cantFail(JIT->lookup("f"));
+  });
+  ASSERT_EQ(P.Units.size(), 1u);
+  EXPECT_EQ(P.Units[0].Kind, "baseline");
 }
 
 TEST_F(ORC, CountsAFailedCompile) {

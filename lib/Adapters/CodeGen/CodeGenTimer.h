@@ -1,0 +1,86 @@
+//===- CodeGenTimer.h - Timing a legacy pass manager ------------*- C++ -*-===//
+//
+// The code generator runs under the legacy pass manager, which has no
+// callbacks. So a marker pass goes before each real pass, and at the end of
+// each manager:
+//
+//   [A] A  [-] FunctionPassManager( [B] B  [C] C  [-] )  [finish object file]
+//
+// A marker ends the scope at its depth, and begins the one named in brackets.
+// Markers go in after LLVM has scheduled the real passes. Added sooner, they
+// would change which analyses run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_ADAPTERS_CODEGEN_CODEGENTIMER_H
+#define PHASETIME_LIB_ADAPTERS_CODEGEN_CODEGENTIMER_H
+
+#include "Adapters/Passes/FunctionUnits.h"
+#include "phasetime/Record/Scope.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace llvm {
+class PMDataManager;
+class PMTopLevelManager;
+} // namespace llvm
+
+namespace phasetime::detail {
+
+/// How to time one run of the code generator.
+struct CodeGenPlan {
+  /// The units to charge; null for none.
+  FunctionUnits *Units = nullptr;
+  /// Destroyed at the end of the run.
+  std::unique_ptr<FunctionUnits> OwnedUnits;
+  /// Whether a scope of "code generation" holds the whole run.
+  bool TimeWhole = true;
+  /// If set, a scope of this holds a function's passes of each pass manager.
+  const Phase *PerFunction = nullptr;
+};
+
+/// Times the passes of one pass manager, which it must not outlive.
+class CodeGenTimer {
+public:
+  /// What a marker does.
+  struct Step {
+    /// The number of this timer's scopes that stay open.
+    unsigned Depth = 0;
+    /// The phase that begins, if any.
+    const Phase *Next = nullptr;
+    /// Whether this is a function's first step in its pass manager.
+    bool BeginsFunction = false;
+    /// Whether this is a function's last step in the pipeline.
+    bool EndsFunction = false;
+  };
+
+  CodeGenTimer() = default;
+  CodeGenTimer(const CodeGenTimer &) = delete;
+  CodeGenTimer &operator=(const CodeGenTimer &) = delete;
+  ~CodeGenTimer() { endRun(); }
+
+  /// Call these before the first pass of \p Pipeline is initialised, and after
+  /// the last is finalised. The first run adds the markers, unless another
+  /// timer has.
+  void beginRun(llvm::PMTopLevelManager &Pipeline, CodeGenPlan New);
+  void endRun();
+
+  /// \p F is null for a marker that is not a function pass.
+  void take(const Step &S, const llvm::Function *F);
+
+private:
+  void addMarkers(llvm::PMDataManager &Manager, unsigned Depth);
+
+  CodeGenPlan Plan;
+  bool Running = false;
+  /// False if the passes' group is off. They then get no markers, and so cost
+  /// nothing and add nothing to the units.
+  bool TimesPasses = false;
+  /// The last step of the last function pass manager; null before the first
+  /// run.
+  Step *LastOfFunction = nullptr;
+  llvm::SmallVector<Scope, 4> Open;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_ADAPTERS_CODEGEN_CODEGENTIMER_H
