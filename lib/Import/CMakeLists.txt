@@ -23,6 +23,7 @@ add_library(PhaseTimeImport STATIC
   Formats/TracePairs.cpp
   Formats/TraceSpans.cpp
   Formats/TraceSubjects.cpp
+  Formats/UnitLog.cpp
   Import.cpp
   Input/CleanLines.cpp
   Input/Decode.cpp

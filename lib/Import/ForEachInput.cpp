@@ -35,7 +35,7 @@ struct Result {
 /// Reads files on other threads, a bounded distance ahead of their consumer.
 class ReadAhead {
 public:
-  ReadAhead(ArrayRef<File> Files, unsigned Jobs);
+  ReadAhead(ArrayRef<File> Files, unsigned Jobs, const UnitFilter &Keep);
   ~ReadAhead();
 
   /// Returns the result for the next file.
@@ -45,6 +45,7 @@ private:
   void work();
 
   ArrayRef<File> Files;
+  const UnitFilter &Keep;
   std::mutex Lock;
   std::condition_variable Changed;
   /// The result for file I waits in slot I modulo their number.
@@ -54,12 +55,13 @@ private:
 };
 } // namespace
 
-static Result readFile(const File &F) {
+static Result readFile(const File &F, const UnitFilter &Keep) {
   Result R;
   if (!F.MayOpen)
     return R;
   Expected<Profile> P = readProfileFile(
-      F.Path, [&](const Twine &Text) { R.Warnings.push_back(Text.str()); });
+      F.Path, [&](const Twine &Text) { R.Warnings.push_back(Text.str()); },
+      Keep);
   if (P)
     R.Report = std::move(*P);
   else if (F.Directory && P.errorIsA<NotAReport>())
@@ -69,7 +71,9 @@ static Result readFile(const File &F) {
   return R;
 }
 
-ReadAhead::ReadAhead(ArrayRef<File> Files, unsigned Jobs) : Files(Files) {
+ReadAhead::ReadAhead(ArrayRef<File> Files, unsigned Jobs,
+                     const UnitFilter &Keep)
+    : Files(Files), Keep(Keep) {
   constexpr size_t MaxJobs = 256, SlotsPerJob = 4;
   size_t NumWorkers = std::min({size_t(Jobs), Files.size(), MaxJobs});
   if (NumWorkers < 2)
@@ -97,7 +101,7 @@ void ReadAhead::work() {
       return;
     size_t Index = NumStarted++;
     Guard.unlock();
-    Result R = readFile(Files[Index]);
+    Result R = readFile(Files[Index], Keep);
     Guard.lock();
     Slots[Index % Slots.size()] = std::move(R);
     Changed.notify_all();
@@ -106,7 +110,7 @@ void ReadAhead::work() {
 
 Result ReadAhead::take() {
   if (Workers.empty())
-    return readFile(Files[NumTaken++]);
+    return readFile(Files[NumTaken++], Keep);
   std::unique_lock<std::mutex> Guard(Lock);
   std::optional<Result> &Slot = Slots[NumTaken % Slots.size()];
   Changed.wait(Guard, [&] { return Slot.has_value(); });
@@ -161,7 +165,8 @@ Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
   }
 
   ReadAhead Reader(Files,
-                   hardware_concurrency(Options.Jobs).compute_thread_count());
+                   hardware_concurrency(Options.Jobs).compute_thread_count(),
+                   Options.KeepUnit);
   size_t NumRead = 0, NumSkipped = 0;
   for (size_t I = 0; I != Files.size(); ++I) {
     Result R = Reader.take();

@@ -27,7 +27,7 @@ static Expected<bool> offer(ArrayRef<std::unique_ptr<TextReader>> Readers,
 
 /// Offers each line of \p Text, which is clean, to the readers.
 static Expected<Profile> readText(StringRef Text, StringRef Name,
-                                  WarningHandler Warn,
+                                  WarningHandler Warn, const UnitFilter &Keep,
                                   LineHandler OnReportLine = nullptr) {
   if (Text.ltrim().empty())
     return errorAt<NotAReport>(Name, "the file is empty; most compilers print "
@@ -50,6 +50,7 @@ static Expected<Profile> readText(StringRef Text, StringRef Name,
   }
 
   Input In(Text, Name, Warn, Origins);
+  In.KeepUnit = Keep;
   auto CountLinesTo = [Counted = Text.begin(),
                        Count = size_t(0)](const char *End) mutable {
     return Count += std::count(std::exchange(Counted, End), End, '\n');
@@ -71,12 +72,13 @@ static Expected<Profile> readText(StringRef Text, StringRef Name,
 }
 
 Expected<Profile> importer::readProfile(StringRef Bytes, StringRef Name,
-                                        WarningHandler Warn) {
+                                        WarningHandler Warn,
+                                        const UnitFilter &Keep) {
   std::string Storage;
   Expected<StringRef> Text = decode(Bytes, Name, Storage);
   if (!Text)
     return Text.takeError();
-  return readText(*Text, Name, Warn);
+  return readText(*Text, Name, Warn, Keep);
 }
 
 Expected<SplitOutput> importer::splitOutput(StringRef Bytes, StringRef Name,
@@ -84,8 +86,8 @@ Expected<SplitOutput> importer::splitOutput(StringRef Bytes, StringRef Name,
   std::string Storage;
   StringRef Text = cleanLines(Bytes, Storage);
   std::vector<bool> InReport(Text.count('\n') + 2);
-  Expected<Profile> Report =
-      readText(Text, Name, Warn, [&](size_t Line) { InReport[Line] = true; });
+  Expected<Profile> Report = readText(
+      Text, Name, Warn, {}, [&](size_t Line) { InReport[Line] = true; });
   if (Report.errorIsA<NotAReport>()) {
     consumeError(Report.takeError());
     return SplitOutput{std::nullopt, Bytes.str()};
@@ -110,7 +112,8 @@ Expected<SplitOutput> importer::splitOutput(StringRef Bytes, StringRef Name,
 
 /// Reads a pipe or a device, which may never end.
 static Expected<Profile> readStream(sys::fs::file_t File, StringRef Name,
-                                    WarningHandler Warn) {
+                                    WarningHandler Warn,
+                                    const UnitFilter &Keep) {
   std::string Bytes;
   for (;;) {
     char Block[1 << 16];
@@ -118,7 +121,7 @@ static Expected<Profile> readStream(sys::fs::file_t File, StringRef Name,
     if (!Size)
       return errorAt(Name, toString(Size.takeError()));
     if (!*Size)
-      return readProfile(Bytes, Name, Warn);
+      return readProfile(Bytes, Name, Warn, Keep);
     Bytes.append(Block, *Size);
     if (Error E = checkBytes(Bytes, Name))
       return E;
@@ -129,23 +132,23 @@ StringRef importer::displayName(StringRef Path) {
   return Path == "-" ? "<stdin>" : Path;
 }
 
-Expected<Profile> importer::readProfileFile(StringRef Path,
-                                            WarningHandler Warn) {
+Expected<Profile> importer::readProfileFile(StringRef Path, WarningHandler Warn,
+                                            const UnitFilter &Keep) {
   if (Path == "-")
-    return readStream(sys::fs::getStdinHandle(), displayName(Path), Warn);
+    return readStream(sys::fs::getStdinHandle(), displayName(Path), Warn, Keep);
 
   if (sys::fs::is_regular_file(Path)) {
     auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                         /*RequiresNullTerminator=*/false);
     if (!Buffer)
       return errorAt(Path, Buffer.getError().message());
-    return readProfile((*Buffer)->getBuffer(), Path, Warn);
+    return readProfile((*Buffer)->getBuffer(), Path, Warn, Keep);
   }
 
   Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
   if (!File)
     return errorAt(Path, toString(File.takeError()));
-  Expected<Profile> Result = readStream(*File, Path, Warn);
+  Expected<Profile> Result = readStream(*File, Path, Warn, Keep);
   std::ignore = sys::fs::closeFile(*File);
   return Result;
 }

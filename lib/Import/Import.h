@@ -22,14 +22,20 @@ namespace phasetime::importer {
 /// Receives one warning, without a prefix or a final newline.
 using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
 
+/// Says whether a unit is to count. Several threads may call it at once.
+using UnitFilter = std::function<bool(const UnitRecord &)>;
+
 /// Reads the report in \p Bytes, or the sum of all that a log holds. The result
-/// is canonical, and all its indices are valid. \p Name is for messages.
+/// is canonical, and all its indices are valid. \p Name is for messages. With
+/// \p Keep, the result is the sum of the units that it accepts.
 llvm::Expected<Profile> readProfile(llvm::StringRef Bytes, llvm::StringRef Name,
-                                    WarningHandler Warn);
+                                    WarningHandler Warn,
+                                    const UnitFilter &Keep = {});
 
 /// Does the same for one file, or for standard input if \p Path is "-".
 llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
-                                        WarningHandler Warn);
+                                        WarningHandler Warn,
+                                        const UnitFilter &Keep = {});
 
 /// What a command printed, with its reports taken out.
 struct SplitOutput {
@@ -55,6 +61,8 @@ struct InputOptions {
   bool AlwaysMerge = false;
   /// What mergeInputs() does to each report first, on the calling thread.
   std::function<void(Profile &)> Filter;
+  /// If set, each report is the sum of the units that this accepts.
+  UnitFilter KeepUnit;
   /// A file to pass over in directories: the output, left by an earlier run.
   std::string Ignore;
   /// Told how many files are done, after each, on the calling thread.

@@ -36,7 +36,9 @@ UsualCost::UsualCost(std::vector<SizeAndTime> Units) {
         (medianOf(Large, Half, TimeOf) - SmallNs) / (LargeSize - SmallSize);
     FixedNs = std::clamp(SmallNs - Slope * SmallSize, 0.0, SmallNs);
   }
-  NsPerSize = medianOf(Large, Half, [&](SizeAndTime U) {
+  // The larger units tell best what size costs.
+  size_t First = LargeSize > SmallSize ? Units.size() - Half : 0;
+  NsPerSize = medianOf(&Units[First], Units.size() - First, [&](SizeAndTime U) {
     return std::max(TimeOf(U) - FixedNs, 0.0) / std::max(SizeOf(U), 1.0);
   });
 }

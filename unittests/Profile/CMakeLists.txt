@@ -1,2 +1,3 @@
 phasetime_add_unittest(ProfileTests HistogramTest.cpp MergeTest.cpp
+  RankingsTest.cpp SeriesTest.cpp UsualCostTest.cpp
   USES PhaseTime::Profile)

@@ -21,6 +21,11 @@ TEST(Text, InvalidBytesAreEscapedOneByOne) {
                            "\xc3\xa9|\\ufffd\\ufffd\"");
 }
 
+TEST(Text, UnicodeEndsWhereTheStandardSays) {
+  EXPECT_EQ(terminalSafe("\xf4\x8f\xbf\xbf"), "\xf4\x8f\xbf\xbf");
+  EXPECT_EQ(terminalSafe("\xf4\x90\x80\x80"), "\\xf4\\x90\\x80\\x80");
+}
+
 TEST(Text, JSONKeepsControlCharacters) {
   EXPECT_EQ(asJSON({"\0\n\"\\\x7f", 5}), R"("\u0000\n\"\\\u007f")");
 }
@@ -39,6 +44,15 @@ TEST(Text, DurationsHaveThreeDigits) {
   EXPECT_EQ(formatDuration(9999), "10.0 us");
   EXPECT_EQ(formatDuration(999999), "1.00 ms");
   EXPECT_EQ(formatDuration(86400000000000), "24.0 h");
+}
+
+TEST(Text, SizesHaveThreeDigits) {
+  EXPECT_EQ(formatBytes(999), "999 B");
+  EXPECT_EQ(formatBytes(12500000), "12.5 MB");
+}
+
+TEST(Text, MarkdownMentionsNobody) {
+  EXPECT_EQ(markdownSafe("@me #12 !3 C# a!"), "@&#8203;me #&#8203;12 !&#8203;3 C# a!");
 }
 
 TEST(Text, OnlySymbolsAreDemangled) {

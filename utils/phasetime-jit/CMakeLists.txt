@@ -5,9 +5,11 @@ endif()
 
 add_executable(phasetime-jit
   Exit.cpp
+  Extract.cpp
   Main.cpp
   Optimizer.cpp
-  Program.cpp)
+  Program.cpp
+  Tiers.cpp)
 target_link_libraries(phasetime-jit PRIVATE
   PhaseTime::ORC
   PhaseTime::WithSharedLLVM)

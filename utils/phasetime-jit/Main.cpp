@@ -4,6 +4,7 @@
 #include "Exit.h"
 #include "Optimizer.h"
 #include "Program.h"
+#include "Tiers.h"
 #include "phasetime/Adapters/ORC.h"
 #include "phasetime/PhaseTime.h"
 #include "llvm/Support/CommandLine.h"
@@ -28,7 +29,7 @@ enum class JITKind { Eager, Lazy };
 struct Options {
   static constexpr unsigned MaxThreads = 256;
 
-  bool isLazy() const { return Lazy || Kind == JITKind::Lazy; }
+  bool isLazy() const { return Lazy || Tiered || Kind == JITKind::Lazy; }
 
   cl::OptionCategory Category{"JIT options"};
   cl::opt<std::string> Input{cl::Positional, cl::Required,
@@ -44,6 +45,20 @@ struct Options {
       cl::cat(Category)};
   cl::opt<bool> Lazy{"lazy", cl::desc("The same as -jit-kind=orc-lazy"),
                      cl::cat(Category)};
+  cl::list<std::string> ExtraModules{
+      "extra-module", cl::value_desc("FILE"), cl::CommaSeparated,
+      cl::cat(Category), cl::desc("Link another module into the program")};
+  cl::opt<bool> Tiered{
+      "tiered", cl::cat(Category),
+      cl::desc(
+          "Compile lazily at -O0, and optimise the functions that get hot")};
+  cl::opt<unsigned> HotThreshold{
+      "hot-threshold", cl::init(10000), cl::value_desc("N"), cl::cat(Category),
+      cl::desc(
+          "A function is hot after N calls and turns of its loops (10000)")};
+  cl::opt<bool> Foreground{
+      "optimize-in-foreground", cl::cat(Category),
+      cl::desc("Have the program wait while a hot function is optimised")};
   cl::opt<unsigned> Level{"O",
                           cl::Prefix,
                           cl::ZeroOrMore,
@@ -86,9 +101,17 @@ template <typename T> static T check(Expected<T> Value) {
 
 /// For the functions that compiled code calls.
 static LLJIT *RunningJIT = nullptr;
+static Tiers *RunningTiers = nullptr;
+
+/// Ends the threads that compile. \p Reason is for the work that they abandon.
+static void stopCompileThreads(const char *Reason) {
+  if (RunningTiers)
+    RunningTiers->stopThread(Reason);
+  joinCompileThreads(*RunningJIT);
+}
 
 [[noreturn]] static void failToCompile(const Twine &What) {
-  joinCompileThreads(*RunningJIT);
+  stopCompileThreads("program ended");
   fail("could not compile " + What);
 }
 
@@ -99,6 +122,11 @@ static void checkOptions(const Options &Flags) {
     fail("-compile-threads takes 0 to " + Twine(Options::MaxThreads));
   if (!(Flags.BudgetMs >= 0))
     fail("-compile-budget takes a number of milliseconds, 0 or more");
+  if (!Flags.HotThreshold)
+    fail("-hot-threshold takes a number, 1 or more");
+  if (!Flags.Tiered &&
+      (Flags.HotThreshold.getNumOccurrences() || Flags.Foreground))
+    fail("-hot-threshold and -optimize-in-foreground need -tiered");
 }
 
 static void loadLibraries(const Options &Flags) {
@@ -109,23 +137,36 @@ static void loadLibraries(const Options &Flags) {
   }
 }
 
+namespace {
+/// How one JIT compiles.
+struct Compiler {
+  unsigned Level;
+  unsigned Threads;
+  CompileBudget *Budget;
+  /// What RunningTiers does to each module first, if anything.
+  void (Tiers::*Prepare)(Module &) = nullptr;
+};
+} // namespace
+
 template <typename BuilderT>
-static auto createJIT(BuilderT &Builder, const Options &Flags,
-                      CompileBudget *Budget) {
+static auto createJIT(BuilderT &Builder, const Compiler &How) {
+  CompileBudget *Budget = How.Budget;
   JITTargetMachineBuilder Target = check(JITTargetMachineBuilder::detectHost());
-  Target.setCodeGenOptLevel(static_cast<CodeGenLevel>(Flags.Level.getValue()));
+  Target.setCodeGenOptLevel(static_cast<CodeGenLevel>(How.Level));
   Builder.setJITTargetMachineBuilder(Target);
-  Builder.setNumCompileThreads(Flags.Threads);
+  Builder.setNumCompileThreads(How.Threads);
   Builder.setPlatformSetUp(setUpInactivePlatform);
   preferJITLink(Builder);
 
-  auto JIT = check(createTimedJIT(Builder, [=, &Flags](Module &M) -> Error {
+  auto JIT = check(createTimedJIT(Builder, [=](Module &M) -> Error {
+    if (How.Prepare)
+      (RunningTiers->*How.Prepare)(M);
     if (Budget)
       Budget->beginCompile();
     auto Machine = JITTargetMachineBuilder(Target).createTargetMachine();
     if (!Machine)
       return Machine.takeError();
-    optimize(M, **Machine, Flags.Level, Budget);
+    optimize(M, **Machine, How.Level, Budget);
     return Error::success();
   }));
   if (Budget)
@@ -153,26 +194,47 @@ static void addRuntime(LLJIT &JIT) {
       {{&Runtime, JITDylibLookupFlags::MatchExportedSymbolsOnly}});
 }
 
-/// Returns a JIT that holds \p IR. It is never destroyed: the program's threads
-/// and thread-local destructors may run its code until the process is gone.
-static LLJIT &startJIT(ThreadSafeModule IR, const Options &Flags,
-                       CompileBudget *Budget) {
-  if (!Flags.isLazy()) {
-    LLJITBuilder Builder;
-    LLJIT *JIT = RunningJIT = createJIT(Builder, Flags, Budget).release();
-    addRuntime(*JIT);
-    check(JIT->addIRModule(std::move(IR)));
-    return *JIT;
-  }
+static LLJIT &startEagerJIT(ThreadSafeModule IR, const Compiler &How) {
+  LLJITBuilder Builder;
+  LLJIT *JIT = RunningJIT = createJIT(Builder, How).release();
+  addRuntime(*JIT);
+  check(JIT->addIRModule(std::move(IR)));
+  return *JIT;
+}
 
+static LLJIT &startLazyJIT(ThreadSafeModule IR, const Compiler &How) {
   LLLazyJITBuilder Builder;
   Builder.setLazyCompileFailureAddr(toOrcAddress(
       +[] { failToCompile("a function that the program called"); }));
-  LLLazyJIT *JIT = createJIT(Builder, Flags, Budget).release();
+  if (RunningTiers)
+    RunningTiers->shareStubs(
+        Builder,
+        check(JITTargetMachineBuilder::detectHost()).getTargetTriple());
+  LLLazyJIT *JIT = createJIT(Builder, How).release();
   RunningJIT = JIT;
   addRuntime(*JIT);
   check(JIT->addLazyIRModule(std::move(IR)));
   return *JIT;
+}
+
+/// Returns a JIT that holds \p IR. It is never destroyed: the program's threads
+/// and thread-local destructors may run its code until the process is gone.
+static LLJIT &startJIT(ThreadSafeModule IR, const Options &Flags,
+                       CompileBudget *Budget) {
+  if (!Flags.Tiered)
+    return (Flags.isLazy() ? startLazyJIT : startEagerJIT)(
+        std::move(IR), {Flags.Level, Flags.Threads, Budget});
+
+  IR.withModuleDo(
+      [&](Module &M) { RunningTiers = new Tiers(M, Flags.HotThreshold); });
+  LLJIT &Baseline = startLazyJIT(
+      std::move(IR), {0, Flags.Threads, nullptr, &Tiers::prepareBaseline});
+  LLJITBuilder Builder;
+  LLJIT *Optimizing =
+      createJIT(Builder, {Flags.Level, 0, Budget, &Tiers::prepareOptimized})
+          .release();
+  RunningTiers->start(Baseline, *Optimizing, Flags.Foreground);
+  return Baseline;
 }
 
 template <typename Fn> static Fn *lookUp(LLJIT &JIT, const std::string &Name) {
@@ -204,7 +266,8 @@ template <typename Fn> static Fn *lookUp(LLJIT &JIT, const std::string &Name) {
   Argv.push_back(nullptr);
 
   // A child would have no compile threads, and ORC's locks as they left them.
-  pthread_atfork([] { joinCompileThreads(*RunningJIT); }, nullptr, nullptr);
+  pthread_atfork([] { stopCompileThreads("program forked"); }, nullptr,
+                 nullptr);
 
   // The scope must outlive the guard, but not time its listing of the threads.
   std::optional<Scope> Execute;
@@ -214,7 +277,7 @@ template <typename Fn> static Fn *lookUp(LLJIT &JIT, const std::string &Name) {
     std::fflush(nullptr);
     if (std::this_thread::get_id() == MainThread)
       Execute.reset();
-    joinCompileThreads(JIT);
+    stopCompileThreads("program ended");
     Report.finish();
   });
   for (auto *Destructor : reverse(Destructors))
@@ -246,6 +309,7 @@ int main(int Argc, char **Argv, char **Environment) {
   Recording Report(std::move(Chosen));
   addToCrashReport();
   setThreadName("main");
-  run(check(readProgram(Flags.Input, Flags.isLazy())), Flags, Environment,
-      Report);
+  std::vector<std::string> Paths{Flags.Input};
+  append_range(Paths, Flags.ExtraModules);
+  run(check(readProgram(Paths, Flags.isLazy())), Flags, Environment, Report);
 }

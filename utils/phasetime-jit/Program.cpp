@@ -5,8 +5,11 @@
 
 #include "phasetime/Record/Scope.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <map>
@@ -38,11 +41,11 @@ static Error verify(const Module &M) {
   return Error::success();
 }
 
-static void exportFunction(GlobalValue &F) {
-  if (!F.hasName())
-    F.setName("unnamed");
-  F.setLinkage(GlobalValue::ExternalLinkage);
-  F.setVisibility(GlobalValue::DefaultVisibility);
+void exportGlobal(GlobalValue &Global) {
+  if (!Global.hasName())
+    Global.setName("unnamed");
+  Global.setLinkage(GlobalValue::ExternalLinkage);
+  Global.setVisibility(GlobalValue::DefaultVisibility);
 }
 
 /// Removes the list of constructors or destructors called \p Name, and returns
@@ -63,7 +66,7 @@ static std::vector<std::string> takeStructors(Module &M, StringRef Name) {
     if (!Priority || !F)
       continue;
     if (!F->isDeclaration())
-      exportFunction(*F);
+      exportGlobal(*F);
     Found.emplace(Priority->getZExtValue(), F->getName());
   }
   List->eraseFromParent();
@@ -95,21 +98,64 @@ static void prepareForLinking(Module &M, bool Lazy) {
       Global.setLinkage(GlobalValue::InternalLinkage);
     // ORC would compile a local function with its first caller, called or not.
     if (Lazy && Global.hasLocalLinkage() && isa<Function>(Global))
-      exportFunction(Global);
+      exportGlobal(Global);
     // Libraries may be far from the code.
     if (Global.isDeclaration() && !Global.isImplicitDSOLocal())
       Global.setDSOLocal(false);
   }
 }
 
-Expected<Program> readProgram(const std::string &Path, bool Lazy) {
+namespace {
+/// Keeps the linker's errors, which LLVM would print as it ended the process.
+struct LinkErrors final : DiagnosticHandler {
+  explicit LinkErrors(std::string &Text) : Text(Text) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    if (Info.getSeverity() != DS_Error)
+      return false;
+    raw_string_ostream OS(Text);
+    DiagnosticPrinterRawOStream Printer(OS);
+    Info.print(Printer);
+    return true;
+  }
+
+  std::string &Text;
+};
+} // namespace
+
+static Error linkInto(Module &Whole, std::unique_ptr<Module> Part) {
+  PHASETIME_SCOPE("link modules", "jit");
+  std::string Path = Part->getModuleIdentifier(), Cause;
+  Whole.getContext().setDiagnosticHandler(std::make_unique<LinkErrors>(Cause));
+  bool Failed = Linker::linkModules(Whole, std::move(Part));
+  Whole.getContext().setDiagnosticHandler(
+      std::make_unique<DiagnosticHandler>());
+  return Failed ? makeError(Path + ": " + Cause) : Error::success();
+}
+
+static Expected<std::unique_ptr<Module>>
+readModules(ArrayRef<std::string> Paths, LLVMContext &Context) {
+  std::unique_ptr<Module> Whole;
+  for (const std::string &Path : Paths) {
+    Expected<std::unique_ptr<Module>> Part = parse(Path, Context);
+    if (!Part)
+      return Part.takeError();
+    if (Error Err = verify(**Part))
+      return Err;
+    if (!Whole)
+      Whole = std::move(*Part);
+    else if (Error Err = linkInto(*Whole, std::move(*Part)))
+      return Err;
+  }
+  return Whole;
+}
+
+Expected<Program> readProgram(ArrayRef<std::string> Paths, bool Lazy) {
   auto Context = std::make_unique<LLVMContext>();
-  Expected<std::unique_ptr<Module>> Parsed = parse(Path, *Context);
+  Expected<std::unique_ptr<Module>> Parsed = readModules(Paths, *Context);
   if (!Parsed)
     return Parsed.takeError();
   Module &M = **Parsed;
-  if (Error Err = verify(M))
-    return Err;
 
   const Function *Main = M.getFunction("main");
   if (!Main || Main->isDeclarationForLinker() || Main->hasLocalLinkage())

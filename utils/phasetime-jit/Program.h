@@ -20,9 +20,14 @@ struct Program {
   bool MainReturnsStatus = true;
 };
 
-/// Parses and verifies the IR or bitcode in \p Path, or standard input for "-".
-/// \p Lazy says whether its functions will be compiled one at a time.
-llvm::Expected<Program> readProgram(const std::string &Path, bool Lazy);
+/// Parses, verifies and links the IR or bitcode in \p Paths, of which there
+/// must be one at least; "-" is standard input. \p Lazy says whether its
+/// functions will be compiled one at a time.
+llvm::Expected<Program> readProgram(llvm::ArrayRef<std::string> Paths,
+                                    bool Lazy);
+
+/// Lets other modules refer to \p Global by name.
+void exportGlobal(llvm::GlobalValue &Global);
 
 } // namespace phasetime::jit
 

@@ -4,6 +4,7 @@
 #include "Import/Input/Errors.h"
 #include "Import/Input/Text.h"
 #include "Profile/Fields.h"
+#include "Profile/Filter.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -68,8 +69,10 @@ Error Input::noteMissingEnd(StringRef LastLine, bool IsTrimmed,
   return Error::success();
 }
 
-void Input::addReport(Profile P) {
+void Input::addReport(Profile P, bool IsFiltered) {
   canonicalize(P);
+  if (KeepUnit && !IsFiltered)
+    keepUnits(P, KeepUnit);
   Reports.add(std::move(P));
 }
 

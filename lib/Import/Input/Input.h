@@ -52,8 +52,12 @@ public:
   llvm::Error noteMissingEnd(llvm::StringRef LastLine, bool IsTrimmed,
                              const llvm::Twine &What);
 
-  /// Adds a report, which need not be canonical.
-  void addReport(Profile P);
+  /// If set, only the units that it accepts count.
+  UnitFilter KeepUnit;
+
+  /// Adds a report, which need not be canonical. \p IsFiltered says that its
+  /// reader has applied KeepUnit.
+  void addReport(Profile P, bool IsFiltered = false);
   bool hasReport() const { return !Reports.empty(); }
 
   /// LLVM's tables do not say which program ran their passes. The total counts

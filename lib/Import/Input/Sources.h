@@ -7,6 +7,7 @@
 namespace phasetime::importer::source {
 
 constexpr const char *PhaseTimeTable = "phasetime-table";
+constexpr const char *UnitLog = "phasetime-unit-log";
 constexpr const char *ChromeTrace = "chrome-trace";
 constexpr const char *LLVM = "llvm";
 /// The new pass manager up to LLVM 15, whose rows are inclusive.

@@ -40,7 +40,7 @@ const Subcommand tool::ShowSubcommand = {
     R"(Adds up the reports in files, directories or standard input (-), and prints the
 sum. It tells these formats by their content, alone or amid a build's log:
 
-  PhaseTime    JSON, table, tree, trace
+  PhaseTime    JSON, table, tree, trace, unit log
   LLVM, clang  -time-passes, -ftime-report, timer JSON, -ftime-trace
   GCC          -ftime-report
   MLIR         -mlir-timing, as a tree, a list or JSON
@@ -50,5 +50,6 @@ sum. It tells these formats by their content, alone or amid a build's log:
 phasetime show --fold=1% build/
 make --output-sync -j8 2>&1 | phasetime show
 phasetime show --phase='Inst*' --sort=count --unit=ms main.json
+phasetime show --kind=optimized --from=2s units.jsonl
 phasetime show --format=html -o report.html build/)",
     create<Show>};

@@ -5,22 +5,26 @@
 #include "Process/Workspace.h"
 
 #include "Profile/Filter.h"
+#include "Report/Text.h"
 #include "phasetime/Report/Report.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using phasetime::detail::demangled;
 
 void Selection::addOption(OptionParser &Parser, const char *Help) {
-  Parser.add(Noun, "NAME", Help, [this](StringRef Text) {
-    Patterns.push_back({Text});
-    if (Expected<GlobPattern> Glob = GlobPattern::create(Text))
-      Patterns.back().Glob = std::move(*Glob);
-    else
-      consumeError(Glob.takeError());
-    return Error::success();
-  });
+  Parser.add(Noun, "NAME", Help, [this](StringRef Text) { return add(Text); });
+}
+
+Error Selection::add(StringRef Text) {
+  Patterns.push_back({Text});
+  if (Expected<GlobPattern> Glob = GlobPattern::create(Text))
+    Patterns.back().Glob = std::move(*Glob);
+  else
+    consumeError(Glob.takeError());
+  return Error::success();
 }
 
 bool Selection::matches(StringRef Name) {
@@ -29,9 +33,14 @@ bool Selection::matches(StringRef Name) {
   Seen.emplace(Name);
   bool Any = false;
   for (Pattern &P : Patterns)
-    if (P.Text == Name || (P.Glob && P.Glob->match(Name)))
+    if (P.accepts(Name))
       Any = P.Matched = true;
   return Any;
+}
+
+bool Selection::accepts(StringRef Name) const {
+  return empty() ||
+         any_of(Patterns, [&](const Pattern &P) { return P.accepts(Name); });
 }
 
 Error Selection::checkAllMatched() const {
@@ -53,14 +62,57 @@ Error Selection::checkAllMatched() const {
 void ShowOptions::addOptions(OptionParser &Parser) {
   Parser.addOutput(Output);
   Parser.addReportOptions(Report);
-  Phases.addOption(Parser, "Keep only this phase. The three filters take the "
-                           "wildcards *, ? and [a-z], and may be repeated");
+  Phases.addOption(
+      Parser, "Keep only this phase. Each NAME may have the "
+              "wildcards *, ? and [a-z], and each such option may be repeated");
   Groups.addOption(Parser, "Keep only the phases of this group");
   Threads.addOption(Parser, "Keep only the threads with this name or id");
+  Subjects.addOption(Parser, "Keep only this header, template or function");
+  addUnitFilters(Parser);
   Parser.addUnsigned("jobs", "N", "Read at most N files at once", Reading.Jobs);
 }
 
+void ShowOptions::addUnitFilters(OptionParser &Parser) {
+  auto Add = [&](const char *Name, const char *ValueName, const char *Help,
+                 const OptionParser::Handler &Set) {
+    Parser.add(Name, ValueName, Help, [this, Set](StringRef Value) {
+      Reading.KeepUnit = [this](const UnitRecord &U) { return keepsUnit(U); };
+      return Set(Value);
+    });
+  };
+  auto SetTime = [](Figure &Target) {
+    return [&Target](StringRef Value) {
+      return phasetime::detail::parseDuration(Value).moveInto(Target);
+    };
+  };
+  Add("name", "NAME", "Keep only the units with this name",
+      [this](StringRef Value) { return UnitNames.add(Value); });
+  Add("kind", "NAME", "Keep only the units of this kind",
+      [this](StringRef Value) { return UnitKinds.add(Value); });
+  Add("from", "DURATION",
+      "Keep only the units that began this long into the run, or later",
+      SetTime(FromNs));
+  Add("until", "DURATION", "Keep only the units that began earlier than this",
+      SetTime(UntilNs));
+  Add("min-time", "DURATION",
+      "Keep only the units that took at least this long", SetTime(MinNs));
+}
+
+bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
+  if ((FromNs || UntilNs) && !Unit.StartNs)
+    return false;
+  return Unit.StartNs >= FromNs && (!UntilNs || Unit.StartNs < UntilNs) &&
+         Unit.TotalNs >= MinNs && UnitKinds.accepts(Unit.Kind) &&
+         (UnitNames.accepts(Unit.Name) ||
+          UnitNames.accepts(demangled(Unit.Name)));
+}
+
 void ShowOptions::applyFilters(Profile &P) {
+  if (!Subjects.empty())
+    phasetime::detail::keepSubjects(P, [&](const std::string &Name) {
+      return Subjects.matches(demangled(Name)) ||
+             (Subjects.accepts(Name) && Subjects.matches(Name));
+    });
   if (!Threads.empty())
     phasetime::detail::keepThreads(P, [&](const ThreadRecord &T) {
       bool ByName = Threads.matches(T.Name);
@@ -87,7 +139,10 @@ Error ShowOptions::check() const {
 }
 
 Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
-  for (const Selection *S : {&Threads, &Groups, &Phases})
+  if (Reading.KeepUnit && P.UnitKinds.empty())
+    return makeError("no unit passes the filters; a profile lists only its "
+                     "slowest units, and -time-phases-unit-log lists all");
+  for (const Selection *S : {&Subjects, &Threads, &Groups, &Phases})
     if (Error E = S->checkAllMatched())
       return E;
 

@@ -16,11 +16,15 @@ public:
   explicit Selection(const char *Noun) : Noun(Noun) {}
 
   void addOption(OptionParser &Parser, const char *Help);
+  llvm::Error add(llvm::StringRef Text);
 
   bool empty() const { return Patterns.empty(); }
 
   /// Returns whether \p Name is selected, as all are if there is no pattern.
   bool matches(llvm::StringRef Name);
+
+  /// As matches(), but keeps no record, so any thread may call it.
+  bool accepts(llvm::StringRef Name) const;
 
   /// Fails if a pattern has matched nothing, which is most likely a typo.
   llvm::Error checkAllMatched() const;
@@ -31,6 +35,10 @@ private:
     /// Absent for a name such as "operator[", which can still match as it is.
     std::optional<llvm::GlobPattern> Glob;
     bool Matched = false;
+
+    bool accepts(llvm::StringRef Name) const {
+      return Text == Name || (Glob && Glob->match(Name));
+    }
   };
 
   const char *Noun;
@@ -46,7 +54,8 @@ public:
   /// Fails if the report could not be written where it is to go.
   llvm::Error check() const;
 
-  /// Removes from \p P what the filters leave out.
+  /// Removes from \p P what the filters leave out. Reading applies those of
+  /// units, since only then does a unit log have them all.
   void applyFilters(Profile &P);
 
   /// Writes the report on \p P, which the filters have been applied to, and
@@ -58,7 +67,13 @@ public:
   importer::InputOptions Reading;
 
 private:
-  Selection Phases{"phase"}, Groups{"group"}, Threads{"thread"};
+  void addUnitFilters(OptionParser &Parser);
+  bool keepsUnit(const UnitRecord &Unit) const;
+
+  Selection Phases{"phase"}, Groups{"group"}, Threads{"thread"},
+      Subjects{"subject"};
+  Selection UnitNames{"name"}, UnitKinds{"kind"};
+  Figure FromNs, UntilNs, MinNs;
 };
 
 } // namespace phasetime::tool
