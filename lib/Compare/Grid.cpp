@@ -54,6 +54,10 @@ std::string compare::formatBounds(const Interval &Growth) {
          ']';
 }
 
+std::string compare::formatEstimate(const Interval &Growth) {
+  return formatGrowth(Growth.Value) + ' ' + formatBounds(Growth);
+}
+
 std::string compare::formatTime(std::optional<double> Ns) {
   return Ns ? detail::formatDuration(roundToInteger(*Ns)) : NoFigure;
 }

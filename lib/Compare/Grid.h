@@ -43,6 +43,8 @@ std::string formatFraction(double Fraction);
 std::string formatGrowth(double Fraction);
 /// Returns the bounds of a growth: "[+1.0%, +4.1%]".
 std::string formatBounds(const Interval &Growth);
+/// Returns a growth with its bounds: "+2.5% [+1.0%, +4.1%]".
+std::string formatEstimate(const Interval &Growth);
 /// Returns a median time or count, which may be absent.
 std::string formatTime(std::optional<double> Ns);
 std::string formatCount(std::optional<double> Count);

@@ -7,7 +7,7 @@
 #ifndef PHASETIME_LIB_COMPARE_RUNNER_H
 #define PHASETIME_LIB_COMPARE_RUNNER_H
 
-#include "phasetime/Profile/Profile.h"
+#include "Compare/Stats/Runs.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
@@ -25,24 +25,32 @@ struct RunRequest {
   std::set<Metric> Metrics;
   /// When to kill the command.
   TimePoint Limit = TimePoint::max();
+  /// Whether it is an error for the command to report no phase.
+  bool NeedsReport = true;
 };
 
 class Runner {
 public:
   virtual ~Runner() = default;
 
-  /// Returns the sum of the profiles of all the processes that a command
-  /// starts, or nothing if it was killed. It is an error if the command fails.
+  /// Returns the sum of the reports of all the processes that a command starts,
+  /// or nothing if it was killed. Its elapsed time, CPU time and peak memory
+  /// are the whole command's, as seen from outside. It is an error if the
+  /// command fails.
   virtual llvm::Expected<std::optional<Profile>>
   run(const RunRequest &Request) = 0;
 
+  /// Does the same, but returns the instructions that Valgrind counts.
+  virtual llvm::Expected<Figure>
+  countInstructions(const RunRequest &Request) = 0;
+
   /// Returns whether this machine counts instructions in hardware.
   virtual bool hasCounters() const = 0;
+  virtual bool hasValgrind() const = 0;
   virtual TimePoint now() const { return std::chrono::steady_clock::now(); }
 
-  /// Tell the user how far the work is, or of something amiss.
+  /// Tells the user how far the work is.
   virtual void progress(const llvm::Twine &) {}
-  virtual void warn(const llvm::Twine &) {}
 };
 
 /// Returns whether metrics should be done without. They cost system calls at

@@ -1,5 +1,7 @@
 phasetime_add_unittest(CompareTests
   Gate/GateTest.cpp
+  Gate/ScheduleTest.cpp
+  Gate/WholeCommandTest.cpp
   Stats/StatisticsTest.cpp
   USES PhaseTime::Compare PhaseTime::LLVMStatic)
 target_compile_definitions(CompareTests PRIVATE

@@ -3,14 +3,24 @@
 #include "Compare/Budget/Budget.h"
 #include "Compare/Grid.h"
 #include "Compare/Stats/PhaseNames.h"
+#include "Report/MakeError.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+using phasetime::detail::makeError;
+
+static constexpr const char *ProcessHint =
+    "; PhaseTime's JSON has it, except under the step and manual clocks";
 
 static Error notMeasured(const Twine &Hint = "") {
-  return make_error<StringError>("the profile does not have this figure" + Hint,
-                                 inconvertibleErrorCode());
+  return makeError("the profile does not have this figure" + Hint);
+}
+
+static Expected<uint64_t> require(const Figure &Value, const Twine &Hint = "") {
+  if (!Value)
+    return notMeasured(Hint);
+  return *Value;
 }
 
 /// Returns whether a count of no misuse is known, and not merely unread.
@@ -22,10 +32,20 @@ static bool countsMisuse(const Provenance &Origin) {
 template <typename T>
 static Expected<const T *> findItem(const std::vector<T> &Items,
                                     StringRef Label, StringRef Noun) {
-  std::set<PhaseKey> Keys;
-  for (const T &Item : Items)
-    Keys.insert({Item.Name, Item.Group});
-  Expected<PhaseKey> Key = findByLabel(Label, Keys, Noun);
+  auto FindAmong = [&](auto IsCandidate) {
+    std::set<PhaseKey> Keys;
+    for (const T &Item : Items)
+      if (IsCandidate(Item.Name))
+        Keys.insert({Item.Name, Item.Group});
+    return findByLabel(Label, Keys, Noun);
+  };
+  // A label begins with the name. Only a suggestion needs all the others.
+  Expected<PhaseKey> Key = FindAmong(
+      [&](StringRef Name) { return Label.take_front(Name.size()) == Name; });
+  if (!Key) {
+    consumeError(Key.takeError());
+    Key = FindAmong([](StringRef) { return true; });
+  }
   if (!Key)
     return Key.takeError();
   return &*llvm::find_if(Items, [&](const T &Item) {
@@ -44,6 +64,10 @@ static Expected<uint64_t> measurePhase(const Budget &B, const Profile &P) {
     return Phase.Latency->percentile(*B.Percentile);
   }
   Figure Value = Phase.*B.Member;
+  // Stored profiles may hold a zero for a hardware counter that had stopped.
+  if (B.Member == &Figures::SelfInstructions && Value == 0u &&
+      Phase.SelfNs > 0u)
+    return notMeasured("; the hardware counter did not run");
   if (!Value)
     return notMeasured(B.Member == &Figures::SelfCpuNs ||
                                B.Member == &Figures::SelfInstructions
@@ -53,6 +77,27 @@ static Expected<uint64_t> measurePhase(const Budget &B, const Profile &P) {
     return roundToInteger(1e4 *
                           phasetime::detail::percentOf(*Value, P.TotalNs));
   return *Value;
+}
+
+static Expected<uint64_t> measureSubject(const Budget &B, const Profile &P) {
+  if (P.Subjects.empty())
+    return notMeasured("; it has no subjects");
+  std::set<PhaseKey> Kinds, Names;
+  for (const SubjectTotals &S : P.Subjects) {
+    Kinds.insert({S.Kind, ""});
+    if (S.Kind != B.SubjectKind)
+      continue;
+    std::string Shown = phasetime::detail::demangled(S.Name);
+    if (S.Name == *B.Name || Shown == *B.Name)
+      return require(B.Member == &Figures::Count    ? S.Count
+                     : B.Member == &Figures::SelfNs ? S.SelfNs
+                                                    : S.InclusiveNs);
+    Names.insert({std::move(Shown), ""});
+  }
+  Expected<PhaseKey> Nearest =
+      Names.empty() ? findByLabel(B.SubjectKind, Kinds, "kind of subject")
+                    : findByLabel(*B.Name, Names, B.SubjectKind);
+  return Nearest ? notMeasured() : Nearest.takeError();
 }
 
 static Expected<uint64_t> measureUnits(const Budget &B, const Profile &P) {
@@ -75,7 +120,7 @@ static Expected<uint64_t> measureUnits(const Budget &B, const Profile &P) {
 }
 
 static Expected<uint64_t> measure(const Budget &B, const Profile &P) {
-  switch (B.Subject) {
+  switch (B.About) {
   case Budget::Phase:
     return measurePhase(B, P);
   case Budget::Units:
@@ -90,15 +135,19 @@ static Expected<uint64_t> measure(const Budget &B, const Profile &P) {
   case Budget::Total:
     return P.TotalNs;
   case Budget::Elapsed:
-    if (!P.ElapsedNs)
-      return notMeasured();
-    return *P.ElapsedNs;
+    return require(P.ElapsedNs);
+  case Budget::Subject:
+    return measureSubject(B, P);
+  case Budget::Cpu:
+    return require(P.ProcessCpuNs, ProcessHint);
+  case Budget::PeakMemory:
+    return require(P.PeakMemoryBytes, ProcessHint);
   case Budget::Misuse:
     if (!countsMisuse(P.Origin))
       return notMeasured("; only PhaseTime counts misuse");
     return P.Misuse.total();
   }
-  llvm_unreachable("unknown subject");
+  llvm_unreachable("unknown scope");
 }
 
 static std::string describe(uint64_t Value, const Budget &B) {
@@ -106,20 +155,31 @@ static std::string describe(uint64_t Value, const Budget &B) {
     return std::to_string(Value);
   if (B.Kind == Budget::Percent)
     return formatFraction(Value / 1e6);
-  // Rounding must not make a time that is over its limit look equal to it.
-  std::string Rounded = formatTime(Value);
-  if (Value != B.Limit && Rounded == formatTime(B.Limit))
-    return std::to_string(Value) + " ns";
-  return Rounded;
+  auto Round = [&](uint64_t Amount) {
+    return B.Kind == Budget::Size ? phasetime::detail::formatBytes(Amount)
+                                  : formatTime(Amount);
+  };
+  // Rounding must not make a figure that is over its limit look equal to it.
+  if (Value != B.Limit && Round(Value) == Round(B.Limit))
+    return std::to_string(Value) + (B.Kind == Budget::Size ? " B" : " ns");
+  return Round(Value);
+}
+
+/// Returns whether \p P holds nothing that its program measured.
+static bool isEmpty(const Profile &P) {
+  return P.Phases.empty() && P.Counters.empty() && P.UnitKinds.empty() &&
+         P.Subjects.empty() && !P.TotalNs;
 }
 
 Expected<BudgetResult> compare::checkBudget(const Budget &B, const Profile &P) {
   Expected<uint64_t> Value = measure(B, P);
   if (!Value)
-    return make_error<StringError>(B.Place + ": " + toString(Value.takeError()),
-                                   inconvertibleErrorCode());
+    return makeError(B.Place + ": " + toString(Value.takeError()));
   bool Holds = *Value < B.Limit    ? B.AllowsLess
                : *Value == B.Limit ? B.AllowsEqual
                                    : B.AllowsGreater;
-  return BudgetResult{Holds, describe(*Value, B)};
+  if (Holds && isEmpty(P) && B.About != Budget::Cpu &&
+      B.About != Budget::PeakMemory)
+    return makeError(B.Place + ": the report has no figures");
+  return BudgetResult{Holds, *Value, describe(*Value, B)};
 }

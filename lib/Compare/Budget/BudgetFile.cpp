@@ -108,26 +108,43 @@ static Error parsePhaseFigure(StringRef Word, Budget &B) {
                    Names + "max or a percentile such as p99");
 }
 
-static Error parseSubject(Lexer &Line, Budget &B) {
-  Expected<size_t> Subject = parseChoice(
-      Line.word(), {"phase", "units", "counter", "total", "elapsed", "misuse"});
-  if (!Subject)
-    return Subject.takeError();
-  B.Subject = Budget::Scope(*Subject);
-  if (B.Subject == Budget::Total || B.Subject == Budget::Elapsed)
-    B.Kind = Budget::Duration;
+static Error parseSubjectFigure(StringRef Word, Budget &B) {
+  if (Error E = parseChoice(Word, {"count", "self", "inclusive"}).takeError())
+    return E;
+  return parsePhaseFigure(Word, B);
+}
 
-  if (B.Subject == Budget::Phase || B.Subject == Budget::Counter ||
-      (B.Subject == Budget::Units && !Line.isBeforeLastWord())) {
+/// Parses all that comes before the comparison.
+static Error parseMeasured(Lexer &Line, Budget &B) {
+  Expected<size_t> About =
+      parseChoice(Line.word(), {"phase", "units", "counter", "total", "elapsed",
+                                "misuse", "subject", "cpu", "peak-memory"});
+  if (!About)
+    return About.takeError();
+  B.About = Budget::Scope(*About);
+  if (B.About == Budget::Total || B.About == Budget::Elapsed ||
+      B.About == Budget::Cpu)
+    B.Kind = Budget::Duration;
+  if (B.About == Budget::PeakMemory)
+    B.Kind = Budget::Size;
+
+  if (B.About == Budget::Subject)
+    if (Error E = Line.name().moveInto(B.SubjectKind))
+      return E;
+  if (B.About == Budget::Phase || B.About == Budget::Counter ||
+      B.About == Budget::Subject ||
+      (B.About == Budget::Units && !Line.isBeforeLastWord())) {
     Expected<std::string> Name = Line.name();
     if (!Name)
       return Name.takeError();
     B.Name = std::move(*Name);
   }
 
-  if (B.Subject == Budget::Phase)
+  if (B.About == Budget::Phase)
     return parsePhaseFigure(Line.word(), B);
-  if (B.Subject == Budget::Units)
+  if (B.About == Budget::Subject)
+    return parseSubjectFigure(Line.word(), B);
+  if (B.About == Budget::Units)
     if (StringRef Word = Line.word();
         Word != "count" && !parsePercentile(Word, B))
       return makeError("'" + Word +
@@ -136,9 +153,26 @@ static Error parseSubject(Lexer &Line, Budget &B) {
   return Error::success();
 }
 
+static Expected<uint64_t> parseSize(StringRef Word) {
+  static constexpr std::pair<const char *, double> Units[] = {
+      {"b", 1},         {"kb", 1e3},      {"mb", 1e6},     {"gb", 1e9},
+      {"kib", 1 << 10}, {"mib", 1 << 20}, {"gib", 1 << 30}};
+  StringRef Digits = Word.take_front(Word.find_first_not_of("0123456789."));
+  std::string Unit = Word.drop_front(Digits.size()).trim().lower();
+  double Number = 0;
+  for (auto [Name, Bytes] : Units)
+    if (Unit == Name && !Digits.getAsDouble(Number))
+      return roundToInteger(Number * Bytes);
+  return makeError("'" + Word +
+                   "' is not a size; expected a number and B, kB, MB, GB, KiB, "
+                   "MiB or GiB");
+}
+
 static Expected<uint64_t> parseLimit(StringRef Word, Budget::Unit Kind) {
   if (Kind == Budget::Duration)
     return phasetime::detail::parseDuration(Word);
+  if (Kind == Budget::Size)
+    return parseSize(Word);
   if (Kind == Budget::Percent) {
     // A bare 0.4 might be meant as 40%.
     if (Word.take_back() != "%")
@@ -156,8 +190,9 @@ static Expected<uint64_t> parseLimit(StringRef Word, Budget::Unit Kind) {
 
 static Error parseBudget(StringRef Text, Budget &B) {
   Lexer Line(Text);
-  if (Error E = parseSubject(Line, B))
+  if (Error E = parseMeasured(Line, B))
     return E;
+  B.Measured = Text.drop_back(Line.rest().size()).trim().str();
 
   StringRef Comparison = Line.word();
   if (Error E =

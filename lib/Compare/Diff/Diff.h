@@ -3,14 +3,14 @@
 #ifndef PHASETIME_LIB_COMPARE_DIFF_DIFF_H
 #define PHASETIME_LIB_COMPARE_DIFF_DIFF_H
 
-#include "Compare/Stats/Runs.h"
+#include "Compare/Diff/DiffSide.h"
 #include "Compare/Stats/Statistics.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace phasetime::compare {
 
-/// A phase, a unit or the total. Figures are medians over the runs.
-struct DiffRow {
+/// Something that both sides may have. Figures are medians over the runs.
+struct DiffItem {
   enum Presence { Both, Added, Vanished };
 
   std::string Name;
@@ -18,13 +18,21 @@ struct DiffRow {
   /// The name to show.
   std::string Label;
   Presence In = Both;
+  /// Its time, or whatever else its list holds. On a side that lacks the item
+  /// this is 0; if it was not measured, absent.
+  std::optional<double> Old, New;
+};
+
+/// A phase, or the total.
+struct DiffRow : DiffItem {
+  /// Its name and group on the old side, if those were different.
+  std::optional<PhaseKey> Former;
   /// Whether each time is inclusive, because a side gives no self time. They
   /// differ only if the sides have no kind of time in common.
   bool OldInclusive = false;
   bool NewInclusive = false;
-  /// On a side that lacks the row these are 0; if not measured, absent.
-  std::optional<double> OldNs, NewNs;
   std::optional<double> OldCount, NewCount;
+  std::optional<double> OldCpuNs, NewCpuNs;
 
   /// The estimated growth in time, as a fraction. It takes repeated runs.
   std::optional<Interval> Growth;
@@ -41,19 +49,22 @@ struct Diff {
   DiffRow Total;
   /// Greatest change in time first, and ties by name.
   std::vector<DiffRow> Phases;
-  /// Likewise, and only those that changed. A time is absent on a side where
-  /// the unit was not among the slowest.
-  std::vector<DiffRow> Units;
-  /// Ways in which the sides were measured differently.
+  /// Likewise for each ListKind, but only those that changed. A value is absent
+  /// on a side that lists only its greatest, if this was not among them.
+  std::vector<DiffItem> Lists[NumListKinds];
+  /// Reasons to doubt the comparison.
   std::vector<std::string> Warnings;
 };
 
-/// Compares at least one run a side, and keeps at most \p MaxUnits units.
-Diff diffRuns(const Runs &Old, const Runs &New, size_t MaxUnits);
+/// Compares at least one report a side, and keeps at most \p MaxItems in each
+/// list.
+Diff diffSides(DiffSide Old, DiffSide New, size_t MaxItems);
 
 enum class DiffFormat { Table, JSON, Markdown };
 
-void writeDiff(const Diff &D, DiffFormat Format, llvm::raw_ostream &OS);
+/// A table sums the phases after the first \p MaxPhases in one row.
+void writeDiff(const Diff &D, DiffFormat Format, size_t MaxPhases,
+               llvm::raw_ostream &OS);
 
 } // namespace phasetime::compare
 

@@ -1,8 +1,11 @@
-//===- Gate.cpp - Deciding whether any phase got slower -------------------===//
+//===- Gate.cpp - Deciding whether a command got slower -------------------===//
 
 #include "Compare/Gate/Gate.h"
-#include "Compare/Gate/GateLook.h"
+#include "Compare/Gate/Judge.h"
+#include "Compare/Stats/PhaseNames.h"
 #include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
 
 using namespace phasetime;
 using namespace phasetime::compare;
@@ -10,17 +13,14 @@ using namespace phasetime::compare;
 /// With fewer pairs than this, noisy runs allow no verdict at all.
 static constexpr size_t MinPairs = 3;
 
-FigureMember compare::figureOf(Measure M) {
-  static constexpr FigureMember Members[] = {
-      &Figures::SelfNs, &Figures::SelfCpuNs, &Figures::SelfInstructions};
-  return Members[size_t(M)];
-}
-
-static bool repeatsExactly(const Runs &R, FigureMember Member) {
-  return R.size() >= 2 && llvm::all_of(R.phases(), [&](const PhaseKey &Key) {
-           Series Values = R.series(Key, Member);
-           return size_t(llvm::count(Values, Values[0])) == Values.size();
-         });
+static bool repeatsExactly(const Side &S, FigureMember Member) {
+  // A coarse clock may repeat by chance, but the whole command's never does.
+  if (S.Phases.size() < 2 || S.isTimedFromOutside())
+    return false;
+  return llvm::all_of(S.Phases.phases(), [&](const PhaseKey &Key) {
+    Series Values = S.Phases.series(Key, Member);
+    return size_t(llvm::count(Values, Values[0])) == Values.size();
+  });
 }
 
 bool Gate::isExact() const {
@@ -32,17 +32,18 @@ std::optional<GateResult> Gate::add(const Profile &BaseRun,
                                     const Profile &NewRun) {
   Base.add(BaseRun);
   New.add(NewRun);
-  if (Base.size() == 2 && isExact())
+  size_t NumPairs = Base.Phases.size();
+  if (NumPairs == 2 && isExact())
     if (GateResult Result = finish(); Result.Status != Verdict::Undecided)
       return Result;
-  if (Base.size() < NextLook)
+  if (NumPairs < NextTest)
     return std::nullopt;
 
-  NextLook += NextLook / 5;
-  ++NumLooks;
-  // However many looks there are, these parts of the risk add up to below 1.
-  double RiskPart = 6.0 / ((NumLooks + 5) * (NumLooks + 6));
-  GateResult Result = lookEarly(Base, New, Options, RiskPart);
+  NextTest += NextTest / 5;
+  ++NumTests;
+  // However many tests there are, these parts of the risk add up to below 1.
+  double RiskPart = 6.0 / ((NumTests + 5) * (NumTests + 6));
+  GateResult Result = judgeEarly(Base, New, Options, RiskPart);
   if (Result.Status == Verdict::Undecided)
     return std::nullopt;
   return Result;
@@ -51,9 +52,35 @@ std::optional<GateResult> Gate::add(const Profile &BaseRun,
 GateResult Gate::finish() const {
   GateResult Result;
   bool Exact = isExact();
-  if (Exact || Base.size() >= MinPairs)
-    Result = lookLast(Base, New, Options);
-  Result.NumPairs = Base.size();
+  if (Exact || Base.Phases.size() >= MinPairs)
+    Result = judgeLast(Base, New, Options);
+  Result.NumPairs = Base.Phases.size();
   Result.Exact = Exact;
+  return Result;
+}
+
+GateResult compare::judgeCounts(uint64_t Base, uint64_t New,
+                                const GateOptions &Options) {
+  GateRow Row;
+  Row.Kind = GateRow::Whole;
+  Row.Name = WholeName;
+  Row.By = Measure::Instructions;
+  Row.Base = Base;
+  Row.New = New;
+  double Growth = (*Row.New - *Row.Base) / *Row.Base;
+  Row.Growth = {Growth - CountMargin, Growth, Growth + CountMargin};
+  Row.Detectable = std::max(Options.Threshold, CountMargin);
+  if (Growth > 0 && Growth >= Options.Threshold)
+    Row.Status = Row.Growth->Lower >= LeastShownGrowth ? Verdict::Fail
+                                                       : Verdict::Undecided;
+
+  GateResult Result;
+  Result.Status = Row.Status;
+  Result.NumPairs = 1;
+  Result.Counted = true;
+  Result.Rows = {Row};
+  // The margin is taken for about three standard errors.
+  Result.Overall = {std::log1p(Growth), CountMargin / 3, ~0u};
+  Result.OverallBy = Row.By;
   return Result;
 }

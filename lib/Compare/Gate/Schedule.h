@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_COMPARE_GATE_SCHEDULE_H
 #define PHASETIME_LIB_COMPARE_GATE_SCHEDULE_H
 
-#include "Compare/Gate/Gate.h"
+#include "Compare/Gate/Suite.h"
 #include "Compare/Runner.h"
 
 #include <functional>
@@ -17,16 +17,25 @@ using RunPair = std::array<Profile, 2>;
 
 struct GatePlan {
   std::string Commands[2];
+  std::vector<Workload> Workloads = {{}};
   GateOptions Options;
+  /// The limit for all the workloads together, and that for each.
   uint64_t MaxNs = 60'000'000'000;
   unsigned MaxPairs = ~0u;
+  bool AllowNoReport = false;
+  /// Whether to use Valgrind even where the machine counts instructions.
+  bool ForceValgrind = false;
   /// If set, is given each pair that counts, with its number.
-  std::function<llvm::Error(const RunPair &, size_t Number)> Keep;
+  std::function<llvm::Error(const Workload &, const RunPair &, size_t Number)>
+      Keep;
 };
 
-/// Warms both commands up, then runs them in pairs until there is a verdict or
-/// no time for another pair.
-llvm::Expected<GateResult> runGate(const GatePlan &Plan, Runner &Host);
+/// Returns whether runGate() will count instructions with Valgrind.
+bool usesValgrind(const GatePlan &Plan, const Runner &Host);
+
+/// Gives each workload in turn a pair of runs, the first as a warm-up, until it
+/// has a verdict or there is no time for another. Under Valgrind each gets one.
+llvm::Expected<SuiteResult> runGate(const GatePlan &Plan, Runner &Host);
 
 } // namespace phasetime::compare
 

@@ -1,23 +1,25 @@
 //===- Growth.cpp - How phases grow with the size of the input ------------===//
 
 #include "Compare/Growth/Growth.h"
-#include "Compare/Grid.h"
 #include "Compare/Stats/PhaseNames.h"
+#include "Report/MakeError.h"
 #include "llvm/ADT/APInt.h"
-#include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
-using phasetime::detail::NumberText;
 
 static constexpr unsigned MaxDegree = 4;
 /// A time is judged if, at the largest size, it is this long and this much of
 /// the total. Caches and the probes themselves rule shorter ones.
 static constexpr uint64_t MinTimeNs = 100000;
 static constexpr double MinTimeShare = 0.01;
+/// A report that rounds times to this step or more counts the ticks of a slow
+/// clock. Its times are judged from so many ticks on.
+static constexpr uint64_t MinTickNs = 1000000;
+static constexpr uint64_t MinTicks = 5;
 
 std::optional<GrowthFit> compare::fitPower(ArrayRef<uint64_t> Sizes,
                                            ArrayRef<uint64_t> Values) {
@@ -92,6 +94,21 @@ leastBySize(const ProfilesBySize &Profiles,
   return Values;
 }
 
+/// Returns, for each size, the mean time that \p Get finds, or 0 if that is too
+/// few ticks to tell. The least would be too low, since ticks fall by chance.
+static std::vector<uint64_t>
+meanBySize(const ProfilesBySize &Profiles, uint64_t TickNs,
+           function_ref<uint64_t(const Profile &)> Get) {
+  std::vector<uint64_t> Values;
+  for (const auto &Entry : Profiles) {
+    uint64_t Mean = 0;
+    for (const Profile &P : Entry.second)
+      Mean += Get(P) / Entry.second.size();
+    Values.push_back(Mean < MinTicks * TickNs ? 0 : Mean);
+  }
+  return Values;
+}
+
 static Figure phaseFigure(const Profile &P, const PhaseKey &Key,
                           FigureMember Member) {
   const PhaseTotals *Phase = P.find(Key.first, Key.second);
@@ -124,41 +141,58 @@ Expected<std::vector<GrowthRow>>
 compare::fitGrowth(const ProfilesBySize &Profiles,
                    const GrowthOptions &Options) {
   std::vector<uint64_t> Sizes;
-  std::set<PhaseKey> Phases, Counters;
-  bool FitsTime = !Options.CountsOnly, IsRealClock = true;
+  Runs All;
+  std::set<PhaseKey> Counters;
   for (const auto &[Size, Repeats] : Profiles) {
     Sizes.push_back(Size);
     for (const Profile &P : Repeats) {
-      for (const PhaseTotals &Phase : P.Phases)
-        Phases.insert({Phase.Name, Phase.Group});
+      All.add(P);
       for (const CounterValue &Counter : P.Counters)
         Counters.insert({Counter.Name, Counter.Group});
-      // A step clock's self time would blame a parent for its children's count.
-      FitsTime &= !P.Origin.Clocks.count("step");
-      IsRealClock &= !P.Origin.Clocks.count("manual");
     }
   }
+  // A step clock's self time would blame a parent for its children's count.
+  bool FitsTime = !Options.CountsOnly && !All.origin().Clocks.count("step");
+  bool HasTicks = All.roundingNs() >= MinTickNs;
   uint64_t Total =
       leastBySize(Profiles, [](const Profile &P) { return P.TotalNs; }).back();
+  // Only the longer runs are sure to lose turns to a busy neighbour.
+  auto FitTime = [&](ArrayRef<uint64_t> Times, ArrayRef<uint64_t> CpuTimes) {
+    bool UsesCpu = !hasArtificialClock(All.origin()) &&
+                   CpuTimes.back() >= MinCpuUse * Times.back();
+    return fitPower(Sizes, UsesCpu ? CpuTimes : Times);
+  };
 
   std::vector<GrowthRow> Rows;
+  std::set<PhaseKey> Phases = All.phases();
   for (const PhaseKey &Key : Phases) {
-    auto Least = [&](FigureMember Member) {
-      return leastBySize(Profiles, [&](const Profile &P) {
+    auto BySize = [&](FigureMember Member) {
+      auto Get = [&](const Profile &P) {
         return phaseFigure(P, Key, Member).value_or(0);
-      });
+      };
+      return HasTicks && Member != &Figures::Count
+                 ? meanBySize(Profiles, All.roundingNs(), Get)
+                 : leastBySize(Profiles, Get);
     };
     GrowthRow &Row = Rows.emplace_back();
     Row.Label = phaseLabel(Key, Phases);
-    Row.Count = fitCounts(Sizes, Least(&Figures::Count));
-    std::vector<uint64_t> Times = Least(&Figures::SelfNs);
-    if (!FitsTime || Times.back() < MinTimeNs ||
-        Times.back() < MinTimeShare * Total)
-      continue;
-    // Only the longer runs are sure to lose turns to a busy neighbour.
-    std::vector<uint64_t> CpuTimes = Least(&Figures::SelfCpuNs);
-    bool UsesCpu = IsRealClock && CpuTimes.back() >= MinCpuUse * Times.back();
-    Row.Time = fitPower(Sizes, UsesCpu ? CpuTimes : Times);
+    // A trace that drops short events has more of them as they get longer.
+    if (All.has(Key, &Figures::Count) && !All.origin().CountsAreLowerBounds)
+      Row.Count = fitCounts(Sizes, BySize(&Figures::Count));
+    std::vector<uint64_t> Times = BySize(&Figures::SelfNs);
+    if (FitsTime && Times.back() >= MinTimeNs &&
+        Times.back() >= MinTimeShare * Total)
+      Row.Time = FitTime(Times, BySize(&Figures::SelfCpuNs));
+  }
+  if (FitsTime && (Phases.empty() || HasTicks)) {
+    auto Least = [&](Figure Profile::*Member) {
+      return leastBySize(
+          Profiles, [&](const Profile &P) { return (P.*Member).value_or(0); });
+    };
+    GrowthRow &Row = Rows.emplace_back();
+    Row.Label = WholeName;
+    Row.Time =
+        FitTime(Least(&Profile::ElapsedNs), Least(&Profile::ProcessCpuNs));
   }
   for (const PhaseKey &Key : Counters) {
     GrowthRow &Row = Rows.emplace_back();
@@ -173,50 +207,7 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
   if (Error E = applyAllowances(Options, Rows))
     return E;
   if (none_of(Rows, [](const GrowthRow &Row) { return Row.Count || Row.Time; }))
-    return make_error<StringError>(
-        "no phase ran at two of the sizes, so there is no growth to fit",
-        inconvertibleErrorCode());
+    return phasetime::detail::makeError(
+        "no phase ran at two of the sizes, so there is no growth to fit");
   return Rows;
-}
-
-static std::string describePower(double Exponent, int Decimals) {
-  // Avoid "-0.00".
-  return "n^" + std::string(NumberText(
-                    std::abs(Exponent) < 0.005 ? 0 : Exponent, Decimals));
-}
-
-static std::string describe(const std::optional<GrowthFit> &Fit) {
-  if (!Fit)
-    return NoFigure;
-  return Fit->Exact ? "exactly " + describePower(Fit->Exponent, 0)
-                    : describePower(Fit->Exponent, 2);
-}
-
-void compare::writeGrowth(ArrayRef<GrowthRow> Rows, ArrayRef<uint64_t> Sizes,
-                          raw_ostream &OS) {
-  Grid Table("Phase growth", {"Count", "Self Time", "Allowed", "Verdict"});
-  std::vector<std::string> SizeNames, Failures;
-  for (uint64_t Size : Sizes)
-    SizeNames.push_back(std::to_string(Size));
-  Table.setSummary("For n = " + join(SizeNames, ", "));
-  for (const GrowthRow &Row : Rows) {
-    Table.addRow({describe(Row.Count), describe(Row.Time),
-                  describePower(Row.MaxExponent, 2),
-                  Row.isTooFast()         ? "EXCEEDED"
-                  : Row.Count || Row.Time ? "ok"
-                                          : NoFigure},
-                 Row.Label);
-    if (Row.isTooFast())
-      Failures.push_back(phasetime::detail::terminalSafe(Row.Label) +
-                         (Row.isTooFast(Row.Count)
-                              ? " (count " + describe(Row.Count)
-                              : " (time " + describe(Row.Time)) +
-                         ')');
-  }
-  phasetime::detail::TextLayout Out(OS, TimeUnit::Seconds);
-  Table.draw(Out);
-  if (Failures.empty())
-    OS << "\nPASS: nothing grows faster than allowed\n";
-  else
-    OS << "\nFAIL: grows too fast: " << join(Failures, "; ") << '\n';
 }

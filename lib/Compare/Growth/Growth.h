@@ -3,10 +3,10 @@
 #ifndef PHASETIME_LIB_COMPARE_GROWTH_GROWTH_H
 #define PHASETIME_LIB_COMPARE_GROWTH_GROWTH_H
 
+#include "Compare/Output/Findings.h"
 #include "Compare/Stats/Runs.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace phasetime::compare {
 
@@ -39,9 +39,10 @@ struct GrowthOptions {
   bool CountsOnly = false;
   /// The runs at each size; 0 for five, or for one if times are left out.
   unsigned NumRuns = 0;
+  bool AllowNoReport = false;
 };
 
-/// A phase or a counter.
+/// A phase, a counter, or the whole command if its report is coarse or absent.
 struct GrowthRow {
   std::string Label;
   std::optional<GrowthFit> Count;
@@ -58,10 +59,8 @@ struct GrowthRow {
 llvm::Expected<std::vector<GrowthRow>> fitGrowth(const ProfilesBySize &Profiles,
                                                  const GrowthOptions &Options);
 
-/// Writes a table and then one last line, which names the rows that grow too
-/// fast and no others.
-void writeGrowth(llvm::ArrayRef<GrowthRow> Rows, llvm::ArrayRef<uint64_t> Sizes,
-                 llvm::raw_ostream &OS);
+Findings describeGrowth(llvm::ArrayRef<GrowthRow> Rows,
+                        const std::set<uint64_t> &Sizes);
 
 } // namespace phasetime::compare
 

@@ -14,6 +14,7 @@ Expected<ProfilesBySize> compare::runSizes(StringRef Command,
   SmallVector<StringRef, 4> Parts;
   Command.split(Parts, SizePlaceholder);
   RunRequest Request;
+  Request.NeedsReport = !Options.AllowNoReport;
   auto Run = [&](uint64_t Size) {
     Request.Command = join(Parts, std::to_string(Size));
     Request.What = "the command for n = " + std::to_string(Size);
@@ -40,7 +41,9 @@ Expected<ProfilesBySize> compare::runSizes(StringRef Command,
       Expected<std::optional<Profile>> P = Run(Size);
       if (!P)
         return P.takeError();
-      Profiles[Size].push_back(std::move(**P));
+      if (Error E = requireWhole(**P, "the report of " + Request.What))
+        return E;
+      ensureSelfTimes(Profiles[Size].emplace_back(std::move(**P)));
     }
   return Profiles;
 }

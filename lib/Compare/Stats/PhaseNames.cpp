@@ -1,11 +1,13 @@
 //===- PhaseNames.cpp - How users and results name phases -----------------===//
 
 #include "Compare/Stats/PhaseNames.h"
+#include "Report/MakeError.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+using phasetime::detail::makeError;
 
 static std::string qualifiedName(const PhaseKey &Key) {
   const auto &[Name, Group] = Key;
@@ -25,28 +27,24 @@ Expected<PhaseKey> compare::findByLabel(StringRef Label,
                                         const std::set<PhaseKey> &All,
                                         StringRef Noun) {
   std::vector<std::string> Namesakes;
-  std::string Nearest;
-  unsigned Least = ~0u;
   for (const PhaseKey &Key : All) {
-    std::string Usual = phaseLabel(Key, All), Qualified = qualifiedName(Key);
-    if (Label == Usual || Label == Qualified)
+    if (Label == phaseLabel(Key, All) || Label == qualifiedName(Key))
       return Key;
     if (Label == Key.first)
-      Namesakes.push_back(Qualified);
-    for (const std::string &Candidate : {Usual, Qualified})
-      if (unsigned Distance = Label.edit_distance(Candidate);
+      Namesakes.push_back(qualifiedName(Key));
+  }
+  if (!Namesakes.empty())
+    return makeError("more than one " + Noun + " is named '" + Label +
+                     "'; write '" + join(Namesakes, "' or '") + "'");
+
+  std::string Hint;
+  unsigned Least = ~0u - 1;
+  for (const PhaseKey &Key : All)
+    for (const std::string &Other : {phaseLabel(Key, All), qualifiedName(Key)})
+      if (unsigned Distance = Label.edit_distance(Other, true, Least);
           Distance < Least) {
         Least = Distance;
-        Nearest = Candidate;
+        Hint = "; did you mean '" + Other + "'?";
       }
-  }
-
-  std::string Message = ("no " + Noun + " is named '" + Label + "'").str();
-  if (!Namesakes.empty())
-    Message = ("more than one " + Noun + " is named '" + Label + "'; write '" +
-               join(Namesakes, "' or '") + "'")
-                  .str();
-  else if (!All.empty())
-    Message += "; did you mean '" + Nearest + "'?";
-  return make_error<StringError>(Message, inconvertibleErrorCode());
+  return makeError("no " + Noun + " is named '" + Label + "'" + Hint);
 }

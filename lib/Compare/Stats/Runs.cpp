@@ -1,9 +1,11 @@
 //===- Runs.cpp - The figures of repeated runs, phase by phase ------------===//
 
 #include "Compare/Stats/Runs.h"
-#include "Compare/Stats/PhaseNames.h"
+#include "Report/MakeError.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+
+#include <numeric>
 
 using namespace phasetime;
 using namespace phasetime::compare;
@@ -31,44 +33,38 @@ static size_t columnOf(FigureMember Member) {
 }
 
 void Runs::add(const Profile &P) {
+  bool IsRounded = !P.Origin.Sources.empty();
+  std::array<bool, NumColumns> Seen = {};
   for (const PhaseTotals &Phase : P.Phases) {
+    if (detail::isDeeper(Phase))
+      continue;
     auto &Columns = Phases[{Phase.Name, Phase.Group}];
-    for (size_t I = 0; I != Columns.size(); ++I)
+    for (size_t I = 0; I != NumColumns; ++I)
       if (Figure Value = Phase.*detail::FigureFields[I].Member) {
         Columns[I].resize(size() + 1);
         Columns[I].back() = *Value;
+        Seen[I] = true;
       }
+    if (IsRounded)
+      for (Figure Ns : {Phase.SelfNs, Phase.InclusiveNs})
+        RoundingNs = std::gcd(RoundingNs, Ns.value_or(0));
   }
+  for (size_t I = 0; I != NumColumns; ++I)
+    RunsWith[I] += Seen[I];
   Totals.push_back(P.TotalNs);
-
-  std::map<std::string, double> UnitTimes;
-  for (const UnitRecord &Unit : P.Units)
-    UnitTimes[Unit.Name] += Unit.TotalNs;
-  for (const auto &[Name, Ns] : UnitTimes)
-    Units[Name].push_back(Ns);
-  uint64_t NumUnits = 0;
-  for (const auto &Kind : P.UnitKinds)
-    NumUnits += Kind.second.Latency.Count;
-  ListsAllUnits &= P.UnitKinds.empty() ? P.Units.size() < Profile::MaxSlowest
-                                       : NumUnits <= P.Units.size();
 
   for (const OriginField &Field : OriginFields)
     (Origin.*Field.Member).merge(NameSet(P.Origin.*Field.Member));
-  if (P.Origin.Sources.empty())
+  if (!IsRounded)
     Origin.Sources.insert("phasetime");
+  for (const detail::MarkField &Mark : detail::MarkFields)
+    Origin.*Mark.Member |= P.Origin.*Mark.Member;
 }
 
-void Runs::takeGroupsFrom(const Runs &Other) {
-  std::set<PhaseKey> Theirs = Other.phases();
-  for (const PhaseKey &Key : Theirs) {
-    PhaseKey Ungrouped(phaseLabel(Key, Theirs), "");
-    if (contains(Key) || Other.contains(Ungrouped))
-      continue;
-    if (auto Phase = Phases.extract(Ungrouped)) {
-      Phase.key() = Key;
-      Phases.insert(std::move(Phase));
-    }
-  }
+void Runs::rename(const PhaseKey &From, const PhaseKey &To) {
+  auto Phase = Phases.extract(From);
+  Phase.key() = To;
+  Phases.insert(std::move(Phase));
 }
 
 std::set<PhaseKey> Runs::phases() const {
@@ -79,9 +75,11 @@ std::set<PhaseKey> Runs::phases() const {
 }
 
 bool Runs::has(FigureMember Member) const {
-  size_t Column = columnOf(Member);
-  return llvm::any_of(
-      Phases, [&](const auto &Phase) { return !Phase.second[Column].empty(); });
+  return RunsWith[columnOf(Member)] != 0;
+}
+
+bool Runs::alwaysHas(FigureMember Member) const {
+  return RunsWith[columnOf(Member)] == size();
 }
 
 bool Runs::has(const PhaseKey &Key, FigureMember Member) const {
@@ -103,10 +101,6 @@ Series Runs::sum(const std::set<PhaseKey> &Keys, FigureMember Member) const {
   return Sum;
 }
 
-bool Runs::hasArtificialClock() const {
-  return Origin.Clocks.count("step") || Origin.Clocks.count("manual");
-}
-
 std::set<PhaseKey> compare::allPhases(const Runs &A, const Runs &B) {
   std::set<PhaseKey> Keys = A.phases();
   Keys.merge(B.phases());
@@ -125,4 +119,23 @@ std::vector<std::string> compare::findMismatches(const Runs &Old,
                            llvm::join(B, ", ") + "' after");
   }
   return Mismatches;
+}
+
+bool compare::hasArtificialClock(const Provenance &Origin) {
+  return Origin.Clocks.count("step") || Origin.Clocks.count("manual");
+}
+
+llvm::Error compare::requireWhole(const Profile &P, const llvm::Twine &What) {
+  if (P.Origin.Partial)
+    return detail::makeError(What + " is partial: some of its rows are "
+                                    "missing, so it cannot be judged");
+  return llvm::Error::success();
+}
+
+void compare::ensureSelfTimes(Profile &P) {
+  if (llvm::none_of(P.Phases, [](const PhaseTotals &Phase) {
+        return Phase.SelfNs.has_value();
+      }))
+    for (PhaseTotals &Phase : P.Phases)
+      Phase.SelfNs = Phase.InclusiveNs;
 }

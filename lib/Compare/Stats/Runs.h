@@ -4,6 +4,8 @@
 #define PHASETIME_LIB_COMPARE_STATS_RUNS_H
 
 #include "Profile/Fields.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
 
 #include <array>
 
@@ -28,16 +30,16 @@ public:
   void add(const Profile &P);
   size_t size() const { return Totals.size(); }
 
-  /// Some formats lose the groups. This gives a phase that has none, and that
-  /// \p Other lacks, the name and group of the phase there that it labels.
-  void takeGroupsFrom(const Runs &Other);
+  /// Gives a phase another key, which no phase may have yet.
+  void rename(const PhaseKey &From, const PhaseKey &To);
 
   /// Returns the phases that occur in any run.
   std::set<PhaseKey> phases() const;
   bool contains(const PhaseKey &Key) const { return Phases.count(Key); }
 
-  /// Returns whether any phase has this figure.
+  /// Returns whether some phase has this figure, in any run or in every one.
   bool has(FigureMember Member) const;
+  bool alwaysHas(FigureMember Member) const;
   /// Returns whether this phase has it, in any run.
   bool has(const PhaseKey &Key, FigureMember Member) const;
 
@@ -48,23 +50,22 @@ public:
   /// Returns Profile::TotalNs.
   const Series &totals() const { return Totals; }
 
-  /// Returns the time of each listed unit, in the runs that list it.
-  const std::map<std::string, Series> &units() const { return Units; }
-  /// Returns whether no run had more units than it listed.
-  bool listsAllUnits() const { return ListsAllUnits; }
+  /// Returns the step to which another tool has rounded its times, or else 0.
+  uint64_t roundingNs() const { return RoundingNs; }
 
-  /// Returns the union of the runs' sources, clocks, modes and CPU models.
+  /// Returns the union of the runs' sources, clocks, modes, CPU models and
+  /// marks.
   const Provenance &origin() const { return Origin; }
-  /// Returns whether the step or the manual clock made up the times.
-  bool hasArtificialClock() const;
 
 private:
+  static constexpr size_t NumColumns = std::size(detail::FigureFields);
+
   /// Each phase's values of each of FigureFields, up to the last run with one.
-  std::map<PhaseKey, std::array<Series, std::size(detail::FigureFields)>>
-      Phases;
+  std::map<PhaseKey, std::array<Series, NumColumns>> Phases;
+  /// The number of runs that have each.
+  std::array<size_t, NumColumns> RunsWith = {};
   Series Totals;
-  std::map<std::string, Series> Units;
-  bool ListsAllUnits = true;
+  uint64_t RoundingNs = 0;
   Provenance Origin;
 };
 
@@ -73,6 +74,16 @@ std::set<PhaseKey> allPhases(const Runs &A, const Runs &B);
 
 /// Returns a sentence for each way in which the two were measured differently.
 std::vector<std::string> findMismatches(const Runs &Old, const Runs &New);
+
+/// Returns whether the step or the manual clock made up the times.
+bool hasArtificialClock(const Provenance &Origin);
+
+/// Fails if \p P lacks some of its rows, since nothing may pass on those that
+/// are left. \p What names the report.
+llvm::Error requireWhole(const Profile &P, const llvm::Twine &What);
+
+/// If \p P gives no self time, as some tools do not, has inclusive time serve.
+void ensureSelfTimes(Profile &P);
 
 } // namespace phasetime::compare
 

@@ -72,3 +72,17 @@ Estimate compare::trimmedMean(std::vector<double> Values) {
     Squares += (Value - Centre) * (Value - Centre);
   return {Mean, std::sqrt(Squares / Kept / Freedom), Freedom};
 }
+
+Estimate compare::meanOf(const std::vector<Estimate> &Parts) {
+  assert(!Parts.empty());
+  double Sum = 0, Variance = 0, Doubt = 0;
+  for (const Estimate &Part : Parts) {
+    double Square = Part.StandardError * Part.StandardError;
+    Sum += Part.Value;
+    Variance += Square;
+    Doubt += Square * Square / Part.DegreesOfFreedom;
+  }
+  double Freedom = Doubt > 0 ? Variance * Variance / Doubt : 1;
+  return {Sum / Parts.size(), std::sqrt(Variance) / Parts.size(),
+          unsigned(std::lround(std::min(Freedom, 1e6)))};
+}

@@ -41,6 +41,10 @@ double median(std::vector<double> Values);
 /// Tukey and McLaughlin's standard error. Needs at least two values.
 Estimate trimmedMean(std::vector<double> Values);
 
+/// Returns the mean of independent estimates, with Welch and Satterthwaite's
+/// degrees of freedom. Needs at least one.
+Estimate meanOf(const std::vector<Estimate> &Parts);
+
 } // namespace phasetime::compare
 
 #endif // PHASETIME_LIB_COMPARE_STATS_STATISTICS_H

@@ -17,7 +17,8 @@ namespace {
 class PerfGauge final : public ThreadGauge {
 public:
   explicit PerfGauge(int File) : File(File) {}
-  ~PerfGauge() override { close(File); }
+  // read() and close() would act on a pending pthread_cancel().
+  ~PerfGauge() override { syscall(SYS_close, File); }
 
   std::optional<uint64_t> read() const override {
     ErrnoKeeper Keeper;
@@ -26,7 +27,7 @@ public:
     } Reading;
     // A counter that found no room on the hardware reads as an empty file, and
     // one that was off it for a while has run for less than its time.
-    if (::read(File, &Reading, sizeof(Reading)) != sizeof(Reading) ||
+    if (syscall(SYS_read, File, &Reading, sizeof(Reading)) != sizeof(Reading) ||
         Reading.RunningNs < Reading.EnabledNs)
       Missed = true;
     if (Missed)

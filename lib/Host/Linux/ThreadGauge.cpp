@@ -9,6 +9,7 @@
 #include <linux/perf_event.h>
 #include <pthread.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace phasetime;
@@ -46,14 +47,16 @@ public:
             readShortFile("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size",
                           Text, sizeof(Text)))
             .value_or(0);
+    // open(), read() and close() would act on a pending pthread_cancel().
     if (HugeSize > PageSize)
-      Statm = ::open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+      Statm = syscall(SYS_openat, AT_FDCWD, "/proc/self/statm",
+                      O_RDONLY | O_CLOEXEC);
     read();
   }
 
   ~FaultGauge() override {
     if (Statm >= 0)
-      close(Statm);
+      syscall(SYS_close, Statm);
   }
 
   std::optional<uint64_t> read() const override {
@@ -84,7 +87,9 @@ private:
   /// Returns the process's anonymous memory, less a page for each fault.
   std::optional<int64_t> surplusBytes() const {
     char Buffer[128];
-    ssize_t Size = Statm < 0 ? 0 : pread(Statm, Buffer, sizeof(Buffer), 0);
+    if (Statm < 0 || lseek(Statm, 0, SEEK_SET) != 0)
+      return std::nullopt;
+    long Size = syscall(SYS_read, Statm, Buffer, sizeof(Buffer));
     if (Size <= 0)
       return std::nullopt;
     // The first fields are the pages that are mapped, resident and shared.

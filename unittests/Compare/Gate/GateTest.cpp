@@ -5,130 +5,21 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Compare/Gate/Gate.h"
+#include "Simulation.h"
 
-#include "gtest/gtest.h"
-
-#include <cmath>
 #include <fstream>
-#include <functional>
-#include <random>
 #include <sstream>
 
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::compare::simulation;
 
 namespace {
-
-/// Draws the same numbers everywhere, as the standard distributions need not.
-class Random {
-public:
-  size_t below(size_t Limit) { return Engine() % Limit; }
-  double uniform() { return (Engine() + 0.5) / 0x1p32; }
-  /// Returns a factor whose logarithm is normal, with this deviation.
-  double factor(double Deviation) {
-    double Radius = std::sqrt(-2 * std::log(uniform()));
-    return std::exp(Deviation * Radius * std::cos(6.283185307 * uniform()));
-  }
-
-private:
-  std::mt19937 Engine{1};
-};
-
-using Names = std::set<std::string>;
-using Pair = std::pair<Profile, Profile>;
-/// Makes the pair of runs with this number.
-using Source = std::function<Pair(Random &, size_t Number)>;
-
-/// The verdicts of 100 decisions.
-struct Tally {
-  unsigned Passed = 0;
-  unsigned Failed = 0;
-  unsigned Undecided = 0;
-  /// How often each set of phases was named.
-  std::map<Names, unsigned> Named;
-  double MeanPairs = 0;
-};
-
-/// 28 pairs are what a one-second command gets in a minute.
-Tally decide(const Source &MakePair, GateOptions Options = {},
-             size_t MaxPairs = 28) {
-  Random R;
-  Tally T;
-  for (unsigned Trial = 0; Trial != 100; ++Trial) {
-    Gate Judge(Options);
-    std::optional<GateResult> Result;
-    for (size_t Number = 0; Number != MaxPairs && !Result; ++Number) {
-      auto [Base, New] = MakePair(R, Number);
-      Result = Judge.add(Base, New);
-    }
-    if (!Result)
-      Result = Judge.finish();
-
-    T.MeanPairs += Result->NumPairs / 100.0;
-    T.Passed += Result->Status == Verdict::Pass;
-    T.Undecided += Result->Status == Verdict::Undecided;
-    if (Result->Status != Verdict::Slower)
-      continue;
-    ++T.Failed;
-    Names Slower;
-    for (const GateRow &Row : Result->Rows)
-      if (Row.Status == Verdict::Slower && Row.Kind != GateRow::Shared)
-        Slower.insert(Row.Name);
-    ++T.Named[Slower];
-  }
-  return T;
-}
-
-/// Each phase's milliseconds.
-using Program = std::map<std::string, double>;
-
-struct Machine {
-  /// The deviation of the speed from run to run, and of each phase besides.
-  double SharedNoise;
-  double PhaseNoise;
-
-  Profile run(const Program &Phases, Random &R) const {
-    Profile P;
-    double Speed = R.factor(SharedNoise);
-    for (const auto &[Name, Ms] : Phases) {
-      PhaseTotals &Phase = P.Phases.emplace_back();
-      Phase.Name = Name;
-      Phase.SelfNs = Ms * 1e6 * Speed * R.factor(PhaseNoise);
-      P.TotalNs += *Phase.SelfNs;
-    }
-    return P;
-  }
-
-  Source compare(const Program &Base, const Program &New) const {
-    return [*this, Base, New](Random &R, size_t) {
-      return Pair{run(Base, R), run(New, R)};
-    };
-  }
-};
-
-constexpr Machine Exact = {0, 0};
-constexpr Machine Steady = {0.005, 0.003};
-/// About as noisy as the recorded runs.
-constexpr Machine Noisy = {0.08, 0.03};
-
-Program compiler() {
-  return {{"a", 400}, {"b", 200}, {"c", 100}, {"d", 100},
-          {"e", 100}, {"f", 60},  {"g", 35},  {"tiny", 5}};
-}
 
 Program equalPhases(unsigned Count) {
   Program Phases;
   for (unsigned I = 0; I != Count; ++I)
     Phases[std::to_string(I)] = 10;
-  return Phases;
-}
-
-/// Returns \p Phases with those in \p Which, or else all, multiplied.
-Program scaled(Program Phases, double Factor, const Names &Which = {}) {
-  for (auto &[Name, Ms] : Phases)
-    if (Which.empty() || Which.count(Name))
-      Ms *= Factor;
   return Phases;
 }
 
@@ -216,7 +107,7 @@ TEST(Gate, ManyLooksRaiseNoFalseAlarm) {
       auto [Old, New] = Runs(R, Number);
       Result = Judge.add(Old, New);
     }
-    Alarms += Result && Result->Status == Verdict::Slower;
+    Alarms += Result && Result->Status == Verdict::Fail;
   }
   EXPECT_LE(Alarms, 6u);
 }
@@ -280,6 +171,22 @@ TEST(Gate, TimeCatchesAPhaseThatWaitsLonger) {
                                 Steady.compare(Base, Base)))
                   .Named[{"c"}],
               88u);
+}
+
+TEST(Gate, ACounterThatOneRunLacksIsNotUsed) {
+  Program Base = compiler(), New = scaled(Base, 1.2, {"c"});
+  Source Counted =
+      withFigure(Steady.compare(Base, New), &Figures::SelfInstructions,
+                 Exact.compare(Base, New));
+  Random R;
+  Gate Judge({});
+  for (size_t Number = 0; Number != 4; ++Number) {
+    auto [Old, Young] = Counted(R, Number);
+    Judge.add(Old, Number == 2 ? Steady.run(New, R) : Young);
+  }
+  GateResult Result = Judge.finish();
+  EXPECT_EQ(Result.Status, Verdict::Fail);
+  EXPECT_EQ(Result.Rows[0].By, Measure::Time);
 }
 
 TEST(Gate, TheCpuTimeOfASleeperIsIgnored) {

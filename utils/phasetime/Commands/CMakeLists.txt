@@ -10,4 +10,5 @@ target_sources(phasetime PRIVATE
   Show.cpp
   ShowOptions.cpp
   Top.cpp
-  TopView.cpp)
+  TopView.cpp
+  Verdicts.cpp)

@@ -1,30 +1,21 @@
 //===- Check.cpp - phasetime check ----------------------------------------===//
 
 #include "Commands/Inputs.h"
+#include "Commands/Verdicts.h"
 #include "Compare/Budget/Budget.h"
+#include "Compare/Stats/Runs.h"
 #include "Console.h"
-#include "Import/Input/Decode.h"
-#include "Report/Text.h"
-#include "Subcommand.h"
-
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
-using phasetime::detail::plural;
-using phasetime::detail::terminalSafe;
 
 static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return makeError(Path + ": " + File.getError().message());
-  std::string Storage;
-  StringRef Text;
-  if (Error E =
-          importer::decode((*File)->getBuffer(), Path, Storage).moveInto(Text))
-    return E;
+  Expected<std::string> Contents = readUsersFile(Path);
+  if (!Contents)
+    return Contents.takeError();
+  StringRef Text = *Contents;
   if (Text.ltrim().take_front() == "{" || Text.contains("\n===---") ||
       Text.take_front(6) == "===---")
     return makeError(Path + ": this is a report; the budget file comes first");
@@ -34,45 +25,39 @@ static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
 namespace {
 class Check final : public Command {
 public:
-  void addOptions(OptionParser &) override {}
+  void addOptions(OptionParser &Parser) override { Output.addOptions(Parser); }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
     if (Operands.empty())
       return makeError("check needs a budget file, and then the reports");
+    if (Error E = Output.validate())
+      return E;
     Expected<std::vector<Budget>> Budgets = readBudgets(Operands[0]);
     if (!Budgets)
       return Budgets.takeError();
     Expected<Profile> P = readInputs(Operands.drop_front());
     if (!P)
       return P.takeError();
+    if (Error E = requireWhole(*P, "the report"))
+      return E;
 
-    size_t NumBroken = 0;
-    Error Errors = Error::success();
-    for (const Budget &B : *Budgets) {
-      Expected<BudgetResult> Result = checkBudget(B, *P);
-      if (!Result) {
-        Errors = joinErrors(std::move(Errors), Result.takeError());
-        continue;
-      }
-      NumBroken += !Result->Holds;
-      outs() << terminalSafe(B.Place)
-             << (Result->Holds ? ": ok: " : ": BROKEN: ")
-             << terminalSafe(B.Text) << " (is " << Result->Actual << ")\n";
-    }
-    if (Errors)
-      return Errors;
-
-    outs() << (NumBroken ? "FAIL: " : "PASS: ") << NumBroken << " of "
-           << plural(Budgets->size(), "budget") << " broken\n";
-    return NumBroken ? ExitCode::CheckFailed : ExitCode::Success;
+    Findings Result;
+    Error Unchecked = checkBudgets(*Budgets, *P, Result);
+    Expected<ExitCode> Code = Output.write(Result);
+    if (Error E = joinErrors(std::move(Unchecked), Code.takeError()))
+      return E;
+    return *Code;
   }
+
+private:
+  VerdictOutput Output;
 };
 } // namespace
 
 const Subcommand tool::CheckSubcommand = {
     "check",
     "hold a profile to the budgets in a file",
-    "BUDGETS [INPUT]...",
+    "[OPTION]... BUDGETS [INPUT]...",
     R"(Holds the sum of the reports in files, directories or standard input to each
 line of BUDGETS. Exits with 1 if a budget is broken, and with 2 if one names
 something that the profile lacks. A budget file looks like this:
@@ -81,10 +66,12 @@ something that the profile lacks. A budget file looks like this:
   phase parse count <= 1000       # or recursive, depth, instructions
   phase parse self <= 20ms        # or inclusive, suspended, cpu, p99, max
   phase "code gen" share < 40%
+  subject header big.h self < 9ms # or count, inclusive
   units p99 <= 2ms                # or count, max; of one kind: units KIND p99
   counter spills == 0
-  total <= 1s                     # or elapsed
+  total <= 1s                     # or elapsed, cpu
+  peak-memory <= 200MB
   misuse == 0)",
     "phasetime check budgets.txt profile.json\n"
-    "vm -time-phases 2>&1 | phasetime check budgets.txt",
+    "vm -time-phases 2>&1 | phasetime check --format=junit budgets.txt",
     create<Check>};

@@ -2,8 +2,10 @@
 
 #include "Compare/Diff/Diff.h"
 #include "Console.h"
-#include "Import/Import.h"
+#include "Import/Overlaps.h"
 #include "Subcommand.h"
+
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -18,9 +20,35 @@ static Expected<DiffFormat> parseFormat(StringRef Value) {
   return DiffFormat(*Choice);
 }
 
-static Error readRuns(const std::string &Path, Runs &Side) {
-  return importer::forEachInput(
-      Path, printWarning, [&](StringRef, const Profile &P) { Side.add(P); });
+/// Returns, for each report of a build, whether another holds its run too.
+static Expected<std::vector<bool>> findRepeats(const std::string &Root) {
+  importer::OverlapFinder Overlaps;
+  if (Error E = importer::forEachInput(
+          Root, [](const Twine &) {},
+          [&](StringRef Path, Profile P) {
+            importer::identifyRun(P, Path);
+            Overlaps.add(Path, P);
+          }))
+    return E;
+  return std::move(Overlaps).resolve(printWarning);
+}
+
+static Expected<DiffSide> readSide(const std::string &Root, bool IsBuild) {
+  std::vector<bool> Repeats;
+  if (IsBuild && sys::fs::is_directory(Root))
+    if (Error E = findRepeats(Root).moveInto(Repeats))
+      return E;
+  DiffSide Side(IsBuild);
+  size_t Index = 0;
+  auto Visit = [&](StringRef Path, const Profile &P) {
+    if (Path != Root && Path.consume_front(Root))
+      Path = Path.ltrim('/');
+    if (Index >= Repeats.size() || !Repeats[Index++])
+      Side.add(Path, P);
+  };
+  if (Error E = importer::forEachInput(Root, printWarning, Visit))
+    return E;
+  return Side;
 }
 
 namespace {
@@ -29,34 +57,43 @@ public:
   void addOptions(OptionParser &Parser) override {
     Parser.add("format", "FORMAT", "table (default), json or markdown", Kind,
                parseFormat);
+    Parser.addSwitch("by-file",
+                     "Take each directory for one build, and compare its files",
+                     ByFile);
+    Parser.addUnsigned(
+        "phases", "N",
+        "List the N phases that changed most (default 20), or all for 0",
+        MaxPhases);
     Parser.addUnsigned("units", "N",
-                       "List the N units that changed most (default 10)",
-                       MaxUnits);
+                       "List N units, files, subjects and so on (default 10)",
+                       MaxItems);
     Parser.addOutput(Output);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
     if (Operands.size() != 2)
       return makeError("diff takes two reports or directories, OLD and NEW");
-    Runs Old, New;
-    if (Error E = readRuns(Operands[0], Old))
-      return E;
-    if (Error E = readRuns(Operands[1], New))
-      return E;
-    Old.takeGroupsFrom(New);
-    New.takeGroupsFrom(Old);
-    Diff D = diffRuns(Old, New, MaxUnits);
+    Expected<DiffSide> Old = readSide(Operands[0], ByFile);
+    if (!Old)
+      return Old.takeError();
+    Expected<DiffSide> New = readSide(Operands[1], ByFile);
+    if (!New)
+      return New.takeError();
+    Diff D = diffSides(std::move(*Old), std::move(*New), MaxItems);
     for (const std::string &Warning : D.Warnings)
       printWarning(Warning);
-    if (Error E = writeOutput(Output,
-                              [&](raw_ostream &OS) { writeDiff(D, Kind, OS); }))
+    if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
+          writeDiff(D, Kind, MaxPhases ? MaxPhases : SIZE_MAX, OS);
+        }))
       return E;
     return ExitCode::Success;
   }
 
 private:
   DiffFormat Kind = DiffFormat::Table;
-  unsigned MaxUnits = 10;
+  bool ByFile = false;
+  unsigned MaxPhases = 20;
+  unsigned MaxItems = 10;
   std::string Output;
 };
 } // namespace
@@ -65,13 +102,11 @@ const Subcommand tool::DiffSubcommand = {
     "diff",
     "show what changed between two reports, or two sets of runs",
     "[OPTION]... OLD NEW",
-    "Shows the change in each phase's time and count, and the units that "
-    "changed\n"
-    "most. OLD and NEW are reports in any format that show reads, or "
-    "directories\n"
-    "with one report for each repeated run; only those can tell a change from\n"
-    "noise. To compare two whole builds, merge each first. It exits with 0\n"
-    "whatever changed: gate and check are the ones that fail.",
+    R"(Shows the phases, units, subjects, percentiles and counters that changed most.
+OLD and NEW are reports in any format that show reads, or directories with one
+report for each repeated run; only those can tell a change from noise. It exits
+with 0 whatever changed: gate and check are the ones that fail.)",
     "phasetime diff old.json new.json\n"
+    "phasetime diff --by-file build-main/ build-branch/\n"
     "phasetime diff --format=markdown -o comment.md runs/base runs/new",
     create<DiffCommand>};

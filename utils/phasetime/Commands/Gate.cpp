@@ -1,9 +1,10 @@
 //===- Gate.cpp - phasetime gate ------------------------------------------===//
 
+#include "Commands/Verdicts.h"
+#include "Compare/Gate/GateReport.h"
 #include "Compare/Gate/Schedule.h"
 #include "Console.h"
 #include "Process/Profiler.h"
-#include "Subcommand.h"
 
 #include "phasetime/Report/Report.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,16 +22,6 @@ static Expected<double> parseFraction(StringRef Value) {
   return *Percent / 100;
 }
 
-static Expected<std::optional<Measure>> parseMeasure(StringRef Value) {
-  Expected<size_t> Choice = phasetime::detail::parseChoice(
-      Value, {MeasureNames[0], MeasureNames[1], MeasureNames[2], "auto"});
-  if (!Choice)
-    return Choice.takeError();
-  if (*Choice == std::size(MeasureNames))
-    return std::nullopt;
-  return Measure(*Choice);
-}
-
 namespace {
 class GateCommand final : public Command {
 public:
@@ -39,12 +30,20 @@ public:
                      Plan.Commands[0]);
     Parser.addString("new", "CMD", "The shell command to judge",
                      Plan.Commands[1]);
+    Parser.addString("suite", "FILE",
+                     "Run both on each 'NAME: ARGUMENTS' line of FILE, with "
+                     "the arguments in place of {args} or at the end",
+                     SuitePath);
     Parser.add("threshold", "PERCENT",
-               "The growth at which a phase is slower (default 5%)",
+               "The growth at which a row is slower (default 5%)",
                Plan.Options.Threshold, parseFraction);
+    Parser.add("memory-threshold", "PERCENT",
+               "Also fail if peak memory grows by this much",
+               Plan.Options.MemoryThreshold, parseFraction);
     Parser.add("max-time", "DURATION", "End within this time (default 60s)",
                Plan.MaxNs, phasetime::detail::parseDuration);
-    Parser.addUnsigned("max-pairs", "N", "End after at most N pairs of runs",
+    Parser.addUnsigned("max-pairs", "N",
+                       "End after at most N pairs of runs of each workload",
                        Plan.MaxPairs);
     Parser.add("min-share", "PERCENT",
                "The part of the time from which a phase matters (default 1%)",
@@ -53,48 +52,105 @@ public:
                "The slowdown of all phases alike that a pass must rule out "
                "(default and least: twice the threshold)",
                Plan.Options.SharedTolerance, parseFraction);
-    Parser.add("measure", "WHAT", "auto (default), time, cpu or instructions",
-               Plan.Options.By, parseMeasure);
+    Parser.add("measure", "WHAT",
+               "auto (default), time, cpu, instructions (through Valgrind if "
+               "the machine has no counters) or valgrind",
+               [this](StringRef Value) { return setMeasure(Value); });
+    Parser.addList("report", "PATH", ReportOptionHelp, ReportPaths);
+    Parser.addSwitch("allow-no-report",
+                     "Judge a command that reports nothing as a whole",
+                     Plan.AllowNoReport);
     Parser.addString("keep", "DIR",
                      "Keep the runs in DIR/base and DIR/new, for diff", Keep);
+    Output.addOptions(Parser);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
 
 private:
-  Error prepareKeep() const;
-  Error keep(const RunPair &Runs, size_t Number) const;
+  Error setMeasure(StringRef Value);
+  Error readSuite();
+  std::string keptFolder(const Workload &Work, size_t Side) const;
+  Error prepareKeep();
+  Error keep(const Workload &Work, const RunPair &Runs, size_t Number) const;
+  Expected<SuiteResult> decide() const;
 
   GatePlan Plan;
+  std::string SuitePath;
+  std::vector<std::string> ReportPaths;
   std::string Keep;
+  VerdictOutput Output;
 };
 } // namespace
 
-Error GateCommand::prepareKeep() const {
-  for (const char *Side : SideNames) {
-    std::string Folder = Keep + '/' + Side;
-    if (!isEmptyFolder(Folder))
-      return makeError("--keep: " + Folder +
-                       " is not empty; remove it or name another folder");
-    if (std::error_code Failure = sys::fs::create_directories(Folder))
-      return makeError("--keep: " + Folder + ": " + Failure.message());
-  }
+Error GateCommand::setMeasure(StringRef Value) {
+  Expected<size_t> Choice = phasetime::detail::parseChoice(
+      Value, {"time", "cpu", "instructions", "valgrind", "auto"});
+  if (!Choice)
+    return Choice.takeError();
+  static constexpr std::optional<Measure> Measures[] = {
+      Measure::Time, Measure::Cpu, Measure::Instructions, Measure::Instructions,
+      std::nullopt};
+  Plan.Options.By = Measures[*Choice];
+  Plan.ForceValgrind = Value == "valgrind";
   return Error::success();
 }
 
-Error GateCommand::keep(const RunPair &Runs, size_t Number) const {
+Error GateCommand::readSuite() {
+  Expected<std::string> Text = readUsersFile(SuitePath);
+  if (!Text)
+    return Text.takeError();
+  return parseSuite(*Text, SuitePath).moveInto(Plan.Workloads);
+}
+
+std::string GateCommand::keptFolder(const Workload &Work, size_t Side) const {
+  return Keep + (Work.Name.empty() ? "" : "/") + Work.Name + '/' +
+         SideNames[Side];
+}
+
+Error GateCommand::prepareKeep() {
+  for (const Workload &Work : Plan.Workloads)
+    for (size_t Side : {0, 1}) {
+      std::string Folder = keptFolder(Work, Side);
+      if (!isEmptyFolder(Folder))
+        return makeError("--keep: " + Folder +
+                         " is not empty; remove it or name another folder");
+      if (std::error_code Failure = sys::fs::create_directories(Folder))
+        return makeError("--keep: " + Folder + ": " + Failure.message());
+    }
+  Plan.Keep = [this](const auto &...Args) { return keep(Args...); };
+  return Error::success();
+}
+
+Error GateCommand::keep(const Workload &Work, const RunPair &Runs,
+                        size_t Number) const {
   ReportOptions AsJSON;
   AsJSON.Kind = Format::JSON;
   for (size_t Side : {0, 1}) {
-    std::string Path;
-    raw_string_ostream(Path)
-        << Keep << '/' << SideNames[Side] << format("/%06zu.json", Number);
+    std::string Path = keptFolder(Work, Side);
+    raw_string_ostream(Path) << format("/%06zu.json", Number);
     if (Error E = writeOutput(Path, [&](raw_ostream &OS) {
           writeReport(Runs[Side], OS, AsJSON);
         }))
       return E;
   }
   return Error::success();
+}
+
+Expected<SuiteResult> GateCommand::decide() const {
+  Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
+  if (!Space)
+    return Space.takeError();
+  Profiler Host(**Space, ReportPaths);
+  bool Counts = usesValgrind(Plan, Host);
+  printNote(Counts ? "counting each command's instructions with Valgrind"
+                   : "warming up, then running both commands in random order");
+  Expected<SuiteResult> Result = runGate(Plan, Host);
+  if (Result && Result->Status == Verdict::Undecided && !Counts &&
+      !Host.hasCounters() && Host.hasValgrind())
+    printNote("--measure=valgrind counts the whole command's instructions, "
+              "which a noisy machine does not disturb");
+  return Result;
 }
 
 Expected<ExitCode> GateCommand::run(ArrayRef<std::string> Operands) {
@@ -107,41 +163,33 @@ Expected<ExitCode> GateCommand::run(ArrayRef<std::string> Operands) {
     return makeError("--max-time and --max-pairs must be above zero");
   if (Plan.Options.MinShare > 1)
     return makeError("--min-share must be at most 100%");
-  if (!Keep.empty()) {
+  if (Error E = Output.validate())
+    return E;
+  if (!SuitePath.empty())
+    if (Error E = readSuite())
+      return E;
+  if (!Keep.empty())
     if (Error E = prepareKeep())
       return E;
-    Plan.Keep = [this](const RunPair &Runs, size_t Number) {
-      return keep(Runs, Number);
-    };
-  }
 
-  Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
-  if (!Space)
-    return Space.takeError();
-  Profiler Host(**Space);
-  printNote("warming up, then running both commands in random order");
-  Expected<GateResult> Result = runGate(Plan, Host);
+  Expected<SuiteResult> Result = decide();
   if (!Result)
     return Result.takeError();
-  Space->reset();
-  writeGateResult(*Result, Plan.Options, outs());
-  return Result->Status == Verdict::Pass     ? ExitCode::Success
-         : Result->Status == Verdict::Slower ? ExitCode::CheckFailed
-                                             : ExitCode::Inconclusive;
+  return Output.write(describeGate(*Result, Plan.Options));
 }
 
 const Subcommand tool::GateSubcommand = {
     "gate",
-    "run two commands until it is clear whether a phase got slower",
+    "run two commands until it is clear whether one got slower",
     "--base 'CMD' --new 'CMD' [OPTION]...",
-    "Runs both commands in pairs, in random order, collects their profiles\n"
-    "through PHASETIME_OPTIONS, and stops as soon as it knows. Exits with 0 "
-    "if\n"
-    "no phase that matters got slower by the threshold; 1 if one did, which "
-    "the\n"
-    "last line names; 2 if a command fails or writes no profile; and 3 if the\n"
-    "time runs out first.",
+    R"(Runs both commands in pairs, in random order, and stops as soon as it knows. It
+judges each phase in their reports, the time outside those, and the whole. A
+report is a PhaseTime profile, or anything that show reads and that a command
+prints or leaves at --report. Exits with 0 if nothing that matters got slower by
+the threshold; 1 if something did, which the last line names; 2 if a command
+fails or gives no report; and 3 if the time runs out first.)",
     "phasetime gate --base 'old/vm bench.js' --new 'new/vm bench.js'\n"
-    "phasetime gate --base ./a --new ./b --threshold=2% --max-time=5m "
-    "--keep=runs",
+    "phasetime gate --base 'gcc-12 -ftime-report' --new 'gcc-13 "
+    "-ftime-report' \\\n"
+    "  --suite=workloads.txt --max-time=5m --format=markdown -o comment.md",
     create<GateCommand>};

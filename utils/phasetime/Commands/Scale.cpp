@@ -1,12 +1,9 @@
 //===- Scale.cpp - phasetime scale ----------------------------------------===//
 
+#include "Commands/Verdicts.h"
 #include "Compare/Growth/Sizes.h"
 #include "Console.h"
 #include "Process/Profiler.h"
-#include "Subcommand.h"
-
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -52,6 +49,11 @@ public:
                        "Take the best of N runs at each size (default 5, or 1 "
                        "with --counts)",
                        Options.NumRuns);
+    Parser.addList("report", "PATH", ReportOptionHelp, ReportPaths);
+    Parser.addSwitch("allow-no-report",
+                     "Judge a command that reports nothing as a whole",
+                     Options.AllowNoReport);
+    Output.addOptions(Parser);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
@@ -62,16 +64,15 @@ public:
     if (Sizes.size() < 3)
       return makeError("scale needs at least three different sizes, such as "
                        "--sizes=100,200,400,800");
+    if (Error E = Output.validate())
+      return E;
     Expected<ProfilesBySize> Profiles = collect(Operands[0]);
     if (!Profiles)
       return Profiles.takeError();
     Expected<std::vector<GrowthRow>> Rows = fitGrowth(*Profiles, Options);
     if (!Rows)
       return Rows.takeError();
-    writeGrowth(*Rows, std::vector(Sizes.begin(), Sizes.end()), outs());
-    return any_of(*Rows, [](const GrowthRow &Row) { return Row.isTooFast(); })
-               ? ExitCode::CheckFailed
-               : ExitCode::Success;
+    return Output.write(describeGrowth(*Rows, Sizes));
   }
 
 private:
@@ -90,12 +91,14 @@ private:
     Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
     if (!Space)
       return Space.takeError();
-    Profiler Host(**Space);
+    Profiler Host(**Space, ReportPaths);
     return runSizes(Command, Sizes, Options, Host);
   }
 
   std::set<uint64_t> Sizes;
   GrowthOptions Options;
+  std::vector<std::string> ReportPaths;
+  VerdictOutput Output;
 };
 } // namespace
 
@@ -103,12 +106,10 @@ const Subcommand tool::ScaleSubcommand = {
     "scale",
     "fail a phase that grows too fast with the size of the input",
     "--sizes=N,N,... [OPTION]... 'CMD {n}'",
-    "Runs a shell command with each size in place of {n}, collects its "
-    "profiles\n"
-    "through PHASETIME_OPTIONS, and fits a power of n to each phase's count "
-    "and\n"
-    "self time, and to each counter. Counts that lie on a polynomial get its\n"
-    "degree exactly. Exits with 1 if any grows faster than allowed.",
+    R"(Runs a shell command with each size in place of {n}, collects its report as gate
+does, and fits a power of n to each phase's count and self time, and to each
+counter. Counts that lie on a polynomial get its degree exactly. Exits with 1 if
+any grows faster than allowed.)",
     "phasetime scale --sizes=100,200,400,800 'gen {n} | compiler -'\n"
     "phasetime scale --sizes=2,4,8,16 --counts --allow=interfere=2 'vm {n}'",
     create<Scale>};

@@ -4,73 +4,148 @@
 #include "Console.h"
 #include "Host/ThreadGauge.h"
 #include "Import/Import.h"
-#include "Profile/Fields.h"
+#include "Import/Input/Errors.h"
+#include "Process/FileWatch.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 
 #include <cstdlib>
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using compare::RunRequest;
 
 static constexpr const char *Variable = "PHASETIME_OPTIONS";
 static constexpr std::chrono::seconds NoteInterval(10);
 
-static std::string metricFlag(const std::set<Metric> &Metrics) {
-  std::string Flag;
-  for (Metric M : Metrics)
-    Flag.append(Flag.empty() ? "-time-phases-metrics=" : ",")
+Profiler::Profiler(Workspace &Space, std::vector<std::string> ReportPaths)
+    : Space(Space), ReportPaths(std::move(ReportPaths)),
+      NextNote(now() + NoteInterval) {}
+
+/// Returns the value for PHASETIME_OPTIONS, in which later flags win.
+static std::string flagsFor(const RunRequest &Request, StringRef Folder) {
+  std::string Flags;
+  for (Metric M : Request.Metrics)
+    Flags.append(Flags.empty() ? "-time-phases-metrics=" : ",")
         .append(phasetime::detail::MetricNames[size_t(M)]);
-  return Flag;
+  const char *UserFlags = std::getenv(Variable);
+  return Flags + ' ' + (UserFlags ? UserFlags : "") +
+         " -time-phases -time-phases-format=json -time-phases-output=" +
+         shellQuote(Folder);
 }
 
-Profiler::Profiler(Workspace &Space)
-    : Space(Space), NextNote(now() + NoteInterval) {
-  if (const char *Flags = std::getenv(Variable))
-    UserFlags = Flags;
+static ChildOptions shellFor(const RunRequest &Request) {
+  ChildOptions Shell;
+  Shell.Args = {"/bin/sh", "-c", Request.Command};
+  Shell.Limit = Request.Limit;
+  return Shell;
 }
 
-Expected<std::optional<Profile>>
-Profiler::run(const compare::RunRequest &Request) {
-  const auto &[Command, What, Metrics, Limit] = Request;
+/// Reads the files in \p Folder, or else the command's output.
+Expected<Profile> Profiler::readReport(const std::string &Folder,
+                                       const RunRequest &Request) {
+  auto Warn = [&](const Twine &Text) {
+    if (Warnings.insert(Text.str()).second)
+      printWarning(Text);
+  };
+  bool HasFiles = !isEmptyFolder(Folder);
+  if (!HasFiles && !ReportPaths.empty() && Request.NeedsReport)
+    return makeError(Request.What + " wrote nothing at --report=" +
+                     ReportPaths[0] + Space.quoteOutput());
+  Expected<Profile> Sum =
+      HasFiles ? importer::mergeInputs(Folder, Warn)
+               : importer::readProfileFile(Space.outputPath(), Warn);
+  if (!HasFiles && Sum.errorIsA<importer::NotAReport>()) {
+    consumeError(Sum.takeError());
+    if (!Request.NeedsReport)
+      return Profile();
+    return makeError(
+        Request.What + " wrote no profile, and printed no report; have it " +
+        "record with PhaseTime and leave the output to " + Variable +
+        ", name its report with --report, or give --allow-no-report" +
+        Space.quoteOutput());
+  }
+  if (!Sum)
+    return makeError(Request.What +
+                     " wrote a bad profile: " + toString(Sum.takeError()));
+  if (Sum->Phases.empty() && Request.NeedsReport)
+    return makeError(Request.What + " timed no phase" + Space.quoteOutput());
+  return Sum;
+}
+
+Expected<std::optional<Profile>> Profiler::run(const RunRequest &Request) {
   Expected<std::string> Folder = Space.freshFolder("profiles");
   if (!Folder)
     return Folder.takeError();
-  // Later flags win.
-  std::string Flags = metricFlag(Metrics) + ' ' + UserFlags +
-                      " -time-phases -time-phases-format=json "
-                      "-time-phases-output=" +
-                      shellQuote(*Folder);
-  ChildOptions Child;
-  Child.Args = {"/bin/sh", "-c", Command};
-  Child.Environment[Variable] = Flags;
-  Child.Limit = Limit;
-  Expected<ChildResult> Ended = Space.run(Child, What);
+  ChildOptions Shell = shellFor(Request);
+  Shell.Environment[Variable] = flagsFor(Request, *Folder);
+  FileWatch Watch(ReportPaths);
+  Expected<ChildResult> Ended = Space.run(Shell, Request.What);
   if (!Ended)
     return Ended.takeError();
   if (Ended->TimedOut)
     return std::nullopt;
 
-  if (isEmptyFolder(*Folder))
-    return makeError(What +
-                     " wrote no profile; it must record with "
-                     "PhaseTime, and leave the output to " +
-                     Variable + Space.quoteOutput());
-  Expected<Profile> Sum =
-      importer::mergeInputs(*Folder, [&](const Twine &Text) { warn(Text); });
-  if (!Sum)
-    return makeError(What +
-                     " wrote a bad profile: " + toString(Sum.takeError()));
-  if (Sum->Phases.empty())
-    return makeError(What + " timed no phase" + Space.quoteOutput());
-  return std::move(*Sum);
+  if (Error E = Watch.linkWrittenFiles(*Folder))
+    return E;
+  Expected<Profile> P = readReport(*Folder, Request);
+  if (!P)
+    return P.takeError();
+  P->ElapsedNs = Ended->ElapsedNs;
+  P->ProcessCpuNs = Ended->CpuNs;
+  P->PeakMemoryBytes = Ended->PeakMemoryBytes;
+  return std::move(*P);
+}
+
+/// Adds up the line "summary: N" of each process's file.
+static uint64_t sumCachegrindFiles(const std::string &Folder) {
+  uint64_t Sum = 0;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (auto File = MemoryBuffer::getFile(Entry->path())) {
+      StringRef Summary = (*File)->getBuffer().rsplit("\nsummary: ").second;
+      if (uint64_t Count = 0; !Summary.consumeInteger(10, Count))
+        Sum += Count;
+    }
+  return Sum;
+}
+
+Expected<Figure> Profiler::countInstructions(const RunRequest &Request) {
+  Expected<std::string> Folder = Space.freshFolder("counts");
+  if (!Folder)
+    return Folder.takeError();
+  ChildOptions Shell = shellFor(Request);
+  // Valgrind would expand any '%' in the folder's name, but not a variable's.
+  Shell.Environment["PHASETIME_COUNTS"] = *Folder;
+  Shell.Args.insert(Shell.Args.begin(),
+                    {"valgrind", "--tool=cachegrind", "--quiet", "--vgdb=no",
+                     "--cache-sim=no", "--branch-sim=no",
+                     "--trace-children=yes",
+                     "--cachegrind-out-file=%q{PHASETIME_COUNTS}/%p"});
+  Expected<ChildResult> Ended = Space.run(Shell, Request.What);
+  if (!Ended)
+    return Ended.takeError();
+  if (Ended->TimedOut)
+    return std::nullopt;
+  if (uint64_t Count = sumCachegrindFiles(*Folder))
+    return Count;
+  return makeError("Valgrind counted no instructions in " + Request.What +
+                   Space.quoteOutput());
 }
 
 bool Profiler::hasCounters() const {
   using phasetime::detail::ThreadGauge;
   std::string WhyNot;
   return ThreadGauge::open(ThreadGauge::Instructions, WhyNot) != nullptr;
+}
+
+bool Profiler::hasValgrind() const {
+  return bool(sys::findProgramByName("valgrind"));
 }
 
 void Profiler::progress(const Twine &Text) {
@@ -80,9 +155,4 @@ void Profiler::progress(const Twine &Text) {
     return;
   printNote(Text);
   NextNote = now() + NoteInterval;
-}
-
-void Profiler::warn(const Twine &Text) {
-  if (Warnings.insert(Text.str()).second)
-    printWarning(Text);
 }

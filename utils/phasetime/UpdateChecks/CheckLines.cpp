@@ -26,6 +26,11 @@ public:
   std::vector<std::string> Checks;
 
 private:
+  /// Returns whether FileCheck takes the blanks after a colon for the
+  /// pattern's.
+  bool keepsBlanks() const {
+    return Style.MatchFullLines && Style.StrictWhitespace;
+  }
   std::string escape(StringRef Text) const;
   void add(StringRef Kind, StringRef Pattern);
   void addLine(StringRef Line);
@@ -64,7 +69,7 @@ std::string CheckWriter::escape(StringRef Text) const {
 
 void CheckWriter::add(StringRef Kind, StringRef Pattern) {
   std::string Check = Kind.str() + ':';
-  if (Style.MatchFullLines && Style.StrictWhitespace) {
+  if (keepsBlanks()) {
     Check += Pattern;
   } else {
     // Keep the columns of a table in line with each other.
@@ -91,7 +96,7 @@ void CheckWriter::pinExactly(Lines Output) {
     else
       add("-NEXT", Line.trim().empty() ? "{{^[[:blank:]]+}}" : escape(Line));
   }
-  Checks.push_back("-NOT:  {{.}}");
+  Checks.push_back(keepsBlanks() ? "-NOT:{{.}}" : "-NOT:  {{.}}");
 }
 
 /// Removes the first cell of a table's row, and returns it with its spacing.

@@ -27,4 +27,4 @@ int main();
 // STRICT-EMPTY:
 // STRICT-NEXT:{{^[[:blank:]]+}}
 // STRICT-NEXT: {{.*}}/prefixes.c 
-// STRICT-NOT:  {{.}}
+// STRICT-NOT:{{.}}

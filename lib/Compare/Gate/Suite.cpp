@@ -1,0 +1,95 @@
+//===- Suite.cpp - Several workloads under one verdict --------------------===//
+
+#include "Compare/Gate/Suite.h"
+#include "Compare/Gate/Judge.h"
+#include "Compare/Stats/Changes.h"
+#include "Report/MakeError.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::compare;
+using phasetime::detail::makeError;
+
+/// The part of one comparison's risk of a false alarm, which is about 4%, that
+/// the geometric mean takes.
+static constexpr double MeanRiskShare = 0.25;
+static constexpr double MeanRisk = 0.01;
+
+std::string Workload::applyTo(StringRef Command) const {
+  if (Name.empty())
+    return Command.str();
+  SmallVector<StringRef, 2> Parts;
+  Command.split(Parts, "{args}");
+  return Parts.size() > 1 ? join(Parts, Arguments)
+                          : (Command + " " + Arguments).str();
+}
+
+Expected<std::vector<Workload>> compare::parseSuite(StringRef Text,
+                                                    StringRef FileName) {
+  std::vector<Workload> Suite;
+  std::set<StringRef> Names;
+  for (unsigned Number = 1; !Text.empty(); ++Number) {
+    StringRef Line = Text.split('\n').first.trim();
+    Text = Text.split('\n').second;
+    if (Line.empty() || Line[0] == '#')
+      continue;
+    auto Fail = [&](const Twine &Cause) {
+      return makeError(FileName + ":" + Twine(Number) + ": " + Cause);
+    };
+    auto [Name, Arguments] = Line.split(':');
+    Name = Name.rtrim();
+    if (!Line.contains(':') || Name.empty())
+      return Fail("expected a name, a colon and arguments, such as 'big: -O2 "
+                  "big.c'");
+    // --keep makes a folder of it.
+    if (Name[0] == '.' || Name.contains('/'))
+      return Fail("a workload's name cannot begin with '.' or hold '/'");
+    if (!Names.insert(Name).second)
+      return Fail("there is already a workload named '" + Name + "'");
+    Suite.push_back({Name.str(), Arguments.trim().str()});
+  }
+  if (Suite.empty())
+    return makeError(FileName +
+                     ": no workloads; a line such as 'big: -O2 big.c' is one");
+  return Suite;
+}
+
+double compare::riskShareOfEach(size_t NumWorkloads) {
+  return NumWorkloads == 1 ? 1 : (1 - MeanRiskShare) / NumWorkloads;
+}
+
+static GateRow judgeMean(ArrayRef<WorkloadResult> Workloads,
+                         const GateOptions &Options) {
+  std::vector<Estimate> Growths;
+  for (const WorkloadResult &W : Workloads)
+    Growths.push_back(*W.Overall);
+  GateRow Row;
+  Row.Kind = GateRow::Mean;
+  Row.Name = "(geometric mean)";
+  Row.By = Workloads[0].OverallBy;
+  Row.Growth = growthOf(meanOf(Growths).interval(MeanRisk, MeanRisk));
+  // Rounding must not let growth of exactly the threshold pass.
+  bool IsOver = Row.Growth->Value + 1e-12 >= std::max(Options.Threshold, 2e-12);
+  Row.Status = !IsOver                                 ? Verdict::Pass
+               : Row.Growth->Lower >= LeastShownGrowth ? Verdict::Fail
+                                                       : Verdict::Undecided;
+  // Workloads that all pass vouch for their mean.
+  Row.Required = false;
+  return Row;
+}
+
+void compare::concludeSuite(SuiteResult &Suite, const GateOptions &Options) {
+  Suite.Status = Verdict::Pass;
+  for (const WorkloadResult &W : Suite.Workloads)
+    Suite.Status = std::max(Suite.Status, W.Status);
+  if (Suite.Workloads.size() < 2 ||
+      any_of(Suite.Workloads, [](const GateResult &W) { return !W.Overall; }))
+    return;
+  Suite.Mean = judgeMean(Suite.Workloads, Options);
+  if (Suite.Mean->Status == Verdict::Fail)
+    Suite.Status = Verdict::Fail;
+}

@@ -1,0 +1,76 @@
+//===- JUnit.cpp - Findings as a JUnit test report ------------------------===//
+
+#include "Compare/Output/Writers.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace phasetime;
+using namespace phasetime::compare;
+using llvm::raw_ostream;
+using llvm::StringRef;
+
+namespace {
+struct TestCase {
+  std::string Name;
+  /// "failure", "error", "skipped", or empty for a pass.
+  StringRef Outcome;
+  std::string Message;
+};
+} // namespace
+
+static StringRef outcomeOf(Verdict Status, bool Required) {
+  return Status == Verdict::Pass   ? ""
+         : Status == Verdict::Fail ? "failure"
+         : Required                ? "error"
+                                   : "skipped";
+}
+
+static std::string escape(StringRef Text) {
+  std::string Safe = detail::terminalSafe(Text), Result;
+  // XML has no way to write U+FFFE or U+FFFF, so they become U+FFFD.
+  for (const char *Banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
+    for (size_t At = 0; (At = Safe.find(Banned, At)) != std::string::npos;)
+      Safe[At + 2] = '\xBD';
+  llvm::raw_string_ostream OS(Result);
+  llvm::printHTMLEscaped(Safe, OS);
+  return Result;
+}
+
+static std::vector<TestCase> listCases(const Findings &F) {
+  // There may be a verdict with no rows, as when time runs out at once.
+  std::vector<TestCase> Cases = {
+      {"(verdict)", outcomeOf(F.Status, true), verdictLine(F)}};
+  for (const Finding &Row : F.Rows) {
+    std::vector<std::string> Parts;
+    for (const auto &[Column, Cell] : llvm::zip(F.Columns, Row.Cells))
+      if (!Cell.empty())
+        Parts.push_back(Column.str() + ": " + Cell);
+    Cases.push_back({Row.Name, outcomeOf(Row.Status, Row.Required),
+                     llvm::join(Parts, ", ")});
+  }
+  return Cases;
+}
+
+void compare::writeJUnit(const Findings &F, raw_ostream &OS) {
+  std::vector<TestCase> Cases = listCases(F);
+  auto Count = [&](StringRef Outcome) {
+    return llvm::count_if(
+        Cases, [&](const TestCase &Case) { return Case.Outcome == Outcome; });
+  };
+  OS << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+     << " <testsuite name=\"phasetime." << F.Command << "\" tests=\""
+     << Cases.size() << "\" failures=\"" << Count("failure") << "\" errors=\""
+     << Count("error") << "\" skipped=\"" << Count("skipped") << "\">\n";
+  for (const TestCase &Case : Cases) {
+    std::string Message = escape(Case.Message);
+    OS << "  <testcase classname=\"phasetime." << F.Command << "\" name=\""
+       << escape(Case.Name) << "\">";
+    if (Case.Outcome.empty())
+      OS << "<system-out>" << Message << "</system-out>";
+    else
+      OS << '<' << Case.Outcome << " message=\"" << Message << "\">" << Message
+         << "</" << Case.Outcome << '>';
+    OS << "</testcase>\n";
+  }
+  OS << " </testsuite>\n</testsuites>\n";
+}

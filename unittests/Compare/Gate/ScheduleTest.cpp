@@ -1,0 +1,130 @@
+//===- ScheduleTest.cpp - A gate's use of its time, and suites ------------===//
+
+#include "Compare/Gate/Schedule.h"
+#include "Simulation.h"
+
+using namespace phasetime;
+using namespace phasetime::compare;
+using namespace phasetime::compare::simulation;
+using namespace std::chrono_literals;
+using llvm::StringRef;
+
+namespace {
+
+/// Runs "base WORKLOAD" and "new WORKLOAD" on a simulated machine and clock.
+struct FakeRunner final : Runner {
+  explicit FakeRunner(Machine M) : M(M) {}
+
+  llvm::Expected<std::optional<Profile>> run(const RunRequest &Q) override {
+    auto [Side, Work] = StringRef(Q.Command).split(' ');
+    double Factor = Side == "new" ? Factors[Work.str()] + 1 : 1;
+    if (++NumRuns == HangsAt)
+      Factor = 1000;
+    Profile P = M.run({{"a", 500 * Factor}}, R);
+    P.Origin.Partial = IsPartial;
+    Now = std::min(Now + std::chrono::nanoseconds(P.TotalNs), Q.Limit);
+    if (Now == Q.Limit)
+      return std::nullopt;
+    return P;
+  }
+  llvm::Expected<Figure> countInstructions(const RunRequest &Q) override {
+    ++NumRuns;
+    return Q.Command == "new" ? 1100 : 1000;
+  }
+  bool hasCounters() const override { return false; }
+  bool hasValgrind() const override { return HasValgrind; }
+  TimePoint now() const override { return Now; }
+
+  Machine M;
+  Random R;
+  TimePoint Now;
+  /// The growth of each workload.
+  std::map<std::string, double> Factors;
+  unsigned NumRuns = 0, HangsAt = 0;
+  bool IsPartial = false, HasValgrind = true;
+};
+
+GatePlan planFor(unsigned NumWorkloads = 0) {
+  GatePlan Plan;
+  Plan.Commands[0] = "base";
+  Plan.Commands[1] = "new";
+  if (NumWorkloads)
+    Plan.Workloads.clear();
+  for (unsigned I = 0; I != NumWorkloads; ++I)
+    Plan.Workloads.push_back({std::to_string(I), std::to_string(I)});
+  return Plan;
+}
+
+std::string errorOf(const GatePlan &Plan, Runner &Host) {
+  return toString(runGate(Plan, Host).takeError());
+}
+
+TEST(Schedule, ASuiteSharesOneTimeLimitEvenly) {
+  FakeRunner Host({0.3, 0});
+  SuiteResult Suite = cantFail(runGate(planFor(4), Host));
+  EXPECT_LE(Host.Now, TimePoint(60s));
+  EXPECT_GE(Host.Now, TimePoint(55s));
+  for (const GateResult &W : Suite.Workloads)
+    EXPECT_NEAR(W.NumPairs, 13, 3);
+}
+
+TEST(Schedule, ASuiteSharesOneRiskOfAFalseAlarm) {
+  GatePlan Plan = planFor(10);
+  Plan.MaxNs *= 10;
+  Plan.MaxPairs = 10;
+  FakeRunner Host({0.2, 0});
+  unsigned Alarms = 0;
+  for (unsigned I = 0; I != 200; ++I)
+    Alarms += cantFail(runGate(Plan, Host)).Status == Verdict::Fail;
+  // The order of each pair is random. One in a million tests has more than 22,
+  // and with a whole risk for each workload the mean would be 38.
+  EXPECT_LE(Alarms, 22u);
+}
+
+TEST(Schedule, OneSlowerWorkloadFailsTheSuite) {
+  FakeRunner Host(Exact);
+  Host.Factors["1"] = 0.1;
+  SuiteResult Suite = cantFail(runGate(planFor(3), Host));
+  EXPECT_EQ(Suite.Status, Verdict::Fail);
+  EXPECT_EQ(Suite.Workloads[0].Status, Verdict::Pass);
+  EXPECT_EQ(Suite.Workloads[1].Status, Verdict::Fail);
+  EXPECT_NEAR(Suite.Mean->Growth->Value, std::cbrt(1.1) - 1, 1e-6);
+}
+
+TEST(Schedule, TheMeanFailsWhereNoWorkloadIsSureAlone) {
+  SuiteResult Suite;
+  Suite.Workloads.resize(16);
+  for (GateResult &W : Suite.Workloads)
+    W.Overall = {0.08, 0.06, 10};
+  concludeSuite(Suite, {});
+  EXPECT_EQ(Suite.Status, Verdict::Fail);
+  EXPECT_NEAR(Suite.Mean->Growth->Lower, 0.046, 0.001);
+}
+
+TEST(Schedule, ACommandThatHungCannotPass) {
+  FakeRunner Host({0.001, 0});
+  // That is after the warm-up and four pairs, which would pass.
+  Host.HangsAt = 11;
+  SuiteResult Suite = cantFail(runGate(planFor(), Host));
+  EXPECT_EQ(Suite.Status, Verdict::Undecided);
+  EXPECT_EQ(Suite.Workloads[0].Rows[0].Status, Verdict::Pass);
+  EXPECT_EQ(Suite.Warnings.size(), 1u);
+}
+
+TEST(Schedule, APartialReportIsAnError) {
+  FakeRunner Host(Exact);
+  Host.IsPartial = true;
+  EXPECT_TRUE(StringRef(errorOf(planFor(), Host)).contains("is partial"));
+}
+
+TEST(Schedule, ValgrindCountsWhereTheMachineDoesNot) {
+  GatePlan Plan = planFor();
+  Plan.Options.By = Measure::Instructions;
+  FakeRunner Host(Noisy);
+  EXPECT_EQ(cantFail(runGate(Plan, Host)).Status, Verdict::Fail);
+  EXPECT_EQ(Host.NumRuns, 2u);
+  Host.HasValgrind = false;
+  EXPECT_TRUE(StringRef(errorOf(Plan, Host)).contains("valgrind is not in"));
+}
+
+} // namespace

@@ -1,0 +1,195 @@
+//===- WholeCommandTest.cpp - What lies outside a command's phases --------===//
+
+#include "Simulation.h"
+
+using namespace phasetime;
+using namespace phasetime::compare;
+using namespace phasetime::compare::simulation;
+
+namespace {
+
+constexpr const char *Outside = "(outside every scope)";
+constexpr const char *Whole = "(whole command)";
+
+/// A command's milliseconds, and how it reports them.
+struct Command {
+  Program Phases = compiler();
+  double BusyOutside = 100;
+  double AsleepOutside = 0;
+  /// Busy too, in the first phase.
+  double Suspended = 0;
+  double Megabytes = 100;
+  /// If set, the report counts the ticks of a clock this slow, as GCC's does.
+  double Tick = 0;
+  /// Whether the phases run on another thread, while the main one is outside.
+  bool InBackground = false;
+
+  Profile run(const Machine &M, Random &R) const {
+    Program All = Phases;
+    All["~outside"] = BusyOutside;
+    All["~suspended"] = Suspended;
+    Profile P = M.run(All, R);
+    P.ProcessCpuNs = P.TotalNs;
+    P.PeakMemoryBytes = Megabytes * 1e6 * R.factor(0.005);
+    uint64_t SuspendedNs = *P.Phases.back().SelfNs;
+    P.Phases.resize(Phases.size());
+    if (SuspendedNs)
+      P.Phases[0].SuspendedNs = SuspendedNs;
+    P.TotalNs = 0;
+    for (PhaseTotals &Phase : P.Phases) {
+      if (Tick)
+        Phase.SelfNs = countTicks(*Phase.SelfNs, R);
+      Phase.SelfCpuNs = Phase.SelfNs;
+      P.TotalNs += *Phase.SelfNs;
+    }
+    P.ElapsedNs =
+        *P.ProcessCpuNs + AsleepOutside * 1e6 - (InBackground ? P.TotalNs : 0);
+    P.Threads.resize(InBackground ? 2 : 1);
+    if (Tick)
+      P.Origin.Sources = {"gcc"};
+    return P;
+  }
+
+private:
+  /// A phase's many short turns each have a small chance of seeing a tick.
+  uint64_t countTicks(double Ns, Random &R) const {
+    uint64_t Ticks = 0;
+    for (double Left = Ns / 1e6 / Tick; (Left += std::log(R.uniform())) > 0;)
+      ++Ticks;
+    return Ticks * uint64_t(Tick * 1e6);
+  }
+};
+
+/// Compares \p Base with what \p Change makes of it.
+Tally decideChanged(const Machine &M, const Command &Base,
+                    const std::function<void(Command &)> &Change,
+                    const GateOptions &Options = {}) {
+  Command New = Base;
+  Change(New);
+  return decide(
+      [&](Random &R, size_t) { return Pair{Base.run(M, R), New.run(M, R)}; },
+      Options);
+}
+
+void unchanged(Command &) {}
+
+TEST(WholeCommand, UnchangedCommandsPass) {
+  for (double Ms : {5, 100, 5000}) {
+    Command Base;
+    Base.BusyOutside = Ms;
+    Tally T = decideChanged(Noisy, Base, unchanged);
+    EXPECT_LE(T.Failed, 2u) << Ms;
+    EXPECT_GE(T.Passed, 90u) << Ms;
+  }
+}
+
+TEST(WholeCommand, APhaseIsCaughtAsWellAsEver) {
+  GateOptions Options;
+  Options.Threshold = 0.015;
+  Options.SharedTolerance = 0.1;
+  Machine M = {0.08, 0.01};
+  auto Plant = [](Command &C) { C.Phases["c"] *= 1.03; };
+  EXPECT_GE(decideChanged(M, {}, Plant, Options).First["c"], 95u);
+  EXPECT_GE(decideChanged(M, {}, unchanged, Options).Passed, 90u);
+}
+
+TEST(WholeCommand, TimeOutsideIsARow) {
+  auto Busy = [](Command &C) { C.BusyOutside += 40; };
+  EXPECT_GE(decideChanged(Noisy, {}, Busy).Named[{Outside}], 95u);
+  auto Asleep = [](Command &C) { C.AsleepOutside += 40; };
+  EXPECT_GE(decideChanged(Noisy, {}, Asleep).Named[{Outside}], 95u);
+}
+
+TEST(WholeCommand, ASlowerStartAloneDoesNotFail) {
+  Command Base;
+  Base.BusyOutside = 5;
+  auto Double = [](Command &C) { C.BusyOutside *= 2; };
+  EXPECT_EQ(decideChanged(Steady, Base, Double).Passed, 100u);
+}
+
+TEST(WholeCommand, TheRowThatAddsMostIsNamedFirst) {
+  Tally T = decideChanged(Noisy, {}, [](Command &C) {
+    C.Phases["a"] *= 1.2;
+    C.Phases["g"] *= 3;
+    C.BusyOutside *= 2.5;
+  });
+  EXPECT_EQ(T.First[Outside], 100u);
+}
+
+TEST(WholeCommand, SuspendedTimeIsARow) {
+  Command Base;
+  Base.Suspended = 200;
+  auto Longer = [](Command &C) { C.Suspended *= 1.3; };
+  EXPECT_GE(decideChanged(Noisy, Base, Longer).Named[{"a (suspended)"}], 95u);
+}
+
+TEST(WholeCommand, MovingAScopeIsFree) {
+  auto Remove = [](Command &C) {
+    C.BusyOutside += C.Phases["b"];
+    C.Phases.erase("b");
+  };
+  EXPECT_GE(decideChanged(Steady, {}, Remove).Passed, 98u);
+  auto Add = [](Command &C) { C.BusyOutside -= C.Phases["x"] = 90; };
+  EXPECT_GE(decideChanged(Steady, {}, Add).Passed, 98u);
+}
+
+TEST(WholeCommand, AFasterBackgroundThreadAccusesNothing) {
+  Command Base;
+  Base.InBackground = true;
+  Base.AsleepOutside = 1500;
+  auto Faster = [](Command &C) { C.Phases = scaled(C.Phases, 0.5); };
+  EXPECT_EQ(decideChanged(Steady, Base, Faster).Passed, 100u);
+  auto Sleepier = [](Command &C) { C.AsleepOutside *= 1.2; };
+  EXPECT_EQ(decideChanged(Steady, Base, Sleepier).First[Outside], 100u);
+}
+
+TEST(WholeCommand, WithNoReportTheWholeIsJudged) {
+  Command Base;
+  Base.Phases.clear();
+  EXPECT_GE(decideChanged(Noisy, Base, unchanged).Passed, 90u);
+  auto Slower = [](Command &C) { C.BusyOutside *= 1.15; };
+  EXPECT_GE(decideChanged(Noisy, Base, Slower).First[Whole], 95u);
+  EXPECT_LE(decideChanged({0.8, 0}, Base, unchanged).Passed, 5u);
+}
+
+TEST(WholeCommand, ACoarseReportNamesRowsButDoesNotBlockAPass) {
+  Command Base;
+  Base.Tick = 10;
+  Tally Same = decideChanged(Noisy, Base, unchanged);
+  EXPECT_LE(Same.Failed, 3u);
+  EXPECT_GE(Same.Passed, 90u);
+  auto Plant = [](Command &C) { C.Phases["f"] *= 4; };
+  EXPECT_GE(decideChanged(Noisy, Base, Plant).First["f"], 90u);
+}
+
+TEST(WholeCommand, MemoryIsJudgedOnlyOnRequest) {
+  auto Larger = [](Command &C) { C.Megabytes *= 1.15; };
+  EXPECT_EQ(decideChanged(Steady, {}, Larger).Passed, 100u);
+  GateOptions Options;
+  Options.MemoryThreshold = 0.1;
+  EXPECT_EQ(decideChanged(Steady, {}, Larger, Options).First["(peak memory)"],
+            100u);
+  Options.MemoryThreshold = 0.2;
+  EXPECT_EQ(decideChanged(Steady, {}, Larger, Options).Passed, 100u);
+}
+
+TEST(WholeCommand, SaysHowMuchThePhasesCover) {
+  Command C;
+  C.BusyOutside = 250;
+  Random R;
+  Gate Judge({});
+  for (unsigned I = 0; I != 3; ++I)
+    Judge.add(C.run(Exact, R), C.run(Exact, R));
+  EXPECT_NEAR(*Judge.finish().Coverage, 0.8, 1e-6);
+}
+
+TEST(WholeCommand, CountsFailOnlyBeyondTheirMargin) {
+  GateOptions Options;
+  Options.Threshold = 0.005;
+  EXPECT_EQ(judgeCounts(100000, 100499, Options).Status, Verdict::Pass);
+  EXPECT_EQ(judgeCounts(100000, 100500, Options).Status, Verdict::Fail);
+  Options.Threshold = 0.001;
+  EXPECT_EQ(judgeCounts(100000, 100200, Options).Status, Verdict::Undecided);
+}
+
+} // namespace
