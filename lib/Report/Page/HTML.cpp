@@ -12,6 +12,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <utility>
+
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -35,7 +37,7 @@ static std::string titleOf(const Profile &P, const ReportOptions &Options) {
     Subject = P.Process ? std::string_view(P.Process->Program) : Options.Source;
   if (Subject.empty() || Subject == "-")
     return "PhaseTime report";
-  return "PhaseTime report: " + htmlSafe(Subject, 80);
+  return "PhaseTime report: " + htmlSafe(Subject, 60);
 }
 
 static std::string sourceOf(const Profile &P, const ReportOptions &Options) {

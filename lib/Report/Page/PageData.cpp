@@ -25,6 +25,7 @@ private:
   void settings();
   void findings();
   void phases();
+  void groups();
   void tree();
   void causes();
   void charts();
@@ -95,6 +96,23 @@ void DataWriter::phases() {
     J.list("series", Phase.SeriesNs);
     J.key("units").objects(Phase.SlowestUnits, [&](const UnitShare &U) {
       item(U.Name, U.Ns, U.File.empty() ? P.SourceFile : U.File);
+    });
+  });
+}
+
+void DataWriter::groups() {
+  constexpr size_t MaxPhases = 10;
+  std::map<std::string_view, std::vector<PhaseIndex>> Slowest;
+  for (PhaseIndex I : PhaseRows(P, {}).Shown) {
+    const PhaseTotals &Phase = P.Phases[I];
+    if (!Phase.Group.empty() && Slowest[Phase.Group].size() != MaxPhases)
+      Slowest[Phase.Group].push_back(I);
+  }
+  J.key("groups").objects(Slowest, [&](const auto &Group) {
+    J.key("name").number(Names(Group.first));
+    J.key("phases").objects(Group.second, [&](PhaseIndex I) {
+      J.key("name").number(Names(Labels[I]));
+      J.key("ns").number(sortValue(P.Phases[I], SortKey::Self).value_or(0));
     });
   });
 }
@@ -174,6 +192,7 @@ void DataWriter::write() {
         settings();
         findings();
         phases();
+        groups();
         tree();
         causes();
         charts();

@@ -4,6 +4,7 @@
 #include "Report/Tables/Sections.h"
 
 #include <limits>
+#include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -34,6 +35,7 @@ private:
   PageNames &Names;
   /// The row so far. Its name comes last, but is written first.
   std::vector<Cell> Cells;
+  bool IsFirst = true;
 };
 
 } // namespace
@@ -51,6 +53,9 @@ void DataLayout::drawHead() {
         },
         JSONWriter::Inline);
   });
+  // The findings have given the total already.
+  if (!std::exchange(IsFirst, false) && !Head.Summary.empty())
+    note(Head.Summary + '.');
 }
 
 void DataLayout::drawCell(std::string_view Text, std::optional<double> Value) {
@@ -62,8 +67,10 @@ void DataLayout::drawCell(std::string_view Text, std::optional<double> Value) {
 
 void DataLayout::drawName(const RowName &Row) {
   auto WriteRow = [&] {
-    J.number(Names(Row.Name));
-    J.string(terminalSafe(Row.Detail));
+    // An input is better known by its source file than by its report's.
+    bool IsInput = Head.DetailTitle == "Source" && !Row.Detail.empty();
+    J.number(Names(IsInput ? Row.Detail : Row.Name));
+    J.string(IsInput ? "" : terminalSafe(Row.Detail));
     for (const Cell &C : Cells) {
       if (C.Ns)
         J.number(NumberText(*C.Ns, 0));

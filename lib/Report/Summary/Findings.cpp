@@ -50,7 +50,7 @@ Finding *Finder::offer(std::string_view Name, uint64_t Ns, Figure Count) {
   }
   FindingList &List = Lists.back();
   if (List.Rows.size() == MaxRows ||
-      (!List.Rows.empty() && percentOf(Ns, List.WholeNs) < 0.5))
+      (!List.Rows.empty() && percentOf(Ns, List.Rows.front().Ns) < 1))
     return nullptr;
   List.Rows.push_back({demangled(orUnnamed(Name)), Ns, Count});
   return &List.Rows.back();

@@ -40,8 +40,8 @@ struct FindingList {
 };
 
 /// Returns the slowest phases, files, subjects and build steps of \p P, which
-/// must outlive them, with at most \p MaxRows in each list. Rows below half a
-/// percent are left out, except the first of a list.
+/// must outlive them, with at most \p MaxRows in each list. Rows below a
+/// hundredth of the first are left out.
 std::vector<FindingList> findSlowest(const Profile &P, size_t MaxRows);
 
 /// Returns the summed count and self time of the subjects of one kind.

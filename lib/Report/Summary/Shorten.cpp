@@ -23,7 +23,7 @@ namespace {
 /// A part of a C++ name that can be left out.
 struct Omission {
   /// In the order in which they go.
-  enum Kind { InnerQualifier, Arguments, OuterQualifier } What;
+  enum Kind { ReturnType, InnerQualifier, Arguments, OuterQualifier } What;
   /// The number of brackets around it.
   size_t Depth;
   size_t Begin, End;
@@ -72,10 +72,18 @@ static bool isOperator(std::string_view Text, size_t At) {
 std::vector<Omission> Shortener::findOmissions() const {
   std::vector<Omission> Parts;
   std::vector<size_t> Open;
+  size_t NameBegin = 0;
   for (size_t I = 0, Word = 0; I != Text.size(); ++I) {
     char C = Text[I];
     if (isWordByte(C))
       continue;
+    // Only a function template's name has a return type.
+    if (Open.empty() && C == ' ' &&
+        Text.compare(Word, I - Word, "operator") != 0)
+      NameBegin = I + 1;
+    else if (Open.empty() && C == '(' && I && Text[I - 1] == '>')
+      Parts.push_back({Omission::ReturnType, 0, 0, NameBegin});
+
     if (C == '(' || (C == '<' && !isOperator(Text, I))) {
       Open.push_back(I);
     } else if (!Open.empty() && C == (Text[Open.back()] == '(' ? ')' : '>')) {

@@ -9,10 +9,11 @@
 namespace phasetime::detail {
 
 /// Returns \p Names, each in at most \p Width bytes, which no terminal draws
-/// wider than as many columns. A C++ name first loses the namespaces and the
-/// contents of its argument lists, innermost first, and a path its leading
-/// folders. Names that would then read the same keep the place where they
-/// differ. The names must be results of terminalSafe(), and \p Width at least
+/// wider than as many columns. A C++ name first loses its return type, and then
+/// the namespaces and the contents of its argument lists, innermost first, and
+/// a path its leading folders. Names that would then read the same keep the
+/// place where they differ. The names must be results of terminalSafe(), and \p
+/// Width at least
 /// 24. The time is quadratic in the number of names.
 std::vector<std::string> shortenApart(const std::vector<std::string> &Names,
                                       size_t Width);

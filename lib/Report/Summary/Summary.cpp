@@ -169,14 +169,19 @@ void Screen::drawList(const FindingList &List) {
 /// or nothing if they cannot be typed in \p Room columns.
 static std::string optionsToDig(const std::vector<FindingList> &Lists,
                                 size_t Room) {
+  // A phase such as parsing has no units, but a header or a template may
+  // explain a good part of it.
   const FindingList *Top = &Lists.front();
-  // A phase such as parsing has no units, but headers or templates explain it.
-  if (!Top->Rows.front().slowestUnit())
-    for (const FindingList &List : Lists)
-      if (!List.SubjectKind.empty() && List.SubjectKind != build::DelayKind &&
-          (Top->SubjectKind.empty() ||
-           List.Rows.front().Ns > Top->Rows.front().Ns))
-        Top = &List;
+  uint64_t NsToBeat = Top->Rows.front().Ns / 10;
+  if (!Top->Rows.front().slowestUnit()) {
+    for (const FindingList &List : Lists) {
+      if (List.SubjectKind.empty() || List.SubjectKind == build::DelayKind ||
+          List.Rows.front().Ns <= NsToBeat)
+        continue;
+      Top = &List;
+      NsToBeat = List.Rows.front().Ns;
+    }
+  }
 
   const Finding &Row = Top->Rows.front();
   const std::string &Name = Row.Phase ? Row.Phase->Name : Row.Name;

@@ -23,6 +23,11 @@ TEST(Shorten, TakesFromTheInsideOfACppName) {
   EXPECT_EQ(shorten(Name, 24), "Table<...>::insert(...)");
 }
 
+TEST(Shorten, DropsAReturnTypeFirst) {
+  EXPECT_EQ(shorten("Pair<int, long> const& lib::make<int>(char) const", 30),
+            "lib::make<int>(char) const");
+}
+
 TEST(Shorten, KnowsAnOperatorFromABracket) {
   EXPECT_EQ(shorten("Stream::operator<<<unsigned long long>(char const*)", 30),
             "Stream::operator<<<...>(...)");

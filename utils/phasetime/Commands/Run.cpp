@@ -150,6 +150,9 @@ Expected<Profile> Run::gather(const std::string &Folder,
   if (Watcher.describe(Sum, NumTimed) && Plugin.empty())
     printWarning("PhaseTimePlugin.so is not installed, so no clang was timed; "
                  "name it with --plugin");
+  if (Sum.Phases.empty() && Sum.Counters.empty())
+    printNote("no compile or profile was seen; if a build was up to date, "
+              "clean it first");
   // These include the processes that wrote no profile.
   Sum.ElapsedNs = Result->ElapsedNs;
   Sum.ProcessCpuNs = Result->CpuNs;

@@ -74,10 +74,15 @@ static std::string sourceOfObject(StringRef Object) {
   if (!isSource(path::stem(Object)))
     return Object.str();
   Object = Object.rsplit('.').first;
-  auto [Folder, Rest] = Object.split("CMakeFiles/");
-  if (!Rest.contains(".dir/"))
+  auto [Target, InTarget] = Object.split(".dir/");
+  // On a terminal, ninja leaves out the middle of a long line.
+  if (size_t Gap = Object.find("..."); Gap != StringRef::npos)
+    return (Gap < Target.size() && !InTarget.empty()
+                ? ".../" + InTarget.str()
+                : Object.substr(Gap).str());
+  if (InTarget.empty())
     return Object.str();
-  return (Folder + Rest.split(".dir/").second).str();
+  return (Target.split("CMakeFiles/").first + InTarget).str();
 }
 
 void CompileList::read(StringRef Line) {

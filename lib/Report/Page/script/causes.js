@@ -31,6 +31,11 @@ function ofPhase(report, tree, name) {
   ];
 }
 
+function ofGroup(report, name) {
+  const group = report.groups.find(candidate => candidate.name === name);
+  return {title: "Phases of this group", rows: group?.phases ?? []};
+}
+
 function ofUnit(report, name) {
   const units = report.units.filter(unit => unit.name === name);
   const times = new Map();
@@ -90,7 +95,7 @@ function ofFile(report, name) {
 
 /** Returns lists that each have a `title`, `rows` and perhaps their `whole`. */
 export function causesOf(report, tree, name) {
-  return [...ofPhase(report, tree, name), ofUnit(report, name),
+  return [...ofPhase(report, tree, name), ofGroup(report, name), ofUnit(report, name),
           ...ofTemplate(report, name), ...ofFile(report, name)]
       .filter(list => list.rows.length);
 }

@@ -59,7 +59,10 @@ export class Details {
       ["", ABSENT].includes(row[FIGURES + i]) ? [] : [element(
           "div", {}, element("dt", {}, column.title),
           element("dd", {}, cellText(column, row[FIGURES + i], this.report.unit)))]);
-    return this.report.tables.flatMap(table =>
+    // The list of a unit's phases says what their table would.
+    const tables = this.report.tables.filter(
+        table => !table.columns.some(column => column.title === "Phase"));
+    return tables.flatMap(table =>
       table.rows.filter(row => rowNames.includes(row[NAME])).slice(0, MAX_ROWS_OF_TABLE)
           .flatMap((row, i) => [i === 0 && element("h3", {}, table.title),
                                 element("dl", {}, ...pairs(table, row))]));

@@ -1,5 +1,7 @@
 // Makes elements. Names reach the page only as text nodes and attribute values.
 
+const MAX_SHOWN = 1000;
+
 /** Returns a new element. Null, false and empty children are left out. */
 export function element(tag, properties = {}, ...children) {
   const result = Object.assign(document.createElement(tag), properties);
@@ -26,8 +28,11 @@ export function action(label, onclick) {
 
 /** Returns a button that chooses the name with the index `id`. */
 export function nameButton(id, text) {
-  const button =
-      element("button", {className: "link"}, element("span", {}, text));
+  // A line breaks best after a folder or a namespace. Only the start of a long
+  // name is shown here.
+  const parts = text.slice(0, MAX_SHOWN).split(/(?<=\/|::)/)
+      .flatMap(part => [part, element("wbr")]);
+  const button = element("button", {className: "link"}, element("span", {}, ...parts));
   button.dataset.name = id;
   return button;
 }

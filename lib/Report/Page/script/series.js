@@ -25,7 +25,7 @@ export class SeriesChart {
     });
     this.status = element("p", {className: "status", role: "status"});
     this.node = section(
-        "Self time over the run", this.legend, this.scale, this.chart,
+        "Self time by slice of the run", this.legend, this.scale, this.chart,
         this.timeAxis(), this.status,
         ...report.gauges.filter(gauge => gauge.series).map(gauge => this.gaugeChart(gauge)));
   }

@@ -38,6 +38,9 @@ export function groupTables(entries) {
     else
       tables.at(-1).rows.push(entry);
   }
+  // Each of a host's kinds of subject has such a table, with the kind last.
+  for (const table of tables.filter(({title}) => title === "Slowest subjects"))
+    table.title += `: ${table.rows[0].at(-1)}`;
   return tables;
 }
 

@@ -103,6 +103,13 @@ const tests = {
     assert.equal(await reader.page.evaluate(() => getSelection().toString().trim()), name);
   },
 
+  async leadsFromGroupToPhases(reader) {
+    await reader.open("build");
+    await reader.click("th .link", "frontend");
+    assert.deepEqual(await reader.causes("Phases of this group"),
+                     ["4.00 s 40.0% parse header", "3.00 s 30.0% instantiate class"]);
+  },
+
   async searchNarrowsAndSums(reader) {
     await reader.open("build");
     await reader.press("/");

@@ -12,6 +12,8 @@ END
 printf '\r[1/7] \033[32mBuilding CXX object lib/CMakeFiles/a.dir/src/a.cpp.o\033[0m\n'
 report 1.00
 echo '[2/7] Building C object CMakeFiles/a.dir/silent.c.o'
+echo '[3/7] Building C object CMake...a.dir/src/cut.c.o'
+report 0.50
 echo 'ccache /usr/bin/aarch64-linux-gnu-gcc-12 -MD -MF b.d -o b.o -c b.c'
 report 2.00
 echo '  CC       c.o'
