@@ -17,6 +17,10 @@ if(NOT MSVC)
     -ffunction-sections -fdata-sections
     $<$<BOOL:${PHASETIME_WERROR}>:-Werror>)
 endif()
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It takes a source file that another includes for a header.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
+endif()
 if(PHASETIME_SANITIZE)
   add_compile_options(-fsanitize=${PHASETIME_SANITIZE}
     -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)

@@ -6,8 +6,8 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
-using detail::NumberText;
 using llvm::StringRef;
+using phasetime::detail::NumberText;
 
 Grid::Grid(StringRef Title, llvm::ArrayRef<StringRef> Columns,
            StringRef NameTitle) {
@@ -24,12 +24,12 @@ void Grid::addRow(std::vector<std::string> Cells, std::string Name,
   Rows.push_back({std::move(Cells), std::move(Name), IsTotal});
 }
 
-void Grid::draw(detail::Layout &Out) const {
+void Grid::draw(phasetime::detail::Layout &Out) const {
   Out.beginTable(Head);
   for (const Row &R : Rows) {
     for (const std::string &Cell : R.Cells)
       Out.text(Cell);
-    detail::RowName Name{R.Name};
+    phasetime::detail::RowName Name{R.Name};
     Name.IsTotal = R.IsTotal;
     Out.endRow(Name);
   }
@@ -59,7 +59,7 @@ std::string compare::formatEstimate(const Interval &Growth) {
 }
 
 std::string compare::formatTime(std::optional<double> Ns) {
-  return Ns ? detail::formatDuration(roundToInteger(*Ns)) : NoFigure;
+  return Ns ? phasetime::detail::formatDuration(roundToInteger(*Ns)) : NoFigure;
 }
 
 std::string compare::formatCount(std::optional<double> Count) {

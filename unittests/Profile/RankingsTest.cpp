@@ -15,7 +15,8 @@ static SubjectTotals header(const std::string &Name, uint64_t Ns) {
 static std::string subjectsOf(const Profile &P) {
   std::string Text;
   for (const SubjectTotals &S : P.Subjects)
-    Text += S.Name + "@" + S.File + "=" + std::to_string(S.SelfNs.value_or(0)) + " ";
+    Text += S.Name + "@" + S.File + "=" + std::to_string(S.SelfNs.value_or(0)) +
+            " ";
   return Text;
 }
 

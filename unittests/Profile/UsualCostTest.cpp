@@ -7,7 +7,12 @@
 using namespace phasetime::detail;
 
 TEST(UsualCost, AnOutlierDoesNotMoveTheLine) {
-  UsualCost Usual({{10, 200}, {20, 300}, {30, 400}, {100, 1100}, {200, 2100}, {300, 900000}});
+  UsualCost Usual({{10, 200},
+                   {20, 300},
+                   {30, 400},
+                   {100, 1100},
+                   {200, 2100},
+                   {300, 900000}});
   EXPECT_EQ(Usual.ns(0), 110U);
   EXPECT_EQ(Usual.ns(300), 3100U);
 }

@@ -10,6 +10,9 @@ phasetime_add_unittest(RecordTests
   Session/ThreadsTest.cpp
   Units/UnitTest.cpp
   USES PhaseTime::Record)
+# It includes the headers with PHASETIME_DISABLE defined.
+set_source_files_properties(CompiledOut.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 # It replaces operator new, as ThreadSanitizer does too.
 if(NOT PHASETIME_SANITIZE MATCHES thread)

@@ -12,8 +12,6 @@ using namespace phasetime::test;
 
 void runCompiledOutProbes();
 
-static constexpr Phase A("a"), B("b"), C("c");
-
 TEST(Scope, SitesWithOneNameAndGroupShareAPhase) {
   TestSession S;
   {
@@ -222,7 +220,8 @@ TEST(Scope, MisusedPhasesAreNamedWithTheirThreads) {
   auto Describe = [] {
     std::string Text;
     for (const MisuseRecord &M : snapshot().MisusedPhases)
-      Text += detail::MisuseKindNames[size_t(M.Kind)] + (" " + M.Phase) + " on " + M.Thread + ";";
+      Text += detail::MisuseKindNames[size_t(M.Kind)] + (" " + M.Phase) +
+              " on " + M.Thread + ";";
     return Text;
   };
   EXPECT_EQ(Describe(), "wrong_thread b on worker;");

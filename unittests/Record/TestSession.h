@@ -13,6 +13,8 @@
 
 namespace phasetime::test {
 
+inline constexpr Phase A("a"), B("b"), C("c");
+
 /// Records for as long as it lives. A tick is a nanosecond.
 class TestSession {
 public:

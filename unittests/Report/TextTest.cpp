@@ -52,7 +52,8 @@ TEST(Text, SizesHaveThreeDigits) {
 }
 
 TEST(Text, MarkdownMentionsNobody) {
-  EXPECT_EQ(markdownSafe("@me #12 !3 C# a!"), "@&#8203;me #&#8203;12 !&#8203;3 C# a!");
+  EXPECT_EQ(markdownSafe("@me #12 !3 C# a!"),
+            "@&#8203;me #&#8203;12 !&#8203;3 C# a!");
 }
 
 TEST(Text, OnlySymbolsAreDemangled) {

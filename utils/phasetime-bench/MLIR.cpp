@@ -6,7 +6,6 @@
 
 using namespace phasetime::bench;
 using llvm::StringRef;
-using mlir::TimeRecord;
 
 namespace {
 
@@ -17,18 +16,18 @@ public:
       : OutputStrategy(llvm::nulls()), Said(Said) {}
 
 private:
-  void printTreeEntry(unsigned, StringRef Name, const TimeRecord &Time,
-                      const TimeRecord &) override {
+  void printTreeEntry(unsigned, StringRef Name, const mlir::TimeRecord &Time,
+                      const mlir::TimeRecord &) override {
     if (Name == "parent")
       Said.ParentNs = Time.wall * 1e9;
     else if (Name == "child")
       Said.ChildrenNs = Time.wall * 1e9;
   }
-  void printHeader(const TimeRecord &) override {}
+  void printHeader(const mlir::TimeRecord &) override {}
   void printFooter() override {}
-  void printTime(const TimeRecord &, const TimeRecord &) override {}
-  void printListEntry(StringRef, const TimeRecord &, const TimeRecord &,
-                      bool) override {}
+  void printTime(const mlir::TimeRecord &, const mlir::TimeRecord &) override {}
+  void printListEntry(StringRef, const mlir::TimeRecord &,
+                      const mlir::TimeRecord &, bool) override {}
   void printTreeEntryEnd(unsigned, bool) override {}
 
   Reported &Said;

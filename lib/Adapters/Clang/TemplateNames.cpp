@@ -75,7 +75,7 @@ private:
     if (const auto *Function = T->getAs<FunctionProtoType>())
       return fits(Function->getReturnType()) &&
              allFit(Function->getParamTypes());
-    if (const ArrayType *Array = T->getAsArrayTypeUnsafe())
+    if (const auto *Array = T->getAsArrayTypeUnsafe())
       return fits(Array->getElementType());
     return T->getPointeeType().isNull() || fits(T->getPointeeType());
   }

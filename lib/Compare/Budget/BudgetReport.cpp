@@ -10,7 +10,7 @@ using phasetime::detail::JSONWriter;
 using phasetime::detail::terminalSafe;
 
 /// Indexed by Budget::Unit.
-static constexpr const char *UnitNames[] = {"count", "ns", "percent", "bytes"};
+static constexpr const char *LimitUnits[] = {"count", "ns", "percent", "bytes"};
 
 static Finding describe(const Budget &B,
                         const std::optional<BudgetResult> &Result) {
@@ -29,12 +29,12 @@ static Finding describe(const Budget &B,
                                                                  : "BROKEN"};
   if (Result)
     F.Samples.push_back(
-        {B.Measured, UnitNames[B.Kind],
+        {B.Measured, LimitUnits[B.Kind],
          Result->Value / (B.Kind == Budget::Percent ? 1e4 : 1)});
   F.WriteMembers = [=](JSONWriter &J) {
     J.key("name").string(B.Text);
     J.key("place").string(B.Place);
-    J.key("unit").string(UnitNames[B.Kind]);
+    J.key("unit").string(LimitUnits[B.Kind]);
     J.key("limit").number(Scale(B.Limit));
     if (Result)
       J.key("value").number(Scale(Result->Value));

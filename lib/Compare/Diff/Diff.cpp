@@ -118,7 +118,7 @@ static std::string labelOf(ListKind Kind, const PhaseKey &Key,
                            const std::set<PhaseKey> &All) {
   if (Kind == ListKind::Counters)
     return phaseLabel(Key, All);
-  std::string Name = detail::demangled(Key.first);
+  std::string Name = phasetime::detail::demangled(Key.first);
   return Key.second.empty() ? Name : Name + " (" + Key.second + ')';
 }
 

@@ -7,8 +7,8 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
-using detail::JSONWriter;
-using detail::plural;
+using phasetime::detail::JSONWriter;
+using phasetime::detail::plural;
 
 namespace {
 struct ListStyle {
@@ -39,7 +39,7 @@ static std::string unitOf(ListKind Kind, const DiffItem &Item) {
 static std::string describeAmount(std::optional<double> Value,
                                   llvm::StringRef Unit) {
   if (Value && Unit == "bytes")
-    return detail::formatBytes(roundToInteger(*Value));
+    return phasetime::detail::formatBytes(roundToInteger(*Value));
   return Unit == "count" ? formatCount(Value) : formatTime(Value);
 }
 
@@ -87,7 +87,8 @@ static DiffRow sumRows(llvm::ArrayRef<DiffRow> Rows) {
   return Sum;
 }
 
-static void drawPhases(const Diff &D, size_t MaxPhases, detail::Layout &Out) {
+static void drawPhases(const Diff &D, size_t MaxPhases,
+                       phasetime::detail::Layout &Out) {
   bool HasEstimates = D.Total.Growth.has_value();
   bool HasCpu = D.Total.OldCpuNs && D.Total.NewCpuNs;
   std::vector<llvm::StringRef> Columns = {"Old", "New", "Change", "Count"};
@@ -135,7 +136,7 @@ static void drawPhases(const Diff &D, size_t MaxPhases, detail::Layout &Out) {
              plural(std::min(D.OldRuns, D.NewRuns), "run") + " of each side.");
 }
 
-static void drawLists(const Diff &D, detail::Layout &Out) {
+static void drawLists(const Diff &D, phasetime::detail::Layout &Out) {
   for (size_t I = 0; I != NumListKinds; ++I) {
     if (D.Lists[I].empty())
       continue;
@@ -224,13 +225,13 @@ void compare::writeDiff(const Diff &D, DiffFormat Format, size_t MaxPhases,
                         llvm::raw_ostream &OS) {
   switch (Format) {
   case DiffFormat::Table: {
-    detail::TextLayout Out(OS, TimeUnit::Seconds);
+    phasetime::detail::TextLayout Out(OS, TimeUnit::Seconds);
     drawPhases(D, MaxPhases, Out);
     drawLists(D, Out);
     return;
   }
   case DiffFormat::Markdown: {
-    detail::MarkdownLayout Out(OS, TimeUnit::Seconds);
+    phasetime::detail::MarkdownLayout Out(OS, TimeUnit::Seconds);
     drawPhases(D, MaxPhases, Out);
     // The readers of a pull request do not see standard error.
     for (const std::string &Warning : D.Warnings)

@@ -35,7 +35,7 @@ static void addUnits(NamedValues &List, const Profile &P) {
 static void addSubjects(NamedValues &List, const Profile &P) {
   std::map<PhaseKey, double> Times;
   for (const SubjectTotals &S : P.Subjects)
-    if (S.Name == detail::OthersName)
+    if (S.Name == phasetime::detail::OthersName)
       List.IsComplete = false;
     else if (Figure Ns = S.InclusiveNs ? S.InclusiveNs : S.SelfNs)
       Times[{S.Name, S.Kind}] += *Ns;

@@ -8,10 +8,10 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
-using detail::JSONWriter;
-using detail::plural;
 using llvm::ArrayRef;
 using llvm::StringRef;
+using phasetime::detail::JSONWriter;
+using phasetime::detail::plural;
 
 static constexpr StringRef Columns[] = {"Base",     "New", "Change",
                                         "Interval", "By",  "Verdict"};
@@ -30,7 +30,7 @@ static std::string describeAmount(std::optional<double> Value, Measure By) {
   if (!Value)
     return "";
   if (By == Measure::Memory)
-    return detail::formatBytes(roundToInteger(*Value));
+    return phasetime::detail::formatBytes(roundToInteger(*Value));
   return By == Measure::Instructions ? formatCount(Value) : formatTime(Value);
 }
 
@@ -158,20 +158,23 @@ static std::string describeCoverage(double Fraction) {
 }
 
 static void drawWorkload(const WorkloadResult &Result,
-                         const GateOptions &Options, detail::Layout &Out) {
+                         const GateOptions &Options,
+                         phasetime::detail::Layout &Out) {
   Grid Table("Phase timing gate", Columns);
   std::string Summary = plural(Result.NumPairs, "pair") +
                         " of runs, threshold " +
                         formatFraction(Options.Threshold);
   if (!Result.Name.empty() && Result.Coverage)
     Summary += ", " + describeCoverage(*Result.Coverage);
-  Table.setSummary(detail::terminalSafe(within(Result.Name, Summary)));
+  Table.setSummary(
+      phasetime::detail::terminalSafe(within(Result.Name, Summary)));
   for (const GateRow &Row : Result.Rows)
     Table.addRow(describeCells(Row), describeName(Row));
   Table.draw(Out);
 }
 
-static void drawSuite(const SuiteResult &Suite, detail::Layout &Out) {
+static void drawSuite(const SuiteResult &Suite,
+                      phasetime::detail::Layout &Out) {
   static constexpr const char *Words[] = {"ok", "undecided", "SLOWER"};
   Grid Table("Phase timing suite", {"Pairs", "Change", "Verdict"}, "Workload");
   for (const WorkloadResult &W : Suite.Workloads)
@@ -191,7 +194,7 @@ static std::string drawTables(const SuiteResult &Suite,
                               ArrayRef<std::string> Notes) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
-  detail::TextLayout Out(OS, TimeUnit::Seconds);
+  phasetime::detail::TextLayout Out(OS, TimeUnit::Seconds);
   for (const WorkloadResult &Result : Suite.Workloads)
     if (!Result.Rows.empty())
       drawWorkload(Result, Options, Out);

@@ -6,11 +6,11 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
-using detail::markdownSafe;
-using detail::plural;
 using llvm::ArrayRef;
 using llvm::raw_ostream;
 using llvm::StringRef;
+using phasetime::detail::markdownSafe;
+using phasetime::detail::plural;
 
 // These keep a comment within the 65,536 characters that GitHub allows.
 static constexpr size_t MaxCulprits = 3;
@@ -22,7 +22,7 @@ static constexpr size_t MaxNameBytes = 150;
 /// Returns \p Name as a code span: the one place where no forge makes a link of
 /// "@someone", "#12" or an address.
 static std::string codeSpan(StringRef Name) {
-  std::string Text = detail::terminalSafe(Name);
+  std::string Text = phasetime::detail::terminalSafe(Name);
   if (Text.size() > MaxNameBytes) {
     size_t End = MaxNameBytes;
     // Cut between two characters of UTF-8.

@@ -4,19 +4,20 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
-using detail::JSONWriter;
 using llvm::raw_ostream;
 using llvm::StringRef;
+using phasetime::detail::JSONWriter;
 
 std::string compare::verdictLine(const Findings &F) {
   std::string Line = StringRef(nameOf(F.Status)).upper() + ": " + F.Lead;
   for (const Findings::Culprit &C : F.Culprits)
     Line += (&C == &F.Culprits.front() ? " " : "; ") + C.Name + ' ' + C.Detail;
-  return detail::terminalSafe(Line + F.Tail);
+  return phasetime::detail::terminalSafe(Line + F.Tail);
 }
 
 void compare::writePercent(JSONWriter &J, StringRef Key, double Fraction) {
-  J.key(Key).number(detail::NumberText(100 * std::min(Fraction, 1e20), 3));
+  J.key(Key).number(
+      phasetime::detail::NumberText(100 * std::min(Fraction, 1e20), 3));
 }
 
 static void writeJSON(const Findings &F, raw_ostream &OS) {

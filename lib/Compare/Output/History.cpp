@@ -6,8 +6,8 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
-using detail::JSONWriter;
 using llvm::raw_ostream;
+using phasetime::detail::JSONWriter;
 
 /// Returns the samples by name. Two budgets may limit the same figure.
 static std::map<std::string, Sample> listSamples(const Findings &F) {
@@ -19,8 +19,8 @@ static std::map<std::string, Sample> listSamples(const Findings &F) {
 }
 
 static void writeValue(JSONWriter &J, const Sample &S) {
-  J.key("value").number(
-      detail::NumberText(S.Value, S.Value == std::round(S.Value) ? 0 : 4));
+  J.key("value").number(phasetime::detail::NumberText(
+      S.Value, S.Value == std::round(S.Value) ? 0 : 4));
 }
 
 /// Writes the input of github-action-benchmark's customSmallerIsBetter tool.
@@ -41,7 +41,8 @@ void compare::writeBencher(const Findings &F, raw_ostream &OS) {
   const char *Separator = "\n ";
   for (const auto &Entry : Samples) {
     const Sample &S = Entry.second;
-    detail::writeJSONString(OS << std::exchange(Separator, ",\n "), S.Name);
+    phasetime::detail::writeJSONString(OS << std::exchange(Separator, ",\n "),
+                                       S.Name);
     JSONWriter J(OS << ": ");
     J.object([&] {
       J.key(S.Unit == "ns" ? llvm::StringRef("latency") : S.Unit).object([&] {

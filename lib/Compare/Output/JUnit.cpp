@@ -26,7 +26,7 @@ static StringRef outcomeOf(Verdict Status, bool Required) {
 }
 
 static std::string escape(StringRef Text) {
-  std::string Safe = detail::terminalSafe(Text), Result;
+  std::string Safe = phasetime::detail::terminalSafe(Text), Result;
   // XML has no way to write U+FFFE or U+FFFF, so they become U+FFFD.
   for (const char *Banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
     for (size_t At = 0; (At = Safe.find(Banned, At)) != std::string::npos;)

@@ -27,7 +27,7 @@ static constexpr OriginField OriginFields[] = {
 
 static size_t columnOf(FigureMember Member) {
   size_t Column = 0;
-  while (detail::FigureFields[Column].Member != Member)
+  while (phasetime::detail::FigureFields[Column].Member != Member)
     ++Column;
   return Column;
 }
@@ -36,11 +36,11 @@ void Runs::add(const Profile &P) {
   bool IsRounded = !P.Origin.Sources.empty();
   std::array<bool, NumColumns> Seen = {};
   for (const PhaseTotals &Phase : P.Phases) {
-    if (detail::isDeeper(Phase))
+    if (phasetime::detail::isDeeper(Phase))
       continue;
     auto &Columns = Phases[{Phase.Name, Phase.Group}];
     for (size_t I = 0; I != NumColumns; ++I)
-      if (Figure Value = Phase.*detail::FigureFields[I].Member) {
+      if (Figure Value = Phase.*phasetime::detail::FigureFields[I].Member) {
         Columns[I].resize(size() + 1);
         Columns[I].back() = *Value;
         Seen[I] = true;
@@ -57,7 +57,7 @@ void Runs::add(const Profile &P) {
     (Origin.*Field.Member).merge(NameSet(P.Origin.*Field.Member));
   if (!IsRounded)
     Origin.Sources.insert("phasetime");
-  for (const detail::MarkField &Mark : detail::MarkFields)
+  for (const phasetime::detail::MarkField &Mark : phasetime::detail::MarkFields)
     Origin.*Mark.Member |= P.Origin.*Mark.Member;
 }
 
@@ -127,8 +127,9 @@ bool compare::hasArtificialClock(const Provenance &Origin) {
 
 llvm::Error compare::requireWhole(const Profile &P, const llvm::Twine &What) {
   if (P.Origin.Partial)
-    return detail::makeError(What + " is partial: some of its rows are "
-                                    "missing, so it cannot be judged");
+    return phasetime::detail::makeError(What +
+                                        " is partial: some of its rows are "
+                                        "missing, so it cannot be judged");
   return llvm::Error::success();
 }
 

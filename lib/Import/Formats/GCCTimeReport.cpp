@@ -23,7 +23,7 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-struct Row : FlatRow {
+struct GCCRow : FlatRow {
   unsigned NumTimes = 0;
   bool HasWall = false;
 };
@@ -36,8 +36,8 @@ public:
   Error finish(Input &In) override;
 
 private:
-  std::optional<Row> parseRow(StringRef Line) const;
-  void addRow(const Row &R);
+  std::optional<GCCRow> parseRow(StringRef Line) const;
+  void addRow(const GCCRow &R);
   bool lacksRows() const;
 
   RowTable Rows;
@@ -100,9 +100,9 @@ static Figure consumeMemory(StringRef &Text) {
   return SaturatingMultiply(Size, uint64_t(1) << Shift);
 }
 
-std::optional<Row> GCCReader::parseRow(StringRef Line) const {
+std::optional<GCCRow> GCCReader::parseRow(StringRef Line) const {
   auto [Name, Rest] = Line.rsplit(':');
-  Row R;
+  GCCRow R;
   R.Name = Name.trim();
   uint64_t CpuNs = 0;
   bool IsLabelled = false;
@@ -130,7 +130,7 @@ std::optional<Row> GCCReader::parseRow(StringRef Line) const {
   return R;
 }
 
-void GCCReader::addRow(const Row &R) {
+void GCCReader::addRow(const GCCRow &R) {
   auto AddTo = [&](FlatRow &Sum) {
     Sum.Ns = saturatingAdd(Sum.Ns, R.Ns);
     phasetime::detail::addInto(Sum.CpuNs, R.CpuNs);
@@ -177,7 +177,7 @@ Expected<bool> GCCReader::read(StringRef Line, Input &In) {
   }
   if (!NumOpen)
     return false;
-  if (std::optional<Row> R = parseRow(Line);
+  if (std::optional<GCCRow> R = parseRow(Line);
       R && (!NumTimes || R->NumTimes == NumTimes)) {
     addRow(*R);
     LastLine = R->Name == "TOTAL" ? "" : Line;
@@ -200,7 +200,7 @@ Expected<bool> GCCReader::read(StringRef Line, Input &In) {
 }
 
 bool GCCReader::readStray(StringRef Line, Input &In) {
-  std::optional<Row> R = parseRow(Line);
+  std::optional<GCCRow> R = parseRow(Line);
   if (!R || findName(R->Name) || (!R->MemoryBytes && R->Name == "TOTAL"))
     return false;
   In.noteExcerpt(Line);

@@ -25,7 +25,7 @@ using namespace phasetime;
 using namespace phasetime::importer;
 
 namespace {
-struct Row {
+struct MLIRRow {
   /// Two for each level.
   size_t Indent;
   StringRef Name;
@@ -36,14 +36,14 @@ struct Row {
 };
 
 struct Report {
-  std::vector<Row> Rows;
-  std::optional<Row> Total;
+  std::vector<MLIRRow> Rows;
+  std::optional<MLIRRow> Total;
   /// Whether a paste has left one blank of each run, and so no indentation.
   bool IsCollapsed = false;
   bool LacksTop = false;
 
   /// Adds a row, or the total.
-  void add(const Row &R) {
+  void add(const MLIRRow &R) {
     if (R.Name == "Total" && !R.Indent)
       Total = R;
     else
@@ -61,7 +61,7 @@ static bool isOnlyInMLIR(StringRef Name) {
 
 /// The pipelines that the inliner runs are printed at the top level, after the
 /// row that holds it, and are taken off \p Rest. This puts them back.
-static void nestInlinerPipelines(std::vector<Row> &Rows, Row &Rest) {
+static void nestInlinerPipelines(std::vector<MLIRRow> &Rows, MLIRRow &Rest) {
   auto EndOfFamily = [&](size_t I) {
     size_t End = I + 1;
     while (End != Rows.size() && Rows[End].Indent > Rows[I].Indent)
@@ -95,9 +95,9 @@ static void nestInlinerPipelines(std::vector<Row> &Rows, Row &Rest) {
 }
 
 /// Returns the least time in which \p Rows can have run.
-static uint64_t leastNs(const std::vector<Row> &Rows, bool IsTree) {
+static uint64_t leastNs(const std::vector<MLIRRow> &Rows, bool IsTree) {
   uint64_t LongestNs = 0, TopNs = 0;
-  for (const Row &R : Rows) {
+  for (const MLIRRow &R : Rows) {
     LongestNs = std::max(LongestNs, orZero(R.SummedNs));
     if (IsTree && !R.Indent)
       TopNs = phasetime::detail::saturatingAdd(TopNs, orZero(R.SummedNs));
@@ -106,8 +106,8 @@ static uint64_t leastNs(const std::vector<Row> &Rows, bool IsTree) {
 }
 
 static Profile summarize(Report R) {
-  std::vector<Row> &Rows = R.Rows;
-  Row Rest = {0, "Rest", -1, -1};
+  std::vector<MLIRRow> &Rows = R.Rows;
+  MLIRRow Rest = {0, "Rest", -1, -1};
   bool HasRest = !Rows.empty() && Rows.back().Name == "Rest";
   if (HasRest) {
     Rest = Rows.back();
@@ -115,11 +115,12 @@ static Profile summarize(Report R) {
   }
   bool HasRoot = !Rows.empty() && Rows.front().Name == "root";
   // In a tree, analyses and the passes of a pipeline are indented.
-  bool IsNested = any_of(Rows, [](const Row &Each) { return Each.Indent; });
+  bool IsNested = any_of(Rows, [](const MLIRRow &Each) { return Each.Indent; });
   bool IsList =
-      HasRoot || (!IsNested && (R.LacksTop || any_of(Rows, [](const Row &Each) {
-                                  return isOnlyInMLIR(Each.Name);
-                                })));
+      HasRoot ||
+      (!IsNested && (R.LacksTop || any_of(Rows, [](const MLIRRow &Each) {
+                       return isOnlyInMLIR(Each.Name);
+                     })));
   bool IsTree = !IsList && !R.IsCollapsed;
   if (IsTree)
     nestInlinerPipelines(Rows, Rest);
@@ -129,7 +130,7 @@ static Profile summarize(Report R) {
 
   RowTable Table;
   std::vector<IndentedRow> Tree;
-  for (const Row &Each : drop_begin(Rows, HasRoot)) {
+  for (const MLIRRow &Each : drop_begin(Rows, HasRoot)) {
     uint64_t Ns = orZero(Each.SummedNs);
     if (IsTree)
       Tree.push_back({Each.Indent, Each.Name, Ns, false, Each.PrecedesGap});

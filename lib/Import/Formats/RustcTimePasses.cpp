@@ -26,7 +26,7 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-struct Row : FlatRow {
+struct RustcRow : FlatRow {
   /// The most memory that was resident at the row's start or end.
   Figure ResidentBytes;
   /// Whether another program might have printed the same.
@@ -50,7 +50,7 @@ struct OpenRun {
   size_t InnerIndent = SIZE_MAX;
   bool BeganAtTop = false, IsOld = false, HasLinked = false, IsTrimmed = false;
 
-  void add(const Row &R, StringRef Line);
+  void add(const RustcRow &R, StringRef Line);
   bool hasLostNesting() const { return IsOld && InnerIndent <= TopIndent; }
   uint64_t totalNs() const {
     return IsOld && !hasLostNesting() ? std::max(TopNs, LongestNs) : LongestNs;
@@ -64,7 +64,7 @@ public:
   Error finish(Input &In) override;
 
 private:
-  std::optional<Row> parseJSONRow(StringRef Text);
+  std::optional<RustcRow> parseJSONRow(StringRef Text);
 
   JSONParser Parser;
   RowTable Rows;
@@ -75,7 +75,7 @@ private:
 };
 } // namespace
 
-void OpenRun::add(const Row &R, StringRef Line) {
+void OpenRun::add(const RustcRow &R, StringRef Line) {
   BeganAtTop |= R.Name == "parse_crate" || R.Name == "parsing";
   LastLine = Line;
   LongestNs = std::max(LongestNs, R.Ns);
@@ -104,8 +104,8 @@ static bool isUnit(StringRef Word) {
 }
 
 /// Parses what follows "time:".
-static std::optional<Row> parseTextRow(StringRef Text) {
-  Row R;
+static std::optional<RustcRow> parseTextRow(StringRef Text) {
+  RustcRow R;
   std::optional<uint64_t> Ns = consumeSeconds(Text, 3);
   if (!Ns)
     return std::nullopt;
@@ -136,7 +136,7 @@ static std::optional<Row> parseTextRow(StringRef Text) {
   return R;
 }
 
-std::optional<Row> RustcReader::parseJSONRow(StringRef Text) {
+std::optional<RustcRow> RustcReader::parseJSONRow(StringRef Text) {
   std::optional<JSONValue> Object = Parser.tryParse(Text);
   std::string_view Name;
   JSONValue Time;
@@ -149,7 +149,7 @@ std::optional<Row> RustcReader::parseJSONRow(StringRef Text) {
     uint64_t Bytes;
     return (*Object)[Key].get(Bytes) ? Figure() : Bytes;
   };
-  Row R;
+  RustcRow R;
   R.Name = Name;
   R.Ns = *Ns;
   R.setResident(BytesOf("rss_start"), BytesOf("rss_end"));
@@ -158,7 +158,7 @@ std::optional<Row> RustcReader::parseJSONRow(StringRef Text) {
 
 size_t RustcReader::findStart(StringRef Line) const {
   StringRef Text = Line.split("time:").second;
-  std::optional<Row> R = parseTextRow(Text);
+  std::optional<RustcRow> R = parseTextRow(Text);
   // Words such as "Elapsed" are no prefix.
   bool IsRow = R ? !R->IsDoubtful || R->Name.contains('_')
                  : startsWith(Text, " {\"pass\"");
@@ -166,7 +166,7 @@ size_t RustcReader::findStart(StringRef Line) const {
 }
 
 Expected<bool> RustcReader::read(StringRef Line, Input &In) {
-  std::optional<Row> R;
+  std::optional<RustcRow> R;
   StringRef Text = Line;
   bool HasPrefix = consumeWord(Text, "time:");
   if (HasPrefix)

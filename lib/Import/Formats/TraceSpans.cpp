@@ -21,8 +21,6 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-static constexpr uint32_t NoParent = TreeNode::NoParent;
-
 /// Puts each span before any that holds it, and after those that end sooner.
 static void orderByEnd(std::vector<Span> &Spans, bool ParentsFirst) {
   auto MustPrecede = [](const Span &A, const Span &B) {
@@ -101,7 +99,7 @@ bool Nester::findParent(Span &S) {
 }
 
 void Nester::push(Span &S) {
-  Frame Above = {nullptr, NoParent, NoParent, 0};
+  Frame Above = {nullptr, TreeNode::NoParent, TreeNode::NoParent, 0};
   if (findParent(S)) {
     Above = Stack.back();
     Above.Open->SelfNs = saturatingSub(Above.Open->SelfNs, S.durationNs());

@@ -9,8 +9,6 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-static constexpr uint32_t NoParent = TreeNode::NoParent;
-
 PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {
   return Phases.intern(dropInstanceNumber(Name), Group);
 }
@@ -35,22 +33,23 @@ void RowTable::addInclusive(StringRef Group, const FlatRow &Row) {
 void RowTable::addTree(StringRef Group, const std::vector<IndentedRow> &Rows,
                        uint64_t SlackNs) {
   struct Family {
-    uint32_t Parent = NoParent, Node = 0;
+    uint32_t Parent = TreeNode::NoParent, Node = 0;
     uint64_t ChildrenNs = 0, SlackNs = 0;
     bool IsDisjoint = true, IsWhole = true;
   };
   std::vector<Family> Families(Rows.size());
   for (uint32_t I = 0; I != Rows.size(); ++I) {
     uint32_t Parent = I - 1;
-    while (Parent != NoParent && Rows[Parent].Indent >= Rows[I].Indent)
+    while (Parent != TreeNode::NoParent &&
+           Rows[Parent].Indent >= Rows[I].Indent)
       Parent = Families[Parent].Parent;
     Families[I].Parent = Parent;
     TreeIsUnsure |= I && Rows[I - 1].PrecedesGap;
     if (Rows[I].PrecedesGap)
-      for (uint32_t J = I; J != NoParent && Families[J].IsWhole;
+      for (uint32_t J = I; J != TreeNode::NoParent && Families[J].IsWhole;
            J = Families[J].Parent)
         Families[J].IsWhole = false;
-    if (Parent == NoParent || Rows[I].Overlaps)
+    if (Parent == TreeNode::NoParent || Rows[I].Overlaps)
       continue;
     Family &F = Families[Parent];
     F.ChildrenNs = saturatingAdd(F.ChildrenNs, Rows[I].InclusiveNs);
@@ -61,12 +60,13 @@ void RowTable::addTree(StringRef Group, const std::vector<IndentedRow> &Rows,
   for (uint32_t I = 0; I != Rows.size(); ++I) {
     const IndentedRow &Row = Rows[I];
     Family &F = Families[I];
-    const Family *Above = F.Parent == NoParent ? nullptr : &Families[F.Parent];
+    const Family *Above =
+        F.Parent == TreeNode::NoParent ? nullptr : &Families[F.Parent];
     F.IsDisjoint = !Row.Overlaps && (!Above || Above->IsDisjoint) &&
                    saturatingSub(F.ChildrenNs, Row.InclusiveNs) <=
                        saturatingAdd(F.SlackNs, SlackNs);
     PhaseIndex Phase = intern(Row.Name, Group);
-    F.Node = Tree.enter(Above ? Above->Node : NoParent, Phase);
+    F.Node = Tree.enter(Above ? Above->Node : TreeNode::NoParent, Phase);
 
     Figures Part;
     if (F.IsDisjoint && F.IsWhole)

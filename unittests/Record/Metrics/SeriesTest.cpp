@@ -12,7 +12,6 @@ using namespace phasetime;
 using namespace phasetime::test;
 using Values = std::vector<uint64_t>;
 
-static constexpr Phase A("a"), B("b");
 static constexpr Gauge Queued("queued", "jit", "Methods waiting");
 static constexpr Ticks Ms = 1000000;
 

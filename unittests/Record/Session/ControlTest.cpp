@@ -8,8 +8,6 @@
 using namespace phasetime;
 using namespace phasetime::test;
 
-static constexpr Phase A("a"), B("b"), C("c");
-
 TEST(Control, DoesNothingWithoutARecording) {
   resetRecording();
   suspendRecording();

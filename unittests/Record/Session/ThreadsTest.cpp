@@ -9,8 +9,6 @@
 using namespace phasetime;
 using namespace phasetime::test;
 
-static constexpr Phase A("a"), B("b"), C("c");
-
 TEST(Threads, ExitedThreadsFoldIntoOneRecord) {
   TestSession S;
   setThreadName("main");

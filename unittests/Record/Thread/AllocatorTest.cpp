@@ -40,8 +40,6 @@ void *operator new(size_t Size, const std::nothrow_t &) noexcept {
   std::free(Memory);
 }
 
-static constexpr Phase A("a"), B("b");
-
 TEST(Allocator, ScopesInsideTheLibraryRecordNothing) {
   RecordOptions Options;
   Options.Metrics = {Metric::Memory, Metric::Latency};

@@ -54,7 +54,8 @@ TEST(Limits, AFullTreeShowsTimeUnderTheLastRealNode) {
   S.advance(10);
   EXPECT_EQ(pathsOf(), "n0 n0/n1 n0/n1/(deeper)");
   EXPECT_EQ(describe(snapshot().Tree.back()), "count=2 self=11 inclusive=11");
-  EXPECT_EQ(figuresOf("n0"), "count=2 recursive=1 depth=2 self=10 inclusive=11 open=2");
+  EXPECT_EQ(figuresOf("n0"),
+            "count=2 recursive=1 depth=2 self=10 inclusive=11 open=2");
   EXPECT_EQ(figuresOf("n2"), "count=1 self=1 inclusive=11 open=1");
   EXPECT_EQ(snapshot().find("(deeper)")->SelfNs, std::nullopt);
   char Line[100];
@@ -72,7 +73,8 @@ TEST(Limits, ExitedThreadsPastTheCapAreFolded) {
   Profile P = snapshot();
   EXPECT_EQ(P.Tree.size(), 3 * limits::ExitedTrees + 1);
   EXPECT_EQ(figuresOf("n0", P), "count=99 self=0 inclusive=4950");
-  EXPECT_EQ(figuresOf("n99", P), "count=2 recursive=1 depth=2 self=99 inclusive=99");
+  EXPECT_EQ(figuresOf("n99", P),
+            "count=2 recursive=1 depth=2 self=99 inclusive=99");
 }
 
 TEST(Limits, LongNamesAreCut) {

@@ -298,7 +298,8 @@ void RandomProgram::checkUnit() {
   ASSERT_EQ(Parts, InUnit);
 }
 
-static void runProgram(unsigned Seed, RecordOptions Options, const Shape &Kind) {
+static void runProgram(unsigned Seed, RecordOptions Options,
+                       const Shape &Kind) {
   Options.TreeNodes = Kind.TreeNodes;
   TestSession S(Options, Kind.Clock);
   RandomProgram Program(Seed, Kind, S);
@@ -321,7 +322,8 @@ static void runPrograms(const RecordOptions &Options,
       for (unsigned Variant = 0; Variant != 3; ++Variant) {
         SCOPED_TRACE("seed " + std::to_string(++Seed));
         Shape Kind{NumPhases, TreeNodes, /*Steers=*/Variant == 1,
-                   /*HasUnit=*/Variant == 2 && Clock == TestSession::Manual, Clock};
+                   /*HasUnit=*/Variant == 2 && Clock == TestSession::Manual,
+                   Clock};
         ASSERT_NO_FATAL_FAILURE(runProgram(Seed, Options, Kind));
       }
 }

@@ -14,7 +14,7 @@
 using namespace phasetime;
 using namespace phasetime::test;
 
-static constexpr Phase A("a"), B("b"), Later("later");
+static constexpr Phase Later("later");
 static sigjmp_buf Trap;
 
 /// Repeats \p Body until a timer's handler jumps out of it, 300 times.

@@ -8,8 +8,6 @@
 using namespace phasetime;
 using namespace phasetime::test;
 
-static constexpr Phase A("a"), B("b");
-
 /// Returns the slowest units, as in "f=7(a=5 b=2) g=1(a=1)".
 static std::string unitsOf(const Profile &P = snapshot()) {
   std::string Text;
