@@ -58,6 +58,11 @@ mlir_package() {
   fi
 }
 
+# unless_on_path PROGRAM PACKAGE, for a program that often comes from elsewhere.
+unless_on_path() {
+  command -v "$1" >/dev/null || echo "$2"
+}
+
 packages_for() {
   case $1 in
     demo)
@@ -73,10 +78,14 @@ packages_for() {
       mlir_package
       ;;
     consumers)
-      echo chromium prometheus prometheus-node-exporter golang-1.19-go
-      command -v npm >/dev/null || echo npm
+      echo ccache chromium firefox-esr prometheus prometheus-node-exporter
+      unless_on_path go golang-go
+      unless_on_path npm npm
       ;;
-    lint) echo clang-format-19 clang-tidy-22 shellcheck flake8 mypy ;;
+    lint)
+      echo clang-format-19 clang-tidy-22 shellcheck flake8 mypy
+      unless_on_path npm npm
+      ;;
     sanitizers) echo clang-19 libclang-rt-19-dev ;;
     cross)
       echo g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64

@@ -23,6 +23,8 @@ each 'test/*Inputs/*.cpp' -- clang-format-19 --dry-run --Werror
 each '*.sh' .ci/run -- shellcheck
 each '*.py' -- flake8 --max-line-length 88
 each '*.py' ':!:test' ':!:examples/*/lit.*' -- -n 1 mypy --strict
+each '*.js' '*.cjs' -- bash test/Report/Inputs/node.sh "$build/node" \
+  "$build/node/node_modules/.bin/eslint" --config .eslint.config.cjs
 
 utils/check-layers.py
 

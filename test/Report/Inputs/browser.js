@@ -5,8 +5,10 @@ const puppeteer = require("puppeteer-core");
 
 const BROWSERS = {
   "chromium": {
-    args: ["--no-sandbox", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage",
-           "--host-resolver-rules=MAP * ~NOTFOUND"],
+    args: ["--disable-gpu", "--disable-quic", "--disable-component-update",
+           "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
+           // Chromium refuses to start its sandbox as root.
+           ...(process.getuid() === 0 ? ["--no-sandbox"] : [])],
   },
   "firefox-esr": {browser: "firefox", extraPrefsFirefox: {"network.dns.disabled": true}},
 };

@@ -3,10 +3,10 @@
 # Runs a script with the packages of package.json, installed once in FOLDER.
 set -euo pipefail
 
-folder=$1
+mkdir -p "$1"
+folder=$(realpath "$1")
 shift
 wanted=$(dirname "$0")/package.json
-mkdir -p "$folder"
 (
   flock 9
   if ! cmp -s "$wanted" "$folder/installed.json"; then
