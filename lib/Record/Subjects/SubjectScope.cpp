@@ -2,11 +2,10 @@
 
 #include "Record/Hooks.h"
 #include "Record/Subjects/Subjects.h"
-#include "Record/Support.h"
+#include "Record/ThreadSlot.h"
 #include "phasetime/Record/Subject.h"
 
 #include <algorithm>
-#include <memory>
 
 namespace phasetime::detail {
 
@@ -20,7 +19,7 @@ struct OpenSubject {
   uint64_t Generation;
   uint64_t StartNs;
   /// The time of the subjects of this kind that began directly inside it.
-  uint64_t InnerNs;
+  uint64_t InnerNs = 0;
 };
 } // namespace
 
@@ -28,15 +27,14 @@ static thread_local OpenSubject *InnermostSubject = nullptr;
 static std::atomic<uint64_t> LastSubjectId{0};
 
 uint64_t enterSubject(std::string_view Kind, std::string_view Name) noexcept {
-  bool Entered = probesOn() && tryAllocating([&] {
-                   InnermostSubject = new OpenSubject{std::string(Kind),
-                                                      std::string(Name),
-                                                      InnermostSubject,
-                                                      ++LastSubjectId,
-                                                      subjectGeneration(),
-                                                      recordingNowNs(),
-                                                      0};
-                 });
+  if (!probesOn() || isInLibraryCall())
+    return 0;
+  uint64_t NowNs = recordingNowNs();
+  bool Entered = allocating([&] {
+    InnermostSubject = new OpenSubject{std::string(Kind),   std::string(Name),
+                                       InnermostSubject,    ++LastSubjectId,
+                                       subjectGeneration(), NowNs};
+  });
   return Entered ? InnermostSubject->Id : 0;
 }
 
@@ -67,10 +65,12 @@ void leaveSubject(uint64_t Id) noexcept {
 
   uint64_t NowNs = recordingNowNs();
   for (const OpenSubject *Stays = Last->Outer; InnermostSubject != Stays;) {
-    std::unique_ptr<OpenSubject> Ended(InnermostSubject);
-    InnermostSubject = Ended->Outer;
+    const OpenSubject *Ended =
+        std::exchange(InnermostSubject, InnermostSubject->Outer);
     if (Ended->Generation == subjectGeneration())
       countSubject(*Ended, NowNs);
+    LibraryCall Freeing;
+    delete Ended;
   }
 }
 

@@ -7,11 +7,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Record/Subjects/Subjects.h"
+#include "Host/Process.h"
 #include "Record/Subjects/SubjectTable.h"
-#include "Record/Support.h"
+#include "Record/ThreadSlot.h"
 #include "phasetime/Record/Subject.h"
 
 #include <chrono>
+#include <memory>
 #include <thread>
 
 namespace phasetime::detail {
@@ -19,7 +21,6 @@ namespace phasetime::detail {
 namespace {
 struct SharedSubjects {
   bool tryTake() { return !Taken.exchange(true, std::memory_order_acquire); }
-  void release() { Taken.store(false, std::memory_order_release); }
 
   std::atomic<bool> Taken{true};
   /// Table is out of date unless this equals SubjectGeneration.
@@ -27,6 +28,13 @@ struct SharedSubjects {
   SubjectTable Table;
   SharedSubjects *Next = nullptr;
 };
+
+struct ReleaseSubjects {
+  void operator()(SharedSubjects *Held) const {
+    Held->Taken.store(false, std::memory_order_release);
+  }
+};
+using TakenSubjects = std::unique_ptr<SharedSubjects, ReleaseSubjects>;
 } // namespace
 
 /// A list that only grows.
@@ -40,33 +48,38 @@ void setSubjectsSuspended(bool Suspended) noexcept {
   SubjectsSuspended = Suspended;
 }
 
-/// Returns null if memory has run out.
-static SharedSubjects *takeAnySubjectTable() {
+static SharedSubjects &takeAnySubjectTable() {
   for (SharedSubjects *Each = SubjectTables; Each; Each = Each->Next)
     if (Each->tryTake())
-      return Each;
-  auto *New = new (std::nothrow) SharedSubjects;
-  while (New && !SubjectTables.compare_exchange_weak(New->Next, New)) {
-  }
-  return New;
+      return *Each;
+  auto *New = new SharedSubjects;
+  pushFront(SubjectTables, New, New->Next);
+  return *New;
 }
 
 /// Returns false if the thread that holds \p Wanted seems to have been stopped.
-static bool waitForSubjectTable(SharedSubjects &Wanted) {
-  for (int Tries = 0; Tries < 1000; ++Tries) {
-    if (Wanted.tryTake())
-      return true;
+/// All the waits of one snapshot share \p PausesLeft.
+static bool waitForSubjectTable(SharedSubjects &Wanted, unsigned &PausesLeft) {
+  for (; !Wanted.tryTake(); --PausesLeft) {
+    if (!PausesLeft)
+      return false;
+    NoCancellation Guard;
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
-  return false;
+  return true;
 }
 
 void collectSubjects(Profile &Into) {
+  unsigned PausesLeft = 1000;
   for (SharedSubjects *Each = SubjectTables; Each; Each = Each->Next) {
-    if (Each->Generation != SubjectGeneration || !waitForSubjectTable(*Each))
+    if (Each->Generation != SubjectGeneration)
       continue;
-    tryAllocating([&] { Each->Table.appendTo(Into.Subjects); });
-    Each->release();
+    if (!waitForSubjectTable(*Each, PausesLeft)) {
+      Into.Origin.Partial = true;
+      continue;
+    }
+    TakenSubjects Taken(Each);
+    Taken->Table.appendTo(Into.Subjects);
   }
 }
 
@@ -76,16 +89,14 @@ void phasetime::addSubject(std::string_view Kind, std::string_view Name,
                            uint64_t Count, uint64_t SelfNs,
                            uint64_t InclusiveNs) noexcept {
   using namespace detail;
-  if (!probesOn() || SubjectsSuspended)
+  if (!probesOn() || SubjectsSuspended || isInLibraryCall())
     return;
-  SharedSubjects *Mine = takeAnySubjectTable();
-  if (!Mine)
-    return;
-  if (uint64_t Current = SubjectGeneration; Mine->Generation != Current) {
-    Mine->Table.clear();
-    Mine->Generation = Current;
-  }
-  tryAllocating(
-      [&] { Mine->Table.add(Kind, Name, {Count, SelfNs, InclusiveNs}); });
-  Mine->release();
+  allocating([&] {
+    TakenSubjects Mine(&takeAnySubjectTable());
+    if (uint64_t Current = SubjectGeneration; Mine->Generation != Current) {
+      Mine->Table.clear();
+      Mine->Generation = Current;
+    }
+    Mine->Table.add(Kind, Name, {Count, SelfNs, InclusiveNs});
+  });
 }

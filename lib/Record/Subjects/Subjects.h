@@ -14,8 +14,9 @@ void clearSubjects() noexcept;
 /// While suspended, the subjects that end are not counted.
 void setSubjectsSuspended(bool Suspended) noexcept;
 
-/// Appends the subjects to \p Into, which must then be canonicalized. Leaves
-/// out those in the hands of a thread that has been stopped.
+/// Appends the subjects to \p Into, which must then be canonicalized. If a
+/// thread was stopped while it added a subject, this gives up on that thread's
+/// table after a fraction of a second, and marks the profile as partial.
 void collectSubjects(Profile &Into);
 
 /// Returns a number that clearSubjects() changes.

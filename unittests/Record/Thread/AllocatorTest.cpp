@@ -6,10 +6,12 @@
 #include "phasetime/Record/Handoff.h"
 #include "phasetime/Record/SingleTimer.h"
 #include "phasetime/Record/Span.h"
+#include "phasetime/Record/Subject.h"
 #include "phasetime/Record/Unit.h"
 
 #include <climits>
 #include <cstdlib>
+#include <thread>
 
 using namespace phasetime;
 using namespace phasetime::test;
@@ -18,10 +20,14 @@ static std::atomic<bool> Instrumented;
 static std::atomic<long> NumAllocations;
 /// Allocations fail once this many have been made.
 static std::atomic<long> FailFrom{LONG_MAX};
+/// The host's own work in each allocation on this thread.
+static thread_local void (*OnAllocation)();
 
 [[gnu::noinline]] void *operator new(size_t Size) {
   if (NumAllocations++ >= FailFrom)
     throw std::bad_alloc();
+  if (OnAllocation)
+    OnAllocation();
   if (!Instrumented)
     return std::malloc(Size);
   PHASETIME_SCOPE("allocate");
@@ -61,6 +67,43 @@ TEST(Allocator, ScopesInsideTheLibraryRecordNothing) {
   EXPECT_EQ(P.Origin.MemorySources, std::set<std::string>{"hook"});
 }
 
+TEST(Allocator, SubjectsInsideTheLibraryRecordNothing) {
+  TestSession S;
+  OnAllocation = [] {
+    SubjectScope Pool("pool", "small objects");
+    addSubject("pool", "large objects", 1, 1, 1);
+  };
+  SubjectScope("script", "a name too long for a small string").end();
+  OnAllocation = nullptr;
+  Profile P = snapshot();
+  ASSERT_EQ(P.Subjects.size(), 1U);
+  EXPECT_EQ(P.Subjects[0].Kind, "script");
+}
+
+TEST(Allocator, SnapshotSaysThatAStoppedThreadHoldsSubjects) {
+  static std::atomic<bool> Stopped, Released;
+  Stopped = Released = false;
+  TestSession S;
+  addSubject("script", "first", 1, 1, 1);
+  std::thread Mutator([] {
+    OnAllocation = [] {
+      for (Stopped = true; !Released;)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    };
+    addSubject("script", "second", 1, 1, 1);
+  });
+  while (!Stopped)
+    std::this_thread::yield();
+  addSubject("script", "the collector's", 1, 1, 1);
+  EXPECT_TRUE(snapshot().Origin.Partial);
+
+  Released = true;
+  Mutator.join();
+  Profile P = snapshot();
+  EXPECT_FALSE(P.Origin.Partial);
+  EXPECT_EQ(P.Subjects.size(), 3U);
+}
+
 TEST(Allocator, WarmScopesAndTimersAllocateNothing) {
   TestSession S({}, TestSession::Real);
   SingleTimer Timer("a title too long for a small string");
@@ -96,6 +139,7 @@ static void useEverything(TestSession &S) {
       S.advance(4);
     }
     Methods.add();
+    SubjectScope("script", "a name too long for a small string").end();
     Span(B).end();
     snapshot();
   }
@@ -120,6 +164,7 @@ TEST(Allocator, TotalsAddUpWhereverMemoryRunsOut) {
     for (const PhaseTotals &Each : P.Phases)
       Suspended += *Each.SuspendedNs;
     ASSERT_EQ(P.TotalNs + Suspended, 200U) << Allowed << " allocations";
+    ASSERT_FALSE(P.Origin.Partial) << Allowed << " allocations";
     SawOverflow |= P.find("(overflow)") != nullptr;
     if (!RanOut)
       break;
