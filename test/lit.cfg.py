@@ -43,4 +43,6 @@ config.substitutions += [
     ("%{cc}", config.cc),
     ("%{cxx}", config.cxx),
     ("%{llvm-dir}", config.llvm_dir),
+    # Prints a JSON profile without the thread and the start of each unit.
+    ("%{without-schedule}", r"""sed -E 's/"(thread|start_ns)": [^,]*, //g'"""),
 ]

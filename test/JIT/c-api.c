@@ -8,8 +8,10 @@
 // RUN: phasetime-jit -O0 -lazy %{json} %{step} -dlopen=%{build}/lib/libPhaseTime.so \
 // RUN:   %t.bc 2>&1 | diff %t.json -
 
+// Two functions are first called inside the phase: step(), and the header's
+// inline part of phasetime_leave().
 // CHECK: node execute > interpret: count 3,
-// CHECK: node execute > interpret > materialize > codegen: count 1,
+// CHECK: node execute > interpret > materialize > codegen: count 2,
 
 #include "phasetime/Adapters/CAPI.h"
 
