@@ -13,6 +13,12 @@ conda_llvms=${CONDA_LLVMS:-$PWD/build-llvms}
 lit=/usr/lib/llvm-$(utils/install-deps.sh --llvm-version)/build/utils/lit/lit.py
 (($#)) || set -- {14..22}
 
+# The layers that use no LLVM are then compiled only once.
+if command -v ccache >/dev/null; then
+  export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+  export CCACHE_BASEDIR=$PWD
+fi
+
 # find_llvm VERSION: sets prefix and link_flags, or fails.
 find_llvm() {
   prefix=/usr/lib/llvm-$1 link_flags=
@@ -34,11 +40,18 @@ find_llvm() {
 # check VERSION
 check() {
   local folder=build-llvm-$1
+  local targets=(PhaseTimePlugin phasetime-jit PhaseTimeShared ORCTests)
+  # The tests only read profiles with the tool, so one build of it serves all.
+  if ! command -v phasetime >/dev/null; then
+    targets+=(phasetime)
+    PATH+=:$PWD/$folder/bin
+  fi
+  # An unoptimised unity build is the quickest to make.
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
     -DLLVM_DIR="$prefix/lib/cmake/llvm" -DPHASETIME_LIT="$lit" \
     -DCMAKE_EXE_LINKER_FLAGS="$link_flags" -DPHASETIME_WERROR=ON &&
-    cmake --build "$folder" --parallel "$(nproc)" \
-      --target PhaseTimePlugin phasetime-jit PhaseTimeShared ORCTests &&
+    cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]}" &&
     "$folder/unittests/ORCTests" --gtest_brief=1 &&
     python3 "$lit" -sv --no-progress-bar "$folder"/test/{Adapters/Plugin,JIT}
 }
