@@ -11,5 +11,6 @@ phasetime_add_library(Driver
   Repeater.cpp
   Run.cpp
   Settings.cpp
+  UnitLogFile.cpp
   WithoutLLVM.cpp
   USES PhaseTime::Record PhaseTime::Report)

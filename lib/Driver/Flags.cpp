@@ -71,6 +71,13 @@ static constexpr OptionSpec<Settings> RecordingSpecs[] = {
        S.Output = V;
        return BadValue();
      }},
+    {"unit-log", "path",
+     "Also write a line of JSON for each finished unit to this file or "
+     "directory",
+     [](Settings &S, std::string_view V) {
+       S.UnitLog = V;
+       return BadValue();
+     }},
     {"clock", "clock", "The clock: auto, monotonic or step",
      [](Settings &S, std::string_view V) {
        return readEnum(V, {"auto", "monotonic", "step"}, S.Record.Clock);
@@ -94,6 +101,9 @@ static constexpr OptionSpec<Settings> RecordingSpecs[] = {
      setInterval},
     {"trace-events", "count", "How many of the latest events a trace keeps",
      setPositive<&RecordOptions::TimelineEvents>},
+    {"tree-nodes", "count",
+     "The most nodes in one thread's call tree (default 16384)",
+     setPositive<&RecordOptions::TreeNodes>},
 };
 
 std::vector<Flag> detail::allFlags() {

@@ -17,8 +17,8 @@ static uint64_t unixNs() {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(Now).count();
 }
 
-Publisher::Publisher(const RunPlan &Plan)
-    : Plan(Plan), Output(Plan.Chosen, Plan.WorkingDirectory),
+Publisher::Publisher(const RunPlan &Plan, const UnitLogFile *Log)
+    : Plan(Plan), Log(Log), Output(Plan.Chosen, Plan.WorkingDirectory),
       StartUnixNs(unixNs()) {}
 
 void Publisher::describeProcess(Profile &P, Occasion Why,
@@ -101,6 +101,8 @@ void Publisher::publish(Session &From, Occasion Why) {
   Profile P = From.snapshot();
   for (const std::string &Warning : From.takeWarnings())
     printDiagnostic("warning", Warning);
+  if (Log)
+    P.UnloggedUnits = Log->numDropped();
   // A child's statistics do not start from zero, and their lock may be held.
   if (!Plan.IsForkedChild)
     addStatistics(P);

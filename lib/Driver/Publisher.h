@@ -4,7 +4,8 @@
 #define PHASETIME_LIB_DRIVER_PUBLISHER_H
 
 #include "Driver/Destination.h"
-#include "Record/Session.h"
+#include "Driver/UnitLogFile.h"
+#include "Record/Session/Session.h"
 
 #include <mutex>
 
@@ -21,8 +22,8 @@ struct RunPlan {
 /// Takes a session's profiles and delivers them, one at a time.
 class Publisher {
 public:
-  /// \p Plan must outlive this object.
-  explicit Publisher(const RunPlan &Plan);
+  /// \p Plan must outlive this object, and so must \p Log unless it is null.
+  Publisher(const RunPlan &Plan, const UnitLogFile *Log);
 
   /// Why a report is made.
   enum class Occasion { Interval, Request, Finish };
@@ -38,6 +39,7 @@ private:
   void write(const Profile &P, Occasion Why, uint64_t Number);
 
   const RunPlan &Plan;
+  const UnitLogFile *const Log;
   const Destination Output;
   const uint64_t StartUnixNs;
 

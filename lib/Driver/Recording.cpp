@@ -20,6 +20,7 @@ using namespace phasetime::detail;
 
 static SharedSlot<Run> ActiveRun;
 static std::atomic<uint64_t> LastRunSerial;
+static PHASETIME_THREAD_LOCAL bool IsReporting;
 
 static constexpr size_t DefaultTimelineEvents = 500000;
 
@@ -34,6 +35,13 @@ static std::shared_ptr<Run> findRun(uint64_t Serial) {
   return Active && (!Serial || Serial == Active->Serial) ? Active : nullptr;
 }
 
+template <typename Fn> static void makeReport(Fn Make) {
+  IsReporting = true;
+  if (!tryAllocating(Make))
+    writeToStandardError(NoMemoryToReport);
+  IsReporting = false;
+}
+
 static void finishRun(uint64_t Serial) {
   NoCancellation Guard;
   LibraryCall Call;
@@ -41,17 +49,18 @@ static void finishRun(uint64_t Serial) {
   if (!Ending)
     return;
   // From OnProfile, reporting or joining the thread would wait for ourselves.
-  if (Call.isNested()) {
+  // A signal handler that only interrupted the recorder may go on, since that
+  // can be read while a thread is stopped anywhere in it.
+  if (Call.isNested() && (IsReporting || ThisThread.Excluded)) {
     ActiveRun.abandon();
     return Ending->stop();
   }
 
   // The run stays findable until it is done, so that exit() waits.
-  if (!tryAllocating([&] { Ending->finish(); }))
-    writeToStandardError(NoMemoryToReport);
+  makeReport([&] { Ending->finish(); });
   // Scopes that are still open go on timing their units.
-  if (ThreadRecorder *R = Call.existingRecorder(); R && !R->mark())
-    retireThisThread();
+  if (!Call.isNested())
+    retireThisThreadIfIdle();
   ActiveRun.clear(Ending.get());
 }
 
@@ -74,11 +83,9 @@ static bool activateRun(const std::shared_ptr<Session> &Started,
 static void beforeFork() {
   LibraryCall::begin();
   holdBackLLVMCalls();
-  Session::beforeFork();
 }
 
 static void afterForkInParent() {
-  Session::afterForkInParent();
   allowLLVMCalls();
   LibraryCall::end();
 }
@@ -154,8 +161,7 @@ void Recording::report() {
   if (!Serial || Call.isNested())
     return;
   if (std::shared_ptr<Run> Active = findRun(Serial))
-    if (!tryAllocating([&] { Active->report(); }))
-      writeToStandardError(NoMemoryToReport);
+    makeReport([&] { Active->report(); });
 }
 
 void Recording::finish() {

@@ -6,9 +6,24 @@
 using namespace phasetime::detail;
 using namespace std::chrono_literals;
 
+static std::shared_ptr<UnitLogFile> makeUnitLog(const RunPlan &Plan) {
+  if (Plan.Chosen.UnitLog.empty())
+    return nullptr;
+  return std::make_shared<UnitLogFile>(Plan.Chosen.UnitLog,
+                                       Plan.WorkingDirectory);
+}
+
 Run::Run(std::shared_ptr<Session> Started, RunPlan Given, uint64_t Serial)
     : Plan(std::move(Given)), Serial(Serial), Recorded(std::move(Started)),
-      Reports(Plan) {
+      Log(makeUnitLog(Plan)), Reports(Plan, Log.get()) {
+  if (Log) {
+    Recorded->setUnitListener(Log);
+    startThread("phasetime-log", 0ms, [this] {
+      Log->flush();
+      return 10ms;
+    });
+  }
+
   // Under a manual clock, ticks at real times would spoil the exact values.
   if (Recorded->isSampled() && !Recorded->isReproducible())
     startThread("phasetime-tick", 0ms, [this, Random = uint32_t(1)]() mutable {
@@ -43,5 +58,7 @@ void Run::finish() {
   std::lock_guard Guard(Finishing);
   stop();
   Threads.clear();
+  if (Log)
+    Log->close();
   Reports.publish(*Recorded, Publisher::Occasion::Finish);
 }

@@ -30,6 +30,8 @@ private:
                    std::function<Repeater::Duration()> Task);
 
   const std::shared_ptr<Session> Recorded;
+  /// Null unless the settings ask for it.
+  const std::shared_ptr<UnitLogFile> Log;
   Publisher Reports;
   std::mutex Finishing;
   /// One for each task, so that a slow disk delays no tick.

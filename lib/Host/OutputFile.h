@@ -40,9 +40,13 @@ inline constexpr int StandardOutput = 1, StandardError = 2;
 /// mount point. Gives up on a named pipe that nobody opens within a second.
 std::error_code replaceFile(const std::string &Path, std::string_view Contents);
 
-/// Writes all of \p Contents to the open descriptor \p FD. Gives up on one that
-/// does not block, if it stays full for ten seconds.
-std::error_code writeToDescriptor(int FD, std::string_view Contents);
+/// Writes all of \p Contents to the open descriptor \p FD, and leaves there the
+/// part that a failure kept back. Gives up on a descriptor that does not block,
+/// if it stays full for ten seconds.
+std::error_code writeAndConsume(int FD, std::string_view &Contents);
+inline std::error_code writeToDescriptor(int FD, std::string_view Contents) {
+  return writeAndConsume(FD, Contents);
+}
 
 /// Sets \p FD to a new descriptor for \p Path, which it creates or empties.
 /// Treats pipes and descriptors as replaceFile() does.

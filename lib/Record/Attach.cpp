@@ -30,10 +30,6 @@ void detail::retireThisThreadIfIdle() {
     retireThisThread();
 }
 
-ThreadRecorder *LibraryCall::existingRecorder() const {
-  return isNested() ? nullptr : ownRecorder();
-}
-
 void detail::excludeThisThread() {
   ThisThread.Excluded = true;
   retireThisThread();

@@ -70,8 +70,6 @@ public:
   /// Returns whether the library called the host, which called it back.
   bool isNested() const { return ThisThread.CallDepth > 1; }
 
-  ThreadRecorder *existingRecorder() const;
-
 private:
   int SavedErrno;
 };

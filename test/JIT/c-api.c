@@ -20,9 +20,10 @@ static void step(void) {}
 int main(void) {
   const phasetime_phase *Interpret = phasetime_get_phase("interpret", "vm");
   for (int I = 0; I < 3; ++I) {
-    phasetime_scope Scope = phasetime_enter(Interpret);
+    // The parentheses skip the header's inline tests, which would be compiled too.
+    phasetime_scope Scope = (phasetime_enter)(Interpret);
     step();
-    phasetime_leave(Scope);
+    (phasetime_leave)(Scope);
   }
   return 0;
 }

@@ -191,12 +191,29 @@ phasetime_unit *phasetime_unit_create(const char *Name, const char *Kind);
 phasetime_status phasetime_unit_set_sizes(phasetime_unit *Unit, uint64_t Input,
                                           uint64_t Output);
 
+/** Sets how long the unit waited for a thread, which is no part of its cost.
+ * BAD_ORDER once the unit is finished. */
+phasetime_status phasetime_unit_set_queue_wait(phasetime_unit *Unit,
+                                               uint64_t Ns);
+
+/** Names the source file that the unit came from. BAD_ORDER once the unit is
+ * finished. */
+phasetime_status phasetime_unit_set_file(phasetime_unit *Unit,
+                                         const char *Path);
+
 /** Counts the unit in the profile. BAD_ORDER the second time. */
 phasetime_status phasetime_unit_finish(phasetime_unit *Unit, int Outcome);
 
-/** Sets \p Ns to the time that the unit's scopes have taken. If one of them was
- * not timed, as with timing off, it is at least the wall time from there until
- * the unit was finished. */
+/** Also says why it ended so. Reports sum counts and wasted time by the
+ * optional \p Reason, so give one of a few, such as "too large". */
+phasetime_status phasetime_unit_finish_with_reason(phasetime_unit *Unit,
+                                                   int Outcome,
+                                                   const char *Reason);
+
+/** Sets \p Ns to the time that the unit's scopes have taken. With timing off it
+ * is the time for which any of them was open; one that longjmp skipped stays
+ * open until the unit is finished. Up to 1,024 scopes of all units are timed so
+ * at once. */
 phasetime_status phasetime_unit_cost(const phasetime_unit *Unit, uint64_t *Ns);
 
 /** Finishes the unit as abandoned, unless it was finished. */
@@ -238,7 +255,7 @@ phasetime_status phasetime_fiber_park(phasetime_fiber *Fiber);
 /** Drops the scopes that are still parked, and counts them as skipped. */
 void phasetime_fiber_destroy(phasetime_fiber *Fiber);
 
-/*===- Counters -----------------------------------------------------------===*/
+/*===- Counters, gauges and subjects --------------------------------------===*/
 
 /** A named count. Those with one name and group add up. */
 typedef struct phasetime_counter phasetime_counter;
@@ -253,6 +270,38 @@ phasetime_status phasetime_counter_add(const phasetime_counter *Counter,
 
 /** The count stays in the profile. */
 void phasetime_counter_destroy(phasetime_counter *Counter);
+
+/** A named level that rises and falls, such as the bytes in a code cache. Those
+ * with one name and group are one gauge. */
+typedef struct phasetime_gauge phasetime_gauge;
+
+/** \p Group and \p Description are optional. */
+phasetime_gauge *phasetime_gauge_create(const char *Name, const char *Group,
+                                        const char *Description);
+
+/** Sets the level, while recording. */
+phasetime_status phasetime_gauge_set(const phasetime_gauge *Gauge,
+                                     uint64_t Value);
+
+/** The last and the highest level stay in the profile. */
+void phasetime_gauge_destroy(phasetime_gauge *Gauge);
+
+/** Work on one subject, such as a script or a query. It points to nothing, and
+ * belongs to the thread that began it. */
+typedef uint64_t phasetime_subject;
+
+/** Begins to charge the calling thread's time to a subject. \p Kind is one of a
+ * few words. Returns 0 with timing off, or if either string is NULL. */
+phasetime_subject phasetime_subject_begin(const char *Kind, const char *Name);
+
+/** Ends it, and any left open inside it. Ignores 0, and one that has ended. */
+void phasetime_subject_end(phasetime_subject Subject);
+
+/** Adds \p Count activations that the host has timed itself to a subject. With
+ * no \p Name, they go to the row for all subjects that are not listed. */
+phasetime_status phasetime_subject_add(const char *Kind, const char *Name,
+                                       uint64_t Count, uint64_t SelfNs,
+                                       uint64_t InclusiveNs);
 
 /*===- Timers and meters, which need no recording -------------------------===*/
 

@@ -46,6 +46,9 @@ struct Settings {
   /// gets one file a process; "-" for standard output; or, if empty, standard
   /// error or LLVM's -info-output-file.
   std::string Output;
+  /// If not empty, a background thread writes a line of JSON here for each
+  /// finished unit. It names a file or a directory, or is "-", as Output does.
+  std::string UnitLog;
   /// If not zero, a background thread also reports this often.
   std::chrono::nanoseconds Interval{0};
   /// If set, it gets each profile and no report is written. Calls never

@@ -2,6 +2,8 @@ phasetime_add_library(C
   Meters.cpp
   Recording.cpp
   Scopes.cpp
+  Stopwatches.cpp
+  Values.cpp
   Work.cpp
   USES PhaseTime::Driver)
 

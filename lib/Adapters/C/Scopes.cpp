@@ -1,6 +1,6 @@
-//===- Scopes.cpp - Phases, scopes and counters, for C --------------------===//
+//===- Scopes.cpp - Phases and scopes, for C ------------------------------===//
 
-#include "Adapters/C/Convert.h"
+#include "Adapters/C/Stopwatches.h"
 #include "Record/Hooks.h"
 #include "phasetime/Record/Control.h"
 
@@ -49,26 +49,44 @@ phasetime_scope(phasetime_enter)(const phasetime_phase *Phase) {
                                       : detail::UntimedToken);
 }
 
-phasetime_status(phasetime_leave)(phasetime_scope Scope) {
+static Token tokenOf(phasetime_scope Scope) {
+  std::atomic<Token> *Held = findHeldToken(Scope);
+  return Held ? Held->load() : unwrapToken(Scope);
+}
+
+/// Ends a scope that is not simply a token of the recorder's.
+PHASETIME_NOINLINE static phasetime_status leaveSlowly(phasetime_scope Scope) {
   if (!Scope)
     return PHASETIME_BAD_ARGUMENT;
+  Token T = tokenOf(Scope);
+  bool IsInOrder = T == detail::InactiveToken || detail::leave(T);
+  releaseStopwatch(Scope);
+  return inOrder(IsInOrder);
+}
+
+phasetime_status(phasetime_leave)(phasetime_scope Scope) {
+  if (Scope % 2 == 0)
+    return leaveSlowly(Scope);
   Token T = unwrapToken(Scope);
-  if (isTimed(T) || (T == detail::UntimedToken && detail::probesOn()))
-    return inOrder(detail::leave(T));
-  return PHASETIME_OK;
+  return inOrder((!T && !detail::probesOn()) || detail::leave(T));
 }
 
 phasetime_scope phasetime_switch(phasetime_scope Scope,
                                  const phasetime_phase *Next) {
   if (!Scope || !Next)
     return 0;
+  if (std::atomic<Token> *Held =
+          mayHoldStopwatch(Scope) ? findHeldToken(Scope) : nullptr) {
+    *Held = detail::switchTo(*Held, unwrap(Next));
+    return Scope;
+  }
   return wrapToken(detail::switchTo(unwrapToken(Scope), unwrap(Next)));
 }
 
 static phasetime_status suspendFromC(phasetime_scope Scope, bool Suspended) {
   if (!Scope)
     return PHASETIME_BAD_ARGUMENT;
-  Token T = unwrapToken(Scope);
+  Token T = tokenOf(Scope);
   return inOrder(!isTimed(T) || detail::setSuspended(T, Suspended));
 }
 
@@ -83,8 +101,8 @@ phasetime_status phasetime_resume(phasetime_scope Scope) {
 phasetime_status phasetime_set_detail(phasetime_scope Scope, const char *Text) {
   if (!Scope || !Text)
     return PHASETIME_BAD_ARGUMENT;
-  if (isTimed(unwrapToken(Scope)) && detail::wantsDetail())
-    detail::setDetail(unwrapToken(Scope), Text);
+  if (Token T = tokenOf(Scope); isTimed(T) && detail::wantsDetail())
+    detail::setDetail(T, Text);
   return PHASETIME_OK;
 }
 
@@ -97,29 +115,3 @@ phasetime_status phasetime_unwind(phasetime_mark Mark) {
     return PHASETIME_BAD_ARGUMENT;
   return inOrder(detail::unwind(unwrapToken(Mark)));
 }
-
-struct phasetime_counter {
-  const Phase &Label;
-  std::string Description;
-};
-
-phasetime_counter *phasetime_counter_create(const char *Name, const char *Group,
-                                            const char *Description) {
-  if (!Name)
-    return nullptr;
-  return orNull([&] {
-    return new phasetime_counter{Phase::get(Name, orEmpty(Group)),
-                                 orEmpty(Description)};
-  });
-}
-
-phasetime_status phasetime_counter_add(const phasetime_counter *Counter,
-                                       uint64_t Amount) {
-  if (!Counter)
-    return PHASETIME_BAD_ARGUMENT;
-  if (detail::probesOn())
-    detail::addToCounter(Counter->Label, Counter->Description.c_str(), Amount);
-  return PHASETIME_OK;
-}
-
-void phasetime_counter_destroy(phasetime_counter *Counter) { delete Counter; }

@@ -1,33 +1,18 @@
-//===- Work.cpp - Units, handoffs and fibers, for C -----------------------===//
+//===- Work.cpp - Units, handoffs, spans and fibers, for C ----------------===//
 
-#include "Adapters/C/Convert.h"
+#include "Adapters/C/Stopwatches.h"
 #include "phasetime/Record/Fiber.h"
 #include "phasetime/Record/Handoff.h"
 #include "phasetime/Record/Span.h"
 #include "phasetime/Record/Unit.h"
 
-#include <algorithm>
-
 using namespace phasetime;
 using namespace phasetime::capi;
-using SteadyClock = std::chrono::steady_clock;
 
 struct phasetime_unit : Unit {
   using Unit::Unit;
-
-  /// A C scope has no room for the stopwatch that an untimed Scope keeps, so
-  /// the unit notes when the first such scope began, and when it was finished.
-  using Moment = std::atomic<SteadyClock::time_point>;
-  static constexpr SteadyClock::time_point Never{};
-  Moment FirstUntimed{Never}, Finished{Never};
-
-  /// Sets \p When to now, and returns true, unless it is already set.
-  static bool note(Moment &When) {
-    SteadyClock::time_point Unset = Never;
-    return When.compare_exchange_strong(Unset, SteadyClock::now());
-  }
+  std::atomic<bool> IsFinished{false};
 };
-
 struct phasetime_handoff : Handoff {};
 struct phasetime_fiber : Fiber {};
 struct phasetime_span : Span {
@@ -42,17 +27,39 @@ phasetime_unit *phasetime_unit_create(const char *Name, const char *Kind) {
   });
 }
 
-phasetime_status phasetime_unit_set_sizes(phasetime_unit *Unit, uint64_t Input,
-                                          uint64_t Output) {
+template <typename Fn>
+static phasetime_status ifUnfinished(const phasetime_unit *Unit, Fn Change) {
   if (!Unit)
     return PHASETIME_BAD_ARGUMENT;
-  if (Unit->Finished.load() != phasetime_unit::Never)
+  if (Unit->IsFinished)
     return PHASETIME_BAD_ORDER;
-  if (Input != PHASETIME_ABSENT)
-    Unit->setInputSize(Input);
-  if (Output != PHASETIME_ABSENT)
-    Unit->setOutputSize(Output);
+  Change();
   return PHASETIME_OK;
+}
+
+phasetime_status phasetime_unit_set_sizes(phasetime_unit *Unit, uint64_t Input,
+                                          uint64_t Output) {
+  return ifUnfinished(Unit, [&] {
+    if (Input != PHASETIME_ABSENT)
+      Unit->setInputSize(Input);
+    if (Output != PHASETIME_ABSENT)
+      Unit->setOutputSize(Output);
+  });
+}
+
+phasetime_status phasetime_unit_set_queue_wait(phasetime_unit *Unit,
+                                               uint64_t Ns) {
+  if (Ns > uint64_t(std::chrono::nanoseconds::max().count()))
+    return PHASETIME_BAD_ARGUMENT;
+  return ifUnfinished(
+      Unit, [&] { Unit->setQueueWait(std::chrono::nanoseconds(Ns)); });
+}
+
+phasetime_status phasetime_unit_set_file(phasetime_unit *Unit,
+                                         const char *Path) {
+  if (!Path)
+    return PHASETIME_BAD_ARGUMENT;
+  return ifUnfinished(Unit, [&] { Unit->setFile(Path); });
 }
 
 static_assert(PHASETIME_SUCCEEDED == int(Outcome::Succeeded) &&
@@ -60,24 +67,24 @@ static_assert(PHASETIME_SUCCEEDED == int(Outcome::Succeeded) &&
               PHASETIME_ABANDONED == int(Outcome::Abandoned));
 
 phasetime_status phasetime_unit_finish(phasetime_unit *Unit, int Outcome) {
+  return phasetime_unit_finish_with_reason(Unit, Outcome, nullptr);
+}
+
+phasetime_status phasetime_unit_finish_with_reason(phasetime_unit *Unit,
+                                                   int Outcome,
+                                                   const char *Reason) {
   if (!Unit || Outcome < PHASETIME_SUCCEEDED || Outcome > PHASETIME_ABANDONED)
     return PHASETIME_BAD_ARGUMENT;
-  if (!phasetime_unit::note(Unit->Finished))
+  if (Unit->IsFinished.exchange(true))
     return PHASETIME_BAD_ORDER;
-  Unit->finish(phasetime::Outcome(Outcome));
+  Unit->finish(phasetime::Outcome(Outcome), orEmpty(Reason));
   return PHASETIME_OK;
 }
 
 phasetime_status phasetime_unit_cost(const phasetime_unit *Unit, uint64_t *Ns) {
   if (!Unit)
     return PHASETIME_BAD_ARGUMENT;
-  std::chrono::nanoseconds Cost = Unit->cost();
-  SteadyClock::time_point From = Unit->FirstUntimed, To = Unit->Finished;
-  if (To == phasetime_unit::Never)
-    To = SteadyClock::now();
-  if (From != phasetime_unit::Never)
-    Cost = std::max<std::chrono::nanoseconds>(Cost, To - From);
-  give(Ns, Cost.count());
+  give(Ns, Unit->cost().count());
   return PHASETIME_OK;
 }
 
@@ -97,9 +104,7 @@ phasetime_scope phasetime_enter_for(const phasetime_phase *Phase,
   detail::Token T = detail::probesOn()
                         ? detail::enter(unwrap(Phase), From, Unit)
                         : detail::UntimedToken;
-  if (Unit && !isTimed(T))
-    phasetime_unit::note(Unit->FirstUntimed);
-  return wrapToken(T);
+  return Unit && !isTimed(T) ? holdStopwatch(T, *Unit) : wrapToken(T);
 }
 
 phasetime_span *phasetime_span_begin(const phasetime_phase *Phase,

@@ -60,7 +60,7 @@ private:
 
 } // namespace
 
-std::error_code detail::writeToDescriptor(int FD, std::string_view Contents) {
+std::error_code detail::writeAndConsume(int FD, std::string_view &Contents) {
   NoCancellation Whole;
   WriteSignalGuard Guard;
   while (!Contents.empty()) {

@@ -58,7 +58,7 @@ void detail::makeDirectory(const std::string &Path) {
   CreateDirectoryA(Path.c_str(), nullptr);
 }
 
-std::error_code detail::writeToDescriptor(int FD, std::string_view Contents) {
+std::error_code detail::writeAndConsume(int FD, std::string_view &Contents) {
   while (!Contents.empty()) {
     DWORD Size = DWORD(std::min<size_t>(Contents.size(), 1 << 20));
     if (!WriteFile(handleOf(FD), Contents.data(), Size, &Size, nullptr))

@@ -43,8 +43,6 @@ public:
   /// empty one like it, and returns that. The old one's lock may be held for
   /// good, so it must not be used.
   static std::shared_ptr<Session> afterForkInChild();
-  static void beforeFork() {}
-  static void afterForkInParent() {}
 
   /// Adds a recorder for the calling thread. Unless \p IsNewThread, the thread
   /// has had one before, and is not counted again.

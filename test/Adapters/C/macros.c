@@ -3,9 +3,10 @@
 // RUN: %{compile}
 // RUN: %t a --time-phases -time-phases-clock step b -time-phases-output=- -- -time-phases-x \
 // RUN:   | FileCheck %s --implicit-check-not=Misuse
+// Four scopes make eight events, with seven steps between them.
 // CHECK:      arguments: a b -- -time-phases-x{{$}}
-// CHECK:      0.0050 ( 83.3%) 0.0060 (100.0%) 3 2 load
-// CHECK-NEXT: 0.0010 ( 16.7%) 0.0010 ( 16.7%) 1 0 verify
+// CHECK:      0.0060 ( 85.7%) 0.0070 (100.0%) 3 2 load
+// CHECK-NEXT: 0.0010 ( 14.3%) 0.0010 ( 14.3%) 1 0 verify
 
 // RUN: %t -time-phases -time-phases-clock=step -time-phases-groups=checks 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=GROUP --implicit-check-not=load

@@ -8,6 +8,10 @@ static void passNulls(void) {
   EXPECT(!phasetime_get_phase(NULL, "group"));
   EXPECT(!phasetime_unit_create(NULL, "kind"));
   EXPECT(!phasetime_counter_create(NULL, "group", "text"));
+  EXPECT(!phasetime_gauge_create(NULL, "group", "text"));
+  EXPECT(!phasetime_subject_begin(NULL, "name"));
+  EXPECT(!phasetime_subject_begin("kind", NULL));
+  EXPECT(!phasetime_span_begin(NULL, NULL));
   EXPECT(!phasetime_timer_title(NULL));
   EXPECT(!phasetime_enter(NULL));
   EXPECT(!phasetime_enter_for(NULL, NULL, NULL));
@@ -27,6 +31,11 @@ static void passNulls(void) {
   BAD_ARGUMENT(phasetime_unwind(0));
   BAD_ARGUMENT(phasetime_unit_set_sizes(NULL, 1, 2));
   BAD_ARGUMENT(phasetime_unit_finish(NULL, PHASETIME_FAILED));
+  BAD_ARGUMENT(phasetime_unit_finish_with_reason(NULL, PHASETIME_FAILED, "a"));
+  BAD_ARGUMENT(phasetime_unit_set_queue_wait(NULL, 1));
+  BAD_ARGUMENT(phasetime_unit_set_file(NULL, "a.js"));
+  BAD_ARGUMENT(phasetime_gauge_set(NULL, 1));
+  BAD_ARGUMENT(phasetime_subject_add(NULL, "name", 1, 1, 1));
   BAD_ARGUMENT(phasetime_unit_cost(NULL, NULL));
   BAD_ARGUMENT(phasetime_fiber_resume(NULL));
   BAD_ARGUMENT(phasetime_fiber_park(NULL));
@@ -46,6 +55,9 @@ static void passNulls(void) {
   phasetime_handoff_destroy(NULL);
   phasetime_fiber_destroy(NULL);
   phasetime_counter_destroy(NULL);
+  phasetime_gauge_destroy(NULL);
+  phasetime_span_end(NULL);
+  phasetime_subject_end(0);
   phasetime_timer_destroy(NULL);
   phasetime_meter_destroy(NULL);
 }

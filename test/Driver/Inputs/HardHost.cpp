@@ -241,6 +241,38 @@ static bool stopCallback(const Settings &Given) {
   return NumCalls == 2;
 }
 
+/// A signal arrives while the recorder is allocating, and its handler exits.
+static bool exitFromSignal(const Settings &Chosen) {
+  Recording Active(Chosen);
+  compile("f");
+  std::signal(SIGUSR1, [](int) { std::exit(7); });
+  OnAllocation = [] {
+    OnAllocation = nullptr;
+    std::raise(SIGUSR1);
+  };
+  compile("g");
+  return false;
+}
+
+/// Four threads finish as many units as the environment says.
+static bool manyUnits(const Settings &Chosen) {
+  const char *Text = std::getenv("UNITS");
+  long Count = Text ? std::atol(Text) : 0;
+  Recording Active(Chosen);
+  std::thread Workers[4];
+  for (long First = 0; First != 4; ++First)
+    Workers[First] = std::thread([=] {
+      for (long I = First; I < Count; I += 4) {
+        Unit Function("f" + std::to_string(I));
+        Scope(Work, Function).end();
+        Function.finish();
+      }
+    });
+  for (std::thread &Worker : Workers)
+    Worker.join();
+  return true;
+}
+
 int main(int Argc, char **Argv) {
   const std::map<std::string, bool (*)(const Settings &)> Scenarios = {
       {"cancel", cancel},
@@ -248,6 +280,8 @@ int main(int Argc, char **Argv) {
       {"exhaust-memory", exhaustMemory},
       {"full-pipe", fullPipe},
       {"small-stack", smallStack},
+      {"exit-from-signal", exitFromSignal},
+      {"many-units", manyUnits},
       {"thrice", recordThrice},
       {"stop-reporter", stopReporter},
       {"stop-callback", stopCallback},

@@ -3,7 +3,8 @@
 # that they report as the full build does.
 #
 # Usage: CC=... CXX=... [LDFLAGS=...] [RUN=EMULATOR] check-platform.sh FILES_DIR
-set -euxo pipefail
+set -euo pipefail
+trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 
 inputs=$(dirname "$0")
 cp "$1"/phasetime.{h,hpp,cpp} "$inputs"/{vm.c,Threads.cpp} .

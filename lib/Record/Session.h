@@ -1,1 +1,0 @@
-#include "Record/Session/Session.h"
