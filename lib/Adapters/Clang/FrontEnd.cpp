@@ -11,6 +11,7 @@
 #include "Adapters/Clang/SubjectTally.h"
 #include "Adapters/Clang/TemplateNames.h"
 #include "Profile/Fields.h"
+#include "Profile/Includes.h"
 #include "phasetime/Record/Scope.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -26,6 +27,8 @@
 #include "llvm/Passes/PassPlugin.h"
 #endif
 
+#include <set>
+
 using namespace clang;
 using phasetime::Phase;
 using namespace phasetime::detail;
@@ -40,6 +43,7 @@ static constexpr Phase BackEnd("back end", "backend");
 
 /// How many subjects of each kind get a name. That of an instance costs most.
 static constexpr size_t NamedHeaders = phasetime::Profile::MaxSubjects;
+static constexpr size_t NamedIncludes = 100;
 static constexpr size_t NamedTemplates = 500;
 static constexpr size_t NamedInstances = 100;
 
@@ -48,23 +52,28 @@ namespace {
 /// The scopes and subjects of the compile of one source file.
 class CompileTimer {
 public:
-  explicit CompileTimer(const Phase &Consume) : Consume(Consume) {
+  CompileTimer(const Phase &Consume, StringRef Source)
+      : Consume(Consume), Source(Source) {
     Open.emplace_back(Parse);
   }
   ~CompileTimer() { endAll(); }
 
   void enterHeader(FileID Id, const FileEntry &File) {
     Open.emplace_back(ParseHeader);
-    OpenHeaders.push_back(Id);
+    Include Edge(OpenHeaders.empty() ? nullptr : OpenHeaders.back().second,
+                 &File);
+    OpenHeaders.emplace_back(Id, &File);
     Headers.enter(llvm::hash_value(&File), &File);
+    Includes.enter(llvm::hash_value(Edge), &*SeenIncludes.insert(Edge).first);
   }
   /// Does nothing unless \p Id is the innermost header.
   void leaveHeader(FileID Id) {
-    if (OpenHeaders.empty() || OpenHeaders.back() != Id)
+    if (OpenHeaders.empty() || OpenHeaders.back().first != Id)
       return;
     OpenHeaders.pop_back();
     Open.pop_back();
     Headers.leave();
+    Includes.leave();
   }
 
   void enterInstance(const NamedDecl &D) {
@@ -93,11 +102,19 @@ public:
   }
 
 private:
+  /// The header that includes, or null for the source file, and the included.
+  using Include = std::pair<const FileEntry *, const FileEntry *>;
+
+  void publishHeaders();
+
   const Phase &Consume;
+  const std::string Source;
   SmallVector<phasetime::Scope, 32> Open;
-  SmallVector<FileID, 16> OpenHeaders;
+  SmallVector<std::pair<FileID, const FileEntry *>, 16> OpenHeaders;
   bool InLastConsumer = false;
   SubjectTally Headers;
+  std::set<Include> SeenIncludes;
+  SubjectTally Includes;
   SubjectTally Templates;
   SlowestSubjects Instances{NamedInstances};
 };
@@ -110,15 +127,26 @@ static FrontEndHooks Plugin;
 /// The timer of the compile that this thread is doing, until that ends.
 static thread_local std::weak_ptr<CompileTimer> Current;
 
-void CompileTimer::endParsing() {
-  while (!OpenHeaders.empty())
-    leaveHeader(OpenHeaders.back());
-
+void CompileTimer::publishHeaders() {
+  auto PathOf = [](const void *File) {
+    return static_cast<const FileEntry *>(File)->tryGetRealPathName().str();
+  };
   SlowestSubjects SlowHeaders(NamedHeaders);
   Headers.moveTo(SlowHeaders);
-  SlowHeaders.publish(HeaderKind, [](const void *File) {
-    return static_cast<const FileEntry *>(File)->tryGetRealPathName().str();
+  SlowHeaders.publish(HeaderKind, PathOf);
+  SlowestSubjects SlowIncludes(NamedIncludes);
+  Includes.moveTo(SlowIncludes);
+  SlowIncludes.publish(IncludeKind, [&](const void *Edge) {
+    auto [From, To] = *static_cast<const Include *>(Edge);
+    return (From ? PathOf(From) : Source) + IncludeArrow + PathOf(To);
   });
+}
+
+void CompileTimer::endParsing() {
+  while (!OpenHeaders.empty())
+    leaveHeader(OpenHeaders.back().first);
+
+  publishHeaders();
   SlowestSubjects SlowTemplates(NamedTemplates);
   Templates.moveTo(SlowTemplates);
   SlowTemplates.publish(TemplateKind, [](const void *D) {
@@ -293,10 +321,11 @@ template <PluginASTAction::ActionType Place> struct Action : PluginASTAction {
 
 struct ActionBefore final : Action<PluginASTAction::AddBeforeMainAction> {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef) override {
+                                                 StringRef Source) override {
     auto Timer = std::make_shared<CompileTimer>(
         generatesIR(Compiler.getFrontendOpts().ProgramAction) ? GenerateIR
-                                                              : OtherAction);
+                                                              : OtherAction,
+        Source);
     Current = Timer;
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderWatcher>(Timer, Compiler.getSourceManager()));

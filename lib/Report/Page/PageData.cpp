@@ -2,6 +2,7 @@
 
 #include "Report/Page/PageData.h"
 #include "Profile/Fields.h"
+#include "Profile/Includes.h"
 #include "Report/Page/PageTables.h"
 #include "Report/Rows.h"
 #include "Report/Stacks.h"
@@ -151,6 +152,11 @@ void DataWriter::causes() {
     item(S.Name, S.InclusiveNs.value_or(S.SelfNs.value_or(0)),
          IsOfThisFile ? P.SourceFile : S.File);
     J.key("kind").string(S.Kind);
+    auto [Includer, Header] = llvm::StringRef(S.Name).split(IncludeArrow);
+    if (S.Kind == IncludeKind && !Header.empty()) {
+      J.key("includer").number(Names(Includer));
+      J.key("header").number(Names(Header));
+    }
   });
   J.key("files").objects(P.SlowestInputs, [&](const InputRecord &Input) {
     item(Input.SourceFile.empty() ? Input.Name : Input.SourceFile,

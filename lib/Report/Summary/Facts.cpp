@@ -7,11 +7,26 @@
 #include "Report/Summary/Shorten.h"
 #include "Report/Tables/Sections.h"
 
+#include <utility>
+
 using namespace phasetime;
 using namespace phasetime::detail;
 
 static std::string percentText(uint64_t Part, uint64_t Whole) {
   return std::string(NumberText(percentOf(Part, Whole), 1)) + '%';
+}
+
+/// Each kind of step in a build, and what to call one.
+static constexpr std::pair<const char *, const char *> StepKinds[] = {
+    {build::CompileStepKind, "compile"},
+    {build::LinkStepKind, "link"},
+    {build::OtherStepKind, "other"}};
+
+static uint64_t timeInSteps(const Profile &P) {
+  uint64_t Ns = 0;
+  for (const auto &Step : StepKinds)
+    Ns = saturatingAdd(Ns, subjectTotals(P, Step.first).SelfNs.value_or(0));
+  return Ns;
 }
 
 static std::string totalFact(const Profile &P) {
@@ -20,31 +35,58 @@ static std::string totalFact(const Profile &P) {
                          : "Total: " + formatDuration(P.TotalNs) + " in phases";
   if (P.NumInputs > 1)
     Text += " of " + plural(P.NumInputs, "profile");
-  if (P.ProcessCpuNs) {
-    // Phases count the time that a thread waits, for a processor or otherwise.
-    bool IsPart = P.TotalNs && P.TotalNs <= *P.ProcessCpuNs;
-    Text +=
-        IsPart ? ", " + percentText(P.TotalNs, *P.ProcessCpuNs) + " of " : "; ";
-    Text += formatDuration(*P.ProcessCpuNs) + " CPU time";
-  }
+
+  // Phases are timed by the wall clock, so on a busy machine they outgrow the
+  // CPU time. They are given as a share of the first whole that can hold them.
+  bool HasShare = false;
+  auto ShareOf = [&](uint64_t WholeNs) -> std::string {
+    if (!P.TotalNs || P.TotalNs > WholeNs || std::exchange(HasShare, true))
+      return "";
+    return ", " + percentText(P.TotalNs, WholeNs) + " of ";
+  };
+  auto Add = [&](const std::string &Share, uint64_t Ns, const char *What) {
+    Text += (Share.empty() ? "; " : Share) + formatDuration(Ns) + What;
+  };
+  if (std::string Share = ShareOf(timeInSteps(P)); !Share.empty())
+    Text += Share + "the build's steps";
+  if (P.ProcessCpuNs)
+    Add(ShareOf(*P.ProcessCpuNs), *P.ProcessCpuNs, " CPU time");
   if (P.ElapsedNs)
-    Text += "; " + formatDuration(*P.ElapsedNs) + " wall clock";
+    Add(P.NumInputs > 1 ? "" : ShareOf(*P.ElapsedNs), *P.ElapsedNs,
+        " wall clock");
   if (P.PeakMemoryBytes)
     Text += "; " + formatBytes(*P.PeakMemoryBytes) + " peak";
   return Text + '.';
 }
 
-/// Returns the stage that the phases of \p Group belong to.
-static std::string_view stageOfGroup(std::string_view Group) {
-  // Those of the adapters for clang and LLVM.
-  constexpr std::pair<std::string_view, std::string_view> Stages[] = {
-      {"", "(no group)"},       {"frontend", "front end"},
-      {"pass", "optimiser"},    {"analysis", "optimiser"},
-      {"backend", "optimiser"}, {"codegen", "code generator"}};
-  for (const auto &[Known, Stage] : Stages)
-    if (Group == Known)
-      return Stage;
-  return Group;
+static std::string waitingFact(const Profile &P) {
+  uint64_t CpuNs = P.ProcessCpuNs.value_or(0);
+  if (!CpuNs || saturatingSub(P.TotalNs, CpuNs) <= CpuNs / 4)
+    return "";
+  return "Waiting: at least " + percentText(P.TotalNs - CpuNs, P.TotalNs) +
+         " of the total was spent waiting, for a free processor or otherwise.";
+}
+
+/// Returns the stage that \p Phase belongs to.
+static std::string_view stageOf(const PhaseTotals &Phase) {
+  // Those of the adapters for clang, LLVM and ORC.
+  constexpr struct {
+    std::string_view Group, Phase, Stage;
+  } Rules[] = {{"", "", "(no group)"},
+               {"frontend", "", "front end"},
+               {"pass", "", "optimiser"},
+               {"analysis", "", "optimiser"},
+               {"backend", "", "optimiser"},
+               {"codegen", "", "code generator"},
+               {"jit", "execute", "the program"},
+               {"jit", "optimize", "optimiser"},
+               {"jit", "codegen", "code generator"},
+               {"jit", "codegen function", "code generator"}};
+  for (const auto &Rule : Rules)
+    if (Phase.Group == Rule.Group &&
+        (Rule.Phase.empty() || Phase.Name == Rule.Phase))
+      return Rule.Stage;
+  return Phase.Group;
 }
 
 /// Splits the total by group or, failing that, by GCC's stages or at the first
@@ -56,7 +98,7 @@ static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
       Stages[Name] = saturatingAdd(Stages[Name], *Ns);
   };
   for (const PhaseTotals &Phase : P.Phases)
-    Add(stageOfGroup(Phase.Group), Phase.SelfNs);
+    Add(stageOf(Phase), Phase.SelfNs);
   if (Stages.size() > 1)
     return Stages;
 
@@ -103,22 +145,17 @@ static std::string stagesFact(const Profile &P) {
 
 static std::string buildFact(const Profile &P) {
   std::vector<std::string> Parts;
-  uint64_t StepsNs = 0;
-  for (auto [Kind, Noun] : {std::pair(build::CompileStepKind, "compile"),
-                            {build::LinkStepKind, "link"},
-                            {build::OtherStepKind, "other"}}) {
+  for (auto [Kind, Noun] : StepKinds) {
     Figures Sum = subjectTotals(P, Kind);
-    if (!Sum.Count || !Sum.SelfNs)
-      continue;
-    StepsNs = saturatingAdd(StepsNs, *Sum.SelfNs);
-    Parts.push_back(plural(*Sum.Count, Noun) + " in " +
-                    formatDuration(*Sum.SelfNs));
+    if (Sum.Count && Sum.SelfNs)
+      Parts.push_back(plural(*Sum.Count, Noun) + " in " +
+                      formatDuration(*Sum.SelfNs));
   }
   uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
   if (!BusyNs || Parts.empty())
     return "";
   return "Build: " +
-         std::string(NumberText(double(StepsNs) / double(BusyNs), 1)) +
+         std::string(NumberText(double(timeInSteps(P)) / double(BusyNs), 1)) +
          " steps at a time; " + joined(Parts, ", ") + '.';
 }
 
@@ -174,7 +211,7 @@ static bool qualifiesSummary(std::string_view Note, const Profile &P) {
 std::vector<std::string> detail::stateFacts(const Profile &P,
                                             const ReportOptions &Options) {
   std::vector<std::string> Facts = {totalFact(P), stagesFact(P), buildFact(P),
-                                    unseenFact(P)};
+                                    unseenFact(P), waitingFact(P)};
   eraseIf(Facts, [](const std::string &Fact) { return Fact.empty(); });
   std::string Unused;
   NoteCollector Collector(Unused);

@@ -2,6 +2,7 @@
 
 #include "Report/Summary/Findings.h"
 #include "Profile/Fields.h"
+#include "Profile/Includes.h"
 #include "Report/Rows.h"
 #include "Report/Summary/Build.h"
 #include "Report/Text.h"
@@ -106,7 +107,7 @@ void Finder::units() {
 
 static bool isHostsKind(std::string_view Kind) {
   for (const char *Known :
-       {HeaderKind, TemplateKind, InstantiationKind, FunctionKind,
+       {HeaderKind, IncludeKind, TemplateKind, InstantiationKind, FunctionKind,
         build::CompileStepKind, build::LinkStepKind, build::OtherStepKind,
         build::DelayKind})
     if (Kind == Known)

@@ -12,9 +12,10 @@ namespace phasetime::detail {
 /// wider than as many columns. A C++ name first loses its return type, and then
 /// the namespaces and the contents of its argument lists, innermost first, and
 /// a path its leading folders. Names that would then read the same keep the
-/// place where they differ. The names must be results of terminalSafe(), and \p
-/// Width at least
-/// 24. The time is quadratic in the number of names.
+/// place where they differ.
+///
+/// The names must be results of terminalSafe(), and \p Width at least 24. The
+/// time is quadratic in the number of names.
 std::vector<std::string> shortenApart(const std::vector<std::string> &Names,
                                       size_t Width);
 

@@ -1,5 +1,6 @@
 //===- Summary.cpp - The findings on one screen ---------------------------===//
 
+#include "Profile/Fields.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
 #include "Report/Summary/Build.h"
@@ -189,6 +190,9 @@ static std::string optionsToDig(const std::vector<FindingList> &Lists,
       terminalSafe(Name) != Name || (!Row.Phase && Top->SubjectKind.empty()))
     return "";
   std::string Option = Row.Phase ? "--phase='" : "--subject='";
+  // A function goes through hundreds of passes.
+  if (Top->SubjectKind == FunctionKind)
+    Option.insert(0, "--fold=2 ");
   if (Option.size() + Name.size() < Room)
     return Option + Name + '\'';
   // A wildcard stands for the folders of a path.

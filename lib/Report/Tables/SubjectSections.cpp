@@ -1,6 +1,7 @@
 //===- SubjectSections.cpp - The tables of what the time was spent on -----===//
 
 #include "Profile/Fields.h"
+#include "Profile/Includes.h"
 #include "Report/Tables/Sections.h"
 
 using namespace phasetime;
@@ -15,6 +16,7 @@ struct KnownKind {
 /// In the order of their tables, which come before those of a host's own kinds.
 static constexpr KnownKind KnownKinds[] = {
     {HeaderKind, "Slowest headers", "Header"},
+    {IncludeKind, "Slowest includes", "Includer -> Header"},
     {TemplateKind, "Slowest templates", "Template"},
     {InstantiationKind, "Slowest instantiations", "Instantiation"},
     {FunctionKind, "Slowest functions", "Function"},

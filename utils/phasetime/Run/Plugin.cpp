@@ -48,9 +48,11 @@ Error tool::loadPluginInClang(StringRef Path, const Workspace &Space,
   }
 
   // A leading '#' keeps clang from printing the edits, and '^' prepends.
+  // Only clang-cl has the warning, which would fail its builds under /WX.
   constexpr const char *Variable = "CCC_OVERRIDE_OPTIONS";
   const char *UserEdits = std::getenv(Variable);
   std::string Edits = UserEdits && *UserEdits ? UserEdits : "#";
-  Child.Environment[Variable] = Edits + " ^-fplugin=" + Plugin;
+  Child.Environment[Variable] =
+      Edits + " ^-Wno-unknown-argument ^-fplugin=" + Plugin;
   return Error::success();
 }

@@ -73,6 +73,19 @@ function ofTemplate(report, name) {
   ];
 }
 
+function ofIncludes(report, name) {
+  const whole = report.subjects.find(s => s.name === name && s.kind === "header")?.ns ??
+      report.files.find(file => file.name === name)?.ns;
+  const rows = (near, far) => report.subjects.filter(subject => subject[near] === name)
+      .map(subject => ({name: subject[far], ns: subject.ns}));
+  const own = report.subjects.find(s => s.name === name && s.kind === "include");
+  return [
+    {title: "Included by", rows: rows("header", "includer"), whole},
+    {title: "It includes", rows: rows("includer", "header"), whole},
+    {title: "Its header", rows: own ? [{name: own.header, ns: own.ns}] : []},
+  ];
+}
+
 function ofFile(report, name) {
   // A build step is named after its output: "dir/a.cpp.o" for "a.cpp".
   const source = report.names[name].match(/(\/[^/]+\.\w+)\.o(bj)?$/)?.[1];
@@ -96,7 +109,7 @@ function ofFile(report, name) {
 /** Returns lists that each have a `title`, `rows` and perhaps their `whole`. */
 export function causesOf(report, tree, name) {
   return [...ofPhase(report, tree, name), ofGroup(report, name), ofUnit(report, name),
-          ...ofTemplate(report, name), ...ofFile(report, name)]
+          ...ofTemplate(report, name), ...ofIncludes(report, name), ...ofFile(report, name)]
       .filter(list => list.rows.length);
 }
 

@@ -103,6 +103,17 @@ const tests = {
     assert.equal(await reader.page.evaluate(() => getSelection().toString().trim()), name);
   },
 
+  async leadsFromHeaderToItsIncludes(reader) {
+    await reader.open("build");
+    await reader.click(".cards .link", ".../");
+    assert.deepEqual(await reader.causes("Included by"),
+                     ["3.00 s 60.0% src/parser.cpp", "2.00 s 40.0% src/main.cpp"]);
+    assert.deepEqual(await reader.causes("It includes"),
+                     ["2.00 s 40.0% /usr/include/c++/12/regex"]);
+    await reader.click("aside .link", "src/main.cpp");
+    assert.match((await reader.causes("It includes"))[0], /^2.00 s 66.7% .*rules.h$/);
+  },
+
   async leadsFromGroupToPhases(reader) {
     await reader.open("build");
     await reader.click("th .link", "frontend");
