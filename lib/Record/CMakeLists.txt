@@ -39,3 +39,6 @@ check_cxx_compiler_flag(-mtls-dialect=gnu2 PHASETIME_HAVE_TLS_DESCRIPTORS)
 if(PHASETIME_HAVE_TLS_DESCRIPTORS)
   target_compile_options(PhaseTimeRecord PRIVATE -mtls-dialect=gnu2)
 endif()
+# Otherwise GCC inlines no function that another file can call.
+target_compile_options(PhaseTimeRecord PRIVATE
+  $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)

@@ -26,15 +26,10 @@ PHASETIME_NOINLINE bool phasetime::detail::isInLibraryCall() {
   return ThisThread.CallDepth;
 }
 
-PHASETIME_NOINLINE LibraryCall::LibraryCall() : SavedErrno(errno) {
-  ThreadSlot &Slot = ThisThread;
+PHASETIME_NOINLINE LibraryCall::LibraryCall()
+    : Slot(ThisThread), Errno(errno), SavedErrno(Errno) {
   forgetAbandonedCall(Slot, PHASETIME_STACK_ADDRESS());
   beginCall(Slot, PHASETIME_STACK_ADDRESS());
-}
-
-LibraryCall::~LibraryCall() {
-  end();
-  errno = SavedErrno;
 }
 
 void LibraryCall::begin() {
@@ -42,9 +37,4 @@ void LibraryCall::begin() {
   beginCall(ThisThread, UINTPTR_MAX);
 }
 
-void LibraryCall::end() {
-  ThreadSlot &Slot = ThisThread;
-  if (Slot.CallDepth && --Slot.CallDepth)
-    return;
-  Slot.Current = Slot.Own;
-}
+void LibraryCall::end() { end(ThisThread); }

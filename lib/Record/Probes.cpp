@@ -1,8 +1,7 @@
 //===- Probes.cpp - What the inline probes call ---------------------------===//
 //
-// Each call tries a lane (see Thread/ShortPath.h), and otherwise makes the same
-// event in general. That is in a function of its own, so that the lane is
-// straight-line code with no stack frame.
+// Each call tries the plain lane (see Thread/ShortPath.h), and hands anything
+// else on by a tail call, so that it is straight-line code with no stack frame.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,17 +30,23 @@ PHASETIME_NOINLINE static Token enterInGeneral(const Phase &P) noexcept {
   return R ? R->enter(P) : unrecordedToken();
 }
 
+PHASETIME_NOINLINE static Token enterOnAnyLane(const Phase &P, Cursor *C,
+                                               uint32_t Current) noexcept {
+  Token T = 0;
+  if (C->SeenEpoch == Current && !(recorderAt(C).lane() & NoLane))
+    T = recorderAt(C).tryEnter(recorderAt(C).lane(), Names::peek(P));
+  return PHASETIME_LIKELY(T) ? T : enterInGeneral(P);
+}
+
 Token detail::enter(const Phase &P) noexcept {
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
   if (uint32_t Verdict = Names::verdictOn(P);
       PHASETIME_UNLIKELY(Verdict != Current))
     return Verdict == ~Current ? InactiveToken : enterInGeneral(P);
   Cursor *C = ThisThread.Current;
-  Token T = 0;
-  if (PHASETIME_LIKELY(C->CounterEpoch == Current))
-    T = recorderAt(C).tryEnter<Lane::Counter>(Names::peek(P));
-  else if (C->SampledEpoch == Current)
-    T = recorderAt(C).tryEnter<Lane::Sampled>(Names::peek(P));
+  if (PHASETIME_UNLIKELY(C->PlainEpoch != Current))
+    return enterOnAnyLane(P, C, Current);
+  Token T = recorderAt(C).tryEnter(PlainLane, Names::peek(P));
   return PHASETIME_LIKELY(T) ? T : enterInGeneral(P);
 }
 
@@ -63,18 +68,32 @@ PHASETIME_NOINLINE static bool leaveInGeneral(Token T) noexcept {
   return R && R->leave(T) ? IsInnermost : countUnmatched(T);
 }
 
+PHASETIME_NOINLINE static bool leaveOnAnyLane(Token T, Cursor *C,
+                                              Frame &F) noexcept {
+  Token Tag = F.Tag.get();
+  if (PHASETIME_UNLIKELY((Tag & ~Token(Frame::AllFlags)) != T ||
+                         Tag == Frame::BottomTag))
+    return leaveInGeneral(T);
+  ThreadRecorder &R = recorderAt(C);
+  if (Tag & Frame::NotOnALane ||
+      !R.tryLeave(Tag & (Frame::Sampled | Frame::ForUnit), F,
+                  Tag & Frame::Reentered))
+    return R.leaveInnermost();
+  return true;
+}
+
 // A frame's tag says which lane, if any, it ends on. ClosedCursor's names none.
 bool detail::leave(Token T) noexcept {
   Cursor *C = ThisThread.Current;
   Frame &F = *C->Top.get();
-  Token Flags = F.Tag.get() - T;
-  bool IsDone = false;
-  if (PHASETIME_LIKELY(Flags == Token(Lane::Counter)))
-    IsDone = recorderAt(C).tryLeave<Lane::Counter>(F, /*IsReentry=*/false);
-  else if (Flags == Token(Lane::Counter) + Frame::Reentered)
-    IsDone = recorderAt(C).tryLeave<Lane::Counter>(F, /*IsReentry=*/true);
-  else if ((Flags & ~Token(Frame::Reentered)) == Token(Lane::Sampled))
-    IsDone = recorderAt(C).tryLeave<Lane::Sampled>(F, Flags & Frame::Reentered);
+  Token Tag = F.Tag.get();
+  bool IsDone;
+  if (PHASETIME_LIKELY(Tag == T))
+    IsDone = recorderAt(C).tryLeave(PlainLane, F, /*IsReentry=*/false);
+  else if (Tag == (T | Frame::Reentered))
+    IsDone = recorderAt(C).tryLeave(PlainLane, F, /*IsReentry=*/true);
+  else
+    return leaveOnAnyLane(T, C, F);
   return PHASETIME_LIKELY(IsDone) || leaveInGeneral(T);
 }
 
@@ -90,13 +109,12 @@ PHASETIME_NOINLINE static Token switchInGeneral(Token T,
 Token detail::switchTo(Token T, const Phase &P) noexcept {
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
   Cursor *C = ThisThread.Current;
-  bool IsDone = false;
-  if (PHASETIME_LIKELY(Names::verdictOn(P) == Current)) {
-    if (PHASETIME_LIKELY(C->CounterEpoch == Current))
-      IsDone = recorderAt(C).trySwitch<Lane::Counter>(T, Names::peek(P));
-    else if (C->SampledEpoch == Current)
-      IsDone = recorderAt(C).trySwitch<Lane::Sampled>(T, Names::peek(P));
-  }
+  if (PHASETIME_UNLIKELY(Names::verdictOn(P) != Current ||
+                         C->SeenEpoch != Current))
+    return switchInGeneral(T, P);
+  ThreadRecorder &R = recorderAt(C);
+  bool IsDone =
+      !(R.lane() & NoLane) && R.trySwitch(R.lane(), T, Names::peek(P));
   return PHASETIME_LIKELY(IsDone) ? T : switchInGeneral(T, P);
 }
 
@@ -112,12 +130,8 @@ PHASETIME_NOINLINE static bool setSuspendedInGeneral(Token T,
 bool detail::setSuspended(Token T, bool Suspended) noexcept {
   Cursor *C = ThisThread.Current;
   Frame &F = *C->Top.get();
-  Token Flags = (F.Tag.get() - T) & ~Token(Frame::Reentered);
-  bool IsDone = false;
-  if (PHASETIME_LIKELY(Flags == Token(Lane::Counter)))
-    IsDone = recorderAt(C).trySetSuspended<Lane::Counter>(F, Suspended);
-  else if (Flags == Token(Lane::Sampled))
-    IsDone = recorderAt(C).trySetSuspended<Lane::Sampled>(F, Suspended);
+  bool IsDone = F.Tag.get() == T &&
+                recorderAt(C).trySetSuspended(PlainLane, F, Suspended);
   return PHASETIME_LIKELY(IsDone) || setSuspendedInGeneral(T, Suspended);
 }
 

@@ -13,6 +13,7 @@
 #define PHASETIME_UNLIKELY(Condition) __builtin_expect(!!(Condition), 0)
 #define PHASETIME_ALWAYS_INLINE [[gnu::always_inline]] inline
 #define PHASETIME_NOINLINE [[gnu::noinline]]
+#define PHASETIME_FLATTEN [[gnu::flatten]]
 #define PHASETIME_ASSUME(Condition)                                            \
   ((Condition) ? void() : __builtin_unreachable())
 /// Not thread_local, whose every use elsewhere would test for an initialiser.
@@ -24,6 +25,7 @@
 #define PHASETIME_UNLIKELY(Condition) (Condition)
 #define PHASETIME_ALWAYS_INLINE __forceinline
 #define PHASETIME_NOINLINE __declspec(noinline)
+#define PHASETIME_FLATTEN
 #define PHASETIME_ASSUME(Condition) __assume(Condition)
 #define PHASETIME_THREAD_LOCAL __declspec(thread)
 #define PHASETIME_STACK_ADDRESS() uintptr_t(_AddressOfReturnAddress())

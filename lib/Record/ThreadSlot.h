@@ -22,9 +22,8 @@ struct Cursor {
   SingleWriter<Frame *> Top;
   /// The epoch in which the recorder was last brought up to date.
   uint32_t SeenEpoch = NoEpoch;
-  /// Each equals SeenEpoch while that Lane is open, and is NoEpoch otherwise.
-  uint32_t CounterEpoch = NoEpoch;
-  uint32_t SampledEpoch = NoEpoch;
+  /// Equals SeenEpoch while the thread is on the PlainLane; otherwise NoEpoch.
+  uint32_t PlainEpoch = NoEpoch;
 };
 
 /// Fails every test, so that a scope need not test for null.
@@ -61,16 +60,26 @@ public:
   LibraryCall();
   LibraryCall(const LibraryCall &) = delete;
   LibraryCall &operator=(const LibraryCall &) = delete;
-  ~LibraryCall();
+  ~LibraryCall() {
+    end(Slot);
+    Errno = SavedErrno;
+  }
 
   /// Mark a call that begins in one function and ends in another.
   static void begin();
   static void end();
 
   /// Returns whether the library called the host, which called it back.
-  bool isNested() const { return ThisThread.CallDepth > 1; }
+  bool isNested() const { return Slot.CallDepth > 1; }
 
 private:
+  static void end(ThreadSlot &Slot) {
+    if (!Slot.CallDepth || !--Slot.CallDepth)
+      Slot.Current = Slot.Own;
+  }
+
+  ThreadSlot &Slot;
+  int &Errno;
   int SavedErrno;
 };
 

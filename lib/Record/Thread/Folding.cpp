@@ -19,7 +19,8 @@ bool ThreadRecorder::isOpen(const Node &Running, NameId Phase) const {
          ThreadTree::isOnPath(*Leaf.get(), Phase);
 }
 
-Node &ThreadRecorder::placeAnew(Node &Running, NameId Phase) {
+PHASETIME_NOINLINE Node &ThreadRecorder::placeAnew(Node &Running,
+                                                   NameId Phase) {
   if (!Running.IsSpare) {
     if (Node *New = Tree.addChild(Running.context(), Phase))
       return *New;
@@ -33,7 +34,7 @@ Node &ThreadRecorder::placeAnew(Node &Running, NameId Phase) {
 }
 
 /// Has the phases' rows forget the open scopes, or remember them again.
-void ThreadRecorder::setScopesOpen(bool AreOpen) {
+PHASETIME_NOINLINE void ThreadRecorder::setScopesOpen(bool AreOpen) {
   for (const Frame *F = &top(); F != Bottom; --F) {
     if (F->is(Frame::Reentered)) {
       uint32_t &Reentries = *F->node().Reentries;
@@ -57,7 +58,8 @@ std::vector<NameId> ThreadRecorder::openPath() const {
   return Path;
 }
 
-bool ThreadRecorder::isUnderRoot(const FrameNote &HandedOver, NameId Phase) {
+PHASETIME_NOINLINE bool ThreadRecorder::isUnderRoot(const FrameNote &HandedOver,
+                                                    NameId Phase) {
   auto IsRoot = [&](NameId Each) {
     return isUnderRoot(Tree.root(), Each) && isOn(Each);
   };
@@ -66,22 +68,32 @@ bool ThreadRecorder::isUnderRoot(const FrameNote &HandedOver, NameId Phase) {
          (Path && std::any_of(Path->begin(), Path->end(), IsRoot));
 }
 
+/// Opens \p Phase, which handed work over, and returns the node that then runs.
+PHASETIME_NOINLINE Node &ThreadRecorder::lend(FrameNote &HandedOver,
+                                              Node &Running, NameId Phase) {
+  if (!isOn(Phase) || !isUnderRoot(Running, Phase))
+    return Running;
+  Node &Place = place(Running, Phase);
+  if (Place.IsSpare && !Place.IsReentry &&
+      allocating([&] { HandedOver.Lenders.push_back(&Place); }))
+    Place.Row->Inclusive.setRunning(true, Present + Skew.get());
+  return Place;
+}
+
 /// Opens the phases that handed the work over in place of the thread's own, and
 /// returns the node of the innermost.
 Node &ThreadRecorder::takeOver(FrameNote &HandedOver) {
-  setScopesOpen(false);
+  if (Tree.hasRows())
+    setScopesOpen(false);
   HandedOver.OuterLeaf = Leaf.get();
   HandedOver.Lenders.clear();
   Node *Place = &Tree.root();
   if (!HandedOver.From)
     return *Place;
+  bool IsFiltered = isFiltered();
   for (NameId Phase : *HandedOver.From) {
-    if (!isOn(Phase) || !isUnderRoot(*Place, Phase))
-      continue;
-    Place = &place(*Place, Phase);
-    if (PHASETIME_UNLIKELY(Place->IsSpare) && !Place->IsReentry &&
-        allocating([&] { HandedOver.Lenders.push_back(Place); }))
-      Place->Row->Inclusive.setRunning(true, Present + Skew.get());
+    Node *Known = IsFiltered ? nullptr : Tree.find(*Place, Phase);
+    Place = PHASETIME_LIKELY(Known) ? Known : &lend(HandedOver, *Place, Phase);
   }
   return *Place;
 }
@@ -91,5 +103,6 @@ void ThreadRecorder::handBack(FrameNote &HandedOver) {
   for (Node *Lender : HandedOver.Lenders)
     Lender->Row->Inclusive.setRunning(false, Present + Skew.get());
   Leaf.publish(HandedOver.OuterLeaf);
-  setScopesOpen(true);
+  if (Tree.hasRows())
+    setScopesOpen(true);
 }

@@ -38,32 +38,37 @@ struct Frame {
   enum Flag : Token {
     /// Its phase was already open.
     Reentered = 1,
-    /// It ends on Lane::Sampled, or on no lane. With neither, on Lane::Counter.
+    /// The Lane that it ends on.
     Sampled = 2,
-    General = 4,
+    ForUnit = 4,
+    /// It ends on no lane.
+    General = 8,
     /// Note is valid.
-    Noted = 8,
+    Noted = 16,
     /// It is no activation, and runs the node below: the base of a fiber, or a
     /// scope that is filtered out but has to be remembered.
-    Transparent = 16,
+    Transparent = 32,
     /// It is transparent because its group is off.
-    Hidden = 32,
+    Hidden = 64,
     /// It runs in the place that its note's Handoff names.
-    HandedOver = 64,
-    /// It began before its fiber was last resumed.
-    Resumed = 128,
-    AllFlags = 255
+    HandedOver = 128,
+    /// The timeline has a part of it from before its fiber was last resumed.
+    Resumed = 256,
+    AllFlags = 511,
+    NotOnALane = AllFlags & ~(Reentered | Sampled | ForUnit)
   };
 
   /// Tokens are multiples of this, so that a tag can hold the flags too.
   static constexpr Token TokenStep = AllFlags + 1;
   /// The tag of the frame below all scopes. No token is anywhere near it.
-  static constexpr Token BottomTag = 0xb0770ff5ca1ab100 | Transparent | General;
+  static constexpr Token BottomTag = 0xb0770ff5ca1ab000 | Transparent | General;
 
   static bool isToken(Token T) { return T && T % TokenStep == 0; }
 
   Token token() const { return Tag.get() & ~Token(AllFlags); }
   bool is(Flag F) const { return Tag.get() & F; }
+  /// Returns whether ending it takes no more than a pop.
+  bool isPlain() const { return !(Tag.get() & (General | Noted)); }
   Node &node() const { return *Running.get(); }
 
   /// The token and the flags.
@@ -78,7 +83,7 @@ struct Frame {
 
 /// A scope that is on no thread. Trees belong to threads, so it keeps a name.
 struct ParkedFrame {
-  /// The token, and Frame::Hidden.
+  /// The token, Frame::Hidden and Frame::Resumed.
   Token Tag;
   /// It owns the note, which may be null.
   FrameNote *Note;
@@ -90,6 +95,8 @@ struct ParkedFrame {
 /// A fiber's place on its thread or, while it is parked, its scopes.
 struct FiberState {
   ~FiberState() { dropParked(); }
+  /// Returns false if memory ran out.
+  bool reserve(size_t More);
   void dropParked();
 
   /// The slot of the thread that runs it; null while it is parked.

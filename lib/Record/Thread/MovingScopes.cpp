@@ -9,6 +9,10 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+bool FiberState::reserve(size_t More) {
+  return allocating([&] { Parked.reserve(Parked.size() + More); });
+}
+
 void FiberState::dropParked() {
   LibraryCall Call;
   for (; !Parked.empty(); Parked.pop_back()) {
@@ -18,34 +22,40 @@ void FiberState::dropParked() {
   }
 }
 
-void ThreadRecorder::parkDownTo(const Frame &Base, FiberState &Fiber) {
-  size_t Count = &top() - &Base;
-  if (PHASETIME_UNLIKELY(Fiber.Parked.capacity() < Count) &&
-      !allocating([&] { Fiber.Parked.reserve(Count); }))
-    return closeDownTo(Base, Ending::Skipped);
-
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::parkDownTo(const Frame &Base,
+                                                        FiberState &Fiber) {
   for (Frame *F = &top(); F != &Base; --F) {
-    ParkedFrame Parked{F->Tag.get() & ~Token(Frame::AllFlags - Frame::Hidden)};
+    if (PHASETIME_UNLIKELY(Fiber.Parked.size() == Fiber.Parked.capacity()) &&
+        !Fiber.reserve(F - &Base))
+      return closeDownTo(Base, Ending::Skipped);
+    ParkedFrame &Parked = Fiber.Parked.emplace_back();
+    Parked.Tag = F->Tag.get() & ~Token(Frame::AllFlags - Frame::Hidden);
     if (!F->is(Frame::Transparent)) {
       Parked.Phase = F->node().Name;
       Parked.IsSuspended = F->node().IsSuspension;
-      if (FrameNote *Note = WantsLatency ? noteOf(*F) : nullptr)
-        Note->EarlierNs += Config.Time.toNs(Present - F->Start.get());
     }
+    if (PHASETIME_LIKELY(F->isPlain())) {
+      pop(*F, F->is(Frame::Reentered));
+      continue;
+    }
+    if (FrameNote *Note = WantsLatency && Parked.Phase ? noteOf(*F) : nullptr)
+      Note->EarlierNs += Config.Time.toNs(Present - F->Start.get());
+    Parked.Tag |= Frame::Resumed;
     if ((Parked.Note = close(Ending::Parked)))
       Parked.Phase = Parked.Note->Phase;
-    Fiber.Parked.push_back(Parked);
   }
 }
 
-void ThreadRecorder::restore(FiberState &Fiber) {
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::restore(FiberState &Fiber) {
   while (!Fiber.Parked.empty()) {
     if (!reserveFrame())
       return Fiber.dropParked();
     ParkedFrame Parked = Fiber.Parked.back();
     Fiber.Parked.pop_back();
-    open(Parked.Phase, Parked.Tag | Frame::Resumed, Parked.Note,
-         /*Counted=*/false);
+    if (PHASETIME_LIKELY(Parked.Phase && !Parked.Note && !isFiltered()))
+      activate(place(running(), Parked.Phase), Parked.Tag, /*Counted=*/false);
+    else
+      open(Parked.Phase, Parked.Tag, Parked.Note, /*Counted=*/false);
     if (Parked.IsSuspended)
       setSuspended(top(), true);
   }
@@ -68,9 +78,10 @@ bool ThreadRecorder::park(FiberState &Fiber) {
     return false;
   advance(/*TakeStep=*/false);
   parkDownTo(Base ? *Base : *Bottom, Fiber);
-  if (Base)
-    if (FrameNote *Note = close(Ending::Parked))
-      recycle(Note);
+  if (Base && Base->isPlain())
+    pop(*Base, /*IsReentry=*/false);
+  else if (Base)
+    closeDownTo(Base[-1], Ending::Parked);
   return true;
 }
 

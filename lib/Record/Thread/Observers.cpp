@@ -39,7 +39,7 @@ uint64_t ThreadRecorder::nowNs() const {
 // Latencies, the timeline and the series
 //===----------------------------------------------------------------------===//
 
-void ThreadRecorder::observe(const Frame &F, Ending How) {
+PHASETIME_NOINLINE void ThreadRecorder::observe(const Frame &F, Ending How) {
   const FrameNote *Note = F.is(Frame::Noted) ? F.Note : nullptr;
   uint64_t LatencyNs = NoLatency;
   if (WantsLatency && How != Ending::Parked)
@@ -96,7 +96,7 @@ void ThreadRecorder::beginSlice(Ticks Now) {
 //===----------------------------------------------------------------------===//
 
 /// Gives the unit its time up to Present, and goes on with \p New.
-void ThreadRecorder::setUnit(UnitState *New) {
+PHASETIME_NOINLINE void ThreadRecorder::setUnit(UnitState *New) {
   const TimeSource &Time = Config.Time;
   // Most units are shorter than the period of sampled mode's ticker.
   Ticks Now = SampledTime ? Time.readPrecise() : Present + Skew.get();

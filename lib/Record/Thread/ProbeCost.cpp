@@ -5,9 +5,10 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-template <Lane L> static bool tryEnterAndLeave(ThreadRecorder &R) {
-  Token T = R.tryEnter<L>(Names::Overflow);
-  return T && (R.tryLeave<L>(*R.Top.get(), /*IsReentry=*/false) || R.leave(T));
+static bool tryEnterAndLeave(ThreadRecorder &R) {
+  Lane L = R.lane();
+  Token T = L & NoLane ? 0 : R.tryEnter(L, Names::Overflow);
+  return T && (R.tryLeave(L, *R.Top.get(), /*IsReentry=*/false) || R.leave(T));
 }
 
 double ThreadRecorder::measureScopeNs(RecorderConfig &Config) {
@@ -20,8 +21,7 @@ double ThreadRecorder::measureScopeNs(RecorderConfig &Config) {
   for (unsigned Round = 0; Round != NumRounds; ++Round) {
     Ticks Start = Config.Time.readPrecise();
     for (unsigned I = 0; I != ScopesPerRound; ++I)
-      if (!(R->CounterEpoch == 1 && tryEnterAndLeave<Lane::Counter>(*R)) &&
-          !(R->SampledEpoch == 1 && tryEnterAndLeave<Lane::Sampled>(*R)))
+      if (!tryEnterAndLeave(*R))
         R->leave(R->enter(R->Tree.overflow()));
     Fastest =
         std::min(Fastest, saturatingSub(Config.Time.readPrecise(), Start));

@@ -25,6 +25,17 @@ PHASETIME_ALWAYS_INLINE bool ThreadRecorder::charge(Node &Running, Ticks Now) {
   return true;
 }
 
+/// Does the same for the thread's unit, and moves Present on.
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::chargeUnit(Node &Running,
+                                                        Ticks Now) {
+  Ticks Earlier = std::exchange(Present, Now);
+  if (Now <= Earlier)
+    return;
+  if (!Running.UnitTicks)
+    Running.NextCharged = std::exchange(Charged, &Running);
+  Running.UnitTicks += Now - Earlier;
+}
+
 PHASETIME_ALWAYS_INLINE void
 ThreadRecorder::pushFrame(Frame &Below, Node &Running, Token Tag, Ticks Now) {
   assert(&Below == &top() && &Below != Limit && "no room for a frame");
@@ -62,58 +73,61 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::pop(Frame &F, bool IsReentry) {
 // Events on a lane, where those steps are all that there is to do
 //===----------------------------------------------------------------------===//
 
-template <Lane L>
-PHASETIME_ALWAYS_INLINE Ticks ThreadRecorder::readClock() const {
-  return L == Lane::Counter ? readCPUCounter() : SampledTime->get();
+/// Reads the clock into \p Now, and charges \p Running.
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::tryAdvance(Lane L, Node &Running,
+                                                        Ticks &Now) {
+  assert(!(L & NoLane) && !Running.IsSpare && "a lane cannot charge this");
+  Now = L & Frame::Sampled ? SampledTime->get() : readCPUCounter();
+  if (!charge(Running, Now))
+    return false;
+  if (L & Frame::ForUnit)
+    chargeUnit(Running, Now);
+  return true;
 }
 
-template <Lane L>
-PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnter(NameId Phase) {
-  assert(LaneFlags == Token(L) && "the lane is closed");
+PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnter(Lane L, NameId Phase) {
   Frame &Below = top();
   Node &From = Below.node(), *To = Tree.find(From, Phase);
-  if (PHASETIME_UNLIKELY(!To || &Below == Limit))
-    return 0;
-  Ticks Now = readClock<L>();
-  if (!charge(From, Now))
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(!To || &Below == Limit) || !tryAdvance(L, From, Now))
     return 0;
   Token T = newToken();
   To->Count.add(1);
-  push(Below, *To, T | Token(L), Now);
+  push(Below, *To, T | L, Now);
   PHASETIME_ASSUME(T);
   return T;
 }
 
-template <Lane L>
-PHASETIME_ALWAYS_INLINE bool ThreadRecorder::tryLeave(Frame &F,
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::tryLeave(Lane L, Frame &F,
                                                       bool IsReentry) {
-  if (!charge(F.node(), readClock<L>()))
+  if (Ticks Now; !tryAdvance(L, F.node(), Now))
     return false;
   pop(F, IsReentry);
   return true;
 }
 
-template <Lane L>
-PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySwitch(Token T, NameId Phase) {
-  Frame &F = top(), &Below = (&F)[-1];
-  if (PHASETIME_UNLIKELY(F.Tag.get() != T + Token(L)))
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySwitch(Lane L, Token T,
+                                                       NameId Phase) {
+  Frame &F = top();
+  if (PHASETIME_UNLIKELY(F.Tag.get() - L != T))
     return false;
+  Frame &Below = (&F)[-1];
   Node *To = Tree.find(Below.node(), Phase);
-  Ticks Now = readClock<L>();
-  if (PHASETIME_UNLIKELY(!To) || !charge(F.node(), Now))
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(!To) || !tryAdvance(L, F.node(), Now))
     return false;
   pop(F, /*IsReentry=*/false);
   To->Count.add(1);
-  push(Below, *To, T | Token(L), Now);
+  push(Below, *To, T | L, Now);
   return true;
 }
 
-template <Lane L>
-PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySetSuspended(Frame &F,
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySetSuspended(Lane L, Frame &F,
                                                              bool Suspended) {
   Node &From = F.node();
-  if (PHASETIME_UNLIKELY(From.IsSuspension == Suspended || !From.Twin) ||
-      !charge(From, readClock<L>()))
+  if (Ticks Now;
+      PHASETIME_UNLIKELY(From.IsSuspension == Suspended || !From.Twin) ||
+      !tryAdvance(L, From, Now))
     return false;
   F.Running.publish(From.Twin);
   return true;
@@ -124,21 +138,26 @@ PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySetSuspended(Frame &F,
 //===----------------------------------------------------------------------===//
 
 /// Reads any clock into Present, and charges all that is being measured.
-inline void ThreadRecorder::advance(bool TakeStep) {
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::advance(bool TakeStep) {
   Node &Running = running();
-  Ticks Now = Config.Time.Precise ? Config.Time.read()
-                                  : Present + (TakeStep ? TimeSource::Step : 0);
-  Ticks Before = Last.load(std::memory_order_relaxed);
-  if (!charge(Running, Now))
-    chargeUnusually(Running, Now);
-  Ticks Earlier = std::exchange(Present, Now);
-  if (PHASETIME_UNLIKELY(HasExtras || Running.IsSpare))
-    chargeExtras(Running, Before, Earlier);
-  if (!Unit.get() || Now <= Earlier)
+  if (Ticks Now; PHASETIME_LIKELY(CurrentLane == PlainLane) &&
+                 !Running.IsSpare && tryAdvance(PlainLane, Running, Now))
+    Present = Now;
+  else
+    advanceInGeneral(TakeStep);
+}
+
+/// Pushes an activation at Present, whether folded or not.
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::activate(Node &To, Token Tag,
+                                                      bool Counted) {
+  if (Counted)
+    To.Count.add(1);
+  push(top(), To, Tag | (To.IsSpare ? NoLane : CurrentLane), Present);
+  if (PHASETIME_LIKELY(!To.IsSpare))
     return;
-  if (!Running.UnitTicks)
-    Running.NextCharged = std::exchange(Charged, &Running);
-  Running.UnitTicks += Now - Earlier;
+  Leaf.get()->Count.add(Counted);
+  if (!To.IsReentry)
+    To.Row->Inclusive.setRunning(true, Present + Skew.get());
 }
 
 /// Returns the node for entering \p Phase while \p Running runs.

@@ -35,6 +35,8 @@ ThreadRecorder::ThreadRecorder(RecorderConfig &Config, std::string_view Name)
       Used.open(Meter);
   HasExtras = Events || Used.any();
   IsObserved = Events || WantsLatency;
+  if (!HasExtras && !IsObserved && (Config.Time.IsCounter || SampledTime))
+    UsualLane = SampledTime ? Frame::Sampled : PlainLane;
   if (WantsSeries)
     beginSlice(Present);
   setName(Name);
@@ -66,15 +68,13 @@ void ThreadRecorder::setEpoch(uint32_t Current) {
 }
 
 void ThreadRecorder::chooseLane() {
-  bool HasLane = !Unit.get() && !HasExtras && !IsObserved;
-  CounterEpoch = HasLane && Config.Time.IsCounter ? SeenEpoch : NoEpoch;
-  SampledEpoch = HasLane && SampledTime ? SeenEpoch : NoEpoch;
-  LaneFlags = CounterEpoch != NoEpoch   ? Token(Lane::Counter)
-              : SampledEpoch != NoEpoch ? Token(Lane::Sampled)
-                                        : Token(Frame::General);
+  PlainEpoch = NoEpoch;
+  CurrentLane = Unit.get() ? UsualLane | Frame::ForUnit : UsualLane;
+  if (CurrentLane == PlainLane)
+    PlainEpoch = SeenEpoch;
 }
 
-bool ThreadRecorder::askWhetherOn(const Phase &P) {
+PHASETIME_NOINLINE bool ThreadRecorder::askWhetherOn(const Phase &P) {
   if (Names::verdictOn(P) == ~SeenEpoch)
     return false;
   bool IsOn = Config.Groups.isOn(Names::entry(Names::idOf(P)).Group);
@@ -82,7 +82,7 @@ bool ThreadRecorder::askWhetherOn(const Phase &P) {
   return IsOn;
 }
 
-bool ThreadRecorder::growStack() {
+PHASETIME_NOINLINE bool ThreadRecorder::growStack() {
   size_t Size = Limit - Bottom + 1;
   if (Size >= limits::OpenScopes || !allocating([&] {
         Stacks.push_back(std::make_unique<Frame[]>(Size * 2));
@@ -107,6 +107,21 @@ bool ThreadRecorder::growStack() {
 //===----------------------------------------------------------------------===//
 // Charging time
 //===----------------------------------------------------------------------===//
+
+PHASETIME_NOINLINE void ThreadRecorder::advanceInGeneral(bool TakeStep) {
+  Node &Running = running();
+  Ticks Now = Config.Time.Precise ? Config.Time.read()
+                                  : Present + (TakeStep ? TimeSource::Step : 0);
+  Ticks Before = Last.load(std::memory_order_relaxed);
+  if (!charge(Running, Now))
+    chargeUnusually(Running, Now);
+  Ticks Earlier = Present;
+  if (Unit.get())
+    chargeUnit(Running, Now);
+  Present = Now;
+  if (PHASETIME_UNLIKELY(HasExtras || Running.IsSpare))
+    chargeExtras(Running, Before, Earlier);
+}
 
 /// Does what charge() would not, and may replace \p Now with a later reading.
 void ThreadRecorder::chargeUnusually(Node &Running, Ticks &Now) {
@@ -152,13 +167,17 @@ void ThreadRecorder::chargeExtras(Node &Running, Ticks Before, Ticks Earlier) {
 // Opening and closing frames
 //===----------------------------------------------------------------------===//
 
+PHASETIME_NOINLINE static FrameNote *allocateNote() {
+  FrameNote *Note = nullptr;
+  allocating([&] { Note = new FrameNote; });
+  return Note;
+}
+
 /// Returns a note with no unit, handoff or detail; null if memory ran out.
-FrameNote *ThreadRecorder::newNote() {
+PHASETIME_ALWAYS_INLINE FrameNote *ThreadRecorder::newNote() {
   FrameNote *Note = FreeNotes;
-  if (PHASETIME_UNLIKELY(!Note)) {
-    allocating([&] { Note = new FrameNote; });
-    return Note;
-  }
+  if (PHASETIME_UNLIKELY(!Note))
+    return allocateNote();
   FreeNotes = Note->NextFree;
   --NumFreeNotes;
   return Note;
@@ -172,33 +191,23 @@ FrameNote *ThreadRecorder::noteOf(Frame &F) {
   return F.Note;
 }
 
+PHASETIME_NOINLINE static void deleteNote(FrameNote *Note) {
+  LibraryCall Call;
+  delete Note;
+}
+
 void ThreadRecorder::recycle(FrameNote *Note) {
   constexpr unsigned MaxFreeNotes = 64;
   if (UnitState *For = std::exchange(Note->Unit, nullptr))
     For->release();
-  if (PHASETIME_UNLIKELY(NumFreeNotes >= MaxFreeNotes)) {
-    LibraryCall Call;
-    delete Note;
-    return;
-  }
+  if (PHASETIME_UNLIKELY(NumFreeNotes >= MaxFreeNotes))
+    return deleteNote(Note);
   Note->IsHandedOver = false;
   Note->EarlierNs = 0;
   Note->Detail.clear();
   Note->NextFree = FreeNotes;
   FreeNotes = Note;
   ++NumFreeNotes;
-}
-
-/// Pushes an activation at Present, whether folded or not.
-PHASETIME_ALWAYS_INLINE void ThreadRecorder::activate(Node &To, Token Tag,
-                                                      bool Counted) {
-  To.Count.add(Counted);
-  if (PHASETIME_LIKELY(!To.IsSpare))
-    return push(top(), To, Tag | LaneFlags, Present);
-  push(top(), To, Tag | Frame::General, Present);
-  Leaf.get()->Count.add(Counted);
-  if (!To.IsReentry)
-    To.Row->Inclusive.setRunning(true, Present + Skew.get());
 }
 
 /// Pushes a frame at Present, which is transparent if \p Phase is 0 or is
@@ -285,8 +294,16 @@ Token ThreadRecorder::enter(const Phase &P) {
   return enter(place(running(), Id));
 }
 
-Token ThreadRecorder::enter(const Phase &P, const HandoffPath *From,
-                            UnitState *For) {
+/// It may free the path that the note had.
+PHASETIME_NOINLINE static void setHandoff(FrameNote &Note,
+                                          const HandoffPath &From) {
+  LibraryCall Call;
+  Note.From = From;
+}
+
+PHASETIME_FLATTEN Token ThreadRecorder::enter(const Phase &P,
+                                              const HandoffPath *From,
+                                              UnitState *For) {
   NameId Id = Names::idOf(P);
   if (!reserveFrame())
     return InactiveToken;
@@ -301,7 +318,7 @@ Token ThreadRecorder::enter(const Phase &P, const HandoffPath *From,
   }
   Note->IsHandedOver = From;
   if (From && Note->From != *From)
-    allocating([&] { Note->From = *From; });
+    setHandoff(*Note, *From);
 
   Token T = newToken();
   // On a worker, the step into handed-over work is charged to no phase. It must
@@ -311,15 +328,20 @@ Token ThreadRecorder::enter(const Phase &P, const HandoffPath *From,
   return T;
 }
 
+PHASETIME_FLATTEN bool ThreadRecorder::leaveInnermost() {
+  advance(/*TakeStep=*/!top().is(Frame::Hidden));
+  if (FrameNote *Note = close(Ending::Finished))
+    recycle(Note);
+  return true;
+}
+
 bool ThreadRecorder::leave(Token T) {
   Frame *F = findFrame(T);
   if (!F)
     return false;
   advance(/*TakeStep=*/!F->is(Frame::Hidden));
-  if (PHASETIME_UNLIKELY(F != &top()))
-    closeDownTo(*F, Ending::Skipped);
-  if (FrameNote *Note = close(Ending::Finished))
-    recycle(Note);
+  closeDownTo(*F, Ending::Skipped);
+  closeDownTo(F[-1], Ending::Finished);
   return true;
 }
 

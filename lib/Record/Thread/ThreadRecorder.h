@@ -23,9 +23,12 @@
 
 namespace phasetime::detail {
 
-/// The clocks that an event can read without a call. A lane is open unless the
-/// thread has a unit, meters, latencies or a timeline to look after.
-enum class Lane : Token { Counter = 0, Sampled = Frame::Sampled };
+/// A way to record an event with no call: Frame::Sampled if the clock is the
+/// ticker's and not the CPU's counter, plus Frame::ForUnit if a unit is being
+/// charged. A thread has no lane if it has another clock, or meters, latencies
+/// or a timeline to look after.
+using Lane = Token;
+inline constexpr Lane PlainLane = 0, NoLane = Frame::General;
 
 /// Indexes MisuseFields.
 enum class Misuse { StrayLeave, SkippedScope, UntimedScope, ClockStep };
@@ -56,15 +59,18 @@ public:
 
   /// Each of these does what its namesake below does, without a call, or else
   /// does nothing and returns false or 0.
-  template <Lane L> Token tryEnter(NameId Phase);
-  template <Lane L> bool tryLeave(Frame &Innermost, bool IsReentry);
-  template <Lane L> bool trySwitch(Token T, NameId Phase);
-  template <Lane L> bool trySetSuspended(Frame &Innermost, bool Suspended);
+  Token tryEnter(Lane L, NameId Phase);
+  bool tryLeave(Lane L, Frame &Innermost, bool IsReentry);
+  bool trySwitch(Lane L, Token T, NameId Phase);
+  bool trySetSuspended(Lane L, Frame &Innermost, bool Suspended);
+  Lane lane() const { return CurrentLane; }
 
   /// Those that take a token return false if it names no open scope.
   Token enter(const Phase &P);
   Token enter(const Phase &P, const HandoffPath *From, UnitState *For);
   bool leave(Token T);
+  /// There must be an open scope. Returns true, for its caller to return.
+  bool leaveInnermost();
   bool switchTo(Token T, const Phase &P);
   bool setSuspended(Token T, bool Suspended);
   /// Returns whether there is an innermost activation that is not suspended.
@@ -144,26 +150,29 @@ private:
   Token newToken() { return LastToken += Frame::TokenStep; }
 
   // ShortPath.h
-  template <Lane L> Ticks readClock() const;
   bool charge(Node &Running, Ticks Now);
+  void chargeUnit(Node &Running, Ticks Now);
+  bool tryAdvance(Lane L, Node &Running, Ticks &Now);
   void pushFrame(Frame &Below, Node &Running, Token Tag, Ticks Now);
   void push(Frame &Below, Node &To, Token Tag, Ticks Now);
   void pop(Frame &F, bool IsReentry);
   bool reserveFrame() { return &top() != Limit || growStack(); }
   Frame *findFrame(Token T) const;
+  bool isFiltered() const { return GroupsMayBeOff | HasRoot; }
   bool isOn(const Phase &P);
   bool isOn(NameId Phase);
   bool isUnderRoot(const Node &Running, NameId Phase) const;
   Node &place(Node &Running, NameId Phase);
   void advance(bool TakeStep);
+  void activate(Node &To, Token Tag, bool Counted);
 
   // ThreadRecorder.cpp
   bool growStack();
   bool askWhetherOn(const Phase &P);
+  void advanceInGeneral(bool TakeStep);
   void chargeUnusually(Node &Running, Ticks &Now);
   void chargeExtras(Node &Running, Ticks Before, Ticks Earlier);
   Token enter(Node &To);
-  void activate(Node &To, Token Tag, bool Counted);
   void open(NameId Phase, Token Tag, FrameNote *Note, bool Counted);
   FrameNote *close(Ending How);
   void closeDownTo(const Frame &NewTop, Ending How);
@@ -179,6 +188,7 @@ private:
   template <typename Fn> void forEachOpenSpare(Fn Visit) const;
   void setScopesOpen(bool AreOpen);
   bool isUnderRoot(const FrameNote &HandedOver, NameId Phase);
+  Node &lend(FrameNote &HandedOver, Node &Running, NameId Phase);
   Node &takeOver(FrameNote &HandedOver);
   void handBack(FrameNote &HandedOver);
 
@@ -214,9 +224,9 @@ private:
   ThreadTree Tree;
 
   RecorderConfig &Config;
-  /// The flags that tell how a new frame will end.
-  Token LaneFlags = Frame::General;
-  /// The clock's reading at the last event that was not on a lane.
+  Lane CurrentLane = NoLane;
+  /// The clock's reading at the last event that was off the lanes, or was for
+  /// a unit.
   Ticks Present;
   /// How far the clock has run backward. Added to a reading, it gives a time
   /// that does not.
@@ -227,6 +237,8 @@ private:
   bool IsObserved = false;
   bool WantsLatency, WantsSeries;
   bool GroupsMayBeOff = false;
+  /// The thread's lane while it has no unit.
+  Lane UsualLane = NoLane;
   const bool HasRoot;
   std::atomic<bool> IsRetired{false};
 

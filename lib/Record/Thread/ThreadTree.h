@@ -104,8 +104,8 @@ public:
   /// Returns the node for entering \p Phase while \p Running runs, or null.
   PHASETIME_ALWAYS_INLINE Node *find(const Node &Running, NameId Phase) const {
     uint64_t Key = Running.ChildKeys ^ Phase;
-    for (uint32_t Slot = Key;; Slot += ProbeStep) {
-      Node *N = Slots[Slot & Mask];
+    for (uint32_t Slot = Key & Mask;; Slot = (Slot + ProbeStep) & Mask) {
+      Node *N = Slots[Slot];
       if (PHASETIME_LIKELY(N->Key == Key))
         return N;
       if (!N->Name)
@@ -119,6 +119,7 @@ public:
   Node *spareOf(NameId Phase, bool IsReentry);
   Node *twinOf(Node &Activation);
 
+  bool hasRows() const { return Rows.size(); }
   PhaseRow *findRow(NameId Phase) const { return Rows.find(Phase); }
 
   /// Returns whether \p Phase is on the path to \p Context.

@@ -38,7 +38,7 @@ UnitState::ReadGuard::ReadGuard() { ++NumUnitReaders; }
 UnitState::ReadGuard::~ReadGuard() { --NumUnitReaders; }
 void UnitState::ReadGuard::afterForkInChild() { NumUnitReaders = 0; }
 
-void UnitState::destroy() {
+PHASETIME_NOINLINE void UnitState::destroy() {
   if (NumUnitReaders)
     return pushFront(UnfreedUnits, this, NextUnfreed);
   if (UnfreedUnits.load(std::memory_order_relaxed))

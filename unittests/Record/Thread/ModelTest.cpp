@@ -330,8 +330,8 @@ static void runPrograms(const RecordOptions &Options,
 
 TEST(Model, InGeneral) { runPrograms({}); }
 
-// Lane::Sampled and Lane::Counter are one template, and differ only in the word
-// that they read as the time. With a tick at every step, sampling is exact.
+// The lanes are one piece of code, in which sampling changes only the word that
+// is read as the time. With a tick at every step, sampling is exact.
 TEST(Model, OnALane) {
   RecordOptions Options;
   Options.Timing = Mode::Sampled;
