@@ -30,9 +30,11 @@ config.available_features.update(filter(None, config.built_features.split(";")))
 config.available_features.add("llvm-" + config.llvm_major)
 if config.sanitize:
     config.available_features.add("sanitizer")
-# Tests that are slow or need heavy programs run under `utils/check.sh --all`.
+# Tests that are slow or need heavy programs run under `utils/check.sh consumers`.
 if os.environ.get("PHASETIME_TEST_ALL"):
     config.available_features.add("all")
+if os.environ.get("PHASETIME_TEST_ALL") == "only":
+    config.limit_to_features = {"all"}
 
 config.substitutions += [
     ("%{src}", config.source_dir),

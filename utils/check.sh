@@ -9,8 +9,9 @@ Usage: utils/check.sh [--all | STAGE...]
   test       build everything in build/, and run GoogleTest and lit (default)
   consumers  the slow tests: Chromium, Prometheus, pprof, packaging
   lint       clang-format, clang-tidy, shellcheck, flake8 and mypy
-  llvm-14    build and test on LLVM 14, with g++
+  llvm-14    build and test on LLVM 14, with g++, compiling each file alone
   llvm-22    build and test on LLVM 22, with clang
+  llvms      test the plugin and the JIT on each LLVM from 14 to 22 on offer
   asan       build and test under AddressSanitizer and UBSan
   tsan       build and test under ThreadSanitizer
   cross      test on AArch64 (qemu), Windows (Wine) and the POSIX fallback
@@ -21,13 +22,18 @@ lint and llvm-22 need LLVM 22, which Debian 12 has in bookworm-security.
 END
 }
 
-all_stages=(test consumers lint llvm-14 llvm-22 asan tsan cross fuzz)
+all_stages=(test consumers lint llvm-14 llvm-22 llvms asan tsan cross fuzz)
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 if command -v ccache >/dev/null; then
   export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
   export CCACHE_BASEDIR=$PWD
 fi
+
+# Compiling files in batches parses the headers once, and takes half the time.
+unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16)
+# No optimisation, and assertions on.
+quick=(-DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O0)
 
 # configure FOLDER [CMAKE_ARGUMENT...]
 configure() {
@@ -39,7 +45,7 @@ configure() {
   [[ -d /usr/lib/llvm-$version/include/mlir ]] || may_skip="the MLIR adapter"
   cmake -S . -B "$folder" "${generator[@]}" -DPHASETIME_LLVM_VERSION="$version" \
     -DPHASETIME_REQUIRE_ALL=ON -DPHASETIME_MAY_SKIP="$may_skip" \
-    -DPHASETIME_WERROR="${CI:-OFF}" "${@:2}"
+    -DPHASETIME_WERROR="${CI:-OFF}" "${unity[@]}" "${@:2}"
 }
 
 # build FOLDER [CMAKE_ARGUMENT...]
@@ -58,7 +64,7 @@ build_and_test() {
 sanitize() {
   utils/install-deps.sh sanitizers
   CC=clang-19 CXX=clang++-19 LLVM_VERSION=19 build_and_test "$1" \
-    -DPHASETIME_SANITIZE="$2" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1
+    -DPHASETIME_SANITIZE="$2" "${quick[@]}"
 }
 
 run_stage() {
@@ -67,15 +73,23 @@ run_stage() {
     consumers)
       utils/install-deps.sh consumers
       build build
-      PHASETIME_TEST_ALL=1 ctest --test-dir build --output-on-failure -R '^lit$'
+      PHASETIME_TEST_ALL=only ctest --test-dir build --output-on-failure -R '^lit$'
       ;;
     lint)
       utils/install-deps.sh lint
       build build
       utils/lint.sh build
       ;;
-    llvm-14) LLVM_VERSION=14 build_and_test build-14 ;;
-    llvm-22) CC=clang-22 CXX=clang++-22 LLVM_VERSION=22 build_and_test build-22 ;;
+    llvm-14)
+      LLVM_VERSION=14 build_and_test build-14 "${quick[@]}" -DCMAKE_UNITY_BUILD=OFF
+      ;;
+    llvm-22)
+      CC=clang-22 CXX=clang++-22 LLVM_VERSION=22 build_and_test build-22 "${quick[@]}"
+      ;;
+    llvms)
+      build build
+      PATH=$PWD/build/bin:$PATH utils/check-llvms.sh
+      ;;
     asan)
       # LLVM's own libraries do not unpoison the memory of their allocators.
       ASAN_OPTIONS=allow_user_poisoning=0 sanitize build-asan address,undefined

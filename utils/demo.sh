@@ -12,7 +12,7 @@ default examples/sudoku.c) under it with -time-phases.
   LLVM_VERSION       the major version of LLVM to use
   CFLAGS             more flags for clang, such as -I and -D
   JIT_FLAGS          flags for phasetime-jit, in place of the default:
-                     -lazy -time-phases-unit=ms -time-phases-fold=1
+                     -lazy -time-phases-format=summary
 END
 }
 
@@ -40,7 +40,8 @@ echo "== Building phasetime-jit with LLVM $version" >&2
 generator=(-G Ninja)
 [[ -f $build/CMakeCache.txt ]] && generator=()
 cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING \
-  -DPHASETIME_LLVM_VERSION="$version" >&2
+  -DPHASETIME_LLVM_VERSION="$version" -DCMAKE_UNITY_BUILD=ON \
+  -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 >&2
 cmake --build "$build" --target phasetime-jit --parallel "$(nproc)" >&2
 
 # The JIT does the optimising, so clang only prepares the IR for it.
@@ -49,7 +50,7 @@ read -ra cflags <<<"${CFLAGS:-}"
 "$compiler-$version" -O2 -Xclang -disable-llvm-passes -emit-llvm -c \
   "${cflags[@]}" "$source" -o "$build/demo.bc"
 
-read -ra flags <<<"${JIT_FLAGS--lazy -time-phases-unit=ms -time-phases-fold=1}"
+read -ra flags <<<"${JIT_FLAGS--lazy -time-phases-format=summary}"
 command=("$build/bin/phasetime-jit" -time-phases "${flags[@]}" "$build/demo.bc"
   "${@:2}")
 echo "== ${command[*]}" >&2

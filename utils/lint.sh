@@ -29,5 +29,8 @@ each '*.js' '*.cjs' -- bash test/Report/Inputs/node.sh "$build/node" \
 utils/check-layers.py
 
 # Version 22 skips the system headers, which makes it three times as fast as 19.
+# In a unity build, the files that it is given include the sources.
 run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)" \
-  "^$PWD/(lib|utils|unittests|test|examples)/.*\.cpp$"
+  -checks=-bugprone-suspicious-include \
+  "^$PWD/(lib|utils|unittests|test|examples)/.*\.cpp$" \
+  "^$PWD/$build/(lib|utils|unittests|test|examples)/.*/Unity/.*\.cxx$"

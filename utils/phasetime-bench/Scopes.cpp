@@ -23,6 +23,7 @@ static void scope(benchmark::State &State, const char *Flags) {
 BENCHMARK_CAPTURE(scope, exact, "");
 BENCHMARK_CAPTURE(scope, off, "-time-phases=false");
 BENCHMARK_CAPTURE(scope, sampled, "-time-phases-mode=sampled");
+BENCHMARK_CAPTURE(scope, series, "-time-phases-metrics=series");
 BENCHMARK_CAPTURE(scope, latency, "-time-phases-metrics=latency");
 BENCHMARK_CAPTURE(scope, timeline, "-time-phases-format=trace");
 BENCHMARK_CAPTURE(scope, group_filter, "-time-phases-groups=-other");

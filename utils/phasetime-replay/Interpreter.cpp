@@ -102,15 +102,16 @@ Error Interpreter::setUnitSizes(StringRef Sizes) {
   return Error::success();
 }
 
-Error Interpreter::finishUnit(StringRef Name) {
+Error Interpreter::finishUnit(StringRef How) {
   auto It = Units.find(LastUnit);
   if (It == Units.end())
     return makeError("no unit is chosen");
+  auto [Name, Reason] = llvm::getToken(How);
   llvm::Expected<size_t> Result = detail::parseChoice(
       Name.empty() ? "succeeded" : Name, detail::OutcomeNames);
   if (!Result)
     return Result.takeError();
-  It->second.finish(Outcome(*Result));
+  It->second.finish(Outcome(*Result), Reason.trim());
   Units.erase(It);
   NextUnit = nullptr;
   return Error::success();
@@ -172,6 +173,10 @@ llvm::ArrayRef<Interpreter::Verb> Interpreter::verbs() {
        [](Self &I, Arg A) { I.Group = A.Text; }},
       {"count NAME", "add 1 to a counter",
        [](Self &I, Arg A) { detail::addToCounter(I.phase(A.Text), "", 1); }},
+      {"level N", "set the gauge called level",
+       [](Self &I, Arg A) {
+         detail::setGauge(I.phase("level"), "", A.Number);
+       }},
       {"allocate N", "report N bytes to the memory metric",
        [](Self &, Arg A) { noteAllocation(A.Number); }},
 
@@ -212,7 +217,8 @@ llvm::ArrayRef<Interpreter::Verb> Interpreter::verbs() {
        }},
       {"sizes TEXT", "set its sizes in and out: two numbers",
        [](Self &I, Arg A) { A.Result = I.setUnitSizes(A.Text); }},
-      {"finish [TEXT]", "finish it, as succeeded, failed or abandoned",
+      {"finish [TEXT]",
+       "finish it as succeeded, failed or abandoned, and say why",
        [](Self &I, Arg A) { A.Result = I.finishUnit(A.Text); }},
 
       {"report", "report now", [](Self &I, Arg) { I.Current->report(); }},

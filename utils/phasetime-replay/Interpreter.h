@@ -49,7 +49,7 @@ private:
   void leave(size_t Skipped);
   void switchThread(llvm::StringRef Name);
   llvm::Error exitThread(llvm::StringRef Name);
-  llvm::Error finishUnit(llvm::StringRef Outcome);
+  llvm::Error finishUnit(llvm::StringRef How);
   llvm::Error setUnitSizes(llvm::StringRef Sizes);
 
   std::shared_ptr<ManualClock> Time = std::make_shared<ManualClock>();

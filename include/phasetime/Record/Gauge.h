@@ -1,7 +1,7 @@
 //===- Gauge.h - Named levels -----------------------------------*- C++ -*-===//
 //
-//   static constexpr phasetime::Gauge Queued("queued", "jit", "Methods
-//   waiting"); Queued.set(Queue.size());
+//   static constexpr phasetime::Gauge Queued("queued", "jit");
+//   Queued.set(Queue.size());
 //
 //===----------------------------------------------------------------------===//
 

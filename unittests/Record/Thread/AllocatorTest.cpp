@@ -118,6 +118,22 @@ TEST(Allocator, WarmScopesAndTimersAllocateNothing) {
   EXPECT_EQ(NumAllocations, Before);
 }
 
+TEST(Allocator, SpansNeedMemoryOnlyForThoseInFlight) {
+  TestSession S;
+  std::vector<Span> InFlight(100);
+  auto Replace = [&] {
+    for (Span &Request : InFlight)
+      Request = Span(A);
+  };
+  Replace();
+  Replace();
+  long Before = NumAllocations;
+  for (int Round = 2; Round != 1000; ++Round)
+    Replace();
+  EXPECT_EQ(NumAllocations, Before);
+  EXPECT_EQ(figuresOf("a"), "count=100000 self=0 inclusive=0 open=100");
+}
+
 /// Uses all of the API, with 200 ns inside the outermost scope.
 static void useEverything(TestSession &S) {
   static constexpr Counter Methods("methods", "", "Methods compiled");
