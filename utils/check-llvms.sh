@@ -51,7 +51,7 @@ check() {
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
     -DLLVM_DIR="$prefix/lib/cmake/llvm" -DPHASETIME_LIT="$lit" \
     -DCMAKE_EXE_LINKER_FLAGS="$link_flags" -DPHASETIME_WERROR=ON &&
-    cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]}" &&
+    cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]}" -- -k0 &&
     "$folder/unittests/ORCTests" --gtest_brief=1 &&
     python3 "$lit" -sv --no-progress-bar "$folder"/test/{Adapters/Plugin,JIT}
 }

@@ -204,7 +204,7 @@ static LLJIT &startEagerJIT(ThreadSafeModule IR, const Compiler &How) {
 
 static LLJIT &startLazyJIT(ThreadSafeModule IR, const Compiler &How) {
   LLLazyJITBuilder Builder;
-  Builder.setLazyCompileFailureAddr(toOrcAddress(
+  Builder.setLazyCompileFailureAddr(toBuilderAddress(
       +[] { failToCompile("a function that the program called"); }));
   if (RunningTiers)
     RunningTiers->shareStubs(

@@ -33,7 +33,7 @@ using CodeGenLevel = llvm::CodeGenOpt::Level;
 using CodeGenLevel = llvm::CodeGenOptLevel;
 #endif
 
-template <typename T> BuilderAddress toOrcAddress(T *Pointer) {
+template <typename T> BuilderAddress toBuilderAddress(T *Pointer) {
   return BuilderAddress(reinterpret_cast<uintptr_t>(Pointer));
 }
 
@@ -41,9 +41,13 @@ inline OrcAddress fromBuilder(BuilderAddress Address) {
   return OrcAddress(llvm::orc::ExecutorAddr(Address).getValue());
 }
 
+template <typename T> OrcAddress toOrcAddress(T *Pointer) {
+  return fromBuilder(toBuilderAddress(Pointer));
+}
+
 /// Returns the definition of an exported symbol at \p Pointer.
 template <typename T> llvm::orc::SymbolMap::mapped_type toSymbol(T *Pointer) {
-  return {fromBuilder(toOrcAddress(Pointer)), llvm::JITSymbolFlags::Exported};
+  return {toOrcAddress(Pointer), llvm::JITSymbolFlags::Exported};
 }
 
 /// Returns the function that LLJIT::lookup() found.
