@@ -15,7 +15,8 @@ clang=${CLANG:-clang-19}
 cmake -G Ninja -S "$source_dir" -B "$build" --log-level=WARNING \
   -DCMAKE_C_COMPILER="$clang" -DCMAKE_CXX_COMPILER="${clang/clang/clang++}" \
   -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -D_GLIBCXX_ASSERTIONS" \
-  -DPHASETIME_BUILD_TESTS=OFF \
+  -DPHASETIME_BUILD_TESTS=OFF -DCMAKE_UNITY_BUILD=ON \
+  -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
   -DPHASETIME_SANITIZE=fuzzer-no-link,address,undefined
 cmake --build "$build" --target phasetime-fuzz
 

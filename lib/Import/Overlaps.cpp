@@ -2,6 +2,7 @@
 
 #include "Import/Overlaps.h"
 #include "Import/Input/Errors.h"
+#include "Import/Input/Sources.h"
 #include "Profile/Fields.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -28,16 +29,21 @@ void importer::identifyRun(Profile &P, StringRef Path) {
 }
 
 void OverlapFinder::add(StringRef Path, const Profile &P) {
-  Kind Is = P.NumInputs                ? Kind::Merged
-            : !P.Process               ? Kind::Other
-            : P.Origin.Sources.empty() ? Kind::Recorded
-                                       : Kind::Trace;
+  Kind Is = P.NumInputs                               ? Kind::Merged
+            : P.Origin.Sources.count(source::UnitLog) ? Kind::UnitLog
+            : !P.Process                              ? Kind::Other
+            : P.Origin.Sources.empty()                ? Kind::Recorded
+                                                      : Kind::Trace;
   Inputs.push_back({Path.str(), Is, {P.Runs.begin(), P.Runs.end()}});
   if (P.Process) {
     Inputs.back().ProcessId = P.Process->Id;
     Inputs.back().StartUnixNs = P.Process->StartUnixNs;
     Inputs.back().EndUnixNs = P.Process->TakenUnixNs;
   }
+  if (!P.Units.empty())
+    Inputs.back().SlowestUnit.emplace(P.Units[0].StartNs.value_or(0),
+                                      P.Units[0].TotalNs);
+  Inputs.back().IsPartial = P.Origin.Partial;
 }
 
 void OverlapFinder::leaveOut(size_t Index, Reason Why, size_t InFavorOf) {
@@ -114,11 +120,12 @@ Error OverlapFinder::resolveMerges() {
 }
 
 /// Two processes cannot have one id at one time. The plugin drops no events, so
-/// its profile is the one to keep.
+/// its profile is the one to keep. If that was left out, another input holds
+/// it.
 void OverlapFinder::leaveOutTraces() {
   std::multimap<uint64_t, size_t> Recorded;
   for (size_t I = 0; I != Inputs.size(); ++I)
-    if (Inputs[I].Is == Kind::Recorded && !LeftOut[I])
+    if (Inputs[I].Is == Kind::Recorded)
       Recorded.emplace(Inputs[I].ProcessId, I);
   for (size_t I = 0; I != Inputs.size(); ++I) {
     const Entry &Trace = Inputs[I];
@@ -131,18 +138,38 @@ void OverlapFinder::leaveOutTraces() {
   }
 }
 
+/// A log names no process, but under a real clock no two runs have the same
+/// slowest unit, to the nanosecond. The profile holds more than the log, unless
+/// a filter has reduced it to some of its slowest units.
+void OverlapFinder::resolveUnitLogs() {
+  std::map<decltype(Entry::SlowestUnit), size_t> Profiles;
+  for (size_t I = 0; I != Inputs.size(); ++I)
+    if (Inputs[I].Is == Kind::Recorded && Inputs[I].SlowestUnit)
+      Profiles.emplace(Inputs[I].SlowestUnit, I);
+  for (size_t I = 0; I != Inputs.size(); ++I) {
+    auto Same = Profiles.find(Inputs[I].SlowestUnit);
+    if (Inputs[I].Is != Kind::UnitLog || LeftOut[I] || Same == Profiles.end())
+      continue;
+    if (Inputs[Same->second].IsPartial && !LeftOut[Same->second])
+      leaveOut(Same->second, Logged, I);
+    else
+      leaveOut(I, Logged, Same->second);
+  }
+}
+
 Expected<std::vector<bool>> OverlapFinder::resolve(WarningHandler Warn) && {
   LeftOut.assign(Inputs.size(), false);
   leaveOutSnapshots();
-  leaveOutTraces();
   if (Error E = resolveMerges())
     return E;
+  leaveOutTraces();
+  resolveUnitLogs();
 
   constexpr const char *Explanations[NumReasons] = {
       "the same run is in a snapshot that is no older, ",
       "it was merged from runs that are also in other inputs, such as ",
       "its run is already part of the merged profile ",
-      "the same compile is in the profile "};
+      "the same compile is in the profile ", "the same units are in "};
   for (size_t Why = 0; Why != NumReasons; ++Why) {
     const Omission &O = Omissions[Why];
     if (O.Count)

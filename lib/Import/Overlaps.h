@@ -1,8 +1,8 @@
 //===- Overlaps.h - Inputs that hold the same run ---------------*- C++ -*-===//
 //
 // A run is one recording of one process. A sum would count it twice if given
-// two of its snapshots, a merged profile beside one of its inputs, or the
-// plugin's profile beside clang's trace of the same compile.
+// two of its snapshots, a merged profile beside one of its inputs, or a
+// profile beside its unit log or clang's trace of the same compile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,8 +28,8 @@ public:
   llvm::Expected<std::vector<bool>> resolve(WarningHandler Warn) &&;
 
 private:
-  enum class Kind { Recorded, Trace, Merged, Other };
-  enum Reason { Superseded, Remerged, InMerge, Traced, NumReasons };
+  enum class Kind { Recorded, Trace, UnitLog, Merged, Other };
+  enum Reason { Superseded, Remerged, InMerge, Traced, Logged, NumReasons };
 
   struct Entry {
     std::string Path;
@@ -38,6 +38,9 @@ private:
     std::vector<std::pair<uint64_t, uint64_t>> Runs;
     /// For Kind::Recorded and Kind::Trace.
     uint64_t ProcessId = 0, StartUnixNs = 0, EndUnixNs = 0;
+    /// The start and the time of the slowest unit, if there is one.
+    std::optional<std::pair<uint64_t, uint64_t>> SlowestUnit = {};
+    bool IsPartial = false;
   };
 
   /// The inputs that are left out for one reason, and the first of them.
@@ -49,6 +52,7 @@ private:
   void leaveOutSnapshots();
   llvm::Error resolveMerges();
   void leaveOutTraces();
+  void resolveUnitLogs();
 
   std::vector<Entry> Inputs;
   std::vector<bool> LeftOut;

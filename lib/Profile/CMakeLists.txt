@@ -10,7 +10,7 @@ phasetime_add_library(Profile
   RepeatTable.cpp
   Sort.cpp)
 
-set(for_the_tool Filter.cpp UnitSum.cpp UsualCost.cpp)
+set(for_the_tool Filter.cpp TemplateName.cpp UnitSum.cpp UsualCost.cpp)
 target_sources(PhaseTimeProfile PRIVATE ${for_the_tool})
 set_source_files_properties(${for_the_tool}
   PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)

@@ -3,6 +3,7 @@
 #include "Profile/Filter.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/TemplateName.h"
 #include "Profile/UnitSum.h"
 
 #include <numeric>
@@ -187,28 +188,13 @@ void detail::keepUnits(Profile &P,
   P = std::move(Kept);
 }
 
-/// Returns the template that \p Instance is one of, by taking out each list of
-/// arguments: "std::vector::push_back" for "std::vector<int>::push_back".
-static std::string templateOf(std::string_view Instance) {
-  std::string Name;
-  size_t Depth = 0;
-  for (char C : Instance) {
-    Depth += C == '<';
-    if (!Depth)
-      Name += C;
-    else
-      Depth -= C == '>';
-  }
-  return Name;
-}
-
 void detail::keepSubjects(
     Profile &P, const std::function<bool(const std::string &)> &Keep) {
   std::vector<SubjectTotals> Subjects = std::move(P.Subjects);
   eraseIf(Subjects, [&](const SubjectTotals &S) {
     return S.Name == OthersName ||
-           !(Keep(S.Name) ||
-             (S.Kind == InstantiationKind && Keep(templateOf(S.Name))));
+           !(Keep(S.Name) || (S.Kind == InstantiationKind &&
+                              Keep(dropTemplateArguments(S.Name))));
   });
   // The subjects are whole, even where the units are not.
   bool WasPartial = P.Origin.Partial;

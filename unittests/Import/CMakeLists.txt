@@ -1,5 +1,4 @@
 phasetime_add_unittest(ImportTests
-  Formats/TraceSubjectsTest.cpp
   ImportTest.cpp
   Input/PrefixesTest.cpp
   Input/TextTest.cpp

@@ -1,3 +1,3 @@
 phasetime_add_unittest(ProfileTests HistogramTest.cpp MergeTest.cpp
-  RankingsTest.cpp SeriesTest.cpp UsualCostTest.cpp
+  RankingsTest.cpp SeriesTest.cpp TemplateNameTest.cpp UsualCostTest.cpp
   USES PhaseTime::Profile)

@@ -38,17 +38,21 @@ public:
 private:
   std::optional<GCCRow> parseRow(StringRef Line) const;
   void addRow(const GCCRow &R);
+  void closeWithoutTotal();
   bool lacksRows() const;
 
   RowTable Rows;
   /// The sums of the TOTAL rows, and of the ordinary ones.
   FlatRow Total, Ordinary;
-  uint64_t PhasesNs = 0;
+  /// The sums of the phase rows and of the ordinary ones since the last table
+  /// ended, and the least time of the tables that lack their TOTAL row.
+  uint64_t OpenPhasesNs = 0, OpenOrdinaryNs = 0;
+  Figure LostNs;
   /// The number of times in a row of the open tables; 0 until one is read.
   unsigned NumTimes = 0;
   size_t NumOpen = 0;
   bool HeadingHasWallAlone = false, AllHaveWall = true;
-  bool IsTrimmed = false, LostATotal = false;
+  bool IsTrimmed = false;
   /// The last heading or row, unless that was a TOTAL row.
   StringRef LastLine;
   bool SawTable = false;
@@ -123,7 +127,8 @@ std::optional<GCCRow> GCCReader::parseRow(StringRef Line) const {
   R.MemoryBytes = consumeMemory(Rest);
 
   // Without its memory or a label, a row may have been cut short.
-  bool IsWhole = R.MemoryBytes || IsLabelled || R.NumTimes == 3;
+  bool IsWhole = R.MemoryBytes || IsLabelled || R.NumTimes == 3 ||
+                 (R.Name == "TOTAL" && R.NumTimes == NumTimes);
   if (!R.NumTimes || R.NumTimes > 3 || !IsWhole || !Rest.empty() ||
       R.Name.empty() || R.Name.contains("   ") || containsTablePart(R.Name))
     return std::nullopt;
@@ -139,18 +144,25 @@ void GCCReader::addRow(const GCCRow &R) {
   if (R.Name == "TOTAL") {
     AddTo(Total);
     NumOpen -= NumOpen != 0;
+    OpenPhasesNs = OpenOrdinaryNs = 0;
     return;
   }
   AllHaveWall &= R.HasWall;
   if (startsWith(R.Name, "phase "))
-    PhasesNs = saturatingAdd(PhasesNs, R.Ns);
+    OpenPhasesNs = saturatingAdd(OpenPhasesNs, R.Ns);
   if (overlaps(R.Name)) {
     Rows.addInclusive("", R);
   } else if (!startsWith(R.Name, "`-")) {
     // Those of -ftime-report-details repeat part of another row.
     Rows.addSelf("", R);
     AddTo(Ordinary);
+    OpenOrdinaryNs = saturatingAdd(OpenOrdinaryNs, R.Ns);
   }
+}
+
+void GCCReader::closeWithoutTotal() {
+  phasetime::detail::addInto(LostNs, std::max(OpenPhasesNs, OpenOrdinaryNs));
+  OpenPhasesNs = OpenOrdinaryNs = NumOpen = 0;
 }
 
 size_t GCCReader::findStart(StringRef Line) const {
@@ -162,10 +174,8 @@ size_t GCCReader::findStart(StringRef Line) const {
 
 Expected<bool> GCCReader::read(StringRef Line, Input &In) {
   if (findHeading(Line) != StringRef::npos) {
-    if (NumOpen && IsTrimmed) {
-      LostATotal = true;
-      NumOpen = 0;
-    }
+    if (NumOpen && IsTrimmed)
+      closeWithoutTotal();
     if (NumOpen++)
       In.noteInterruption(Line);
     HeadingHasWallAlone = Line.contains("wall") && !Line.contains("usr");
@@ -228,12 +238,14 @@ Error GCCReader::finish(Input &In) {
     if (Error E = In.noteMissingEnd(LastLine, IsTrimmed,
                                     "a GCC time report, before its TOTAL row"))
       return E;
-  LostATotal |= NumOpen != 0;
+  if (NumOpen)
+    closeWithoutTotal();
   uint64_t TotalNs =
-      LostATotal ? std::max({Total.Ns, PhasesNs, Ordinary.Ns}) : Total.Ns;
+      LostNs ? std::max(saturatingAdd(Total.Ns, *LostNs), Ordinary.Ns)
+             : Total.Ns;
   Profile P = std::move(Rows).finish(source::GCC, TotalNs, source::GCCMemory);
-  P.Origin.Partial = LostATotal || lacksRows();
-  if (AllHaveWall && !LostATotal)
+  P.Origin.Partial = LostNs || lacksRows();
+  if (AllHaveWall && !LostNs)
     P.ElapsedNs = TotalNs;
   In.addReport(std::move(P));
   return Error::success();

@@ -1,6 +1,7 @@
 //===- TracePairs.cpp - Matching a trace's begin and end events -----------===//
 
 #include "Import/Formats/TracePairs.h"
+#include "Profile/Sort.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -20,13 +21,15 @@ void TracePairs::begin(PairKey Key, PairedSpan Begun) {
 }
 
 std::optional<PairedSpan> TracePairs::end(const PairKey &Key, int64_t TimeNs) {
-  auto Stack = Open.find(Key);
-  if (Stack == Open.end()) {
+  // An end without a name fits a span of any name.
+  auto Stack = Key.Name.empty() ? Open.lower_bound(Key) : Open.find(Key);
+  if (Stack == Open.end() || Stack->first.id() != Key.id() ||
+      TimeNs < Stack->second.back().Interval.StartNs) {
     LoneEnds[widen(Key)].insert(TimeNs);
     return std::nullopt;
   }
   PairedSpan Ended = std::move(Stack->second.back());
-  Ended.Interval.EndNs = std::max(Ended.Interval.StartNs, TimeNs);
+  Ended.Interval.EndNs = TimeNs;
   Stack->second.pop_back();
   if (Stack->second.empty())
     Open.erase(Stack);
@@ -37,9 +40,13 @@ uint64_t TracePairs::finish(function_ref<void(const PairedSpan &)> Visit) && {
   uint64_t NumUnpaired = 0;
   for (auto &[Key, Stack] : Open) {
     std::multiset<int64_t> &Ends = LoneEnds[widen(Key)];
+    phasetime::detail::sortBy(Stack,
+                              [](const PairedSpan &A, const PairedSpan &B) {
+                                return A.Interval.StartNs < B.Interval.StartNs;
+                              });
     for (PairedSpan &Begun : reverse(Stack)) {
       auto End = Ends.lower_bound(Begun.Interval.StartNs);
-      if (End == Ends.end() || !Begun.IsAsync) {
+      if (End == Ends.end()) {
         ++NumUnpaired;
         continue;
       }

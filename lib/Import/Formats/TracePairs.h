@@ -20,6 +20,7 @@ struct PairKey {
   int64_t Process, ThreadOrId;
   std::string Name;
 
+  auto id() const { return std::tie(Kind, Process, ThreadOrId); }
   bool operator<(const PairKey &Other) const {
     return std::tie(Kind, Process, ThreadOrId, Name) <
            std::tie(Other.Kind, Other.Process, Other.ThreadOrId, Other.Name);
@@ -37,11 +38,12 @@ struct PairedSpan {
 class TracePairs {
 public:
   void begin(PairKey Key, PairedSpan Begun);
-  /// Returns the span that ends at \p TimeNs, if it has been seen to begin.
+  /// Returns the span that ends at \p TimeNs, if it has been seen to begin
+  /// by then.
   std::optional<PairedSpan> end(const PairKey &Key, int64_t TimeNs);
 
-  /// Calls \p Visit on each async span that ended in another process, or
-  /// earlier in the file. Returns the number of events that have no partner.
+  /// Calls \p Visit on each span that ended in another process, or out of the
+  /// file's order. Returns the number of events that have no partner.
   uint64_t finish(llvm::function_ref<void(const PairedSpan &)> Visit) &&;
 
 private:

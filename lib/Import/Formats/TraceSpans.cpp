@@ -8,6 +8,7 @@
 #include "Import/Formats/TraceSpans.h"
 #include "Import/Input/Limits.h"
 #include "Profile/Fields.h"
+#include "Profile/TemplateName.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"

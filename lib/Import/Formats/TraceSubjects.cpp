@@ -1,7 +1,6 @@
 //===- TraceSubjects.cpp - Headers and templates in clang's trace ---------===//
 
 #include "Import/Formats/TraceSubjects.h"
-#include "Import/Input/Text.h"
 #include "Profile/Fields.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,33 +9,6 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
-
-/// Returns whether the '>' that \p Text ends in is part of an operator.
-static bool endsInOperator(StringRef Text) {
-  return endsWith(Text, "->") || endsWith(Text, "operator>") ||
-         endsWith(Text, "operator>>") || endsWith(Text, "operator<=>");
-}
-
-/// Reads from the end, since only that tells "operator<" with its arguments
-/// from "operator<<".
-std::string importer::dropTemplateArguments(StringRef Name) {
-  std::string Kept;
-  size_t NumLists = 0, NumParentheses = 0;
-  for (StringRef Rest = Name; !Rest.empty(); Rest = Rest.drop_back()) {
-    char C = Rest.back();
-    if (NumParentheses || (NumLists && C == ')')) {
-      NumParentheses += C == ')';
-      NumParentheses -= C == '(';
-    } else if (C == '>' && !endsInOperator(Rest)) {
-      ++NumLists;
-    } else if (NumLists) {
-      NumLists -= C == '<';
-    } else {
-      Kept += C;
-    }
-  }
-  return NumLists ? Name.str() : std::string(Kept.rbegin(), Kept.rend());
-}
 
 void SubjectIntervals::add(StringRef Name, int64_t StartNs, int64_t EndNs) {
   uint32_t Index = Names.try_emplace(Name, Names.size()).first->second;

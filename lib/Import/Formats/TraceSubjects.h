@@ -12,9 +12,6 @@
 
 namespace phasetime::importer {
 
-/// Returns \p Name, as clang prints it, without its template arguments.
-std::string dropTemplateArguments(llvm::StringRef Name);
-
 /// Sums the intervals in which one thread worked on subjects of one kind.
 class SubjectIntervals {
 public:

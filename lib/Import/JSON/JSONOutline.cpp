@@ -95,7 +95,9 @@ const char *importer::findJSONKey(StringRef Text,
     return Extent.Kind == JSONExtent::Whole;
   };
 
-  Consume("[");
+  // To avoid a last comma, some writers put an empty object first.
+  if (Consume("[") && Consume("{}"))
+    Consume(",");
   if (!Consume("{"))
     return Text.begin();
   while (Consume("\"")) {

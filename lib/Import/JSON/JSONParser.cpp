@@ -145,15 +145,18 @@ JSONParser::forEachElement(const char *Begin, const Input &In,
 
 std::optional<int64_t> importer::toNanoseconds(JSONValue Value,
                                                int64_t NsPerUnit) {
+  double Real;
   if (std::string_view Quoted; !Value.get(Quoted)) {
     StringRef Text = Quoted;
     std::optional<int64_t> Ns = consumeDecimal(Text, NsPerUnit);
     // A comma might separate thousands.
-    return Text.empty() && !StringRef(Quoted).contains(',') ? Ns : std::nullopt;
-  }
-  double Real;
-  if (Value.get(Real))
+    if (Text.empty() && !StringRef(Quoted).contains(','))
+      return Ns;
+    if (StringRef(Quoted).getAsDouble(Real))
+      return std::nullopt;
+  } else if (Value.get(Real)) {
     return std::nullopt;
+  }
   std::optional<int64_t> Ns = scaleAndRound(Real, NsPerUnit);
   // A double cannot hold the nanoseconds since 1970.
   if (int64_t Whole; Ns && !Value.get(Whole))

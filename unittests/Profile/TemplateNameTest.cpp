@@ -1,10 +1,10 @@
-//===- TraceSubjectsTest.cpp - Tests of the names of templates ------------===//
+//===- TemplateNameTest.cpp - Tests of the names of templates -------------===//
 
-#include "Import/Formats/TraceSubjects.h"
+#include "Profile/TemplateName.h"
 
 #include "gtest/gtest.h"
 
-using namespace phasetime::importer;
+using phasetime::detail::dropTemplateArguments;
 
 TEST(TemplateName, DropsEveryListOfArguments) {
   EXPECT_EQ(dropTemplateArguments("std::vector<std::pair<int, int>>::at<>"),
