@@ -3,6 +3,7 @@
 #include "Profile/Filter.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/Includes.h"
 #include "Profile/TemplateName.h"
 #include "Profile/UnitSum.h"
 
@@ -188,14 +189,21 @@ void detail::keepUnits(Profile &P,
   P = std::move(Kept);
 }
 
+static bool isKept(const SubjectTotals &S,
+                   const std::function<bool(const std::string &)> &Keep) {
+  std::string_view Arrow = IncludeArrow;
+  if (size_t At = S.Name.find(Arrow);
+      S.Kind == IncludeKind && At != std::string::npos)
+    return Keep(S.Name.substr(0, At)) || Keep(S.Name.substr(At + Arrow.size()));
+  return S.Name != OthersName &&
+         (Keep(S.Name) ||
+          (S.Kind == InstantiationKind && Keep(dropTemplateArguments(S.Name))));
+}
+
 void detail::keepSubjects(
     Profile &P, const std::function<bool(const std::string &)> &Keep) {
   std::vector<SubjectTotals> Subjects = std::move(P.Subjects);
-  eraseIf(Subjects, [&](const SubjectTotals &S) {
-    return S.Name == OthersName ||
-           !(Keep(S.Name) || (S.Kind == InstantiationKind &&
-                              Keep(dropTemplateArguments(S.Name))));
-  });
+  eraseIf(Subjects, [&](const SubjectTotals &S) { return !isKept(S, Keep); });
   // The subjects are whole, even where the units are not.
   bool WasPartial = P.Origin.Partial;
   keepUnits(P, [&](const UnitRecord &U) { return Keep(U.Name); });

@@ -27,9 +27,9 @@ void keepThreads(Profile &P,
 /// marked as partial if it had finished more units than it lists.
 void keepUnits(Profile &P, const std::function<bool(const UnitRecord &)> &Keep);
 
-/// Keeps the subjects whose names \p Keep accepts, and the instantiations of
-/// such templates. The phases become those of the slowest units with such
-/// names.
+/// Keeps the subjects whose names \p Keep accepts, the instantiations of
+/// such templates, and the includes in or of such files. The phases become
+/// those of the slowest units with such names.
 void keepSubjects(Profile &P,
                   const std::function<bool(const std::string &)> &Keep);
 

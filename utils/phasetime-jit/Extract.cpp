@@ -30,6 +30,14 @@ Constant *constantAddress(const void *Address, Type *Pointer) {
       ConstantInt::get(Integer, reinterpret_cast<uintptr_t>(Address)), Pointer);
 }
 
+void setKnownAddress(Function &F, const void *Address) {
+  F.replaceUsesWithIf(constantAddress(Address, F.getType()), [](Use &U) {
+    if (auto *Call = dyn_cast<CallBase>(U.getUser()))
+      return !Call->isCallee(&U);
+    return !isa<BlockAddress, GlobalAlias, GlobalIFunc>(U.getUser());
+  });
+}
+
 /// Returns \p Root, and then the callees to copy, nearest first.
 static Expected<SetVector<Function *>> chooseBodies(Function &Root) {
   if (Error Err = Root.materialize())
@@ -97,10 +105,7 @@ extractFunction(MemoryBufferRef Bitcode, StringRef Name, const void *Address) {
   if (Error Err = (*M)->materializeAll())
     return Err;
 
-  Root.replaceUsesWithIf(constantAddress(Address, Root.getType()), [](Use &U) {
-    auto *Call = dyn_cast<CallBase>(U.getUser());
-    return !Call || !Call->isCallee(&U);
-  });
+  setKnownAddress(Root, Address);
   return orc::ThreadSafeModule(std::move(*M), std::move(Context));
 }
 

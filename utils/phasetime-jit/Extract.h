@@ -20,6 +20,11 @@ extractFunction(llvm::MemoryBufferRef Bitcode, llvm::StringRef Name,
 /// program holds addresses of its labels.
 bool canBeCopied(const llvm::Function &F);
 
+/// Has the module of \p F use \p Address wherever it takes F's address. Other
+/// modules know a lazily compiled function by its stub, and pointers to one
+/// function must be equal.
+void setKnownAddress(llvm::Function &F, const void *Address);
+
 /// Returns \p Address as a constant of the pointer type \p Pointer.
 llvm::Constant *constantAddress(const void *Address, llvm::Type *Pointer);
 

@@ -2,6 +2,7 @@
 
 #include "Adapters/ORC/Compat.h"
 #include "Exit.h"
+#include "Extract.h"
 #include "Optimizer.h"
 #include "Program.h"
 #include "Tiers.h"
@@ -148,6 +149,18 @@ struct Compiler {
 };
 } // namespace
 
+static Error useStubAddresses(Module &M) {
+  for (Function &F : M) {
+    if (F.isDeclarationForLinker() || !F.hasAddressTaken())
+      continue;
+    auto Stub = RunningJIT->lookup(F.getName());
+    if (!Stub)
+      return Stub.takeError();
+    setKnownAddress(F, reinterpret_cast<void *>(toFunction<void()>(*Stub)));
+  }
+  return Error::success();
+}
+
 template <typename BuilderT>
 static auto createJIT(BuilderT &Builder, const Compiler &How) {
   CompileBudget *Budget = How.Budget;
@@ -159,6 +172,9 @@ static auto createJIT(BuilderT &Builder, const Compiler &How) {
   preferJITLink(Builder);
 
   auto JIT = check(createTimedJIT(Builder, [=](Module &M) -> Error {
+    if (std::is_same_v<BuilderT, LLLazyJITBuilder>)
+      if (Error Err = useStubAddresses(M))
+        return Err;
     if (How.Prepare)
       (RunningTiers->*How.Prepare)(M);
     if (Budget)

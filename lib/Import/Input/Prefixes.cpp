@@ -86,7 +86,7 @@ static PrefixSet findPrefixes(StringRef Text,
   PrefixSet Prefixes;
   for (StringRef Line; !(Line = takeLineFrom(Text)).empty();) {
     // A trace can have millions of lines.
-    if (StringRef("{}\"").contains(skipBlanks(Line).front()))
+    if (StringRef("{},\"").contains(skipBlanks(Line).front()))
       continue;
     size_t Start = FindStart(Line.take_front(MaxPrefixBytes));
     if (Start == StringRef::npos)

@@ -36,10 +36,13 @@ private:
 } // namespace
 
 /// A document's brackets come just before its first key, or end their line.
+/// After a comma, they begin an element of an array.
 size_t JSONReader::findStart(StringRef Line) const {
   StringRef Head = Line.split('"').first.rtrim();
-  size_t Start = Head.find_first_of("[{", Head.rtrim("[{ ").size());
-  return Head.take_front(Start).contains('{') ? StringRef::npos : Start;
+  size_t Start = Head.find_first_of("[{", Head.rtrim("[{}, ").size());
+  StringRef Before = Head.take_front(Start).rtrim();
+  return Before.contains('{') || endsWith(Before, ",") ? StringRef::npos
+                                                       : Start;
 }
 
 const JSONFormat *JSONReader::findOwner(StringRef Text, JSONKey &Found) {
