@@ -423,6 +423,15 @@ static inline int phasetime_detail_on(void) {
   return PHASETIME_DETAIL_LOAD(uint32_t, phasetime_detail_epoch, RELAXED) != 0;
 }
 
+/* These two jump straight into the recorder. The first returns a scope less
+ * one, and the second whether the call was in order. */
+uint64_t phasetime_detail_open(const phasetime_phase *Phase);
+#ifdef __cplusplus
+bool phasetime_detail_close(phasetime_scope Scope);
+#else
+_Bool phasetime_detail_close(phasetime_scope Scope);
+#endif
+
 static inline phasetime_scope
 phasetime_detail_begin(const phasetime_phase **Site, const char *Name,
                        const char *Group) {
@@ -430,22 +439,26 @@ phasetime_detail_begin(const phasetime_phase **Site, const char *Name,
       PHASETIME_DETAIL_LOAD(const phasetime_phase *, Site, ACQUIRE);
   if (!Phase) {
     Phase = phasetime_get_phase(Name, Group);
+    if (!Phase)
+      return 0;
     PHASETIME_DETAIL_STORE(const phasetime_phase *, Site, Phase);
   }
-  return phasetime_enter(Phase);
+  return phasetime_detail_open(Phase) + 1;
 }
 
 static inline phasetime_scope
 phasetime_detail_enter(const phasetime_phase *Phase) {
-  if (Phase && !phasetime_detail_on())
-    return PHASETIME_DETAIL_UNTIMED;
-  return phasetime_enter(Phase);
+  if (!Phase)
+    return 0;
+  return phasetime_detail_on() ? phasetime_detail_open(Phase) + 1
+                               : PHASETIME_DETAIL_UNTIMED;
 }
 
 static inline phasetime_status phasetime_detail_leave(phasetime_scope Scope) {
-  if (Scope == PHASETIME_DETAIL_UNTIMED && !phasetime_detail_on())
+  if ((Scope == PHASETIME_DETAIL_UNTIMED && !phasetime_detail_on()) ||
+      phasetime_detail_close(Scope))
     return PHASETIME_OK;
-  return phasetime_leave(Scope);
+  return Scope ? PHASETIME_BAD_ORDER : PHASETIME_BAD_ARGUMENT;
 }
 
 /* With timing off, these two make no call. As with getc(), the functions remain

@@ -10,7 +10,7 @@
 
 #include <optional>
 
-namespace phasetime::capi {
+namespace phasetime::detail::capi {
 
 inline const Phase &unwrap(const phasetime_phase *P) {
   return *reinterpret_cast<const Phase *>(P);
@@ -48,6 +48,6 @@ inline void give(uint64_t *Result, std::optional<uint64_t> Value) {
     *Result = Value.value_or(PHASETIME_ABSENT);
 }
 
-} // namespace phasetime::capi
+} // namespace phasetime::detail::capi
 
 #endif // PHASETIME_LIB_ADAPTERS_C_CONVERT_H

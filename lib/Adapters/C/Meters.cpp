@@ -6,7 +6,7 @@
 #include "phasetime/Record/SingleTimer.h"
 
 using namespace phasetime;
-using namespace phasetime::capi;
+using namespace phasetime::detail::capi;
 
 struct phasetime_timer : SingleTimer {
   using SingleTimer::SingleTimer;

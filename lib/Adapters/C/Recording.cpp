@@ -10,7 +10,7 @@
 #include <cstdlib>
 
 using namespace phasetime;
-using namespace phasetime::capi;
+using namespace phasetime::detail::capi;
 
 /// Set between start and finish. Any thread may report while another finishes.
 static detail::SharedSlot<Recording> RecordingFromC;

@@ -5,7 +5,7 @@
 #include "phasetime/Record/Control.h"
 
 using namespace phasetime;
-using namespace phasetime::capi;
+using namespace phasetime::detail::capi;
 using detail::Token;
 
 static_assert(sizeof(detail::Epoch) == sizeof(uint32_t) &&
@@ -42,11 +42,12 @@ phasetime_status phasetime_phase_totals(const phasetime_phase *Phase,
   return PHASETIME_OK;
 }
 
+uint64_t phasetime_detail_open(const phasetime_phase *Phase) {
+  return detail::enter(unwrap(Phase));
+}
+
 phasetime_scope(phasetime_enter)(const phasetime_phase *Phase) {
-  if (!Phase)
-    return 0;
-  return wrapToken(detail::probesOn() ? detail::enter(unwrap(Phase))
-                                      : detail::UntimedToken);
+  return phasetime_detail_enter(Phase);
 }
 
 static Token tokenOf(phasetime_scope Scope) {
@@ -55,20 +56,23 @@ static Token tokenOf(phasetime_scope Scope) {
 }
 
 /// Ends a scope that is not simply a token of the recorder's.
-PHASETIME_NOINLINE static phasetime_status leaveSlowly(phasetime_scope Scope) {
+PHASETIME_NOINLINE static bool closeSlowly(phasetime_scope Scope) {
   if (!Scope)
-    return PHASETIME_BAD_ARGUMENT;
+    return false;
   Token T = tokenOf(Scope);
   bool IsInOrder = T == detail::InactiveToken || detail::leave(T);
   releaseStopwatch(Scope);
-  return inOrder(IsInOrder);
+  return IsInOrder;
+}
+
+bool phasetime_detail_close(phasetime_scope Scope) {
+  if (PHASETIME_LIKELY(Scope % 2))
+    return detail::leave(unwrapToken(Scope));
+  return Scope == wrapToken(detail::InactiveToken) || closeSlowly(Scope);
 }
 
 phasetime_status(phasetime_leave)(phasetime_scope Scope) {
-  if (Scope % 2 == 0)
-    return leaveSlowly(Scope);
-  Token T = unwrapToken(Scope);
-  return inOrder((!T && !detail::probesOn()) || detail::leave(T));
+  return phasetime_detail_leave(Scope);
 }
 
 phasetime_scope phasetime_switch(phasetime_scope Scope,

@@ -5,7 +5,7 @@
 #include "Record/Units/UnitState.h"
 
 using namespace phasetime;
-using namespace phasetime::capi;
+using namespace phasetime::detail::capi;
 
 static_assert(detail::Frame::TokenStep % 2 == 0);
 
@@ -45,7 +45,7 @@ static void releaseForgottenStopwatches() {
   }
 }
 
-phasetime_scope capi::holdStopwatch(detail::Token T, Unit &For) {
+phasetime_scope detail::capi::holdStopwatch(detail::Token T, Unit &For) {
   for (size_t Tries = 0; Tries != 2 * NumStopwatches; ++Tries) {
     if (Tries == NumStopwatches)
       releaseForgottenStopwatches();
@@ -61,12 +61,12 @@ phasetime_scope capi::holdStopwatch(detail::Token T, Unit &For) {
   return wrapToken(T);
 }
 
-std::atomic<detail::Token> *capi::findHeldToken(phasetime_scope Scope) {
+std::atomic<detail::Token> *detail::capi::findHeldToken(phasetime_scope Scope) {
   HeldStopwatch &Entry = stopwatchOf(Scope);
   return mayHoldStopwatch(Scope) && Entry.Holder == Scope ? &Entry.Id : nullptr;
 }
 
-void capi::releaseStopwatch(phasetime_scope Scope) {
+void detail::capi::releaseStopwatch(phasetime_scope Scope) {
   HeldStopwatch &Entry = stopwatchOf(Scope);
   if (!mayHoldStopwatch(Scope) || !Entry.claim(Scope))
     return;

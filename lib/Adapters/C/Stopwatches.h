@@ -11,7 +11,7 @@
 
 #include "Adapters/C/Convert.h"
 
-namespace phasetime::capi {
+namespace phasetime::detail::capi {
 
 /// Returns a scope that stands for \p T, and times \p For until it is released.
 /// If the table is full, the scope only stands for \p T.
@@ -29,6 +29,6 @@ std::atomic<detail::Token> *findHeldToken(phasetime_scope Scope);
 /// Stops the stopwatch that \p Scope holds, if it holds one.
 void releaseStopwatch(phasetime_scope Scope);
 
-} // namespace phasetime::capi
+} // namespace phasetime::detail::capi
 
 #endif // PHASETIME_LIB_ADAPTERS_C_STOPWATCHES_H

@@ -6,14 +6,14 @@
 #include <string>
 
 using namespace phasetime;
-using namespace phasetime::capi;
+using namespace phasetime::detail::capi;
 
-namespace phasetime::capi {
+namespace phasetime::detail::capi {
 struct NamedValue {
   const Phase &Label;
   std::string Description;
 };
-} // namespace phasetime::capi
+} // namespace phasetime::detail::capi
 
 struct phasetime_counter : NamedValue {};
 struct phasetime_gauge : NamedValue {};

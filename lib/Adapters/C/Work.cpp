@@ -7,7 +7,7 @@
 #include "phasetime/Record/Unit.h"
 
 using namespace phasetime;
-using namespace phasetime::capi;
+using namespace phasetime::detail::capi;
 
 struct phasetime_unit : Unit {
   using Unit::Unit;

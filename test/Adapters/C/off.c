@@ -14,14 +14,14 @@ const phasetime_phase *phasetime_get_phase(const char *Name,
   return (const phasetime_phase *)Name;
 }
 
-phasetime_scope(phasetime_enter)(const phasetime_phase *Phase) {
+uint64_t phasetime_detail_open(const phasetime_phase *Phase) {
   NumCalls += Phase != NULL;
-  return 7;
+  return 6;
 }
 
-phasetime_status(phasetime_leave)(phasetime_scope Scope) {
+_Bool phasetime_detail_close(phasetime_scope Scope) {
   NumCalls += Scope == 7;
-  return PHASETIME_OK;
+  return 1;
 }
 
 static void work(void) {
