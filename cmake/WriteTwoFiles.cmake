@@ -143,6 +143,10 @@ begin_file("all the code behind phasetime.h and phasetime.hpp")
 string(APPEND output "${without_llvm}" [[
 #undef PHASETIME_DISABLE
 
+#if !defined(NDEBUG) && !defined(PHASETIME_ASSERTIONS)
+#define NDEBUG
+#endif
+
 #if defined(PHASETIME_HOST_POSIX)
 // The fallback for other systems was asked for.
 #elif defined(_WIN32)
@@ -153,8 +157,37 @@ string(APPEND output "${without_llvm}" [[
 #define PHASETIME_HOST_POSIX
 #endif
 ]])
+
+# What a host's scopes and units run through comes first, and is optimised as the
+# host asks. GCC would not inline into it from a header that came later.
+set(hot_names
+  "Adapters/C/Scopes"
+  "Profile/RepeatTable"
+  "Record/(Fiber|Handoff|LibraryCall|Probes|Span|Unit)"
+  "Record/Thread/(MovingScopes|Observers|Spans|ThreadRecorder)"
+  "Record/Units/[A-Za-z]+")
+list(JOIN hot_names "|" hot_names)
+set(hot_sources ${common_sources})
+list(FILTER hot_sources INCLUDE REGEX "/lib/(${hot_names})\\.cpp$")
+append_files(${hot_sources})
+
+string(APPEND output [[
+
+// The rest runs seldom, and is optimised for size.
+#if defined(__OPTIMIZE__) && defined(__clang__)
+#pragma clang attribute push(__attribute__((minsize)), apply_to = function)
+#elif defined(__OPTIMIZE__) && defined(__GNUC__)
+#pragma GCC optimize("Os")
+#endif
+]])
 append_files(
   ${common_sources} ${Linux_sources} ${POSIX_sources} ${Windows_sources})
+string(APPEND output [[
+
+#if defined(__OPTIMIZE__) && defined(__clang__)
+#pragma clang attribute pop
+#endif
+]])
 file(WRITE "${output_dir}/phasetime.cpp" "${output}")
 
 get_property(rule GLOBAL PROPERTY files_read)

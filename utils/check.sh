@@ -14,7 +14,8 @@ Usage: utils/check.sh [--all | STAGE...]
   llvms      test the plugin and the JIT on each LLVM from 14 to 22 on offer
   asan       build and test under AddressSanitizer and UBSan
   tsan       build and test under ThreadSanitizer
-  cross      test on AArch64 (qemu), Windows (Wine) and the POSIX fallback
+  cross      test the two-file build on AArch64 (qemu) and Windows (Wine)
+  cross-unit run the recorder's unit tests there, and on the POSIX fallback
   fuzz       fuzz the readers for half a minute
 
 LLVM_VERSION chooses the LLVM for test and consumers. ccache is used if present.
@@ -22,7 +23,7 @@ lint and llvm-22 need LLVM 22, which Debian 12 has in bookworm-security.
 END
 }
 
-all_stages=(test consumers lint llvm-14 llvm-22 llvms asan tsan cross fuzz)
+all_stages=(test consumers lint llvm-14 llvm-22 llvms asan tsan cross cross-unit fuzz)
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 if command -v ccache >/dev/null; then
@@ -99,6 +100,11 @@ run_stage() {
         sanitize build-tsan thread
       ;;
     cross)
+      utils/install-deps.sh cross
+      build build
+      ctest --test-dir build --output-on-failure --no-tests=error -C Cross -R lit-cross
+      ;;
+    cross-unit)
       utils/install-deps.sh test cross
       utils/cross-check.sh
       ;;

@@ -34,7 +34,8 @@ check() {
   fi
   cmake -G Ninja -S "$source_dir" -B "$build_dir" --log-level=WARNING \
     -DPHASETIME_CORE_ONLY=ON -DPHASETIME_REQUIRE_ALL=ON -DPHASETIME_WERROR=ON \
-    "$@"
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O0 "$@"
   cmake --build "$build_dir"
   ctest --test-dir "$build_dir" --output-on-failure --no-tests=error
 }

@@ -80,6 +80,7 @@ packages_for() {
     consumers)
       echo ccache chromium firefox-esr prometheus prometheus-node-exporter
       unless_on_path go golang-go
+      unless_on_path javac default-jdk-headless
       unless_on_path npm npm
       ;;
     lint)

@@ -435,12 +435,12 @@ _Bool phasetime_detail_close(phasetime_scope Scope);
 static inline phasetime_scope
 phasetime_detail_begin(const phasetime_phase **Site, const char *Name,
                        const char *Group) {
+  if (!Name)
+    return 0;
   const phasetime_phase *Phase =
       PHASETIME_DETAIL_LOAD(const phasetime_phase *, Site, ACQUIRE);
   if (!Phase) {
     Phase = phasetime_get_phase(Name, Group);
-    if (!Phase)
-      return 0;
     PHASETIME_DETAIL_STORE(const phasetime_phase *, Site, Phase);
   }
   return phasetime_detail_open(Phase) + 1;
