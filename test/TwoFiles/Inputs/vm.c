@@ -38,6 +38,7 @@ static void catchFailure(void) {
 int main(int Argc, char **Argv) {
   if (phasetime_start_from_args(&Argc, Argv) != PHASETIME_OK)
     return 2;
+  phasetime_set_thread_name("main");
   while (*++Argv)
     puts(*Argv);
   PHASETIME_BEGIN(S, "run");
