@@ -77,15 +77,23 @@ bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
   if (A.TotalNs != B.TotalNs)
     return A.TotalNs > B.TotalNs;
   auto Key = [](const UnitRecord &U) {
-    return std::tie(U.Name, U.Kind, U.Result, U.InputSize, U.OutputSize,
-                    U.StartNs, U.QueueWaitNs, U.CpuNs, U.Reason, U.File,
-                    U.Thread);
+    return std::tie(U.Name, U.Kind, U.Result, U.InputSize, U.OutputSize);
   };
   if (Key(A) != Key(B))
     return Key(A) < Key(B);
-  return std::lexicographical_compare(A.Phases.begin(), A.Phases.end(),
-                                      B.Phases.begin(), B.Phases.end(),
-                                      isLonger);
+  auto LeadsByPhases = [](const UnitRecord &X, const UnitRecord &Y) {
+    return std::lexicographical_compare(X.Phases.begin(), X.Phases.end(),
+                                        Y.Phases.begin(), Y.Phases.end(),
+                                        isLonger);
+  };
+  if (LeadsByPhases(A, B) || LeadsByPhases(B, A))
+    return LeadsByPhases(A, B);
+  // Pinned reports do not show these, so they must decide nothing before.
+  auto Rest = [](const UnitRecord &U) {
+    return std::tie(U.StartNs, U.QueueWaitNs, U.CpuNs, U.Reason, U.File,
+                    U.Thread);
+  };
+  return Rest(A) < Rest(B);
 }
 
 bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
