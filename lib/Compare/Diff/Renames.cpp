@@ -21,7 +21,8 @@ static void restoreGroups(Runs &Side, const Runs &Other) {
 
 /// Returns a key without what varies between releases of LLVM, and between the
 /// compilers that built it: capitals, blanks, namespaces, the ending "Pass",
-/// and whether an analysis is listed among the passes.
+/// a default template argument, and whether an analysis is listed among the
+/// passes.
 static PhaseKey essenceOf(const PhaseKey &Key) {
   StringRef Name = Key.first, Group = Key.second;
   if (Group == "pass" || Group == "analysis") {
@@ -36,7 +37,8 @@ static PhaseKey essenceOf(const PhaseKey &Key) {
       Essence += Name.front();
       Name = Name.drop_front();
     }
-  return {StringRef(Essence).lower(), Group.str()};
+  auto [Before, After] = StringRef(Essence).split(",AnalysisManager<");
+  return {Before.lower() + After.split('>').second.lower(), Group.str()};
 }
 
 std::map<PhaseKey, PhaseKey> compare::matchRenamedPhases(Runs &Old, Runs &New) {

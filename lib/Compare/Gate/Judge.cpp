@@ -98,8 +98,8 @@ private:
   double RiskPart;
   bool IsLast;
   std::vector<JudgedRow> Rows;
-  /// Whether a row that need not pass is a reason to gather more runs.
-  bool HasSuspect = false;
+  /// The judgments by time of those rows that go by another measure.
+  std::vector<JudgedRow> Backstops;
 };
 } // namespace
 
@@ -197,7 +197,7 @@ void Judge::judgeNoisyPart(JudgedRow &Row, const Part &P,
   Change C = Relative && Padded == Own ? *Relative : ownChange(Values);
   Row.Controlled = C.Controlled.has_value();
   Evidence E = weigh(C, Risk);
-  if (P.MayBeMoved)
+  if (P.MayBeMoved.count(Row.By))
     E = lesser(E, weighWithin(Values.Old, D.Whole[Row.By], Risk));
 
   // To pass, it need only rule out adding the threshold to the whole.
@@ -286,13 +286,14 @@ void Judge::addParts() {
   if (Rows.size() < ByTime.size())
     Rows.push_back(ByTime.back());
   for (size_t I = 0; I != Rows.size(); ++I) {
-    HasSuspect |= ByTime[I].Suspect;
     bool Waits =
         I < D.Parts.size() && !Rows[I].Coarse && D.Parts[I].Values.waits();
     bool OnlyTimeFails =
         ByTime[I].Status == Verdict::Fail && Rows[I].Status != Verdict::Fail;
     if (Rows[I].By != Measure::Time && (Waits || OnlyTimeFails))
       Rows[I] = ByTime[I];
+    else
+      Backstops.emplace_back(ByTime[I]).Required = false;
   }
 }
 
@@ -346,7 +347,7 @@ Verdict Judge::conclude() const {
     return Row.Suspect &&
            (Row.Required || (Row.isPart() && Row.AddedNs > MostAddedNs));
   };
-  if (any_of(Rows, IsOpen) || (Status == Verdict::Pass && HasSuspect))
+  if (any_of(Rows, IsOpen) || any_of(Backstops, IsOpen))
     return Verdict::Undecided;
   return Status;
 }

@@ -133,14 +133,14 @@ void Divider::addOutside() {
     Values[Measure::Cpu] = {Base.OutsideCpuNs, New.OutsideCpuNs};
   Part P = makePart(GateRow::Outside, "(outside every scope)", Values);
   P.NoiseNs = std::max(P.NoiseNs, NoticeableNs);
-  P.MayBeMoved = llvm::any_of(Result.Parts, [](const Part &Other) {
-    return Other.Row.Kind == GateRow::Vanished;
-  });
+  if (llvm::any_of(Result.Parts, [](const Part &Other) {
+        return Other.Row.Kind == GateRow::Vanished;
+      }))
+    P.MayBeMoved = {Measure::Time, Measure::Cpu};
   // Elapsed time outside parallel phases also grows when they get faster.
-  if ((Base.IsParallel || New.IsParallel) &&
-      (!Values.has(Measure::Cpu) || Values.waits())) {
-    P.MayBeMoved = true;
-    P.Row.Required = false;
+  if (Base.IsParallel || New.IsParallel) {
+    P.MayBeMoved.insert(Measure::Time);
+    P.Row.Required &= Values.has(Measure::Cpu) && !Values.waits();
   }
   Result.Parts.push_back(std::move(P));
 }

@@ -32,9 +32,9 @@ struct Part {
   double Share = 0;
   /// The least growth that counts, in nanoseconds, whatever the threshold.
   double NoiseNs = 0;
-  /// Whether it can have gained time that was merely moved, so that it counts
-  /// for no more than the whole command gained.
-  bool MayBeMoved = false;
+  /// The measures by which it can have gained what was merely moved. By those
+  /// it counts for no more than the whole command gained.
+  std::set<Measure> MayBeMoved;
 };
 
 struct Division {

@@ -24,16 +24,29 @@ static Series subtract(Series A, const Series &B) {
   return A;
 }
 
-/// Returns the median in each pair, over all of \p Rows but the one at \p Omit.
-static Series medianByPair(const std::map<size_t, Series> &Rows,
-                           std::optional<size_t> Omit = std::nullopt) {
-  Series Medians(Rows.begin()->second.size()), Column;
-  for (size_t J = 0; J != Medians.size(); ++J) {
-    Column.clear();
+/// Returns, for each pair, the values of all of \p Rows in ascending order.
+static std::vector<Series> sortByPair(const std::map<size_t, Series> &Rows) {
+  std::vector<Series> Pairs(Rows.begin()->second.size());
+  for (size_t J = 0; J != Pairs.size(); ++J) {
     for (const auto &[Index, Row] : Rows)
-      if (Index != Omit)
-        Column.push_back(Row[J]);
-    Medians[J] = median(Column);
+      Pairs[J].push_back(Row[J]);
+    std::sort(Pairs[J].begin(), Pairs[J].end());
+  }
+  return Pairs;
+}
+
+/// Returns the median of each of the sorted \p Pairs, without the value that
+/// the row \p Omit, if any, has there.
+static Series medianByPair(ArrayRef<Series> Pairs,
+                           const Series *Omit = nullptr) {
+  Series Medians(Pairs.size());
+  for (size_t J = 0; J != Pairs.size(); ++J) {
+    const Series &Sorted = Pairs[J];
+    auto At = [&](size_t Rank) {
+      return Sorted[Rank + (Omit && Sorted[Rank] >= (*Omit)[J])];
+    };
+    size_t Size = Sorted.size() - (Omit != nullptr);
+    Medians[J] = (At((Size - 1) / 2) + At(Size / 2)) / 2;
   }
   return Medians;
 }
@@ -42,7 +55,7 @@ static Series medianByPair(const std::map<size_t, Series> &Rows,
 /// change would pull every pair's median a little its way, and no number of
 /// runs would undo that.
 static void alignWithMedianRow(std::map<size_t, Series> &Rows) {
-  Series Speed = medianByPair(Rows), Levels;
+  Series Speed = medianByPair(sortByPair(Rows)), Levels;
   for (auto &[Index, Row] : Rows) {
     Levels.push_back(trimmedMean(subtract(Row, Speed)).Value);
     for (double &Value : Row)
@@ -69,7 +82,8 @@ Changes compare::estimateChanges(ArrayRef<PairedSeries> Phases) {
     return Result;
 
   alignWithMedianRow(Control);
-  Series Speed = medianByPair(Control);
+  std::vector<Series> Pairs = sortByPair(Control);
+  Series Speed = medianByPair(Pairs);
   Result.Shared = trimmedMean(Speed);
   if (std::abs(Result.Shared->Value) > Result.Shared->margin(ControlRisk))
     return Result;
@@ -78,7 +92,7 @@ Changes compare::estimateChanges(ArrayRef<PairedSeries> Phases) {
     // A phase that helped to measure the speed would hide its own noise.
     Estimate Relative = trimmedMean(
         subtract(logRatios(Phases[I]),
-                 Control.count(I) ? medianByPair(Control, I) : Speed));
+                 Control.count(I) ? medianByPair(Pairs, &Control[I]) : Speed));
     if (Relative.StandardError < Result.Phases[I].Own.StandardError)
       Result.Phases[I].Controlled = Relative;
   }

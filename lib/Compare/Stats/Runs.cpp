@@ -25,6 +25,10 @@ static constexpr OriginField OriginFields[] = {
     {"modes", &Provenance::Modes},
     {"machines", &Provenance::CpuModels}};
 
+/// The coarsest step of any tool's times, which is GCC's. A few times can have
+/// a greater divisor by chance.
+static constexpr uint64_t MaxStepNs = 10'000'000;
+
 static size_t columnOf(FigureMember Member) {
   size_t Column = 0;
   while (phasetime::detail::FigureFields[Column].Member != Member)
@@ -47,7 +51,7 @@ void Runs::add(const Profile &P) {
       }
     if (IsRounded)
       for (Figure Ns : {Phase.SelfNs, Phase.InclusiveNs})
-        RoundingNs = std::gcd(RoundingNs, Ns.value_or(0));
+        RoundingNs = std::gcd(RoundingNs, std::gcd(Ns.value_or(0), MaxStepNs));
   }
   for (size_t I = 0; I != NumColumns; ++I)
     RunsWith[I] += Seen[I];

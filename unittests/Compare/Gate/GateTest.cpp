@@ -32,29 +32,31 @@ TEST(Gate, UnchangedProgramsPass) {
   for (const Program &Phases : {compiler(), equalPhases(1), equalPhases(2),
                                 equalPhases(3), equalPhases(40)}) {
     Tally T = decideScaled(Noisy, Phases, 1);
-    EXPECT_LE(T.Failed, 4u) << Phases.size();
-    EXPECT_GE(T.Passed, 88u) << Phases.size();
+    EXPECT_LE(T.Failed, atMost(4)) << Phases.size();
+    EXPECT_GE(T.Passed, atLeast(88)) << Phases.size();
   }
 }
 
 TEST(Gate, NamesOnlyTheSlowerPhases) {
   for (const Names &Which : {Names{"c"}, Names{"a"}, Names{"b", "g"}})
-    EXPECT_GE(decideScaled(Noisy, compiler(), 1.1, Which).Named[Which], 93u);
+    EXPECT_GE(decideScaled(Noisy, compiler(), 1.1, Which).Named[Which],
+              atLeast(93));
   // One or two phases have no control, and feel all the noise.
   for (unsigned Count : {1, 2, 3, 40})
     EXPECT_GE(decideScaled(Noisy, equalPhases(Count), 1.1, {"0"}).Named[{"0"}],
-              Count < 3 ? 80u : 95u)
+              Count < 3 ? atLeast(80) : atLeast(95))
         << Count;
 }
 
 TEST(Gate, CatchesASlowdownOfEverything) {
   for (const Program &Phases : {compiler(), equalPhases(2), equalPhases(3)}) {
     Tally T = decideScaled(Noisy, Phases, 1.1);
-    EXPECT_GE(T.Failed, 80u) << Phases.size();
-    EXPECT_LE(T.Passed, 4u) << Phases.size();
+    EXPECT_GE(T.Failed, atLeast(80)) << Phases.size();
+    EXPECT_LE(T.Passed, atMost(4)) << Phases.size();
   }
   Names Most = {"0", "1", "2"};
-  EXPECT_GE(decideScaled(Noisy, equalPhases(4), 1.2, Most).Named[Most], 90u);
+  EXPECT_GE(decideScaled(Noisy, equalPhases(4), 1.2, Most).Named[Most],
+            atLeast(90));
 }
 
 TEST(Gate, AFasterPhaseAccusesNoOther) {
@@ -62,45 +64,47 @@ TEST(Gate, AFasterPhaseAccusesNoOther) {
     for (unsigned Count : {2, 3, 4, 8}) {
       Program Phases = scaled(equalPhases(Count), 20, {"0"});
       Tally T = decideScaled(Noisy, Phases, Factor, {"0"});
-      EXPECT_LE(T.Failed, 4u) << Factor << ' ' << Count;
-      EXPECT_GE(T.Passed, 88u) << Factor << ' ' << Count;
+      EXPECT_LE(T.Failed, atMost(4)) << Factor << ' ' << Count;
+      EXPECT_GE(T.Passed, atLeast(88)) << Factor << ' ' << Count;
     }
 }
 
 TEST(Gate, AFasterMajorityAccusesNoOther) {
   EXPECT_LE(decideScaled(Noisy, equalPhases(4), 0.8, {"0", "1", "2"}).Failed,
-            8u);
-  EXPECT_EQ(decideScaled(Steady, equalPhases(3), 0.9, {"0", "1"}).Passed, 100u);
+            atMost(8));
+  EXPECT_EQ(decideScaled(Steady, equalPhases(3), 0.9, {"0", "1"}).Passed,
+            numTrials());
 }
 
 TEST(Gate, AFasterPhaseHidesNoOther) {
   Program New = scaled(scaled(compiler(), 1.15), 0.5, {"a"});
-  EXPECT_GE(decide(Noisy.compare(compiler(), New)).Failed, 95u);
+  EXPECT_GE(decide(Noisy.compare(compiler(), New)).Failed, atLeast(95));
 }
 
 TEST(Gate, ASteadyCommandIsDecidedSoon) {
   Tally Below = decideScaled(Steady, compiler(), 1.02, {"c"});
-  EXPECT_EQ(Below.Passed, 100u);
+  EXPECT_EQ(Below.Passed, numTrials());
   EXPECT_LT(Below.MeanPairs, 8);
   Tally Above = decideScaled(Steady, compiler(), 1.08, {"c"});
-  EXPECT_EQ(Above.Named[{"c"}], 100u);
+  EXPECT_EQ(Above.Named[{"c"}], numTrials());
   EXPECT_LT(Above.MeanPairs, 9);
 }
 
 TEST(Gate, ExactRunsTakeTwoPairs) {
   Tally At = decideScaled(Exact, compiler(), 1.05, {"c"});
-  EXPECT_EQ(At.Named[{"c"}], 100u);
+  EXPECT_EQ(At.Named[{"c"}], numTrials());
   EXPECT_NEAR(At.MeanPairs, 2, 1e-9);
-  EXPECT_EQ(decideScaled(Exact, compiler(), 1.04999, {"c"}).Passed, 100u);
+  EXPECT_EQ(decideScaled(Exact, compiler(), 1.04999, {"c"}).Passed,
+            numTrials());
 }
 
-TEST(Gate, ManyLooksRaiseNoFalseAlarm) {
+TEST(Gate, ManyInterimTestsRaiseNoFalseAlarm) {
   // Just under the threshold, an early stop with FAIL is an error.
   Program Base = equalPhases(1);
   Source Runs = Noisy.compare(Base, scaled(Base, 1.049));
   Random R;
   unsigned Alarms = 0;
-  for (unsigned Trial = 0; Trial != 200; ++Trial) {
+  for (unsigned Trial = 0; Trial != 2 * numTrials(); ++Trial) {
     Gate Judge({});
     std::optional<GateResult> Result;
     for (size_t Number = 0; Number != 200 && !Result; ++Number) {
@@ -109,23 +113,24 @@ TEST(Gate, ManyLooksRaiseNoFalseAlarm) {
     }
     Alarms += Result && Result->Status == Verdict::Fail;
   }
-  EXPECT_LE(Alarms, 6u);
+  EXPECT_LE(Alarms, atMost(6));
 }
 
 TEST(Gate, TooMuchNoiseIsNoPass) {
   Source Runs = Machine{0.5, 0.01}.compare(compiler(), compiler());
-  EXPECT_GE(decide(Runs, {}, 8).Undecided, 95u);
+  EXPECT_GE(decide(Runs, {}, 8).Undecided, atLeast(95));
   EXPECT_EQ(decide(Steady.compare(compiler(), compiler()), {}, 2).Undecided,
-            100u);
+            numTrials());
 }
 
 TEST(Gate, SmallPhasesMatterOnlyTogether) {
-  EXPECT_EQ(decideScaled(Steady, compiler(), 1.5, {"tiny"}).Passed, 100u);
+  EXPECT_EQ(decideScaled(Steady, compiler(), 1.5, {"tiny"}).Passed,
+            numTrials());
   EXPECT_EQ(decideScaled(Steady, compiler(), 5, {"tiny"}).Named[{"tiny"}],
-            100u);
+            numTrials());
   EXPECT_EQ(
       decideScaled(Steady, equalPhases(120), 1.1).Named[{"(smaller phases)"}],
-      100u);
+      numTrials());
 }
 
 TEST(Gate, NewPhasesCountByWhatTheyAdd) {
@@ -133,10 +138,10 @@ TEST(Gate, NewPhasesCountByWhatTheyAdd) {
   Added["x"] = Renamed["x"] = Split["x"] = 200;
   Renamed.erase("b");
   Split["a"] -= 200;
-  EXPECT_GE(decide(Noisy.compare(compiler(), Added)).Named[{"x"}], 95u);
-  EXPECT_GE(decide(Noisy.compare(Added, compiler())).Passed, 90u);
-  EXPECT_GE(decide(Noisy.compare(compiler(), Renamed)).Passed, 90u);
-  EXPECT_GE(decide(Noisy.compare(compiler(), Split)).Passed, 90u);
+  EXPECT_GE(decide(Noisy.compare(compiler(), Added)).Named[{"x"}], atLeast(95));
+  EXPECT_GE(decide(Noisy.compare(Added, compiler())).Passed, atLeast(90));
+  EXPECT_GE(decide(Noisy.compare(compiler(), Renamed)).Passed, atLeast(90));
+  EXPECT_GE(decide(Noisy.compare(compiler(), Split)).Passed, atLeast(90));
 }
 
 /// Returns runs with the times of one source, and the times of another as
@@ -160,7 +165,7 @@ TEST(Gate, UsesInstructionCounts) {
       decide(withFigure(Noisy.compare(Base, New), &Figures::SelfInstructions,
                         Machine{0, 1e-4}.compare(Base, New)),
              Options);
-  EXPECT_GE(T.Named[{"c"}], 98u);
+  EXPECT_GE(T.Named[{"c"}], atLeast(98));
   EXPECT_LT(T.MeanPairs, 7);
 }
 
@@ -170,7 +175,7 @@ TEST(Gate, TimeCatchesAPhaseThatWaitsLonger) {
     EXPECT_GE(decide(withFigure(Noisy.compare(Base, New), Member,
                                 Steady.compare(Base, Base)))
                   .Named[{"c"}],
-              88u);
+              atLeast(88));
 }
 
 TEST(Gate, ACounterThatOneRunLacksIsNotUsed) {
@@ -194,7 +199,7 @@ TEST(Gate, TheCpuTimeOfASleeperIsIgnored) {
   EXPECT_EQ(decide(withFigure(Steady.compare(Base, Base), &Figures::SelfCpuNs,
                               Steady.compare(Cpu, scaled(Cpu, 2, {"c"}))))
                 .Passed,
-            100u);
+            numTrials());
 }
 
 /// Reads a line of phases' names, and then for each run a line with each
@@ -244,13 +249,13 @@ TEST(Gate, RecordedRunsOfOpt) {
     std::vector<Profile> Runs = readRecording(Name);
     ASSERT_GE(Runs.size(), 56u) << Name;
     Tally Unchanged = decide(replay(Runs, 1));
-    EXPECT_LE(Unchanged.Failed, 5u) << Name;
-    EXPECT_GE(Unchanged.Passed, 80u) << Name;
+    EXPECT_LE(Unchanged.Failed, atMost(5)) << Name;
+    EXPECT_GE(Unchanged.Passed, atLeast(80)) << Name;
     EXPECT_GE(decide(replay(Runs, 1.1, "InlinerPass")).Named[{"InlinerPass"}],
-              90u)
+              atLeast(90))
         << Name;
 
-    EXPECT_GE(decide(replay(Runs, 1.15)).Failed, 90u) << Name;
+    EXPECT_GE(decide(replay(Runs, 1.15)).Failed, atLeast(90)) << Name;
   }
 }
 

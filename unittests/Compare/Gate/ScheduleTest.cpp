@@ -20,7 +20,7 @@ struct FakeRunner final : Runner {
     double Factor = Side == "new" ? Factors[Work.str()] + 1 : 1;
     if (++NumRuns == HangsAt)
       Factor = 1000;
-    Profile P = M.run({{"a", 500 * Factor}}, R);
+    Profile P = M.run({{"a", 500 * Factor}}, Noise[Side == "new"]);
     P.Origin.Partial = IsPartial;
     Now = std::min(Now + std::chrono::nanoseconds(P.TotalNs), Q.Limit);
     if (Now == Q.Limit)
@@ -36,7 +36,8 @@ struct FakeRunner final : Runner {
   TimePoint now() const override { return Now; }
 
   Machine M;
-  Random R;
+  /// One for each side, so that the random order of a pair changes nothing.
+  Random Noise[2] = {Random(1), Random(2)};
   TimePoint Now;
   /// The growth of each workload.
   std::map<std::string, double> Factors;
@@ -74,11 +75,10 @@ TEST(Schedule, ASuiteSharesOneRiskOfAFalseAlarm) {
   Plan.MaxPairs = 10;
   FakeRunner Host({0.2, 0});
   unsigned Alarms = 0;
-  for (unsigned I = 0; I != 200; ++I)
+  for (unsigned I = 0; I != 4 * numTrials(); ++I)
     Alarms += cantFail(runGate(Plan, Host)).Status == Verdict::Fail;
-  // The order of each pair is random. One in a million tests has more than 22,
-  // and with a whole risk for each workload the mean would be 38.
-  EXPECT_LE(Alarms, 22u);
+  // With a whole risk for each workload, a fifth of the suites would fail.
+  EXPECT_LE(Alarms, atMost(4 * 5));
 }
 
 TEST(Schedule, OneSlowerWorkloadFailsTheSuite) {

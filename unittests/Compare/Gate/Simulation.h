@@ -8,6 +8,7 @@
 #include "gtest/gtest.h"
 
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 #include <random>
 
@@ -16,6 +17,8 @@ namespace phasetime::compare::simulation {
 /// Draws the same numbers everywhere, as the standard distributions need not.
 class Random {
 public:
+  explicit Random(unsigned Seed = 1) : Engine(Seed) {}
+
   size_t below(size_t Limit) { return Engine() % Limit; }
   double uniform() { return (Engine() + 0.5) / 0x1p32; }
   /// Returns a factor whose logarithm is normal, with this deviation.
@@ -25,7 +28,7 @@ public:
   }
 
 private:
-  std::mt19937 Engine{1};
+  std::mt19937 Engine;
 };
 
 using Names = std::set<std::string>;
@@ -33,7 +36,21 @@ using Pair = std::pair<Profile, Profile>;
 /// Makes the pair of runs with this number.
 using Source = std::function<Pair(Random &, size_t Number)>;
 
-/// The verdicts of 100 decisions.
+/// The decisions that a test makes of each case. The default run makes enough
+/// to catch a broken rule, and PHASETIME_TEST_ALL enough to check the rates.
+inline unsigned numTrials() {
+  return std::getenv("PHASETIME_TEST_ALL") ? 100 : 10;
+}
+
+/// Turn a limit in percent into one in trials, rounded in the gate's favour.
+inline unsigned atLeast(unsigned Percent) {
+  return numTrials() * Percent / 100;
+}
+inline unsigned atMost(unsigned Percent) {
+  return numTrials() - atLeast(100 - Percent);
+}
+
+/// The verdicts of numTrials() decisions.
 struct Tally {
   unsigned Passed = 0;
   unsigned Failed = 0;
@@ -50,7 +67,7 @@ inline Tally decide(const Source &MakePair, GateOptions Options = {},
                     size_t MaxPairs = 28) {
   Random R;
   Tally T;
-  for (unsigned Trial = 0; Trial != 100; ++Trial) {
+  for (unsigned Trial = 0; Trial != numTrials(); ++Trial) {
     Gate Judge(Options);
     std::optional<GateResult> Result;
     for (size_t Number = 0; Number != MaxPairs && !Result; ++Number) {
@@ -60,7 +77,7 @@ inline Tally decide(const Source &MakePair, GateOptions Options = {},
     if (!Result)
       Result = Judge.finish();
 
-    T.MeanPairs += Result->NumPairs / 100.0;
+    T.MeanPairs += Result->NumPairs / double(numTrials());
     T.Passed += Result->Status == Verdict::Pass;
     T.Undecided += Result->Status == Verdict::Undecided;
     if (Result->Status != Verdict::Fail)

@@ -78,8 +78,8 @@ TEST(WholeCommand, UnchangedCommandsPass) {
     Command Base;
     Base.BusyOutside = Ms;
     Tally T = decideChanged(Noisy, Base, unchanged);
-    EXPECT_LE(T.Failed, 2u) << Ms;
-    EXPECT_GE(T.Passed, 90u) << Ms;
+    EXPECT_LE(T.Failed, atMost(2)) << Ms;
+    EXPECT_GE(T.Passed, atLeast(90)) << Ms;
   }
 }
 
@@ -89,22 +89,22 @@ TEST(WholeCommand, APhaseIsCaughtAsWellAsEver) {
   Options.SharedTolerance = 0.1;
   Machine M = {0.08, 0.01};
   auto Plant = [](Command &C) { C.Phases["c"] *= 1.03; };
-  EXPECT_GE(decideChanged(M, {}, Plant, Options).First["c"], 95u);
-  EXPECT_GE(decideChanged(M, {}, unchanged, Options).Passed, 90u);
+  EXPECT_GE(decideChanged(M, {}, Plant, Options).First["c"], atLeast(95));
+  EXPECT_GE(decideChanged(M, {}, unchanged, Options).Passed, atLeast(90));
 }
 
 TEST(WholeCommand, TimeOutsideIsARow) {
   auto Busy = [](Command &C) { C.BusyOutside += 40; };
-  EXPECT_GE(decideChanged(Noisy, {}, Busy).Named[{Outside}], 95u);
+  EXPECT_GE(decideChanged(Noisy, {}, Busy).Named[{Outside}], atLeast(95));
   auto Asleep = [](Command &C) { C.AsleepOutside += 40; };
-  EXPECT_GE(decideChanged(Noisy, {}, Asleep).Named[{Outside}], 95u);
+  EXPECT_GE(decideChanged(Noisy, {}, Asleep).Named[{Outside}], atLeast(95));
 }
 
 TEST(WholeCommand, ASlowerStartAloneDoesNotFail) {
   Command Base;
   Base.BusyOutside = 5;
   auto Double = [](Command &C) { C.BusyOutside *= 2; };
-  EXPECT_EQ(decideChanged(Steady, Base, Double).Passed, 100u);
+  EXPECT_EQ(decideChanged(Steady, Base, Double).Passed, numTrials());
 }
 
 TEST(WholeCommand, TheRowThatAddsMostIsNamedFirst) {
@@ -113,14 +113,15 @@ TEST(WholeCommand, TheRowThatAddsMostIsNamedFirst) {
     C.Phases["g"] *= 3;
     C.BusyOutside *= 2.5;
   });
-  EXPECT_EQ(T.First[Outside], 100u);
+  EXPECT_EQ(T.First[Outside], numTrials());
 }
 
 TEST(WholeCommand, SuspendedTimeIsARow) {
   Command Base;
   Base.Suspended = 200;
   auto Longer = [](Command &C) { C.Suspended *= 1.3; };
-  EXPECT_GE(decideChanged(Noisy, Base, Longer).Named[{"a (suspended)"}], 95u);
+  EXPECT_GE(decideChanged(Noisy, Base, Longer).Named[{"a (suspended)"}],
+            atLeast(95));
 }
 
 TEST(WholeCommand, MovingAScopeIsFree) {
@@ -128,9 +129,9 @@ TEST(WholeCommand, MovingAScopeIsFree) {
     C.BusyOutside += C.Phases["b"];
     C.Phases.erase("b");
   };
-  EXPECT_GE(decideChanged(Steady, {}, Remove).Passed, 98u);
+  EXPECT_GE(decideChanged(Steady, {}, Remove).Passed, atLeast(98));
   auto Add = [](Command &C) { C.BusyOutside -= C.Phases["x"] = 90; };
-  EXPECT_GE(decideChanged(Steady, {}, Add).Passed, 98u);
+  EXPECT_GE(decideChanged(Steady, {}, Add).Passed, atLeast(98));
 }
 
 TEST(WholeCommand, AFasterBackgroundThreadAccusesNothing) {
@@ -138,39 +139,42 @@ TEST(WholeCommand, AFasterBackgroundThreadAccusesNothing) {
   Base.InBackground = true;
   Base.AsleepOutside = 1500;
   auto Faster = [](Command &C) { C.Phases = scaled(C.Phases, 0.5); };
-  EXPECT_EQ(decideChanged(Steady, Base, Faster).Passed, 100u);
+  EXPECT_EQ(decideChanged(Steady, Base, Faster).Passed, numTrials());
+  Command Busier = Base;
+  Busier.BusyOutside = 500;
+  EXPECT_EQ(decideChanged(Steady, Busier, Faster).Passed, numTrials());
   auto Sleepier = [](Command &C) { C.AsleepOutside *= 1.2; };
-  EXPECT_EQ(decideChanged(Steady, Base, Sleepier).First[Outside], 100u);
+  EXPECT_EQ(decideChanged(Steady, Base, Sleepier).First[Outside], numTrials());
 }
 
 TEST(WholeCommand, WithNoReportTheWholeIsJudged) {
   Command Base;
   Base.Phases.clear();
-  EXPECT_GE(decideChanged(Noisy, Base, unchanged).Passed, 90u);
+  EXPECT_GE(decideChanged(Noisy, Base, unchanged).Passed, atLeast(90));
   auto Slower = [](Command &C) { C.BusyOutside *= 1.15; };
-  EXPECT_GE(decideChanged(Noisy, Base, Slower).First[Whole], 95u);
-  EXPECT_LE(decideChanged({0.8, 0}, Base, unchanged).Passed, 5u);
+  EXPECT_GE(decideChanged(Noisy, Base, Slower).First[Whole], atLeast(95));
+  EXPECT_LE(decideChanged({0.8, 0}, Base, unchanged).Passed, atMost(5));
 }
 
 TEST(WholeCommand, ACoarseReportNamesRowsButDoesNotBlockAPass) {
   Command Base;
   Base.Tick = 10;
   Tally Same = decideChanged(Noisy, Base, unchanged);
-  EXPECT_LE(Same.Failed, 3u);
-  EXPECT_GE(Same.Passed, 90u);
+  EXPECT_LE(Same.Failed, atMost(3));
+  EXPECT_GE(Same.Passed, atLeast(90));
   auto Plant = [](Command &C) { C.Phases["f"] *= 4; };
-  EXPECT_GE(decideChanged(Noisy, Base, Plant).First["f"], 90u);
+  EXPECT_GE(decideChanged(Noisy, Base, Plant).First["f"], atLeast(90));
 }
 
 TEST(WholeCommand, MemoryIsJudgedOnlyOnRequest) {
   auto Larger = [](Command &C) { C.Megabytes *= 1.15; };
-  EXPECT_EQ(decideChanged(Steady, {}, Larger).Passed, 100u);
+  EXPECT_EQ(decideChanged(Steady, {}, Larger).Passed, numTrials());
   GateOptions Options;
   Options.MemoryThreshold = 0.1;
   EXPECT_EQ(decideChanged(Steady, {}, Larger, Options).First["(peak memory)"],
-            100u);
+            numTrials());
   Options.MemoryThreshold = 0.2;
-  EXPECT_EQ(decideChanged(Steady, {}, Larger, Options).Passed, 100u);
+  EXPECT_EQ(decideChanged(Steady, {}, Larger, Options).Passed, numTrials());
 }
 
 TEST(WholeCommand, SaysHowMuchThePhasesCover) {
