@@ -2,7 +2,7 @@ if(NOT TARGET PhaseTimePlugin)
   return()
 endif()
 
-# evaluate.py builds this when it needs it.
+# Only evaluate.py needs this.
 add_library(PhaseTimePlant MODULE EXCLUDE_FROM_ALL Plant.cpp)
 set_target_properties(PhaseTimePlant PROPERTIES PREFIX "")
 phasetime_match_llvm_rtti(PhaseTimePlant)

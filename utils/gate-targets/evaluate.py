@@ -1,270 +1,191 @@
 #!/usr/bin/env python3
-"""Measures how often `phasetime gate` is right about a real `opt -O2`.
+"""Measures how often `phasetime gate` is right about real compiles.
 
-For each planted slowdown of InlinerPass, the threshold is half as much. The
-script counts the verdicts on unchanged commands and on planted ones, idle and
-beside a busy neighbour.
+A case that ends in "unchanged" compares a command with itself, and counts false
+alarms. Any other slows one part of a compile, and counts the verdicts that name
+that part first:
 
-  live     runs the gate on opt, which takes up to a minute a comparison
-  record   runs opt in pairs, and keeps the profiles in a pool
-  replay   runs the gate on pairs drawn from that pool, in under a second each
+  front-end       clang evaluates a long constant expression
+  machine-pass    clang verifies the code during register allocation
+  outside         a busy process follows clang
+  gcc             GCC evaluates a long constant expression
+  pass-N          opt's inliner takes N% longer; the threshold is half of that
+  pass-N-unchanged, clang-unchanged, gcc-unchanged
 """
 
 import argparse
-import contextlib
+import collections
 import json
-import os
-import random
 import re
+import resource
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import NamedTuple
 
-PLANTED_PASS = "InlinerPass"
-MAX_SECONDS = 60
-SIDES = ("base", "new")
+DEFAULT_CASES = "front-end machine-pass outside gcc clang-unchanged gcc-unchanged"
+GOOGLETEST = "/usr/src/googletest/googletest"
+
+# With -DPLANT, the front end evaluates a long constant expression.
+SOURCE = """
+#ifdef PLANT
+constexpr unsigned spin() {
+  unsigned Sum = 0;
+  for (unsigned I = 0; I != PLANT; ++I)
+    Sum = Sum * 31 + I;
+  return Sum;
+}
+static_assert(spin() != 1, "");
+#endif
+template <int N> long work(long *P, long Size) {
+  long Sum = N;
+  for (long I = 0; I != Size; ++I)
+    Sum = P[I] & N ? Sum * P[I + N] : Sum / (P[I] + N);
+  return Sum;
+}
+template <int N> void *table(void **To) {
+  *To = (void *)work<N>;
+  if constexpr (N > 1)
+    table<N - 1>(To + 1);
+  return To;
+}
+template void *table<16>(void **);
+"""
 
 
-@dataclass
-class Decision:
-    exit_code: int
-    last_line: str
+class Case(NamedTuple):
+    base: str
+    new: str
+    # A part of the name of the row that must come first; empty if unchanged.
+    row: str = ""
+    flags: tuple[str, ...] = ()
+
+
+class Result(NamedTuple):
+    outcome: str
     pairs: int
     seconds: float
+    cpu_seconds: float
 
 
 class Bench:
-    """The programs of a build folder, and an input for opt."""
+    """The programs of a build folder, and a folder to run them in."""
 
-    def __init__(self, build: Path, googletest: Path) -> None:
+    def __init__(self, build: Path, scratch: str) -> None:
         self.build = build.resolve()
-        self.googletest = googletest
-        self.module = self.build / "utils/gate-targets/input.bc"
+        self.scratch = scratch
         self.llvm_bin = (self.build / "utils/gate-targets/llvm-bin").read_text()
-
-    def prepare(self) -> None:
-        targets = ["phasetime", "PhaseTimePlugin", "PhaseTimePlant"]
-        subprocess.run(
-            ["cmake", "--build", self.build, "--target", *targets],
-            check=True,
-            stdout=sys.stderr,
-        )
-        if not self.module.exists():
-            subprocess.run(
-                [f"{self.llvm_bin}/clang++", "-O2", "-c", "-emit-llvm"]
-                + ["-Xclang", "-disable-llvm-passes", "-o", str(self.module)]
-                + [f"-I{self.googletest}", f"-I{self.googletest}/include"]
-                + ["-include", "src/gtest-port.cc", "-include", "src/gtest-printers.cc"]
-                + [f"{self.googletest}/src/gtest-death-test.cc"],
-                check=True,
-            )
+        self.plugin = self.build / "lib/PhaseTimePlugin.so"
 
     def opt(self, percent: float) -> str:
+        if not Path(self.scratch, "input.bc").exists():
+            subprocess.run(
+                [f"{self.llvm_bin}/clang++", "-O2", "-c", "-emit-llvm", "-oinput.bc"]
+                + ["-Xclang", "-disable-llvm-passes", f"-I{GOOGLETEST}/include"]
+                + [f"-I{GOOGLETEST}", f"{GOOGLETEST}/src/gtest-filepath.cc"],
+                cwd=self.scratch,
+                check=True,
+            )
         # Both sides load the same plugins, and differ only in the spinning.
         return f"PLANT_PERCENT={percent:g} " + shlex.join(
-            [
-                f"{self.llvm_bin}/opt",
-                f"-load-pass-plugin={self.build}/lib/PhaseTimePlant.so",
-                f"-load-pass-plugin={self.build}/lib/PhaseTimePlugin.so",
-                "-O2",
-                "-disable-output",
-                str(self.module),
-            ]
+            [f"{self.llvm_bin}/opt", "-O2", "-disable-output", "input.bc"]
+            + [f"-load-pass-plugin={self.build}/lib/PhaseTimePlant.so"]
+            + [f"-load-pass-plugin={self.plugin}"]
         )
 
-    def gate(self, base: str, new: str, flags: list[str]) -> Decision:
-        start = time.monotonic()
-        result = subprocess.run(
-            [f"{self.build}/bin/phasetime", "gate", "--base", base, "--new", new]
-            + [f"--max-time={MAX_SECONDS}s", *flags],
+    def case(self, name: str) -> Case:
+        if match := re.fullmatch(r"pass-([\d.]+)(-unchanged)?", name):
+            percent = float(match[1])
+            flags = (f"--threshold={percent / 2:g}%", "--shared-tolerance=10%")
+            if match[2]:
+                return Case(self.opt(0), self.opt(0), "", flags)
+            return Case(self.opt(0), self.opt(percent), "InlinerPass", flags)
+
+        Path(self.scratch, "input.cpp").write_text(SOURCE)
+        job = ["-std=c++17", "-O2", "-c", "input.cpp"]
+        clang = [f"{self.llvm_bin}/clang++", f"-fplugin={self.plugin}"]
+        cc, gcc = shlex.join(clang + job), shlex.join(["g++", "-ftime-report"] + job)
+        spin = "awk 'BEGIN { for (i = 0; i < 300000; ++i) s += i }'"
+        cases = {
+            "front-end": Case(cc, f"{cc} -DPLANT=5000", "parse"),
+            "machine-pass": Case(cc, f"{cc} -mllvm -verify-regalloc", "Greedy"),
+            "outside": Case(cc, f"{cc}; {spin}", "(outside every scope)"),
+            "gcc": Case(gcc, f"{gcc} -DPLANT=30000", "constant expression"),
+            "clang-unchanged": Case(cc, cc),
+            "gcc-unchanged": Case(gcc, gcc),
+        }
+        if name not in cases:
+            sys.exit(f"evaluate.py: error: no case is named '{name}'; see --help")
+        return cases[name]
+
+    def judge(self, case: Case, flags: list[str], verbose: bool) -> Result:
+        start, cpu_start = time.monotonic(), children_cpu_seconds()
+        ended = subprocess.run(
+            [f"{self.build}/bin/phasetime", "gate", "--format=json"]
+            + ["--base", case.base, "--new", case.new, *case.flags, *flags],
+            cwd=self.scratch,
             capture_output=True,
             text=True,
         )
-        if result.returncode not in (0, 1, 3):
-            sys.exit(result.stderr)
-        return Decision(
-            result.returncode,
-            result.stdout.splitlines()[-1],
-            int(re.findall(r"(\d+) pairs?\b", result.stdout)[0]),
-            time.monotonic() - start,
-        )
+        if ended.returncode not in (0, 1, 3):
+            sys.exit(ended.stderr)
+        gate = json.loads(ended.stdout)
+        if verbose:
+            print(f"  {gate['pairs']} pairs: {gate['summary']}", flush=True)
+        outcome = str(gate["verdict"])
+        if outcome == "fail" and case.row:
+            is_right = case.row in gate["rows"][0]["name"]
+            outcome += " with the right row first" if is_right else " on another row"
+        cpu_seconds = children_cpu_seconds() - cpu_start
+        return Result(outcome, gate["pairs"], time.monotonic() - start, cpu_seconds)
 
 
-@contextlib.contextmanager
-def neighbours(count: int) -> Iterator[None]:
-    """Keeps `count` processes busy with the processor and the memory."""
-    work = "a = bytearray(1 << 25)\nwhile True: sum(bytes(a)[::16])"
-    processes = [subprocess.Popen([sys.executable, "-c", work]) for _ in range(count)]
-    try:
-        yield
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
-def record(bench: Bench, folder: Path, percent: float, pairs: int) -> None:
-    """Adds pairs of runs to `folder`, each made as the gate makes one."""
-    folder.mkdir(parents=True, exist_ok=True)
-    subprocess.run(bench.opt(percent), shell=True, check=True)
-    first = len(list(folder.glob("*.seconds")))
-    for number in range(first, first + pairs):
-        start = time.monotonic()
-        for side in random.sample(SIDES, 2):
-            output = shlex.quote(str(folder / f"{number}.{side}.json"))
-            flags = "-time-phases -time-phases-metrics=cpu -time-phases-format=json"
-            flags += f" -time-phases-output={output}"
-            subprocess.run(
-                bench.opt(percent if side == "new" else 0),
-                shell=True,
-                check=True,
-                env={**os.environ, "PHASETIME_OPTIONS": flags},
-            )
-        (folder / f"{number}.seconds").write_text(str(time.monotonic() - start))
-
-
-def pair_seconds(folder: Path) -> dict[str, float]:
-    files = sorted(folder.glob("*.seconds"))
-    if not files:
-        sys.exit(f"{folder}: no recorded runs; use the record mode first")
-    return {file.stem: float(file.read_text()) for file in files}
-
-
-def replay(bench: Bench, folder: Path, unchanged: bool, flags: list[str]) -> Decision:
-    """Feeds the gate as many recorded pairs as would fit in its time."""
-    seconds = pair_seconds(folder)
-    spent: list[float] = []
-    with tempfile.TemporaryDirectory() as queue:
-        for number in random.sample(list(seconds), len(seconds)):
-            # The gate keeps some time to spare.
-            if spent and sum(spent) + 1.25 * max(spent) + 1 > MAX_SECONDS:
-                break
-            sides = random.sample(SIDES, 2) if unchanged else list(SIDES)
-            for side, source in zip(SIDES, sides):
-                run = folder / f"{number}.{source}.json"
-                Path(queue, f"{side}{len(spent):05}").write_bytes(run.read_bytes())
-            spent.append(seconds[number])
-        base, new = (
-            f'set -- {shlex.quote(queue)}/{side}*; mv "$1" '
-            '"${PHASETIME_OPTIONS##*=}"'
-            for side in SIDES
-        )
-        # The first pair is the warm-up.
-        decision = bench.gate(base, new, [*flags, f"--max-pairs={len(spent) - 1}"])
-    decision.seconds = sum(spent[: decision.pairs + 1])
-    return decision
-
-
-def describe_pool(folder: Path) -> str:
-    def share(file: Path) -> float:
-        phases = json.loads(file.read_text())["phases"]
-        times = {phase["name"]: float(phase["self_cpu_ns"]) for phase in phases}
-        return times[PLANTED_PASS] / sum(times.values())
-
-    seconds = pair_seconds(folder)
-    base, new = (
-        statistics.median(map(share, folder.glob(f"*.{side}.json"))) for side in SIDES
-    )
-    growth = new / (1 - new) / (base / (1 - base)) - 1
+def summarize(results: list[Result]) -> str:
+    tally = collections.Counter(result.outcome for result in results)
+    pairs = statistics.median(result.pairs for result in results)
+    seconds = statistics.median(result.seconds for result in results)
+    cpu_seconds = statistics.median(result.cpu_seconds for result in results)
     return (
-        f"{len(seconds)} pairs, {statistics.median(seconds.values()) / 2:.2f} s a run;"
-        f" {PLANTED_PASS} takes {base:.1%}, and grew {growth:+.1%} beside the rest"
+        ", ".join(f"{count} {outcome}" for outcome, count in tally.most_common())
+        + f"; medians: {pairs:.0f} pairs, {seconds:.0f} s, {cpu_seconds:.0f} CPU s"
     )
-
-
-def summarize(decisions: list[Decision], planted: bool) -> str:
-    def count(exit_code: int) -> int:
-        return sum(decision.exit_code == exit_code for decision in decisions)
-
-    if planted:
-        named = [d.last_line for d in decisions if PLANTED_PASS in d.last_line]
-        alone = sum(";" not in line for line in named)
-        text = f"{len(named)} caught and named ({alone} alone), "
-        text += f"{count(1) - len(named)} misnamed, {count(0)} passed"
-    else:
-        text = f"{count(1)} false alarms, {count(0)} passed outright"
-    seconds = [decision.seconds for decision in decisions]
-    return (
-        f"of {len(decisions)}, {text}, {count(3)} inconclusive; "
-        f"median {statistics.median(seconds):.0f} s, longest {max(seconds):.0f} s"
-    )
-
-
-def evaluate(
-    args: argparse.Namespace, decide: Callable[[float, list[str]], Decision]
-) -> None:
-    """Prints the verdicts of `decide(planted percentage, the gate's flags)`."""
-    for percent in args.plants:
-        flags = [f"--threshold={percent / 2:g}%"]
-        if args.shared_tolerance > percent:
-            flags.append(f"--shared-tolerance={args.shared_tolerance:g}%")
-        print(" ", *flags)
-        for planted, times in ((0, args.unchanged), (percent, args.planted)):
-            decisions = [decide(planted, flags) for _ in range(times)]
-            if decisions:
-                label = f"planted {planted:g}%" if planted else "unchanged"
-                print(f"    {label}: {summarize(decisions, planted > 0)}", flush=True)
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("mode", choices=["live", "record", "replay"])
-
-    def add(flag: str, default: object, text: str, **options: Any) -> None:
-        text += " (default: %(default)s)"
-        parser.add_argument(flag, default=default, help=text, **options)
-
-    add("--build", "build", "the build folder", type=Path)
-    add("--googletest", "/usr/src/googletest/googletest", "its source", type=Path)
-    add("--pool", "build/gate-pool", "the folder of recorded runs", type=Path)
-    add("--neighbours", [0, 1], "numbers of busy processes", type=int, nargs="+")
-    add("--plants", [10, 5, 3], "slowdowns, in percent", type=float, nargs="+")
-    add("--unchanged", 20, "unchanged comparisons at each threshold", type=int)
-    add("--planted", 10, "planted comparisons at each threshold", type=int)
-    add("--pairs", 50, "pairs to add to each part of the pool", type=int)
-    add("--shared-tolerance", 10, "the gate's option, in percent", type=float)
-    return parser.parse_args()
-
-
-def run_condition(args: argparse.Namespace, bench: Bench, count: int) -> None:
-    def pool(percent: float) -> Path:
-        return Path(args.pool, f"neighbours-{count}", f"planted-{percent:g}")
-
-    print(f"{args.mode.upper()}, busy neighbours: {count}", flush=True)
-    if args.mode == "live":
-        with neighbours(count):
-            base = bench.opt(0)
-            evaluate(args, lambda p, flags: bench.gate(base, bench.opt(p), flags))
-        return
-
-    for percent in [0, *args.plants]:
-        if args.mode == "record":
-            with neighbours(count):
-                record(bench, pool(percent), percent, args.pairs)
-        print(f"  pool, planted {percent:g}%: {describe_pool(pool(percent))}")
-    if args.mode == "replay":
-        print("  Replayed decisions share their runs, so they are not independent.")
-        evaluate(args, lambda p, flags: replay(bench, pool(p), p == 0, flags))
 
 
 def main() -> None:
-    args = parse_arguments()
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("cases", nargs="*", help="default: " + DEFAULT_CASES)
+    parser.add_argument(
+        "--build",
+        default="build",
+        type=Path,
+        help="a folder with the targets phasetime, PhaseTimePlugin and PhaseTimePlant",
+    )
+    parser.add_argument("--times", default=10, type=int, help="comparisons a case")
+    parser.add_argument("--max-time", default="60s", help="the gate's option")
+    parser.add_argument("--verbose", action="store_true", help="print each verdict")
+    args = parser.parse_args()
+    flags = [f"--max-time={args.max_time}"]
+
     try:
-        bench = Bench(args.build, args.googletest)
-        if args.mode == "replay":
-            random.seed(1)
-        else:
-            bench.prepare()
-        for count in args.neighbours:
-            run_condition(args, bench, count)
+        with tempfile.TemporaryDirectory() as scratch:
+            bench = Bench(args.build, scratch)
+            for name in args.cases or DEFAULT_CASES.split():
+                case = bench.case(name)
+                results = [
+                    bench.judge(case, flags, args.verbose) for _ in range(args.times)
+                ]
+                print(f"{name}: {summarize(results)}", flush=True)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"evaluate.py: error: {error}")
 
