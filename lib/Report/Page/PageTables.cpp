@@ -50,6 +50,7 @@ void DataLayout::drawHead() {
           J.key("title").string(terminalSafe(C.Title));
           if (C.Type == Column::Share)
             J.key("whole").number(C.Whole);
+          J.mark("isChart", C.Type == Column::Chart);
         },
         JSONWriter::Inline);
   });

@@ -7,8 +7,6 @@
 #include "Report/Summary/Shorten.h"
 #include "Report/Tables/Sections.h"
 
-#include <utility>
-
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -38,22 +36,22 @@ static std::string totalFact(const Profile &P) {
 
   // Phases are timed by the wall clock, so on a busy machine they outgrow the
   // CPU time. They are given as a share of the first whole that can hold them.
-  bool HasShare = false;
-  auto ShareOf = [&](uint64_t WholeNs) -> std::string {
-    if (!P.TotalNs || P.TotalNs > WholeNs || std::exchange(HasShare, true))
-      return "";
-    return ", " + percentText(P.TotalNs, WholeNs) + " of ";
+  std::string Share, Others;
+  auto TakesShare = [&](uint64_t WholeNs, const std::string &Whole) {
+    if (!Share.empty() || !P.TotalNs || P.TotalNs > WholeNs)
+      return false;
+    Share = ", " + percentText(P.TotalNs, WholeNs) + " of " + Whole;
+    return true;
   };
-  auto Add = [&](const std::string &Share, uint64_t Ns, const char *What) {
-    Text += (Share.empty() ? "; " : Share) + formatDuration(Ns) + What;
+  auto Add = [&](const Figure &Ns, const char *What, bool IsWhole) {
+    std::string Time = formatDuration(Ns.value_or(0)) + What;
+    if (Ns && !(IsWhole && TakesShare(*Ns, Time)))
+      Others += "; " + Time;
   };
-  if (std::string Share = ShareOf(timeInSteps(P)); !Share.empty())
-    Text += Share + "the build's steps";
-  if (P.ProcessCpuNs)
-    Add(ShareOf(*P.ProcessCpuNs), *P.ProcessCpuNs, " CPU time");
-  if (P.ElapsedNs)
-    Add(P.NumInputs > 1 ? "" : ShareOf(*P.ElapsedNs), *P.ElapsedNs,
-        " wall clock");
+  TakesShare(timeInSteps(P), "the build's steps");
+  Add(P.ProcessCpuNs, " CPU time", /*IsWhole=*/true);
+  Add(P.ElapsedNs, " wall clock", /*IsWhole=*/P.NumInputs <= 1);
+  Text += Share + Others;
   if (P.PeakMemoryBytes)
     Text += "; " + formatBytes(*P.PeakMemoryBytes) + " peak";
   return Text + '.';

@@ -81,8 +81,11 @@ size_t Screen::drawFacts() {
   for (const std::string &Fact : stateFacts(P, Options)) {
     std::string Text = terminalSafe(Fact), Rest;
     if (Text.size() > Room + 2) {
-      // Every fact has a space after its first word.
-      size_t Break = Text.rfind(' ', Room + 2);
+      // Break between two clauses or, failing that, two words. Every fact has
+      // a space after its first word.
+      size_t Break = Text.rfind("; ", Room + 1) + 1;
+      if (!Break || Text.size() - Break > Room)
+        Break = Text.rfind(' ', Room + 2);
       Rest = shorten(Text.substr(Break + 1), Room);
       Text.resize(Break);
     }

@@ -63,6 +63,7 @@ function ofTemplate(report, name) {
     {
       title: "Its slowest instantiations",
       whole: template?.ns,
+      ifNone: template && "None is listed: the time is spread over many quick ones.",
       rows: template ? ofKind("instantiation").filter(
           subject => templateOf(report.names[subject.name]) === text) : [],
     },
@@ -106,11 +107,14 @@ function ofFile(report, name) {
   ];
 }
 
-/** Returns lists that each have a `title`, `rows` and perhaps their `whole`. */
+/**
+ * Returns lists that each have a `title`, `rows` and perhaps their `whole`. One
+ * with no rows has `ifNone`, which says why.
+ */
 export function causesOf(report, tree, name) {
   return [...ofPhase(report, tree, name), ofGroup(report, name), ofUnit(report, name),
           ...ofTemplate(report, name), ...ofIncludes(report, name), ...ofFile(report, name)]
-      .filter(list => list.rows.length);
+      .filter(list => list.rows.length || list.ifNone);
 }
 
 /** Returns the source files that a unit or a subject came from. */

@@ -1,7 +1,7 @@
 // The panel that tells all about the chosen name.
 
 import {causesOf, filesOf} from "./causes.js";
-import {action, element, fill, nameButton} from "./dom.js";
+import {action, element, fill, nameButton, note} from "./dom.js";
 import {ranking} from "./ranking.js";
 import {ABSENT, cellText, FIGURES, NAME} from "./table.js";
 
@@ -58,7 +58,8 @@ export class Details {
     const pairs = (table, row) => table.columns.flatMap((column, i) =>
       ["", ABSENT].includes(row[FIGURES + i]) ? [] : [element(
           "div", {}, element("dt", {}, column.title),
-          element("dd", {}, cellText(column, row[FIGURES + i], this.report.unit)))]);
+          element("dd", {className: column.isChart ? "chart" : ""},
+                  cellText(column, row[FIGURES + i], this.report.unit)))]);
     // The list of a unit's phases says what their table would.
     const tables = this.report.tables.filter(
         table => !table.columns.some(column => column.title === "Phase"));
@@ -83,8 +84,9 @@ export class Details {
       navigator.clipboard?.writeText(names[name]).then(
           () => copy.textContent = "Copied", () => copy.textContent = "Selected");
     });
-    const list = ({title, rows, whole}) => [
+    const list = ({title, rows, whole, ifNone}) => [
       element("h3", {}, title),
+      !rows.length && note(ifNone),
       ranking(this.report,
               [...rows].sort((a, b) => b.ns - a.ns).slice(0, MAX_CAUSES), whole ?? total),
     ];

@@ -123,7 +123,8 @@ export class Table {
 
   drawRow(row, name) {
     const cells = this.table.columns.map((column, i) =>
-      element("td", {}, cellText(column, row[FIGURES + i], this.report.unit)));
+      element("td", {className: column.isChart ? "chart" : ""},
+              cellText(column, row[FIGURES + i], this.report.unit)));
     const detail = row[DETAIL] ? element("small", {}, row[DETAIL]) : null;
     return element("tr", {}, element("th", {scope: "row"}, name, detail), ...cells);
   }

@@ -94,13 +94,19 @@ const tests = {
     // The search box, and then the phases in the first list.
     await reader.press("Tab", "Tab", "Tab", "Enter");
     assert.deepEqual(await reader.causes("Slowest templates"),
-                     ["2.50 s 25.0% grammar::Rule::match"]);
+                     ["2.50 s 25.0% grammar::Rule::match", "10.0 ms 0.1% std::is_same"]);
     await reader.press("Tab", "Tab", "Tab", "Enter");
     await reader.click("aside .link", "grammar::Rule<");
     const [name] = await reader.texts("aside h2");
     assert.match(name, /grammar::OpenParenthesis>>>::match$/);
     await reader.click("aside .action", "Copy name");
     assert.equal(await reader.page.evaluate(() => getSelection().toString().trim()), name);
+  },
+
+  async saysWhyATemplateHasNoInstance(reader) {
+    await reader.open("build");
+    await reader.click("th .link", "std::is_same");
+    assert.match((await reader.texts("aside .note"))[0], /spread over many quick ones/);
   },
 
   async leadsFromHeaderToItsIncludes(reader) {
