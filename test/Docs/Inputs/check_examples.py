@@ -1,39 +1,58 @@
 """Runs the `console` blocks of Markdown files, and compares their output.
 
 A block holds `$ command` lines, each followed by what it prints on standard
-output and standard error. A line of `...` stands for any number of lines. Each
-file's commands run in a scratch folder that links to `examples` and `test`.
+output and standard error. A line of `...` stands for any number of lines, and
+`...` at the end of a line for the rest of it. A block after "Save this as
+`FILE`:" is written to that file. Each page's commands run in a scratch folder
+that links to `examples` and `test` in SOURCE, unless SOURCE is empty.
+
+Usage: check_examples.py SOURCE PAGE...
 """
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
 
+# Ends a command's output, and keeps its exit status for the next.
+SEPARATE = r"""(status=$?; printf '\0'; exit "$status")"""
+
 
 def examples(text):
-    for block in re.findall(r"^```console\n(.*?)^```", text, re.S | re.M):
+    for name, saved, block in re.findall(
+        r"^Save this as `([^`]+)`:\n\n```\S*\n(.*?)^```|^```console\n(.*?)^```",
+        text,
+        re.S | re.M,
+    ):
+        if name:
+            yield f"printf %s {shlex.quote(saved)} > {shlex.quote(name)}", ""
         yield from re.findall(
             r"^\$ ((?:[^\n]*\\\n)*[^\n]*)\n(.*?)(?=^\$ |\Z)", block, re.S | re.M
         )
 
 
+def line_pattern(line):
+    if line.strip() == "...":
+        return r"(?:.*\n)*?"
+    if line.endswith("..."):
+        return re.escape(line.removesuffix("...")) + r".*\n"
+    return re.escape(line.rstrip()) + r" *\n"
+
+
 def matches(expected, actual):
-    pattern = "".join(
-        r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line.rstrip()) + r" *\n"
-        for line in expected.rstrip("\n").splitlines()
-    )
+    pattern = "".join(map(line_pattern, expected.rstrip("\n").splitlines()))
     return re.fullmatch(pattern + r"\n*", actual) is not None
 
 
 def run(source, commands):
     """Returns what each command prints. They share one shell."""
     with tempfile.TemporaryDirectory() as scratch:
-        for name in ["examples", "test"]:
+        for name in ["examples", "test"] if source else []:
             os.symlink(os.path.join(source, name), os.path.join(scratch, name))
         output = subprocess.run(
-            ["bash", "-c", "".join(f"{c}\nprintf '\\0'\n" for c in commands)],
+            ["bash", "-c", "".join(f"{c}\n{SEPARATE}\n" for c in commands)],
             cwd=scratch,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
