@@ -23,7 +23,7 @@
 #define PHASETIME_DETAIL_SCOPE(N, ...)                                         \
   static constexpr ::phasetime::Phase PHASETIME_DETAIL_JOIN(TimedPhase,        \
                                                             N){__VA_ARGS__};   \
-  const ::phasetime::Scope PHASETIME_DETAIL_JOIN(TimedScope, N)(               \
+  ::phasetime::Scope PHASETIME_DETAIL_JOIN(TimedScope, N)(                     \
       PHASETIME_DETAIL_JOIN(TimedPhase, N))
 
 namespace phasetime {
