@@ -16,7 +16,7 @@ from typing import Iterator, NamedTuple, Optional
 TOOL = "utils/phasetime"
 
 # What each layer may include. It may also include all that those may.
-MAY_USE = {
+MAY_USE: dict[str, list[str]] = {
     "Host": [],
     "Profile": [],
     "Record": ["Host", "Profile"],

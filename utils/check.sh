@@ -7,7 +7,7 @@ usage() {
 Usage: utils/check.sh [--all | STAGE...]
 
   test       build everything in build/, and run GoogleTest and lit (default)
-  consumers  the slow tests: Chromium, Prometheus, pprof, packaging
+  consumers  the slow tests: browsers, Prometheus, pprof, packaging, simulations
   lint       clang-format, clang-tidy, shellcheck, flake8 and mypy
   llvm-14    build and test on LLVM 14, with g++, compiling each file alone
   llvm-22    build and test on LLVM 22, with clang
@@ -74,7 +74,8 @@ run_stage() {
     consumers)
       utils/install-deps.sh consumers
       build build
-      PHASETIME_TEST_ALL=only ctest --test-dir build --output-on-failure -R '^lit$'
+      PHASETIME_TEST_ALL=only ctest --test-dir build --output-on-failure \
+        -R '^(lit|CompareTests)$'
       ;;
     lint)
       utils/install-deps.sh lint

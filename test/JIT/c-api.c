@@ -8,10 +8,9 @@
 // RUN: phasetime-jit -O0 -lazy %{json} %{step} -dlopen=%{build}/lib/libPhaseTime.so \
 // RUN:   %t.bc 2>&1 | diff %t.json -
 
-// Two functions are first called inside the phase: step(), and the header's
-// inline part of phasetime_leave().
+// step() is first called, and so compiled, inside the phase.
 // CHECK: node execute > interpret: count 3,
-// CHECK: node execute > interpret > materialize > codegen: count 2,
+// CHECK: node execute > interpret > materialize > codegen: count 1,
 
 #include "phasetime/Adapters/CAPI.h"
 

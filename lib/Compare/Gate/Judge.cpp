@@ -60,6 +60,8 @@ struct Standard {
 struct JudgedRow : GateRow {
   /// Whether its estimate, however uncertain, is too high for a pass.
   bool Suspect = false;
+  /// Whether its own values hint that it grew at all.
+  bool Hinted = false;
 };
 
 class Judge {
@@ -158,6 +160,7 @@ void Judge::decide(JudgedRow &Row, const Evidence &E, const Standard &S) const {
                : Passes ? Verdict::Pass
                         : Verdict::Undecided;
   Row.Suspect = Value >= S.Tolerance;
+  Row.Hinted = E.Hint > 0;
   Row.Growth = growthOf(E.Growth);
   Row.Detectable = std::expm1(E.Detectable);
 }
@@ -347,7 +350,11 @@ Verdict Judge::conclude() const {
     return Row.Suspect &&
            (Row.Required || (Row.isPart() && Row.AddedNs > MostAddedNs));
   };
-  if (any_of(Rows, IsOpen) || any_of(Backstops, IsOpen))
+  // A backstop is noisier than its row, so noise alone often makes it suspect.
+  auto IsOpenBackstop = [&](const JudgedRow &Row) {
+    return IsOpen(Row) && (Status == Verdict::Pass || Row.Hinted);
+  };
+  if (any_of(Rows, IsOpen) || any_of(Backstops, IsOpenBackstop))
     return Verdict::Undecided;
   return Status;
 }

@@ -2,7 +2,7 @@
 // RUN: %{compile}
 // RUN: %t '' 2>&1 | FileCheck %s --check-prefix=OFF --implicit-check-not=parse
 // RUN: PHASETIME_OPTIONS='-time-phases -time-phases-format=json' \
-// RUN:   %t '-time-phases-clock=step -time-phases-format=folded' 2>&1 \
+// RUN:   %t '-time-phases-clock=step -time-phases-format=tree' 2>&1 \
 // RUN:   | FileCheck %s
 // RUN: not %t '-time-phases -time-phases-format=xml' 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=BAD
@@ -26,7 +26,8 @@ int main(int Argc, char **Argv) {
   // CHECK: recording: 1
   OK(phasetime_leave(enter("parse")));
   OK(phasetime_report());
-  // CHECK-NEXT: parse 1000000
+  // CHECK: Phase call tree
+  // CHECK: 0.0010 (100.0%) 1 0 parse
 
   char *Text, Short[4];
   size_t Length;
@@ -34,12 +35,15 @@ int main(int Argc, char **Argv) {
                                  sizeof(Short)) == PHASETIME_BAD_FLAGS);
   EXPECT(!Text && strlen(Short) == 3);
   OK(phasetime_leave(enter("parse")));
-  OK(phasetime_format_report("-time-phases-format=folded", &Text, &Length, NULL,
+  OK(phasetime_format_report("-time-phases-format=table", &Text, &Length, NULL,
                              0));
   EXPECT(Length == strlen(Text));
   fprintf(stderr, "text: %s", Text);
   phasetime_free(Text);
-  // CHECK-NEXT: text: parse 2000000
+  // CHECK: text:
+  // CHECK-NEXT: Phase timing report
+  // CHECK: 0.0020 (100.0%) 2 0 parse
   OK(phasetime_finish());
-  // CHECK-NEXT: parse 2000000
+  // CHECK: Phase call tree
+  // CHECK: 0.0020 (100.0%) 2 0 parse
 }

@@ -1,5 +1,7 @@
 // Details, thread names and allocations reach the report.
 // RUN: %{compile}
+// The two-file build writes no trace.
+// REQUIRES: full-build
 // RUN: %t -time-phases-format=trace | FileCheck %s
 // RUN: %t '-time-phases-format=json -time-phases-metrics=memory' \
 // RUN:   | FileCheck %s --check-prefix=MEMORY

@@ -49,5 +49,6 @@ int main(void) {
 // CHECK:      1.0000 ( 33.3%) 2.0000 ( 66.7%) 1 0 compile
 // CHECK-NEXT: 1.0000 ( 33.3%) 1.0000 ( 33.3%) 1 0   codegen
 // CHECK-NEXT: 1.0000 ( 33.3%) 1.0000 ( 33.3%) 1 0 task
-// CHECK:      2.0000 ms 30 ----- tier-2 fib(int) (failed)
+// Only the full build demangles.
+// CHECK:      2.0000 ms 30 ----- tier-2 {{fib\(int\)|_Z3fibi}} (failed)
 // CHECK-NEXT: codegen 50.0%, compile 50.0%

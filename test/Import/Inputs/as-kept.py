@@ -18,7 +18,8 @@ def numbered(pattern):
 
 
 def outside_strings(old, new):
-    return re.sub(rf'"(?:[^"\\\n]|\\.)*"|({old})', lambda m: new if m[1] else m[0], text)
+    pattern = rf'"(?:[^"\\\n]|\\.)*"|({old})'
+    return re.sub(pattern, lambda m: new if m[1] else m[0], text)
 
 
 crlf = each_line(after="\r")

@@ -82,10 +82,12 @@ TEST(Signal, HandlerJumpsOutOfACallToTheHost) {
   RecordOptions Options;
   Options.HostClock = Source;
   TestSession S(Options, TestSession::Real);
-  Scope{B}.end();
-  if (!sigsetjmp(Trap, 1)) {
-    Source->Traps = true;
-    Scope Lost(B);
+  {
+    Scope Statement(A);
+    if (!sigsetjmp(Trap, 1)) {
+      Source->Traps = true;
+      Scope Lost(B);
+    }
   }
   expectLaterScopesAreExact();
 }
