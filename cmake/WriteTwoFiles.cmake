@@ -173,6 +173,9 @@ append_files(${hot_sources})
 
 string(APPEND output [[
 
+// It declares a function that is already defined, so it must precede the pragma.
+#include <charconv>
+
 // The rest runs seldom, and is optimised for size.
 #if defined(__OPTIMIZE__) && defined(__clang__)
 #pragma clang attribute push(__attribute__((minsize)), apply_to = function)

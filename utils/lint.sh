@@ -29,8 +29,9 @@ each '*.js' '*.cjs' -- bash test/Report/Inputs/node.sh "$build/node" \
 utils/check-layers.py
 
 # Version 22 skips the system headers, which makes it three times as fast as 19.
-# In a unity build, the files that it is given include the sources.
+# In a unity build, the files that it is given include the sources, and
+# GCC gets a warning flag that clang does not know.
 run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)" \
-  -checks=-bugprone-suspicious-include \
+  -checks=-bugprone-suspicious-include -extra-arg=-Wno-unknown-warning-option \
   "^$PWD/(lib|utils|unittests|test|examples)/.*\.cpp$" \
   "^$PWD/$build/(lib|utils|unittests|test|examples)/.*/Unity/.*\.cxx$"

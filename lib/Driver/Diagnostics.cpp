@@ -5,11 +5,13 @@
 
 #include <algorithm>
 
+#include <tuple>
+
 using namespace phasetime;
 
 void detail::writeToStandardError(std::string_view Text) {
   // Not through a stream, which may be locked, or gone by the time of exit().
-  writeToDescriptor(StandardError, Text);
+  std::ignore = writeToDescriptor(StandardError, Text);
 }
 
 void detail::printDiagnostic(std::string_view Severity,

@@ -96,9 +96,11 @@ Error OverlapFinder::resolveMerges() {
   });
   for (size_t I : Merges) {
     std::optional<size_t> Other;
-    for (auto [Id, TakenUnixNs] : Inputs[I].Runs)
-      if (!(Other = FindOther(I, Id, TakenUnixNs)))
+    for (auto [Id, TakenUnixNs] : Inputs[I].Runs) {
+      Other = FindOther(I, Id, TakenUnixNs);
+      if (!Other)
         break;
+    }
     if (Other)
       leaveOut(I, Remerged, *Other);
   }

@@ -74,7 +74,10 @@ public:
 
 private:
   static void end(ThreadSlot &Slot) {
-    if (!Slot.CallDepth || !--Slot.CallDepth)
+    // The depth is already 0 if the call was taken for an abandoned one.
+    if (Slot.CallDepth)
+      --Slot.CallDepth;
+    if (!Slot.CallDepth)
       Slot.Current = Slot.Own;
   }
 

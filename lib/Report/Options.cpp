@@ -46,8 +46,8 @@ BadValue detail::readSwitch(std::string_view Value, bool &Result) {
 BadValue detail::readCount(std::string_view Value, unsigned Least,
                            unsigned Most, unsigned &Result) {
   unsigned Number = 0;
-  const char *End = Value.data() + Value.size();
-  auto [Stop, Failure] = std::from_chars(Value.data(), End, Number);
+  const char *Begin = Value.data(), *End = Begin + Value.size();
+  auto [Stop, Failure] = std::from_chars(Begin, End, Number);
   if (Failure != std::errc() || Stop != End || Number < Least || Number > Most)
     return invalidValue(Value, "a number from " + std::to_string(Least) +
                                    " to " + std::to_string(Most));

@@ -184,7 +184,7 @@ void Tiers::start(LLJIT &BaselineJIT, LLJIT &OptimizingJIT, bool InForeground) {
 void *Tiers::warm(Method *M) {
   unsigned Threshold = M->Owner->HotThreshold;
   if (M->Heat.load(std::memory_order_relaxed) < Threshold &&
-      ++M->Heat == Threshold)
+      M->Heat.fetch_add(1) + 1 == Threshold)
     M->Owner->request(*M);
   return M->OptimizedCode.load(std::memory_order_acquire);
 }

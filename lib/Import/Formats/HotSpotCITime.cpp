@@ -142,7 +142,7 @@ bool CITimeReport::addLine(StringRef Line, Input &In) {
       return isStatistic(Line);
     In.noteGarbled(Line);
   } else if (Row.Name == "Total compilation time") {
-    StatedNs = *Ns;
+    StatedNs = Ns;
   } else if (Compiler.empty()) {
     // The same time again by kind of compilation, or rows without a heading.
     LongestNs = std::max(LongestNs, *Ns);
@@ -183,8 +183,11 @@ void HotSpotReader::endReport(Input &In) {
 
 Expected<bool> HotSpotReader::read(StringRef Line, Input &In) {
   StringRef Text = skipBlanks(Line);
-  if (startsWith(Text, "Individual compiler times") ||
-      startsWith(Text, "Accumulated compiler times")) {
+  bool IsHeading = startsWith(Text, "Individual compiler times") ||
+                   startsWith(Text, "Accumulated compiler times");
+  if (!IsHeading && !Report)
+    return false;
+  if (IsHeading) {
     if (Report && Report->hasFigures()) {
       In.noteExcerpt(LastLine);
       Report->addGap();
@@ -192,8 +195,6 @@ Expected<bool> HotSpotReader::read(StringRef Line, Input &In) {
     }
     Report.emplace();
     IsTrimmed = false;
-  } else if (!Report) {
-    return false;
   } else if (startsWith(Text, "Total compiled")) {
     endReport(In);
     while (!In.peekLine().empty() && isStatistic(In.peekLine()))

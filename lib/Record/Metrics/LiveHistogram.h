@@ -17,7 +17,9 @@ public:
   void add(uint64_t Ns) {
     unsigned Bucket = Histogram::bucketOf(Ns);
     Octave *Counts = Octaves[Bucket / OctaveSize].get();
-    if (PHASETIME_UNLIKELY(!Counts) && !(Counts = addOctave(Bucket)))
+    if (PHASETIME_UNLIKELY(!Counts))
+      Counts = addOctave(Bucket);
+    if (!Counts)
       return;
     if (Ns < MinNs.get())
       MinNs.set(Ns);

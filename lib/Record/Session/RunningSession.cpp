@@ -59,7 +59,8 @@ void Session::stop() {
 Session::Running Session::running() {
   Running Now;
   // If the epoch is stale by now, the caller will only come here again.
-  if (!(Now.Epoch = Epoch))
+  Now.Epoch = Epoch;
+  if (!Now.Epoch)
     return Now;
   ++NumSessionSeekers;
   if (Session *Found = RunningSession)

@@ -31,6 +31,7 @@ uint64_t enterSubject(std::string_view Kind, std::string_view Name) noexcept {
     return 0;
   uint64_t NowNs = recordingNowNs();
   bool Entered = allocating([&] {
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): allocating() does.
     InnermostSubject = new OpenSubject{std::string(Kind),   std::string(Name),
                                        InnermostSubject,    ++LastSubjectId,
                                        subjectGeneration(), NowNs};

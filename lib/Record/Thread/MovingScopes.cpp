@@ -41,7 +41,8 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::parkDownTo(const Frame &Base,
     if (FrameNote *Note = WantsLatency && Parked.Phase ? noteOf(*F) : nullptr)
       Note->EarlierNs += Config.Time.toNs(Present - F->Start.get());
     Parked.Tag |= Frame::Resumed;
-    if ((Parked.Note = close(Ending::Parked)))
+    Parked.Note = close(Ending::Parked);
+    if (Parked.Note)
       Parked.Phase = Parked.Note->Phase;
   }
 }

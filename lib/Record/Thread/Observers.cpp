@@ -155,7 +155,8 @@ void ThreadRecorder::addToCounter(const Phase &Name, const char *Description,
   Sum *Total = Counters.find(Id);
   if (PHASETIME_UNLIKELY(!Total)) {
     Names::describe(Id, Description);
-    if (!(Total = Counters.findOrAdd(Id)))
+    Total = Counters.findOrAdd(Id);
+    if (!Total)
       return Tree.overflow().Count.add(1);
   }
   Total->add(Amount);

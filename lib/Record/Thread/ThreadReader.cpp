@@ -17,7 +17,9 @@ ThreadReader::ThreadReader(ThreadRecorder &Recorder)
     : R(Recorder), Time(R.Config.Time), In(R.Config.window()), Now(Time.read()),
       Last(R.Last), Running(R.Top.acquire()->Running.acquire()),
       RunningTicks(Running->Time.Total.acquire()) {
-  if (Running->IsSpare && (Leaf = R.Leaf.acquire())) {
+  if (Running->IsSpare)
+    Leaf = R.Leaf.acquire();
+  if (Leaf) {
     Leaf = Running->IsSuspension ? Leaf->Twin : Leaf;
     LeafTicks = Leaf->Time.Total.acquire();
   }

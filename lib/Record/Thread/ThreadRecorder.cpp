@@ -56,9 +56,9 @@ void ThreadRecorder::setName(std::string_view New) {
 
 std::string ThreadRecorder::name() const {
   std::string Text;
-  for (size_t I = 0; char C = Name[I].get(); ++I)
-    Text += C;
-  return Text;
+  for (const auto &C : Name)
+    Text += C.get();
+  return Text.substr(0, Text.find('\0'));
 }
 
 void ThreadRecorder::setEpoch(uint32_t Current) {
@@ -184,7 +184,10 @@ PHASETIME_ALWAYS_INLINE FrameNote *ThreadRecorder::newNote() {
 }
 
 FrameNote *ThreadRecorder::noteOf(Frame &F) {
-  if (!F.is(Frame::Noted) && (F.Note = newNote())) {
+  if (F.is(Frame::Noted))
+    return F.Note;
+  F.Note = newNote();
+  if (F.Note) {
     F.Note->Phase = F.is(Frame::Transparent) ? 0 : F.node().Name;
     F.Tag.set(F.Tag.get() | Frame::Noted);
   }
@@ -381,13 +384,14 @@ void ThreadRecorder::retire() {
 void ThreadRecorder::setSuspended(Frame &F, bool Suspended) {
   Node *N =
       F.is(Frame::Transparent) ? &(&F)[-1].node() : &F.node().activation();
-  if (Suspended && N->Name && !N->IsSuspension && !(N = Tree.twinOf(*N)))
+  if (Suspended && N->Name && !N->IsSuspension)
+    N = Tree.twinOf(*N);
+  if (!N)
     return;
+  F.Running.publish(N);
   // The transparent frames above it run the same node.
-  Frame *Next = &F;
-  do
-    Next->Running.publish(N);
-  while (Next != &top() && (++Next)->is(Frame::Transparent));
+  for (Frame *Up = &F + 1; Up <= &top() && Up->is(Frame::Transparent); ++Up)
+    Up->Running.publish(N);
 }
 
 bool ThreadRecorder::setSuspended(Token T, bool Suspended) {

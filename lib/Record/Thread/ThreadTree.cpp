@@ -103,8 +103,11 @@ Node *ThreadTree::addChild(Node &Context, NameId Phase) {
     return nullptr;
 
   PhaseRow *Row = nullptr;
-  if (isOnPath(Context, Phase) && !(Row = Rows.findOrAdd(Phase)))
-    return nullptr;
+  if (isOnPath(Context, Phase)) {
+    Row = Rows.findOrAdd(Phase);
+    if (!Row)
+      return nullptr;
+  }
   Node *New = nullptr;
   Room -= allocating([&] { New = &addLinked(Context, Phase, Row); });
   return New;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -110,7 +111,7 @@ void Layout::chart(const std::vector<uint64_t> &Values) {
       continue;
     }
     // U+2581 to U+2588 are blocks of one to eight eighths.
-    int Height = int(double(Value) / double(Greatest) * NumHeights + 0.5);
+    int Height = std::lround(double(Value) / double(Greatest) * NumHeights);
     Bars.append("\xe2\x96") += char(0x80 + std::max(Height, 1));
   }
   text(Bars);

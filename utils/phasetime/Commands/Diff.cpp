@@ -43,8 +43,9 @@ static Expected<DiffSide> readSide(const std::string &Root, bool IsBuild) {
   auto Visit = [&](StringRef Path, const Profile &P) {
     if (Path != Root && Path.consume_front(Root))
       Path = Path.ltrim('/');
-    if (Index >= Repeats.size() || !Repeats[Index++])
+    if (Index >= Repeats.size() || !Repeats[Index])
       Side.add(Path, P);
+    ++Index;
   };
   if (Error E = importer::forEachInput(Root, printWarning, Visit))
     return E;

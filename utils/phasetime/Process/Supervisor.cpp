@@ -76,12 +76,16 @@ static pid_t start(char **Args, bool Background, int Socket) {
 /// was one of them.
 static bool reap(pid_t Program, int &Status) {
   bool Ended = false;
-  for (int Other = 0; pid_t Id = std::max(waitpid(-1, &Other, WNOHANG), 0);)
+  while (true) {
+    int Other = 0;
+    pid_t Id = waitpid(-1, &Other, WNOHANG);
+    if (Id <= 0)
+      return Ended;
     if (Id == Program) {
       Status = Other;
       Ended = true;
     }
-  return Ended;
+  }
 }
 
 static ChildResult describe(int Status, nanoseconds Elapsed) {
