@@ -74,8 +74,13 @@ run_stage() {
     consumers)
       utils/install-deps.sh consumers
       build build
-      PHASETIME_TEST_ALL=only ctest --test-dir build --output-on-failure \
-        -R '^(lit|CompareTests)$'
+      # Debian has no linters for the CI recipes; without them, two tests skip.
+      if command -v micromamba >/dev/null && [[ ! -d build/linters ]]; then
+        micromamba create -y -q -p "$PWD/build/linters" -c conda-forge \
+          actionlint check-jsonschema || rm -rf build/linters
+      fi
+      PATH=$PATH:$PWD/build/linters/bin PHASETIME_TEST_ALL=only \
+        ctest --test-dir build --output-on-failure -R '^(lit|CompareTests)$'
       ;;
     lint)
       utils/install-deps.sh lint

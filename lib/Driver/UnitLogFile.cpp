@@ -12,6 +12,7 @@
 #include "Report/Formats/UnitLog.h"
 
 #include <algorithm>
+#include <thread>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -51,9 +52,12 @@ void UnitLogFile::unitFinished(const UnitRecord &Unit) {
     ++NumDropped;
     return;
   }
-  bool Fits = (QueuedBytes += New->numBytes()) <= MaxQueuedBytes;
+  size_t Queued = QueuedBytes += New->numBytes();
+  // If threads outnumber the cores, the writer may be short of turns to run.
+  if (Queued > MaxQueuedBytes / 4 && Queued <= MaxQueuedBytes)
+    std::this_thread::yield();
   Line *Counted = New.release();
-  if (Fits)
+  if (Queued <= MaxQueuedBytes)
     return pushFront(Queue, Counted, Counted->Next);
   release(Counted);
   ++NumDropped;

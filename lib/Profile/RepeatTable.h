@@ -7,6 +7,11 @@
 
 namespace phasetime::detail {
 
+/// A unit that was given up before any work on it repeats nothing.
+inline bool wasAttempted(Outcome Result, uint64_t Ns) {
+  return Ns || Result != Outcome::Abandoned;
+}
+
 /// Finds the names that most units had, in bounded memory. It is exact until
 /// it is full; then it forgets the rarest names. Adding a unit allocates only
 /// when the table grows, and if that throws, the table is unchanged.

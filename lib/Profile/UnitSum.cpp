@@ -10,7 +10,8 @@ using namespace phasetime::detail;
 void UnitSum::add(UnitRecord Unit) {
   Sum.TotalNs = saturatingAdd(Sum.TotalNs, Unit.TotalNs);
   countUnit(Sum.UnitKinds[Unit.Kind], Unit);
-  Repeats.add(Unit.Name, Unit.Kind, Unit.TotalNs);
+  if (wasAttempted(Unit.Result, Unit.TotalNs))
+    Repeats.add(Unit.Name, Unit.Kind, Unit.TotalNs);
   for (const PhaseDuration &Part : Unit.Phases) {
     PhaseTotals &Phase = Phases[Part.Phase];
     addInto(Phase.SelfNs, Part.Ns);

@@ -25,7 +25,7 @@ static Names::Entry DeeperEntry{Phase(DeeperName), DeeperName, ""};
 
 static StaticRegistry<OwnedName, 9> NamesByText;
 static std::atomic<NamePage *>
-    NamesById[(FirstNameId + limits::Names) / NamesPerPage + 1];
+    NamesById[(FirstNameId + limits::Names) / NamesPerPage + 1] = {};
 static std::atomic<NameId> NumNames;
 static std::atomic<size_t> NumNameBytes;
 

@@ -22,6 +22,12 @@ phasetime_add_library(Report
   TextStream.cpp
   USES PhaseTime::Profile PhaseTime::LLVMHeaders)
 
+# It instantiates LLVM's demangler, which a host's shared object must not export.
+if(NOT MSVC)
+  set_source_files_properties(Demangle.cpp PROPERTIES
+    COMPILE_OPTIONS -fvisibility=hidden)
+endif()
+
 # The two-file build leaves these formats to "phasetime show".
 set(exports
   Formats/CSV.cpp

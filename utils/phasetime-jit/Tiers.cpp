@@ -237,7 +237,8 @@ void Tiers::stopThread(const char *Reason) {
 }
 
 void Tiers::abandon(const Method &M, const char *Reason) {
-  Unit Work(M.Name, OptimizedKind);
+  // As an optimized unit of no time, it would pull the percentiles down.
+  Unit Work(M.Name, "skipped");
   Work.setInputSize(M.Size);
   if (M.QueueWait)
     Work.setQueueWait(*M.QueueWait);

@@ -190,6 +190,11 @@ static void diffPhases(Diff &D, Runs &Old, Runs &New) {
     Row.OldCpuNs = medianOf(Old, Key, &Figures::SelfCpuNs);
     Row.NewCpuNs = medianOf(New, Key, &Figures::SelfCpuNs);
   }
+  // A side that has self CPU time for only some phases has no total of it.
+  if (llvm::any_of(D.Phases, [](const DiffRow &Row) {
+        return Row.OldInclusive != Row.NewInclusive;
+      }))
+    D.Total.OldCpuNs = D.Total.NewCpuNs = std::nullopt;
   llvm::sort(D.Phases, [](const DiffRow &A, const DiffRow &B) {
     return std::pair(sizeOfChange(B), llvm::StringRef(A.Label)) <
            std::pair(sizeOfChange(A), llvm::StringRef(B.Label));

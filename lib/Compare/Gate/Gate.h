@@ -69,6 +69,9 @@ struct GateRow {
   bool Controlled = false;
   /// Whether the report rounds it too much to show a small change.
   bool Coarse = false;
+  /// How many runs of the new command took over twice as long as any of the
+  /// base, if that alone keeps the row from passing.
+  size_t NumStalls = 0;
   /// Whether a pass needs this row to pass. Any row can fail the gate.
   bool Required = true;
   /// From finish(): the growth that these runs would catch nine times in ten.

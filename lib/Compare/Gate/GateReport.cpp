@@ -237,6 +237,11 @@ std::vector<const GateRow *> compare::findCulprits(const GateResult &Result) {
 }
 
 static std::string describeDetectable(const GateResult &Result) {
+  for (const GateRow &Row : Result.Rows)
+    if (Row.NumStalls)
+      return "in " + std::to_string(Row.NumStalls) +
+             " of which the new command took over twice as long as the base "
+             "ever did";
   auto IsOpen = [](const GateRow &Row) {
     return Row.Status == Verdict::Undecided && Row.Required;
   };
@@ -283,8 +288,11 @@ static void addRows(Findings &F, const SuiteResult &Suite) {
   });
   std::set<const GateRow *> Named;
   auto Blame = [&](const GateRow &Row, const std::string &Workload) {
-    F.Culprits.push_back(
-        {within(Workload, describeName(Row)), formatEstimate(*Row.Growth)});
+    // Growth from nothing has no percentage.
+    F.Culprits.push_back({within(Workload, describeName(Row)),
+                          Row.Base == 0.0 && Row.Kind != GateRow::Added
+                              ? "+" + describeAmount(Row.New, Row.By)
+                              : formatEstimate(*Row.Growth)});
     F.Rows.push_back(describeRow(Row, Workload));
     Named.insert(&Row);
   };

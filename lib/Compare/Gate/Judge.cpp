@@ -30,6 +30,8 @@ static constexpr double HintRisk = 0.05;
 /// A smaller phase than this is noisier, and can hide less. To pass, it need
 /// only rule out as much added time as a phase of this share must.
 static constexpr double FullShare = 0.05;
+/// Stalls are taken for the machine's if this many runs have at most one.
+static constexpr size_t RunsPerStall = 15;
 
 namespace {
 /// The growth of a row: as logarithms, unlike in a GateRow.
@@ -300,6 +302,11 @@ void Judge::addParts() {
   }
 }
 
+static size_t countStalls(const PairedSeries &Values) {
+  double Slowest = *std::max_element(Values.Old.begin(), Values.Old.end());
+  return count_if(Values.New, [&](double Run) { return Run > 2 * Slowest; });
+}
+
 void Judge::addWhole(Measure By, bool Required) {
   JudgedRow &Row = Rows.emplace_back();
   Row.Kind = GateRow::Whole;
@@ -313,8 +320,18 @@ void Judge::addWhole(Measure By, bool Required) {
                      IsLast ? SharedMissRisk : MissRisk);
   decide(Row, E, S);
   // A command that is probably much slower must not pass, whatever its parts.
-  Row.Required = Required || E.Hint > 2 * S.Tolerance;
+  Row.Required =
+      Required || (IsLast ? E.Growth.Value : E.Hint) > 2 * S.Tolerance;
   Row.AddedNs = *Row.Base * Row.Growth->Value;
+
+  // The trimmed mean is blind to a slowdown that strikes only now and then.
+  size_t Stalls = countStalls(D.Whole[By]);
+  if (Row.Status != Verdict::Fail && Stalls * RunsPerStall > NumPairs &&
+      (!IsLast || Stalls > 1)) {
+    Row.NumStalls = Stalls;
+    Row.Status = Verdict::Undecided;
+    Row.Required = true;
+  }
 }
 
 void Judge::addMemory() {

@@ -118,6 +118,9 @@ Error Schedule::runPair(Trial &T) {
     if (Error E = check(Runs[Side], Request.What))
       return E;
   }
+  if (hasArtificialClock(Runs[0].Origin) != hasArtificialClock(Runs[1].Origin))
+    return makeError("only one of the commands uses the step or a manual "
+                     "clock, so their times cannot be compared");
   // Cold caches may have made the warm-up far longer than any pair will be.
   T.LongestPair = std::max<nanoseconds>(T.Number > 1 ? T.LongestPair : 0ns,
                                         Host.now() - Began);

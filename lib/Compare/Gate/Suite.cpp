@@ -48,6 +48,9 @@ Expected<std::vector<Workload>> compare::parseSuite(StringRef Text,
     // --keep makes a folder of it.
     if (Name[0] == '.' || Name.contains('/'))
       return Fail("a workload's name cannot begin with '.' or hold '/'");
+    if (Arguments.contains(" # "))
+      return Fail("the shell would take ' # ' for a comment, and skip the rest "
+                  "of the command; put a comment on a line of its own");
     if (!Names.insert(Name).second)
       return Fail("there is already a workload named '" + Name + "'");
     Suite.push_back({Name.str(), Arguments.trim().str()});

@@ -184,7 +184,8 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
         Times.back() >= MinTimeShare * Total)
       Row.Time = FitTime(Times, BySize(&Figures::SelfCpuNs));
   }
-  if (FitsTime && (Phases.empty() || HasTicks)) {
+  // Growth outside every scope, or while suspended, shows in no phase.
+  if (FitsTime && !hasArtificialClock(All.origin())) {
     auto Least = [&](Figure Profile::*Member) {
       return leastBySize(
           Profiles, [&](const Profile &P) { return (P.*Member).value_or(0); });
@@ -206,6 +207,11 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
     Row.MaxExponent = Options.MaxExponent;
   if (Error E = applyAllowances(Options, Rows))
     return E;
+  // The whole may grow as fast as any of its parts may.
+  for (GrowthRow &Row : Rows)
+    if (Row.Label == WholeName && !Options.Allowances.count(WholeName))
+      for (const auto &Allowance : Options.Allowances)
+        Row.MaxExponent = std::max(Row.MaxExponent, Allowance.second);
   if (none_of(Rows, [](const GrowthRow &Row) { return Row.Count || Row.Time; }))
     return phasetime::detail::makeError(
         "no phase ran at two of the sizes, so there is no growth to fit");

@@ -82,7 +82,9 @@ static size_t findName(StringRef Text) {
     if (Rest.empty())
       return Start;
     StringRef Letters = Word.ltrim("(|");
-    if ((Letters.empty() || !isAlpha(Letters[0]) || Word.back() == '>') &&
+    bool EndsPrefix =
+        Word.back() == '>' || (Word.back() == ':' && Word != "analyzer:");
+    if ((Letters.empty() || !isAlpha(Letters[0]) || EndsPrefix) &&
         Word != "&" && Word != "/" && Word != "`-")
       Start = Rest.begin() - Text.begin();
   }

@@ -124,8 +124,8 @@ bool CITimeReport::addLine(StringRef Line, Input &In) {
   IndentedRow Row;
   // The opening bracket of an aside stands in the indentation.
   Row.Overlaps = startsWith(skipBlanks(Label), "(");
-  Row.Indent = indentOf(Label) + Row.Overlaps;
-  Row.Name = Label.drop_front(Row.Indent).rtrim();
+  Row.Indent = widthOfBlanks(Label, Label) + Row.Overlaps;
+  Row.Name = skipBlanks(Label).drop_front(Row.Overlaps).rtrim();
   std::optional<uint64_t> Ns = consumeSeconds(Rest, 3);
   bool IsRow = Ns && consumeWord(Rest, "s") && Row.Indent <= MaxTreeDepth;
 
@@ -166,6 +166,8 @@ Profile CITimeReport::finish() && {
       source::HotSpot,
       std::max({StatedNs.value_or(0), CompilersNs, LongestNs}));
   P.Origin.NestingLost = NestingLost;
+  // Every release states the total, before the other rows.
+  P.Origin.Partial = !StatedNs;
   return P;
 }
 

@@ -74,7 +74,7 @@ private:
   /// The one that last took a row comes last.
   std::vector<OpenTable> Open;
   bool SawTable = false, SawTotalLast = false, AfterRule = false;
-  bool AfterGap = false, LacksRows = false;
+  bool AfterRow = false, AfterGap = false, LacksRows = false;
   /// Whether several jobs have printed at once.
   bool Shuffled = false;
   /// What has been seen of the next table's heading, and where that ends.
@@ -136,9 +136,12 @@ bool OpenTable::looksForeign(const ParsedRow &Row) const {
 }
 
 /// The Total row is the sum of the others, so it shows if any were cut out.
+/// If it is less than they are, it is from a later table, and the cut took this
+/// table's own.
 bool OpenTable::lacksRows() const {
   constexpr uint64_t RoundingNs = 50000;
-  return saturatingSub(TotalNs, RowsNs) > (Rows.size() + 1) * RoundingNs;
+  return std::max(TotalNs, RowsNs) - std::min(TotalNs, RowsNs) >
+         (Rows.size() + 1) * RoundingNs;
 }
 
 std::optional<ParsedRow> OpenTable::parse(StringRef Text) const {
@@ -206,7 +209,11 @@ void LLVMReader::closeTable(std::vector<OpenTable>::iterator Table) {
   if (!Table->IsEnded)
     Table->TotalNs = std::max(Table->StatedNs.value_or(0), Table->RowsNs);
   LacksRows |= !Table->IsEnded || Table->lacksRows();
-  Timers.add(*Table);
+  if (Table->lacksRows())
+    Table->TotalNs = std::max(Table->TotalNs, Table->RowsNs);
+  // A lone Total row may be that of a table which overlaps the others.
+  if (Table->HasTitle || !Table->Rows.empty())
+    Timers.add(*Table);
   Open.erase(Table);
 }
 
@@ -314,8 +321,12 @@ size_t LLVMReader::findStart(StringRef Line) const {
 }
 
 Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
-  if (readRow(Line, In) || readHeading(Line, In))
+  bool FollowsTable = std::exchange(AfterRow, readRow(Line, In));
+  if (AfterRow || readHeading(Line, In))
     return true;
+  // One report has several tables, and whole ones may have been cut out.
+  if (Open.empty() && isElision(Line) && FollowsTable)
+    In.noteExcerpt(Line);
   StringRef Text = Line;
   if (Open.empty() ? Shuffled && consumeCell(Text) : containsCell(Line)) {
     In.noteGarbled(Line);

@@ -214,7 +214,7 @@ bool MLIRReader::readRow(StringRef Line, Input &In) {
   StringRef Text = Line;
   std::optional<Cell> Summed = consumeCell(Text);
   std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
-  size_t Gap = indentOf(Text);
+  size_t Gap = widthOfBlanks(Line, Text);
   if (!Summed || !Wall || !Gap || Gap > MaxTreeDepth || containsTablePart(Text))
     return false;
   Open->IsCollapsed |= Gap == 1;

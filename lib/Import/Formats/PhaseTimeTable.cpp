@@ -53,7 +53,7 @@ public:
 
 private:
   bool readHeading(StringRef Line);
-  std::optional<Row> parseRow(StringRef Text, bool HasInclusive) const;
+  std::optional<Row> parseRow(StringRef Line, bool HasInclusive) const;
   void add(Row R);
   Profile finish(Figure TotalNs);
 
@@ -115,7 +115,8 @@ bool Table::readHeading(StringRef Line) {
   return true;
 }
 
-std::optional<Row> Table::parseRow(StringRef Text, bool HasInclusive) const {
+std::optional<Row> Table::parseRow(StringRef Line, bool HasInclusive) const {
+  StringRef Text = Line;
   Row R;
   for (const Column *C : Columns) {
     if ((!HasInclusive && C->isInclusive()) || consumeWord(Text, "-----"))
@@ -133,7 +134,7 @@ std::optional<Row> Table::parseRow(StringRef Text, bool HasInclusive) const {
     }
     R.*C->Member = Value;
   }
-  size_t Indent = indentOf(Text);
+  size_t Indent = widthOfBlanks(Line, Text);
   if (!Indent || containsCell(Text))
     return std::nullopt;
   R.Name = skipBlanks(Text);

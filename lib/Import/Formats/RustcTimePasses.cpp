@@ -82,7 +82,7 @@ void OpenRun::add(const RustcRow &R, StringRef Line) {
   IsOld |= R.Name == "parsing" || R.Name.split('(').first.contains(' ');
   HasLinked |= R.Name == "linking";
 
-  size_t Indent = indentOf(Line);
+  size_t Indent = widthOfBlanks(Line, Line);
   // The rows of a codegen unit end in its name.
   if (R.Name == "running linker" || endsWith(R.Name, "]")) {
     InnerIndent = std::min(InnerIndent, Indent);

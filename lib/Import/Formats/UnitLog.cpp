@@ -91,8 +91,15 @@ Expected<std::optional<UnitRecord>> UnitLogReader::parse(const char *Begin,
 
 Expected<bool> UnitLogReader::read(StringRef Line, Input &In) {
   Line = skipBlanks(Line);
-  if (!startsWith(Line, "{"))
-    return false;
+  if (!startsWith(Line, "{")) {
+    if (HasBegun && isElision(Line))
+      In.noteExcerpt(Line);
+    // On standard output, the host's own text may run into a line.
+    size_t Start = std::min(Line.find("{\"name\""), Line.find("{\"dropped_"));
+    if (!isLogLine(Line) || !isLogLine(Line.substr(Start)))
+      return false;
+    Line = Line.substr(Start);
+  }
   // A process that is still running, or was killed, may leave half a line.
   if (HasBegun && In.peekLine().empty() &&
       measureJSON(Line).Kind == JSONExtent::Truncated) {

@@ -96,7 +96,7 @@ void Input::warnOfDamage() const {
               : "; this row's columns are not those of its table"));
   else if (Excerpts.Count)
     Warn(place(Excerpts.First) + ": this is an excerpt of a report, so rows "
-                                 "are missing and the total may be too low");
+                                 "are missing and the total may be wrong");
   else if (Interruptions.Count)
     Warn(place(Interruptions.First) + ": other output interrupts a table in " +
          Twine(Interruptions.Count) +

@@ -103,13 +103,15 @@ static PrefixSet findPrefixes(StringRef Text,
 }
 
 /// Returns the words of \p Prefix that tell its writer, such as "2>". A word
-/// with several numbers is a time, or a count of progress.
+/// with several numbers is a time, or a count of progress, unless it begins
+/// with a letter, as "jdk17-1" does.
 static std::string writerOf(StringRef Prefix) {
   std::string Writer;
   while (!Prefix.empty()) {
     auto [Word, Rest] = getToken(Prefix);
     StringRef AfterNumber = Word.drop_until(isDigit).drop_while(isDigit);
-    if (none_of(AfterNumber, isDigit))
+    StringRef Bare = Word.ltrim("[(<");
+    if (none_of(AfterNumber, isDigit) || isAlpha(Bare.front()))
       Writer += Word;
     Prefix = Rest;
   }

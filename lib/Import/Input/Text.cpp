@@ -143,3 +143,14 @@ std::optional<int64_t> importer::scaleAndRound(double Value, int64_t Scale) {
     return std::nullopt;
   return std::llround(Value);
 }
+
+size_t importer::widthOfBlanks(StringRef Line, StringRef Rest) {
+  constexpr size_t TabStop = 8;
+  auto ColumnOf = [&](StringRef Tail) {
+    size_t Column = 0;
+    for (char C : Line.take_front(Tail.begin() - Line.begin()))
+      Column += C == '\t' ? TabStop - Column % TabStop : 1;
+    return Column;
+  };
+  return ColumnOf(skipBlanks(Rest)) - ColumnOf(Rest);
+}

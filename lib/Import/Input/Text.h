@@ -27,6 +27,11 @@ inline size_t indentOf(llvm::StringRef Text) {
   return I;
 }
 
+/// Returns the columns that the blanks at the front of \p Rest take on a
+/// screen.
+/// \p Rest is the end of \p Line.
+size_t widthOfBlanks(llvm::StringRef Line, llvm::StringRef Rest);
+
 inline llvm::StringRef skipBlanks(llvm::StringRef Text) {
   return Text.drop_front(indentOf(Text));
 }

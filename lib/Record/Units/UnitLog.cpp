@@ -94,7 +94,8 @@ bool UnitLog::add(UnitState &Finished) {
     if (auto *Top = SlowestInPhase.findOrAdd(Phase))
       Top->offer(Finished, std::min(Ns, Finished.TotalNs));
   });
-  countRepeat(Finished);
+  if (wasAttempted(Finished.Result, Finished.TotalNs))
+    countRepeat(Finished);
   return Whole;
 }
 

@@ -97,7 +97,9 @@ static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
   };
   for (const PhaseTotals &Phase : P.Phases)
     Add(stageOf(Phase), Phase.SelfNs);
-  if (Stages.size() > 1)
+  // The passes of opt or llc are no stages, and the list of phases has them.
+  if (Stages.size() > 1 || Stages.count("optimiser") ||
+      Stages.count("code generator"))
     return Stages;
 
   Stages.clear();
@@ -123,11 +125,14 @@ static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
 
 static std::string stagesFact(const Profile &P) {
   constexpr size_t MaxStages = 6, MaxNameSize = 24;
+  // Past this, one more stage might not fit in the two lines of a fact.
+  constexpr size_t FullSize = 110;
   std::map<std::string_view, uint64_t> Stages = splitByStage(P);
   if (Stages.size() < 2)
     return "";
   std::vector<std::string> Parts;
-  while (!Stages.empty() && Parts.size() != MaxStages) {
+  while (!Stages.empty() && Parts.size() != MaxStages &&
+         joined(Parts, ", ").size() < FullSize) {
     auto Slowest = std::max_element(
         Stages.begin(), Stages.end(),
         [](const auto &A, const auto &B) { return A.second < B.second; });

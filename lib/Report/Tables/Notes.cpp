@@ -69,7 +69,7 @@ static std::string unloggedNote(const Profile &P) {
   if (!P.UnloggedUnits)
     return "";
   return "Unlogged: the unit log dropped " + plural(P.UnloggedUnits, "unit") +
-         ", which finished faster than it could be written.";
+         ", because writing it was too slow or failed.";
 }
 
 static std::string deeperNote(const Profile &P) {

@@ -44,6 +44,7 @@ forms = {
     "msbuild": each_line("12>").encode(),
     "tag": each_line("[build] ").encode(),
     "services": each_line("api-1  | ", "\ndb-1   | checkpoint").encode(),
+    "versions": each_line("jdk17-1  | ", "\njdk21-1  | Parse: 1 s").encode(),
     "running-clock": numbered("job.log:[{:5}.250] ").encode(),
     "line-numbers": numbered("{:6}\t").encode(),
     "paragraphs": each_line(after="\n").encode(),

@@ -124,6 +124,34 @@ TEST(WholeCommand, SuspendedTimeIsARow) {
             atLeast(95));
 }
 
+TEST(WholeCommand, StallsPreventAPassOnlyIfTheyRecur) {
+  Command Usual, Stalled;
+  Stalled.AsleepOutside = 5000;
+  auto StallEvery = [&](size_t Period) {
+    return decide([&](Random &R, size_t Number) {
+      const Command &New = Number % Period == 2 ? Stalled : Usual;
+      return Pair{Usual.run(Steady, R), New.run(Steady, R)};
+    });
+  };
+  EXPECT_EQ(StallEvery(6).Passed, 0U);
+  EXPECT_EQ(StallEvery(100).Passed, numTrials());
+}
+
+TEST(WholeCommand, AFewPairsThatAreMuchSlowerDoNotPass) {
+  Command Base;
+  Gate Judge({});
+  Random R;
+  // The wait is in a phase, and the runs differ too much to be sure of it.
+  for (uint64_t WaitMs : {10, 2000, 400}) {
+    Profile New = Base.run(Exact, R);
+    *New.Phases[0].SelfNs += WaitMs * 1000000;
+    New.TotalNs += WaitMs * 1000000;
+    *New.ElapsedNs += WaitMs * 1000000;
+    Judge.add(Base.run(Exact, R), New);
+  }
+  EXPECT_EQ(Judge.finish().Status, Verdict::Undecided);
+}
+
 TEST(WholeCommand, MovingAScopeIsFree) {
   auto Remove = [](Command &C) {
     C.BusyOutside += C.Phases["b"];

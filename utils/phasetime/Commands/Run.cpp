@@ -153,6 +153,10 @@ Expected<Profile> Run::gather(const std::string &Folder,
   if (Sum.Phases.empty() && Sum.Counters.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
               "clean it first");
+  if (Sum.find("back end", "backend") && !Sum.groupTotalNs("codegen"))
+    printNote("clang generated no machine code; under -flto the linker does, "
+              "so link with -fuse-ld=lld -Wl,--load-pass-plugin=" +
+              Plugin + " to time it");
   // These include the processes that wrote no profile.
   Sum.ElapsedNs = Result->ElapsedNs;
   Sum.ProcessCpuNs = Result->CpuNs;

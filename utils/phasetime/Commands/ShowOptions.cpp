@@ -27,6 +27,26 @@ Error Selection::add(StringRef Text) {
   return Error::success();
 }
 
+/// Returns whether the summary may have shortened \p Name to \p Short. It marks
+/// the gaps with "...", but drops a return type or a namespace with no mark.
+static bool isShortFor(StringRef Short, StringRef Name) {
+  SmallVector<StringRef> Pieces;
+  Short.split(Pieces, "...");
+  if (Pieces.size() == 1 || !Name.consume_back(Pieces.pop_back_val()))
+    return false;
+  for (StringRef Piece : Pieces) {
+    size_t At = Name.find(Piece);
+    if (At == StringRef::npos)
+      return false;
+    Name = Name.drop_front(At + Piece.size());
+  }
+  return true;
+}
+
+bool Selection::Pattern::accepts(StringRef Name) const {
+  return Text == Name || (Glob && Glob->match(Name)) || isShortFor(Text, Name);
+}
+
 bool Selection::matches(StringRef Name) {
   if (empty())
     return true;

@@ -36,9 +36,7 @@ private:
     std::optional<llvm::GlobPattern> Glob;
     bool Matched = false;
 
-    bool accepts(llvm::StringRef Name) const {
-      return Text == Name || (Glob && Glob->match(Name));
-    }
+    bool accepts(llvm::StringRef Name) const;
   };
 
   const char *Noun;

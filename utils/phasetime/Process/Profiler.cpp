@@ -101,14 +101,14 @@ Expected<std::optional<Profile>> Profiler::run(const RunRequest &Request) {
   return std::move(*P);
 }
 
-/// Adds up the line "summary: N" of each process's file.
-static uint64_t sumCachegrindFiles(const std::string &Folder) {
+/// Adds up the line "totals: N" of each file.
+static uint64_t sumCallgrindFiles(const std::string &Folder) {
   uint64_t Sum = 0;
   std::error_code Failure;
   for (sys::fs::directory_iterator Entry(Folder, Failure), End;
        !Failure && Entry != End; Entry.increment(Failure))
     if (auto File = MemoryBuffer::getFile(Entry->path())) {
-      StringRef Summary = (*File)->getBuffer().rsplit("\nsummary: ").second;
+      StringRef Summary = (*File)->getBuffer().rsplit("\ntotals: ").second;
       if (uint64_t Count = 0; !Summary.consumeInteger(10, Count))
         Sum += Count;
     }
@@ -122,17 +122,20 @@ Expected<Figure> Profiler::countInstructions(const RunRequest &Request) {
   ChildOptions Shell = shellFor(Request);
   // Valgrind would expand any '%' in the folder's name, but not a variable's.
   Shell.Environment["PHASETIME_COUNTS"] = *Folder;
+  // A dump saves the count and zeroes it. Without one, an exec would lose the
+  // count so far, and a forked child would report it a second time.
   Shell.Args.insert(Shell.Args.begin(),
-                    {"valgrind", "--tool=cachegrind", "--quiet", "--vgdb=no",
-                     "--cache-sim=no", "--branch-sim=no",
+                    {"valgrind", "--tool=callgrind", "--quiet", "--vgdb=no",
+                     "--dump-before=execve", "--dump-before=fork",
+                     "--dump-before=vfork", "--dump-before=posix_spawn*",
                      "--trace-children=yes",
-                     "--cachegrind-out-file=%q{PHASETIME_COUNTS}/%p"});
+                     "--callgrind-out-file=%q{PHASETIME_COUNTS}/%p"});
   Expected<ChildResult> Ended = Space.run(Shell, Request.What);
   if (!Ended)
     return Ended.takeError();
   if (Ended->TimedOut)
     return std::nullopt;
-  if (uint64_t Count = sumCachegrindFiles(*Folder))
+  if (uint64_t Count = sumCallgrindFiles(*Folder))
     return Count;
   return makeError("Valgrind counted no instructions in " + Request.What +
                    Space.quoteOutput());

@@ -112,8 +112,10 @@ export class Table {
       return null;
     const total = this.totalOfMatches()[FIGURES + this.summed];
     const column = this.table.columns[this.summed];
+    // A header's self time is far below the time that the findings give it.
+    const kind = column?.title === "Self Time" ? " of self time" : "";
     return `${this.table.title}: ${this.found.length}` +
-        (column && total ? `, ${cellText(column, total, this.report.unit)}` : "");
+        (column && total ? `, ${cellText(column, total, this.report.unit)}${kind}` : "");
   }
 
   totalOfMatches() {
