@@ -1,5 +1,11 @@
 //===- PhaseTime.h - Phase timing for JITs, VMs and compilers ---*- C++ -*-===//
 //
+//   int main(int Argc, char **Argv) {
+//     phasetime::Recording Recording(Argc, Argv); // reports under -time-phases
+//     PHASETIME_SCOPE("compile");
+//     ...
+//   }
+//
 // All that a host needs to time itself. It includes no LLVM header.
 //
 //===----------------------------------------------------------------------===//

@@ -1,4 +1,10 @@
 //===- CPUFrequency.h - How fast each core runs -----------------*- C++ -*-===//
+//
+//   CPUFrequency Now = CPUFrequency::sample();
+//   for (unsigned Core : Now.cores())
+//     show(Core, *Now.mhz(Core));
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_HOST_CPUFREQUENCY_H
 #define PHASETIME_HOST_CPUFREQUENCY_H

@@ -1,4 +1,11 @@
 //===- Clock.h - Monotonic tick clocks --------------------------*- C++ -*-===//
+//
+//   const Clock &C = Clock::best();
+//   Ticks Start = C.now();
+//   work();
+//   double Seconds = double(C.now() - Start) / C.ticksPerSecond();
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_HOST_CLOCK_H
 #define PHASETIME_HOST_CLOCK_H

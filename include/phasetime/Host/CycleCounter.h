@@ -1,4 +1,11 @@
 //===- CycleCounter.h - The cycles that a thread runs for -------*- C++ -*-===//
+//
+//   CycleCounter Counter;
+//   work();
+//   if (std::optional<uint64_t> Cycles = Counter.read())
+//     show(*Cycles);
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_HOST_CYCLECOUNTER_H
 #define PHASETIME_HOST_CYCLECOUNTER_H
@@ -15,7 +22,7 @@ class ThreadGauge;
 
 /// Counts the CPU cycles of one thread: on Linux those in user mode, with a
 /// hardware counter and a file descriptor; on Windows, as QueryThreadCycleTime
-/// does. It never stands time in for cycles.
+/// does. It never estimates cycles from time.
 class CycleCounter {
 public:
   /// Starts counting for \p Thread, a thread of this process.

@@ -1,4 +1,13 @@
 //===- ThreadMeter.h - The application's share of a thread ------*- C++ -*-===//
+//
+//   ThreadMeter Meter;
+//   if (Meter.start()) {
+//     runApplication();
+//     if (Meter.stop())
+//       show(Meter.application().CpuNs, Meter.total().CpuNs);
+//   }
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_HOST_THREADMETER_H
 #define PHASETIME_HOST_THREADMETER_H

@@ -1,4 +1,9 @@
 //===- Threads.h - The operating system's threads ---------------*- C++ -*-===//
+//
+//   if (std::optional<CpuTime> Used = threadCpuTime())
+//     show(currentThreadId(), Used->TotalNs);
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_HOST_THREADS_H
 #define PHASETIME_HOST_THREADS_H
