@@ -102,7 +102,9 @@ run_stage() {
       ASAN_OPTIONS=allow_user_poisoning=0 sanitize build-asan address,undefined
       ;;
     tsan)
-      TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/utils/tsan-suppressions.txt'" \
+      # A forked child starts background threads of its own.
+      local options="halt_on_error=1 die_after_fork=0"
+      TSAN_OPTIONS="$options suppressions='$PWD/utils/tsan-suppressions.txt'" \
         sanitize build-tsan thread
       ;;
     cross)

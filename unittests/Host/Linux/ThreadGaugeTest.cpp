@@ -60,7 +60,7 @@ TEST(ThreadGauge, CountsAllTheBytesOfHugePages) {
   munmap(Memory, Size);
   EXPECT_GE(Bytes, Size - 8 * MiB);
   // A sanitizer's shadow memory counts too.
-  EXPECT_LE(Bytes, 2 * Size);
+  EXPECT_LE(Bytes, 4 * Size);
 }
 
 } // namespace

@@ -59,12 +59,13 @@ DeferredSignals::Event DeferredSignals::wait(int FD, Deadline Limit) {
   FD_ZERO(&Files);
   FD_SET(FD, &Files);
 
-  LastSignal = 0;
+  // ThreadSanitizer runs a handler late, after the last pselect() has returned.
   Event Result;
-  Result.Readable =
-      pselect(FD + 1, &Files, nullptr, nullptr, &Timeout, &Mask) > 0;
+  Result.Readable = !LastSignal && pselect(FD + 1, &Files, nullptr, nullptr,
+                                           &Timeout, &Mask) > 0;
   if (LastSignal) {
     Ending = Result.Signal = LastSignal;
+    LastSignal = 0;
     Result.FromTerminal = LastWasFromTerminal;
   }
   return Result;
