@@ -106,7 +106,7 @@ def opt_commands(opt: list[str], plugin: Path, scratch: Path) -> Commands:
 
 
 def clang_commands(clang: list[str], plugin: Path, scratch: Path) -> Commands:
-    """Returns each case's command. All write their reports to a file."""
+    """Returns each case's command. All write their reports."""
     loaded = clang + [f"-fplugin={plugin}"]
     exact = list(loaded)
     for flag in ("", "-format=json", f"-output={scratch}/report"):
@@ -117,8 +117,7 @@ def clang_commands(clang: list[str], plugin: Path, scratch: Path) -> Commands:
         "off": loaded,
         "exact": exact,
         "sampled": exact + ["-mllvm", "-time-phases-mode=sampled"],
-        "-ftime-report": clang
-        + ["-ftime-report", "-mllvm", f"-info-output-file={scratch}/info"],
+        "-ftime-report": clang + ["-ftime-report"],
         "-ftime-trace": clang + ["-ftime-trace", "-ftime-trace-granularity=0"],
         "-ftime-trace, 500 us": clang + ["-ftime-trace"],
     }
@@ -126,7 +125,7 @@ def clang_commands(clang: list[str], plugin: Path, scratch: Path) -> Commands:
 
 def run(command: list[str]) -> Run:
     start = time.perf_counter()
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
     child = os.posix_spawn(command[0], command, os.environ, file_actions=quiet)
     _, status, usage = os.wait4(child, 0)
     wall = time.perf_counter() - start
@@ -177,7 +176,7 @@ def count_events(command: list[str], scratch: Path, caches: bool) -> list[float]
     output = scratch / "counts"
     tool, simulate = ("callgrind", "yes") if caches else ("cachegrind", "no")
     flags = [f"--tool={tool}", f"--{tool}-out-file={output}", f"--cache-sim={simulate}"]
-    subprocess.run(["valgrind", "-q", *flags, *command], check=True)
+    subprocess.run(["valgrind", *flags, *command], check=True, capture_output=True)
     lines = dict(re.findall(r"^(events|summary): (.*)$", output.read_text(), re.M))
     events = dict(zip(lines["events"].split(), map(float, lines["summary"].split())))
     groups = [["Ir"]] + [["I1mr", "D1mr", "D1mw"], ["ILmr", "DLmr", "DLmw"]] * caches

@@ -8,7 +8,12 @@ using namespace phasetime;
 using namespace phasetime::detail;
 
 JSONWriter &JSONWriter::key(std::string_view Key) {
-  separate() << '"' << Key << "\": ";
+  // Most of a profile is keys that follow a comma, so that case is one write.
+  if (Current != Lines && !IsEmpty)
+    OS << ", \"";
+  else
+    separate() << '"';
+  OS << Key << "\": ";
   AfterKey = true;
   return *this;
 }

@@ -20,7 +20,11 @@ TextStream &TextStream::writeNumber(uint64_t Value) {
 
 TextStream::TextStream(std::string *Text)
     : Target(Text), Write([](void *Target, std::string_view More) {
-        static_cast<std::string *>(Target)->append(More);
+        auto &All = *static_cast<std::string *>(Target);
+        if (More.size() == 1)
+          All.push_back(More[0]);
+        else
+          All.append(More);
       }) {}
 
 std::string TextBuffer::take() { return std::exchange(Text, {}); }

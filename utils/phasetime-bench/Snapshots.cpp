@@ -20,7 +20,9 @@ static void growTree(unsigned NumNodes) {
 }
 
 static void takeSnapshot(benchmark::State &State) {
-  Recording Active(quietSettings());
+  Settings Chosen = quietSettings();
+  Chosen.Record.TreeNodes = 2 * State.range(0);
+  Recording Active(Chosen);
   growTree(State.range(0));
   std::vector<double> Costs;
   while (State.KeepRunning())

@@ -163,13 +163,8 @@ void UnitLog::read(std::string_view Thread, UnitSummary &Summary,
   });
   SlowestInPhase.forEach([&](NameId Phase, const auto &Top) {
     std::vector<UnitShare> &Shares = Phases[Phase].SlowestUnits;
-    Top.forEach([&](const UnitState &U) {
-      UnitRecord Unit = U.record();
-      for (const PhaseDuration &Part : Unit.Phases)
-        if (Part.Phase == Phase)
-          keepIfSlowest(
-              Shares, {Unit.Name, Unit.Kind, Unit.File, Part.Ns, Unit.Result});
-    });
+    Top.forEach(
+        [&](const UnitState &U) { keepIfSlowest(Shares, U.shareOf(Phase)); });
   });
   Kinds.forEach(
       [&](uint64_t, const Kind &K) { Summary.add(K.Name, K.read()); });

@@ -149,6 +149,24 @@ bool UnitState::comesBefore(const UnitState &Other) const {
   return Key(*this) < Key(Other);
 }
 
+/// Sampled phases come in whole periods, so they can exceed the unit's time.
+uint64_t UnitState::fitToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const {
+  if (AllPhasesNs <= TotalNs)
+    return PhaseNs;
+  return uint64_t(double(PhaseNs) * double(TotalNs) / double(AllPhasesNs));
+}
+
+UnitShare UnitState::shareOf(NameId Phase) const {
+  uint64_t Own = 0, Sum = 0;
+  forEachPhase([&](NameId Each, uint64_t Ns) {
+    Own = Each == Phase ? Ns : Own;
+    Sum = saturatingAdd(Sum, Ns);
+  });
+  return {std::string(name()), std::string(kind()),
+          std::string(File ? Names::entry(File).Name : ""),
+          fitToTotal(Own, Sum), Result};
+}
+
 UnitRecord UnitState::record() const {
   UnitRecord Unit;
   Unit.Name = name();
@@ -170,9 +188,7 @@ UnitRecord UnitState::record() const {
     Unit.Phases.push_back({Phase, Ns});
     Sum = saturatingAdd(Sum, Ns);
   });
-  // Sampled phases come in whole periods, so they can exceed the unit's time.
-  if (Sum > TotalNs)
-    for (PhaseDuration &Part : Unit.Phases)
-      Part.Ns = uint64_t(double(Part.Ns) * double(TotalNs) / double(Sum));
+  for (PhaseDuration &Part : Unit.Phases)
+    Part.Ns = fitToTotal(Part.Ns, Sum);
   return Unit;
 }

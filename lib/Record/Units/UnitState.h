@@ -72,6 +72,8 @@ public:
   }
   /// Returns a finished unit, with NameIds for phases and no thread.
   UnitRecord record() const;
+  /// Returns its time in \p Phase, as record() has it.
+  UnitShare shareOf(NameId Phase) const;
   /// Orders finished units of equal time, as reports do.
   bool comesBefore(const UnitState &Other) const;
 
@@ -99,6 +101,7 @@ private:
   UnitState() = default;
   ~UnitState();
   void destroy();
+  uint64_t fitToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const;
   /// The name and the kind follow the object.
   const char *text() const { return reinterpret_cast<const char *>(this + 1); }
 
