@@ -42,3 +42,5 @@ endif()
 # Otherwise GCC inlines no function that another file can call.
 target_compile_options(PhaseTimeRecord PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+# In a batch with other files, GCC saves three more registers in each scope.
+set_source_files_properties(Probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

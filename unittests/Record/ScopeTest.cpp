@@ -295,6 +295,21 @@ TEST(Scope, DetailIsComputedOnlyForATimeline) {
   EXPECT_EQ(snapshot().Trace->Events.at(0).Detail, std::string(30, '1'));
 }
 
+TEST(Scope, KeepsItsLengthWhenTheClockStepsBack) {
+  RecordOptions Options;
+  Options.Metrics = {Metric::Latency};
+  TestSession S(Options);
+  S.Time->set(100);
+  Scope Outer(A);
+  S.advance(7);
+  Scope Inner(B);
+  S.Time->set(50);
+  Inner.end();
+  S.advance(3);
+  Outer.end();
+  EXPECT_EQ(snapshot().find("a")->Latency->MaxNs, 10U);
+}
+
 TEST(Counter, AddsUpOverSitesAndThreads) {
   static constexpr Counter Bytes("bytes", "jit", "Bytes emitted"),
       Same("bytes", "jit");

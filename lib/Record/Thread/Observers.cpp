@@ -8,6 +8,8 @@
 #include "Profile/Sort.h"
 #include "Record/Thread/ShortPath.h"
 
+#include <tuple>
+
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -137,7 +139,11 @@ void ThreadRecorder::logUnit(UnitState &Finished) {
       UnitRecord Record = Finished.record();
       Record.Thread = name();
       sortBy(Record.Phases, [](const PhaseDuration &A, const PhaseDuration &B) {
-        return A.Ns > B.Ns;
+        if (A.Ns != B.Ns)
+          return A.Ns > B.Ns;
+        const Names::Entry &X = Names::entry(A.Phase),
+                           &Y = Names::entry(B.Phase);
+        return std::tie(X.Name, X.Group) < std::tie(Y.Name, Y.Group);
       });
       Listener->unitFinished(Record);
     });

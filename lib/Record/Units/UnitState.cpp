@@ -72,15 +72,14 @@ void UnitState::addTime(uint64_t StartNs, uint64_t Ns, uint64_t CpuNs) {
 void UnitState::addPhase(NameId Phase, uint64_t Ns) {
   if (isFinished())
     return;
+  unsigned I = Phase % Block::Size;
   for (Block *B = &Phases; B; B = B->Next) {
-    for (unsigned I = 0; I != Block::Size; ++I) {
-      NameId Id = B->Ids[I].load(std::memory_order_relaxed);
-      if (!Id && B->Ids[I].compare_exchange_strong(Id, Phase))
-        Id = Phase;
-      if (Id == Phase) {
-        B->Ns[I] += Ns;
-        return;
-      }
+    NameId Id = B->Ids[I].load(std::memory_order_relaxed);
+    if (!Id && B->Ids[I].compare_exchange_strong(Id, Phase))
+      Id = Phase;
+    if (Id == Phase) {
+      B->Ns[I] += Ns;
+      return;
     }
     if (!B->Next)
       allocating([&] {

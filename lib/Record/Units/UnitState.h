@@ -41,11 +41,12 @@ public:
   void addTime(uint64_t StartNs, uint64_t Ns, uint64_t CpuNs);
   /// Says which phase was innermost for some of that time.
   void addPhase(NameId Phase, uint64_t Ns);
-  /// Calls \p Visit with each phase and its time.
+  /// Calls \p Visit with each phase and its time, in no particular order.
   template <typename Fn> void forEachPhase(Fn Visit) const {
     for (const Block *B = &Phases; B; B = B->Next)
-      for (unsigned I = 0; I != Block::Size && B->Ids[I]; ++I)
-        Visit(NameId(B->Ids[I]), uint64_t(B->Ns[I]));
+      for (unsigned I = 0; I != Block::Size; ++I)
+        if (NameId Id = B->Ids[I])
+          Visit(Id, uint64_t(B->Ns[I]));
   }
 
   /// Time the unit by the plain clock, for as long as any start is unmatched.
@@ -90,7 +91,7 @@ public:
 private:
   static constexpr uint64_t Never = UINT64_MAX;
 
-  /// Phases fill the slots in the order that they first appear.
+  /// A phase has slot Id % Size, in the first block where that was free.
   struct Block {
     static constexpr unsigned Size = 8;
     std::atomic<NameId> Ids[Size] = {};

@@ -236,6 +236,26 @@ TEST(Unit, ReasonsWaitsAndRepeatsAddUp) {
   EXPECT_EQ(P.RepeatedUnits[0].Kinds.size(), 2U);
 }
 
+TEST(Unit, ASuccessWastesNoTime) {
+  TestSession S;
+  Unit F("f");
+  Scope Work(A, F);
+  S.advance(10);
+  F.finish(Outcome::Succeeded, "hot loop");
+  ReasonTotals Why = snapshot().UnitKinds["function"].Reasons["hot loop"];
+  EXPECT_EQ(Why.Count, 1U);
+  EXPECT_EQ(Why.WastedNs, 0U);
+}
+
+TEST(Unit, OneThatWasAbandonedBeforeAnyWorkIsNoRepeat) {
+  TestSession S;
+  Unit("f").finish(Outcome::Succeeded);
+  Unit("f").finish(Outcome::Abandoned);
+  EXPECT_EQ(snapshot().RepeatedUnits.size(), 0U);
+  Unit("f").finish(Outcome::Failed);
+  EXPECT_EQ(snapshot().RepeatedUnits.at(0).Count, 2U);
+}
+
 TEST(Unit, AGroupThatIsOffLeavesNoTrace) {
   static constexpr Phase LeftOut("left out", "off");
   static constexpr Counter Uncounted("uncounted", "off");
