@@ -232,7 +232,11 @@ void Judge::judgeSum(JudgedRow &Row, const Part &P, double Risk) const {
   if (Measure By = D.Whole.nearest(Row.By);
       Row.Kind == GateRow::Added && By == Row.By && D.Whole.has(By))
     E = lesser(E, weighWithin(Whole.Old, D.Whole[By], Risk));
-  decide(Row, E, Standard(Options.Threshold));
+  // A coarse clock can differ by the same step in pair after pair, by chance.
+  double Noise = Row.Coarse && Row.By != Measure::Instructions
+                     ? P.NoiseNs / std::max(median(Whole.Old), 1.0)
+                     : 0;
+  decide(Row, E, Standard(std::max(Options.Threshold, Noise)));
   Row.AddedNs = std::min(*Row.New, median(Whole.Old) * Row.Growth->Value);
 }
 

@@ -194,6 +194,23 @@ TEST(WholeCommand, ACoarseReportNamesRowsButDoesNotBlockAPass) {
   EXPECT_GE(decideChanged(Noisy, Base, Plant).First["f"], atLeast(90));
 }
 
+TEST(WholeCommand, OneStepOfACoarseClockIsNoSlowdown) {
+  Command Base;
+  Base.Phases = {{"a", 130}};
+  auto WithStray = [&](double Ms) {
+    return decide([&, Ms](Random &R, size_t Number) {
+      Command New = Base;
+      New.Phases["stray " + std::to_string(Number)] = Ms;
+      New.BusyOutside -= Ms;
+      Pair Runs = {Base.run(Exact, R), New.run(Exact, R)};
+      Runs.first.Origin.Sources = Runs.second.Origin.Sources = {"gcc"};
+      return Runs;
+    });
+  };
+  EXPECT_EQ(WithStray(10).Failed, 0U);
+  EXPECT_EQ(WithStray(30).First["(smaller phases)"], numTrials());
+}
+
 TEST(WholeCommand, MemoryIsJudgedOnlyOnRequest) {
   auto Larger = [](Command &C) { C.Megabytes *= 1.15; };
   EXPECT_EQ(decideChanged(Steady, {}, Larger).Passed, numTrials());
