@@ -42,11 +42,12 @@ public:
                       sizeof(Text))
             .find("[never]") != std::string_view::npos)
       return;
+    // A chroot may have no /sys. A page table is a page of 8-byte entries.
     HugeSize =
         leadingInteger(
             readShortFile("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size",
                           Text, sizeof(Text)))
-            .value_or(0);
+            .value_or(PageSize / 8 * PageSize);
     // open(), read() and close() would act on a pending pthread_cancel().
     if (HugeSize > PageSize)
       Statm = syscall(SYS_openat, AT_FDCWD, "/proc/self/statm",
