@@ -76,7 +76,7 @@ struct ShallowParser
   // differ between versions of LLVM. A rule with a large frame counts as
   // several levels.
 #define LIMIT_DEPTH(Rule, Levels)                                              \
-  template <typename... Args> auto Rule(Args... Arguments) -> Node * {         \
+  template <typename... Args> auto Rule(Args... Arguments) {                   \
     Depth += (Levels);                                                         \
     IsTooDeep |= Depth > MaxDepth;                                             \
     Node *Parsed =                                                             \
