@@ -79,9 +79,21 @@ static bool isOnlyThread() {
                        [](const NativeThread &T) { return T.Alive; }) == 1;
 }
 
+/// LLVM does not unwind, so if memory runs out inside it, its locks stay held
+/// and another call would never return. Call this with CallLock held.
+static bool hasStatistics() {
+  static bool HasThrown = false;
+  if (HasThrown)
+    return false;
+  HasThrown = true;
+  bool IsEmpty = llvm::GetStatistics().empty();
+  HasThrown = false;
+  return !IsEmpty;
+}
+
 void detail::addStatistics(Profile &P) {
   auto Guard = lockIfFreed(CallLock);
-  if (!Guard || llvm::GetStatistics().empty())
+  if (!Guard || !hasStatistics())
     return;
   std::vector<CounterValue> Rows;
   if (isOnlyThread())
