@@ -4,7 +4,6 @@
 #include "Host/OutputFile.h"
 
 #include <algorithm>
-
 #include <tuple>
 
 using namespace phasetime;

@@ -56,9 +56,13 @@ void ThreadRecorder::setName(std::string_view New) {
 
 std::string ThreadRecorder::name() const {
   std::string Text;
-  for (const auto &C : Name)
-    Text += C.get();
-  return Text.substr(0, Text.find('\0'));
+  for (const auto &Slot : Name) {
+    char C = Slot.get();
+    if (!C)
+      break;
+    Text += C;
+  }
+  return Text;
 }
 
 void ThreadRecorder::setEpoch(uint32_t Current) {
