@@ -25,7 +25,6 @@ add_library(PhaseTimeImport STATIC
   Formats/TraceSubjects.cpp
   Formats/UnitLog.cpp
   Import.cpp
-  Input/CleanLines.cpp
   Input/Decode.cpp
   Input/Input.cpp
   Input/Prefixes.cpp

@@ -15,6 +15,10 @@
 namespace phasetime::importer {
 
 /// Finds the reports of one format among the lines of one file.
+///
+/// A log may be of any size, so the reader of a LOG_FORMAT is offered each line
+/// while the file is still being read. The Input then holds that line alone,
+/// and only for the call. The lines that it takes need no memory.
 class TextReader {
 public:
   virtual ~TextReader() = default;
@@ -57,6 +61,7 @@ struct JSONFormat {
 };
 
 #define TEXT_FORMAT(Name) std::unique_ptr<TextReader> create##Name##Reader();
+#define LOG_FORMAT(Name) TEXT_FORMAT(Name)
 #define JSON_FORMAT(Name) extern const JSONFormat Name##Format;
 #include "Import/Formats.def"
 

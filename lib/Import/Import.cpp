@@ -3,21 +3,50 @@
 #include "Import/Import.h"
 #include "Import/Formats.h"
 #include "Import/Input/Decode.h"
-#include "Import/Input/Errors.h"
 #include "Import/Input/Prefixes.h"
-
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
-/// Calls its argument on the index of each line that belongs to a report.
-using LineHandler = function_ref<void(size_t)>;
+using ReaderList = ArrayRef<std::unique_ptr<TextReader>>;
 
-static Expected<bool> offer(ArrayRef<std::unique_ptr<TextReader>> Readers,
-                            StringRef Line, Input &In) {
+namespace {
+/// Offers the lines of one file to the readers: to those of logs as the lines
+/// are decoded, and to the others once all the text is there.
+class FileReader {
+public:
+  FileReader(StringRef Name, WarningHandler Warn, const UnitFilter &Keep);
+
+  /// A LineTaker.
+  Expected<bool> operator()(StringRef Text);
+  /// \p Kept is the text of the lines that were not taken.
+  Expected<Profile> finish(Expected<std::string> Kept);
+
+private:
+  Input In;
+  /// Those of logs come first.
+  std::vector<std::unique_ptr<TextReader>> Readers;
+  size_t NumLogReaders = 0;
+  uint64_t NumKept = 0;
+  /// A line within a JSON document may look like a log's, so once a document
+  /// spreads over lines, the readers of logs must wait with the others.
+  bool LogsWait = false;
+};
+} // namespace
+
+FileReader::FileReader(StringRef Name, WarningHandler Warn,
+                       const UnitFilter &Keep)
+    : In(Name, Warn) {
+  In.KeepUnit = Keep;
+#define LOG_FORMAT(Name) Readers.push_back(create##Name##Reader());
+#include "Import/Formats.def"
+  NumLogReaders = Readers.size();
+#define TEXT_FORMAT(Name) Readers.push_back(create##Name##Reader());
+#include "Import/Formats.def"
+}
+
+static Expected<bool> offer(ReaderList Readers, StringRef Line, Input &In) {
   for (const auto &Reader : Readers)
     if (Expected<bool> Taken = Reader->read(Line, In); !Taken || *Taken)
       return Taken;
@@ -25,46 +54,46 @@ static Expected<bool> offer(ArrayRef<std::unique_ptr<TextReader>> Readers,
       Readers, [&](const auto &Reader) { return Reader->readStray(Line, In); });
 }
 
-/// Offers each line of \p Text, which is clean, to the readers.
-static Expected<Profile> readText(StringRef Text, StringRef Name,
-                                  WarningHandler Warn, const UnitFilter &Keep,
-                                  LineHandler OnReportLine = nullptr) {
-  if (Text.ltrim().empty())
-    return errorAt<NotAReport>(Name, "the file is empty; most compilers print "
-                                     "their timings on standard error (2>)");
-  const std::unique_ptr<TextReader> Readers[] = {
-#define TEXT_FORMAT(Name) create##Name##Reader(),
-#include "Import/Formats.def"
-  };
+static bool opensDocument(StringRef Line) {
+  return Line.back() == '{' || Line.back() == '[' ||
+         (Line.back() == ',' && Line.contains('{') && Line.contains("\":"));
+}
+
+Expected<bool> FileReader::operator()(StringRef Text) {
+  In.setText(Text, NumKept);
+  if (StringRef Line = In.takeLine(); !Line.empty() && !LogsWait) {
+    Expected<bool> Taken =
+        offer(ReaderList(Readers).take_front(NumLogReaders), Line, In);
+    if (!Taken || *Taken) {
+      In.dropLine();
+      return Taken;
+    }
+    LogsWait = opensDocument(Line);
+  }
+  ++NumKept;
+  return false;
+}
+
+Expected<Profile> FileReader::finish(Expected<std::string> Kept) {
+  if (!Kept)
+    return Kept.takeError();
+  ReaderList Waiting =
+      ReaderList(Readers).drop_front(LogsWait ? 0 : NumLogReaders);
   std::optional<UnprefixedText> Bare =
-      removePrefixes(Text, [&](StringRef Line) {
+      removePrefixes(*Kept, [&](StringRef Line) {
         size_t Start = StringRef::npos;
-        for (const auto &Reader : Readers)
+        for (const auto &Reader : Waiting)
           Start = std::min(Start, Reader->findStart(Line));
         return Start;
       });
-  ArrayRef<uint32_t> Origins;
-  if (Bare) {
-    Text = Bare->Text;
-    Origins = Bare->Origins;
-  }
+  if (Bare)
+    In.setText(Bare->Text, 0, Bare->Origins);
+  else
+    In.setText(*Kept);
 
-  Input In(Text, Name, Warn, Origins);
-  In.KeepUnit = Keep;
-  auto CountLinesTo = [Counted = Text.begin(),
-                       Count = size_t(0)](const char *End) mutable {
-    return Count += std::count(std::exchange(Counted, End), End, '\n');
-  };
-  for (StringRef Line; !(Line = In.takeLine()).empty();) {
-    Expected<bool> Taken = offer(Readers, Line, In);
-    if (!Taken)
-      return Taken.takeError();
-    if (*Taken && OnReportLine)
-      for (size_t I = CountLinesTo(Line.begin()),
-                  Last = CountLinesTo(In.rest().begin() - 1);
-           I <= Last; ++I)
-        OnReportLine(Origins.empty() ? I : Origins[I]);
-  }
+  for (StringRef Line; !(Line = In.takeLine()).empty();)
+    if (Error E = offer(Waiting, Line, In).takeError())
+      return E;
   for (const auto &Reader : Readers)
     if (Error E = Reader->finish(In))
       return E;
@@ -74,81 +103,16 @@ static Expected<Profile> readText(StringRef Text, StringRef Name,
 Expected<Profile> importer::readProfile(StringRef Bytes, StringRef Name,
                                         WarningHandler Warn,
                                         const UnitFilter &Keep) {
-  std::string Storage;
-  Expected<StringRef> Text = decode(Bytes, Name, Storage);
-  if (!Text)
-    return Text.takeError();
-  return readText(*Text, Name, Warn, Keep);
-}
-
-Expected<SplitOutput> importer::splitOutput(StringRef Bytes, StringRef Name,
-                                            WarningHandler Warn) {
-  std::string Storage;
-  StringRef Text = cleanLines(Bytes, Storage);
-  std::vector<bool> InReport(Text.count('\n') + 2);
-  Expected<Profile> Report = readText(
-      Text, Name, Warn, {}, [&](size_t Line) { InReport[Line] = true; });
-  if (Report.errorIsA<NotAReport>()) {
-    consumeError(Report.takeError());
-    return SplitOutput{std::nullopt, Bytes.str()};
-  }
-  if (!Report)
-    return Report.takeError();
-
-  SplitOutput Output = {std::move(*Report), ""};
-  for (size_t Index = 0; !Bytes.empty();) {
-    StringRef Line = Bytes.take_front(Bytes.split('\n').first.size() + 1);
-    Bytes = Bytes.drop_front(Line.size());
-    // A lone CR began a line of the clean text.
-    size_t Last = Index + Line.rtrim("\r\n").count('\r');
-    bool SetsReportOff = Line.trim().empty() &&
-                         (InReport[Last + 1] || (Index && InReport[Index - 1]));
-    if (!InReport[Last] && !SetsReportOff)
-      Output.Rest += Line;
-    Index = Last + 1;
-  }
-  return Output;
-}
-
-/// Reads a pipe or a device, which may never end.
-static Expected<Profile> readStream(sys::fs::file_t File, StringRef Name,
-                                    WarningHandler Warn,
-                                    const UnitFilter &Keep) {
-  std::string Bytes;
-  for (;;) {
-    char Block[1 << 16];
-    Expected<size_t> Size = sys::fs::readNativeFile(File, Block);
-    if (!Size)
-      return errorAt(Name, toString(Size.takeError()));
-    if (!*Size)
-      return readProfile(Bytes, Name, Warn, Keep);
-    Bytes.append(Block, *Size);
-    if (Error E = checkBytes(Bytes, Name))
-      return E;
-  }
-}
-
-StringRef importer::displayName(StringRef Path) {
-  return Path == "-" ? "<stdin>" : Path;
+  FileReader Reader(Name, Warn, Keep);
+  return Reader.finish(decode(Bytes, Name, Reader));
 }
 
 Expected<Profile> importer::readProfileFile(StringRef Path, WarningHandler Warn,
                                             const UnitFilter &Keep) {
-  if (Path == "-")
-    return readStream(sys::fs::getStdinHandle(), displayName(Path), Warn, Keep);
+  FileReader Reader(displayName(Path), Warn, Keep);
+  return Reader.finish(decodeFile(Path, displayName(Path), Reader));
+}
 
-  if (sys::fs::is_regular_file(Path)) {
-    auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                        /*RequiresNullTerminator=*/false);
-    if (!Buffer)
-      return errorAt(Path, Buffer.getError().message());
-    return readProfile((*Buffer)->getBuffer(), Path, Warn, Keep);
-  }
-
-  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
-  if (!File)
-    return errorAt(Path, toString(File.takeError()));
-  Expected<Profile> Result = readStream(*File, Path, Warn, Keep);
-  std::ignore = sys::fs::closeFile(*File);
-  return Result;
+StringRef importer::displayName(StringRef Path) {
+  return Path == "-" ? "<stdin>" : Path;
 }

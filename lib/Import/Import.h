@@ -37,19 +37,6 @@ llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
                                         WarningHandler Warn,
                                         const UnitFilter &Keep = {});
 
-/// What a command printed, with its reports taken out.
-struct SplitOutput {
-  /// The sum of the reports, if there were any.
-  std::optional<Profile> Report;
-  /// The other lines, such as diagnostics, byte for byte.
-  std::string Rest;
-};
-
-/// Does what readProfile() does for a command's output, which need not hold a
-/// report. A damaged report is still an error.
-llvm::Expected<SplitOutput>
-splitOutput(llvm::StringRef Bytes, llvm::StringRef Name, WarningHandler Warn);
-
 /// Returns what messages call the file at \p Path.
 llvm::StringRef displayName(llvm::StringRef Path);
 

@@ -38,8 +38,6 @@ static std::string throughJSON(StringRef JSON) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringRef Bytes(reinterpret_cast<const char *>(Data), Size);
-  consumeError(
-      importer::splitOutput(Bytes, "output", [](const Twine &) {}).takeError());
   Expected<Profile> P = read(Bytes);
   if (!P) {
     consumeError(P.takeError());

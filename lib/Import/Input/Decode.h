@@ -1,28 +1,32 @@
 //===- Decode.h - From a file as people keep it to text ---------*- C++ -*-===//
+//
+// The text is unpacked, in UTF-8, with plain newlines, and without a byte-order
+// mark, terminal codes or no-break spaces. A file is read a block at a time and
+// never mapped, so another process may rewrite it meanwhile.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_IMPORT_INPUT_DECODE_H
 #define PHASETIME_LIB_IMPORT_INPUT_DECODE_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 namespace phasetime::importer {
 
-/// How much of a file checkBytes() needs, to tell text from binary data.
-constexpr size_t SampleBytes = 4096;
+/// Sees each line, with its newline, as soon as it is decoded. Returns whether
+/// it takes the line, which is then left out of the text.
+using LineTaker = llvm::function_ref<llvm::Expected<bool>(llvm::StringRef)>;
 
-/// Fails if \p Bytes, which may be the start of a file, are too many or cannot
-/// be text that decode() reads.
-llvm::Error checkBytes(llvm::StringRef Bytes, llvm::StringRef Name);
+/// Returns the text in \p Bytes. \p Name is for messages.
+llvm::Expected<std::string> decode(llvm::StringRef Bytes, llvm::StringRef Name,
+                                   LineTaker Take = nullptr);
 
-/// Returns the text in \p Bytes: unpacked, in UTF-8, with plain newlines, and
-/// without a byte-order mark, terminal codes or no-break spaces. The result
-/// lies in \p Bytes if they are clean, and otherwise in \p Storage.
-llvm::Expected<llvm::StringRef>
-decode(llvm::StringRef Bytes, llvm::StringRef Name, std::string &Storage);
-
-/// The last step of decode().
-llvm::StringRef cleanLines(llvm::StringRef Text, std::string &Storage);
+/// Does the same for a file, or for standard input if \p Path is "-".
+llvm::Expected<std::string> decodeFile(llvm::StringRef Path,
+                                       llvm::StringRef Name,
+                                       LineTaker Take = nullptr);
 
 } // namespace phasetime::importer
 

@@ -11,6 +11,15 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
+void Input::setText(StringRef NewText, uint64_t FirstIndex,
+                    ArrayRef<uint32_t> Moved) {
+  Text = Rest = NewText;
+  FirstLine = FirstIndex;
+  Origins = Moved;
+}
+
+void Input::dropLine() { ++NumDropped[FirstLine]; }
+
 StringRef Input::takeLine() { return takeLineFrom(Rest); }
 
 StringRef Input::peekLine() const {
@@ -20,9 +29,13 @@ StringRef Input::peekLine() const {
 
 std::string Input::place(const char *Position) const {
   StringRef Before = Text.take_front(Position - Text.begin());
-  size_t Line = Before.count('\n'), Column = Before.size() - Before.rfind('\n');
-  if (Line < Origins.size())
-    Line = Origins[Line];
+  size_t Column = Before.size() - Before.rfind('\n');
+  uint64_t Kept = FirstLine + Before.count('\n');
+  if (Kept < Origins.size())
+    Kept = Origins[Kept];
+  uint64_t Line = Kept;
+  for (auto [Next, Count] : NumDropped)
+    Line += Next <= Kept ? Count : 0;
   return (Name + ":" + Twine(Line + 1) + ":" + Twine(Column)).str();
 }
 
@@ -35,19 +48,19 @@ Error Input::truncated(const Twine &What) const {
                                        "; was its writer stopped early?");
 }
 
-void Input::Damage::add(StringRef Line, uint64_t Number) {
-  if (!Count)
-    First = Line.begin();
-  Count += Number;
+void Input::note(Damage &Kind, StringRef Line, uint64_t Number) {
+  if (!Kind.Count)
+    Kind.FirstPlace = place(Line.begin());
+  Kind.Count += Number;
 }
 
-void Input::noteGarbled(StringRef FirstLine, uint64_t NumRows) {
-  Garbled.add(FirstLine, NumRows);
+void Input::noteGarbled(StringRef Line, uint64_t NumRows) {
+  note(Garbled, Line, NumRows);
 }
 
-void Input::noteInterruption(StringRef Line) { Interruptions.add(Line); }
+void Input::noteInterruption(StringRef Line) { note(Interruptions, Line); }
 
-void Input::noteExcerpt(StringRef Line) { Excerpts.add(Line); }
+void Input::noteExcerpt(StringRef Line) { note(Excerpts, Line); }
 
 void Input::noteNoReport(function_ref<Error()> Explain) {
   if (WhyNoReport.empty())
@@ -88,17 +101,17 @@ void Input::warnOfDamage() const {
   const char *KeepJobsApart = "; keep the output of parallel jobs apart (make "
                               "--output-sync, or ninja), or build with -j1";
   if (Garbled.Count)
-    Warn(place(Garbled.First) + ": left out " + Twine(Garbled.Count) +
+    Warn(Garbled.FirstPlace + ": left out " + Twine(Garbled.Count) +
          (Garbled.Count == 1 ? " garbled row" : " garbled rows, from here on") +
          ", so some figures are too low" +
          (Interruptions.Count > Excerpts.Count
               ? KeepJobsApart
               : "; this row's columns are not those of its table"));
   else if (Excerpts.Count)
-    Warn(place(Excerpts.First) + ": this is an excerpt of a report, so rows "
-                                 "are missing and the total may be wrong");
+    Warn(Excerpts.FirstPlace + ": this is an excerpt of a report, so rows "
+                               "are missing and the total may be wrong");
   else if (Interruptions.Count)
-    Warn(place(Interruptions.First) + ": other output interrupts a table in " +
+    Warn(Interruptions.FirstPlace + ": other output interrupts a table in " +
          Twine(Interruptions.Count) +
          (Interruptions.Count == 1 ? " place" : " places") +
          ", so rows may be garbled" + KeepJobsApart);
@@ -107,6 +120,9 @@ void Input::warnOfDamage() const {
 Expected<Profile> Input::finish() && {
   if (!hasReport() && !WhyNoReport.empty())
     return make_error<NotAReport>(WhyNoReport, inconvertibleErrorCode());
+  if (!hasReport() && NumDropped.empty() && Text.ltrim().empty())
+    return errorAt<NotAReport>(Name, "the file is empty; most compilers print "
+                                     "their timings on standard error (2>)");
   if (!hasReport())
     return errorAt<NotAReport>(place(Text.ltrim().begin()),
                                "unknown format: no timing report on any line; "
@@ -117,10 +133,11 @@ Expected<Profile> Input::finish() && {
          " that a later one of the same process contains");
   Profile Sum = std::move(Reports).finish();
   if (Sum.Phases.empty() && Garbled.Count)
-    return error(Garbled.First, "no figures: no row can be read, since their "
-                                "columns are not those of any known table");
+    return errorAt(Garbled.FirstPlace,
+                   "no figures: no row can be read, since their "
+                   "columns are not those of any known table");
   if (Sum.Phases.empty() && Excerpts.Count)
-    return error(Excerpts.First, "no figures: this excerpt has no rows");
+    return errorAt(Excerpts.FirstPlace, "no figures: this excerpt has no rows");
 
   warnOfDamage();
   if (Sum.Origin.NestingLost)

@@ -11,10 +11,14 @@ namespace phasetime::importer {
 /// Clean text, a position in it, and the reports found so far.
 class Input {
 public:
-  /// \p Origins, if the lines have moved, gives the index of each in the file.
-  Input(llvm::StringRef Text, llvm::StringRef Name, WarningHandler Warn,
-        llvm::ArrayRef<uint32_t> Origins = {})
-      : Text(Text), Rest(Text), Name(Name), Warn(Warn), Origins(Origins) {}
+  Input(llvm::StringRef Name, WarningHandler Warn) : Name(Name), Warn(Warn) {}
+
+  /// Makes \p NewText the text. It begins with line \p FirstIndex of those that
+  /// were kept. \p Moved, if they have moved, gives the index that each had.
+  void setText(llvm::StringRef NewText, uint64_t FirstIndex = 0,
+               llvm::ArrayRef<uint32_t> Moved = {});
+  /// Says that a log's reader took the line that was the text.
+  void dropLine();
 
   /// Returns the text that has not been taken.
   llvm::StringRef rest() const { return Rest; }
@@ -37,7 +41,7 @@ public:
   void warn(const llvm::Twine &Message) const { Warn(Name + ": " + Message); }
 
   /// Counts rows that cannot be read, and are left out.
-  void noteGarbled(llvm::StringRef FirstLine, uint64_t NumRows = 1);
+  void noteGarbled(llvm::StringRef Line, uint64_t NumRows = 1);
   /// Counts a place where other output stands between the rows of a table.
   void noteInterruption(llvm::StringRef Line);
   /// Says that someone has cut part of a table out, next to \p Line.
@@ -74,16 +78,18 @@ public:
 private:
   struct Damage {
     uint64_t Count = 0;
-    const char *First = nullptr;
-
-    void add(llvm::StringRef Line, uint64_t Number = 1);
+    std::string FirstPlace;
   };
 
+  void note(Damage &Kind, llvm::StringRef Line, uint64_t Number = 1);
   void warnOfDamage() const;
 
   llvm::StringRef Text, Rest, Name;
   WarningHandler Warn;
+  uint64_t FirstLine = 0;
   llvm::ArrayRef<uint32_t> Origins;
+  /// The number of lines that were dropped just before each line that was kept.
+  std::map<uint64_t, uint64_t> NumDropped;
   Damage Garbled, Interruptions, Excerpts;
   std::string WhyNoReport;
   uint64_t HostlessNs = 0, HostsNs = 0;

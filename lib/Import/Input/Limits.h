@@ -1,6 +1,6 @@
 //===- Limits.h - What the readers refuse -----------------------*- C++ -*-===//
 //
-// Each is far above real use. docs/tool.md states them.
+// Each is far above real use. docs/inputs.md states them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +11,7 @@
 
 namespace phasetime::importer {
 
-/// The size of one file, once unpacked.
+/// The size of one file, once unpacked, without the lines of a LOG_FORMAT.
 constexpr uint64_t MaxFileGiB = 2;
 constexpr uint64_t MaxFileBytes = MaxFileGiB << 30;
 

@@ -4,8 +4,6 @@
 #include "Console.h"
 #include "Import/Input/Decode.h"
 
-#include "llvm/Support/MemoryBuffer.h"
-
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
@@ -56,13 +54,5 @@ Expected<ExitCode> VerdictOutput::write(const Findings &F) const {
 }
 
 Expected<std::string> tool::readUsersFile(const std::string &Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return makeError(Path + ": " + File.getError().message());
-  std::string Storage;
-  Expected<StringRef> Text =
-      importer::decode((*File)->getBuffer(), Path, Storage);
-  if (!Text)
-    return Text.takeError();
-  return Text->str();
+  return importer::decodeFile(Path, Path);
 }
