@@ -12,7 +12,7 @@
 
 /* The build reads the project's version from these three lines. */
 #define PHASETIME_VERSION_MAJOR 0
-#define PHASETIME_VERSION_MINOR 2
+#define PHASETIME_VERSION_MINOR 3
 #define PHASETIME_VERSION_PATCH 0
 
 #define PHASETIME_MAKE_VERSION(Major, Minor, Patch)                            \

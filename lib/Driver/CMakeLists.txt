@@ -1,5 +1,5 @@
 phasetime_add_library(Driver
-  Destination.cpp
+  ActiveRecording.cpp
   Diagnostics.cpp
   Flags.cpp
   LLVM/CommandLine.cpp
@@ -8,9 +8,5 @@ phasetime_add_library(Driver
   OutputPath.cpp
   Publisher.cpp
   Recording.cpp
-  Repeater.cpp
-  Run.cpp
-  Settings.cpp
   UnitLogFile.cpp
-  WithoutLLVM.cpp
   USES PhaseTime::Record PhaseTime::Report)

@@ -1,7 +1,9 @@
 //===- Flags.cpp - The -time-phases flags ---------------------------------===//
 
-#include "Driver/Flags.h"
+#include "Driver/Integration.h"
+#include "Host/Process.h"
 #include "Profile/Fields.h"
+#include "Report/Text.h"
 
 #include <algorithm>
 #include <climits>
@@ -62,16 +64,16 @@ static BadValue setPositive(Settings &S, std::string_view Value) {
   return Bad;
 }
 
-static constexpr OptionSpec<Settings> RecordingSpecs[] = {
-    {"", nullptr, "Time each phase, and print a report at the end",
-     [](Settings &S, std::string_view V) { return readSwitch(V, S.Enabled); }},
-    {"output", "path",
+static constexpr char PathValue[] = "path";
+
+static constexpr OptionFor<Settings> OptionsOfRecording[] = {
+    {"output", PathValue,
      "Where the report goes: a file (%p is the process id) or a directory",
      [](Settings &S, std::string_view V) {
        S.Output = V;
        return BadValue();
      }},
-    {"unit-log", "path",
+    {"unit-log", PathValue,
      "Also write a line of JSON for each finished unit to this file or "
      "directory",
      [](Settings &S, std::string_view V) {
@@ -106,41 +108,132 @@ static constexpr OptionSpec<Settings> RecordingSpecs[] = {
      setPositive<&RecordOptions::TreeNodes>},
 };
 
-std::vector<Flag> detail::allFlags() {
-  auto FullName = [](const char *Name) {
-    return std::string(*Name ? "time-phases-" : "time-phases") + Name;
-  };
-  std::vector<Flag> Flags;
-  for (const OptionSpec<Settings> &Spec : RecordingSpecs)
-    Flags.push_back(
-        {FullName(Spec.Name), Spec.ValueName, Spec.Help, Spec.Apply});
-  for (const OptionSpec<ReportOptions> &Spec : reportOptionSpecs())
-    Flags.push_back({FullName(Spec.Name), Spec.ValueName, Spec.Help,
-                     [&Spec](Settings &S, std::string_view Value) {
-                       return Spec.Apply(S.Report, Value);
-                     }});
+static OptionTable flagsOf(Settings &Target) {
+  OptionTable Flags(OptionTable::Style::LLVM);
+  Flags.Options.push_back({"time-phases", nullptr,
+                           "Time each phase, and print a report at the end",
+                           [&Target](std::string_view V) {
+                             return readSwitch(V, Target.Enabled);
+                           }});
+  Flags.addAll(OptionsOfRecording, Target, "time-phases-");
+  addReportOptions(Flags, Target.Report, "time-phases-");
+  return Flags;
+}
+
+OptionTable detail::commandLineFlags(Settings &Target) {
+  OptionTable Flags = flagsOf(Target);
+  for (Option &Flag : Flags.Options)
+    if (Flag.ValueName == PathValue && isPrivileged())
+      Flag.Apply = [](std::string_view) {
+        return BadValue{"a setuid or setgid program takes no path from its "
+                        "arguments; the report goes to standard error"};
+      };
   return Flags;
 }
 
 std::string phasetime::flagHelp() {
-  constexpr size_t HelpColumn = 34, Width = 80;
-  std::string Text;
-  for (const Flag &F : allFlags()) {
-    size_t LineStart = Text.size();
-    Text.append("  -").append(F.Name);
-    if (F.ValueName)
-      Text.append("=<").append(F.ValueName).append(">");
-    for (std::string_view Rest = F.Help; !Rest.empty();) {
-      if (Text.size() + 2 > LineStart + HelpColumn)
-        LineStart = Text.append("\n").size();
-      Text.resize(LineStart + HelpColumn, ' ');
-      size_t Room = Width - HelpColumn;
-      std::string_view Line =
-          Rest.substr(0, Rest.size() > Room ? Rest.rfind(' ', Room) : Room);
-      Text += Line;
-      Rest.remove_prefix(std::min(Line.size() + 1, Rest.size()));
-    }
-    Text += '\n';
+  Settings Unused;
+  return flagsOf(Unused).help();
+}
+
+/// Splits \p Text at blanks. Quotes keep blanks in a word, and so does a
+/// backslash, except where paths are written with those.
+static std::vector<std::string> splitIntoWords(std::string_view Text) {
+  constexpr std::string_view Blanks = " \t\r\n";
+  constexpr bool HasEscapes = PathSeparators.find('\\') == Blanks.npos;
+  std::vector<std::string> Words(1);
+  char Quote = 0;
+  for (size_t I = 0; I != Text.size(); ++I) {
+    char C = Text[I];
+    if (HasEscapes && C == '\\' && I + 1 != Text.size())
+      Words.back() += Text[++I];
+    else if (Quote ? C == Quote : C == '"' || C == '\'')
+      Quote = Quote ? '\0' : C;
+    else if (Quote || Blanks.find(C) == Blanks.npos)
+      Words.back() += C;
+    else if (!Words.back().empty())
+      Words.emplace_back();
   }
-  return Text;
+  if (Words.back().empty())
+    Words.pop_back();
+  return Words;
+}
+
+/// Applies the first of \p Count words, and returns how many it used. Adds a
+/// line to \p Problems, beginning with \p Source, if the flag is bad.
+static size_t applyFlag(const OptionTable &Flags, const char *const *Words,
+                        size_t Count, const char *Source,
+                        std::string &Problems) {
+  BadValue Bad;
+  size_t Used = 1;
+  if (const Option *Named = Flags.find(Words[0])) {
+    Used = Flags.apply(*Named, Words, Count, Bad);
+  } else {
+    Bad.Message =
+        "unknown flag '" + terminalSafe(Words[0]) + "'; the flags are";
+    for (const Option &Flag : Flags.Options)
+      Bad.Message.append(" -").append(Flag.Name).append(",");
+    Bad.Message.pop_back();
+  }
+  if (Bad)
+    Problems.append(Source).append(Bad.Message).append("\n");
+  return Used;
+}
+
+static std::string applyFlagText(Settings &Target, std::string_view Text,
+                                 const char *Source) {
+  const OptionTable Flags = flagsOf(Target);
+  const std::vector<std::string> Owned = splitIntoWords(Text);
+  std::vector<const char *> Words;
+  Words.reserve(Owned.size());
+  for (const std::string &Word : Owned)
+    Words.push_back(Word.c_str());
+  std::string Problems;
+  for (size_t I = 0; I != Words.size();)
+    I += applyFlag(Flags, &Words[I], Words.size() - I, Source, Problems);
+  return Problems;
+}
+
+std::string Settings::applyFlags(std::string_view Flags) {
+  return applyFlagText(*this, Flags, "");
+}
+
+std::string Settings::applyProcessFlags() {
+  std::string Problems;
+  if (const char *Text = trustedEnvironment("PHASETIME_OPTIONS"))
+    Problems = applyFlagText(*this, Text, "PHASETIME_OPTIONS: ");
+  applyCommandLine(*this);
+  return Problems;
+}
+
+std::string Settings::takeFlags(int &Argc, char **Argv) {
+  return takeFlags(Argc, Argv, Argc);
+}
+
+std::string Settings::takeFlags(int &Argc, char **Argv, int End) {
+  constexpr std::string_view Prefix = "time-phases";
+  const OptionTable Flags = commandLineFlags(*this);
+  const bool EndsAtOperand = End == FirstOperand;
+  End = EndsAtOperand ? Argc : std::min(End, Argc);
+  std::string Problems;
+  // Argv changes last, so that it is whole if memory runs out.
+  std::vector<char *> Kept;
+  bool IsPastOperand = false;
+  for (int I = 0; I < Argc;) {
+    std::string_view Word = Argv[I], Name = OptionTable::nameIn(Word);
+    IsPastOperand |= I && Name.empty();
+    if (Word == "--" || (IsPastOperand && EndsAtOperand))
+      End = 0;
+    // After an operand, a flag that is not ours may be meant for a script.
+    if (I && I < End && Name.substr(0, Prefix.size()) == Prefix &&
+        (!IsPastOperand || Flags.find(Word)))
+      I += int(applyFlag(Flags, Argv + I, End - I, "", Problems));
+    else
+      Kept.push_back(Argv[I++]);
+  }
+  if (int(Kept.size()) < Argc) {
+    Argc = int(Kept.size());
+    *std::copy(Kept.begin(), Kept.end(), Argv) = nullptr;
+  }
+  return Problems;
 }

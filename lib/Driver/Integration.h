@@ -1,15 +1,23 @@
 //===- Integration.h - What the Driver asks of LLVM -------------*- C++ -*-===//
 //
-// The LLVM room defines these. In the two-file build, WithoutLLVM.cpp does.
+// What the files in LLVM/ need and define. The two-file build has none of them.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_DRIVER_INTEGRATION_H
 #define PHASETIME_LIB_DRIVER_INTEGRATION_H
 
+#include "Host/OutputFile.h"
+#include "Report/OptionTable.h"
 #include "phasetime/Driver/Settings.h"
 
 namespace phasetime::detail {
+
+/// Returns the flags that set \p Target, as the user who started the process
+/// may give them: a privileged process takes no path from there.
+OptionTable commandLineFlags(Settings &Target);
+
+#ifndef PHASETIME_WITHOUT_LLVM
 
 /// Applies the flags that llvm::cl has parsed, if they were registered.
 void applyCommandLine(Settings &Target);
@@ -29,6 +37,17 @@ void withDefaultOutput(const std::function<void(int FD)> &Use);
 /// from a thread of ours.
 void holdBackLLVMCalls();
 void allowLLVMCalls();
+
+#else
+
+inline void applyCommandLine(Settings &) {}
+inline void trackStatistics() {}
+inline void addStatistics(Profile &) {}
+template <typename Fn> void withDefaultOutput(Fn Use) { Use(StandardError); }
+inline void holdBackLLVMCalls() {}
+inline void allowLLVMCalls() {}
+
+#endif
 
 } // namespace phasetime::detail
 

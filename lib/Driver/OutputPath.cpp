@@ -17,6 +17,7 @@ namespace {
 /// A file that a recording has been given.
 struct FileClaim {
   std::string Path;
+  /// Whose it is; 0 for a process that this one was not forked from.
   uint64_t Process;
   const FileClaim *Next;
   /// The last number that was given to a file beside it.
@@ -35,23 +36,28 @@ static std::string insertBeforeExtension(std::string Path,
 }
 
 /// Returns \p Path, or a name beside it if another recording's file is there.
-static std::string claimFile(const std::string &Path) {
+/// \p HasProcessId says that no other process could have chosen the name.
+static std::string claimFile(const std::string &Path, bool HasProcessId) {
   uint64_t Self = currentProcessId();
-  for (const FileClaim *Earlier = FileClaims; Earlier;
-       Earlier = Earlier->Next) {
-    if (Earlier->Path != Path)
-      continue;
-    if (Earlier->Process != Self)
-      return claimFile(insertBeforeExtension(Path, "." + std::to_string(Self)));
-    if (kindOfFile(Path) == FileKind::Missing)
-      return Path;
-    return insertBeforeExtension(Path,
-                                 "-" + std::to_string(++Earlier->LastNumber));
+  const FileClaim *Claim = FileClaims;
+  while (Claim && Claim->Path != Path)
+    Claim = Claim->Next;
+  bool IsNew = !Claim;
+  if (IsNew) {
+    auto *New = new FileClaim{Path, 0, FileClaims};
+    if (HasProcessId || reserveFile(Path))
+      New->Process = Self;
+    while (!FileClaims.compare_exchange_weak(New->Next, New))
+      ;
+    Claim = New;
   }
-  auto *New = new FileClaim{Path, Self, FileClaims};
-  while (!FileClaims.compare_exchange_weak(New->Next, New))
-    ;
-  return Path;
+
+  if (Claim->Process != Self)
+    return claimFile(insertBeforeExtension(Path, "." + std::to_string(Self)),
+                     /*HasProcessId=*/true);
+  if (IsNew || kindOfFile(Path) == FileKind::Missing)
+    return Path;
+  return insertBeforeExtension(Path, "-" + std::to_string(++Claim->LastNumber));
 }
 
 /// Containers that share a directory can share process ids too, so the name
@@ -81,10 +87,11 @@ OutputPath::OutputPath(const std::string &Pattern, const std::string &Base,
   FileKind Kind = kindOfFile(Path);
   bool EndsInSeparator = Path.find_last_of(PathSeparators) == Path.size() - 1;
   InDirectory = EndsInSeparator || Kind == FileKind::Directory;
+  IsStream = Kind == FileKind::Stream;
   if (InDirectory)
     Path.append(EndsInSeparator ? "" : "/").append(uniqueFileName(Extension));
-  else if (Kind != FileKind::Stream)
-    Path = claimFile(Path);
+  else if (!IsStream)
+    Path = claimFile(Path, Pattern.find("%p") != Pattern.npos);
 }
 
 const std::string &OutputPath::prepare() const {

@@ -8,7 +8,7 @@
 
 namespace phasetime::detail {
 
-/// A file that no other recording of this process, or of its ancestors, writes.
+/// A file that no other recording of this command writes.
 class OutputPath {
 public:
   /// \p Pattern is a file or a directory, with %p for the process id. If it is
@@ -20,12 +20,16 @@ public:
   /// Returns the path, after making its directory if the pattern named that.
   const std::string &prepare() const;
 
+  /// Returns whether it is a pipe, a device or a descriptor, which processes
+  /// share.
+  bool isStream() const { return IsStream; }
+
   /// Returns "cannot write 'PATH': CAUSE".
   std::string describeFailure(std::error_code Cause) const;
 
 private:
   std::string Path;
-  bool InDirectory = false;
+  bool InDirectory = false, IsStream = false;
 };
 
 } // namespace phasetime::detail

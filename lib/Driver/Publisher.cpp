@@ -4,9 +4,8 @@
 #include "Driver/Diagnostics.h"
 #include "Driver/Integration.h"
 #include "Driver/Patience.h"
-#include "Host/Machine.h"
-#include "Host/Process.h"
 #include "Profile/Fields.h"
+#include "Report/OptionTable.h"
 #include "phasetime/Report/Report.h"
 
 using namespace phasetime;
@@ -17,13 +16,21 @@ static uint64_t unixNs() {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(Now).count();
 }
 
-Publisher::Publisher(const RunPlan &Plan, const UnitLogFile *Log)
-    : Plan(Plan), Log(Log), Output(Plan.Chosen, Plan.WorkingDirectory),
-      StartUnixNs(unixNs()) {}
+Publisher::Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
+                     bool IsForkedChild)
+    : Plan(Plan), Log(Log), IsForkedChild(IsForkedChild),
+      StartUnixNs(unixNs()) {
+  const Settings &Chosen = Plan.Chosen;
+  if (!Chosen.Output.empty() && Chosen.Output != "-" && !Chosen.OnProfile)
+    File.emplace(Chosen.Output, Plan.WorkingDirectory,
+                 fileExtension(Chosen.Report.Kind));
+  if (!IsForkedChild)
+    Usage.prepare();
+}
 
 void Publisher::describeProcess(Profile &P, Occasion Why,
                                 uint32_t Generation) const {
-  MachineSummary Machine = summarizeMachine();
+  const MachineSummary &Machine = Plan.Machine;
   if (!Machine.CpuModel.empty())
     P.Origin.CpuModels = {Machine.CpuModel};
   P.Origin.MinMHz = Machine.MinMHz;
@@ -40,9 +47,9 @@ void Publisher::describeProcess(Profile &P, Occasion Why,
   Process.Finished = Why == Occasion::Finish;
   Process.Resets = Generation;
 
-  ProcessUsage Usage = currentProcessUsage();
-  P.ProcessCpuNs = Usage.CpuNs;
-  P.PeakMemoryBytes = Usage.PeakMemoryBytes;
+  ProcessUsage Used = Usage.read();
+  P.ProcessCpuNs = Used.CpuNs;
+  P.PeakMemoryBytes = Used.PeakMemoryBytes;
 }
 
 /// A snapshot counts an open scope up to now, though its thread may have read
@@ -59,14 +66,55 @@ void Publisher::keepCountersRising(Profile &P, uint32_t Generation) {
   Published.Phases = P.Phases;
 }
 
-void Publisher::write(const Profile &P, Occasion Why, uint64_t Number) {
+static bool showsColor(int FD) {
+  const char *Refusal = std::getenv("NO_COLOR"),
+             *Terminal = std::getenv("TERM");
+  return !(Refusal && *Refusal) &&
+         !(Terminal && Terminal == std::string_view("dumb")) && isTerminal(FD);
+}
+
+/// Makes a report, which replaces the file or is appended to the stream.
+/// Returns what went wrong, if anything did that can be told on standard error.
+std::string Publisher::deliver(const Profile &P, uint64_t Number) {
   // A report that a later one has overtaken must not replace that.
-  std::string Failure = Output.write(P, Plan.Chosen.Report, [&] {
+  auto IsLatest = [&] {
     uint64_t Last = LastWritten;
     while (Last < Number && !LastWritten.compare_exchange_weak(Last, Number))
       ;
     return Last < Number;
-  });
+  };
+  ReportOptions Options = Plan.Chosen.Report;
+  if (File) {
+    std::string Report = formatReport(P, Options);
+    std::error_code EC =
+        IsLatest() ? replaceFile(File->prepare(), Report) : std::error_code();
+    return EC ? File->describeFailure(EC) : "";
+  }
+
+  bool IsStandardOutput = Plan.Chosen.Output == "-";
+  std::string Failure;
+  auto WriteTo = [&](int FD) {
+    Options.Color |= showsColor(FD);
+    std::string Report = formatReport(P, Options);
+    std::error_code EC =
+        IsLatest() ? writeToDescriptor(FD, Report) : std::error_code();
+    if (EC && FD != StandardError)
+      Failure.append("cannot write to ")
+          .append(IsStandardOutput ? "standard output: "
+                                   : "-info-output-file: ")
+          .append(EC.message());
+  };
+  if (IsStandardOutput) {
+    flushStandardOutput();
+    WriteTo(StandardOutput);
+  } else {
+    withDefaultOutput(WriteTo);
+  }
+  return Failure;
+}
+
+void Publisher::write(const Profile &P, Occasion Why, uint64_t Number) {
+  std::string Failure = deliver(P, Number);
   bool FailedBefore = LastWriteFailed.exchange(!Failure.empty());
   if (Failure.empty())
     return;
@@ -104,7 +152,7 @@ void Publisher::publish(Session &From, Occasion Why) {
   if (Log)
     P.UnloggedUnits = Log->numDropped();
   // A child's statistics do not start from zero, and their lock may be held.
-  if (!Plan.IsForkedChild)
+  if (!IsForkedChild)
     addStatistics(P);
   if (!From.isReproducible())
     describeProcess(P, Why, Generation);

@@ -3,27 +3,32 @@
 #ifndef PHASETIME_LIB_DRIVER_PUBLISHER_H
 #define PHASETIME_LIB_DRIVER_PUBLISHER_H
 
-#include "Driver/Destination.h"
 #include "Driver/UnitLogFile.h"
+#include "Host/Machine.h"
+#include "Host/Process.h"
 #include "Record/Session/Session.h"
+#include "phasetime/Driver/Settings.h"
 
 #include <mutex>
 
 namespace phasetime::detail {
 
-/// What a recording was asked to do, and where.
-struct RunPlan {
+/// What a recording was asked to do, and what it found when it began. Since
+/// then the host may have changed directory, or entered a sandbox.
+struct RecordingPlan {
   Settings Chosen;
-  /// As it was at the start, since the host may change directory.
+  /// That of the Recording that it belongs to.
+  uint64_t Serial = 0;
   std::string WorkingDirectory;
-  bool IsForkedChild = false;
+  MachineSummary Machine;
 };
 
 /// Takes a session's profiles and delivers them, one at a time.
 class Publisher {
 public:
   /// \p Plan must outlive this object, and so must \p Log unless it is null.
-  Publisher(const RunPlan &Plan, const UnitLogFile *Log);
+  Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
+            bool IsForkedChild);
 
   /// Why a report is made.
   enum class Occasion { Interval, Request, Finish };
@@ -36,12 +41,16 @@ public:
 private:
   void describeProcess(Profile &P, Occasion Why, uint32_t Generation) const;
   void keepCountersRising(Profile &P, uint32_t Generation);
+  std::string deliver(const Profile &P, uint64_t Number);
   void write(const Profile &P, Occasion Why, uint64_t Number);
 
-  const RunPlan &Plan;
+  const RecordingPlan &Plan;
   const UnitLogFile *const Log;
-  const Destination Output;
+  const bool IsForkedChild;
   const uint64_t StartUnixNs;
+  /// Absent if reports go to a standard stream or to OnProfile.
+  std::optional<OutputPath> File;
+  UsageReader Usage;
 
   std::atomic<bool> Finished{false}, LastWriteFailed{false};
   /// How many reports have been begun, and the latest to have been written.

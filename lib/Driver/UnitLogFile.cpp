@@ -6,13 +6,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/UnitLogFile.h"
-#include "Driver/Diagnostics.h"
-#include "Host/OutputFile.h"
 #include "Record/Names.h"
 #include "Report/Formats/UnitLog.h"
 
 #include <algorithm>
 #include <thread>
+#include <tuple>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -54,7 +53,8 @@ void UnitLogFile::unitFinished(const UnitRecord &Unit) {
   }
   size_t Queued = QueuedBytes += New->numBytes();
   // If threads outnumber the cores, the writer may be short of turns to run.
-  if (Queued > MaxQueuedBytes / 4 && Queued <= MaxQueuedBytes)
+  // More turns would not help it past a slow reader.
+  if (Queued > MaxQueuedBytes / 4 && Queued <= MaxQueuedBytes && !HasSlowReader)
     std::this_thread::yield();
   Line *Counted = New.release();
   if (Queued <= MaxQueuedBytes)
@@ -81,30 +81,82 @@ UnitLogFile::Line *UnitLogFile::takeQueue() {
 void UnitLogFile::fail(std::error_code Cause) {
   HasEnded = true;
   tryAllocating([&] {
-    std::string Failure =
-        File ? File->describeFailure(Cause)
-             : "cannot write to standard output: " + Cause.message();
-    printDiagnostic("warning", Failure + "; the unit log ends here");
+    std::string Warning = "phasetime: warning: ";
+    if (Cause == std::errc::timed_out)
+      Warning += "the reader has fallen too far behind to wait for";
+    else if (File)
+      Warning += File->describeFailure(Cause);
+    else
+      Warning += "cannot write to standard output: " + Cause.message();
+    Warning += "; the unit log ends here\n";
+    // Standard error may be the very pipe that is not being read.
+    std::string_view Text = Warning;
+    std::ignore = writeLines(StandardError, Text, [] { return false; });
   });
 }
 
-void UnitLogFile::open() {
-  if (FD >= 0 || HasEnded)
-    return;
+/// Opens the file, unless it is open: the host may have closed the descriptor.
+std::error_code UnitLogFile::open() {
+  if (!File || Descriptor.get() >= 0)
+    return {};
+  KeptDescriptor New;
   auto EC = std::make_error_code(std::errc::not_enough_memory);
-  if (!File)
-    FD = StandardOutput;
-  else if (!tryAllocating([&] { EC = openForWriting(File->prepare(), FD); }) ||
-           EC)
-    fail(EC);
+  tryAllocating([&] { EC = openLog(File->prepare(), NextOpening, New); });
+  if (!EC || File->isStream())
+    NextOpening = Opening::Resume;
+  if (EC)
+    return EC;
+  // By now, /dev/fd/3 may be a file of the host's own.
+  if (File->isStream() && Descriptor.identity() != KeptDescriptor::Identity() &&
+      Descriptor.identity() != New.identity())
+    return std::make_error_code(std::errc::bad_file_descriptor);
+  Descriptor = std::move(New);
+  return {};
+}
+
+void UnitLogFile::begin() {
+  if (File)
+    std::ignore = open();
+  else
+    // If standard output is closed, its number will go to some other file.
+    write("");
+}
+
+void UnitLogFile::continueAfterFork(UnitLogFile &Parent) {
+  if (File && !File->isStream()) {
+    Parent.Descriptor.close();
+    return;
+  }
+  Descriptor = std::move(Parent.Descriptor);
+  NextOpening = Opening::Resume;
+  HasEnded = Parent.HasEnded.load();
 }
 
 /// Returns the number of lines of \p Text that did not reach the file whole.
 size_t UnitLogFile::write(std::string_view Text) {
-  open();
-  if (!HasEnded)
-    if (std::error_code EC = writeAndConsume(FD, Text))
+  constexpr std::chrono::milliseconds LongForABatch(20);
+  Steady::time_point Began = Steady::now(), Now = Began;
+  auto KeepWaiting = [&] {
+    Now = Steady::now();
+    if (Now - Began > LongForABatch)
+      HasSlowReader = true;
+    return Now < Deadline.load();
+  };
+  auto Attempt = [&] {
+    std::error_code EC = open();
+    return EC ? EC
+              : writeLines(File ? Descriptor.get() : StandardOutput, Text,
+                           std::ref(KeepWaiting));
+  };
+  if (!HasEnded) {
+    std::error_code EC = Attempt();
+    // The host may have closed the descriptor just now.
+    if (EC == std::errc::bad_file_descriptor)
+      EC = Attempt();
+    if (EC)
       fail(EC);
+    HasSlowReader = Now - Began > LongForABatch;
+  }
   return std::count(Text.begin(), Text.end(), '\n');
 }
 
@@ -131,11 +183,9 @@ void UnitLogFile::flush() {
 
 void UnitLogFile::close() {
   flush();
-  open();
+  if (File && NextOpening == Opening::Begin)
+    write("");
   bool HasFailed = HasEnded.exchange(true);
-  if (!File || FD < 0)
-    return;
-  if (std::error_code EC = closeDescriptor(std::exchange(FD, -1));
-      EC && !HasFailed)
+  if (std::error_code EC = Descriptor.close(); EC && !HasFailed)
     fail(EC);
 }

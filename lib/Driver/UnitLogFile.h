@@ -4,7 +4,10 @@
 #define PHASETIME_LIB_DRIVER_UNITLOGFILE_H
 
 #include "Driver/OutputPath.h"
+#include "Host/OutputFile.h"
 #include "Record/Thread/RecorderConfig.h"
+
+#include <chrono>
 
 namespace phasetime::detail {
 
@@ -19,11 +22,25 @@ public:
               size_t MaxQueuedBytes = 32 << 20);
   ~UnitLogFile() override;
 
+  /// Opens the file while the host's rights and sandbox are as they were at its
+  /// start. If that fails, the first write tries again.
+  void begin();
+  /// In the child of a fork, call this in place of begin(). The child shares
+  /// \p Parent's stream, but makes a file only once it has a line or closes,
+  /// since most children only run another program.
+  void continueAfterFork(UnitLogFile &Parent);
+
   void unitFinished(const UnitRecord &Unit) override;
 
-  /// Writes the lines that are waiting. The first failure gives a warning, and
-  /// ends the log. One thread at a time may call this and close().
+  /// Writes the lines that are waiting, however slowly they are read. The first
+  /// failure gives a warning, and ends the log. One thread at a time may call
+  /// this and close().
   void flush();
+  /// Has flush() and close() give up on the reader once \p Left has passed. Any
+  /// thread may call it.
+  void limitWaiting(std::chrono::nanoseconds Left) {
+    Deadline = Steady::now() + Left;
+  }
   /// Flushes and ends the log, which makes the file even if it has no lines.
   void close();
 
@@ -31,10 +48,11 @@ public:
 
 private:
   struct Line;
+  using Steady = std::chrono::steady_clock;
 
   Line *takeQueue();
   void release(Line *Done);
-  void open();
+  std::error_code open();
   size_t write(std::string_view Text);
   void fail(std::error_code Cause);
 
@@ -46,10 +64,12 @@ private:
   std::atomic<Line *> Queue{nullptr};
   std::atomic<size_t> QueuedBytes{0};
   std::atomic<uint64_t> NumDropped{0};
-  std::atomic<bool> HasEnded{false};
+  std::atomic<bool> HasEnded{false}, HasSlowReader{false};
+  std::atomic<Steady::time_point> Deadline{Steady::time_point::max()};
 
   /// Only the writer uses these.
-  int FD = -1;
+  KeptDescriptor Descriptor;
+  Opening NextOpening = Opening::Begin;
   uint64_t NumDroppedInLog = 0;
 };
 

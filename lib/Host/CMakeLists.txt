@@ -15,6 +15,7 @@ set(Linux_sources
   Linux/KernelFile.cpp
   Linux/Machine.cpp
   Linux/PerfEvent.cpp
+  Linux/Reservation.cpp
   Linux/TaskFiles.cpp
   Linux/ThreadGauge.cpp
   Linux/Threads.cpp

@@ -23,7 +23,7 @@ struct MachineSummary {
   static MachineSummary of(std::string CpuModel, const CoreFrequencies &MHz);
 };
 
-/// Every report calls this, so it takes as few system calls as it can.
+/// Every recording calls this, so it takes as few system calls as it can.
 MachineSummary summarizeMachine();
 
 } // namespace phasetime::detail

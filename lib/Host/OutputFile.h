@@ -7,9 +7,12 @@
 #ifndef PHASETIME_LIB_HOST_OUTPUTFILE_H
 #define PHASETIME_LIB_HOST_OUTPUTFILE_H
 
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 namespace phasetime::detail {
 
@@ -48,10 +51,58 @@ inline std::error_code writeToDescriptor(int FD, std::string_view Contents) {
   return writeAndConsume(FD, Contents);
 }
 
-/// Sets \p FD to a new descriptor for \p Path, which it creates or empties.
-/// Treats pipes and descriptors as replaceFile() does.
-std::error_code openForWriting(const std::string &Path, int &FD);
-std::error_code closeDescriptor(int FD);
+/// As writeAndConsume(), for whole lines. A pipe, socket or terminal may have
+/// other writers and a slow reader, so there each line arrives unbroken by
+/// those of other processes that call this, and the write times out when
+/// \p KeepWaiting, which is asked every few milliseconds, returns false.
+std::error_code writeLines(int FD, std::string_view &Lines,
+                           const std::function<bool()> &KeepWaiting);
+
+/// A descriptor that stays open while the host runs. The host may close any
+/// descriptor and get its number back for a file of its own, so this one takes
+/// a number that is seldom reached, and is checked before each use.
+class KeptDescriptor {
+public:
+  KeptDescriptor() = default;
+  /// Takes over \p Opened.
+  explicit KeptDescriptor(int Opened);
+  KeptDescriptor(const KeptDescriptor &) = delete;
+  KeptDescriptor &operator=(KeptDescriptor &&Other) noexcept {
+    std::swap(FD, Other.FD);
+    std::swap(File, Other.File);
+    return *this;
+  }
+  ~KeptDescriptor() { close(); }
+
+  /// Returns -1 if there is none, or if the host has closed it.
+  int get() const;
+  std::error_code close();
+
+  /// The device and the inode that it was opened for; zeros if it never was.
+  using Identity = std::pair<uint64_t, uint64_t>;
+  Identity identity() const { return File; }
+
+private:
+  int FD = -1;
+  Identity File;
+};
+
+enum class Opening {
+  /// Empties the file, and does not wait for the reader of a named pipe.
+  Begin,
+  /// Keeps the file's contents, and waits for a reader as replaceFile() does.
+  Resume
+};
+
+/// Opens \p Path, so that each write goes to what is then its end. Creates it
+/// if it is missing, and treats descriptors as replaceFile() does.
+std::error_code openLog(const std::string &Path, Opening How,
+                        KeptDescriptor &Log);
+
+/// Reserves \p Path for the rest of this process's life. Returns false if
+/// another process has it: one that is still running, or an earlier job of the
+/// same clang command. Keeps no descriptor and makes no file.
+bool reserveFile(const std::string &Path);
 
 /// Returns whether \p FD leads to a terminal that may take colours.
 bool isTerminal(int FD);

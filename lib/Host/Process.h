@@ -3,8 +3,10 @@
 #ifndef PHASETIME_LIB_HOST_PROCESS_H
 #define PHASETIME_LIB_HOST_PROCESS_H
 
+#include "Host/OutputFile.h"
 #include "phasetime/Host/Threads.h"
 
+#include <cstdlib>
 #include <functional>
 #include <memory>
 
@@ -19,12 +21,37 @@ std::string hostName();
 /// Returns whether a process with this id runs on this machine.
 bool isProcessAlive(uint64_t Id);
 
+/// Returns whether this process has rights that whoever started it lacks, as a
+/// setuid program has. Its environment and arguments are then not to be
+/// trusted.
+bool isPrivileged();
+/// Returns an environment variable; null if it is unset or isPrivileged().
+inline const char *trustedEnvironment(const char *Name) {
+  return isPrivileged() ? nullptr : std::getenv(Name);
+}
+
+/// Returns whether the process is known to have no other thread. Opens no file.
+bool isOnlyThread();
+
 /// What this process has used since it began.
 struct ProcessUsage {
   std::optional<uint64_t> CpuNs;
   std::optional<uint64_t> PeakMemoryBytes;
 };
-ProcessUsage currentProcessUsage();
+
+/// Reads that without opening a file, which a sandbox may have forbidden.
+class UsageReader {
+public:
+  /// Call this first, except in the child of a fork. It may open a file.
+  void prepare();
+  ProcessUsage read() const;
+
+private:
+  /// Linux starts a program with the peak of the one that ran it. Until this
+  /// process passes that, only the file Status has its own.
+  std::optional<uint64_t> InheritedPeak;
+  KeptDescriptor Status;
+};
 
 /// Returns the operating system's name for the calling thread.
 std::string currentThreadName();

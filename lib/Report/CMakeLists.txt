@@ -5,6 +5,7 @@ phasetime_add_library(Report
   Formats/Table.cpp
   Formats/UnitLog.cpp
   JSONWriter.cpp
+  OptionTable.cpp
   Options.cpp
   Overhead.cpp
   Report.cpp

@@ -1,6 +1,6 @@
 //===- Options.h - Values of options, with LLVM's errors --------*- C++ -*-===//
 //
-// Each parseX() is the readX() of OptionSpec.h, for code that uses LLVM.
+// Each parseX() is the readX() of OptionTable.h, for code that uses LLVM.
 //
 //===----------------------------------------------------------------------===//
 
@@ -8,7 +8,7 @@
 #define PHASETIME_LIB_REPORT_OPTIONS_H
 
 #include "Report/MakeError.h"
-#include "Report/OptionSpec.h"
+#include "Report/OptionTable.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 

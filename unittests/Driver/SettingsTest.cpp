@@ -40,6 +40,32 @@ TEST(Settings, AProgramWithNoArgumentsKeepsNone) {
   EXPECT_EQ(Argc, 0);
 }
 
+/// Returns the arguments that takeFlags() leaves, and then its problems.
+static std::string leftOf(std::vector<std::string> Words, int End) {
+  std::vector<char *> Argv(Words.size() + 1);
+  for (size_t I = 0; I != Words.size(); ++I)
+    Argv[I] = Words[I].data();
+  int Argc = int(Words.size());
+  std::string Problems = Settings().takeFlags(Argc, Argv.data(), End), Left;
+  EXPECT_EQ(Argv[Argc], nullptr);
+  for (int I = 0; I != Argc; ++I)
+    Left.append(Argv[I]).append(" ");
+  return Left + Problems;
+}
+
+TEST(Settings, AScriptKeepsItsArguments) {
+  const std::vector<std::string> Words = {"vm",    "-O",    "-time-phases-root",
+                                          "parse", "a.lua", "-time-phases"};
+  EXPECT_EQ(leftOf(Words, 6), "vm -O a.lua ");
+  EXPECT_EQ(leftOf(Words, 4), "vm -O a.lua -time-phases ");
+  EXPECT_EQ(leftOf(Words, Settings::FirstOperand), "vm -O a.lua -time-phases ");
+  EXPECT_EQ(leftOf(Words, 3), "vm -O parse a.lua -time-phases "
+                              "-time-phases-root needs a value\n");
+  EXPECT_EQ(leftOf({"vm", "--", "-time-phases"}, 3), "vm -- -time-phases ");
+  EXPECT_EQ(leftOf({"vm", "a.lua", "-time-phases-foo"}, 3),
+            "vm a.lua -time-phases-foo ");
+}
+
 TEST(Settings, HelpFitsATerminal) {
   std::istringstream Help(flagHelp());
   EXPECT_NE(Help.str().find("\n  -time-phases-format=<format>  "),

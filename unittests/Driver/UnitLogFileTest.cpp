@@ -5,6 +5,16 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "gmock/gmock.h"
 
+#include <thread>
+#include <unistd.h>
+
+static thread_local int NumYields;
+
+extern "C" int sched_yield() noexcept {
+  ++NumYields;
+  return 0;
+}
+
 using namespace phasetime;
 using phasetime::detail::UnitLogFile;
 
@@ -65,6 +75,39 @@ TEST_F(UnitLogFileTest, AFullQueueDropsLinesCountsThemAndRecovers) {
     EXPECT_EQ(Log.numDropped(), 3U * Round);
   }
   Log.close();
+}
+
+TEST_F(UnitLogFileTest, AStalledReaderHoldsUpNeitherUnitsNorTheEnd) {
+  int Ends[2];
+  ASSERT_EQ(pipe(Ends), 0);
+  UnitLogFile Log("/dev/fd/" + std::to_string(Ends[1]), "", 40 << 20);
+  const std::string Name(1000, 'x');
+  size_t NumUnits = 12000;
+  for (size_t I = 0; I != NumUnits; ++I)
+    finish(Log, Name);
+  std::thread Writer([&] { Log.flush(); });
+
+  // Units give way to the writer only until it finds the reader to be slow.
+  // That is long before these fill the queue, which would end the yielding too.
+  do {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    NumYields = 0;
+    finish(Log, Name);
+    ++NumUnits;
+  } while (NumYields && !Log.numDropped());
+  EXPECT_EQ(Log.numDropped(), 0U);
+  Log.limitWaiting({});
+  Writer.join();
+  Log.close();
+
+  close(Ends[1]);
+  std::string Read;
+  char Buffer[4096];
+  for (ssize_t Size; (Size = read(Ends[0], Buffer, sizeof(Buffer))) > 0;)
+    Read.append(Buffer, Size);
+  close(Ends[0]);
+  EXPECT_EQ(Read.size() % lineOf(Name).size(), 0U);
+  EXPECT_EQ(Read.size() / lineOf(Name).size() + Log.numDropped(), NumUnits);
 }
 
 } // namespace

@@ -10,10 +10,10 @@ using namespace phasetime::detail;
 /// Returns the error's text, or "" if there is none.
 static std::string setOption(ReportOptions &Options, llvm::StringRef Name,
                              llvm::StringRef Value) {
-  for (const OptionSpec<ReportOptions> &Spec : reportOptionSpecs())
-    if (Name == Spec.Name)
-      return llvm::toString(Spec.Apply(Options, Value));
-  return "no such option";
+  OptionTable Table(OptionTable::Style::GNU);
+  addReportOptions(Table, Options);
+  const Option *Named = Table.find("--" + Name.str());
+  return Named ? Named->Apply(Value).Message : "no such option";
 }
 
 template <typename T> static std::optional<T> valueOf(llvm::Expected<T> Value) {

@@ -39,9 +39,8 @@ Exit codes: 0 fine, 1 a check failed, 2 bad input or usage, 3 inconclusive.
 
 static void printHelp(const Subcommand &S, const OptionParser &Parser) {
   outs() << "Usage: phasetime " << S.Name << ' ' << S.Usage << "\n\n"
-         << StringRef(S.Description).rtrim() << "\n\nOptions:\n";
-  Parser.printHelp(outs());
-  outs() << "\nExamples:\n";
+         << StringRef(S.Description).rtrim() << "\n\nOptions:\n"
+         << Parser.table().help() << "\nExamples:\n";
   for (StringRef Rest = S.Examples, Line; !Rest.empty();) {
     std::tie(Line, Rest) = Rest.split('\n');
     outs().indent(Line.empty() ? 0 : 2) << Line << '\n';

@@ -4,19 +4,24 @@
 #include "Console.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using phasetime::detail::BadValue;
+using phasetime::detail::Option;
+using phasetime::detail::OptionTable;
 
 void OptionParser::add(const char *Name, const char *ValueName,
                        const char *Help, Handler Apply) {
-  Options.push_back({Name, ValueName, Help, std::move(Apply)});
+  Table.Options.push_back({Name, ValueName, Help,
+                           [Apply = std::move(Apply)](std::string_view Value) {
+                             return BadValue{toString(Apply(Value))};
+                           }});
 }
 
 void OptionParser::addSwitch(const char *Name, const char *Help, bool &Target) {
-  add(Name, nullptr, Help, Target, detail::parseSwitch);
+  add(Name, nullptr, Help, Target, phasetime::detail::parseSwitch);
 }
 
 void OptionParser::addString(const char *Name, const char *ValueName,
@@ -48,16 +53,8 @@ void OptionParser::addOutput(std::string &Path) {
   addString("o", "FILE", "Write to FILE, not to standard output", Path);
 }
 
-void OptionParser::addReportOptions(ReportOptions &Target,
-                                    ArrayRef<StringRef> Omit) {
-  for (const auto &Spec : detail::reportOptionSpecs())
-    if (!is_contained(Omit, Spec.Name))
-      add(Spec.Name, Spec.ValueName, Spec.Help,
-          [&Target, &Spec](StringRef V) { return Spec.Apply(Target, V); });
-}
-
-static std::string withDashes(StringRef Name) {
-  return (Name.size() == 1 ? "-" : "--") + Name.str();
+void OptionParser::addReportOptions(ReportOptions &Target) {
+  phasetime::detail::addReportOptions(Table, Target);
 }
 
 StringRef tool::nearestName(StringRef Typo, ArrayRef<StringRef> Names) {
@@ -73,66 +70,35 @@ StringRef tool::nearestName(StringRef Typo, ArrayRef<StringRef> Names) {
   return Nearest;
 }
 
-Expected<const OptionParser::Option *>
-OptionParser::find(StringRef Name) const {
+static Error unknownOption(const OptionTable &Table, std::string_view Name) {
   std::vector<StringRef> Names;
-  for (const Option &O : Options) {
-    if (O.Name == Name)
-      return &O;
-    Names.push_back(O.Name);
-  }
-  std::string Message = "unknown option '" + withDashes(Name) + "'";
+  Names.reserve(Table.Options.size());
+  for (const Option &O : Table.Options)
+    Names.emplace_back(O.Name);
+  std::string Message = "unknown option '" + Table.withDashes(Name) + "'";
   if (StringRef Nearest = nearestName(Name, Names); !Nearest.empty())
-    Message += "; did you mean '" + withDashes(Nearest) + "'?";
+    Message += "; did you mean '" + Table.withDashes(Nearest) + "'?";
   return makeError(Message);
 }
 
 Expected<std::vector<std::string>>
 OptionParser::parse(ArrayRef<const char *> Args) const {
   std::vector<std::string> Operands;
-  for (size_t I = 0; I != Args.size(); ++I) {
-    StringRef Arg = Args[I];
-    if (Arg == "--") {
-      append_range(Operands, Args.drop_front(I + 1));
-      break;
-    }
-    if (Arg == "-" || !(Arg.consume_front("--") || Arg.consume_front("-"))) {
-      Operands.push_back(Arg.str());
-      continue;
-    }
-
-    auto [Name, Value] = Arg.split('=');
-    Expected<const Option *> Found = find(Name);
-    if (!Found)
-      return Found.takeError();
-    if ((*Found)->ValueName && Name == Arg) {
-      if (++I == Args.size())
-        return makeError(withDashes(Name) + " needs a value");
-      Value = Args[I];
-    }
-    if (Error E = (*Found)->Apply(Value))
-      return makeError(withDashes(Name) + ": " + toString(std::move(E)));
+  while (!Args.empty() && Args[0] != StringRef("--")) {
+    std::string_view Name = OptionTable::nameIn(Args[0]);
+    size_t Used = 1;
+    BadValue Bad;
+    if (Name.empty())
+      Operands.emplace_back(Args[0]);
+    else if (const Option *Named = Table.find(Args[0]))
+      Used = Table.apply(*Named, Args.data(), Args.size(), Bad);
+    else
+      return unknownOption(Table, Name);
+    if (Bad)
+      return makeError(Bad.Message);
+    Args = Args.drop_front(Used);
   }
+  if (!Args.empty())
+    append_range(Operands, Args.drop_front());
   return Operands;
-}
-
-void OptionParser::printHelp(raw_ostream &OS) const {
-  constexpr size_t HelpColumn = 24, Width = 80;
-  for (const Option &O : Options) {
-    std::string Line = "  " + withDashes(O.Name);
-    if (O.ValueName)
-      Line += (O.Name.size() == 1 ? " " : "=") + std::string(O.ValueName);
-    Line += ' ';
-    bool MustBreak = Line.size() >= HelpColumn;
-    for (StringRef Rest = O.Help, Word; !Rest.empty(); MustBreak = false) {
-      std::tie(Word, Rest) = Rest.split(' ');
-      if (MustBreak || Line.size() + 1 + Word.size() > Width) {
-        OS << StringRef(Line).rtrim() << '\n';
-        Line.clear();
-      }
-      Line.resize(std::max(Line.size() + 1, HelpColumn), ' ');
-      Line += Word;
-    }
-    OS << Line << '\n';
-  }
 }

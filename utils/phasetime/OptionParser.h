@@ -16,9 +16,8 @@
 
 namespace phasetime::tool {
 
-/// Parses `--name=value`, `--name value`, `--switch` and `-o FILE`, with one
-/// dash or two, anywhere among the operands. All that follows `--` is operands.
-/// Every target must outlive the parser.
+/// Parses options anywhere among the operands. All that follows `--` is
+/// operands. Every target must outlive the parser.
 class OptionParser {
 public:
   using Handler = std::function<llvm::Error(llvm::StringRef Value)>;
@@ -54,28 +53,17 @@ public:
 
   /// Adds `-o FILE`, for writeOutput().
   void addOutput(std::string &Path);
-  /// Adds --format, --sort and the rest, except those named in \p Omit.
-  void addReportOptions(ReportOptions &Target,
-                        llvm::ArrayRef<llvm::StringRef> Omit = {});
+  /// Adds --format, --sort and the rest.
+  void addReportOptions(ReportOptions &Target);
 
   /// Applies the options in \p Args and returns the operands.
   llvm::Expected<std::vector<std::string>>
   parse(llvm::ArrayRef<const char *> Args) const;
 
-  /// Lists the options, for --help.
-  void printHelp(llvm::raw_ostream &OS) const;
+  const detail::OptionTable &table() const { return Table; }
 
 private:
-  struct Option {
-    llvm::StringRef Name;
-    const char *ValueName;
-    llvm::StringRef Help;
-    Handler Apply;
-  };
-
-  llvm::Expected<const Option *> find(llvm::StringRef Name) const;
-
-  std::vector<Option> Options;
+  detail::OptionTable Table{detail::OptionTable::Style::GNU};
 };
 
 /// Returns the entry of \p Names that \p Typo most likely stands for, or an

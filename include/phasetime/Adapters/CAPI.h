@@ -66,9 +66,16 @@ phasetime_status phasetime_start(const char *Flags, char *Message,
                                  size_t MessageSize);
 
 /** As phasetime_start(), with the -time-phases flags among main()'s arguments,
- * which it takes out. It leaves all that follows "--". It prints an error for
- * each bad flag. */
+ * which it takes out. It leaves all that follows "--", and any unknown flag
+ * that follows an operand. It prints an error for each bad flag. */
 phasetime_status phasetime_start_from_args(int *Argc, char **Argv);
+
+/** As above, for a host that passes some arguments on, as a VM does to its
+ * script. It leaves those from Argv[End] on; or, given PHASETIME_FIRST_OPERAND,
+ * those from the first that is not an option or the value of one of its flags.
+ */
+phasetime_status phasetime_start_from_own_args(int *Argc, char **Argv, int End);
+#define PHASETIME_FIRST_OPERAND (-1)
 
 /** Returns a description of each flag, for the host's own help text. It lives
  * as long as the library. */
@@ -389,6 +396,8 @@ void phasetime_meter_destroy(phasetime_meter *Meter);
 #define PHASETIME_END(Scope) ((void)(Scope))
 #define PHASETIME_ONLY(...)
 #define phasetime_start_from_args(Argc, Argv) phasetime_detail_skip(Argc, Argv)
+#define phasetime_start_from_own_args(Argc, Argv, End)                         \
+  ((void)(End), phasetime_detail_skip(Argc, Argv))
 #define phasetime_flag_help() ""
 
 static inline phasetime_status phasetime_detail_skip(int *Argc, char **Argv) {

@@ -26,6 +26,9 @@ public:
   /// As above, for a host that does not use llvm::cl: it also takes its own
   /// flags out of main()'s arguments.
   Recording(int &Argc, char **Argv);
+  /// As above, with the host's own arguments ending as Settings::takeFlags()
+  /// says.
+  Recording(int &Argc, char **Argv, int End);
   /// Uses \p Chosen alone.
   explicit Recording(Settings Chosen);
   Recording(const Recording &) = delete;

@@ -62,12 +62,19 @@ struct Settings {
   [[nodiscard]] std::string applyFlags(std::string_view Flags);
 
   /// Applies PHASETIME_OPTIONS, as applyFlags() does, and then any flags that
-  /// llvm::cl has parsed.
+  /// llvm::cl has parsed. A setuid or setgid process ignores the variable, and
+  /// refuses a path among its arguments.
   [[nodiscard]] std::string applyProcessFlags();
 
   /// Applies the -time-phases flags among main()'s arguments, as applyFlags()
-  /// does, and takes them out. It leaves all that follows "--".
+  /// does, and takes them out. It leaves all that follows "--", and any unknown
+  /// flag that follows an operand.
   [[nodiscard]] std::string takeFlags(int &Argc, char **Argv);
+  /// As above, for a host that passes some arguments on, as a VM does to its
+  /// script. It leaves those from Argv[End] on; or, given FirstOperand, those
+  /// from the first that is not an option or the value of one of these flags.
+  [[nodiscard]] std::string takeFlags(int &Argc, char **Argv, int End);
+  static constexpr int FirstOperand = -1;
 
 #ifndef PHASETIME_WITHOUT_LLVM
   /// As applyFlags() and applyProcessFlags(), with an error for each bad flag.

@@ -73,12 +73,18 @@ phasetime_status phasetime_start(const char *Flags, char *Message,
 }
 
 phasetime_status(phasetime_start_from_args)(int *Argc, char **Argv) {
+  return (phasetime_start_from_own_args)(Argc, Argv, Argc ? *Argc : 0);
+}
+
+phasetime_status(phasetime_start_from_own_args)(int *Argc, char **Argv,
+                                                int End) {
+  static_assert(PHASETIME_FIRST_OPERAND == Settings::FirstOperand);
   if (!Argc || !Argv)
     return PHASETIME_BAD_ARGUMENT;
   return orUnavailable([&] {
     Settings Chosen;
     std::string Problems = Chosen.applyProcessFlags();
-    Problems += Chosen.takeFlags(*Argc, Argv);
+    Problems += Chosen.takeFlags(*Argc, Argv, End);
     detail::printDiagnostic("error", Problems);
     return Problems.empty() ? startFromC(std::move(Chosen))
                             : PHASETIME_BAD_FLAGS;

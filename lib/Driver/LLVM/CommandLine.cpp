@@ -1,7 +1,6 @@
 //===- CommandLine.cpp - The flags as llvm::cl options --------------------===//
 
 #include "llvm/Support/CommandLine.h"
-#include "Driver/Flags.h"
 #include "Driver/Integration.h"
 #include "Report/MakeError.h"
 
@@ -21,32 +20,33 @@ struct FlagParser : cl::parser<std::string> {
 
   bool parse(cl::Option &Option, StringRef, StringRef Text,
              std::string &Value) {
-    Settings Scratch;
-    if (BadValue Bad = Spec->Apply(Scratch, Text))
+    if (BadValue Bad = Flag->Apply(Text))
       return Option.error(Bad.Message);
     Value = Text.str();
     return false;
   }
 
   StringRef getValueName() const override {
-    return Spec->ValueName ? Spec->ValueName : "";
+    return Flag->ValueName ? Flag->ValueName : "";
   }
 
-  const Flag *Spec = nullptr;
+  const detail::Option *Flag = nullptr;
 };
 
 struct CommandLine {
   CommandLine() {
-    for (const Flag &F : Flags)
+    for (const detail::Option &F : Flags.Options)
       Options
           .emplace_back(StringRef(F.Name), cl::desc(F.Help), cl::cat(Category),
                         cl::ZeroOrMore,
                         F.ValueName ? cl::ValueRequired : cl::ValueOptional)
           .getParser()
-          .Spec = &F;
+          .Flag = &F;
   }
 
-  const std::vector<Flag> Flags = allFlags();
+  /// Takes the values only so that they are checked.
+  Settings Scratch;
+  const OptionTable Flags = commandLineFlags(Scratch);
   cl::OptionCategory Category{"Phase timing options"};
   std::deque<cl::opt<std::string, false, FlagParser>> Options;
 };
@@ -62,11 +62,14 @@ void phasetime::registerOptions() {
 }
 
 void detail::applyCommandLine(Settings &Target) {
+  CommandLine *Line = Registered;
+  if (!Line)
+    return;
+  const OptionTable Flags = commandLineFlags(Target);
   // FlagParser has refused every bad value.
-  if (CommandLine *Line = Registered)
-    for (auto &Option : Line->Options)
-      if (Option.getNumOccurrences())
-        std::ignore = Option.getParser().Spec->Apply(Target, Option.getValue());
+  for (size_t I = 0; I != Flags.Options.size(); ++I)
+    if (const auto &Parsed = Line->Options[I]; Parsed.getNumOccurrences())
+      std::ignore = Flags.Options[I].Apply(Parsed.getValue());
 }
 
 static Error errorForEachLine(StringRef Lines) {

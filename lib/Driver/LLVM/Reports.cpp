@@ -2,7 +2,7 @@
 
 #include "Driver/Integration.h"
 #include "Driver/Patience.h"
-#include "phasetime/Host/Threads.h"
+#include "Host/Process.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -70,13 +70,6 @@ static std::vector<CounterValue> readTable() {
     Rows.push_back({"", Group.trim().str(), Description.str()});
   }
   return Rows;
-}
-
-static bool isOnlyThread() {
-  std::vector<NativeThread> Threads;
-  return !listThreads(Threads) &&
-         std::count_if(Threads.begin(), Threads.end(),
-                       [](const NativeThread &T) { return T.Alive; }) == 1;
 }
 
 /// LLVM does not unwind, so if memory runs out inside it, its locks stay held

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <pthread.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #if __has_include(<pthread_np.h>)
 #include <pthread_np.h>
@@ -23,7 +24,21 @@ std::string detail::programName() {
 #endif
 }
 
-detail::ProcessUsage detail::currentProcessUsage() {
+bool detail::isPrivileged() {
+#ifdef __linux__
+  return getuid() != geteuid() || getgid() != getegid();
+#else
+  return issetugid();
+#endif
+}
+
+// These systems have no common way to tell either.
+bool detail::isOnlyThread() { return false; }
+bool detail::reserveFile(const std::string &) { return true; }
+
+void detail::UsageReader::prepare() {}
+
+detail::ProcessUsage detail::UsageReader::read() const {
 #ifdef __APPLE__
   constexpr uint64_t BytesPerUnit = 1;
 #else

@@ -17,6 +17,7 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+static constexpr int RetryMs = 10;
 static constexpr int ReaderWaitMs = 1000;
 static constexpr int StallWaitMs = 10000;
 static constexpr unsigned MaxLinks = 40;
@@ -79,9 +80,103 @@ std::error_code detail::writeAndConsume(int FD, std::string_view &Contents) {
   return {};
 }
 
-std::error_code detail::closeDescriptor(int FD) {
+static KeptDescriptor::Identity identityOf(int FD) {
+  struct stat Status;
+  if (::fstat(FD, &Status) != 0)
+    return {};
+  return {Status.st_dev, Status.st_ino};
+}
+
+/// Takes or gives back this process's turn to write to \p FD. Returns false
+/// only if it is another's.
+static bool setTurn(int FD, short LockType) {
+  struct flock Turn = {};
+  Turn.l_type = LockType;
+  // Far from the first byte, which make locks for the same purpose.
+  Turn.l_start = INT_MAX - 1;
+  Turn.l_len = 1;
+  return ::fcntl(FD, F_SETLK, &Turn) == 0 ||
+         (errno != EAGAIN && errno != EACCES);
+}
+
+/// Writes in pieces that a pipe with any room takes at once and whole. The host
+/// may share the descriptor, so it cannot be made non-blocking.
+static std::error_code writeInPieces(int FD, std::string_view &Lines,
+                                     const std::function<bool()> &KeepWaiting) {
+  WriteSignalGuard Guard;
+  const KeptDescriptor::Identity File = identityOf(FD);
+  bool IsMidLine = false;
+  for (int OvertimeMs = 0;;) {
+    pollfd Request = {FD, POLLOUT, 0};
+    bool HasRoom = ::poll(&Request, 1, RetryMs) > 0;
+    if (identityOf(FD) != File)
+      return std::make_error_code(std::errc::bad_file_descriptor);
+    if (HasRoom) {
+      std::string_view Piece = Lines.substr(0, PIPE_BUF);
+      if (size_t End = Piece.rfind('\n'); End != Piece.npos)
+        Piece = Piece.substr(0, End + 1);
+      if (ssize_t Size = ::write(FD, Piece.data(), Piece.size()); Size > 0) {
+        IsMidLine = Piece[Size - 1] != '\n';
+        Lines.remove_prefix(Size);
+      } else if (errno != EAGAIN && errno != EINTR) {
+        return lastError();
+      }
+    }
+    if (Lines.empty())
+      return {};
+    // Half a line would spoil the next writer's too, so it gets some overtime.
+    if (!KeepWaiting() &&
+        (!IsMidLine || (OvertimeMs += RetryMs) > ReaderWaitMs))
+      return std::make_error_code(std::errc::timed_out);
+  }
+}
+
+std::error_code detail::writeLines(int FD, std::string_view &Lines,
+                                   const std::function<bool()> &KeepWaiting) {
+  struct stat Status;
+  if (::fstat(FD, &Status) != 0)
+    return lastError();
+  if (S_ISREG(Status.st_mode) || Lines.empty())
+    return writeAndConsume(FD, Lines);
+
+  NoCancellation Guard;
+  for (; !setTurn(FD, F_WRLCK); ::poll(nullptr, 0, 1))
+    if (!KeepWaiting())
+      return std::make_error_code(std::errc::timed_out);
+  std::error_code EC = writeInPieces(FD, Lines, KeepWaiting);
+  setTurn(FD, F_UNLCK);
+  return EC;
+}
+
+static std::error_code closeDescriptor(int FD) {
   NoCancellation Guard;
   return ::close(FD) == 0 || errno == EINTR ? std::error_code() : lastError();
+}
+
+/// Moves \p FD away from the low numbers: those of standard streams that are
+/// closed, and those that the host gets next after closing all its descriptors.
+static int moveAside(int FD) {
+  // From 64 on, Linux would have to grow the table, which stalls the caller.
+  constexpr int SeldomReached = 56;
+  int Moved =
+      FD < SeldomReached ? ::fcntl(FD, F_DUPFD_CLOEXEC, SeldomReached) : -1;
+  if (Moved < 0)
+    return FD;
+  closeDescriptor(FD);
+  return Moved;
+}
+
+KeptDescriptor::KeptDescriptor(int Opened)
+    : FD(moveAside(Opened)), File(identityOf(FD)) {}
+
+int KeptDescriptor::get() const {
+  return FD >= 0 && identityOf(FD) == File ? FD : -1;
+}
+
+std::error_code KeptDescriptor::close() {
+  int Own = get();
+  FD = -1;
+  return Own < 0 ? std::error_code() : closeDescriptor(Own);
 }
 
 bool detail::isTerminal(int FD) { return ::isatty(FD); }
@@ -151,30 +246,41 @@ FileKind detail::kindOfFile(const std::string &Path) {
                                                             : FileKind::Stream;
 }
 
-std::error_code detail::openForWriting(const std::string &Path, int &FD) {
-  NoCancellation Guard;
-  std::string Target = Path;
-  if (int Open = followLinks(Target); Open >= 0) {
-    FD = ::fcntl(Open, F_DUPFD_CLOEXEC, StandardError + 1);
-    return FD < 0 ? lastError() : std::error_code();
-  }
-
+/// Gives a named pipe \p WaitMs to get a reader, since one that started along
+/// with this process may not be there yet.
+static std::error_code openForWriting(const std::string &Path, int Flags,
+                                      int WaitMs, int &FD) {
   // Linux may refuse O_CREAT on another user's file in a shared directory.
   struct stat Old;
   bool Exists = ::stat(Path.c_str(), &Old) == 0;
-  int Flags = O_WRONLY | O_TRUNC | O_NONBLOCK | O_NOCTTY | O_CLOEXEC |
-              (Exists ? 0 : O_CREAT);
-  constexpr int StepMs = 10;
-  for (int Waited = 0; (FD = ::open(Path.c_str(), Flags, 0666)) < 0;
-       Waited += StepMs) {
+  Flags |=
+      O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | (Exists ? 0 : O_CREAT);
+  for (; (FD = ::open(Path.c_str(), Flags, 0666)) < 0; WaitMs -= RetryMs) {
     if (errno != ENXIO || !Exists || !S_ISFIFO(Old.st_mode))
       return lastError();
-    if (Waited >= ReaderWaitMs)
+    if (WaitMs <= 0)
       return std::make_error_code(std::errc::broken_pipe);
-    // A reader that started along with this process may not be there yet.
-    ::poll(nullptr, 0, StepMs);
+    ::poll(nullptr, 0, RetryMs);
   }
+  FD = moveAside(FD);
   return {};
+}
+
+std::error_code detail::openLog(const std::string &Path, Opening How,
+                                KeptDescriptor &Log) {
+  NoCancellation Guard;
+  std::string Target = Path;
+  int FD = followLinks(Target);
+  std::error_code EC;
+  if (FD < 0)
+    EC = How == Opening::Begin
+             ? openForWriting(Path, O_APPEND | O_TRUNC, 0, FD)
+             : openForWriting(Path, O_APPEND, ReaderWaitMs, FD);
+  else if ((FD = ::fcntl(FD, F_DUPFD_CLOEXEC, StandardError + 1)) < 0)
+    EC = lastError();
+  if (!EC)
+    Log = KeptDescriptor(FD);
+  return EC;
 }
 
 static std::error_code writeAndClose(int FD, std::string_view Contents) {
@@ -212,6 +318,7 @@ static std::error_code replaceByRenaming(const std::string &Path,
   } while (FD < 0 && (errno == EEXIST || errno == EINTR));
   if (FD < 0)
     return lastError();
+  FD = moveAside(FD);
 
   std::error_code EC = Old ? copyOwnership(*Old, FD) : std::error_code();
   if (EC)
@@ -251,6 +358,6 @@ std::error_code detail::replaceFile(const std::string &Path,
       return EC;
 
   int FD;
-  std::error_code EC = openForWriting(Path, FD);
+  std::error_code EC = openForWriting(Path, O_TRUNC, ReaderWaitMs, FD);
   return EC ? EC : writeAndClose(FD, Contents);
 }

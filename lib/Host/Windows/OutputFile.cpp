@@ -71,15 +71,56 @@ std::error_code detail::writeAndConsume(int FD, std::string_view &Contents) {
   return {};
 }
 
-std::error_code detail::openForWriting(const std::string &Path, int &FD) {
-  int Create = kindOfFile(Path) == FileKind::Stream ? 0 : _O_CREAT | _O_TRUNC;
-  FD = _open(Path.c_str(), _O_WRONLY | _O_BINARY | _O_NOINHERIT | Create,
+std::error_code detail::writeLines(int FD, std::string_view &Lines,
+                                   const std::function<bool()> &) {
+  // The file may have been emptied since the last write.
+  if (FD != StandardOutput && GetFileType(handleOf(FD)) == FILE_TYPE_DISK)
+    SetFilePointer(handleOf(FD), 0, nullptr, FILE_END);
+  return writeAndConsume(FD, Lines);
+}
+
+static std::error_code openForWriting(const std::string &Path, int Flags,
+                                      int &FD) {
+  Flags = kindOfFile(Path) == FileKind::Stream ? 0 : Flags | _O_CREAT;
+  FD = _open(Path.c_str(), _O_WRONLY | _O_BINARY | _O_NOINHERIT | Flags,
              _S_IREAD | _S_IWRITE);
   return {FD < 0 ? errno : 0, std::generic_category()};
 }
 
-std::error_code detail::closeDescriptor(int FD) {
+static std::error_code closeDescriptor(int FD) {
   return {_close(FD) != 0 ? errno : 0, std::generic_category()};
+}
+
+// Windows has no way for a host to close descriptors that it does not know.
+KeptDescriptor::KeptDescriptor(int Opened) : FD(Opened) {}
+
+int KeptDescriptor::get() const { return FD; }
+
+std::error_code KeptDescriptor::close() {
+  return FD < 0 ? std::error_code() : closeDescriptor(std::exchange(FD, -1));
+}
+
+std::error_code detail::openLog(const std::string &Path, Opening How,
+                                KeptDescriptor &Log) {
+  int FD;
+  std::error_code EC =
+      openForWriting(Path, How == Opening::Begin ? _O_TRUNC : _O_APPEND, FD);
+  if (!EC)
+    Log = KeptDescriptor(FD);
+  return EC;
+}
+
+bool detail::reserveFile(const std::string &Path) {
+  char Name[MAX_PATH] = {};
+  GetFullPathNameA(Path.c_str(), MAX_PATH, Name, nullptr);
+  size_t Key = std::hash<std::string_view>()(Name);
+  // The handle is never closed, so the event lasts as long as the process.
+  HANDLE Event = CreateEventA(nullptr, FALSE, FALSE,
+                              ("phasetime-" + std::to_string(Key)).c_str());
+  if (!Event || GetLastError() != ERROR_ALREADY_EXISTS)
+    return true;
+  CloseHandle(Event);
+  return false;
 }
 
 bool detail::isTerminal(int FD) {
@@ -93,7 +134,7 @@ void detail::flushStandardOutput() { std::fflush(stdout); }
 static std::error_code writeInPlace(const std::string &Path,
                                     std::string_view Contents) {
   int FD;
-  if (std::error_code EC = openForWriting(Path, FD))
+  if (std::error_code EC = openForWriting(Path, _O_TRUNC, FD))
     return EC;
   std::error_code Written = writeToDescriptor(FD, Contents);
   std::error_code Closed = closeDescriptor(FD);

@@ -3,6 +3,7 @@
 #include "Host/Process.h"
 #include "Host/Windows/Win32.h"
 
+#include <algorithm>
 #include <process.h>
 #include <psapi.h>
 
@@ -27,7 +28,18 @@ bool detail::isProcessAlive(uint64_t Id) {
                  : GetLastError() == ERROR_ACCESS_DENIED;
 }
 
-ProcessUsage detail::currentProcessUsage() {
+bool detail::isPrivileged() { return false; }
+
+bool detail::isOnlyThread() {
+  std::vector<NativeThread> Threads;
+  return !listThreads(Threads) &&
+         std::count_if(Threads.begin(), Threads.end(),
+                       [](const NativeThread &T) { return T.Alive; }) == 1;
+}
+
+void UsageReader::prepare() {}
+
+ProcessUsage UsageReader::read() const {
   ProcessUsage Usage;
   FILETIME Start, End, System, User;
   if (GetProcessTimes(GetCurrentProcess(), &Start, &End, &System, &User))

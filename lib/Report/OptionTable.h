@@ -1,0 +1,144 @@
+//===- OptionTable.h - Options as text, without LLVM ------------*- C++ -*-===//
+//
+// An option is one entry of an OptionTable. Parsing, llvm::cl's options, the
+// help texts, the manual page and the shells' completions all follow from that.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_LIB_REPORT_OPTIONTABLE_H
+#define PHASETIME_LIB_REPORT_OPTIONTABLE_H
+
+#include "phasetime/Report/ReportOptions.h"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#ifndef PHASETIME_WITHOUT_LLVM
+namespace llvm {
+class Error;
+} // namespace llvm
+#endif
+
+namespace phasetime::detail {
+
+/// What is wrong with a value, and what is allowed; empty if nothing is wrong.
+struct [[nodiscard]] BadValue {
+  std::string Message;
+
+  explicit operator bool() const { return !Message.empty(); }
+#ifndef PHASETIME_WITHOUT_LLVM
+  /// Defined in Report/Options.h.
+  inline operator llvm::Error() const;
+#endif
+};
+
+BadValue invalidValue(std::string_view Value, std::string_view Allowed);
+
+struct Option {
+  /// Without dashes.
+  std::string Name;
+  /// A placeholder for help texts, or null for a switch, whose value is
+  /// optional and read by readSwitch().
+  const char *ValueName;
+  const char *Help;
+  /// Leaves its target alone if the value is bad.
+  std::function<BadValue(std::string_view Value)> Apply;
+};
+
+/// An Option that can be a constant, since it is not yet tied to one \p T.
+template <typename T> struct OptionFor {
+  const char *Name, *ValueName, *Help;
+  BadValue (*Apply)(T &Target, std::string_view Value);
+};
+
+/// Reads `-name=value`, `-name value` and `-switch`, with one dash or two.
+/// Every target must outlive the table.
+struct OptionTable {
+  /// How messages and help write an option.
+  enum class Style {
+    /// -name=<value>
+    LLVM,
+    /// --name=VALUE, or -n VALUE
+    GNU
+  };
+
+  explicit OptionTable(Style Written) : Written(Written) {}
+
+  /// Adds \p Constants, each with \p Prefix before its name, to set \p Target.
+  template <typename T, size_t N>
+  void addAll(const OptionFor<T> (&Constants)[N], T &Target,
+              const char *Prefix) {
+    for (const OptionFor<T> &O : Constants)
+      Options.push_back({std::string(Prefix) + O.Name, O.ValueName, O.Help,
+                         [&O, &Target](std::string_view Value) {
+                           return O.Apply(Target, Value);
+                         }});
+  }
+
+  /// Returns the name in "-name=value" or "--name"; empty if there is no dash.
+  static std::string_view nameIn(std::string_view Word);
+  /// Returns the option that \p Word names, or null.
+  const Option *find(std::string_view Word) const;
+
+  /// Applies \p Named with the value in \p Words[0], or else with the next of
+  /// the
+  /// \p Count words. Returns how many it used, and names the option in \p Bad.
+  size_t apply(const Option &Named, const char *const *Words, size_t Count,
+               BadValue &Bad) const;
+
+  std::string withDashes(std::string_view Name) const;
+  /// Returns the option with a placeholder for its value.
+  std::string usageOf(const Option &O) const;
+  /// Lists the options in 80 columns.
+  std::string help() const;
+
+  Style Written;
+  std::vector<Option> Options;
+};
+
+/// Adds format, sort, unit and the other options of a report, so that
+/// -time-phases-sort=count and --sort=count cannot drift apart.
+void addReportOptions(OptionTable &Table, ReportOptions &Target,
+                      const char *Prefix = "");
+
+// Each of these leaves its last argument alone if the value is bad.
+
+/// Precedes the list of choices in readChoice()'s message.
+inline constexpr std::string_view OneOf = "one of: ";
+
+/// Reads one of \p Choices as its position among them.
+BadValue readChoice(std::string_view Value,
+                    const std::vector<const char *> &Choices, size_t &Position);
+
+/// Reads one of \p Choices, which name the values of an enumeration in order.
+template <typename T>
+BadValue readEnum(std::string_view Value,
+                  const std::vector<const char *> &Choices, T &Result) {
+  size_t Position = size_t(Result);
+  BadValue Bad = readChoice(Value, Choices, Position);
+  Result = T(Position);
+  return Bad;
+}
+
+/// Reads "true", "1" or nothing; or "false" or "0".
+BadValue readSwitch(std::string_view Value, bool &Result);
+
+/// Reads a whole number from \p Least to \p Most.
+BadValue readCount(std::string_view Value, unsigned Least, unsigned Most,
+                   unsigned &Result);
+
+/// Reads a number with a unit, such as "1.5ms", as nanoseconds.
+BadValue readDuration(std::string_view Value, uint64_t &Ns);
+
+/// Reads "5%" or "5" as 5.0.
+BadValue readPercent(std::string_view Value, double &Result);
+
+/// Returns the ending for files of a format, without the dot.
+const char *fileExtension(Format Kind);
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_REPORT_OPTIONTABLE_H
