@@ -96,30 +96,6 @@ void detail::derivePhaseTotals(Profile &P) {
   }
 }
 
-static ReasonTotals &totalsOf(UnitTotals &Totals, const std::string &Reason) {
-  constexpr size_t MaxReasons = 64;
-  if (Totals.Reasons.size() >= MaxReasons && !Totals.Reasons.count(Reason))
-    return Totals.Reasons[OverflowName];
-  return Totals.Reasons[Reason];
-}
-
-void detail::countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
-  Totals.Latency.add(Unit.TotalNs);
-  Totals.Failed += Unit.Result == Outcome::Failed;
-  Totals.Abandoned += Unit.Result == Outcome::Abandoned;
-  addInto(Totals.InputSize, Unit.InputSize);
-  addInto(Totals.OutputSize, Unit.OutputSize);
-  addInto(Totals.CpuNs, Unit.CpuNs);
-  if (Unit.QueueWaitNs)
-    Totals.QueueWait.add(*Unit.QueueWaitNs);
-  if (Unit.Reason.empty())
-    return;
-  ReasonTotals &Same = totalsOf(Totals, Unit.Reason);
-  ++Same.Count;
-  if (Unit.Result != Outcome::Succeeded)
-    Same.WastedNs = saturatingAdd(Same.WastedNs, Unit.TotalNs);
-}
-
 void detail::keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share) {
   auto Place = std::partition_point(
       Slowest.begin(), Slowest.end(), [&](const UnitShare &S) {

@@ -90,9 +90,6 @@ void deriveInclusive(CallTree &Tree);
 /// lies in a "(deeper)" leaf counts for the total alone.
 void derivePhaseTotals(Profile &P);
 
-/// Adds \p Unit to the totals of its kind.
-void countUnit(UnitTotals &Totals, const UnitRecord &Unit);
-
 /// Returns false if keepIfSlowest() would surely drop a unit, so that the
 /// caller need not copy its names.
 inline bool mayBeSlowest(const std::vector<UnitShare> &Slowest, uint64_t Ns,

@@ -8,9 +8,11 @@ phasetime_add_library(Profile
   Profile.cpp
   Rankings.cpp
   RepeatTable.cpp
-  Sort.cpp)
+  Sort.cpp
+  SubjectSum.cpp
+  UnitSum.cpp)
 
-set(for_the_tool Filter.cpp TemplateName.cpp UnitSum.cpp UsualCost.cpp)
+set(for_the_tool Filter.cpp TemplateName.cpp UsualCost.cpp)
 target_sources(PhaseTimeProfile PRIVATE ${for_the_tool})
 set_source_files_properties(${for_the_tool}
   PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)

@@ -4,6 +4,7 @@
 #include "Profile/Fields.h"
 #include "Profile/Rankings.h"
 #include "Profile/Sort.h"
+#include "Profile/SubjectSum.h"
 
 #include <tuple>
 #include <utility>
@@ -140,8 +141,11 @@ void detail::canonicalize(Profile &P) {
                std::tie(A.TotalNs, B.Name, B.SourceFile);
       },
       Profile::MaxSlowest);
-  rankRepeats(P.RepeatedUnits, Profile::MaxSlowest);
-  rankSubjects(P.Subjects, Profile::MaxSubjects);
+  rankRepeats(P.RepeatedUnits);
+  SubjectSum Subjects(SubjectSum::Merging);
+  Subjects.add(P);
+  Subjects.writeTo(P);
+  rankNotes(P.Notes);
   rankMisuses(P.MisusedPhases);
 
   sortBy(P.Threads, [](const ThreadRecord &A, const ThreadRecord &B) {

@@ -2,7 +2,6 @@
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
-#include "Profile/Rankings.h"
 
 #include <tuple>
 
@@ -193,7 +192,6 @@ void Subtraction::subtractRankings() {
   eraseIf(Result.Subjects, [](const SubjectTotals &S) {
     return !std::max({S.Count, S.SelfNs, S.InclusiveNs}).value_or(0);
   });
-  rankSubjects(Result.Subjects, Profile::MaxSubjects);
 
   forEachMatch(
       Result.RepeatedUnits, Earlier.RepeatedUnits,
@@ -203,7 +201,6 @@ void Subtraction::subtractRankings() {
         subtract(New.TotalNs, Old.TotalNs);
       });
   eraseIf(Result.RepeatedUnits, [](const RepeatedUnit &U) { return !U.Count; });
-  rankRepeats(Result.RepeatedUnits, Profile::MaxSlowest);
 
   removeEach(Result.MisusedPhases, Earlier.MisusedPhases,
              [](const MisuseRecord &M) {
@@ -215,6 +212,7 @@ void Subtraction::run() {
   subtract(Result.TotalNs, Earlier.TotalNs);
   subtract(Result.ElapsedNs, Earlier.ElapsedNs);
   subtract(Result.OverheadNs, Earlier.OverheadNs);
+  subtract(Result.PreemptedNs, Earlier.PreemptedNs);
   subtract(Result.Samples, Earlier.Samples);
   subtract(Result.ProcessCpuNs, Earlier.ProcessCpuNs);
   subtract(Result.UnloggedUnits, Earlier.UnloggedUnits);
@@ -239,5 +237,6 @@ Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {
     G.Series.clear();
   Subtraction(Result, Earlier).run();
   eraseIdle(Result);
+  canonicalize(Result);
   return Result;
 }

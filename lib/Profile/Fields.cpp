@@ -2,6 +2,8 @@
 
 #include "Profile/Fields.h"
 
+#include <utility>
+
 using namespace phasetime;
 
 void detail::addInto(Figures &To, const Figures &From) {
@@ -13,6 +15,30 @@ void detail::addInto(Figures &To, const Figures &From) {
   }
 }
 
+/// Doubles the length of the slices.
+static void widen(UnitActivity &A) {
+  for (size_t I = 1; I < A.Ns.size(); ++I)
+    A.Ns[I / 2] = detail::saturatingAdd(A.Ns[I / 2], std::exchange(A.Ns[I], 0));
+  A.Ns.resize((A.Ns.size() + 1) / 2);
+  A.IntervalNs *= 2;
+}
+
+void detail::addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns) {
+  while (StartNs / UnitActivity::MaxSlices >= To.IntervalNs)
+    widen(To);
+  size_t Slice = StartNs / To.IntervalNs;
+  if (Slice >= To.Ns.size())
+    To.Ns.resize(Slice + 1);
+  To.Ns[Slice] = saturatingAdd(To.Ns[Slice], Ns);
+}
+
+void detail::addInto(UnitActivity &To, const UnitActivity &From) {
+  while (To.IntervalNs < From.IntervalNs)
+    widen(To);
+  for (size_t I = 0; I != From.Ns.size(); ++I)
+    addInto(To, I * From.IntervalNs, From.Ns[I]);
+}
+
 void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   To.Latency.add(From.Latency);
   To.Failed = saturatingAdd(To.Failed, From.Failed);
@@ -21,6 +47,7 @@ void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   addInto(To.OutputSize, From.OutputSize);
   addInto(To.CpuNs, From.CpuNs);
   To.QueueWait.add(From.QueueWait);
+  addInto(To.ByStart, From.ByStart);
   for (const auto &[Reason, Part] : From.Reasons)
     addInto(To.Reasons[Reason], Part);
 }

@@ -107,6 +107,19 @@ inline constexpr const char *HeaderKind = "header";
 inline constexpr const char *TemplateKind = "template";
 inline constexpr const char *InstantiationKind = "instantiation";
 inline constexpr const char *FunctionKind = "function";
+/// A count of deoptimisations, with no times. Its name is "METHOD: REASON".
+inline constexpr const char *DeoptKind = "deopt";
+
+/// The values in Provenance::TimeKinds.
+inline constexpr const char *WallTimeKind = "wall";
+inline constexpr const char *CpuTimeKind = "cpu";
+inline constexpr const char *ThreadTimeKind = "thread";
+
+/// Labels of notes: for a process or a library that ran but was not timed, for
+/// work that was timed but not told apart, and for an input that was cut off.
+inline constexpr const char *UntimedLabel = "Untimed";
+inline constexpr const char *UnseenLabel = "Unseen";
+inline constexpr const char *TruncatedLabel = "Truncated";
 
 /// The name of the phase, kind or thread that takes what is past a cap.
 inline constexpr const char *OverflowName = "(overflow)";
@@ -141,6 +154,10 @@ inline void addInto(ReasonTotals &To, const ReasonTotals &From) {
   To.Count = saturatingAdd(To.Count, From.Count);
   To.WastedNs = saturatingAdd(To.WastedNs, From.WastedNs);
 }
+
+/// Adds \p Ns of work that began at \p StartNs.
+void addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns);
+void addInto(UnitActivity &To, const UnitActivity &From);
 
 /// Adds all the units of \p From to \p To.
 void addInto(UnitTotals &To, const UnitTotals &From);

@@ -83,7 +83,9 @@ static void filterUnits(Profile &P, const PhaseMap &Map) {
 static void forgetWhole(Profile &P) {
   P.OverheadNs.reset();
   P.ProcessCpuNs.reset();
+  P.PreemptedNs.reset();
   P.Subjects.clear();
+  P.SubjectCuts.clear();
   P.SlowForSize.clear();
   P.NumInputs = 0;
   P.SlowestInputs.clear();
@@ -169,21 +171,23 @@ void detail::keepUnits(Profile &P,
   for (const auto &Entry : P.UnitKinds)
     NumFinished = saturatingAdd(NumFinished, Entry.second.Latency.Count);
 
+  PhaseTable Phases;
   UnitSum Sum;
   for (UnitRecord &U : P.Units) {
     if (!Keep(U))
       continue;
     for (PhaseDuration &Part : U.Phases)
       Part.Phase =
-          Sum.intern(P.Phases[Part.Phase].Name, P.Phases[Part.Phase].Group);
-    Sum.add(std::move(U));
+          Phases.intern(P.Phases[Part.Phase].Name, P.Phases[Part.Phase].Group);
+    Sum.add(U);
   }
-  Profile Kept = std::move(Sum).finish();
+  Profile Kept = Sum.toProfile(std::move(Phases));
   Kept.Origin = std::move(P.Origin);
   Kept.Origin.Metrics.clear();
   Kept.Origin.MemorySources.clear();
   Kept.Origin.Partial |= NumFinished > P.Units.size();
   Kept.Process = std::move(P.Process);
+  Kept.Notes = std::move(P.Notes);
   Kept.Runs = std::move(P.Runs);
   Kept.SourceFile = std::move(P.SourceFile);
   P = std::move(Kept);
@@ -204,6 +208,7 @@ void detail::keepSubjects(
     Profile &P, const std::function<bool(const std::string &)> &Keep) {
   std::vector<SubjectTotals> Subjects = std::move(P.Subjects);
   eraseIf(Subjects, [&](const SubjectTotals &S) { return !isKept(S, Keep); });
+  std::vector<SubjectCut> Cuts = std::move(P.SubjectCuts);
   // The subjects are whole, even where the units are not.
   bool WasPartial = P.Origin.Partial;
   keepUnits(P, [&](const UnitRecord &U) { return Keep(U.Name); });
@@ -212,4 +217,5 @@ void detail::keepSubjects(
     P.TotalNs =
         std::max({P.TotalNs, S.InclusiveNs.value_or(0), S.SelfNs.value_or(0)});
   P.Subjects = std::move(Subjects);
+  P.SubjectCuts = std::move(Cuts);
 }

@@ -12,14 +12,15 @@ using namespace phasetime;
 using namespace phasetime::detail;
 
 static void unite(Provenance &To, const Provenance &From) {
-  for (auto Set :
-       {&Provenance::Sources, &Provenance::Clocks, &Provenance::Modes,
-        &Provenance::MemorySources, &Provenance::CpuModels})
+  for (auto Set : {&Provenance::Sources, &Provenance::Clocks,
+                   &Provenance::Modes, &Provenance::MemorySources,
+                   &Provenance::CpuModels, &Provenance::TimeKinds})
     (To.*Set).insert((From.*Set).begin(), (From.*Set).end());
   To.Metrics.insert(From.Metrics.begin(), From.Metrics.end());
   if (From.MinMHz)
     To.MinMHz = std::min(To.MinMHz.value_or(*From.MinMHz), *From.MinMHz);
   To.MaxMHz = std::max(To.MaxMHz, From.MaxMHz);
+  To.ResolutionNs = std::max(To.ResolutionNs, From.ResolutionNs);
   for (const MarkField &F : MarkFields)
     To.*F.Member |= From.*F.Member;
 }
@@ -144,27 +145,6 @@ void Merger::addCountersAndGauges(const Profile &P) {
   }
 }
 
-void Merger::addRankings(const Profile &P) {
-  for (const SubjectTotals &From : P.Subjects) {
-    SubjectTotals &To = Sum.Subjects.emplace_back(From);
-    if (To.Kind == FunctionKind)
-      nameFile(To.File, P);
-  }
-  Sum.RepeatedUnits.insert(Sum.RepeatedUnits.end(), P.RepeatedUnits.begin(),
-                           P.RepeatedUnits.end());
-  Sum.RepeatsAreLowerBounds |= P.RepeatsAreLowerBounds;
-
-  // Many more are kept than will be listed, since a subject that is cheap in
-  // each file can lead in the sum.
-  constexpr size_t Limit = 16 * Profile::MaxSubjects;
-  auto Size = [&] { return Sum.Subjects.size() + Sum.RepeatedUnits.size(); };
-  if (Size() < 2 * RankedSize + Profile::MaxSubjects)
-    return;
-  rankSubjects(Sum.Subjects, Limit);
-  rankRepeats(Sum.RepeatedUnits, Limit);
-  RankedSize = Size();
-}
-
 void Merger::addInputs(const Profile &P) {
   Sum.NumInputs = saturatingAdd(Sum.NumInputs, P.NumInputs);
   for (const InputRecord &Input : P.SlowestInputs)
@@ -185,6 +165,10 @@ void Merger::add(const Profile &P) {
   Sum.TotalNs = saturatingAdd(Sum.TotalNs, P.TotalNs);
   addInto(Sum.ElapsedNs, P.ElapsedNs);
   addInto(Sum.OverheadNs, P.OverheadNs);
+  addInto(Sum.PreemptedNs, P.PreemptedNs);
+  Sum.LongestElapsedNs =
+      std::max(Sum.LongestElapsedNs,
+               P.LongestElapsedNs ? P.LongestElapsedNs : P.ElapsedNs);
   addInto(Sum.Samples, P.Samples);
   addInto(Sum.ProcessCpuNs, P.ProcessCpuNs);
   Sum.PeakMemoryBytes = std::max(Sum.PeakMemoryBytes, P.PeakMemoryBytes);
@@ -207,7 +191,10 @@ void Merger::add(const Profile &P) {
   }
   addUnits(P, PhaseMap);
   addCountersAndGauges(P);
-  addRankings(P);
+  Subjects.add(P, P.SourceFile);
+  Repeats.add(P);
+  Sum.Notes.insert(Sum.Notes.end(), P.Notes.begin(), P.Notes.end());
+  rankNotes(Sum.Notes);
   addInputs(P);
 }
 
@@ -232,6 +219,8 @@ Profile Merger::finish() && {
   }
   for (auto &Entry : Counters)
     Sum.Counters.push_back(std::move(Entry.second));
+  Subjects.writeTo(Sum);
+  Repeats.writeTo(Sum, Profile::MaxMerged);
   canonicalize(Sum);
   return std::move(Sum);
 }

@@ -4,6 +4,8 @@
 #define PHASETIME_LIB_PROFILE_MERGER_H
 
 #include "Profile/Builder.h"
+#include "Profile/RepeatTable.h"
+#include "Profile/SubjectSum.h"
 
 namespace phasetime::detail {
 
@@ -26,7 +28,6 @@ private:
   std::vector<PhaseIndex> addPhases(const Profile &P);
   void addUnits(const Profile &P, const std::vector<PhaseIndex> &PhaseMap);
   void addCountersAndGauges(const Profile &P);
-  void addRankings(const Profile &P);
   void addInputs(const Profile &P);
   /// Makes the slices of the sum at least \p IntervalNs long.
   void widenSeries(uint64_t IntervalNs);
@@ -38,8 +39,9 @@ private:
   /// By group and name.
   std::map<std::pair<std::string, std::string>, CounterValue> Counters;
   std::map<std::pair<std::string, std::string>, GaugeValue> Gauges;
-  /// The length of the sum's subjects and repeats when they were last ranked.
-  size_t RankedSize = 0;
+  SubjectSum Subjects{SubjectSum::Merging};
+  RepeatTable Repeats{SubjectSum::Merging.Followed,
+                      SubjectSum::Merging.NameBytes};
 };
 
 } // namespace phasetime::detail

@@ -7,13 +7,11 @@
 
 namespace phasetime::detail {
 
-/// Sums the subjects of one kind and name, and puts them in the order of
-/// Profile::Subjects. Those of a kind past \p Limit go into its "(others)".
-void rankSubjects(std::vector<SubjectTotals> &Subjects, size_t Limit);
+/// Puts \p Repeats in the order of Profile::RepeatedUnits.
+void rankRepeats(std::vector<RepeatedUnit> &Repeats);
 
-/// Sums the entries of one name, puts them in the order of
-/// Profile::RepeatedUnits, and keeps at most \p Limit.
-void rankRepeats(std::vector<RepeatedUnit> &Repeats, size_t Limit);
+/// Sorts \p Notes, sums those that are equal, and cuts them to their limit.
+void rankNotes(std::vector<ProfileNote> &Notes);
 
 /// Sorts \p List, drops its duplicates, and cuts it to its limit.
 void rankMisuses(std::vector<MisuseRecord> &List);

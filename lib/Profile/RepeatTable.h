@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_PROFILE_REPEATTABLE_H
 #define PHASETIME_LIB_PROFILE_REPEATTABLE_H
 
-#include "phasetime/Profile/Profile.h"
+#include "Profile/BoundedSum.h"
 
 namespace phasetime::detail {
 
@@ -12,45 +12,44 @@ inline bool wasAttempted(Outcome Result, uint64_t Ns) {
   return Ns || Result != Outcome::Abandoned;
 }
 
-/// Finds the names that most units had, in bounded memory. It is exact until
-/// it is full; then it forgets the rarest names. Adding a unit allocates only
-/// when the table grows, and if that throws, the table is unchanged.
+/// Finds the names that most units had, in bounded memory.
 class RepeatTable {
 public:
-  static constexpr size_t MaxNames = 1 << 15;
-  static constexpr size_t MaxNameBytes = 2 << 20;
+  static constexpr uint32_t MaxNames = 1 << 15;
+  static constexpr uint32_t MaxNameBytes = 2 << 20;
+
+  RepeatTable() : RepeatTable(MaxNames, MaxNameBytes) {}
+  RepeatTable(uint32_t MaxRows, uint32_t MaxBytes) : Names(MaxRows, MaxBytes) {}
 
   void add(std::string_view Name, std::string_view Kind, uint64_t Ns);
   void add(const RepeatTable &Other);
+  void add(const Profile &P);
 
-  /// Sets Profile::RepeatedUnits and its mark.
-  void writeTo(Profile &P) const;
+  /// Sets Profile::RepeatedUnits, with at most \p Limit names, and its marks.
+  void writeTo(Profile &P, size_t Limit = Profile::MaxSlowest) const;
 
 private:
-  struct Entry {
-    uint64_t Count;
-    uint64_t TotalNs;
-    /// Where the name lies in Names.
-    uint32_t Offset, Size;
-    uint32_t Hash;
+  struct Sums {
+    uint64_t weight() const { return Count; }
+    void absorb(const Sums &More);
+
+    uint64_t Count = 0;
+    uint64_t TotalNs = 0;
     /// A bit for each element of Kinds.
-    uint32_t KindBits;
+    uint64_t KindBits = 0;
   };
 
-  std::string_view nameOf(const Entry &E) const {
-    return {Names.data() + E.Offset, E.Size};
-  }
-  uint32_t bitOf(std::string_view Kind);
-  Entry &entryOf(std::string_view Name);
-  void forgetRarest();
-  void fillSlots();
+  uint64_t bitOf(std::string_view Kind);
+  /// Adds a row of a list whose bound is not yet part of ListBounds.
+  void addListed(std::string_view Name, const Sums &More, uint64_t MaxMissing,
+                 uint64_t Bound);
 
-  std::vector<Entry> Entries;
-  std::string Names;
-  /// An open-addressed index: 0, or one more than a position in Entries.
-  std::vector<uint16_t> Slots;
+  BoundedSum<Sums> Names;
   std::vector<std::string> Kinds;
-  bool HasForgotten = false;
+  /// The running total of the bounds of the lists that were added.
+  uint64_t ListBounds = 0;
+  /// Whether any of those lists came from a table that had been cut.
+  bool HadFullTable = false;
 };
 
 } // namespace phasetime::detail

@@ -3,14 +3,32 @@
 #include "Profile/Sort.h"
 
 #include <algorithm>
-#include <numeric>
 
-std::vector<uint32_t> phasetime::detail::sortedOrder(
-    size_t Size, const std::function<bool(uint32_t, uint32_t)> &Less) {
-  std::vector<uint32_t> Order(Size);
-  std::iota(Order.begin(), Order.end(), 0);
-  std::sort(Order.begin(), Order.end(), [&](uint32_t A, uint32_t B) {
-    return A < B ? !Less(B, A) : Less(A, B);
-  });
+using namespace phasetime;
+
+std::vector<uint32_t>
+detail::sortedOrder(const std::vector<uint64_t> &Keys,
+                    const std::function<bool(uint32_t, uint32_t)> &Less) {
+  std::vector<uint32_t> Order(Keys.size());
+  for (uint32_t I = 0; I != Order.size(); ++I)
+    Order[I] = I;
+  std::sort(Order.begin(), Order.end(),
+            [Key = Keys.data(), &Less](uint32_t A, uint32_t B) {
+              if (Key[A] != Key[B])
+                return Key[A] < Key[B];
+              return A < B ? !Less(B, A) : Less(A, B);
+            });
   return Order;
+}
+
+std::vector<uint32_t>
+detail::sortedOrder(size_t Size,
+                    const std::function<bool(uint32_t, uint32_t)> &Less) {
+  return sortedOrder(std::vector<uint64_t>(Size), Less);
+}
+
+uint64_t detail::lowerMedian(std::vector<uint64_t> Values) {
+  auto Middle = Values.begin() + ptrdiff_t((Values.size() - 1) / 2);
+  std::nth_element(Values.begin(), Middle, Values.end());
+  return *Middle;
 }

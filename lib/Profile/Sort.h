@@ -19,6 +19,15 @@ namespace phasetime::detail {
 std::vector<uint32_t>
 sortedOrder(size_t Size, const std::function<bool(uint32_t, uint32_t)> &Less);
 
+/// Returns the positions in \p Keys, least key first. \p Less orders those with
+/// equal keys. This is much quicker where few keys are equal.
+std::vector<uint32_t>
+sortedOrder(const std::vector<uint64_t> &Keys,
+            const std::function<bool(uint32_t, uint32_t)> &Less);
+
+/// \p Values must not be empty.
+uint64_t lowerMedian(std::vector<uint64_t> Values);
+
 /// Sorts \p List stably, and keeps at most \p Limit elements.
 template <typename T, typename Fn>
 void sortBy(std::vector<T> &List, Fn Less, size_t Limit = SIZE_MAX) {

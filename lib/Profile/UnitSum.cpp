@@ -1,38 +1,118 @@
-//===- UnitSum.cpp - A profile made of units alone ------------------------===//
+//===- UnitSum.cpp - Finished units, in bounded memory --------------------===//
 
 #include "Profile/UnitSum.h"
-#include "Profile/Fields.h"
-#include "Profile/Sort.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
-void UnitSum::add(UnitRecord Unit) {
-  Sum.TotalNs = saturatingAdd(Sum.TotalNs, Unit.TotalNs);
-  countUnit(Sum.UnitKinds[Unit.Kind], Unit);
+/// Returns the entry called \p Name or, past \p Limit entries, the overflow's.
+template <typename Map>
+static auto &entryOrOverflow(Map &In, const std::string &Name, size_t Limit) {
+  if (auto It = In.find(Name); It != In.end())
+    return It->second;
+  return In[In.size() < Limit ? Name : OverflowName];
+}
+
+UnitTotals &UnitSum::kindCalled(const std::string &Kind) {
+  return entryOrOverflow(Kinds, Kind, MaxKinds);
+}
+
+UnitSum::InPhase &UnitSum::phase(PhaseIndex Number) {
+  if (Number >= Phases.size())
+    Phases.resize(size_t(Number) + 1);
+  return Phases[Number];
+}
+
+void UnitSum::keepIfSlow(const UnitRecord &Unit) {
+  if (Slowest.size() < Profile::MaxSlowest) {
+    Slowest.push_back(Unit);
+  } else if (isSlower(Unit, Slowest.front())) {
+    UnitRecord Copy = Unit;
+    std::pop_heap(Slowest.begin(), Slowest.end(), isSlower);
+    Slowest.back() = std::move(Copy);
+  } else {
+    return;
+  }
+  std::push_heap(Slowest.begin(), Slowest.end(), isSlower);
+}
+
+static void countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
+  Totals.Latency.add(Unit.TotalNs);
+  Totals.Failed += Unit.Result == Outcome::Failed;
+  Totals.Abandoned += Unit.Result == Outcome::Abandoned;
+  addInto(Totals.InputSize, Unit.InputSize);
+  addInto(Totals.OutputSize, Unit.OutputSize);
+  addInto(Totals.CpuNs, Unit.CpuNs);
+  if (Unit.QueueWaitNs)
+    Totals.QueueWait.add(*Unit.QueueWaitNs);
+  if (Unit.StartNs)
+    addInto(Totals.ByStart, *Unit.StartNs, Unit.TotalNs);
+  if (!Unit.Reason.empty())
+    addInto(entryOrOverflow(Totals.Reasons, Unit.Reason, UnitSum::MaxReasons),
+            {1, Unit.Result == Outcome::Succeeded ? 0 : Unit.TotalNs});
+}
+
+void UnitSum::add(const UnitRecord &Unit) {
+  countUnit(kindCalled(Unit.Kind), Unit);
   if (wasAttempted(Unit.Result, Unit.TotalNs))
     Repeats.add(Unit.Name, Unit.Kind, Unit.TotalNs);
   for (const PhaseDuration &Part : Unit.Phases) {
-    PhaseTotals &Phase = Phases[Part.Phase];
+    InPhase &Phase = phase(Part.Phase);
     addInto(Phase.SelfNs, Part.Ns);
-    if (mayBeSlowest(Phase.SlowestUnits, Part.Ns, Unit.Name))
-      keepIfSlowest(Phase.SlowestUnits,
+    if (mayBeSlowest(Phase.Slowest, Part.Ns, Unit.Name))
+      keepIfSlowest(Phase.Slowest,
                     {Unit.Name, Unit.Kind, Unit.File, Part.Ns, Unit.Result});
   }
-
-  if (Unit.TotalNs < LeastListedNs)
-    return;
-  Sum.Units.push_back(std::move(Unit));
-  if (Sum.Units.size() < 4 * Profile::MaxSlowest)
-    return;
-  sortBy(Sum.Units, isSlower, Profile::MaxSlowest);
-  LeastListedNs = Sum.Units.back().TotalNs;
+  if (Slowest.size() < Profile::MaxSlowest ||
+      Unit.TotalNs >= Slowest.front().TotalNs)
+    keepIfSlow(Unit);
 }
 
-Profile UnitSum::finish() && {
-  Sum.Phases = std::move(Phases).take();
-  Repeats.writeTo(Sum);
-  eraseIdle(Sum);
-  canonicalize(Sum);
-  return std::move(Sum);
+void UnitSum::addTotals(const std::string &Kind, const UnitTotals &More) {
+  addInto(kindCalled(Kind), More);
+}
+
+void UnitSum::add(const UnitSum &Other) {
+  for (const auto &[Kind, Totals] : Other.Kinds)
+    addTotals(Kind, Totals);
+  Repeats.add(Other.Repeats);
+  for (PhaseIndex I = 0; I != Other.Phases.size(); ++I) {
+    addInto(phase(I).SelfNs, Other.Phases[I].SelfNs);
+    for (const UnitShare &Share : Other.Phases[I].Slowest)
+      keepIfSlowest(phase(I).Slowest, Share);
+  }
+  for (const UnitRecord &Unit : Other.Slowest)
+    keepIfSlow(Unit);
+}
+
+void UnitSum::writeTo(
+    Profile &P, const std::function<PhaseIndex(PhaseIndex)> &IndexOf) const {
+  P.UnitKinds = Kinds;
+  Repeats.writeTo(P);
+  for (PhaseIndex I = 0; I != Phases.size(); ++I) {
+    if (Phases[I].Slowest.empty())
+      continue;
+    PhaseIndex Index = IndexOf(I);
+    for (const UnitShare &Share : Phases[I].Slowest)
+      P.Phases[Index].SlowestUnits.push_back(Share);
+  }
+  P.Units = Slowest;
+  for (UnitRecord &Unit : P.Units)
+    for (PhaseDuration &Part : Unit.Phases)
+      Part.Phase = IndexOf(Part.Phase);
+}
+
+Profile UnitSum::toProfile(PhaseTable Names,
+                           std::vector<UnitRecord> SlowForSize) const {
+  Profile P;
+  P.Phases = std::move(Names).take();
+  P.SlowForSize = std::move(SlowForSize);
+  writeTo(P, [](PhaseIndex Same) { return Same; });
+  for (PhaseIndex I = 0; I != Phases.size(); ++I)
+    P.Phases[I].SelfNs = Phases[I].SelfNs;
+  for (const auto &Entry : Kinds)
+    P.TotalNs = saturatingAdd(P.TotalNs, Entry.second.Latency.SumNs);
+  eraseIdle(P);
+  canonicalize(P);
+  return P;
 }

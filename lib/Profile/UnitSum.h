@@ -1,4 +1,4 @@
-//===- UnitSum.h - A profile made of units alone ----------------*- C++ -*-===//
+//===- UnitSum.h - Finished units, in bounded memory ------------*- C++ -*-===//
 
 #ifndef PHASETIME_LIB_PROFILE_UNITSUM_H
 #define PHASETIME_LIB_PROFILE_UNITSUM_H
@@ -8,28 +8,54 @@
 
 namespace phasetime::detail {
 
-/// Sums finished units, in bounded memory. Each phase gets the self time that
-/// it had in them, and no other figure.
+/// Sums a stream of finished units into all that a profile says of units.
+///
+/// Units name their phases by any small numbers that the caller likes, such as
+/// those of a PhaseTable. A usual unit is not copied and allocates nothing, so
+/// the caller can fill one UnitRecord again and again. If an allocation throws,
+/// the sum is still valid, but may hold only part of that unit.
 class UnitSum {
 public:
-  /// Returns the index by which units name a phase.
-  PhaseIndex intern(std::string_view Name, std::string_view Group) {
-    return Phases.intern(Name, Group);
-  }
-  void add(UnitRecord Unit);
-  /// Lists a unit, which was added too, in Profile::SlowForSize.
-  void addSlowForSize(UnitRecord Unit) {
-    Sum.SlowForSize.push_back(std::move(Unit));
-  }
+  /// Further kinds, and further reasons of one kind, are summed as one.
+  static constexpr size_t MaxKinds = 256;
+  static constexpr size_t MaxReasons = 64;
 
-  Profile finish() &&;
+  void add(const UnitRecord &Unit);
+  /// Adds all the units of \p Other, which numbers its phases alike.
+  void add(const UnitSum &Other);
+
+  /// These add the parts of what add() does, for a caller that counts by
+  /// itself: totals of one kind, a candidate for the slowest units, and
+  /// repeats.
+  void addTotals(const std::string &Kind, const UnitTotals &More);
+  void keepIfSlow(const UnitRecord &Unit);
+  RepeatTable &repeats() { return Repeats; }
+
+  /// Sets the units, unit kinds and repeats of \p P, and the slowest units of
+  /// its phases. \p IndexOf turns the number of a phase into a position in
+  /// P.Phases, to which it may append. \p P must then be canonicalized.
+  void writeTo(Profile &P,
+               const std::function<PhaseIndex(PhaseIndex)> &IndexOf) const;
+
+  /// Returns a canonical profile of these units alone. Each phase has the self
+  /// time that it had in them, and no other figure.
+  Profile toProfile(PhaseTable Names,
+                    std::vector<UnitRecord> SlowForSize = {}) const;
 
 private:
-  Profile Sum;
-  PhaseTable Phases;
+  struct InPhase {
+    Figure SelfNs;
+    std::vector<UnitShare> Slowest;
+  };
+
+  UnitTotals &kindCalled(const std::string &Kind);
+  InPhase &phase(PhaseIndex Number);
+
+  std::map<std::string, UnitTotals> Kinds;
+  /// A heap with the fastest first.
+  std::vector<UnitRecord> Slowest;
+  std::vector<InPhase> Phases;
   RepeatTable Repeats;
-  /// No unit faster than this can be among the slowest.
-  uint64_t LeastListedNs = 0;
 };
 
 } // namespace phasetime::detail

@@ -22,14 +22,14 @@ static std::string subjectsOf(const Profile &P) {
 
 TEST(Subjects, ThoseBeyondTheLimitShareOneRow) {
   Profile P;
-  for (uint64_t Ns = 1; Ns <= Profile::MaxSubjects + 3; ++Ns)
+  for (uint64_t Ns = 1; Ns <= Profile::MaxMerged + 3; ++Ns)
     P.Subjects.push_back(header("h" + std::to_string(Ns), Ns));
   P.Subjects.push_back({"function", "f", "", 1, 1, 1});
   canonicalize(P);
 
-  ASSERT_EQ(P.Subjects.size(), Profile::MaxSubjects + 2);
+  ASSERT_EQ(P.Subjects.size(), Profile::MaxMerged + 2);
   EXPECT_EQ(P.Subjects[0].Name, "f");
-  EXPECT_EQ(P.Subjects[1].Name, "h1003");
+  EXPECT_EQ(P.Subjects[1].Name, "h20003");
   const SubjectTotals &Rest = P.Subjects.back();
   EXPECT_EQ(Rest.Name, "(others)");
   EXPECT_EQ(Rest.Count, 3U);
@@ -44,8 +44,8 @@ TEST(Subjects, MergeInAnyOrderAndKeepTheirFiles) {
   B.SourceFile = "b.c";
   B.Subjects = {{"function", "f", "", 1, 2, 2}, header("y.h", 7)};
   C.Subjects = {header("x.h", 4)};
-  EXPECT_EQ(subjectsOf(merge(merge(A, B), C)), "f@a.c=3 x.h@=9 y.h@=7 ");
-  EXPECT_EQ(subjectsOf(merge(A, merge(C, B))), "f@a.c=3 x.h@=9 y.h@=7 ");
+  EXPECT_EQ(subjectsOf(merge(merge(A, B), C)), "f@=3 x.h@=9 y.h@=7 ");
+  EXPECT_EQ(subjectsOf(merge(A, merge(C, B))), "f@=3 x.h@=9 y.h@=7 ");
   EXPECT_EQ(subjectsOf(difference(merge(B, C), B)), "x.h@=4 ");
 }
 

@@ -143,6 +143,16 @@ struct ReasonTotals {
   uint64_t WastedNs = 0;
 };
 
+/// When work was done: the time of the units that began in each slice of the
+/// recording. A merge lays runs over each other from their starts.
+struct UnitActivity {
+  static constexpr size_t MaxSlices = 128;
+  /// The length of a slice: a power of two, which doubles as the run goes on.
+  uint64_t IntervalNs = 1 << 20;
+  /// It ends with the last slice in which a unit began.
+  std::vector<uint64_t> Ns;
+};
+
 /// All the finished units of one kind.
 struct UnitTotals {
   /// Has one value a unit, whatever its outcome.
@@ -155,6 +165,8 @@ struct UnitTotals {
   /// Has one value for each unit that has a UnitRecord::QueueWaitNs.
   Histogram QueueWait;
   std::map<std::string, ReasonTotals, std::less<>> Reasons;
+  /// Covers the units that have a UnitRecord::StartNs.
+  UnitActivity ByStart;
 };
 
 /// The finished units that share a name, such as a method compiled many times.
@@ -163,6 +175,9 @@ struct RepeatedUnit {
   std::set<std::string> Kinds;
   uint64_t Count = 0;
   uint64_t TotalNs = 0;
+  /// Unless this is 0, the figures are lower bounds: a cut may have left out up
+  /// to this many units.
+  uint64_t MaxMissing = 0;
 };
 
 /// Something that time was spent on, such as a header or a function.
@@ -172,12 +187,38 @@ struct SubjectTotals {
   /// As the host gave it. "(others)" sums those of a kind that are not listed,
   /// and has no inclusive time, since they may overlap.
   std::string Name;
-  /// The source file that it came from; of several, the first by name.
+  /// The source file that it came from; empty if there were several.
   std::string File;
   Figure Count;
   /// The time spent on it, without and with that of the subjects inside it.
   Figure SelfNs;
   Figure InclusiveNs;
+  /// Whether it is local to File, as a static function is. It is then another
+  /// subject than those of its name in other files.
+  bool IsLocal = false;
+  /// Unless this is 0, the figures are lower bounds: a cut may have lowered
+  /// each by up to this much.
+  uint64_t MaxMissing = 0;
+};
+
+/// Says that a profile does not list all its subjects of one kind.
+struct SubjectCut {
+  std::string Kind;
+  /// The source file whose compile had too many, if that is known. The cut hid
+  /// nothing that is local to another file.
+  std::string File;
+  /// The cut hid at most this much of any figure of one subject. Never 0.
+  uint64_t MaxMissing = 0;
+};
+
+/// Something that a reader must know, such as what was not timed, and why.
+struct ProfileNote {
+  /// One word, such as "Untimed", "Unseen" or "Truncated".
+  std::string Label;
+  /// A sentence, with its full stop.
+  std::string Text;
+  /// The number of merged profiles that had it.
+  uint64_t Count = 1;
 };
 
 /// One live thread or, where Count is above 1, several that share a name.
@@ -336,6 +377,11 @@ struct Provenance {
   bool CountsAreLowerBounds = false;
   /// The source's rows were nested, but no longer show how.
   bool NestingLost = false;
+  /// What the times are: "wall" for elapsed time, "cpu" for CPU time, or
+  /// "thread" for the summed time of threads. Empty if the source did not say.
+  std::set<std::string> TimeKinds;
+  /// The step of the source's times, if it is coarse. A merge has the greatest.
+  Figure ResolutionNs;
 };
 
 /// A file that went into a merged profile.
@@ -348,12 +394,17 @@ struct InputRecord {
 
 /// Where the time went, in one process or many.
 struct Profile {
-  /// The most entries that each list of units, and SlowestInputs, holds.
+  /// The most entries that Units, SlowForSize and SlowestInputs hold, and the
+  /// most repeated units that one recording lists.
   static constexpr size_t MaxSlowest = 100;
   /// The most entries that PhaseTotals::SlowestUnits holds.
   static constexpr size_t MaxSlowestInPhase = 5;
-  /// The most subjects of one kind that are listed, besides "(others)".
+  /// The most subjects of one kind that a recording lists, besides "(others)".
   static constexpr size_t MaxSubjects = 1000;
+  /// The most subjects of one kind, and repeated units, that any profile lists.
+  static constexpr size_t MaxMerged = 20000;
+  /// The most notes with one label.
+  static constexpr size_t MaxNotes = 100;
   /// The most slices in a series.
   static constexpr size_t MaxSlices = 256;
   /// The most entries that MisusedPhases holds.
@@ -421,6 +472,18 @@ struct Profile {
   /// The first few misuses, sorted.
   std::vector<MisuseRecord> MisusedPhases;
 
+  /// The time for which threads were preempted inside a scope. It is part of no
+  /// other figure but ElapsedNs.
+  Figure PreemptedNs;
+  /// In a merged profile, the greatest ElapsedNs of one process.
+  Figure LongestElapsedNs;
+  /// Sorted by kind, then file. A kind with no entry is listed in full.
+  std::vector<SubjectCut> SubjectCuts;
+  /// The most units that a name can have had if RepeatedUnits lacks it.
+  uint64_t MaxUnlistedRepeats = 0;
+  /// Sorted by label, then text.
+  std::vector<ProfileNote> Notes;
+
   /// Returns the phase with this name and group, or null.
   const PhaseTotals *find(std::string_view Name,
                           std::string_view Group = {}) const;
@@ -433,7 +496,7 @@ struct Profile {
 /// is summed over the profiles that have it; threads with one name become one
 /// record; a gauge takes its greatest values; series are laid over each other
 /// from their starts; the timeline and the process are left out. A subject or
-/// a repeated unit counts only for the profiles that list it.
+/// a repeated unit that either profile may have cut is marked as a lower bound.
 Profile merge(const Profile &A, const Profile &B);
 
 /// Returns what happened between two snapshots of one recording, which must not

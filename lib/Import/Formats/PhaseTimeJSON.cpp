@@ -66,6 +66,8 @@ static void readOrigin(JSONFields &J, Provenance &Origin) {
   J.read("max_mhz", Origin.MaxMHz);
   for (const MarkField &F : MarkFields)
     J.read(F.Key, Origin.*F.Member);
+  J.read("time_kinds", Origin.TimeKinds);
+  J.read("resolution_ns", Origin.ResolutionNs);
   std::set<std::string> Metrics;
   J.read("metrics", Metrics);
   // A later release may know more metrics.
@@ -83,6 +85,21 @@ static void readProcess(JSONFields &J, ProcessInfo &Process) {
   J.read("interval_ns", Process.IntervalNs);
   J.read("finished", Process.Finished);
   J.read("resets", Process.Resets);
+}
+
+/// Adds the slices of a series to \p Series.
+static void readSeries(JSONFields &J, StringRef Key,
+                       std::vector<uint64_t> &Series) {
+  size_t Slice = 0;
+  J.elements(Key, [&](JSONValue Element) {
+    uint64_t Value = 0;
+    if (Element.get(Value) || Slice == Profile::MaxSlices)
+      return J.fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
+                             " whole numbers");
+    Series.resize(std::max(Series.size(), Slice + 1));
+    Series[Slice] = saturatingAdd(Series[Slice], Value);
+    ++Slice;
+  });
 }
 
 static void readUnitKind(JSONFields &J, Profile &P) {
@@ -105,6 +122,15 @@ static void readUnitKind(JSONFields &J, Profile &P) {
     Entry.read("wasted_ns", Part.WastedNs);
     phasetime::detail::addInto(Totals.Reasons[Reason], Part);
   });
+  J.object("by_start", [&](JSONFields &A) {
+    uint64_t &IntervalNs = Totals.ByStart.IntervalNs;
+    A.require("interval_ns", IntervalNs);
+    readSeries(A, "ns", Totals.ByStart.Ns);
+    if (IntervalNs > UINT64_MAX / Profile::MaxSlices) {
+      A.fail("interval_ns", "is too long");
+      IntervalNs = 1;
+    }
+  });
   phasetime::detail::addInto(P.UnitKinds[Kind], Totals);
 }
 
@@ -113,21 +139,6 @@ static void readCounter(JSONFields &J, CounterValue &Counter) {
   J.read("group", Counter.Group);
   J.read("description", Counter.Description);
   J.require("value", Counter.Value);
-}
-
-/// Adds the slices of a series to \p Series.
-static void readSeries(JSONFields &J, StringRef Key,
-                       std::vector<uint64_t> &Series) {
-  size_t Slice = 0;
-  J.elements(Key, [&](JSONValue Element) {
-    uint64_t Value = 0;
-    if (Element.get(Value) || Slice == Profile::MaxSlices)
-      return J.fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
-                             " whole numbers");
-    Series.resize(std::max(Series.size(), Slice + 1));
-    Series[Slice] = saturatingAdd(Series[Slice], Value);
-    ++Slice;
-  });
 }
 
 static void readGauge(JSONFields &J, GaugeValue &Gauge) {
@@ -172,6 +183,7 @@ static void readRepeat(JSONFields &J, RepeatedUnit &Unit) {
   J.read("kinds", Unit.Kinds);
   J.require("count", Unit.Count);
   J.read("total_ns", Unit.TotalNs);
+  J.read("max_missing", Unit.MaxMissing);
 }
 
 static void readSubject(JSONFields &J, SubjectTotals &Subject) {
@@ -180,6 +192,8 @@ static void readSubject(JSONFields &J, SubjectTotals &Subject) {
   J.read("file", Subject.File);
   for (const auto &F : SubjectFields)
     J.read(F.Key, Subject.*F.Member);
+  J.read("local", Subject.IsLocal);
+  J.read("max_missing", Subject.MaxMissing);
 }
 
 static void readMisuse(JSONFields &Owner, Profile &P) {
@@ -340,6 +354,21 @@ Profile ProfileReader::read(JSONFields &J) {
     readRepeat(U, P.RepeatedUnits.emplace_back());
   });
   J.read("repeats_are_lower_bounds", P.RepeatsAreLowerBounds);
+  J.read("max_unlisted_repeats", P.MaxUnlistedRepeats);
+  J.objects("subject_cuts", [&](JSONFields &C) {
+    SubjectCut &Cut = P.SubjectCuts.emplace_back();
+    C.require("kind", Cut.Kind);
+    C.read("file", Cut.File);
+    C.require("max_missing", Cut.MaxMissing);
+  });
+  J.objects("notes", [&](JSONFields &N) {
+    ProfileNote &New = P.Notes.emplace_back();
+    N.require("label", New.Label);
+    N.require("text", New.Text);
+    N.read("count", New.Count);
+  });
+  J.read("longest_elapsed_ns", P.LongestElapsedNs);
+  J.read("preempted_ns", P.PreemptedNs);
   J.read("unlogged_units", P.UnloggedUnits);
 
   P.TotalNs = leastTotalNs(P.Phases);

@@ -46,7 +46,9 @@ private:
   Error findSlowForSize(Input &In);
 
   JSONParser Parser;
+  PhaseTable Phases;
   UnitSum Sum;
+  std::vector<UnitRecord> SlowForSize;
   std::map<std::string, std::vector<SizedLine>> SizedByKind;
   uint64_t NumDropped = 0;
   bool HasBegun = false;
@@ -81,7 +83,7 @@ Expected<std::optional<UnitRecord>> UnitLogReader::parse(const char *Begin,
       Part.require("name", Name);
       Part.read("group", Group);
       Part.require("ns", Ns);
-      Unit->Phases.push_back({Sum.intern(Name, Group), Ns});
+      Unit->Phases.push_back({Phases.intern(Name, Group), Ns});
     });
   }
   if (J.failed())
@@ -122,7 +124,7 @@ Expected<bool> UnitLogReader::read(StringRef Line, Input &In) {
     SizedByKind[Unit->Kind].push_back(
         {{*Unit->InputSize, Unit->TotalNs}, Line.begin(), IsKept});
   if (IsKept)
-    Sum.add(std::move(*Unit));
+    Sum.add(*Unit);
   return true;
 }
 
@@ -156,7 +158,7 @@ Error UnitLogReader::findSlowForSize(Input &In) {
       return Parsed.takeError();
     if (std::optional<UnitRecord> &Unit = *Parsed) {
       Unit->UsualNs = O.UsualNs;
-      Sum.addSlowForSize(std::move(*Unit));
+      SlowForSize.push_back(std::move(*Unit));
     }
   }
   return Error::success();
@@ -170,7 +172,7 @@ Error UnitLogReader::finish(Input &In) {
     return E;
   In.moveTo(End);
 
-  Profile P = std::move(Sum).finish();
+  Profile P = Sum.toProfile(std::move(Phases), std::move(SlowForSize));
   P.UnloggedUnits = NumDropped;
   P.Origin.Partial = NumDropped || EndsInALine;
   P.Origin.Sources.insert(source::UnitLog);

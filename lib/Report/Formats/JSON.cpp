@@ -130,6 +130,11 @@ static void writeUnitKind(JSONWriter &J, std::string_view Kind,
     J.key("count").number(Entry.second.Count);
     J.key("wasted_ns").number(Entry.second.WastedNs);
   });
+  if (!Totals.ByStart.Ns.empty())
+    J.key("by_start").object([&] {
+      J.key("interval_ns").number(Totals.ByStart.IntervalNs);
+      J.list("ns", Totals.ByStart.Ns);
+    });
 }
 
 static void writeUnits(JSONWriter &J, const Profile &P) {
@@ -147,7 +152,11 @@ static void writeUnits(JSONWriter &J, const Profile &P) {
     J.list("kinds", U.Kinds);
     J.key("count").number(U.Count);
     J.key("total_ns").number(U.TotalNs);
+    if (U.MaxMissing)
+      J.key("max_missing").number(U.MaxMissing);
   });
+  if (P.MaxUnlistedRepeats)
+    J.key("max_unlisted_repeats").number(P.MaxUnlistedRepeats);
   J.mark("repeats_are_lower_bounds", P.RepeatsAreLowerBounds);
   if (P.UnloggedUnits)
     J.key("unlogged_units").number(P.UnloggedUnits);
@@ -160,6 +169,14 @@ static void writeSubjects(JSONWriter &J, const Profile &P) {
     J.optional("file", S.File);
     for (const auto &F : SubjectFields)
       J.optional(F.Key, S.*F.Member);
+    J.mark("local", S.IsLocal);
+    if (S.MaxMissing)
+      J.key("max_missing").number(S.MaxMissing);
+  });
+  writeList(J, "subject_cuts", P.SubjectCuts, [&](const SubjectCut &Cut) {
+    J.key("kind").string(Cut.Kind);
+    J.optional("file", Cut.File);
+    J.key("max_missing").number(Cut.MaxMissing);
   });
 }
 
@@ -225,6 +242,8 @@ static void writeOrigin(JSONWriter &J, const Provenance &Origin) {
     J.optional("max_mhz", Origin.MaxMHz);
     for (const MarkField &F : MarkFields)
       J.mark(F.Key, Origin.*F.Member);
+    J.list("time_kinds", Origin.TimeKinds);
+    J.optional("resolution_ns", Origin.ResolutionNs);
   });
 }
 
@@ -247,6 +266,8 @@ static void writeProfile(JSONWriter &J, const Profile &P) {
   J.key("version").number(StoredVersion);
   J.key("total_ns").number(P.TotalNs);
   J.optional("elapsed_ns", P.ElapsedNs);
+  J.optional("longest_elapsed_ns", P.LongestElapsedNs);
+  J.optional("preempted_ns", P.PreemptedNs);
   J.optional("overhead_ns", P.OverheadNs);
   J.optional("samples", P.Samples);
   J.optional("process_cpu_ns", P.ProcessCpuNs);
@@ -265,6 +286,11 @@ static void writeProfile(JSONWriter &J, const Profile &P) {
   writeCountersAndGauges(J, P);
   writeMisuse(J, P);
   writeInputs(J, P);
+  writeList(J, "notes", P.Notes, [&](const ProfileNote &N) {
+    J.key("label").string(N.Label);
+    J.key("text").string(N.Text);
+    J.key("count").number(N.Count);
+  });
 }
 
 void detail::writeStoredProfile(JSONWriter &J, const Profile &P) {
