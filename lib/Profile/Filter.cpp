@@ -84,6 +84,8 @@ static void forgetWhole(Profile &P) {
   P.OverheadNs.reset();
   P.ProcessCpuNs.reset();
   P.PreemptedNs.reset();
+  P.TotalCpuNs.reset();
+  P.TotalMemoryBytes.reset();
   P.Subjects.clear();
   P.SubjectCuts.clear();
   P.SlowForSize.clear();

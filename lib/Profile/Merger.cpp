@@ -90,6 +90,7 @@ std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
     PhaseTotals &To = Phases[PhaseMap.back()];
     addInto(To, From);
     addInto(To.InclusiveMemoryBytes, From.InclusiveMemoryBytes);
+    addInto(To.InclusiveCpuNs, From.InclusiveCpuNs);
     if (From.Latency)
       (To.Latency ? *To.Latency : To.Latency.emplace()).add(*From.Latency);
     if (P.SeriesIntervalNs)
@@ -169,6 +170,8 @@ void Merger::add(const Profile &P) {
   Sum.LongestElapsedNs =
       std::max(Sum.LongestElapsedNs,
                P.LongestElapsedNs ? P.LongestElapsedNs : P.ElapsedNs);
+  addInto(Sum.TotalCpuNs, P.TotalCpuNs);
+  addInto(Sum.TotalMemoryBytes, P.TotalMemoryBytes);
   addInto(Sum.Samples, P.Samples);
   addInto(Sum.ProcessCpuNs, P.ProcessCpuNs);
   Sum.PeakMemoryBytes = std::max(Sum.PeakMemoryBytes, P.PeakMemoryBytes);

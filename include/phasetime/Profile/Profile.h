@@ -85,6 +85,8 @@ struct PhaseTotals : Figures {
   std::vector<uint64_t> SeriesNs;
   /// The memory that another tool gives for it and the phases inside it.
   Figure InclusiveMemoryBytes;
+  /// The CPU time that another tool gives for it and the phases inside it.
+  Figure InclusiveCpuNs;
 };
 
 /// A place in a call tree. A phase stands at most once on a path: a re-entry
@@ -475,6 +477,9 @@ struct Profile {
   /// The time for which threads were preempted inside a scope. It is part of no
   /// other figure but ElapsedNs.
   Figure PreemptedNs;
+  /// From another tool: TotalNs by the CPU clock, and its total of memory.
+  Figure TotalCpuNs;
+  Figure TotalMemoryBytes;
   /// In a merged profile, the greatest ElapsedNs of one process.
   Figure LongestElapsedNs;
   /// Sorted by kind, then file. A kind with no entry is listed in full.

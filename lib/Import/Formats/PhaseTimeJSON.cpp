@@ -267,6 +267,7 @@ void ProfileReader::readPhase(JSONFields &J) {
     readShare(U, Phase.SlowestUnits.emplace_back());
   });
   J.read("inclusive_memory_bytes", Phase.InclusiveMemoryBytes);
+  J.read("inclusive_cpu_ns", Phase.InclusiveCpuNs);
   readSeries(J, "series_ns", Phase.SeriesNs);
 }
 
@@ -374,6 +375,8 @@ Profile ProfileReader::read(JSONFields &J) {
   P.TotalNs = leastTotalNs(P.Phases);
   J.read("total_ns", P.TotalNs);
   J.read("elapsed_ns", P.ElapsedNs);
+  J.read("total_cpu_ns", P.TotalCpuNs);
+  J.read("total_memory_bytes", P.TotalMemoryBytes);
   J.read("overhead_ns", P.OverheadNs);
   J.read("samples", P.Samples);
   J.read("process_cpu_ns", P.ProcessCpuNs);

@@ -83,6 +83,7 @@ static void writePhases(JSONWriter &J, const Profile &P) {
     J.key("group").string(Phase.Group);
     writeFigures(J, Phase);
     J.optional("inclusive_memory_bytes", Phase.InclusiveMemoryBytes);
+    J.optional("inclusive_cpu_ns", Phase.InclusiveCpuNs);
     if (Phase.Latency)
       writeHistogram(J, "latency", *Phase.Latency);
     writeList(J, "slowest_units", Phase.SlowestUnits, WriteShare,
@@ -268,6 +269,8 @@ static void writeProfile(JSONWriter &J, const Profile &P) {
   J.optional("elapsed_ns", P.ElapsedNs);
   J.optional("longest_elapsed_ns", P.LongestElapsedNs);
   J.optional("preempted_ns", P.PreemptedNs);
+  J.optional("total_cpu_ns", P.TotalCpuNs);
+  J.optional("total_memory_bytes", P.TotalMemoryBytes);
   J.optional("overhead_ns", P.OverheadNs);
   J.optional("samples", P.Samples);
   J.optional("process_cpu_ns", P.ProcessCpuNs);
