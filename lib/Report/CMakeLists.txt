@@ -2,7 +2,7 @@ phasetime_add_library(Report
   Demangle.cpp
   Formats.cpp
   Formats/JSON.cpp
-  Formats/Table.cpp
+  Formats/Tabular.cpp
   Formats/UnitLog.cpp
   JSONWriter.cpp
   OptionTable.cpp
@@ -10,13 +10,14 @@ phasetime_add_library(Report
   Overhead.cpp
   Report.cpp
   Rows.cpp
+  Shorten.cpp
   Stacks.cpp
-  Tables/Layout.cpp
   Tables/Notes.cpp
   Tables/Sections.cpp
   Tables/SeriesSections.cpp
   Tables/SubjectSections.cpp
-  Tables/TextLayout.cpp
+  Tables/Table.cpp
+  Tables/TextTable.cpp
   Tables/TreeSection.cpp
   Tables/UnitSections.cpp
   Text.cpp
@@ -33,10 +34,10 @@ endif()
 set(exports
   Formats/CSV.cpp
   Formats/Folded.cpp
-  Formats/Markdown.cpp
   Formats/OpenMetrics.cpp
   Formats/Pprof.cpp
-  Formats/Trace.cpp)
+  Formats/Trace.cpp
+  Tables/MarkdownTable.cpp)
 target_sources(PhaseTimeReport PRIVATE ${exports})
 set_source_files_properties(${exports} PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)
 

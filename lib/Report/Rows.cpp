@@ -116,6 +116,17 @@ PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
   });
 }
 
+std::vector<KindReason> detail::rankReasons(const Profile &P) {
+  std::vector<KindReason> List;
+  for (const auto &[Kind, OfKind] : P.UnitKinds)
+    for (const auto &[Reason, Totals] : OfKind.Reasons)
+      List.push_back({Totals, Kind, Reason});
+  sortBy(List, [](const KindReason &A, const KindReason &B) {
+    return std::pair(A.WastedNs, A.Count) > std::pair(B.WastedNs, B.Count);
+  });
+  return List;
+}
+
 template <typename T> static Figures sumList(const std::vector<T> &List) {
   Figures Sum;
   for (const Figures &F : List)

@@ -75,6 +75,14 @@ struct PhaseRows {
   size_t NumFolded = 0;
 };
 
+/// The units of one kind that ended for one reason.
+struct KindReason : ReasonTotals {
+  std::string_view Kind, Reason;
+};
+
+/// Returns those of \p P, with the most time wasted first.
+std::vector<KindReason> rankReasons(const Profile &P);
+
 /// Returns the sum of the figures of phases or of tree nodes.
 Figures sumOf(const std::vector<PhaseTotals> &Phases);
 Figures sumOf(const CallTree &Tree);

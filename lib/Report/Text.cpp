@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -99,31 +100,6 @@ std::string detail::demangled(std::string_view Name) {
 }
 #endif
 
-std::string detail::markdownSafe(std::string_view Name) {
-  std::string Result;
-  char Previous = 0;
-  for (char C : terminalSafe(Name)) {
-    // A space of no width keeps GitHub and GitLab from linking "@someone",
-    // "#12" or "!12".
-    bool IsDigit = C >= '0' && C <= '9';
-    if (Previous == '@' || (IsDigit && (Previous == '#' || Previous == '!')))
-      Result += "&#8203;";
-    Previous = C;
-    // Entities, unlike backslashes, hide a tag from every dialect.
-    if (C == '<')
-      Result += "&lt;";
-    else if (C == '>')
-      Result += "&gt;";
-    else if (C == '&')
-      Result += "&amp;";
-    else if (std::string_view("\\`*_[]|~$").find(C) != std::string_view::npos)
-      Result += {'\\', C};
-    else
-      Result += C;
-  }
-  return Result;
-}
-
 void detail::writeJSONString(TextStream OS, std::string_view Text) {
   OS << '"';
   writeEscaped(
@@ -192,6 +168,14 @@ std::string detail::formatBytes(uint64_t Bytes) {
     return std::to_string(Bytes) + " B";
   return threeDigits(
       Bytes, {{" kB", 1000}, {" MB", 1000}, {" GB", 1000}, {" TB", 1000}});
+}
+
+std::string detail::formatGrowth(double Fraction) {
+  // The bounds from a few noisy runs can be astronomical.
+  if (Fraction >= 1e4)
+    return "+inf";
+  std::string Digits(NumberText(std::abs(100 * Fraction), 1));
+  return (Fraction < 0 && Digits != "0.0" ? '-' : '+') + Digits + '%';
 }
 
 std::string detail::plural(uint64_t Count, std::string_view Noun) {

@@ -18,9 +18,6 @@ std::string terminalSafe(std::string_view Name);
 /// Writes terminalSafe(Name) without allocating.
 void writeTerminalSafe(TextStream OS, std::string_view Name);
 
-/// Returns terminalSafe(Name), escaped for a cell of a Markdown table.
-std::string markdownSafe(std::string_view Name);
-
 /// Writes \p Text as a JSON string, with its quotes. Each invalid byte becomes
 /// U+FFFD, and whatever terminalSafe() would spell out is escaped.
 void writeJSONString(TextStream OS, std::string_view Text);
@@ -53,6 +50,9 @@ std::string formatDuration(uint64_t Ns);
 /// Returns a size to three digits, in the decimal unit that suits it: "12.5
 /// MB".
 std::string formatBytes(uint64_t Bytes);
+
+/// Returns "+2.5%" for 0.025.
+std::string formatGrowth(double Fraction);
 
 /// Returns "1 scope" or "2 scopes".
 std::string plural(uint64_t Count, std::string_view Noun);

@@ -1,5 +1,6 @@
 phasetime_add_unittest(ReportTests
   OptionsTest.cpp
-  Summary/ShortenTest.cpp
+  ShortenTest.cpp
+  TableTest.cpp
   TextTest.cpp
   USES PhaseTime::Report PhaseTime::LLVMStatic)

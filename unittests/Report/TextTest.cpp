@@ -1,6 +1,7 @@
 //===- TextTest.cpp - Names and numbers as text ---------------------------===//
 
 #include "Report/Text.h"
+#include "Report/Tables/MarkdownTable.h"
 
 #include <gtest/gtest.h>
 

@@ -59,6 +59,8 @@ struct ReportOptions {
   /// The files that the profile was read from, as a shell would take them, for
   /// a report to name. The text must outlive these options.
   std::string_view Source;
+  /// Unless 0, the table and the tree fit in this many columns, at least 80.
+  unsigned Width = 0;
 };
 
 } // namespace phasetime

@@ -194,7 +194,8 @@ static std::string drawTables(const SuiteResult &Suite,
                               ArrayRef<std::string> Notes) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
-  phasetime::detail::TextLayout Out(OS, TimeUnit::Seconds);
+  std::optional<phasetime::detail::TextLayout> Layout;
+  auto &Out = Layout.emplace(OS, TimeUnit::Seconds);
   for (const WorkloadResult &Result : Suite.Workloads)
     if (!Result.Rows.empty())
       drawWorkload(Result, Options, Out);
@@ -202,6 +203,7 @@ static std::string drawTables(const SuiteResult &Suite,
     drawSuite(Suite, Out);
   for (const std::string &Note : Notes)
     Out.note(Note);
+  Layout.reset();
   return Text.empty() ? Text : Text + '\n';
 }
 

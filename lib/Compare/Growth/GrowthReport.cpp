@@ -80,8 +80,10 @@ Findings compare::describeGrowth(ArrayRef<GrowthRow> Rows,
                           : "(time " + describe(Row.Time) + ')'});
   }
   raw_string_ostream OS(F.Table);
-  phasetime::detail::TextLayout Out(OS, TimeUnit::Seconds);
-  Table.draw(Out);
+  {
+    phasetime::detail::TextLayout Out(OS, TimeUnit::Seconds);
+    Table.draw(Out);
+  }
   OS << '\n';
 
   F.Status = F.Culprits.empty() ? Verdict::Pass : Verdict::Fail;

@@ -1,6 +1,7 @@
 //===- Comment.cpp - Findings as Markdown for a pull request --------------===//
 
 #include "Compare/Output/Writers.h"
+#include "Report/Tables/MarkdownTable.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 

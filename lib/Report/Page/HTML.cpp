@@ -7,7 +7,7 @@
 
 #include "Report/Formats.h"
 #include "Report/Page/PageData.h"
-#include "Report/Summary/Shorten.h"
+#include "Report/Shorten.h"
 #include "Report/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"

@@ -5,10 +5,10 @@
 #include "Profile/Includes.h"
 #include "Report/Page/PageTables.h"
 #include "Report/Rows.h"
+#include "Report/Shorten.h"
 #include "Report/Stacks.h"
 #include "Report/Summary/Facts.h"
 #include "Report/Summary/Findings.h"
-#include "Report/Summary/Shorten.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;

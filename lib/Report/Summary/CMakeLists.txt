@@ -1,5 +1,4 @@
 target_sources(PhaseTimeReport PRIVATE
   Facts.cpp
   Findings.cpp
-  Shorten.cpp
   Summary.cpp)

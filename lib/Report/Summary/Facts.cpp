@@ -2,9 +2,9 @@
 
 #include "Report/Summary/Facts.h"
 #include "Profile/Fields.h"
+#include "Report/Shorten.h"
 #include "Report/Summary/Build.h"
 #include "Report/Summary/Findings.h"
-#include "Report/Summary/Shorten.h"
 #include "Report/Tables/Sections.h"
 
 using namespace phasetime;
@@ -185,23 +185,6 @@ static std::string unseenFact(const Profile &P) {
          joined(Parts, ", ") + '.';
 }
 
-namespace {
-/// Keeps the notes of a report, and draws nothing.
-class NoteCollector final : public Layout {
-public:
-  explicit NoteCollector(std::string &Unused)
-      : Layout(Unused, TimeUnit::Seconds) {}
-  void note(std::string_view Text) override { Notes.emplace_back(Text); }
-
-  std::vector<std::string> Notes;
-
-private:
-  void drawHead() override {}
-  void drawCell(std::string_view, std::optional<double>) override {}
-  void drawName(const RowName &) override {}
-};
-} // namespace
-
 /// Returns whether a table's note bears on the figures of a summary.
 static bool qualifiesSummary(std::string_view Note, const Profile &P) {
   std::string_view Word = Note.substr(0, Note.find(':'));
@@ -216,10 +199,7 @@ std::vector<std::string> detail::stateFacts(const Profile &P,
   std::vector<std::string> Facts = {totalFact(P), stagesFact(P), buildFact(P),
                                     unseenFact(P), waitingFact(P)};
   eraseIf(Facts, [](const std::string &Fact) { return Fact.empty(); });
-  std::string Unused;
-  NoteCollector Collector(Unused);
-  Sections(P, Options, Collector).notes();
-  for (std::string &Note : Collector.Notes)
+  for (std::string &Note : reportNotes(P, Options))
     if (qualifiesSummary(Note, P))
       Facts.push_back(std::move(Note));
   return Facts;

@@ -3,10 +3,10 @@
 #include "Profile/Fields.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
+#include "Report/Shorten.h"
 #include "Report/Summary/Build.h"
 #include "Report/Summary/Facts.h"
 #include "Report/Summary/Findings.h"
-#include "Report/Summary/Shorten.h"
 #include "Report/Text.h"
 
 using namespace phasetime;

@@ -1,9 +1,4 @@
 //===- Notes.cpp - What a reader should know about a table ----------------===//
-//
-// Each note is one line that starts with a fixed word, so that a test can
-// match or skip it.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
@@ -174,8 +169,12 @@ static std::string overheadNote(const Profile &P, uint64_t NumScopes,
   return Text + " Too short to trust: " + listPhases(Short, Labels) + ".";
 }
 
-void Sections::notes() {
-  const std::string Notes[] = {
+std::vector<std::string> detail::reportNotes(const Profile &P,
+                                             const ReportOptions &Options,
+                                             bool AsTree) {
+  const PhaseLabels Labels(P);
+  const Figures Sum = sumOf(P.Phases);
+  std::vector<std::string> Notes = {
       openNote(P, Labels), misuseNote(P.Misuse), misusedNote(P),
       noteIf(P.Origin.Partial, "Partial: part of the source is missing, so "
                                "rows may be absent and sums too low."),
@@ -187,12 +186,11 @@ void Sections::notes() {
              "only inclusive times are known."),
       unloggedNote(P), overflowNote(P),
       // The flat table leaves nothing out.
-      HasDrawnTree || !isReproducible(P) ? deeperNote(P) : "", overlapNote(P),
+      AsTree || !isReproducible(P) ? deeperNote(P) : "", overlapNote(P),
       sampledNote(P), memoryNote(P.Origin), machineNote(P.Origin),
       overheadNote(P, Sum.Count.value_or(0), Options.SubtractOverhead,
-                   Rows.Shown, Labels),
+                   PhaseRows(P, Options).Shown, Labels),
       coverageNote(P, Sum)};
-  for (const std::string &Note : Notes)
-    if (!Note.empty())
-      Out.note(Note);
+  eraseIf(Notes, [](const std::string &Note) { return Note.empty(); });
+  return Notes;
 }

@@ -26,88 +26,19 @@ static constexpr MetricColumn MetricColumns[] = {
     {Metric::Memory, "Memory Bytes", &Figures::SelfMemoryBytes},
 };
 
-Sections::Sections(const Profile &P, const ReportOptions &Options, Layout &Out)
-    : P(P), Options(Options), Out(Out), Labels(P), Rows(P, Options),
-      Sum(sumOf(P.Phases)) {}
-
-void Sections::addMetricColumns(TableHead &Head) const {
-  for (const MetricColumn &M : MetricColumns)
-    if (P.Origin.Metrics.count(M.Id))
-      Head.Columns.push_back(
-          {M.Title, M.Id == Metric::Cpu ? Column::Share : Column::Plain,
-           (Sum.*M.Member).value_or(0), /*Width=*/12});
-}
-
-void Sections::metricCells(const Figures &F) {
-  for (const MetricColumn &M : MetricColumns)
-    if (P.Origin.Metrics.count(M.Id))
-      Out.figure(F.*M.Member);
-}
-
-void Sections::beginPhaseTable(std::string_view Title) {
+Sections::Sections(const Profile &P, const ReportOptions &Options)
+    : P(P), Options(Options), Labels(P), Rows(P, Options), Sum(sumOf(P.Phases)),
+      InclusiveWholeNs(P.TotalNs) {
   // Inclusive time can exceed the total: it contains the suspended time of
   // inner scopes and, in a filtered profile, phases that were left out.
-  uint64_t Whole = P.TotalNs;
   for (const PhaseTotals &Phase : P.Phases)
-    Whole = std::max(Whole, Phase.InclusiveNs.value_or(0));
-
-  TableHead Head{Title,
-                 {{"Self Time", Column::Share, P.TotalNs},
-                  {"Inclusive", Column::Share, Whole},
-                  {"Count"},
-                  {"Recursive"}}};
-  addMetricColumns(Head);
-  if (ShowsInclusiveMemory)
-    Head.Columns.push_back({"Incl. Memory"});
-  Head.Summary = Out.totalLine(P);
-  Out.beginTable(std::move(Head));
+    InclusiveWholeNs =
+        std::max(InclusiveWholeNs, Phase.InclusiveNs.value_or(0));
 }
 
-void Sections::phaseRow(const Figures &F, const RowName &Row, bool HasInclusive,
-                        const Figure &InclusiveMemory) {
-  Out.figure(F.SelfNs);
-  if (HasInclusive)
-    Out.figure(F.InclusiveNs);
-  else
-    Out.text("");
-  Out.figure(F.Count);
-  Out.figure(F.RecursiveCount);
-  metricCells(F);
-  if (ShowsInclusiveMemory && HasInclusive)
-    Out.figure(InclusiveMemory);
-  else if (ShowsInclusiveMemory)
-    Out.text("");
-  Out.endRow(Row);
-}
-
-void Sections::endPhaseTable() {
-  Figures Total = Sum;
-  Total.SelfNs = P.TotalNs;
-  if (P.Phases.empty())
-    Total.Count = Total.RecursiveCount = 0;
-  RowName Row{"Total"};
-  Row.IsTotal = true;
-  phaseRow(Total, Row, /*HasInclusive=*/false);
-  Out.endTable();
-}
-
-void Sections::phases() {
-  // Some subjects, picked out of a profile, have no phases to go with them.
-  if (P.Phases.empty() && !P.Subjects.empty())
-    return;
-  for (const PhaseTotals &Phase : P.Phases)
-    ShowsInclusiveMemory |= Phase.InclusiveMemoryBytes.has_value();
-  beginPhaseTable("Phase timing report");
-  for (PhaseIndex I : Rows.Shown)
-    phaseRow(P.Phases[I], {Labels[I]}, /*HasInclusive=*/true,
-             P.Phases[I].InclusiveMemoryBytes);
-  if (Rows.NumFolded)
-    phaseRow(Rows.Folded, {foldedName(Rows.NumFolded)}, /*HasInclusive=*/false);
-  endPhaseTable();
-}
-
-void Sections::details() {
-  notes();
+std::vector<Table> Sections::build(bool AsTree) && {
+  AsTree ? tree() : phases();
+  Tables.back().Notes = reportNotes(P, Options, AsTree);
   groups();
   suspensions();
   latencies();
@@ -117,12 +48,83 @@ void Sections::details() {
   unitKinds();
   queueWaits();
   reasons();
-  slowestUnits();
-  slowestUnitsByPhase();
-  slowForSize();
-  repeatedUnits();
+  units("Slowest units", P.Units);
+  // A pinned report has the two tables below only on request.
+  bool HasUnitDetails = Options.ShowUnitDetails || !isReproducible(P);
+  if (HasUnitDetails)
+    slowestUnitsByPhase();
+  units("Units slow for their size", P.SlowForSize);
+  if (HasUnitDetails)
+    repeatedUnits();
   subjects();
   slowestInputs();
+  return std::move(Tables);
+}
+
+std::vector<Table> detail::reportTables(const Profile &P,
+                                        const ReportOptions &Options,
+                                        bool AsTree) {
+  return Sections(P, Options).build(AsTree);
+}
+
+Table &Sections::addTable(std::string_view Title, std::string_view NameTitle,
+                          std::string_view DetailTitle) {
+  return Tables.emplace_back(Title, NameTitle, DetailTitle);
+}
+
+void Sections::metricCells(const Figures &F) {
+  for (const MetricColumn &M : MetricColumns) {
+    if (!P.Origin.Metrics.count(M.Id))
+      continue;
+    if (M.Id == Metric::Cpu)
+      Tables.back().share(M.Title, F.*M.Member, (Sum.*M.Member).value_or(0));
+    else
+      Tables.back().number(M.Title, F.*M.Member).width(12);
+  }
+}
+
+Row &Sections::phaseRow(std::string_view Name, const Figures &F,
+                        bool HasInclusive, const Figure &InclusiveMemory) {
+  Table &T = Tables.back().addRow(Name);
+  T.share("Self Time", F.SelfNs, P.TotalNs);
+  T.share("Inclusive", F.InclusiveNs, InclusiveWholeNs).blankIf(!HasInclusive);
+  T.number("Count", F.Count);
+  T.number("Recursive", F.RecursiveCount);
+  metricCells(F);
+  if (ShowsInclusiveMemory)
+    T.number("Incl. Memory", InclusiveMemory).blankIf(!HasInclusive);
+  return T.Rows.back();
+}
+
+void Sections::totalRow() {
+  static constexpr const char *UnitNames[] = {"seconds", "milliseconds",
+                                              "microseconds", "nanoseconds"};
+  TextStream Caption(Tables.back().Caption);
+  Caption << "Total Execution Time: " << inUnit(P.TotalNs, Options.Unit) << ' '
+          << UnitNames[size_t(Options.Unit)];
+  if (P.ElapsedNs)
+    Caption << " (" << inUnit(*P.ElapsedNs, Options.Unit) << " wall clock)";
+
+  Figures Total = Sum;
+  Total.SelfNs = P.TotalNs;
+  if (P.Phases.empty())
+    Total.Count = Total.RecursiveCount = 0;
+  phaseRow("Total", Total, /*HasInclusive=*/false).IsTotal = true;
+}
+
+void Sections::phases() {
+  addTable("Phase timing report");
+  // Some subjects, picked out of a profile, have no phases to go with them.
+  if (P.Phases.empty() && !P.Subjects.empty())
+    return;
+  for (const PhaseTotals &Phase : P.Phases)
+    ShowsInclusiveMemory |= Phase.InclusiveMemoryBytes.has_value();
+  for (PhaseIndex I : Rows.Shown)
+    phaseRow(Labels[I], P.Phases[I], /*HasInclusive=*/true,
+             P.Phases[I].InclusiveMemoryBytes);
+  if (Rows.NumFolded)
+    phaseRow(foldedName(Rows.NumFolded), Rows.Folded, /*HasInclusive=*/false);
+  totalRow();
 }
 
 void Sections::groups() {
@@ -142,25 +144,15 @@ void Sections::groups() {
            std::pair(sortValue(A.second, Options.Sort), B.first);
   });
 
-  TableHead Head{"Group totals",
-                 {{"Self Time", Column::Share, P.TotalNs}, {"Count"}},
-                 "Group"};
-  addMetricColumns(Head);
-  Out.beginTable(std::move(Head));
+  Table &T = addTable("Group totals", "Group");
   for (const auto &[Name, F] : Groups) {
-    Out.figure(F.SelfNs);
-    Out.figure(F.Count);
+    T.addRow(Name.empty() ? "(no group)" : Name);
+    T.share("Self Time", F.SelfNs, P.TotalNs).number("Count", F.Count);
     metricCells(F);
-    Out.endRow({Name.empty() ? "(no group)" : Name});
   }
-  Out.endTable();
 }
 
 void Sections::suspensions() {
-  if (!Sum.SuspendedNs.value_or(0))
-    return;
-  Out.beginTable(
-      {"Suspended time", {{"Suspended", Column::Share, *Sum.SuspendedNs}}});
   // A phase that mostly waits has little self time, so this table neither
   // folds nor sorts by that.
   std::vector<PhaseIndex> Waiting;
@@ -172,58 +164,45 @@ void Sections::suspensions() {
       return std::tie(P.Phases[B].SuspendedNs, A) <
              std::tie(P.Phases[A].SuspendedNs, B);
     });
-  for (PhaseIndex I : Waiting) {
-    Out.figure(P.Phases[I].SuspendedNs);
-    Out.endRow({Labels[I]});
-  }
-  Out.endTable();
+  Table &T = addTable("Suspended time");
+  for (PhaseIndex I : Waiting)
+    T.addRow(Labels[I]).share("Suspended", P.Phases[I].SuspendedNs,
+                              Sum.SuspendedNs.value_or(0));
 }
 
 void Sections::latencies() {
   if (!P.Origin.Metrics.count(Metric::Latency))
     return;
-  TableHead Head{"Phase latency", {{"Finished"}}};
-  Head.addPercentiles();
-  Out.beginTable(std::move(Head));
   const Histogram None;
+  Table &T = addTable("Phase latency");
+  // The table is drawn whenever its metric is on, if only as its head.
+  T.addRow("").number("Finished", {}).percentiles(None).Rows.clear();
   for (PhaseIndex I : Rows.Shown) {
     const std::optional<Histogram> &H = P.Phases[I].Latency;
-    Out.figure(H ? Figure(H->Count) : std::nullopt);
-    Out.percentiles(H ? *H : None);
-    Out.endRow({Labels[I]});
+    T.addRow(Labels[I]).number("Finished", H ? Figure(H->Count) : std::nullopt);
+    T.percentiles(H ? *H : None);
   }
-  Out.endTable();
 }
 
 void Sections::threads() {
-  if (P.Threads.empty() ||
-      !(Options.ShowThreads || P.Origin.Metrics.count(Metric::Cpu)))
+  if (!Options.ShowThreads && !P.Origin.Metrics.count(Metric::Cpu))
     return;
-  TableHead Head{
-      "Threads", {{"Self Time", Column::Share, P.TotalNs}}, "Thread", "In"};
-  addMetricColumns(Head);
-  Head.Columns.insert(Head.Columns.end(), {{"Count"}, {"Threads"}, {"State"}});
-  Out.beginTable(std::move(Head));
-  for (const ThreadRecord &T : P.Threads) {
-    Figures F = sumOf(T.Tree);
-    Out.figure(F.SelfNs);
+  Table &T = addTable("Threads", "Thread", "In");
+  for (const ThreadRecord &Thread : P.Threads) {
+    Figures F = sumOf(Thread.Tree);
+    T.addRow(orUnnamed(Thread.Name), describeOpenScopes(Thread, Labels));
+    T.share("Self Time", F.SelfNs, P.TotalNs);
     metricCells(F);
-    Out.figure(F.Count);
-    Out.figure(T.Count);
-    Out.text(T.Alive ? "alive" : "exited");
-    Out.endRow({orUnnamed(T.Name), describeOpenScopes(T, Labels)});
+    T.number("Count", F.Count).number("Threads", Thread.Count);
+    T.text("State", Thread.Alive ? "alive" : "exited");
   }
-  Out.endTable();
 }
 
-void Sections::counters() {
-  if (P.Counters.empty())
-    return;
-  Out.beginTable({"Counters", {{"Value"}, {"Group"}}, "Name", "Description"});
+Table detail::counterTable(const Profile &P) {
+  Table T("Counters", "Name", "Description");
   for (const CounterValue &C : P.Counters) {
-    Out.figure(C.Value);
-    Out.text(C.Group);
-    Out.endRow({orUnnamed(C.Name), C.Description});
+    T.addRow(orUnnamed(C.Name), C.Description);
+    T.number("Value", C.Value).text("Group", C.Group);
   }
-  Out.endTable();
+  return T;
 }

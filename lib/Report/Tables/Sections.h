@@ -4,24 +4,34 @@
 #define PHASETIME_LIB_REPORT_TABLES_SECTIONS_H
 
 #include "Report/Rows.h"
-#include "Report/Tables/Layout.h"
+#include "Report/Tables/Table.h"
 
 namespace phasetime::detail {
 
-/// Writes the tables of a report. Apart from phases() and tree(), each writes
-/// nothing if the profile has nothing for it.
+/// Returns the tables of a report: first that of the phases, flat or as a call
+/// tree, with the notes, and then one for each other thing that \p P holds.
+std::vector<Table> reportTables(const Profile &P, const ReportOptions &Options,
+                                bool AsTree = false);
+
+/// Returns the counters, which plain text lays out as LLVM does instead.
+Table counterTable(const Profile &P);
+
+/// Returns what a reader should know about the figures. Each note is one line
+/// that starts with a fixed word, so that a test can match or skip it.
+std::vector<std::string> reportNotes(const Profile &P,
+                                     const ReportOptions &Options,
+                                     bool AsTree = false);
+
+/// Builds reportTables(). Each section adds its table, which has no columns if
+/// the profile has nothing for it.
 class Sections {
 public:
-  Sections(const Profile &P, const ReportOptions &Options, Layout &Out);
-
-  void phases();
-  void tree();
-  /// Writes the notes and the tables that follow phases() or tree().
-  void details();
-  void counters();
-  void notes();
+  Sections(const Profile &P, const ReportOptions &Options);
+  std::vector<Table> build(bool AsTree) &&;
 
 private:
+  void phases();
+  void tree();
   void groups();
   void suspensions();
   void latencies();
@@ -31,31 +41,30 @@ private:
   void unitKinds();
   void queueWaits();
   void reasons();
-  void slowestUnits();
+  void units(std::string_view Title, const std::vector<UnitRecord> &Units);
   void slowestUnitsByPhase();
-  void slowForSize();
   void repeatedUnits();
   void subjects();
   void slowestInputs();
 
-  void beginPhaseTable(std::string_view Title);
-  void phaseRow(const Figures &F, const RowName &Row, bool HasInclusive,
+  Table &addTable(std::string_view Title, std::string_view NameTitle = "Name",
+                  std::string_view DetailTitle = "");
+  /// Each adds to the last table.
+  Row &phaseRow(std::string_view Name, const Figures &F, bool HasInclusive,
                 const Figure &InclusiveMemory = {});
-  void endPhaseTable();
-  void addMetricColumns(TableHead &Head) const;
+  void totalRow();
   void metricCells(const Figures &F);
-  /// Whether to add the tables of units that a released report did not have.
-  bool showsUnitDetails() const;
 
   const Profile &P;
   const ReportOptions &Options;
-  Layout &Out;
   const PhaseLabels Labels;
   const PhaseRows Rows;
   /// The sum over all phases.
   const Figures Sum;
-  bool HasDrawnTree = false;
+  /// What inclusive times are shares of.
+  uint64_t InclusiveWholeNs;
   bool ShowsInclusiveMemory = false;
+  std::vector<Table> Tables;
 };
 
 } // namespace phasetime::detail

@@ -14,7 +14,6 @@ public:
   explicit TimeAxis(const Profile &P);
 
   bool empty() const { return !NumSlices; }
-  Column column() const { return {"Over Time", Column::Chart, 0, NumBars}; }
   std::string legend() const;
 
   /// Returns the sum of the slices under each bar or, for \p Levels, their
@@ -94,51 +93,36 @@ void Sections::series() {
   if (Axis.empty() || !HasAny)
     return;
 
-  TableHead Head{"Self time over the run",
-                 {{"50% By", Column::Duration},
-                  {"99% By", Column::Duration},
-                  Axis.column()}};
-  Head.Summary = Axis.legend();
-  Out.beginTable(std::move(Head));
+  Table &T = addTable("Self time over the run");
+  T.Caption = Axis.legend();
   auto AddRow = [&](const std::vector<uint64_t> &Series,
                     std::string_view Name) {
-    Out.figure(Axis.timeOf(Series, 0.5));
-    Out.figure(Axis.timeOf(Series, 0.99));
-    Out.chart(Axis.bars(Series, /*Levels=*/false));
-    Out.endRow({Name});
+    T.addRow(Name);
+    T.duration("50% By", Axis.timeOf(Series, 0.5));
+    T.duration("99% By", Axis.timeOf(Series, 0.99));
+    T.chart("Over Time", Axis.bars(Series, /*Levels=*/false));
   };
   for (PhaseIndex I : FirstFew(Rows.Shown, Options.NumSlowest))
     if (!P.Phases[I].SeriesNs.empty())
       AddRow(P.Phases[I].SeriesNs, Labels[I]);
   for (const auto &[Group, Series] : Groups)
     AddRow(Series, "(group " + std::string(Group) + ")");
-  Out.endTable();
 }
 
 void Sections::gauges() {
-  if (P.Gauges.empty())
-    return;
+  constexpr size_t AnyNumberWidth = 20;
   TimeAxis Axis(P);
-  TableHead Head{"Gauges", {{"Last"}, {"Peak"}, {"Group"}}};
+  Table &T = addTable("Gauges");
   for (const GaugeValue &G : P.Gauges) {
-    Head.Columns[0].fit(NumberText(G.Last));
-    Head.Columns[1].fit(NumberText(G.Peak));
-    Head.Columns[2].fit(G.Group);
-    if (!G.Description.empty())
-      Head.DetailTitle = "Description";
-  }
-  if (!Axis.empty()) {
-    Head.Columns.push_back(Axis.column());
-    Head.Summary = Axis.legend();
-  }
-  Out.beginTable(std::move(Head));
-  for (const GaugeValue &G : P.Gauges) {
-    Out.figure(G.Last);
-    Out.figure(G.Peak);
-    Out.text(G.Group);
+    T.addRow(orUnnamed(G.Name), G.Description);
+    T.number("Last", G.Last).width(0, AnyNumberWidth);
+    T.number("Peak", G.Peak).width(0, AnyNumberWidth);
+    T.text("Group", G.Group);
     if (!Axis.empty())
-      Out.chart(Axis.bars(G.Series, /*Levels=*/true));
-    Out.endRow({orUnnamed(G.Name), G.Description});
+      T.chart("Over Time", Axis.bars(G.Series, /*Levels=*/true));
+    if (!G.Description.empty())
+      T.DetailTitle = "Description";
   }
-  Out.endTable();
+  if (!Axis.empty())
+    T.Caption = Axis.legend();
 }

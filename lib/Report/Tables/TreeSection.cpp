@@ -73,8 +73,7 @@ void Sections::tree() {
       Pending.push_back({Depth, *It, /*IsFold=*/false});
   };
 
-  HasDrawnTree = true;
-  beginPhaseTable("Phase call tree");
+  addTable("Phase call tree");
   std::string Name;
   for (PushChildren(Top, 0); !Pending.empty();) {
     auto [Depth, Node, IsFold] = Pending.back();
@@ -82,9 +81,10 @@ void Sections::tree() {
     if (IsFold) {
       const std::vector<uint32_t> &Folded = Below[Node].Folded;
       // The rows of another tool's flat table may overlap.
-      phaseRow(foldSubtrees(Tree, Below, Folded),
-               {foldedName(Folded.size()), "", Depth},
-               /*HasInclusive=*/!P.Tree.empty());
+      Row &R =
+          phaseRow(foldedName(Folded.size()), foldSubtrees(Tree, Below, Folded),
+                   /*HasInclusive=*/!P.Tree.empty());
+      R.Depth = Depth;
       continue;
     }
     const TreeNode &N = Tree[Node];
@@ -93,8 +93,8 @@ void Sections::tree() {
       Name += " (recursive)";
     if (N.OpenCount.value_or(0))
       Name += " (open)";
-    phaseRow(N, {Name, "", Depth}, /*HasInclusive=*/true);
+    phaseRow(Name, N, /*HasInclusive=*/true).Depth = Depth;
     PushChildren(Node, Depth + 1);
   }
-  endPhaseTable();
+  totalRow();
 }

@@ -5,7 +5,7 @@
 
 #include "Host/Machine.h"
 #include "Host/ThreadGauge.h"
-#include "Report/Tables/Layout.h"
+#include "Report/Tables/TextTable.h"
 #include "phasetime/Host/CPUFrequency.h"
 #include "phasetime/Host/Clock.h"
 #include "phasetime/Host/Threads.h"
@@ -75,30 +75,20 @@ static void printThreads(raw_ostream &OS, uint64_t ProcessId,
                        std::chrono::system_clock::now().time_since_epoch())
                        .count();
   OS << "Threads of process " << ProcessId << ":\n";
-  TextLayout Out(OS, TimeUnit::Seconds);
-  Out.beginTable({"",
-                  {{"Id", Column::Plain, 0, /*Width=*/7},
-                   {"Age", Column::Duration},
-                   {"User", Column::Duration},
-                   {"System", Column::Duration},
-                   {"Cycles"},
-                   {"Priority"},
-                   {"State"}}});
-  for (const NativeThread &T : Threads) {
-    Out.figure(T.Id);
-    Out.figure(T.StartUnixNs ? NowNs - std::min(NowNs, *T.StartUnixNs)
-                             : Figure());
-    Out.figure(T.UserNs);
-    Out.figure(T.SystemNs);
-    Out.figure(T.Cycles);
-    if (T.Priority)
-      Out.text(std::to_string(*T.Priority));
+  Table T;
+  for (const NativeThread &Thread : Threads) {
+    Figure Start = Thread.StartUnixNs;
+    T.addRow(Thread.Name).number("Id", Thread.Id).width(7);
+    T.duration("Age", Start ? NowNs - std::min(NowNs, *Start) : Figure());
+    T.duration("User", Thread.UserNs).duration("System", Thread.SystemNs);
+    T.number("Cycles", Thread.Cycles);
+    if (Thread.Priority)
+      T.text("Priority", std::to_string(*Thread.Priority));
     else
-      Out.figure(std::nullopt);
-    Out.text(T.Alive ? "alive" : "exited");
-    Out.endRow({T.Name});
+      T.number("Priority", std::nullopt);
+    T.text("State", Thread.Alive ? "alive" : "exited");
   }
-  Out.endTable();
+  writeTextTables(OS, {T});
 }
 
 namespace {

@@ -6,14 +6,12 @@
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
 #include "Report/Rows.h"
-#include "Report/Tables/Layout.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "Report/Tables/TextTable.h"
 #include "llvm/ADT/Twine.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::tool;
-using llvm::ArrayRef;
 using llvm::raw_ostream;
 
 static constexpr uint64_t Second = 1000000000;
@@ -78,15 +76,31 @@ void TopView::writeStatus(raw_ostream &OS, uint64_t NowUnixNs) const {
   OS << '\n';
 }
 
-static void writePhases(Layout &Out, const Profile &P, unsigned MaxRows) {
-  Out.beginTable(
-      {"", {{"Self Time", Column::Share, P.TotalNs}, {"Count/s"}}, "Phase"});
+static Table busyThreads(const Profile &P) {
+  Table T;
+  PhaseLabels Labels(P);
+  std::vector<std::string_view> Idle;
+  for (const ThreadRecord &Thread : P.Threads) {
+    std::string Open = describeOpenScopes(Thread, Labels);
+    if (!Open.empty())
+      T.Notes.push_back(
+          ("Thread " + llvm::Twine(orUnnamed(Thread.Name)) + ": " + Open)
+              .str());
+    else if (Thread.Alive)
+      Idle.push_back(orUnnamed(Thread.Name));
+  }
+  if (!Idle.empty())
+    T.Notes.push_back("Idle threads: " + joined(Idle, ", "));
+  return T;
+}
+
+static Table busiestPhases(const Profile &P, unsigned MaxRows) {
+  Table T("", "Phase");
   PhaseLabels Labels(P);
   PhaseRows Rows(P, {});
   auto AddRow = [&](const Figures &F, llvm::StringRef Name) {
-    Out.figure(F.SelfNs);
-    Out.rate(F.Count, P.ElapsedNs.value_or(0));
-    Out.endRow({Name});
+    T.addRow(Name).share("Self Time", F.SelfNs, P.TotalNs);
+    T.rate("Count/s", F.Count, P.ElapsedNs.value_or(0));
   };
   Figures Others;
   for (size_t I = 0; I != Rows.Shown.size(); ++I) {
@@ -97,87 +111,53 @@ static void writePhases(Layout &Out, const Profile &P, unsigned MaxRows) {
   }
   if (Rows.Shown.size() > MaxRows)
     AddRow(Others, foldedName(Rows.Shown.size() - MaxRows));
-  Out.endTable();
+  return T;
 }
 
-static void writeThreads(Layout &Out, const Profile &P) {
-  PhaseLabels Labels(P);
-  std::string Idle;
-  for (const ThreadRecord &T : P.Threads) {
-    std::string Name = std::string(orUnnamed(T.Name));
-    std::string Open = describeOpenScopes(T, Labels);
-    if (!Open.empty())
-      Out.note(("Thread " + llvm::Twine(Name) + ": " + Open).str());
-    else if (T.Alive)
-      Idle.append(Idle.empty() ? "" : ", ").append(Name);
-  }
-  if (!Idle.empty())
-    Out.note("Idle threads: " + Idle);
-}
-
-static void writeUnitKinds(Layout &Out, const Profile &P) {
-  if (P.UnitKinds.empty())
-    return;
-  TableHead Head{"", {{"Units"}}, "Kind"};
-  Head.addPercentiles();
-  Out.beginTable(std::move(Head));
+static Table unitLatencies(const Profile &P) {
+  Table T("", "Kind");
   for (const auto &[Kind, Totals] : P.UnitKinds) {
-    Out.figure(Totals.Latency.Count);
-    Out.percentiles(Totals.Latency);
-    Out.endRow({orUnnamed(Kind)});
+    T.addRow(orUnnamed(Kind)).number("Units", Totals.Latency.Count);
+    T.percentiles(Totals.Latency);
   }
-  Out.endTable();
+  return T;
 }
 
-static void writeSlowestUnits(Layout &Out, const Profile &P, unsigned MaxRows) {
-  if (P.Units.empty())
-    return;
-  Out.beginTable(
-      {"", {{"Time", Column::Duration}}, "Slowest units so far", "Phases"});
+static Table slowestUnits(const Profile &P, unsigned MaxRows) {
+  Table T("", "Slowest units so far", "Phases");
   PhaseLabels Labels(P);
-  for (const UnitRecord &U :
-       ArrayRef<UnitRecord>(P.Units).take_front(MaxRows)) {
-    Out.figure(U.TotalNs);
-    Out.endRow({unitLabel(U), describePhases(U, Labels)});
-  }
-  Out.endTable();
+  for (const UnitRecord &U : FirstFew(P.Units, MaxRows))
+    T.addRow(unitLabel(U), describePhases(U, Labels))
+        .duration("Time", U.TotalNs);
+  return T;
 }
 
-static void writeCounters(Layout &Out, const Profile &Latest,
-                          const Profile &Window, unsigned MaxRows) {
+static Table busiestCounters(const Profile &Latest, const Profile &Window,
+                             unsigned MaxRows) {
   // difference() keeps every counter, so the two lists agree.
   std::vector<uint32_t> Busiest =
       sortedOrder(Window.Counters.size(), [&](uint32_t A, uint32_t B) {
         return Window.Counters[A].Value > Window.Counters[B].Value;
       });
-  FirstFew Listed(Busiest, MaxRows);
-  if (Listed.empty())
-    return;
-  Out.beginTable({"",
-                  {{"Total", Column::Plain, 0, NumberWidth}, {"Per Second"}},
-                  "Counter"});
-  for (uint32_t I : Listed) {
-    Out.figure(Latest.Counters[I].Value);
-    Out.rate(Window.Counters[I].Value, Window.ElapsedNs.value_or(0));
-    Out.endRow({withGroup(Latest.Counters[I].Name, Latest.Counters[I].Group)});
+  Table T("", "Counter");
+  for (uint32_t I : FirstFew(Busiest, MaxRows)) {
+    const CounterValue &C = Latest.Counters[I];
+    T.addRow(withGroup(C.Name, C.Group));
+    T.number("Total", C.Value).width(NumberWidth);
+    T.rate("Per Second", Window.Counters[I].Value,
+           Window.ElapsedNs.value_or(0));
   }
-  Out.endTable();
+  return T;
 }
 
-static void writeGauges(Layout &Out, const Profile &P, unsigned MaxRows) {
-  FirstFew Listed(P.Gauges, MaxRows);
-  if (Listed.empty())
-    return;
-  Out.beginTable({"",
-                  {{"Now", Column::Plain, 0, NumberWidth},
-                   {"Peak", Column::Plain, 0, NumberWidth}},
-                  "Gauge"});
-  for (const GaugeValue &G : Listed) {
-    Out.figure(G.Last);
-    Out.figure(G.Peak);
-    Out.endRow({withGroup(G.Name, G.Group)});
+static Table gaugeLevels(const Profile &P, unsigned MaxRows) {
+  Table T("", "Gauge");
+  for (const GaugeValue &G : FirstFew(P.Gauges, MaxRows)) {
+    T.addRow(withGroup(G.Name, G.Group));
+    T.number("Now", G.Last).width(NumberWidth);
+    T.number("Peak", G.Peak).width(NumberWidth);
   }
-  Out.endTable();
+  return T;
 }
 
 void TopView::writeTables(raw_ostream &OS, unsigned MaxRows) const {
@@ -188,11 +168,8 @@ void TopView::writeTables(raw_ostream &OS, unsigned MaxRows) const {
        << formatDuration(*Window.ElapsedNs);
   OS << " ===\n";
 
-  TextLayout Out(OS, TimeUnit::Seconds);
-  writeThreads(Out, Latest);
-  writePhases(Out, Window, MaxRows);
-  writeUnitKinds(Out, Window);
-  writeGauges(Out, Latest, MaxRows);
-  writeCounters(Out, Latest, Window, MaxRows);
-  writeSlowestUnits(Out, Latest, MaxRows);
+  writeTextTables(OS, {busyThreads(Latest), busiestPhases(Window, MaxRows),
+                       unitLatencies(Window), gaugeLevels(Latest, MaxRows),
+                       busiestCounters(Latest, Window, MaxRows),
+                       slowestUnits(Latest, MaxRows)});
 }

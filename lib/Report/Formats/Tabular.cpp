@@ -1,7 +1,13 @@
-//===- Table.cpp - The table and tree formats -----------------------------===//
+//===- Tabular.cpp - The table, tree and Markdown formats -----------------===//
 
+#include "Profile/Fields.h"
 #include "Report/Formats.h"
 #include "Report/Tables/Sections.h"
+#include "Report/Tables/TextTable.h"
+
+#ifndef PHASETIME_WITHOUT_LLVM
+#include "Report/Tables/MarkdownTable.h"
+#endif
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -33,21 +39,31 @@ static void writeStatistics(const Profile &P, TextStream OS) {
 }
 
 static void writeText(const Profile &P, TextBuffer &OS,
-                      const ReportOptions &Options, void (Sections::*Main)()) {
-  TextLayout Out(OS, Options.Unit);
-  Sections S(P, Options, Out);
-  (S.*Main)();
-  S.details();
+                      const ReportOptions &Options, bool AsTree) {
+  TextStyle Style;
+  Style.Unit = Options.Unit;
+  Style.Width = Options.Width;
+  Style.IsPinned = isReproducible(P);
+  writeTextTables(OS, reportTables(P, Options, AsTree), Style);
   if (!P.Counters.empty())
     writeStatistics(P, OS);
 }
 
 void detail::writeTable(const Profile &P, TextBuffer &OS,
                         const ReportOptions &Options) {
-  writeText(P, OS, Options, &Sections::phases);
+  writeText(P, OS, Options, /*AsTree=*/false);
 }
 
 void detail::writeTree(const Profile &P, TextBuffer &OS,
                        const ReportOptions &Options) {
-  writeText(P, OS, Options, &Sections::tree);
+  writeText(P, OS, Options, /*AsTree=*/true);
 }
+
+#ifndef PHASETIME_WITHOUT_LLVM
+void detail::writeMarkdown(const Profile &P, TextBuffer &OS,
+                           const ReportOptions &Options) {
+  std::vector<Table> Tables = reportTables(P, Options);
+  Tables.push_back(counterTable(P));
+  writeMarkdownTables(OS, Tables, {Options.Unit});
+}
+#endif

@@ -1,6 +1,6 @@
 //===- Shorten.cpp - Long names in little room ----------------------------===//
 
-#include "Report/Summary/Shorten.h"
+#include "Report/Shorten.h"
 #include "Profile/Sort.h"
 
 #include <algorithm>
@@ -194,7 +194,7 @@ detail::shortenApart(const std::vector<std::string> &Names, size_t Width) {
   for (size_t I = 0; I != Names.size(); ++I) {
     const std::string &Name = Names[I];
     std::vector<size_t> Telling;
-    for (size_t J = 0; J != Names.size(); ++J)
+    for (size_t J = 0; Name.size() > Width && J != Names.size(); ++J)
       if (Alone[J] == Alone[I] && Names[J] != Name)
         Telling.push_back(std::mismatch(Name.begin(), Name.end(),
                                         Names[J].begin(), Names[J].end())

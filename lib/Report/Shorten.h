@@ -1,12 +1,15 @@
 //===- Shorten.h - Long names in little room --------------------*- C++ -*-===//
 
-#ifndef PHASETIME_LIB_REPORT_SUMMARY_SHORTEN_H
-#define PHASETIME_LIB_REPORT_SUMMARY_SHORTEN_H
+#ifndef PHASETIME_LIB_REPORT_SHORTEN_H
+#define PHASETIME_LIB_REPORT_SHORTEN_H
 
 #include <string>
 #include <vector>
 
 namespace phasetime::detail {
+
+/// The least room that a name can be shortened to.
+inline constexpr size_t MinShortWidth = 24;
 
 /// Returns \p Names, each in at most \p Width bytes, which no terminal draws
 /// wider than as many columns. A C++ name first loses its return type, and then
@@ -14,8 +17,8 @@ namespace phasetime::detail {
 /// a path its leading folders. Names that would then read the same keep the
 /// place where they differ.
 ///
-/// The names must be results of terminalSafe(), and \p Width at least 24. The
-/// time is quadratic in the number of names.
+/// The names must be results of terminalSafe(), and \p Width at least
+/// MinShortWidth. The time is quadratic in the number of names that do not fit.
 std::vector<std::string> shortenApart(const std::vector<std::string> &Names,
                                       size_t Width);
 
@@ -24,4 +27,4 @@ std::string shorten(const std::string &Name, size_t Width);
 
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_REPORT_SUMMARY_SHORTEN_H
+#endif // PHASETIME_LIB_REPORT_SHORTEN_H

@@ -1,6 +1,6 @@
 //===- ShortenTest.cpp ----------------------------------------------------===//
 
-#include "Report/Summary/Shorten.h"
+#include "Report/Shorten.h"
 #include "gmock/gmock.h"
 
 using namespace phasetime::detail;

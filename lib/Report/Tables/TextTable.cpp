@@ -1,0 +1,236 @@
+//===- TextTable.cpp - Tables as plain text -------------------------------===//
+
+#include "Report/Tables/TextTable.h"
+#include "Report/Shorten.h"
+
+#include <algorithm>
+#include <utility>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// The space before a column. A wide cell may take one character of it.
+static constexpr size_t Gap = 3;
+/// The space before a name or a sentence, and for each level of a tree.
+static constexpr size_t Margin = 2;
+/// Past this, a tree gives the level as a number, so that its size is linear.
+static constexpr size_t MaxIndentedDepth = 40;
+
+void detail::writeInked(TextStream OS, std::string_view Text, Ink Look,
+                        const TextStyle &Style) {
+  static constexpr const char *Codes[] = {"1", "2", "1;31", "36"};
+  if (Style.Color && !Text.empty())
+    OS << "\033[" << Codes[size_t(Look)] << 'm' << Text << "\033[0m";
+  else
+    OS << Text;
+}
+
+/// Writes \p Unsafe, \p Indent columns in, with its further lines deeper still.
+static void writeWrapped(TextStream OS, std::string_view Unsafe, size_t Indent,
+                         const TextStyle &Style, size_t MaxLines) {
+  std::string Text = terminalSafe(Unsafe);
+  const size_t Width = Style.Width ? Style.Width : SIZE_MAX;
+  const size_t LaterRoom = Width - Indent - Margin;
+  for (size_t Line = 0; !Text.empty(); ++Line) {
+    size_t Room = Line ? LaterRoom : Width - Indent, End = Text.size();
+    if (End > Room && Line + 1 != MaxLines) {
+      // Break between two clauses or, failing that, two words.
+      End = Text.rfind("; ", Room - 1) + 1;
+      if (!End || Text.size() - End > LaterRoom)
+        End = Text.rfind(' ', Room);
+      if (End == Text.npos)
+        End = std::min(Text.find(' '), Text.size());
+    }
+    std::string Part = shorten(Text.substr(0, End), Room);
+    size_t WordSize = Line ? 0 : Part.find(':') + 1;
+    writeInked(OS.indent(Width - Room), Part.substr(0, WordSize), Ink::Bold,
+               Style);
+    OS << Part.substr(WordSize) << '\n';
+    Text.erase(0, End + 1);
+  }
+}
+
+void detail::writeSentence(TextStream OS, std::string_view Text,
+                           const TextStyle &Style, size_t MaxLines) {
+  writeWrapped(OS, Text, Margin, Style, MaxLines);
+}
+
+/// Returns what follows the name of \p R: " [main.cpp]".
+static std::string fileSuffix(const Row &R) {
+  std::string_view File = R.File;
+  if (File.empty())
+    return "";
+  File.remove_prefix(File.find_last_of("/\\") + 1);
+  return " [" + shorten(terminalSafe(File), MinShortWidth) + ']';
+}
+
+/// Returns what stands before the name of \p R.
+static std::string depthPrefix(const Row &R) {
+  std::string Prefix(Margin * std::min(R.Depth, MaxIndentedDepth), ' ');
+  if (R.Depth > MaxIndentedDepth)
+    Prefix.append("[").append(NumberText(R.Depth)).append("] ");
+  return Prefix;
+}
+
+namespace {
+
+/// Draws the columns and rows of one table.
+class GridWriter {
+public:
+  GridWriter(TextStream OS, const Table &T, const TextStyle &Style);
+  void write();
+
+private:
+  size_t columnWidth(size_t I) const;
+  /// Draws the names, after the columns from \p Begin up to \p End.
+  void writeBlock(size_t Begin, size_t End);
+  void writeCell(const Row &R, size_t I);
+  void writeLinesBelow(const Row &R, size_t NameColumn, size_t Room);
+
+  TextStream OS;
+  const Table &T;
+  const TextStyle &Style;
+  /// Of each column, with the gap before it.
+  std::vector<size_t> Widths;
+  std::vector<std::string> Names;
+  /// The most room that a name takes, and that its prefix and suffix take.
+  size_t NameWidth = 0, AffixWidth = 0;
+};
+
+} // namespace
+
+GridWriter::GridWriter(TextStream OS, const Table &T, const TextStyle &Style)
+    : OS(OS), T(T), Style(Style) {
+  for (size_t I = 0; I != T.Columns.size(); ++I)
+    Widths.push_back(Gap + columnWidth(I));
+  NameWidth = T.NameTitle.size() + 8;
+  for (const Row &R : T.Rows) {
+    Names.push_back(terminalSafe(R.Name));
+    NameWidth = std::max(NameWidth, Names.back().size());
+    AffixWidth =
+        std::max(AffixWidth, depthPrefix(R).size() + fileSuffix(R).size());
+  }
+}
+
+size_t GridWriter::columnWidth(size_t I) const {
+  // The width of a time just below ten seconds, in each unit.
+  static constexpr size_t TimeWidths[] = {6, 9, 11, 10};
+  constexpr size_t SymbolWidth = 3, PercentWidth = 9, DurationWidth = 8;
+  constexpr size_t MaxPinnedTextWidth = 24, MaxCellWidth = 44;
+
+  const Column &C = T.Columns[I];
+  size_t Width = std::max(C.MinWidth, C.Title.size() + 4);
+  size_t TimeWidth = TimeWidths[size_t(Style.Unit)];
+  if (C.Type == CellType::Chart)
+    return Width;
+  if (C.Type == CellType::Duration)
+    Width = std::max(Width, TimeWidth + SymbolWidth);
+  else if (C.Type == CellType::Share)
+    Width = std::max(Width, TimeWidth + PercentWidth);
+  else if (C.Type == CellType::DurationAndShare)
+    Width = std::max(Width, DurationWidth + PercentWidth);
+
+  // A figure first takes what it may of the gap.
+  bool IsFigure = C.Type != CellType::Text && !C.MaxWidth;
+  if (IsFigure && Style.IsPinned)
+    return Width;
+  size_t Limit = C.MaxWidth       ? C.MaxWidth
+                 : Style.IsPinned ? MaxPinnedTextWidth
+                                  : MaxCellWidth;
+  for (const Row &R : T.Rows)
+    if (size_t Size = T.cellText(R, I, Style.Unit).size(); Size > Width)
+      Width = std::max(Width, std::min(Size - IsFigure, Limit));
+  return Width;
+}
+
+void GridWriter::writeCell(const Row &R, size_t I) {
+  const Cell &C = R.Cells[I];
+  std::string Text = T.cellText(R, I, Style.Unit);
+  size_t Size = C.Type == CellType::Chart ? C.Integer : Text.size();
+  Text = terminalSafe(Text);
+  if (Style.Width && C.Type == CellType::Text) {
+    Text = shorten(Text, std::max(Widths[I] - Gap, MinShortWidth));
+    Size = Text.size();
+  }
+  OS.indent(std::max(Widths[I], Size + Gap - 1) - Size);
+  if (C.isTime() && percentOf(C.Integer, T.Columns[I].Whole) >= 10)
+    writeInked(OS, Text, Ink::Red, Style);
+  else
+    OS << Text;
+}
+
+void GridWriter::writeLinesBelow(const Row &R, size_t NameColumn, size_t Room) {
+  if (!R.Leader.empty()) {
+    std::string Line = "  " + formatDuration(R.LeaderNs) + " in ";
+    Line += shorten(terminalSafe(R.Leader), Room - Line.size());
+    writeInked(OS.indent(NameColumn), Line, Ink::Faint, Style);
+    OS << '\n';
+  }
+  if (!R.Detail.empty())
+    writeWrapped(OS, T.DetailTitle + ": " + R.Detail, Widths.front() + Gap,
+                 Style, SIZE_MAX);
+}
+
+void GridWriter::writeBlock(size_t Begin, size_t End) {
+  std::string Head;
+  for (size_t I = Begin; I != End; ++I) {
+    std::string_view Title = T.Columns[I].Title;
+    size_t Dashes = Widths[I] - Gap - Title.size();
+    char Dash = Title.empty() ? ' ' : '-';
+    Head.append(Gap, ' ').append(Dashes / 2, Dash).append(Title);
+    Head.append(Dashes - Dashes / 2, Dash);
+  }
+  const size_t NameColumn = Head.size() + Margin;
+  const size_t Room = Style.Width ? Style.Width - NameColumn : SIZE_MAX;
+  Head.append("  --- ").append(shorten(terminalSafe(T.NameTitle), Room - 8));
+  writeInked(OS, Head.append(" ---"), Ink::Bold, Style);
+  OS << '\n';
+
+  std::vector<std::string> Short = shortenApart(
+      Names, std::max(Room, MinShortWidth + AffixWidth) - AffixWidth);
+  for (size_t Y = 0; Y != T.Rows.size(); ++Y) {
+    const Row &R = T.Rows[Y];
+    for (size_t I = Begin; I != End; ++I)
+      writeCell(R, I);
+    OS.indent(Margin) << depthPrefix(R) << Short[Y];
+    writeInked(OS, fileSuffix(R), Ink::Faint, Style);
+    OS << '\n';
+    if (!Begin)
+      writeLinesBelow(R, NameColumn, Room);
+  }
+}
+
+void GridWriter::write() {
+  if (!T.Title.empty())
+    writeBanner(OS, terminalSafe(T.Title));
+  if (!T.Caption.empty()) {
+    writeSentence(OS, T.Caption, Style);
+    OS << '\n';
+  }
+  // Long names keep enough room to be told apart.
+  constexpr size_t LeastNameWidth = 32;
+  const size_t Reserved =
+      Margin + AffixWidth + std::min(NameWidth, LeastNameWidth);
+  for (size_t Begin = 0, End = 0; Begin != Widths.size(); Begin = End) {
+    size_t Used = Reserved + Widths[End++];
+    while (End != Widths.size() &&
+           (!Style.Width || Used + Widths[End] <= Style.Width))
+      Used += Widths[End++];
+    if (Begin)
+      OS << '\n';
+    writeBlock(Begin, End);
+  }
+}
+
+void detail::writeTextTables(TextStream OS, const std::vector<Table> &Tables,
+                             const TextStyle &Style) {
+  std::string_view Separator;
+  for (const Table &T : Tables) {
+    if (!T.Columns.empty())
+      GridWriter(OS << std::exchange(Separator, "\n"), T, Style).write();
+    if (!T.Notes.empty())
+      OS << std::exchange(Separator, "\n");
+    for (const std::string &Note : T.Notes)
+      writeSentence(OS, Note, Style);
+  }
+}
