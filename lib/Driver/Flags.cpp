@@ -80,9 +80,10 @@ static constexpr OptionFor<Settings> OptionsOfRecording[] = {
        S.UnitLog = V;
        return BadValue();
      }},
-    {"clock", "clock", "The clock: auto, monotonic or step",
+    {"clock", "clock", "The clock: auto, wall, monotonic or step",
      [](Settings &S, std::string_view V) {
-       return readEnum(V, {"auto", "monotonic", "step"}, S.Record.Clock);
+       return readEnum(V, {"auto", "monotonic", "step", "wall"},
+                       S.Record.Clock);
      }},
     {"mode", "mode", "How time is attributed: exact or sampled",
      [](Settings &S, std::string_view V) {

@@ -40,6 +40,18 @@ public:
   virtual bool missedEvents() const { return false; }
 };
 
+/// Tells why the calling thread has been off the CPU. Each function is one
+/// system call, which keeps errno.
+struct Scheduler {
+  uint64_t (*ReadCpuNs)();
+  /// Counts the times that the thread gave up the CPU, to sleep or to block.
+  uint64_t (*CountWaits)();
+
+  /// Returns null if the system cannot tell a wait from a preemption, or if its
+  /// CPU clock moves only at the timer's ticks.
+  static const Scheduler *ofSystem();
+};
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_HOST_THREADGAUGE_H

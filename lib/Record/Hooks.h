@@ -19,8 +19,9 @@ Token mark() noexcept;
 /// ends none, if the scope that was marked is not open on this thread.
 bool unwind(Token Mark) noexcept;
 
-/// Returns the time since the recording began, as the calling thread sees it,
-/// or 0 if there is none. It does not move the step clock.
+/// Returns the time since the recording began, less that for which the calling
+/// thread was preempted, or 0 if there is none. It does not move the step
+/// clock.
 uint64_t recordingNowNs() noexcept;
 
 /// Returns whether a recording is running, with this group switched on.

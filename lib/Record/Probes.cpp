@@ -180,7 +180,7 @@ void detail::setGauge(const Phase &Name, const char *Description,
 
 uint64_t detail::recordingNowNs() noexcept {
   ThreadRecorder *R = currentRecorder();
-  return R ? R->nowNs() : 0;
+  return R ? R->ownNs() : 0;
 }
 
 unsigned Phase::depth() const {

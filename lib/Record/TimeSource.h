@@ -52,6 +52,9 @@ struct TimeSource {
     return ticksToNs(Amount,
                      PHASETIME_LIKELY(Known) ? Known : ticksPerSecond());
   }
+  Ticks toTicks(uint64_t Ns) const {
+    return Ticks(double(Ns) * (double(ticksPerSecond()) / NsPerSecond));
+  }
   uint64_t sinceOriginNs(Ticks Reading) const {
     return toNs(saturatingSub(Reading, Origin));
   }

@@ -4,6 +4,7 @@ phasetime_add_unittest(RecordTests
   Session/ControlTest.cpp
   Thread/LimitsTest.cpp
   Thread/ModelTest.cpp
+  Thread/PreemptionTest.cpp
   ScopeTest.cpp
   SingleTimerTest.cpp
   Subjects/SubjectTest.cpp

@@ -20,10 +20,11 @@ class TestSession {
 public:
   enum ClockChoice { Manual, Real };
 
-  explicit TestSession(RecordOptions Options = {}, ClockChoice Which = Manual) {
+  explicit TestSession(RecordOptions Options = {}, ClockChoice Which = Manual,
+                       const detail::Scheduler *System = nullptr) {
     if (Which == Manual)
       Options.HostClock = Time;
-    Running = detail::Session::start(std::move(Options));
+    Running = detail::Session::start(std::move(Options), System);
   }
   TestSession(const TestSession &) = delete;
   TestSession &operator=(const TestSession &) = delete;

@@ -16,7 +16,9 @@
 
 namespace phasetime {
 
-/// The built-in clocks.
+/// The built-in clocks. Where the system can tell, Auto and Monotonic leave the
+/// time for which a thread was preempted out of phases, units and subjects, and
+/// give it as Profile::PreemptedNs. Sleeping and blocking still count.
 enum class ClockKind {
   /// Clock::best().
   Auto,
@@ -26,7 +28,9 @@ enum class ClockKind {
   /// so the profile depends only on what the program did. Whatever would depend
   /// on the machine is left out: sampling, threads, the timeline, and all
   /// metrics but latency and the bytes given to noteAllocation().
-  Step
+  Step,
+  /// Clock::best(), with preempted time left in.
+  Wall
 };
 
 /// How time reaches the phases. Counts are exact either way.
@@ -42,6 +46,7 @@ enum class Mode {
 struct RecordOptions {
   ClockKind Clock = ClockKind::Auto;
   /// If set, it is used in place of Clock, unless that is ClockKind::Step.
+  /// Nothing is taken out of its time.
   std::shared_ptr<const phasetime::Clock> HostClock;
   Mode Timing = Mode::Exact;
   std::set<Metric> Metrics;

@@ -15,6 +15,13 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+static rusage usageOf(int Who) {
+  ErrnoKeeper Keeper;
+  rusage Usage = {};
+  getrusage(Who, &Usage);
+  return Usage;
+}
+
 namespace {
 
 class CpuGauge final : public ThreadGauge {
@@ -80,8 +87,7 @@ public:
 
 private:
   static int64_t countFaults(int Who) {
-    rusage Usage = {};
-    getrusage(Who, &Usage);
+    rusage Usage = usageOf(Who);
     return Usage.ru_minflt + Usage.ru_majflt;
   }
 
@@ -133,4 +139,23 @@ std::unique_ptr<ThreadGauge> ThreadGauge::openCycles(ThreadId Thread,
                                                      std::string &WhyNot) {
   return openPerfEvent(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, Thread,
                        WhyNot);
+}
+
+static uint64_t readOwnCpuNs() {
+  ErrnoKeeper Keeper;
+  return readClockNs(CLOCK_THREAD_CPUTIME_ID).value_or(0);
+}
+
+static uint64_t countOwnWaits() { return usageOf(RUSAGE_THREAD).ru_nvcsw; }
+
+const Scheduler *Scheduler::ofSystem() {
+  static constexpr Scheduler Linux{readOwnCpuNs, countOwnWaits};
+  ErrnoKeeper Keeper;
+  // An emulated kernel may have a coarse clock, and a sandbox may refuse a
+  // call.
+  uint64_t Before = readOwnCpuNs();
+  rusage Usage;
+  return getrusage(RUSAGE_THREAD, &Usage) == 0 && readOwnCpuNs() > Before
+             ? &Linux
+             : nullptr;
 }

@@ -36,3 +36,5 @@ std::unique_ptr<ThreadGauge> ThreadGauge::openCycles(ThreadId,
                                                      std::string &WhyNot) {
   return open(Cycles, WhyNot);
 }
+
+const Scheduler *Scheduler::ofSystem() { return nullptr; }

@@ -63,3 +63,5 @@ std::unique_ptr<ThreadGauge> ThreadGauge::openCycles(ThreadId Thread,
                                                      std::string &WhyNot) {
   return openWith(readThreadCycles, "QueryThreadCycleTime", Thread, WhyNot);
 }
+
+const Scheduler *Scheduler::ofSystem() { return nullptr; }

@@ -27,8 +27,11 @@ static uint32_t newEpoch() {
   return NumEpochs++ % (NoEpoch - 1) + 1;
 }
 
-std::shared_ptr<Session> Session::start(RecordOptions Options) {
+std::shared_ptr<Session> Session::start(RecordOptions Options,
+                                        const Scheduler *System) {
   std::shared_ptr<Session> New(new Session(std::move(Options)));
+  if (System)
+    New->Config.System = System;
   New->Self = New;
   if (Session *None = nullptr;
       !RunningSession.compare_exchange_strong(None, New.get())) {

@@ -51,6 +51,8 @@ void Session::chooseClock() {
                        "' has no frequency; using a built-in clock");
   Time.Precise = Options.Clock == ClockKind::Monotonic ? &Clock::monotonic()
                                                        : &Clock::best();
+  if (Options.Clock != ClockKind::Wall)
+    Config.System = Scheduler::ofSystem();
 }
 
 bool Session::isReproducible() const {
@@ -80,6 +82,9 @@ std::unique_lock<std::timed_mutex> Session::lock() {
         Guard.try_lock_until(std::chrono::system_clock::now() + Patience);
   }
   ++Progress;
+  // Only a thread itself can tell whether it has been preempted.
+  if (Cursor *Own = ThisThread.Own; Own != &ClosedCursor)
+    static_cast<ThreadRecorder *>(Own)->settle();
   return Guard;
 }
 

@@ -26,8 +26,9 @@ extern std::atomic<MemoryHook> MemoryHookState;
 class Session {
 public:
   /// Makes a session the running one, until stop(). Returns null if there is
-  /// one already.
-  static std::shared_ptr<Session> start(RecordOptions Options);
+  /// one already. A test may give a \p System to go with its own clock.
+  static std::shared_ptr<Session> start(RecordOptions Options,
+                                        const Scheduler *System = nullptr);
   /// Stops new scopes from being recorded. Snapshots still work.
   void stop();
   ~Session();

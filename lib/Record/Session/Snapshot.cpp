@@ -263,6 +263,8 @@ Profile Session::snapshot() {
   Side.Units.Repeats.writeTo(P);
   P.RepeatsAreLowerBounds |= Side.Units.MissedRepeats;
   P.Misuse = Side.Misuse;
+  if (Config.System)
+    P.PreemptedNs = Side.PreemptedNs;
   for (auto [Id, Value] : Side.Counters)
     addLabelled(P.Counters, Id).Value = Value;
   collectSubjects(P);

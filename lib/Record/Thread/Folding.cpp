@@ -44,7 +44,7 @@ PHASETIME_NOINLINE void ThreadRecorder::setScopesOpen(bool AreOpen) {
       break;
   }
   forEachOpenSpare([&](Node &Spare) {
-    Spare.Row->Inclusive.setRunning(AreOpen, Present + Skew.get());
+    Spare.Row->Inclusive.setRunning(AreOpen, ownTime());
   });
 }
 
@@ -76,7 +76,7 @@ PHASETIME_NOINLINE Node &ThreadRecorder::lend(FrameNote &HandedOver,
   Node &Place = place(Running, Phase);
   if (Place.IsSpare && !Place.IsReentry &&
       allocating([&] { HandedOver.Lenders.push_back(&Place); }))
-    Place.Row->Inclusive.setRunning(true, Present + Skew.get());
+    Place.Row->Inclusive.setRunning(true, ownTime());
   return Place;
 }
 
@@ -101,7 +101,7 @@ Node &ThreadRecorder::takeOver(FrameNote &HandedOver) {
 /// Undoes takeOver(), once the frame has been popped.
 void ThreadRecorder::handBack(FrameNote &HandedOver) {
   for (Node *Lender : HandedOver.Lenders)
-    Lender->Row->Inclusive.setRunning(false, Present + Skew.get());
+    Lender->Row->Inclusive.setRunning(false, ownTime());
   Leaf.publish(HandedOver.OuterLeaf);
   if (Tree.hasRows())
     setScopesOpen(true);

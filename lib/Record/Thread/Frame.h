@@ -77,6 +77,8 @@ struct Frame {
   SingleWriter<Node *> Running{};
   SingleWriter<Ticks> Start{};
   FrameNote *Note = nullptr;
+  /// Under Metric::Latency, what the thread had lost to preemption at Start.
+  Ticks LostBefore = 0;
   /// Under Reentered, what PhaseRow::Reentries was before.
   uint32_t OuterReentries = 0;
 };

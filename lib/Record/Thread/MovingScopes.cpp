@@ -39,7 +39,7 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::parkDownTo(const Frame &Base,
       continue;
     }
     if (FrameNote *Note = WantsLatency && Parked.Phase ? noteOf(*F) : nullptr)
-      Note->EarlierNs += Config.Time.toNs(Present - F->Start.get());
+      Note->EarlierNs += Config.Time.toNs(lengthOf(*F));
     Parked.Tag |= Frame::Resumed;
     Parked.Note = close(Ending::Parked);
     if (Parked.Note)

@@ -45,8 +45,7 @@ PHASETIME_NOINLINE void ThreadRecorder::observe(const Frame &F, Ending How) {
   const FrameNote *Note = F.is(Frame::Noted) ? F.Note : nullptr;
   uint64_t LatencyNs = NoLatency;
   if (WantsLatency && How != Ending::Parked)
-    LatencyNs = Config.Time.toNs(Present - F.Start.get()) +
-                (Note ? Note->EarlierNs : 0);
+    LatencyNs = Config.Time.toNs(lengthOf(F)) + (Note ? Note->EarlierNs : 0);
   observe({F.Start.get() + Skew.get(), Present + Skew.get(), F.node().Name,
            Track,
            F.is(Frame::Resumed) ? Event::Continuation : Event::Activation},
@@ -101,14 +100,15 @@ void ThreadRecorder::beginSlice(Ticks Now) {
 PHASETIME_NOINLINE void ThreadRecorder::setUnit(UnitState *New) {
   const TimeSource &Time = Config.Time;
   // Most units are shorter than the period of sampled mode's ticker.
-  Ticks Now = SampledTime ? Time.readPrecise() : Present + Skew.get();
+  Ticks Now = SampledTime ? preciseOwnTime() : ownTime();
   Ticks Start = std::exchange(UnitStart, Now);
+  Ticks StartLost = std::exchange(UnitStartLost, Lost.get() + Owed);
   uint64_t NowCpuNs = Used.last(ThreadGauge::CpuNs);
   uint64_t StartCpuNs = std::exchange(UnitStartCpuNs, NowCpuNs);
 
   UnitState *Old = Unit.get();
   if (Old) {
-    Old->addTime(Time.sinceOriginNs(Start),
+    Old->addTime(Time.sinceOriginNs(Start + StartLost),
                  Time.toNs(saturatingSub(Now, Start)), NowCpuNs - StartCpuNs);
     while (Node *N = Charged) {
       Charged = std::exchange(N->NextCharged, nullptr);

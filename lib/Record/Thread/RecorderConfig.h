@@ -3,6 +3,7 @@
 #ifndef PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H
 #define PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H
 
+#include "Host/ThreadGauge.h"
 #include "Record/Registry.h"
 #include "Record/Sum.h"
 #include "Record/TimeSource.h"
@@ -59,6 +60,8 @@ struct RecorderConfig {
   Window window() const { return Current.load(std::memory_order_acquire); }
 
   TimeSource Time;
+  /// Null if preempted time stays in.
+  const Scheduler *System = nullptr;
   std::set<Metric> Metrics;
   const std::string Root;
   const size_t TreeNodes;

@@ -14,11 +14,11 @@ namespace phasetime::detail {
 //===----------------------------------------------------------------------===//
 
 /// Gives \p Running the time since the last event. Returns false, and does
-/// nothing, if the clock ran backward or a slice of the series has ended.
+/// nothing, if that was long or negative, or a slice of the series has ended.
 PHASETIME_ALWAYS_INLINE bool ThreadRecorder::charge(Node &Running, Ticks Now) {
   assert(&Running == &running() && "only the innermost frame gains time");
   Ticks Before = Last.load(std::memory_order_relaxed);
-  if (PHASETIME_UNLIKELY(Now < Before || Now >= SliceEnd))
+  if (PHASETIME_UNLIKELY(Now - Before >= LongInterval || Now >= SliceEnd))
     return false;
   Last.store(Now, std::memory_order_relaxed);
   Running.Time.add(Now - Before);
@@ -153,11 +153,12 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::activate(Node &To, Token Tag,
   if (Counted)
     To.Count.add(1);
   push(top(), To, Tag | (To.IsSpare ? NoLane : CurrentLane), Present);
+  top().LostBefore = Lost.get();
   if (PHASETIME_LIKELY(!To.IsSpare))
     return;
   Leaf.get()->Count.add(Counted);
   if (!To.IsReentry)
-    To.Row->Inclusive.setRunning(true, Present + Skew.get());
+    To.Row->Inclusive.setRunning(true, ownTime());
 }
 
 /// Returns the node for entering \p Phase while \p Running runs.

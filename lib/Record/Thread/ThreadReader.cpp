@@ -73,8 +73,9 @@ uint64_t ThreadReader::usedBy(const Node &N, unsigned Meter) const {
 }
 
 uint64_t ThreadReader::inclusiveOf(const PhaseRow &Row) const {
-  return Row.Inclusive.read(
-      [&] { return std::max(Now, R.Last.load()) + R.Skew.get(); });
+  return Row.Inclusive.read([&] {
+    return std::max(Now, R.Last.load()) + R.Skew.get() - R.Lost.get();
+  });
 }
 
 uint64_t ThreadReader::timeOf(const SpanSlot &Slot) const {
@@ -111,6 +112,7 @@ void ThreadReader::change(WindowChange C) const {
     Slot.Count.change(C);
   });
   R.Counters.forEach([&](uint64_t, Sum &Total) { Total.change(C); });
+  R.Preempted.change(C);
   for (Sum &Total : R.Misuses)
     Total.change(C);
 }
@@ -237,6 +239,7 @@ void ThreadReader::readSide(SideTotals &Side, const std::string &Name) const {
   });
   for (size_t I = 0; I != std::size(MisuseFields); ++I)
     Side.Misuse.*MisuseFields[I].Member += R.Misuses[I].shown(In);
+  Side.PreemptedNs += Time.toNs(R.Preempted.shown(In));
   for (unsigned Meter = 0; Meter != NumMeters; ++Meter)
     Side.Unreliable[Meter] |= R.Used.missedEvents(Meter);
 

@@ -26,6 +26,7 @@ struct SideTotals {
   /// Each phase's latency and slowest units, and its figures while folded.
   std::map<NameId, PhaseTotals> Phases;
   UnitSummary Units;
+  uint64_t PreemptedNs = 0;
   MisuseCounts Misuse;
   std::vector<MisuseOnThread> Misused;
   /// The meters that stopped counting on some thread.

@@ -37,6 +37,10 @@ ThreadRecorder::ThreadRecorder(RecorderConfig &Config, std::string_view Name)
   IsObserved = Events || WantsLatency;
   if (!HasExtras && !IsObserved && (Config.Time.IsCounter || SampledTime))
     UsualLane = SampledTime ? Frame::Sampled : PlainLane;
+  if (Config.System) {
+    Watch.emplace(*Config.System, Config.Time);
+    LongInterval = Config.Time.toTicks(OffCpuWatch::LongIntervalNs);
+  }
   if (WantsSeries)
     beginSlice(Present);
   setName(Name);
@@ -100,6 +104,7 @@ PHASETIME_NOINLINE bool ThreadRecorder::growStack() {
     New[I].Running.set(Bottom[I].Running.get());
     New[I].Start.set(Bottom[I].Start.get());
     New[I].Note = Bottom[I].Note;
+    New[I].LostBefore = Bottom[I].LostBefore;
     New[I].OuterReentries = Bottom[I].OuterReentries;
   }
   Bottom = New;
@@ -116,31 +121,74 @@ PHASETIME_NOINLINE void ThreadRecorder::advanceInGeneral(bool TakeStep) {
   Node &Running = running();
   Ticks Now = Config.Time.Precise ? Config.Time.read()
                                   : Present + (TakeStep ? TimeSource::Step : 0);
-  Ticks Before = Last.load(std::memory_order_relaxed);
+  Ticks Gained = Now - Last.load(std::memory_order_relaxed);
+  Ticks LostBefore = Lost.get();
   if (!charge(Running, Now))
-    chargeUnusually(Running, Now);
+    Gained = chargeUnusually(Running, Now);
   Ticks Earlier = Present;
+  Present += Lost.get() - LostBefore;
   if (Unit.get())
     chargeUnit(Running, Now);
   Present = Now;
   if (PHASETIME_UNLIKELY(HasExtras || Running.IsSpare))
-    chargeExtras(Running, Before, Earlier);
+    chargeExtras(Running, Gained, Earlier);
 }
 
-/// Does what charge() would not, and may replace \p Now with a later reading.
-void ThreadRecorder::chargeUnusually(Node &Running, Ticks &Now) {
+/// Returns how much of the \p Interval that ends at \p Now no node may gain.
+Ticks ThreadRecorder::takePreempted(Ticks Now, Ticks Interval) {
+  if (SampledTime)
+    preciseOwnTime();
+  else if (Watch && Interval >= LongInterval)
+    Owed = Watch->check(Now, Interval);
+  Ticks Taken = std::min(Owed, Interval);
+  Owed -= Taken;
+  Lost.add(Taken);
+  if (&top() != Bottom)
+    Preempted.add(Taken);
+  return Taken;
+}
+
+/// In sampled mode, returns the precise time less all preemption so far.
+Ticks ThreadRecorder::preciseOwnTime() {
+  Ticks Now = Config.Time.readPrecise();
+  if (Watch && Now - Watch->checkedAt() >= LongInterval)
+    Owed += Watch->check(Now, Now - Watch->checkedAt());
+  return Now - Lost.get() - Owed;
+}
+
+void ThreadRecorder::settle() {
+  if (Watch && Config.Time.read() - Last >= LongInterval)
+    advance(/*TakeStep=*/false);
+}
+
+uint64_t ThreadRecorder::ownNs() {
+  if (SampledTime)
+    return Config.Time.sinceOriginNs(preciseOwnTime());
+  Ticks Now = Config.Time.read();
+  if (Watch && Now - Last >= LongInterval) {
+    advance(/*TakeStep=*/false);
+    Now = Present;
+  }
+  return nsAt(std::max(Now, Last.load()) - Lost.get());
+}
+
+/// Does what charge() would not, and returns what \p Running gained. It may
+/// replace \p Now with a later reading.
+Ticks ThreadRecorder::chargeUnusually(Node &Running, Ticks &Now) {
   Ticks Before = Last;
   // A change of the window may have moved Last on since the clock was read.
   if (Now < Before)
     Now = Config.Time.read();
-  Last = Now;
   if (Now >= Before) {
+    Last = Now;
+    Before += takePreempted(Now, Now - Before);
     Running.Time.add(Now - Before);
-    if (WantsSeries)
+    if (Now >= SliceEnd)
       fillSeries(Running, Before, Now);
-    return;
+    return Now - Before;
   }
 
+  Last = Now;
   // The interval counts as zero, and earlier readings move back with the clock.
   Ticks Step = Before - Now;
   Skew.add(Step);
@@ -150,15 +198,16 @@ void ThreadRecorder::chargeUnusually(Node &Running, Ticks &Now) {
   if (WantsSeries)
     SliceEnd -= Step;
   countMisuse(Misuse::ClockStep);
+  return 0;
 }
 
-/// \p Before is what Last was, and \p Earlier what Present was.
-void ThreadRecorder::chargeExtras(Node &Running, Ticks Before, Ticks Earlier) {
+/// \p Earlier is what Present was.
+void ThreadRecorder::chargeExtras(Node &Running, Ticks Gained, Ticks Earlier) {
   Node *Deeper = leaf();
   if (Deeper && Running.IsSuspension)
     Deeper = Deeper->Twin;
-  if (Deeper && Present > Before)
-    Deeper->Time.add(Present - Before);
+  if (Deeper)
+    Deeper->Time.add(Gained);
   if (Used.any())
     Used.charge(Running.Extras->Used, Deeper ? &Deeper->Extras->Used : nullptr);
   if (Events && Running.IsSuspension && Present != Earlier)
@@ -258,8 +307,7 @@ FrameNote *ThreadRecorder::close(Ending How) {
     if (IsObserved)
       observe(F, How);
     if (PHASETIME_UNLIKELY(Running.IsSpare) && !Running.IsReentry)
-      Running.activation().Row->Inclusive.setRunning(false,
-                                                     Present + Skew.get());
+      Running.activation().Row->Inclusive.setRunning(false, ownTime());
   }
   if (Note && Note->Unit && Note->Unit != Note->OuterUnit) {
     if (Tag & Frame::Hidden)

@@ -16,6 +16,7 @@
 
 #include "Record/Metrics/Series.h"
 #include "Record/Thread/Frame.h"
+#include "Record/Thread/OffCpu.h"
 #include "Record/Thread/RecorderConfig.h"
 #include "Record/Timeline/EventRing.h"
 #include "Record/Units/UnitLog.h"
@@ -117,6 +118,10 @@ public:
   unsigned depth(NameId Phase) const;
   /// Returns the time since the recording began, even in sampled mode.
   uint64_t nowNs() const;
+  /// Does the same, less the time for which the thread was preempted.
+  uint64_t ownNs();
+  /// Takes out of the running scope any preemption since the last event.
+  void settle();
 
   /// Any thread may call these.
   std::string name() const;
@@ -170,8 +175,14 @@ private:
   bool growStack();
   bool askWhetherOn(const Phase &P);
   void advanceInGeneral(bool TakeStep);
-  void chargeUnusually(Node &Running, Ticks &Now);
-  void chargeExtras(Node &Running, Ticks Before, Ticks Earlier);
+  Ticks chargeUnusually(Node &Running, Ticks &Now);
+  Ticks takePreempted(Ticks Now, Ticks Interval);
+  Ticks ownTime() const { return Present + Skew.get() - Lost.get(); }
+  Ticks lengthOf(const Frame &F) const {
+    return Present - F.Start.get() - (Lost.get() - F.LostBefore);
+  }
+  Ticks preciseOwnTime();
+  void chargeExtras(Node &Running, Ticks Gained, Ticks Earlier);
   Token enter(Node &To);
   void open(NameId Phase, Token Tag, FrameNote *Note, bool Counted);
   FrameNote *close(Ending How);
@@ -220,6 +231,8 @@ private:
   std::atomic<Ticks> Last;
   /// The reading at which the series' present slice ends.
   Ticks SliceEnd = ~Ticks(0);
+  /// An interval this long may hold a preemption, or be a step backward.
+  Ticks LongInterval = ~Ticks(0) / 2;
   const SingleWriter<Ticks> *const SampledTime;
   ThreadTree Tree;
 
@@ -231,6 +244,12 @@ private:
   /// How far the clock has run backward. Added to a reading, it gives a time
   /// that does not.
   SingleWriter<Ticks> Skew;
+  std::optional<OffCpuWatch> Watch;
+  /// The preempted time that was kept from the nodes; the part of it that fell
+  /// in scopes; and, in sampled mode, what is left for later ticks to give up.
+  SingleWriter<Ticks> Lost;
+  Sum Preempted;
+  Ticks Owed = 0;
   /// Whether there are meters or a timeline, and so chargeExtras() has work.
   bool HasExtras = false;
   /// Whether there are latencies or a timeline, and so observe() has work.
@@ -254,7 +273,7 @@ private:
   /// The unit that is being charged, since when, and the nodes that have time
   /// for it.
   SingleWriter<UnitState *> Unit;
-  Ticks UnitStart = 0;
+  Ticks UnitStart = 0, UnitStartLost = 0;
   uint64_t UnitStartCpuNs = 0;
   Node *Charged = nullptr;
 

@@ -1,0 +1,178 @@
+//===- PreemptionTest.cpp - Tests of time off the CPU ---------------------===//
+
+#include "../TestSession.h"
+#include "phasetime/Record/Span.h"
+#include "phasetime/Record/Subject.h"
+#include "phasetime/Record/Unit.h"
+
+using namespace phasetime;
+using namespace phasetime::test;
+
+namespace {
+
+/// A recording on a machine whose scheduler the test plays.
+class ScheduledSession : public TestSession {
+public:
+  explicit ScheduledSession(RecordOptions Options = {})
+      : TestSession(std::move(Options), Manual, &System) {
+    NumCalls = 0;
+  }
+
+  void runUs(uint64_t Us) const {
+    CpuNs += Us * 1000;
+    advance(Us * 1000);
+  }
+  void preemptUs(uint64_t Us) const { advance(Us * 1000); }
+  void sleepUs(uint64_t Us) const {
+    ++NumWaits;
+    advance(Us * 1000);
+  }
+
+  static inline unsigned NumCalls;
+
+private:
+  static uint64_t ask(uint64_t Answer) {
+    ++NumCalls;
+    return Answer;
+  }
+
+  static inline uint64_t CpuNs, NumWaits;
+  static inline const detail::Scheduler System{[] { return ask(CpuNs); },
+                                               [] { return ask(NumWaits); }};
+};
+
+} // namespace
+
+TEST(Preemption, LeavesPhasesWhetherOrNotTheTreeIsFull) {
+  for (size_t TreeNodes : {0, 100}) {
+    RecordOptions Options;
+    Options.TreeNodes = TreeNodes;
+    ScheduledSession S(Options);
+    {
+      Scope Outer(A);
+      S.runUs(1000);
+      Scope Inner(B);
+      S.runUs(200);
+      S.preemptUs(7000);
+    }
+    Profile P = snapshot();
+    EXPECT_EQ(figuresOf("a", P), "count=1 self=1000000 inclusive=1200000");
+    EXPECT_EQ(figuresOf("b", P), "count=1 self=200000 inclusive=200000");
+    EXPECT_EQ(P.Tree.at(0).InclusiveNs, 1200000U);
+    EXPECT_EQ(P.PreemptedNs, 7000000U);
+    EXPECT_EQ(P.ElapsedNs, 8200000U);
+  }
+}
+
+TEST(Preemption, SleepStillCounts) {
+  ScheduledSession S;
+  Scope Work(A);
+  S.sleepUs(5000);
+  Work.switchTo(B);
+  S.preemptUs(3000);
+  Work.end();
+  EXPECT_EQ(totals(A).SelfNs, 5000000U);
+  EXPECT_EQ(totals(B).SelfNs, 0U);
+  EXPECT_EQ(snapshot().PreemptedNs, 3000000U);
+}
+
+TEST(Preemption, OutsideEveryScopeIsTakenFromNone) {
+  ScheduledSession S;
+  Scope{A}.end();
+  S.preemptUs(3000);
+  Scope Work(A);
+  S.runUs(1000);
+  Work.end();
+  EXPECT_EQ(totals(A).SelfNs, 1000000U);
+  EXPECT_EQ(snapshot().PreemptedNs, 0U);
+}
+
+TEST(Preemption, LeavesUnitsSubjectsLatenciesAndSeries) {
+  RecordOptions Options;
+  Options.Metrics = {Metric::Latency, Metric::Series};
+  ScheduledSession S(Options);
+  Scope Outer(A);
+  S.preemptUs(2000);
+  Unit F("f");
+  {
+    SubjectScope On("script", "a");
+    Scope Work(B, F);
+    S.runUs(300);
+    S.preemptUs(12000);
+  }
+  EXPECT_EQ(F.finish().count(), 300000);
+  Profile P = snapshot();
+  EXPECT_EQ(P.Units.at(0).StartNs, 2000000U);
+  EXPECT_EQ(P.Units.at(0).Phases.at(0).Ns, 300000U);
+  EXPECT_EQ(P.Subjects.at(0).InclusiveNs, 300000U);
+  EXPECT_EQ(P.find("b")->Latency->SumNs, 300000U);
+  EXPECT_EQ(P.find("b")->SeriesNs.back(), 300000U);
+}
+
+TEST(Preemption, StaysInTimelinesAndSpans) {
+  RecordOptions Options;
+  Options.TimelineEvents = 10;
+  ScheduledSession S(Options);
+  {
+    Span Link(B);
+    Scope Work(A);
+    S.runUs(1000);
+    S.preemptUs(4000);
+  }
+  EXPECT_EQ(snapshot().Trace->Events.at(0).DurationNs, 5000000U);
+  EXPECT_EQ(totals(A).SelfNs, 1000000U);
+  EXPECT_EQ(totals(B).SelfNs, 5000000U);
+}
+
+TEST(Preemption, LeavesTheCallersOpenScopesAndGoesWithAReset) {
+  ScheduledSession S;
+  Scope Work(A);
+  S.runUs(1000);
+  S.preemptUs(4000);
+  EXPECT_EQ(totals(A).SelfNs, 1000000U);
+  S.preemptUs(4000);
+  resetRecording();
+  S.runUs(500);
+  EXPECT_EQ(totals(A).SelfNs, 500000U);
+  EXPECT_EQ(snapshot().PreemptedNs, 0U);
+}
+
+TEST(Preemption, LeavesSampledTimeThoughATickComesLate) {
+  RecordOptions Options;
+  Options.Timing = Mode::Sampled;
+  ScheduledSession S(Options);
+  Unit F("f");
+  Scope Work(A, F);
+  S.runUs(1000);
+  S.preemptUs(2000);
+  S.Running->tick();
+  S.preemptUs(2000);
+  Work.switchTo(B);
+  S.runUs(3000);
+  S.Running->tick();
+  Work.end();
+  EXPECT_EQ(F.finish().count(), 4000000);
+  EXPECT_EQ(snapshot().TotalNs, 4000000U);
+  EXPECT_EQ(snapshot().PreemptedNs, 4000000U);
+}
+
+TEST(Preemption, AUsualScopeMakesNoSystemCall) {
+  ScheduledSession S;
+  Scope Outer(A);
+  ScheduledSession::NumCalls = 0;
+  for (int I = 0; I != 1000; ++I) {
+    Scope Work(B);
+    S.runUs(99);
+  }
+  EXPECT_EQ(ScheduledSession::NumCalls, 0U);
+}
+
+TEST(Preemption, IsNotMeasuredByTheWallClockOrAHostsClock) {
+  RecordOptions Options;
+  Options.Clock = ClockKind::Wall;
+  for (auto Which : {TestSession::Real, TestSession::Manual}) {
+    TestSession S(Which == TestSession::Real ? Options : RecordOptions(),
+                  Which);
+    EXPECT_EQ(snapshot().PreemptedNs, std::nullopt);
+  }
+}
