@@ -82,6 +82,16 @@ function(phasetime_skip component dependency)
   endif()
 endfunction()
 
+# Says that the phasetime tool cannot be built for want of <dependency>. That is
+# an error, unless PhaseTime is a part of another project.
+function(phasetime_lack_for_tool dependency)
+  if(top_level)
+    message(FATAL_ERROR "PhaseTime: the phasetime tool needs ${dependency}. "
+      "To build only the libraries, pass -DPHASETIME_BUILD_TOOLS=OFF.")
+  endif()
+  phasetime_skip("the phasetime tool" "${dependency}")
+endfunction()
+
 # Enables "REQUIRES: <feature>" in lit tests.
 function(phasetime_add_lit_feature feature)
   set_property(GLOBAL APPEND PROPERTY PHASETIME_LIT_FEATURES ${feature})

@@ -19,7 +19,8 @@ install(FILES ${PHASETIME_TWO_FILES} COMPONENT TwoFiles
   DESTINATION "${CMAKE_INSTALL_DATADIR}/phasetime/single")
 install(TARGETS ${libraries} EXPORT PhaseTimeTargets)
 # Kept apart, since its users need no LLVM.
-install(TARGETS PhaseTimeShared EXPORT PhaseTimeSharedTargets)
+install(TARGETS PhaseTimeShared EXPORT PhaseTimeSharedTargets
+  LIBRARY COMPONENT Tool NAMELINK_COMPONENT Development)
 foreach(export PhaseTimeTargets PhaseTimeSharedTargets)
   install(EXPORT ${export} NAMESPACE PhaseTime:: DESTINATION "${package_dir}")
 endforeach()

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that a task lacks, and says which.
 #
-# Usage: utils/install-deps.sh demo|test|consumers|lint|sanitizers|cross...
+# Usage: utils/install-deps.sh demo|test|consumers|lint|sanitizers|cross|packages...
 #        utils/install-deps.sh --llvm-version
 #
 # LLVM_VERSION chooses LLVM. By default it is 19, or else the best on offer.
@@ -67,18 +67,19 @@ packages_for() {
   case $1 in
     demo)
       # LLVM's own packages leave out the compression libraries that it needs.
-      echo cmake ninja-build g++ zlib1g-dev libzstd-dev \
+      echo cmake ninja-build g++ zlib1g-dev libzstd-dev libsimdjson-dev \
         "llvm-$version-dev" "clang-$version" "libclang-$version-dev"
       ;;
     test)
       packages_for demo
       echo git make pkg-config python3 "llvm-$version-tools" "lld-$version" \
-        libgtest-dev libgmock-dev libbenchmark-dev libsimdjson-dev \
+        libgtest-dev libgmock-dev libbenchmark-dev \
         libboost-context-dev liblua5.4-dev
       mlir_package
       ;;
     consumers)
       echo ccache chromium firefox-esr prometheus prometheus-node-exporter
+      echo dpkg-dev file fish groff-base zsh
       unless_on_path go golang-go
       unless_on_path javac default-jdk-headless
       unless_on_path npm npm
@@ -87,6 +88,7 @@ packages_for() {
       echo clang-format-19 clang-tidy-22 shellcheck flake8 mypy
       unless_on_path npm npm
       ;;
+    packages) echo debootstrap dpkg-dev file ;;
     sanitizers) echo clang-19 libclang-rt-19-dev ;;
     cross)
       echo g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64

@@ -1,7 +1,7 @@
 find_package(simdjson CONFIG QUIET)
 find_package(ZLIB QUIET)
 if(NOT simdjson_FOUND OR NOT ZLIB_FOUND)
-  phasetime_skip("the phasetime tool, and its Import and Compare layers"
+  phasetime_lack_for_tool(
     "simdjson and zlib (libsimdjson-dev, zlib1g-dev)")
   return()
 endif()

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
+#include <cstring>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -118,9 +120,16 @@ NumberText::NumberText(uint64_t Value) {
 }
 
 NumberText::NumberText(double Value, int Decimals) {
-  char *End = std::to_chars(Digits, std::end(Digits), Value,
-                            std::chars_format::fixed, Decimals)
-                  .ptr;
+  // macOS before 13.3 has no to_chars() for a double.
+  char *End =
+      Digits + std::snprintf(Digits, sizeof(Digits), "%.*f", Decimals, Value);
+  if (Decimals) {
+    // The host's locale may have put something else for the point.
+    char *Point = Digits + std::strspn(Digits, "-0123456789");
+    *Point = '.';
+    std::memmove(Point + 1, End - Decimals, Decimals);
+    End = Point + 1 + Decimals;
+  }
   Size = End - Digits;
 }
 

@@ -23,5 +23,5 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
 endif()
 
 set_target_properties(phasetime-jit PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS phasetime-jit)
+install(TARGETS phasetime-jit COMPONENT JIT)
 phasetime_add_lit_feature(jit)

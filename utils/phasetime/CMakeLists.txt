@@ -4,6 +4,7 @@ endif()
 
 add_executable(phasetime Console.cpp Main.cpp OptionParser.cpp)
 add_subdirectory(Commands)
+add_subdirectory(Help)
 add_subdirectory(Process)
 add_subdirectory(Run)
 add_subdirectory(UpdateChecks)
@@ -12,9 +13,10 @@ set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS PHASETIME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phasetime PRIVATE
   PhaseTime::Compare
+  PhaseTime::Driver
   PhaseTime::Host
   PhaseTime::Import
   PhaseTime::Report
   PhaseTime::LLVMStatic)
-install(TARGETS phasetime)
+include(InstallTool)
 phasetime_add_lit_feature(tool)

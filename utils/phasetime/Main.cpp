@@ -1,11 +1,10 @@
 //===- Main.cpp - The phasetime tool --------------------------------------===//
 
 #include "Console.h"
+#include "Help/Help.h"
 #include "Process/Supervisor.h"
-#include "Subcommand.h"
 
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstdlib>
@@ -14,68 +13,26 @@
 using namespace llvm;
 using namespace phasetime::tool;
 
-static constexpr const Subcommand *Subcommands[] = {
-#define SUBCOMMAND(Name) &Name##Subcommand,
-#include "Subcommands.def"
-};
-
-static void printOverview(raw_ostream &OS) {
-  OS << "Usage: phasetime SUBCOMMAND [OPTION]... [ARGUMENT]...\n\n"
-        "Reads, adds up and compares the timing reports of compilers.\n\n"
-        "Subcommands:\n";
-  for (const Subcommand *S : Subcommands)
-    OS << "  " << left_justify(S->Name, 15) << S->Summary << '\n';
-  OS << R"(
-Examples:
-  phasetime show build/                  the slowest files, phases and functions
-  make 2>&1 | phasetime show             all the reports in a build log
-  phasetime show --format=html -o report.html build/
-  phasetime diff old.json new.json
-
-See also 'phasetime SUBCOMMAND --help' and 'phasetime --version'.
-Exit codes: 0 fine, 1 a check failed, 2 bad input or usage, 3 inconclusive.
-)";
-}
-
-static void printHelp(const Subcommand &S, const OptionParser &Parser) {
-  outs() << "Usage: phasetime " << S.Name << ' ' << S.Usage << "\n\n"
-         << StringRef(S.Description).rtrim() << "\n\nOptions:\n"
-         << Parser.table().help() << "\nExamples:\n";
-  for (StringRef Rest = S.Examples, Line; !Rest.empty();) {
-    std::tie(Line, Rest) = Rest.split('\n');
-    outs().indent(Line.empty() ? 0 : 2) << Line << '\n';
-  }
-}
-
 static Expected<ExitCode> runSubcommand(const Subcommand &S,
                                         ArrayRef<const char *> Args) {
-  std::unique_ptr<Command> Run = S.Create();
-  OptionParser Parser;
-  Run->addOptions(Parser);
-  bool WantsHelp = false;
-  Parser.addSwitch("help", "Print this text", WantsHelp);
-  Parser.addSwitch("h", "The same", WantsHelp);
-
-  Expected<std::vector<std::string>> Operands = Parser.parse(Args);
+  CommandWithOptions Chosen(S);
+  Expected<std::vector<std::string>> Operands = Chosen.Parser.parse(Args);
   if (!Operands)
     return makeError(toString(Operands.takeError()) + "\nSee 'phasetime " +
                      S.Name + " --help'.");
-  if (!WantsHelp)
-    return Run->run(*Operands);
-  printHelp(S, Parser);
+  if (!Chosen.WantsHelp)
+    return Chosen.Action->run(*Operands);
+  printHelp(S, outs());
   return ExitCode::Success;
 }
 
-static Expected<ExitCode> dispatch(std::vector<const char *> Args) {
+static Expected<ExitCode> dispatch(const std::vector<const char *> &Args) {
   if (Args.empty()) {
     printOverview(errs());
     return ExitCode::BadInput;
   }
-  if (Args.size() == 2 && Args[0] == StringRef("help"))
-    Args = {Args[1], "--help"};
-
   StringRef Name = Args[0];
-  if (Name == "--help" || Name == "-help" || Name == "-h" || Name == "help") {
+  if (Name == "--help" || Name == "-help" || Name == "-h") {
     printOverview(outs());
     return ExitCode::Success;
   }
@@ -84,17 +41,10 @@ static Expected<ExitCode> dispatch(std::vector<const char *> Args) {
               ")\n";
     return ExitCode::Success;
   }
-
-  std::vector<StringRef> Names;
-  for (const Subcommand *S : Subcommands) {
-    if (Name == S->Name)
-      return runSubcommand(*S, ArrayRef<const char *>(Args).drop_front());
-    Names.push_back(S->Name);
-  }
-  StringRef Nearest = nearestName(Name, Names);
-  return makeError("unknown subcommand '" + Name + "'; " +
-                   (Nearest.empty() ? "see 'phasetime --help'"
-                                    : "did you mean '" + Nearest.str() + "'?"));
+  Expected<const Subcommand &> Named = findSubcommand(Name);
+  if (!Named)
+    return Named.takeError();
+  return runSubcommand(*Named, ArrayRef<const char *>(Args).drop_front());
 }
 
 /// Takes any error from the standard streams, whose destructors would end the

@@ -57,6 +57,11 @@ template <typename T> std::unique_ptr<Command> create() {
 #define SUBCOMMAND(Name) extern const Subcommand Name##Subcommand;
 #include "Subcommands.def"
 
+inline constexpr const Subcommand *Subcommands[] = {
+#define SUBCOMMAND(Name) &Name##Subcommand,
+#include "Subcommands.def"
+};
+
 } // namespace phasetime::tool
 
 #endif // PHASETIME_UTILS_PHASETIME_SUBCOMMAND_H

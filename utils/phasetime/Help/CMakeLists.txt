@@ -1,0 +1,1 @@
+target_sources(phasetime PRIVATE Completions.cpp Help.cpp Manual.cpp)

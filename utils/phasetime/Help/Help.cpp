@@ -1,0 +1,110 @@
+//===- Help.cpp - phasetime help ------------------------------------------===//
+
+#include "Help/Help.h"
+#include "Console.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+
+CommandWithOptions::CommandWithOptions(const Subcommand &S)
+    : Action(S.Create()) {
+  Action->addOptions(Parser);
+  Parser.addSwitch("help", "Print the help of this subcommand", WantsHelp);
+  Parser.addSwitch("h", "The same as --help", WantsHelp);
+}
+
+Expected<const Subcommand &> tool::findSubcommand(StringRef Name) {
+  std::vector<StringRef> Names;
+  for (const Subcommand *S : Subcommands) {
+    if (Name == S->Name)
+      return *S;
+    Names.emplace_back(S->Name);
+  }
+  StringRef Nearest = nearestName(Name, Names);
+  return makeError("unknown subcommand '" + Name + "'; " +
+                   (Nearest.empty() ? "see 'phasetime --help'"
+                                    : "did you mean '" + Nearest.str() + "'?"));
+}
+
+void tool::printOverview(raw_ostream &OS) {
+  OS << "Usage: phasetime SUBCOMMAND [OPTION]... [ARGUMENT]...\n\n"
+     << "A tool to " << Purpose << ".\n\nSubcommands:\n";
+  for (const Subcommand *S : Subcommands)
+    OS << "  " << left_justify(S->Name, 15) << S->Summary << '\n';
+  OS << R"(
+Examples:
+  phasetime run --jit -- java -jar app.jar   where an unchanged JIT's time goes
+  phasetime run -- ninja                     the slowest files and headers
+  make 2>&1 | phasetime show                 all the reports in a build log
+  phasetime show --format=html -o report.html build/
+  phasetime diff old.json new.json
+
+See also 'phasetime SUBCOMMAND --help' and 'phasetime --version'.
+Exit codes: )"
+     << ExitCodeHelp << '\n';
+}
+
+void tool::printHelp(const Subcommand &S, raw_ostream &OS) {
+  OS << "Usage: phasetime " << S.Name << ' ' << S.Usage << "\n\n"
+     << StringRef(S.Description).rtrim() << "\n\nOptions:\n"
+     << CommandWithOptions(S).Parser.table().help() << "\nExamples:\n";
+  for (StringRef Line : split(StringRef(S.Examples).rtrim(), '\n'))
+    OS.indent(Line.empty() ? 0 : 2) << Line << '\n';
+}
+
+namespace {
+
+class Help final : public Command {
+public:
+  void addOptions(OptionParser &Parser) override {
+    Parser.add("format", "FORMAT",
+               "text (default); man for the manual page; or bash, zsh or fish "
+               "for that shell's completions",
+               Kind, [](StringRef Value) {
+                 return phasetime::detail::parseChoice(
+                     Value, {"text", "man", "bash", "zsh", "fish"});
+               });
+    Parser.addOutput(Output);
+  }
+
+  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
+    static constexpr void (*Writers[])(raw_ostream &) = {
+        printOverview, writeManual, writeBashCompletions, writeZshCompletions,
+        writeFishCompletions};
+    // Only the text can be of one subcommand.
+    if (size_t Most = Kind == 0; Operands.size() > Most)
+      return makeError("unexpected argument '" + Operands[Most] + "'");
+    std::function<void(raw_ostream &)> Write = Writers[Kind];
+    if (!Operands.empty()) {
+      Expected<const Subcommand &> S = findSubcommand(Operands[0]);
+      if (!S)
+        return S.takeError();
+      Write = [&Named = *S](raw_ostream &OS) { printHelp(Named, OS); };
+    }
+    if (Error E = writeOutput(Output, Write))
+      return E;
+    return ExitCode::Success;
+  }
+
+private:
+  size_t Kind = 0;
+  std::string Output;
+};
+
+} // namespace
+
+const Subcommand tool::HelpSubcommand = {
+    "help",
+    "print help, the manual page or a shell's completions",
+    "[OPTION]... [SUBCOMMAND]",
+    R"(Prints the list of subcommands, or the help of one. The packages hold the manual
+page and the completions already.)",
+    R"(phasetime help run
+phasetime help --format=man | man -l -
+source <(phasetime help --format=bash))",
+    create<Help>};
