@@ -12,7 +12,7 @@ phasetime_add_library(Profile
   SubjectSum.cpp
   UnitSum.cpp)
 
-set(for_the_tool Filter.cpp TemplateName.cpp UsualCost.cpp)
+set(for_the_tool Filter.cpp Includes.cpp SlowForSize.cpp TemplateName.cpp)
 target_sources(PhaseTimeProfile PRIVATE ${for_the_tool})
 set_source_files_properties(${for_the_tool}
   PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)

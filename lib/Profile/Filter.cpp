@@ -195,29 +195,61 @@ void detail::keepUnits(Profile &P,
   P = std::move(Kept);
 }
 
-static bool isKept(const SubjectTotals &S,
-                   const std::function<bool(const std::string &)> &Keep) {
-  std::string_view Arrow = IncludeArrow;
-  if (size_t At = S.Name.find(Arrow);
-      S.Kind == IncludeKind && At != std::string::npos)
-    return Keep(S.Name.substr(0, At)) || Keep(S.Name.substr(At + Arrow.size()));
-  return S.Name != OthersName &&
-         (Keep(S.Name) ||
-          (S.Kind == InstantiationKind && Keep(dropTemplateArguments(S.Name))));
+using NameFilter = std::function<bool(const std::string &)>;
+
+static bool isKept(const SubjectTotals &S, const NameFilter &Keep) {
+  if (std::optional<Include> Step = asInclude(S))
+    return Keep(std::string(Step->From)) || Keep(std::string(Step->To));
+  if (S.Name == OthersName)
+    return false;
+  return Keep(S.Name) ||
+         (S.Kind == InstantiationKind && Keep(dropTemplateArguments(S.Name))) ||
+         (S.Kind == DeoptKind && Keep(S.Name.substr(0, S.Name.find(": "))));
 }
 
-void detail::keepSubjects(
-    Profile &P, const std::function<bool(const std::string &)> &Keep) {
-  std::vector<SubjectTotals> Subjects = std::move(P.Subjects);
-  eraseIf(Subjects, [&](const SubjectTotals &S) { return !isKept(S, Keep); });
+/// Appends a subject for each chain of includes that ends in \p Header.
+static void appendChains(const IncludeGraph &Graph, std::string_view Header,
+                         std::vector<SubjectTotals> &Subjects) {
+  std::vector<IncludeChain> Chains = Graph.chainsTo(Header);
+  for (const IncludeChain &Chain : Chains) {
+    SubjectTotals Row;
+    // The last include's figures are the chain's, unless files were merged.
+    if (Chains.size() == 1 || Chain.Steps.size() == 1)
+      Row = *Chain.Steps.back().Subject;
+    Row.Kind = IncludeChainKind;
+    Row.Name = Chain.str();
+    Subjects.push_back(std::move(Row));
+  }
+}
+
+void detail::keepSubjects(Profile &P, const NameFilter &Keep) {
+  std::vector<SubjectTotals> Subjects;
+  std::set<std::string_view> Headers;
+  IncludeGraph Graph(P);
+  for (const SubjectTotals &S : P.Subjects) {
+    if (!isKept(S, Keep))
+      continue;
+    Subjects.push_back(S);
+    if (std::optional<Include> Step = asInclude(S);
+        Step && Keep(std::string(Step->To)) && Headers.insert(Step->To).second)
+      appendChains(Graph, Step->To, Subjects);
+  }
   std::vector<SubjectCut> Cuts = std::move(P.SubjectCuts);
-  // The subjects are whole, even where the units are not.
   bool WasPartial = P.Origin.Partial;
   keepUnits(P, [&](const UnitRecord &U) { return Keep(U.Name); });
-  P.Origin.Partial = WasPartial;
+
+  // A function's own time tells whether the listed units are all of it.
+  Figure FunctionsNs;
+  for (const SubjectTotals &S : Subjects)
+    if (S.Kind == FunctionKind)
+      addInto(FunctionsNs, S.SelfNs);
+  bool MayLackUnits = FunctionsNs ? FunctionsNs > P.TotalNs : !P.Units.empty();
+  P.Origin.Partial = WasPartial || (P.Origin.Partial && MayLackUnits);
+
   for (const SubjectTotals &S : Subjects)
     P.TotalNs =
         std::max({P.TotalNs, S.InclusiveNs.value_or(0), S.SelfNs.value_or(0)});
   P.Subjects = std::move(Subjects);
   P.SubjectCuts = std::move(Cuts);
+  canonicalize(P);
 }

@@ -28,8 +28,10 @@ void keepThreads(Profile &P,
 void keepUnits(Profile &P, const std::function<bool(const UnitRecord &)> &Keep);
 
 /// Keeps the subjects whose names \p Keep accepts, the instantiations of
-/// such templates, and the includes in or of such files. The phases become
-/// those of the slowest units with such names.
+/// such templates, the deoptimisations of such methods, and the includes in or
+/// of such files. It adds the chains of includes that lead to those files. The
+/// phases become those of the slowest units with such names, and the profile is
+/// marked as partial if other units may have had those names too.
 void keepSubjects(Profile &P,
                   const std::function<bool(const std::string &)> &Keep);
 

@@ -1,3 +1,4 @@
-phasetime_add_unittest(ProfileTests HistogramTest.cpp MergeTest.cpp
-  RankingsTest.cpp SeriesTest.cpp TemplateNameTest.cpp UsualCostTest.cpp
+phasetime_add_unittest(ProfileTests HistogramTest.cpp IncludesTest.cpp
+  MergeTest.cpp RankingsTest.cpp SeriesTest.cpp SlowForSizeTest.cpp
+  TemplateNameTest.cpp
   USES PhaseTime::Profile)

@@ -12,27 +12,17 @@
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Import/JSON/JSONOutline.h"
-#include "Profile/Fields.h"
-#include "Profile/Sort.h"
+#include "Profile/SlowForSize.h"
 #include "Profile/UnitSum.h"
-#include "Profile/UsualCost.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-/// A unit is slow for its size if it took this many times the usual.
-static constexpr uint64_t SlowFactor = 3;
-
 namespace {
-
-/// A unit that has an input size, and where to read the rest of it again.
-struct SizedLine {
-  SizeAndTime Cost;
-  const char *Begin;
-  bool IsKept;
-};
 
 class UnitLogReader final : public TextReader {
 public:
@@ -40,19 +30,21 @@ public:
   Error finish(Input &In) override;
 
 private:
-  /// Reads the object at \p Begin, which yields no unit if it counts dropped
-  /// ones.
-  Expected<std::optional<UnitRecord>> parse(const char *Begin, Input &In);
-  Error findSlowForSize(Input &In);
+  Error readObjects(StringRef Line, Input &In);
+  Error readObject(JSONValue Root, const char *Place, Input &In);
 
   JSONParser Parser;
   PhaseTable Phases;
   UnitSum Sum;
-  std::vector<UnitRecord> SlowForSize;
-  std::map<std::string, std::vector<SizedLine>> SizedByKind;
+  SlowForSizeFinder SlowForSize;
   uint64_t NumDropped = 0;
+  bool IsFirstLine = true;
   bool HasBegun = false;
-  bool EndsInALine = false;
+  /// The lines that have lost their start, and the place of the first.
+  uint64_t NumHeadless = 0;
+  std::string FirstHeadless;
+  /// The error for a line that has lost its end, should it not be the last.
+  std::string Unfinished;
 };
 
 } // namespace
@@ -63,118 +55,135 @@ static bool isLogLine(StringRef Line) {
           !Line.contains("\"format\":") && !endsWith(Line, ","));
 }
 
-Expected<std::optional<UnitRecord>> UnitLogReader::parse(const char *Begin,
-                                                         Input &In) {
-  Expected<JSONValue> Root = Parser.parseDocument(Begin, In);
-  if (!Root)
-    return Root.takeError();
+/// Returns where an object of the log begins in \p Line, or npos. On standard
+/// output, the host's own text may stand before it.
+static size_t findObject(StringRef Line) {
+  size_t Start = startsWith(Line, "{") ? 0
+                                       : std::min(Line.find("{\"name\""),
+                                                  Line.find("{\"dropped_"));
+  return isLogLine(Line.substr(Start)) ? Start : StringRef::npos;
+}
+
+/// Returns whether \p Line ends as the lines of a log do, as far as it goes.
+static bool endsLikeLogLine(StringRef Line) {
+  if (!endsWith(Line, "}") || Line.contains("\"format\":"))
+    return false;
+  std::string End;
+  for (char C : Line.take_back(64))
+    if (C != ' ' && !isDigit(C))
+      End += C;
+  for (StringRef Usual : {"\"ns\":}]}", "\"phases\":[]}", "dropped_units\":}"})
+    if (endsWith(End, Usual) || endsWith(Usual, End))
+      return true;
+  return false;
+}
+
+/// Returns whether \p Line begins as the lines of a log do, as far as it goes.
+static bool beginsLikeLogLine(StringRef Line) {
+  for (StringRef Usual : {"{\"name\"", "{\"dropped_units\""})
+    if (startsWith(Line, Usual) || (Line != "{" && startsWith(Usual, Line)))
+      return true;
+  return false;
+}
+
+Error UnitLogReader::readObject(JSONValue Root, const char *Place, Input &In) {
   std::string Fault;
-  JSONFields J(Root->get_object().value_unsafe(), Fault);
-  std::optional<UnitRecord> Unit;
+  JSONFields J(Root.get_object().value_unsafe(), Fault);
+  UnitRecord Unit;
   Figure Dropped;
   J.read("dropped_units", Dropped);
-  if (Dropped) {
-    NumDropped = saturatingAdd(NumDropped, *Dropped);
-  } else {
-    readUnitMembers(J, Unit.emplace());
+  if (!Dropped) {
+    readUnitMembers(J, Unit);
     J.objects("phases", [&](JSONFields &Part) {
       std::string Name, Group;
       uint64_t Ns = 0;
       Part.require("name", Name);
       Part.read("group", Group);
       Part.require("ns", Ns);
-      Unit->Phases.push_back({Phases.intern(Name, Group), Ns});
+      Unit.Phases.push_back({Phases.intern(Name, Group), Ns});
     });
   }
   if (J.failed())
-    return In.error(Begin, "in this line of a unit log, " + Fault);
-  return Unit;
+    return In.error(Place, "in this line of a unit log, " + Fault);
+
+  if (Dropped) {
+    NumDropped = saturatingAdd(NumDropped, *Dropped);
+    return Error::success();
+  }
+  bool IsKept = !In.KeepUnit || In.KeepUnit(Unit);
+  SlowForSize.add(Unit, IsKept);
+  if (IsKept)
+    Sum.add(Unit);
+  return Error::success();
+}
+
+/// Reads the objects in \p Line. Usually there is one, and nothing else.
+Error UnitLogReader::readObjects(StringRef Line, Input &In) {
+  if (std::optional<JSONValue> Root = Parser.tryParse(Line))
+    return readObject(*Root, Line.begin(), In);
+
+  for (; startsWith(Line, "{"); Line = Line.substr(findObject(Line))) {
+    // A process that is still running, or was killed, may leave half a line.
+    JSONExtent Extent = measureJSON(Line);
+    if (Extent.Kind == JSONExtent::Truncated) {
+      Unfinished = toString(
+          In.error(Line.end(), "invalid JSON: this line of a unit log was "
+                               "wrapped or cut"));
+      break;
+    }
+    Expected<JSONValue> Root = Parser.parseDocument(Line.begin(), In);
+    if (!Root)
+      return Root.takeError();
+    if (Error E = readObject(*Root, Line.begin(), In))
+      return E;
+    Line = skipBlanks(Line.substr(Extent.End - Line.begin()));
+    In.moveTo(Line.end());
+  }
+  return Error::success();
 }
 
 Expected<bool> UnitLogReader::read(StringRef Line, Input &In) {
   Line = skipBlanks(Line);
-  if (!startsWith(Line, "{")) {
+  bool WasFirst = std::exchange(IsFirstLine, false);
+  size_t Start = findObject(Line);
+  if (Start == StringRef::npos) {
+    // A lone brace may as well be the host's own text.
+    if (endsLikeLogLine(Line) && (WasFirst || Line != "}")) {
+      if (!NumHeadless++)
+        FirstHeadless = In.place(Line.begin());
+      return true;
+    }
     if (HasBegun && isElision(Line))
       In.noteExcerpt(Line);
-    // On standard output, the host's own text may run into a line.
-    size_t Start = std::min(Line.find("{\"name\""), Line.find("{\"dropped_"));
-    if (!isLogLine(Line) || !isLogLine(Line.substr(Start)))
+    // A lone brace is the start of a unit only if the file ends there.
+    bool IsCutAtBrace = In.from(Line.begin()) == "{";
+    if (!HasBegun || !(beginsLikeLogLine(Line) || IsCutAtBrace))
       return false;
-    Line = Line.substr(Start);
+    Start = 0;
   }
-  // A process that is still running, or was killed, may leave half a line.
-  if (HasBegun && In.peekLine().empty() &&
-      measureJSON(Line).Kind == JSONExtent::Truncated) {
-    In.warn("the unit log ends in the middle of a line, which is left out");
-    return EndsInALine = true;
-  }
-  if (!isLogLine(Line) && !(HasBegun && startsWith(Line, "{\"name\"")))
-    return false;
+  if (!Unfinished.empty())
+    return make_error<StringError>(Unfinished, inconvertibleErrorCode());
   HasBegun = true;
-
-  Expected<std::optional<UnitRecord>> Parsed = parse(Line.begin(), In);
-  if (!Parsed)
-    return Parsed.takeError();
-  std::optional<UnitRecord> &Unit = *Parsed;
-  if (!Unit)
-    return true;
-  bool IsKept = !In.KeepUnit || In.KeepUnit(*Unit);
-  // A unit that gave up tells nothing of what its size costs.
-  if (Unit->InputSize && Unit->Result == Outcome::Succeeded)
-    SizedByKind[Unit->Kind].push_back(
-        {{*Unit->InputSize, Unit->TotalNs}, Line.begin(), IsKept});
-  if (IsKept)
-    Sum.add(*Unit);
+  if (Error E = readObjects(Line.substr(Start), In))
+    return E;
   return true;
-}
-
-Error UnitLogReader::findSlowForSize(Input &In) {
-  struct Outlier {
-    uint64_t LostNs, UsualNs;
-    const char *Begin;
-  };
-  std::vector<Outlier> Outliers;
-  for (const auto &[Kind, Lines] : SizedByKind) {
-    if (Lines.size() < UsualCost::MinUnits)
-      continue;
-    std::vector<SizeAndTime> Costs;
-    Costs.reserve(Lines.size());
-    for (const SizedLine &Line : Lines)
-      Costs.push_back(Line.Cost);
-    UsualCost Usual(std::move(Costs));
-    for (const SizedLine &Line : Lines)
-      if (uint64_t Ns = Usual.ns(Line.Cost.Size);
-          Line.IsKept && Line.Cost.Ns / SlowFactor >= Ns)
-        Outliers.push_back({Line.Cost.Ns - Ns, Ns, Line.Begin});
-  }
-  sortBy(
-      Outliers,
-      [](const Outlier &A, const Outlier &B) { return A.LostNs > B.LostNs; },
-      Profile::MaxSlowest);
-
-  for (const Outlier &O : Outliers) {
-    Expected<std::optional<UnitRecord>> Parsed = parse(O.Begin, In);
-    if (!Parsed)
-      return Parsed.takeError();
-    if (std::optional<UnitRecord> &Unit = *Parsed) {
-      Unit->UsualNs = O.UsualNs;
-      SlowForSize.push_back(std::move(*Unit));
-    }
-  }
-  return Error::success();
 }
 
 Error UnitLogReader::finish(Input &In) {
   if (!HasBegun)
     return Error::success();
-  const char *End = In.rest().begin();
-  if (Error E = findSlowForSize(In))
-    return E;
-  In.moveTo(End);
+  if (NumHeadless)
+    In.warn("left out " + Twine(NumHeadless) +
+            (NumHeadless == 1 ? " line of the unit log that lost its start, at "
+                              : " lines of the unit log that lost their start, "
+                                "the first at ") +
+            FirstHeadless);
+  if (!Unfinished.empty())
+    In.warn("the unit log ends in the middle of a line, which is left out");
 
-  Profile P = Sum.toProfile(std::move(Phases), std::move(SlowForSize));
+  Profile P = Sum.toProfile(std::move(Phases), std::move(SlowForSize).finish());
   P.UnloggedUnits = NumDropped;
-  P.Origin.Partial = NumDropped || EndsInALine;
+  P.Origin.Partial = NumDropped || NumHeadless || !Unfinished.empty();
   P.Origin.Sources.insert(source::UnitLog);
   In.addReport(std::move(P), /*IsFiltered=*/true);
   return Error::success();
