@@ -27,6 +27,8 @@ MAY_USE: dict[str, list[str]] = {
     "Compare": ["Report"],
     TOOL: ["Driver", "Import", "Compare"],
 }
+# Besides Host and the tool. The plugin's loader cannot link the C++ runtime.
+MAY_CALL_SYSTEM = "lib/Adapters/Loader"
 WITHOUT_LLVM = {"Host", "Profile", "Record"}
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]')
@@ -79,10 +81,11 @@ def faults(root: Path) -> Iterator[str]:
         here, there = place_of(path), resolve(root, source, name)
         if not here:
             continue
+        may_call_system = here.layer in ("Host", TOOL) or here.room == MAY_CALL_SYSTEM
         if (
             (there and there.layer not in usable(here.layer))
             or (name.startswith("llvm/") and here.layer in WITHOUT_LLVM)
-            or (SYSTEM_HEADER.fullmatch(name) and here.layer not in ("Host", TOOL))
+            or (SYSTEM_HEADER.fullmatch(name) and not may_call_system)
         ):
             yield f"{path}:{number}: error: {here.layer} may not include {name}"
         elif there and there != here:

@@ -14,12 +14,11 @@ endfunction()
 phasetime_add_llvm_adapter(Passes
   Passes/FunctionUnits.cpp
   Passes/PassTimer.cpp
-  Passes/Passes.cpp
   USES PhaseTime::Driver)
 
 phasetime_add_llvm_adapter(CodeGen
-  CodeGen/CodeGenTimer.cpp
   CodeGen/Hook.cpp
+  CodeGen/LegacyTimer.cpp
   USES PhaseTime::Passes)
 
 phasetime_add_llvm_adapter(ORC
@@ -30,6 +29,9 @@ phasetime_add_llvm_adapter(ORC
 
 add_subdirectory(C)
 add_subdirectory(MLIR)
-if(PHASETIME_BUILD_TOOLS)
-  add_subdirectory(Plugin)
+if(PHASETIME_BUILD_TOOLS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_subdirectory(Loader)
+  add_subdirectory(BackEnd)
+elseif(PHASETIME_BUILD_TOOLS)
+  phasetime_skip("the plugin" "Linux")
 endif()

@@ -3,8 +3,8 @@ phasetime_add_library(Driver
   Diagnostics.cpp
   Flags.cpp
   LLVM/CommandLine.cpp
-  LLVM/CrashReport.cpp
-  LLVM/Reports.cpp
+  LLVM/Integration.cpp
+  LLVM/Support.cpp
   OutputPath.cpp
   Publisher.cpp
   Recording.cpp

@@ -18,6 +18,15 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+#ifdef __ELF__
+/// By this ELF note the plugin's loader sees that its host has a recorder.
+[[gnu::section(".note.phasetime"), gnu::used,
+  gnu::aligned(4)]] static const struct {
+  uint32_t NameSize, DescriptionSize, Type;
+  char Name[12];
+} RecorderNote = {sizeof("PhaseTime"), 0, 1, "PhaseTime"};
+#endif
+
 static SharedSlot<ActiveRecording> TheRecording;
 static std::atomic<uint64_t> LastSerial;
 static PHASETIME_THREAD_LOCAL bool IsReporting;

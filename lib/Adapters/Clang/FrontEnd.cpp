@@ -6,14 +6,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Adapters/Clang/FrontEnd.h"
-
+#include "Adapters/BackEnd/TimedProcess.h"
+#include "Adapters/Clang/CommandLine.h"
 #include "Adapters/Clang/SubjectTally.h"
 #include "Adapters/Clang/TemplateNames.h"
+#include "Adapters/Loader/BackEnd.h"
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
+#include "Record/Hooks.h"
+#include "phasetime/Record/Counter.h"
 #include "phasetime/Record/Scope.h"
-#include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/Preprocessor.h"
@@ -41,9 +43,16 @@ static constexpr Phase GenerateIR("generate IR", "frontend");
 static constexpr Phase OtherAction("write or analyze AST", "frontend");
 static constexpr Phase BackEnd("back end", "backend");
 
+#ifndef PHASETIME_SEES_TEMPLATES
+static constexpr phasetime::Counter
+    TemplatesNotSeen("templates-not-seen", "frontend",
+                     "Files whose templates were not seen, since this clang "
+                     "has no hook for them");
+#endif
+
 /// How many subjects of each kind get a name. That of an instance costs most.
 static constexpr size_t NamedHeaders = phasetime::Profile::MaxSubjects;
-static constexpr size_t NamedIncludes = 100;
+static constexpr size_t NamedIncludes = phasetime::Profile::MaxSubjects;
 static constexpr size_t NamedTemplates = 500;
 static constexpr size_t NamedInstances = 100;
 
@@ -53,7 +62,7 @@ namespace {
 class CompileTimer {
 public:
   CompileTimer(const Phase &Consume, StringRef Source)
-      : Consume(Consume), Source(Source) {
+      : Consume(Consume), Source(findSourcePath(Source)) {
     Open.emplace_back(Parse);
   }
   ~CompileTimer() { endAll(); }
@@ -63,8 +72,10 @@ public:
     Include Edge(OpenHeaders.empty() ? nullptr : OpenHeaders.back().second,
                  &File);
     OpenHeaders.emplace_back(Id, &File);
-    Headers.enter(llvm::hash_value(&File), &File);
-    Includes.enter(llvm::hash_value(Edge), &*SeenIncludes.insert(Edge).first);
+    uint64_t Now = recordingNowNs();
+    Headers.enter(llvm::hash_value(&File), &File, Now);
+    Includes.enter(llvm::hash_value(Edge), &*SeenIncludes.insert(Edge).first,
+                   Now);
   }
   /// Does nothing unless \p Id is the innermost header.
   void leaveHeader(FileID Id) {
@@ -72,18 +83,19 @@ public:
       return;
     OpenHeaders.pop_back();
     Open.pop_back();
-    Headers.leave();
-    Includes.leave();
+    uint64_t Now = recordingNowNs();
+    Headers.leave(Now);
+    Includes.leave(Now);
   }
 
   void enterInstance(const NamedDecl &D) {
     Open.emplace_back(isa<FunctionDecl>(D) ? InstantiateFunction
                                            : InstantiateClass);
-    Templates.enter(templateKey(D), &D);
+    Templates.enter(templateKey(D), &D, recordingNowNs());
   }
   void leaveInstance() {
     Open.pop_back();
-    Instances.add(Templates.leave());
+    Instances.push_back(Templates.leave(recordingNowNs()));
   }
 
   void enterConsumer() { Open.emplace_back(Consume); }
@@ -101,6 +113,9 @@ public:
       Open.pop_back();
   }
 
+  /// Whether the module will hold arguments that `phasetime run` added.
+  bool HasAddedArguments = false;
+
 private:
   /// The header that includes, or null for the source file, and the included.
   using Include = std::pair<const FileEntry *, const FileEntry *>;
@@ -116,14 +131,13 @@ private:
   std::set<Include> SeenIncludes;
   SubjectTally Includes;
   SubjectTally Templates;
-  SlowestSubjects Instances{NamedInstances};
+  std::vector<UnnamedSubject> Instances;
 };
 
 using SharedTimer = std::shared_ptr<CompileTimer>;
 
 } // namespace
 
-static FrontEndHooks Plugin;
 /// The timer of the compile that this thread is doing, until that ends.
 static thread_local std::weak_ptr<CompileTimer> Current;
 
@@ -131,15 +145,12 @@ void CompileTimer::publishHeaders() {
   auto PathOf = [](const void *File) {
     return static_cast<const FileEntry *>(File)->tryGetRealPathName().str();
   };
-  SlowestSubjects SlowHeaders(NamedHeaders);
-  Headers.moveTo(SlowHeaders);
-  SlowHeaders.publish(HeaderKind, PathOf);
-  SlowestSubjects SlowIncludes(NamedIncludes);
-  Includes.moveTo(SlowIncludes);
-  SlowIncludes.publish(IncludeKind, [&](const void *Edge) {
-    auto [From, To] = *static_cast<const Include *>(Edge);
-    return (From ? PathOf(From) : Source) + IncludeArrow + PathOf(To);
-  });
+  publishSubjects(HeaderKind, Headers.take(), NamedHeaders, PathOf);
+  publishSubjects(
+      IncludeKind, Includes.take(), NamedIncludes, [&](const void *Edge) {
+        auto [From, To] = *static_cast<const Include *>(Edge);
+        return (From ? PathOf(From) : Source) + IncludeArrow + PathOf(To);
+      });
 }
 
 void CompileTimer::endParsing() {
@@ -147,14 +158,14 @@ void CompileTimer::endParsing() {
     leaveHeader(OpenHeaders.back().first);
 
   publishHeaders();
-  SlowestSubjects SlowTemplates(NamedTemplates);
-  Templates.moveTo(SlowTemplates);
-  SlowTemplates.publish(TemplateKind, [](const void *D) {
-    return templateName(*static_cast<const NamedDecl *>(D));
-  });
-  Instances.publish(InstantiationKind, [](const void *D) {
-    return instanceName(*static_cast<const NamedDecl *>(D));
-  });
+  publishSubjects(TemplateKind, Templates.take(), NamedTemplates,
+                  [](const void *D) {
+                    return templateName(*static_cast<const NamedDecl *>(D));
+                  });
+  publishSubjects(InstantiationKind, std::move(Instances), NamedInstances,
+                  [](const void *D) {
+                    return instanceName(*static_cast<const NamedDecl *>(D));
+                  });
 
   Open.back().switchTo(Consume);
   InLastConsumer = true;
@@ -251,11 +262,14 @@ private:
 struct ConsumerBefore final : Side<&CompileTimer::enterConsumer> {
   using Side::Side;
 
-#ifdef PHASETIME_SEES_TEMPLATES
   void InitializeSema(Sema &S) override {
+#ifdef PHASETIME_SEES_TEMPLATES
     S.TemplateInstCallbacks.push_back(std::make_unique<TemplateWatcher>(Timer));
-  }
+#else
+    if (S.getLangOpts().CPlusPlus)
+      TemplatesNotSeen.add();
 #endif
+  }
   void HandleTranslationUnit(ASTContext &) override { Timer->endParsing(); }
 };
 
@@ -291,7 +305,7 @@ static bool generatesIR(frontend::ActionKind Action) {
 static void askForPassBuilder(CompilerInstance &Compiler) {
 #if LLVM_VERSION_MAJOR >= 18
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-      Plugin.AttachPasses);
+      phasetimeAttachPlugin);
 #else
   for (const std::string &Path : Compiler.getFrontendOpts().Plugins) {
     auto Loaded = llvm::PassPlugin::Load(Path);
@@ -313,9 +327,11 @@ template <PluginASTAction::ActionType Place> struct Action : PluginASTAction {
   bool ParseArgs(const CompilerInstance &Compiler,
                  const std::vector<std::string> &) final {
     const FrontendOptions &Options = Compiler.getFrontendOpts();
-    return !Options.BuildingImplicitModule && !Options.Inputs.empty() &&
-           Options.Inputs[0].isFile() &&
-           Plugin.BeginCompile(Options.Inputs[0].getFile());
+    if (Options.BuildingImplicitModule || Options.Inputs.empty() ||
+        !Options.Inputs[0].isFile() || !beginCompile())
+      return false;
+    noteSourceFile(Options.Inputs[0].getFile());
+    return true;
   }
 };
 
@@ -327,6 +343,7 @@ struct ActionBefore final : Action<PluginASTAction::AddBeforeMainAction> {
                                                               : OtherAction,
         Source);
     Current = Timer;
+    Timer->HasAddedArguments = eraseAddedArguments(Compiler.getCodeGenOpts());
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderWatcher>(Timer, Compiler.getSourceManager()));
     askForPassBuilder(Compiler);
@@ -344,19 +361,25 @@ struct ActionAfter final : Action<PluginASTAction::AddAfterMainAction> {
 
 } // namespace
 
-void phasetime::detail::noteBackEndBegins() {
-  if (SharedTimer Timer = Current.lock())
-    Timer->beginBackEnd();
+/// Clang builds its pipeline once it has generated all IR.
+static void notePipeline(llvm::PassInstrumentationCallbacks &Callbacks) {
+  SharedTimer Timer = Current.lock();
+  if (!Timer)
+    return;
+  Timer->beginBackEnd();
+  if (std::exchange(Timer->HasAddedArguments, false))
+    eraseAddedArguments(Callbacks);
 }
 
-void phasetime::detail::registerFrontEnd(const FrontEndHooks &Hooks) {
-  // The plugin's references to clang are weak, so this is null in other tools.
-  auto *volatile InClang = &getClangFullVersion;
-  if (!InClang)
-    return;
-  Plugin = Hooks;
+bool phasetime::detail::phasetimeInstallFrontEnd() {
+  setPipelineListener(notePipeline);
   static FrontendPluginRegistry::Add<ActionBefore> Before(
       "phasetime-begin", "Begins PhaseTime's scopes");
   static FrontendPluginRegistry::Add<ActionAfter> After(
       "phasetime-end", "Ends PhaseTime's scopes");
+#ifdef PHASETIME_SEES_TEMPLATES
+  return true;
+#else
+  return false;
+#endif
 }

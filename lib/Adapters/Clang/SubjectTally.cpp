@@ -9,62 +9,59 @@
 
 namespace phasetime::detail {
 
-static bool isSlower(const UnnamedSubject &A, const UnnamedSubject &B) {
-  return A.InclusiveNs > B.InclusiveNs;
-}
+void publishSubjects(const char *Kind, std::vector<UnnamedSubject> All,
+                     size_t NumNamed,
+                     llvm::function_ref<std::string(const void *)> NameOf) {
+  auto Cut = All.begin() + std::min(NumNamed, All.size());
+  std::nth_element(All.begin(), Cut, All.end(), [](auto &A, auto &B) {
+    return A.InclusiveNs > B.InclusiveNs;
+  });
 
-void SlowestSubjects::add(const UnnamedSubject &New) {
-  UnnamedSubject Dropped = New;
-  if (Kept.size() < Limit) {
-    Kept.push_back(std::exchange(Dropped, {}));
-    std::push_heap(Kept.begin(), Kept.end(), isSlower);
-  } else if (isSlower(New, Kept.front())) {
-    std::pop_heap(Kept.begin(), Kept.end(), isSlower);
-    std::swap(Kept.back(), Dropped);
-    std::push_heap(Kept.begin(), Kept.end(), isSlower);
+  uint64_t Count = 0, SelfNs = 0, MaxEachNs = 0;
+  for (auto It = All.begin(); It != All.end(); ++It) {
+    if (std::string Name = It < Cut ? NameOf(It->Source) : ""; !Name.empty()) {
+      addSubject(Kind, Name, It->Count, It->SelfNs, It->InclusiveNs);
+      continue;
+    }
+    Count += It->Count;
+    SelfNs += It->SelfNs;
+    MaxEachNs = std::max(MaxEachNs, It->InclusiveNs);
   }
-  Rest.Count += Dropped.Count;
-  Rest.SelfNs += Dropped.SelfNs;
+  if (Count)
+    addSubject(Kind, "", Count, SelfNs, 0);
 }
 
-void SlowestSubjects::publish(
-    const char *Kind, llvm::function_ref<std::string(const void *)> NameOf) {
-  for (const UnnamedSubject &S : Kept)
-    addSubject(Kind, NameOf(S.Source), S.Count, S.SelfNs, S.InclusiveNs);
-  addSubject(Kind, "", Rest.Count, Rest.SelfNs, 0);
-  *this = SlowestSubjects(Limit);
-}
-
-void SubjectTally::enter(llvm::hash_code Key, const void *Source) {
+void SubjectTally::enter(llvm::hash_code Key, const void *Source,
+                         uint64_t NowNs) {
   auto [Found, IsNew] = RowOf.try_emplace(Key, Rows.size());
-  if (IsNew)
-    Rows.emplace_back().Source = Source;
-  ++Rows[Found->second].NumOpen;
-  Open.push_back({Source, Found->second, recordingNowNs(), 0});
+  if (IsNew) {
+    Rows.push_back({Source});
+    NumOpen.push_back(0);
+  }
+  ++NumOpen[Found->second];
+  Open.push_back({Source, Found->second, NowNs, 0});
 }
 
-UnnamedSubject SubjectTally::leave() {
+UnnamedSubject SubjectTally::leave(uint64_t NowNs) {
   assert(!Open.empty() && "no subject is open");
   Activation Ended = Open.back();
   Open.pop_back();
-  uint64_t Ns = std::max(recordingNowNs(), Ended.StartNs) - Ended.StartNs;
+  uint64_t Ns = std::max(NowNs, Ended.StartNs) - Ended.StartNs;
   uint64_t SelfNs = Ns - std::min(Ns, Ended.InnerNs);
   if (!Open.empty())
     Open.back().InnerNs += Ns;
 
-  Row &Total = Rows[Ended.RowIndex];
+  UnnamedSubject &Total = Rows[Ended.Row];
   ++Total.Count;
   Total.SelfNs += SelfNs;
-  if (--Total.NumOpen == 0)
+  if (--NumOpen[Ended.Row] == 0)
     Total.InclusiveNs += Ns;
   return {Ended.Source, 1, SelfNs, Ns};
 }
 
-void SubjectTally::moveTo(SlowestSubjects &Into) {
+std::vector<UnnamedSubject> SubjectTally::take() {
   assert(Open.empty() && "a subject is still open");
-  for (const Row &Total : Rows)
-    Into.add(Total);
-  *this = SubjectTally();
+  return std::exchange(*this, SubjectTally()).Rows;
 }
 
 } // namespace phasetime::detail

@@ -1,8 +1,9 @@
 //===- SubjectTally.h - Summing subjects before naming them -----*- C++ -*-===//
 //
 // A compile meets tens of thousands of subjects, and printing the name of one
-// can take longer than compiling it. So they are summed by number, and only the
-// slowest are ever named.
+// can take longer than compiling it. So they are summed by number, exactly, and
+// only the slowest are named. The recorder's bounded sum learns how slow the
+// others can have been, and marks the figures that they might add to.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,48 +27,35 @@ struct UnnamedSubject {
   uint64_t InclusiveNs = 0;
 };
 
-/// Keeps the slowest of the subjects that it is given, and the sum of the rest.
-class SlowestSubjects {
-public:
-  explicit SlowestSubjects(size_t Limit) : Limit(Limit) {}
-
-  void add(const UnnamedSubject &New);
-
-  /// Moves all to the profile. One that is given no name joins the rest.
-  void publish(const char *Kind,
-               llvm::function_ref<std::string(const void *Source)> NameOf);
-
-private:
-  size_t Limit;
-  /// A heap, with the fastest on top.
-  std::vector<UnnamedSubject> Kept;
-  UnnamedSubject Rest;
-};
+/// Adds \p All to the profile, with names for the slowest \p NumNamed. One that
+/// is given no name joins the others.
+void publishSubjects(
+    const char *Kind, std::vector<UnnamedSubject> All, size_t NumNamed,
+    llvm::function_ref<std::string(const void *Source)> NameOf);
 
 /// Times the nested activations of one kind of subject.
 class SubjectTally {
 public:
   /// Activations with one \p Key are of one subject.
-  void enter(llvm::hash_code Key, const void *Source);
+  void enter(llvm::hash_code Key, const void *Source, uint64_t NowNs);
   /// Ends the innermost activation, and returns its own figures.
-  UnnamedSubject leave();
+  UnnamedSubject leave(uint64_t NowNs);
 
-  /// Moves all subjects, none of which may be open, to \p Into.
-  void moveTo(SlowestSubjects &Into);
+  /// Takes out all subjects, none of which may be open.
+  std::vector<UnnamedSubject> take();
 
 private:
-  struct Row : UnnamedSubject {
-    unsigned NumOpen = 0;
-  };
   struct Activation {
     const void *Source;
-    size_t RowIndex;
+    size_t Row;
     uint64_t StartNs;
     uint64_t InnerNs;
   };
 
   llvm::DenseMap<llvm::hash_code, size_t> RowOf;
-  std::vector<Row> Rows;
+  std::vector<UnnamedSubject> Rows;
+  /// For each row, how many of its activations are open.
+  std::vector<unsigned> NumOpen;
   std::vector<Activation> Open;
 };
 

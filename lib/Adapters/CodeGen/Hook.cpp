@@ -34,7 +34,7 @@ public:
 
   bool doInitialization(Module &M) override {
     PMDataManager &Manager = this->getResolver()->getPMDataManager();
-    if (std::optional<CodeGenPlan> Plan = Planner(M))
+    if (std::optional<PipelinePlan> Plan = Planner(M))
       Timer.beginRun(*Manager.getTopLevelManager(), std::move(*Plan));
     return Base::doInitialization(M);
   }
@@ -46,7 +46,7 @@ public:
 
 private:
   CodeGenPlanner Planner;
-  CodeGenTimer Timer;
+  LegacyTimer Timer;
 };
 
 struct IdlePass : ImmutablePass {
@@ -107,10 +107,9 @@ void phasetime::detail::hookCodeGen(CodeGenPlanner Planner) {
   static Hook Installed(Planner);
 }
 
-static std::optional<CodeGenPlan> planForHost(const Module &) {
-  CodeGenPlan Plan;
-  Plan.OwnedUnits = std::make_unique<FunctionUnits>();
-  Plan.Units = BorrowedUnits::getOr(Plan.OwnedUnits.get());
+static std::optional<PipelinePlan> planForHost(const Module &) {
+  PipelinePlan Plan;
+  Plan.FindUnits = BorrowedUnits::orOwn();
   return Plan;
 }
 

@@ -37,7 +37,7 @@ Compilation::~Compilation() {
     parkLink();
   }
   if (OnlyFunction)
-    finishUnit(*OnlyFunction, OnlyName, Result);
+    OnlyFunction->finish(Result);
 }
 
 void Compilation::chooseUnits(const Module &M) {
@@ -45,8 +45,7 @@ void Compilation::chooseUnits(const Module &M) {
   if (std::exchange(UnitsChosen, true) || !isRecording() ||
       !hasSingleElement(Defined))
     return;
-  OnlyFunction.emplace(makeUnit(*Defined.begin()));
-  OnlyName = nameInReports(*Defined.begin());
+  OnlyFunction.emplace(*Defined.begin(), M.getSourceFileName());
 }
 
 Scope Compilation::enter(const Phase &Stage) {
@@ -93,13 +92,15 @@ Compilation::Object Compilation::codegen(Module &M,
   return Code;
 }
 
-std::optional<CodeGenPlan> Compilation::planCodeGen(const Module &) {
+std::optional<PipelinePlan> Compilation::planCodeGen(const Module &) {
   if (!Generating || !isRecording())
     return std::nullopt;
-  CodeGenPlan Plan;
+  PipelinePlan Plan;
   Plan.TimeWhole = false;
   if (!Generating->OnlyFunction) {
-    Plan.Units = &Generating->Functions;
+    Plan.FindUnits = [Units = &Generating->Functions](const Function &) {
+      return Units;
+    };
     Plan.PerFunction = &CodegenFunction;
   }
   return Plan;

@@ -45,13 +45,12 @@ public:
   void setFailed() { Result = Outcome::Failed; }
 
 private:
-  static std::optional<CodeGenPlan> planCodeGen(const llvm::Module &);
+  static std::optional<PipelinePlan> planCodeGen(const llvm::Module &);
   void chooseUnits(const llvm::Module &M);
   Scope enter(const Phase &Stage);
 
   bool UnitsChosen = false;
-  std::optional<Unit> OnlyFunction;
-  std::string OnlyName;
+  std::optional<FunctionUnit> OnlyFunction;
   FunctionUnits Functions;
   Outcome Result = Outcome::Succeeded;
 

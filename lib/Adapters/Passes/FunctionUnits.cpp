@@ -13,10 +13,18 @@ using namespace llvm;
 
 namespace phasetime::detail {
 
-StringRef nameInReports(const Value &F) {
+/// The most units that wait for a function to take their name.
+static constexpr size_t MaxWaiting = 1024;
+
+static StringRef nameInReports(const Function &F) {
   StringRef Name = F.hasName() ? F.getName() : "<unnamed>";
   // ORC's lazy JIT renames a local function to __orc_lcl.NAME.NUMBER.
   return Name.consume_front("__orc_lcl.") ? Name.rsplit('.').first : Name;
+}
+
+static StringRef kindOf(const Function &F) {
+  StringRef Kind = F.getFnAttribute("phasetime-kind").getValueAsString();
+  return Kind.empty() ? "function" : Kind;
 }
 
 /// Function::getInstructionCount() gives the same, at several times the cost.
@@ -28,31 +36,34 @@ uint64_t sizeOf(const Function &F) {
   return Size;
 }
 
-Unit makeUnit(const Function &F) {
-  StringRef Kind = F.getFnAttribute("phasetime-kind").getValueAsString();
-  Unit Result(nameInReports(F), Kind.empty() ? "function" : Kind);
-  Result.setFile(F.getParent()->getSourceFileName());
-  Result.setInputSize(sizeOf(F));
-  return Result;
+FunctionUnit::FunctionUnit(const Function &F, StringRef Path)
+    : Unit(nameInReports(F), kindOf(F)), Name(nameInReports(F)) {
+  setFile(Path);
+  setInputSize(sizeOf(F));
+  // Two files that both have a strong definition, as of main, have two
+  // functions.
+  if (F.isStrongDefinitionForLinker())
+    LocalTo = Path;
 }
 
-void finishUnit(Unit &Work, StringRef Name, Outcome Result) {
-  uint64_t Ns = Work.finish(Result).count();
+void FunctionUnit::finish(Outcome Result) {
+  if (std::exchange(IsFinished, true))
+    return;
+  uint64_t Ns = Unit::finish(Result).count();
   addSubject(FunctionKind, Name, 1, Ns, Ns);
 }
 
-/// A unit, and a handle to its function. The handle is null between the
-/// deletion of a function that gave its name away and the first sight of the
-/// function that took it.
+/// A unit, and a handle to its function. The handle is null while the unit
+/// waits for a function to take its name.
 class FunctionUnits::Entry final : public CallbackVH {
 public:
   Entry(FunctionUnits &Owner, const Function &F, uint64_t Key)
-      : Work(makeUnit(F)), Key(Key), Owner(Owner) {}
+      : Work(F, Owner.LatestPath), Key(Key), Owner(Owner) {}
 
   Value *function() const { return getValPtr(); }
   void follow(const Function *F) { setValPtr(const_cast<Function *>(F)); }
 
-  /// Returns whether a new function has taken the name.
+  /// Returns whether the function is gone, or has given its name away.
   bool wasReplaced() const {
     return !function() || (Named && !function()->hasName());
   }
@@ -62,15 +73,11 @@ public:
       Work.setOutputSize(sizeOf(*cast<Function>(function())));
   }
 
-  void finish(Outcome Result) {
-    // A function that is being deleted is no more than a Value, but has a name.
-    const Value *V = function();
-    finishUnit(Work, V ? nameInReports(*V) : "", Result);
-  }
-
-  Unit Work;
+  FunctionUnit Work;
   const uint64_t Key;
   bool Named = false;
+  /// Whether linking may hand its name to a function of another module.
+  bool Linkable = false;
 
 private:
   void deleted() override { Owner.noteDeleted(*this); }
@@ -80,17 +87,29 @@ private:
 };
 
 FunctionUnits::FunctionUnits() = default;
+FunctionUnits::FunctionUnits(Options Chosen) : Chosen(Chosen) {}
 FunctionUnits::~FunctionUnits() { finishAll(Outcome::Succeeded); }
 
 Unit &FunctionUnits::get(const Function &F) {
   Entry *Known = ByFunction.lookup(&F);
-  return (Known ? *Known : add(F)).Work;
+  Entry &E = Known ? *Known : add(F);
+  if (LLVM_LIKELY(!E.Work.isFinished()))
+    return E.Work;
+  finishCompiled(F);
+  return add(F).Work;
 }
 
 /// DenseMap reserves the two greatest keys.
 static uint64_t toKey(hash_code Hash) { return uint64_t(Hash) >> 1; }
 
 FunctionUnits::Entry &FunctionUnits::add(const Function &F) {
+  std::lock_guard Lock(Mutex);
+  if (const std::string &Source = F.getParent()->getSourceFileName();
+      Source != LatestSource) {
+    LatestSource = Source;
+    LatestPath = Chosen.FindPath ? Chosen.FindPath(Source) : Source;
+  }
+
   // A function that was renamed, has no name or is in another module may hold
   // the key. The next is then made from the address.
   uint64_t Key = toKey(hash_value(F.getName()));
@@ -104,18 +123,19 @@ FunctionUnits::Entry &FunctionUnits::add(const Function &F) {
   else
     E = std::make_unique<Entry>(*this, F, Key);
   E->Named = F.hasName();
+  E->Linkable = Chosen.FollowsLinking && !F.hasLocalLinkage();
   E->follow(&F);
   ByFunction[&F] = E.get();
-  if (std::exchange(LatestModule, F.getParent()) != F.getParent())
-    LatestSource = LatestModule->getSourceFileName();
   return *E;
 }
 
 void FunctionUnits::noteDeleted(Entry &E) {
-  if (E.wasReplaced())
-    forgetFunction(E);
-  else
-    finish(E);
+  std::lock_guard Lock(Mutex);
+  if (!E.Linkable && !E.wasReplaced())
+    return finish(E);
+  if (ByName.size() - ByFunction.size() >= MaxWaiting)
+    finishWaiting();
+  forgetFunction(E);
 }
 
 void FunctionUnits::finishIfDead(StringRef Name) {
@@ -123,16 +143,27 @@ void FunctionUnits::finishIfDead(StringRef Name) {
   if (It == ByName.end() || It->second->wasReplaced())
     return;
   const auto &F = *cast<Function>(It->second->function());
-  if (F.use_empty() && F.isDiscardableIfUnused())
+  if (F.use_empty() && F.isDiscardableIfUnused()) {
+    std::lock_guard Lock(Mutex);
     finish(*It->second);
+  }
 }
 
 void FunctionUnits::finishCompiled(const Function &F) {
   if (Entry *E = ByFunction.lookup(&F)) {
+    std::lock_guard Lock(Mutex);
     E->fixOutputSize();
     finish(*E);
     releaseFinished();
   }
+}
+
+void FunctionUnits::finishCompiled(const Module &M) {
+  for (const Function &F : M)
+    finishCompiled(F);
+  std::lock_guard Lock(Mutex);
+  finishWaiting();
+  releaseFinished();
 }
 
 void FunctionUnits::forgetFunction(Entry &E) {
@@ -141,26 +172,52 @@ void FunctionUnits::forgetFunction(Entry &E) {
 }
 
 void FunctionUnits::finish(Entry &E) {
-  E.finish(Outcome::Succeeded);
+  E.Work.finish(Outcome::Succeeded);
   forgetFunction(E);
   auto It = ByName.find(E.Key);
   Finished.push_back(std::move(It->second));
   ByName.erase(It);
 }
 
+void FunctionUnits::finishWaiting() {
+  if (ByName.size() == ByFunction.size())
+    return;
+  SmallVector<Entry *, 0> Waiting;
+  for (auto &KeyAndEntry : ByName)
+    if (!KeyAndEntry.second->function())
+      Waiting.push_back(KeyAndEntry.second.get());
+  for (Entry *E : Waiting)
+    finish(*E);
+}
+
 void FunctionUnits::releaseFinished() { Finished.clear(); }
 
 void FunctionUnits::fixOutputSizes() {
+  std::lock_guard Lock(Mutex);
   for (auto &KeyAndEntry : ByName)
     KeyAndEntry.second->fixOutputSize();
 }
 
+void FunctionUnits::fixOutputSizes(const Module &M) {
+  std::lock_guard Lock(Mutex);
+  for (const Function &F : M)
+    if (Entry *E = ByFunction.lookup(&F))
+      E->fixOutputSize();
+}
+
 void FunctionUnits::finishAll(Outcome Result) {
   fixOutputSizes();
+  std::lock_guard Lock(Mutex);
   for (auto &KeyAndEntry : ByName)
-    KeyAndEntry.second->finish(Result);
+    KeyAndEntry.second->Work.finish(Result);
   ByFunction.clear();
   ByName.clear();
+}
+
+void FunctionUnits::finishFromAnyThread() {
+  if (std::unique_lock Lock{Mutex, std::try_to_lock})
+    for (auto &KeyAndEntry : ByName)
+      KeyAndEntry.second->Work.finish(Outcome::Succeeded);
 }
 
 static thread_local const BorrowedUnits *Innermost = nullptr;
@@ -170,8 +227,10 @@ BorrowedUnits::BorrowedUnits(FunctionUnits *Units)
 
 BorrowedUnits::~BorrowedUnits() { Innermost = Outer; }
 
-FunctionUnits *BorrowedUnits::getOr(FunctionUnits *Own) {
-  return Innermost ? Innermost->Units : Own;
+UnitFinder BorrowedUnits::orOwn() {
+  return [Own = std::make_shared<FunctionUnits>()](const Function &) {
+    return Innermost ? Innermost->Units : Own.get();
+  };
 }
 
 } // namespace phasetime::detail

@@ -6,7 +6,9 @@
 #include "phasetime/Record/Unit.h"
 #include "llvm/ADT/DenseMap.h"
 
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -14,30 +16,51 @@ namespace llvm {
 class Function;
 class Module;
 class StringRef;
-class Value;
 } // namespace llvm
 
 namespace phasetime::detail {
 
-/// Returns the name that reports give the function \p F.
-llvm::StringRef nameInReports(const llvm::Value &F);
-
 /// Returns the size of \p F in instructions, less those for debug information.
 uint64_t sizeOf(const llvm::Function &F);
 
-/// Returns a unit with the name, kind, file and present size of \p F.
-Unit makeUnit(const llvm::Function &F);
+/// The unit of one function, whose time also goes to the function's subject. It
+/// keeps no pointer into the IR.
+class FunctionUnit : public Unit {
+public:
+  /// Takes the name, kind and present size of \p F, whose file is \p Path.
+  FunctionUnit(const llvm::Function &F, llvm::StringRef Path);
 
-/// Finishes \p Work, and adds its time to the subject of the function \p Name.
-void finishUnit(Unit &Work, llvm::StringRef Name, Outcome Result);
+  /// Only the first call has any effect.
+  void finish(Outcome Result);
+  bool isFinished() const { return IsFinished; }
+
+private:
+  std::string Name;
+  /// Empty for a function that many files may define, such as an inline one.
+  std::string LocalTo;
+  bool IsFinished = false;
+};
 
 /// Gives each function a unit, under the name that it had when first seen, and
 /// finishes the unit when the function is deleted. A pass that changes a
 /// signature makes a new function that takes the old one's name; the unit goes
 /// with the name.
+///
+/// Like the functions, this is for one thread at a time.
 class FunctionUnits {
 public:
+  struct Options {
+    /// Linking, too, replaces a function with a new one. If this is set, the
+    /// unit of a deleted function that another module could name waits for
+    /// that, until a module's code has been generated or too many are waiting.
+    bool FollowsLinking = false;
+    /// Returns a path for the name of a module's source file. If it is null,
+    /// the names serve as paths.
+    std::string (*FindPath)(llvm::StringRef Source) = nullptr;
+  };
+
   FunctionUnits();
+  explicit FunctionUnits(Options Chosen);
   ~FunctionUnits();
 
   /// Returns the unit of \p F, which must have a body.
@@ -49,6 +72,8 @@ public:
 
   /// Finishes and frees the unit of \p F, which is fully compiled.
   void finishCompiled(const llvm::Function &F);
+  /// Does that for all that are left of \p M, and for those that are waiting.
+  void finishCompiled(const llvm::Module &M);
 
   /// Frees the units of deleted functions. Until then, what get() returned for
   /// them stays valid, and is the address of no other unit.
@@ -57,13 +82,15 @@ public:
   /// Finishes the units of all functions that are left.
   void finishAll(Outcome Result);
 
-  /// Takes the present size of each function as its size after compilation.
-  void fixOutputSizes();
+  /// Finishes all units with no look at the IR, so any thread may call it. Does
+  /// nothing if another thread is changing this table. A function that is seen
+  /// again gets a new unit.
+  void finishFromAnyThread();
 
-  /// Return the module of the latest new function, which may have been freed,
-  /// and the name of its source file.
-  const llvm::Module *module() const { return LatestModule; }
-  const std::string &sourceFile() const { return LatestSource; }
+  /// Takes the present size of each function, or each of \p M, as its size
+  /// after compilation.
+  void fixOutputSizes();
+  void fixOutputSizes(const llvm::Module &M);
 
 private:
   class Entry;
@@ -71,14 +98,21 @@ private:
   void noteDeleted(Entry &E);
   void forgetFunction(Entry &E);
   void finish(Entry &E);
+  void finishWaiting();
 
-  llvm::DenseMap<const llvm::Value *, Entry *> ByFunction;
-  /// Keyed by a hash, since a second copy of C++ names would take megabytes.
+  /// Held while ByName or a unit's sizes change, for finishFromAnyThread().
+  std::mutex Mutex;
+  llvm::DenseMap<const void *, Entry *> ByFunction;
+  /// Keyed by a hash of the name. Those that are not in ByFunction are waiting.
   llvm::DenseMap<uint64_t, std::unique_ptr<Entry>> ByName;
   std::vector<std::unique_ptr<Entry>> Finished;
-  const llvm::Module *LatestModule = nullptr;
-  std::string LatestSource;
+  const Options Chosen;
+  /// The source file of the latest new function.
+  std::string LatestSource, LatestPath;
 };
+
+/// Returns the table that holds a function's unit, or null to charge none.
+using UnitFinder = std::function<FunctionUnits *(const llvm::Function &)>;
 
 /// While it lives, the passes that this thread runs charge the units in
 /// \p Units, or if that is null mark no units, so that a host's units can go on
@@ -90,8 +124,9 @@ public:
   BorrowedUnits &operator=(const BorrowedUnits &) = delete;
   ~BorrowedUnits();
 
-  /// Returns what the calling thread was lent, or else \p Own.
-  static FunctionUnits *getOr(FunctionUnits *Own);
+  /// Returns a finder of what the calling thread was lent or, if nothing, of a
+  /// table that the finder owns.
+  static UnitFinder orOwn();
 
 private:
   FunctionUnits *Units;

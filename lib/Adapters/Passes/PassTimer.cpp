@@ -9,31 +9,22 @@
 
 #include "Adapters/Passes/PassTimer.h"
 
+#include "phasetime/Adapters/Passes.h"
+#include "phasetime/Record/Control.h"
 #include "phasetime/Record/Scope.h"
 #include "llvm/Analysis/LazyCallGraph.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/PassInstrumentation.h"
 
 using namespace llvm;
 using namespace phasetime;
-using phasetime::detail::BorrowedUnits;
-using phasetime::detail::FunctionUnits;
-using phasetime::detail::UnitSink;
-
-/// Returns the \p T that \p IR points to, or null if it is something else.
-template <typename T> static const T *getIf(const Any &IR) {
-#if LLVM_VERSION_MAJOR < 16
-  return any_isa<const T *>(IR) ? any_cast<const T *>(IR) : nullptr;
-#else
-  const T *const *Found = any_cast<const T *>(&IR);
-  return Found ? *Found : nullptr;
-#endif
-}
+using namespace phasetime::detail;
 
 namespace {
 
 /// What a name that LLVM reports stands for.
 struct Meaning {
+  /// The address of the name, which is a constant of LLVM's.
+  const char *Name = nullptr;
   /// Null for pass managers and adaptors, which -debug-pass-manager omits too.
   const Phase *Timed = nullptr;
   bool IsManager = false;
@@ -66,23 +57,24 @@ struct Frame {
 
 class PassTimer {
 public:
-  explicit PassTimer(UnitSink Sink) : Sink(std::move(Sink)) {
+  explicit PassTimer(UnitFinder FindUnits) : FindUnits(std::move(FindUnits)) {
     Stack.emplace_back();
   }
   ~PassTimer() {
     while (!Stack.empty())
       Stack.pop_back();
-    OwnUnits->fixOutputSizes();
-    if (Sink)
-      Sink(std::move(OwnUnits));
   }
 
   void enter(StringRef Name, const Any &IR, bool IsAnalysis);
   void leave();
-  void noteCleared(StringRef Name);
+  /// Passes clear the analyses of a function that they have made dead.
+  void noteCleared(StringRef Name) {
+    if (LatestUnits)
+      LatestUnits->finishIfDead(Name);
+  }
+  bool isIdle() const { return Stack.size() == 1; }
 
 private:
-  Meaning classify(StringRef Name, bool IsAnalysis);
   Operand findOperand(const Any &IR, const Operand &Outer, bool IsAnalysis);
 
   /// Whether the top frame's pass has ended. Its scope stays open for the few
@@ -90,26 +82,44 @@ private:
   bool Lingering = false;
   /// Begins with a frame that stands for the host.
   SmallVector<Frame, 16> Stack;
-  DenseMap<const char *, Meaning> Kinds;
-  std::unique_ptr<FunctionUnits> OwnUnits = std::make_unique<FunctionUnits>();
-  UnitSink Sink;
+  UnitFinder FindUnits;
+  /// What that last returned; null between the outermost passes.
+  FunctionUnits *LatestUnits = nullptr;
 };
 
 } // namespace
 
-Meaning PassTimer::classify(StringRef Name, bool IsAnalysis) {
-  auto Known = Kinds.find(Name.begin());
-  if (LLVM_LIKELY(Known != Kinds.end()))
-    return Known->second;
-
+static Meaning learnMeaning(StringRef Name, bool IsAnalysis) {
   Meaning Kind;
+  Kind.Name = Name.begin();
   if (IsAnalysis)
-    Kind.Timed = &Phase::get(Name, "analysis");
+    Kind.Timed = &Phase::get(Name, AnalysisGroup);
   else if (isSpecialPass(Name, {"PassManager"}))
     Kind.IsManager = true;
   else if (!isSpecialPass(Name, {"PassAdaptor"}))
-    Kind.Timed = &Phase::get(Name, "pass");
-  return Kinds[Name.begin()] = Kind;
+    Kind.Timed = &Phase::get(Name, PassGroup);
+  return Kind;
+}
+
+/// Remembers for the whole process, since a JIT builds a pipeline for each
+/// small module. The table is open-addressed and only grows.
+static Meaning meaningOf(StringRef Name, bool IsAnalysis) {
+  constexpr size_t NumSlots = 2048, MaxProbes = 16;
+  static std::atomic<const Meaning *> Slots[NumSlots + MaxProbes];
+
+  auto *First =
+      &Slots[reinterpret_cast<uintptr_t>(Name.begin()) / 8 % NumSlots];
+  for (auto *Slot = First; Slot != First + MaxProbes; ++Slot) {
+    const Meaning *Known = Slot->load(std::memory_order_acquire);
+    if (LLVM_UNLIKELY(!Known)) {
+      auto New = std::make_unique<Meaning>(learnMeaning(Name, IsAnalysis));
+      if (Slot->compare_exchange_strong(Known, New.get()))
+        Known = New.release();
+    }
+    if (LLVM_LIKELY(Known->Name == Name.begin()))
+      return *Known;
+  }
+  return learnMeaning(Name, IsAnalysis);
 }
 
 Operand PassTimer::findOperand(const Any &IR, const Operand &Outer,
@@ -129,16 +139,17 @@ Operand PassTimer::findOperand(const Any &IR, const Operand &Outer,
   if (!F || F->isDeclaration())
     return Result;
 
-  if (FunctionUnits *Units = BorrowedUnits::getOr(OwnUnits.get())) {
+  LatestUnits = FindUnits(*F);
+  if (LatestUnits) {
     if (!Outer.Charged && !Lingering)
-      Units->releaseFinished();
-    Result.Own = &Units->get(*F);
+      LatestUnits->releaseFinished();
+    Result.Own = &LatestUnits->get(*F);
   }
   return Result;
 }
 
 void PassTimer::enter(StringRef Name, const Any &IR, bool IsAnalysis) {
-  Meaning Kind = classify(Name, IsAnalysis);
+  Meaning Kind = meaningOf(Name, IsAnalysis);
   Operand On = findOperand(IR, Stack.end()[Lingering ? -2 : -1].On, IsAnalysis);
   bool ChangesUnit = Kind.Timed && On.Own && On.Own != On.Charged;
   if (ChangesUnit)
@@ -160,28 +171,22 @@ void PassTimer::leave() {
   if (std::exchange(Lingering, false))
     Stack.pop_back();
   // The host may have attached us in the middle of a pass.
-  if (Stack.size() == 1)
+  if (isIdle())
     return;
-  if (Stack.back().IsTimed && Stack.end()[-2].IsManager)
-    Lingering = true;
-  else
-    Stack.pop_back();
+  Lingering = Stack.back().IsTimed && Stack.end()[-2].IsManager;
+  if (Lingering)
+    return;
+  Stack.pop_back();
+  if (isIdle())
+    LatestUnits = nullptr;
 }
 
-/// Passes clear the analyses of a function that they have made dead.
-void PassTimer::noteCleared(StringRef Name) {
-  if (FunctionUnits *Units = BorrowedUnits::getOr(OwnUnits.get()))
-    Units->finishIfDead(Name);
-}
-
-void phasetime::detail::addPassTimer(PassInstrumentationCallbacks &Callbacks,
-                                     UnitSink Sink) {
-  // The first callback owns the timer; all are destroyed together.
-  auto Owner = std::make_unique<PassTimer>(std::move(Sink));
-  PassTimer *Timer = Owner.get();
+/// Has \p Callbacks call what \p Timer points to.
+template <typename Pointer>
+static void connect(PassInstrumentationCallbacks &Callbacks, Pointer Timer) {
   Callbacks.registerBeforeNonSkippedPassCallback(
-      [Owner = std::move(Owner)](StringRef Name, const Any &IR) {
-        Owner->enter(Name, IR, /*IsAnalysis=*/false);
+      [Timer](StringRef Name, const Any &IR) {
+        Timer->enter(Name, IR, /*IsAnalysis=*/false);
       });
   Callbacks.registerBeforeAnalysisCallback(
       [Timer](StringRef Name, const Any &IR) {
@@ -195,3 +200,58 @@ void phasetime::detail::addPassTimer(PassInstrumentationCallbacks &Callbacks,
   Callbacks.registerAnalysesClearedCallback(
       [Timer](StringRef Name) { Timer->noteCleared(Name); });
 }
+
+void phasetime::detail::addPassTimer(PassInstrumentationCallbacks &Callbacks,
+                                     UnitFinder FindUnits) {
+  connect(Callbacks, std::make_shared<PassTimer>(std::move(FindUnits)));
+}
+
+namespace {
+
+/// Gives each thread a timer of its own, for as long as it is in a pass.
+struct TimerOfThread {
+  void enter(StringRef Name, const Any &IR, bool IsAnalysis) const {
+    if (!Running)
+      Running = new PassTimer(FindUnits);
+    Running->enter(Name, IR, IsAnalysis);
+  }
+  void leave() const {
+    Running->leave();
+    if (Running->isIdle())
+      delete std::exchange(Running, nullptr);
+  }
+  void noteCleared(StringRef Name) const {
+    if (Running)
+      Running->noteCleared(Name);
+  }
+
+  FunctionUnits *(*FindUnits)(const Function &);
+  static inline thread_local PassTimer *Running = nullptr;
+};
+
+} // namespace
+
+PassInstrumentationCallbacks &phasetime::detail::sharedPassTimer(
+    FunctionUnits *(*FindUnits)(const Function &)) {
+  static PassInstrumentationCallbacks *const Shared = [&] {
+    auto *Callbacks = new PassInstrumentationCallbacks;
+    connect(*Callbacks, new TimerOfThread{FindUnits});
+    return Callbacks;
+  }();
+  return *Shared;
+}
+
+void phasetime::timePasses(PassInstrumentationCallbacks &Callbacks) {
+  if (isRecording())
+    addPassTimer(Callbacks, BorrowedUnits::orOwn());
+}
+
+struct SharedFunctionUnits::State {
+  FunctionUnits Units;
+  BorrowedUnits Lent{&Units};
+};
+
+SharedFunctionUnits::SharedFunctionUnits()
+    : Shared(isRecording() ? std::make_unique<State>() : nullptr) {}
+
+SharedFunctionUnits::~SharedFunctionUnits() = default;

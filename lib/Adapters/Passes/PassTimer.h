@@ -4,8 +4,8 @@
 #define PHASETIME_LIB_ADAPTERS_PASSES_PASSTIMER_H
 
 #include "Adapters/Passes/FunctionUnits.h"
-
-#include <functional>
+#include "llvm/ADT/Any.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace llvm {
 class PassInstrumentationCallbacks;
@@ -13,11 +13,28 @@ class PassInstrumentationCallbacks;
 
 namespace phasetime::detail {
 
-using UnitSink = std::function<void(std::unique_ptr<FunctionUnits>)>;
+/// The groups of the optimiser's phases.
+inline constexpr const char *PassGroup = "pass";
+inline constexpr const char *AnalysisGroup = "analysis";
 
-/// Does the work of timePasses(). When \p Callbacks is destroyed, the units
-/// that are left go to \p Sink or, if that is null, are finished.
-void addPassTimer(llvm::PassInstrumentationCallbacks &Callbacks, UnitSink Sink);
+/// Returns the \p T that \p IR points to, or null if it is something else.
+template <typename T> const T *getIf(const llvm::Any &IR) {
+#if LLVM_VERSION_MAJOR < 16
+  return llvm::any_isa<const T *>(IR) ? llvm::any_cast<const T *>(IR) : nullptr;
+#else
+  const T *const *Found = llvm::any_cast<const T *>(&IR);
+  return Found ? *Found : nullptr;
+#endif
+}
+
+/// Does the work of timePasses(). \p FindUnits is destroyed with \p Callbacks.
+void addPassTimer(llvm::PassInstrumentationCallbacks &Callbacks,
+                  UnitFinder FindUnits);
+
+/// Returns timed callbacks that any number of pipelines may use at once, on any
+/// threads, for the life of the process. All calls must pass the same finder.
+llvm::PassInstrumentationCallbacks &
+sharedPassTimer(FunctionUnits *(*FindUnits)(const llvm::Function &));
 
 } // namespace phasetime::detail
 

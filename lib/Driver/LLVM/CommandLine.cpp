@@ -2,6 +2,7 @@
 
 #include "llvm/Support/CommandLine.h"
 #include "Driver/Integration.h"
+#include "Driver/LLVM/Support.h"
 #include "Report/MakeError.h"
 
 #include <deque>
@@ -61,7 +62,7 @@ void phasetime::registerOptions() {
   Registered = Instance;
 }
 
-void detail::applyCommandLine(Settings &Target) {
+void detail::applyParsedFlags(Settings &Target) {
   CommandLine *Line = Registered;
   if (!Line)
     return;

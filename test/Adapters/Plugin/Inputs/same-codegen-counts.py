@@ -11,7 +11,8 @@ ours = {p["name"]: p["count"] for p in phases if p["group"] == "codegen"}
 with open(sys.argv[2]) as file:
     theirs = collections.Counter(re.findall(r"Executing Pass '(.*?)' on ", file.read()))
 del theirs["Function Pass Manager"]
-theirs.update(["code generation", "finish object file"])
+modules = theirs["Pre-ISel Intrinsic Lowering"]
+theirs.update(["code generation", "finish object file"] * modules)
 
 if len(theirs) < 30:
     sys.exit(f"the log names only {len(theirs)} passes")

@@ -1,20 +1,24 @@
-//===- CodeGenTimer.cpp - Timing a legacy pass manager --------------------===//
+//===- LegacyTimer.cpp - Timing a legacy pass manager ---------------------===//
 
-#include "Adapters/CodeGen/CodeGenTimer.h"
+#include "Adapters/CodeGen/LegacyTimer.h"
 
+#include "Adapters/Passes/PassTimer.h"
 #include "Record/Hooks.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/CallGraphSCCPass.h"
 #include "llvm/Analysis/LoopPass.h"
 #include "llvm/IR/LegacyPassManagers.h"
+#include "llvm/PassInfo.h"
 
 using namespace llvm;
 
 namespace phasetime::detail {
 
-static constexpr const char *Group = "codegen";
-static constexpr Phase CodeGeneration("code generation", Group);
+static constexpr const char *CodeGenGroup = "codegen";
+static constexpr Phase CodeGeneration("code generation", CodeGenGroup);
 /// The passes' doFinalization(), in which the assembly printer emits globals
 /// and debug information, and writes the file.
-static constexpr Phase FinishObjectFile("finish object file", Group);
+static constexpr Phase FinishObjectFile("finish object file", CodeGenGroup);
 
 static char MarkerID;
 
@@ -33,7 +37,7 @@ struct Passes : PMDataManager {
 };
 
 template <typename PassT> struct Marker : PassT {
-  Marker(CodeGenTimer &Timer, const CodeGenTimer::Step &Action)
+  Marker(LegacyTimer &Timer, const LegacyTimer::Step &Action)
       : PassT(MarkerID), Timer(Timer), Action(Action) {}
 
   StringRef getPassName() const final { return "PhaseTime marker"; }
@@ -47,13 +51,21 @@ template <typename PassT> struct Marker : PassT {
     return false;
   }
 
-  CodeGenTimer &Timer;
-  CodeGenTimer::Step Action;
+  LegacyTimer &Timer;
+  LegacyTimer::Step Action;
 };
 
 struct ModuleMarker final : Marker<ModulePass> {
   using Marker::Marker;
   bool runOnModule(Module &) override { return act(nullptr); }
+};
+struct CallGraphMarker final : Marker<CallGraphSCCPass> {
+  using Marker::Marker;
+  bool runOnSCC(CallGraphSCC &SCC) override {
+    const Function *F =
+        SCC.isSingular() ? (*SCC.begin())->getFunction() : nullptr;
+    return act(F && !F->isDeclaration() ? F : nullptr);
+  }
 };
 struct FunctionMarker final : Marker<FunctionPass> {
   using Marker::Marker;
@@ -66,15 +78,25 @@ struct LoopMarker final : Marker<LoopPass> {
 
 } // namespace
 
-void CodeGenTimer::addMarkers(PMDataManager &Manager, unsigned Depth) {
+const Phase &LegacyTimer::phaseOf(const Pass &P) const {
+  if (!Plan.IsOptimizer)
+    return Phase::get(P.getPassName(), CodeGenGroup);
+  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
+  return Phase::get(P.getPassName(),
+                    Info && Info->isAnalysis() ? AnalysisGroup : PassGroup);
+}
+
+void LegacyTimer::addMarkers(PMDataManager &Manager, unsigned Depth) {
   PassManagerType Level = Manager.getPassManagerType();
   bool BeginsFunction = true;
-  // Call-graph and region passes get no markers, and share their manager's row.
+  // Region passes get no markers, and share their manager's row.
   auto Mark = [&](unsigned At, const Phase *Next) {
-    Step S{At, Next, std::exchange(BeginsFunction, false), false};
+    Step S{At, Next, std::exchange(BeginsFunction, !Next), false};
     Pass *New = nullptr;
     if (Level == PMT_ModulePassManager) {
       New = new ModuleMarker(*this, S);
+    } else if (Level == PMT_CallGraphPassManager) {
+      New = new CallGraphMarker(*this, S);
     } else if (Level == PMT_LoopPassManager) {
       New = new LoopMarker(*this, S);
     } else if (Level == PMT_FunctionPassManager) {
@@ -97,62 +119,71 @@ void CodeGenTimer::addMarkers(PMDataManager &Manager, unsigned Depth) {
     bool HasRow = TimesPasses && (!Nested || Nested->getPassManagerType() !=
                                                  PMT_FunctionPassManager);
     if (TimesPasses)
-      Mark(Inner, HasRow ? &Phase::get(P->getPassName(), Group) : nullptr);
+      Mark(Inner, HasRow ? &phaseOf(*P) : nullptr);
     Passes::of(Manager).push_back(P);
     if (Nested)
       addMarkers(*Nested, Inner + HasRow);
   }
+  bool EndsObjectFile = Level == PMT_ModulePassManager && !Plan.IsOptimizer;
   if (TimesPasses || Inner != Depth)
-    Mark(Depth, Level == PMT_ModulePassManager ? &FinishObjectFile : nullptr);
+    Mark(Depth, EndsObjectFile ? &FinishObjectFile : nullptr);
 }
 
-void CodeGenTimer::beginRun(PMTopLevelManager &Pipeline, CodeGenPlan New) {
-  // A legacy::FunctionPassManager has no runs: its host calls it at will.
+void LegacyTimer::beginRun(PMTopLevelManager &Pipeline, PipelinePlan New) {
   if (!hasSingleElement(Managers::of(Pipeline)))
     return;
   PMDataManager &Top = *Managers::of(Pipeline).front();
-  if (Top.getPassManagerType() != PMT_ModulePassManager ||
-      Passes::of(Top).empty())
+  // A legacy::FunctionPassManager has no runs: its host calls it at will.
+  bool HasRuns = Top.getPassManagerType() == PMT_ModulePassManager;
+  if ((!HasRuns && !New.IsOptimizer) || Passes::of(Top).empty())
     return;
-  Pass *First = Passes::of(Top).front();
-  bool IsMarked = First->getPassID() == &MarkerID;
-  if (IsMarked && &static_cast<ModuleMarker *>(First)->Timer != this)
+  bool IsMarked = Passes::of(Top).front()->getPassID() == &MarkerID;
+  if (IsMarked && !HasMarked)
     return;
 
-  if (!IsMarked)
-    TimesPasses = isGroupEnabled(Group);
   Plan = std::move(New);
   Running = true;
   if (Plan.TimeWhole)
     Open.emplace_back(CodeGeneration);
-  if (IsMarked)
+  if (std::exchange(HasMarked, true))
     return;
+  TimesPasses = Plan.IsOptimizer
+                    ? isGroupEnabled(PassGroup) || isGroupEnabled(AnalysisGroup)
+                    : isGroupEnabled(CodeGenGroup);
   addMarkers(Top, Open.size());
   if (LastOfFunction)
-    LastOfFunction->EndsFunction = true;
+    LastOfFunction->EndsFunction = !Plan.IsOptimizer;
 }
 
-void CodeGenTimer::endRun() {
-  while (!Open.empty())
+void LegacyTimer::closeScopes(size_t NumLeftOpen) {
+  while (Open.size() > NumLeftOpen)
     Open.pop_back();
-  Running = false;
-  Plan = CodeGenPlan();
 }
 
-void CodeGenTimer::take(const Step &S, const Function *F) {
+void LegacyTimer::endRun() {
+  closeScopes(0);
+  Running = false;
+  if (Plan.AtEnd)
+    Plan.AtEnd();
+  Plan = PipelinePlan();
+}
+
+void LegacyTimer::take(const Step &S, const Function *F) {
   if (!Running)
     return;
   // A loop pass that deletes its loop skips the markers after it.
-  while (Open.size() > S.Depth + (S.Next ? 1 : 0))
-    Open.pop_back();
+  closeScopes(S.Depth + (S.Next ? 1 : 0));
+  if (Open.size() > S.Depth)
+    return Open.back().switchTo(*S.Next);
 
-  FunctionUnits *Units = F ? Plan.Units : nullptr;
+  bool NeedsUnit = S.Next ? S.BeginsFunction : S.EndsFunction;
+  FunctionUnits *Units =
+      NeedsUnit && F && Plan.FindUnits ? Plan.FindUnits(*F) : nullptr;
   if (!S.Next) {
-    if (Units && S.EndsFunction)
+    if (Units)
       Units->finishCompiled(*F);
-  } else if (Open.size() > S.Depth) {
-    Open.back().switchTo(*S.Next);
-  } else if (Units && S.BeginsFunction) {
+  } else if (Units) {
+    Units->releaseFinished();
     Open.emplace_back(*S.Next, Units->get(*F));
   } else {
     Open.emplace_back(*S.Next);

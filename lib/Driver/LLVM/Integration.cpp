@@ -1,16 +1,31 @@
-//===- Reports.cpp - LLVM's statistics and report stream ------------------===//
+//===- Integration.cpp - LLVM's statistics, streams and crash report ------===//
 
 #include "Driver/Integration.h"
+#include "Driver/LLVM/Support.h"
 #include "Driver/Patience.h"
 #include "Host/Process.h"
-#include "llvm/ADT/Statistic.h"
+#include "phasetime/Driver/Recording.h"
+#include "phasetime/Record/Control.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
+#include <cstring>
 
 using namespace phasetime;
 using llvm::StringRef;
+
+static std::atomic<const detail::LLVMSupport *> SupportOfHost;
+
+void detail::useSupport(const LLVMSupport &Table) { SupportOfHost = &Table; }
+
+static const detail::LLVMSupport &support() {
+  const detail::LLVMSupport *Table = SupportOfHost;
+  return Table ? *Table : detail::linkedSupport();
+}
+
+void detail::applyCommandLine(Settings &Target) {
+  support().ApplyParsedFlags(Target);
+}
 
 /// Held around calls that take LLVM's own locks, and across a fork.
 static std::timed_mutex CallLock;
@@ -27,42 +42,22 @@ void detail::allowLLVMCalls() {
     CallLock.unlock();
 }
 
-namespace {
-
-/// A raw_fd_ostream spins on a full descriptor, and ends the process over an
-/// error, so only its descriptor is used.
-struct StreamInternals : llvm::raw_fd_ostream {
-  static int descriptorOf(const llvm::raw_fd_ostream &OS) {
-    return (OS.*&StreamInternals::get_fd)();
-  }
-};
-
-} // namespace
-
 void detail::withDefaultOutput(const std::function<void(int FD)> &Use) {
-  auto Stream = [] {
+  std::shared_ptr<int> FD = [] {
     auto Guard = lockIfFreed(CallLock);
-    return llvm::CreateInfoOutputFile();
+    return support().OpenInfoOutput();
   }();
-  // Every version of LLVM returns a raw_fd_ostream; not all declare so.
-  Use(StreamInternals::descriptorOf(
-      static_cast<llvm::raw_fd_ostream &>(*Stream)));
+  Use(*FD);
 }
 
-void detail::trackStatistics() {
-  if (!llvm::AreStatisticsEnabled())
-    llvm::EnableStatistics(/*DoPrintOnExit=*/false);
-}
+void detail::trackStatistics() { support().EnableStatistics(); }
 
 /// Returns the rows of LLVM's table, "VALUE GROUP - DESCRIPTION". Printing it
 /// also sorts the statistics into the same order.
 static std::vector<CounterValue> readTable() {
-  std::string Table;
-  llvm::raw_string_ostream OS(Table);
-  llvm::PrintStatistics(OS);
-
+  std::string Table = support().PrintStatistics();
   std::vector<CounterValue> Rows;
-  for (StringRef Line : llvm::split(OS.str(), '\n')) {
+  for (StringRef Line : llvm::split(Table, '\n')) {
     Line = Line.ltrim();
     if (uint64_t Value; Line.consumeInteger(10, Value))
       continue;
@@ -79,7 +74,7 @@ static bool hasStatistics() {
   if (HasThrown)
     return false;
   HasThrown = true;
-  bool IsEmpty = llvm::GetStatistics().empty();
+  bool IsEmpty = support().GetStatistics().empty();
   HasThrown = false;
   return !IsEmpty;
 }
@@ -91,14 +86,14 @@ void detail::addStatistics(Profile &P) {
   std::vector<CounterValue> Rows;
   if (isOnlyThread())
     Rows = readTable();
-  auto Values = llvm::GetStatistics();
+  auto Values = support().GetStatistics();
   if (Rows.size() != Values.size())
     Rows.assign(Values.size(), {"", "llvm", ""});
 
   auto Key = [](const CounterValue &C) { return std::tie(C.Group, C.Name); };
   for (size_t I = 0; I != Rows.size(); ++I) {
     CounterValue &Row = Rows[I];
-    Row.Name = Values[I].first.str();
+    Row.Name = Values[I].first;
     auto Place = std::partition_point(
         P.Counters.begin(), P.Counters.end(),
         [&](const CounterValue &C) { return Key(C) < Key(Row); });
@@ -106,4 +101,21 @@ void detail::addStatistics(Profile &P) {
       Place = P.Counters.insert(Place, Row);
     Place->Value += Values[I].second;
   }
+}
+
+static void printOpenScopes(void *) {
+  char Line[2048] = "phasetime: crashed ";
+  size_t Prefix = std::strlen(Line);
+  size_t Length = describeOpenScopes(Line + Prefix, sizeof(Line) - Prefix);
+  if (!Length)
+    return;
+  Line[Prefix + Length] = '\n';
+  std::ignore = detail::writeToDescriptor(detail::StandardError,
+                                          {Line, Prefix + Length + 1});
+}
+
+void phasetime::addToCrashReport() {
+  static std::atomic<bool> Added;
+  if (!Added.exchange(true))
+    support().AddSignalHandler(printOpenScopes, nullptr);
 }

@@ -1,8 +1,8 @@
-//===- CodeGenTimer.h - Timing a legacy pass manager ------------*- C++ -*-===//
+//===- LegacyTimer.h - Timing a legacy pass manager -------------*- C++ -*-===//
 //
-// The code generator runs under the legacy pass manager, which has no
-// callbacks. So a marker pass goes before each real pass, and at the end of
-// each manager:
+// The code generator and older optimisers run under the legacy pass manager,
+// which has no callbacks. So a marker pass goes before each real pass, and at
+// the end of each manager:
 //
 //   [A] A  [-] FunctionPassManager( [B] B  [C] C  [-] )  [finish object file]
 //
@@ -12,26 +12,30 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PHASETIME_LIB_ADAPTERS_CODEGEN_CODEGENTIMER_H
-#define PHASETIME_LIB_ADAPTERS_CODEGEN_CODEGENTIMER_H
+#ifndef PHASETIME_LIB_ADAPTERS_CODEGEN_LEGACYTIMER_H
+#define PHASETIME_LIB_ADAPTERS_CODEGEN_LEGACYTIMER_H
 
 #include "Adapters/Passes/FunctionUnits.h"
 #include "phasetime/Record/Scope.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace llvm {
+class Pass;
 class PMDataManager;
 class PMTopLevelManager;
 } // namespace llvm
 
 namespace phasetime::detail {
 
-/// How to time one run of the code generator.
-struct CodeGenPlan {
-  /// The units to charge; null for none.
-  FunctionUnits *Units = nullptr;
-  /// Destroyed at the end of the run.
-  std::unique_ptr<FunctionUnits> OwnedUnits;
+/// How to time one run of a pipeline.
+struct PipelinePlan {
+  /// If null, no units are charged.
+  UnitFinder FindUnits;
+  /// If set, it is called at the end of the run.
+  std::function<void()> AtEnd;
+  /// An optimiser's phases are in the groups of the new pass manager's, and it
+  /// finishes no unit.
+  bool IsOptimizer = false;
   /// Whether a scope of "code generation" holds the whole run.
   bool TimeWhole = true;
   /// If set, a scope of this holds a function's passes of each pass manager.
@@ -39,7 +43,7 @@ struct CodeGenPlan {
 };
 
 /// Times the passes of one pass manager, which it must not outlive.
-class CodeGenTimer {
+class LegacyTimer {
 public:
   /// What a marker does.
   struct Step {
@@ -47,31 +51,34 @@ public:
     unsigned Depth = 0;
     /// The phase that begins, if any.
     const Phase *Next = nullptr;
-    /// Whether this is a function's first step in its pass manager.
+    /// Whether its pass manager has no scope open for the function's unit.
     bool BeginsFunction = false;
     /// Whether this is a function's last step in the pipeline.
     bool EndsFunction = false;
   };
 
-  CodeGenTimer() = default;
-  CodeGenTimer(const CodeGenTimer &) = delete;
-  CodeGenTimer &operator=(const CodeGenTimer &) = delete;
-  ~CodeGenTimer() { endRun(); }
+  LegacyTimer() = default;
+  LegacyTimer(const LegacyTimer &) = delete;
+  LegacyTimer &operator=(const LegacyTimer &) = delete;
+  ~LegacyTimer() { closeScopes(0); }
 
   /// Call these before the first pass of \p Pipeline is initialised, and after
   /// the last is finalised. The first run adds the markers, unless another
-  /// timer has.
-  void beginRun(llvm::PMTopLevelManager &Pipeline, CodeGenPlan New);
+  /// timer has. An optimiser's runs may all count as one.
+  void beginRun(llvm::PMTopLevelManager &Pipeline, PipelinePlan New);
   void endRun();
 
-  /// \p F is null for a marker that is not a function pass.
+  /// \p F is the function that the marker runs on, if there is just one.
   void take(const Step &S, const llvm::Function *F);
 
 private:
   void addMarkers(llvm::PMDataManager &Manager, unsigned Depth);
+  const Phase &phaseOf(const llvm::Pass &P) const;
+  void closeScopes(size_t NumLeftOpen);
 
-  CodeGenPlan Plan;
+  PipelinePlan Plan;
   bool Running = false;
+  bool HasMarked = false;
   /// False if the passes' group is off. They then get no markers, and so cost
   /// nothing and add nothing to the units.
   bool TimesPasses = false;
@@ -83,4 +90,4 @@ private:
 
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_ADAPTERS_CODEGEN_CODEGENTIMER_H
+#endif // PHASETIME_LIB_ADAPTERS_CODEGEN_LEGACYTIMER_H

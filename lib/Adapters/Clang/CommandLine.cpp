@@ -1,0 +1,80 @@
+//===- CommandLine.cpp - Keeping our arguments out of objects -------------===//
+
+#include "Adapters/Clang/CommandLine.h"
+
+#include "Adapters/Passes/PassTimer.h"
+#include "clang/Basic/CodeGenOptions.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+#include <cstdlib>
+
+using namespace phasetime;
+using llvm::StringRef;
+
+/// Returns "-Xclang -load -Xclang PLUGIN", or nothing.
+static StringRef addedArguments() {
+  const char *Text = std::getenv("PHASETIME_ADDED_ARGUMENTS");
+  return Text ? Text : "";
+}
+
+/// Erases the first \p Part from \p Whole, and returns whether there was one.
+template <typename T, typename U>
+static bool eraseSequence(T &Whole, const U &Part) {
+  auto At = std::search(Whole.begin(), Whole.end(), Part.begin(), Part.end(),
+                        [](const auto &A, const auto &B) {
+                          return A == typename T::value_type(B);
+                        });
+  if (At == Whole.end())
+    return false;
+  Whole.erase(At, At + Part.size());
+  return true;
+}
+
+/// Erases the added arguments from the driver's command line, as clang quotes
+/// it.
+static bool eraseFromDriverLine(std::string &Line) {
+  std::string Quoted = " ";
+  for (char C : addedArguments())
+    Quoted.append(C == '\\' ? 2 : 1, C);
+  return eraseSequence(Line, Quoted);
+}
+
+bool detail::eraseAddedArguments(clang::CodeGenOptions &Options) {
+  std::string Plugin = addedArguments().rsplit(' ').second.str();
+  if (Plugin.empty())
+    return false;
+  // These are the compiler's own arguments, for CodeView and -fembed-bitcode.
+  eraseSequence(Options.CommandLineArgs,
+                std::array<std::string, 2>{"-load", Plugin});
+  eraseSequence(Options.CmdArgs, std::string("-load") + '\0' + Plugin + '\0');
+
+  bool InDebugInfo = eraseFromDriverLine(Options.DwarfDebugFlags);
+  return eraseFromDriverLine(Options.RecordCommandLine) || InDebugInfo;
+}
+
+static void eraseFromOperand(llvm::MDNode &Node, unsigned Operand) {
+  auto *Old = llvm::dyn_cast_or_null<llvm::MDString>(Node.getOperand(Operand));
+  if (std::string Line = Old ? Old->getString().str() : "";
+      eraseFromDriverLine(Line))
+    Node.replaceOperandWith(Operand,
+                            llvm::MDString::get(Node.getContext(), Line));
+}
+
+void detail::eraseAddedArguments(
+    llvm::PassInstrumentationCallbacks &Callbacks) {
+  Callbacks.registerBeforeNonSkippedPassCallback(
+      [IsDone = false](StringRef, const llvm::Any &IR) mutable {
+        const auto *M = IsDone ? nullptr : getIf<llvm::Module>(IR);
+        if (!M)
+          return;
+        IsDone = true;
+        for (const char *List : {"llvm.dbg.cu", "llvm.commandline"})
+          if (const llvm::NamedMDNode *Nodes = M->getNamedMetadata(List))
+            for (unsigned I = 0; I != Nodes->getNumOperands(); ++I)
+              for (unsigned J = 0; J != Nodes->getOperand(I)->getNumOperands();
+                   ++J)
+                eraseFromOperand(*Nodes->getOperand(I), J);
+      });
+}
