@@ -37,7 +37,8 @@ set(exports
   Formats/OpenMetrics.cpp
   Formats/Pprof.cpp
   Formats/Trace.cpp
-  Tables/MarkdownTable.cpp)
+  Tables/MarkdownTable.cpp
+  TimeUnder.cpp)
 target_sources(PhaseTimeReport PRIVATE ${exports})
 set_source_files_properties(${exports} PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)
 

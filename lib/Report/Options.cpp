@@ -63,6 +63,11 @@ static constexpr OptionFor<ReportOptions> OptionsOfReport[] = {
      [](ReportOptions &O, std::string_view V) {
        return readCount(V, 0, Profile::MaxSlowest, O.NumSlowest);
      }},
+    {"width", "columns",
+     "Fit the table or the tree to this width, by shortening names",
+     [](ReportOptions &O, std::string_view V) {
+       return readCount(V, 80, 100000, O.Width);
+     }},
     {"threads", nullptr, "Add a table of threads",
      setSwitch<&ReportOptions::ShowThreads>},
     {"unit-details", nullptr,

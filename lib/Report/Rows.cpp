@@ -73,6 +73,14 @@ std::string detail::describePhases(const UnitRecord &U,
   return OS.take();
 }
 
+Figure detail::wallClockNs(const Profile &P) {
+  // `phasetime run` describes its command as the process.
+  bool IsSum =
+      !P.Process && (P.LongestElapsedNs ? P.LongestElapsedNs != P.ElapsedNs
+                                        : P.NumInputs > 1);
+  return IsSum && !isReproducible(P) ? std::nullopt : P.ElapsedNs;
+}
+
 Figure detail::sortValue(const Figures &F, SortKey Key) {
   // Some tools give only one of the two times.
   switch (Key) {

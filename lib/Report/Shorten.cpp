@@ -1,7 +1,9 @@
 //===- Shorten.cpp - Long names in little room ----------------------------===//
 
 #include "Report/Shorten.h"
+#include "Profile/Includes.h"
 #include "Profile/Sort.h"
+#include "Report/Text.h"
 
 #include <algorithm>
 #include <string_view>
@@ -23,7 +25,13 @@ namespace {
 /// A part of a C++ name that can be left out.
 struct Omission {
   /// In the order in which they go.
-  enum Kind { ReturnType, InnerQualifier, Arguments, OuterQualifier } What;
+  enum Kind {
+    Package,
+    ReturnType,
+    InnerQualifier,
+    Arguments,
+    OuterQualifier
+  } What;
   /// The number of brackets around it.
   size_t Depth;
   size_t Begin, End;
@@ -71,6 +79,12 @@ static bool isOperator(std::string_view Text, size_t At) {
 
 std::vector<Omission> Shortener::findOmissions() const {
   std::vector<Omission> Parts;
+  // The package of a method such as "java.util.HashMap.get(Object)".
+  size_t Class =
+      Text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.");
+  if (Class != Text.npos && Class && Text[Class - 1] == '.' &&
+      Text.find('(', Class) != Text.npos)
+    Parts.push_back({Omission::Package, 0, 0, Class});
   std::vector<size_t> Open;
   size_t NameBegin = 0;
   for (size_t I = 0, Word = 0; I != Text.size(); ++I) {
@@ -122,7 +136,9 @@ void Shortener::omit(const Omission &Part) {
         return At >= Part.Begin && At <= Part.End;
       }))
     return;
-  std::string_view Mark = Part.What == Omission::Arguments ? Ellipsis : "";
+  bool IsMarked =
+      Part.What == Omission::Arguments || Part.What == Omission::Package;
+  std::string_view Mark = IsMarked ? Ellipsis : "";
   char *Begin = &Text[Part.Begin], *End = Begin + (Part.End - Part.Begin);
   size_t Present = End - Begin - std::count(Begin, End, Gone);
   if (Present <= Mark.size())
@@ -168,10 +184,40 @@ std::string Shortener::cutToFit() const {
          (Middle == Size - 2 * Third ? "" : Dots) + slice(Size - Third, Size);
 }
 
+/// Returns \p Text, files with arrows between them, as near to \p Width as it
+/// gets with both its ends.
+static std::string shortenChain(std::string_view Text, size_t Width) {
+  const std::string_view Arrow = detail::IncludeArrow;
+  std::vector<std::string_view> Files;
+  for (size_t At; (At = Text.find(Arrow)) != Text.npos;
+       Text.remove_prefix(At + Arrow.size()))
+    Files.push_back(Text.substr(0, At));
+  Files.push_back(Text);
+  auto IsTooWide = [&] { return detail::joined(Files, Arrow).size() > Width; };
+
+  for (size_t I = Files.size() - 1; I && IsTooWide(); --I)
+    Files[I] = detail::baseName(Files[I]);
+  // The source file's folders may be all that tells two chains apart.
+  while (IsTooWide() && Files[0] != detail::baseName(Files[0]))
+    Files[0].remove_prefix(Files[0].find_first_of("/\\") + 1);
+  // The user's own files come first, so those at the far end go.
+  while (IsTooWide() && Files.size() > 3) {
+    Files.erase(Files.end() - 2);
+    Files.end()[-2] = Ellipsis;
+  }
+  return detail::joined(Files, Arrow);
+}
+
 std::string Shortener::run() && {
   // Leaving out nested lists takes quadratic time.
   constexpr size_t MaxParsedSize = 16384;
-  if (Size > Width && Size <= MaxParsedSize) {
+  if (Size <= Width || Size > MaxParsedSize)
+    return Size > Width ? cutToFit() : std::move(Text);
+  if (Text.find(detail::IncludeArrow) != Text.npos) {
+    Text = shortenChain(Text, Width);
+    Size = Text.size();
+    Telling.clear();
+  } else {
     for (const Omission &Part : findOmissions())
       if (Size > Width)
         omit(Part);

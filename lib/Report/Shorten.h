@@ -14,8 +14,9 @@ inline constexpr size_t MinShortWidth = 24;
 /// Returns \p Names, each in at most \p Width bytes, which no terminal draws
 /// wider than as many columns. A C++ name first loses its return type, and then
 /// the namespaces and the contents of its argument lists, innermost first, and
-/// a path its leading folders. Names that would then read the same keep the
-/// place where they differ.
+/// a path its leading folders. A Java method first loses its package. A chain
+/// of includes loses the folders of its files, and then its middle. Names that
+/// would then read the same keep the place where they differ.
 ///
 /// The names must be results of terminalSafe(), and \p Width at least
 /// MinShortWidth. The time is quadratic in the number of names that do not fit.

@@ -148,27 +148,33 @@ NumberText NumberText::scaled(uint64_t Value, unsigned Decimals) {
   return Result;
 }
 
-/// \p Units has each unit, and how many of the one before it make it.
+/// \p Units has each unit, and how many of the one before it make it. No
+/// decimal stands for less than a third of \p Step.
 static std::string
-threeDigits(uint64_t Amount,
+threeDigits(uint64_t Amount, uint64_t Step,
             std::initializer_list<std::pair<const char *, double>> Units) {
-  double Value = double(Amount);
+  double Value = double(Amount), Finest = double(Step) / 3;
   const char *Symbol = "";
   for (auto [Next, Factor] : Units) {
     if (Value < 999.5)
       break;
     Value /= Factor;
+    Finest /= Factor;
     Symbol = Next;
   }
-  int Decimals = Value < 9.995 ? 2 : Value < 99.95 ? 1 : 0;
+  int Decimals = Value < 9.995 && Finest <= 0.01  ? 2
+                 : Value < 99.95 && Finest <= 0.1 ? 1
+                                                  : 0;
   return std::string(NumberText(Value, Decimals)) + Symbol;
 }
 
-std::string detail::formatDuration(uint64_t Ns) {
+std::string detail::formatDuration(uint64_t Ns, uint64_t ResolutionNs) {
+  if (Ns < ResolutionNs)
+    return '<' + formatDuration(ResolutionNs, ResolutionNs);
   if (Ns < 1000)
     return std::to_string(Ns) + " ns";
   return threeDigits(
-      Ns,
+      Ns, ResolutionNs,
       {{" us", 1000}, {" ms", 1000}, {" s", 1000}, {" min", 60}, {" h", 60}});
 }
 
@@ -176,7 +182,11 @@ std::string detail::formatBytes(uint64_t Bytes) {
   if (Bytes < 1000)
     return std::to_string(Bytes) + " B";
   return threeDigits(
-      Bytes, {{" kB", 1000}, {" MB", 1000}, {" GB", 1000}, {" TB", 1000}});
+      Bytes, 0, {{" kB", 1000}, {" MB", 1000}, {" GB", 1000}, {" TB", 1000}});
+}
+
+std::string detail::formatPercent(uint64_t Part, uint64_t Whole) {
+  return std::string(NumberText(percentOf(Part, Whole), 1)) + '%';
 }
 
 std::string detail::formatGrowth(double Fraction) {

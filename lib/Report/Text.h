@@ -45,17 +45,27 @@ private:
 };
 
 /// Returns a duration to three digits, in the unit that suits it: "1.25 ms".
-std::string formatDuration(uint64_t Ns);
+/// It has no digit that is finer than \p ResolutionNs, and is then "<1 ms" at
+/// the least.
+std::string formatDuration(uint64_t Ns, uint64_t ResolutionNs = 0);
 
 /// Returns a size to three digits, in the decimal unit that suits it: "12.5
 /// MB".
 std::string formatBytes(uint64_t Bytes);
+
+/// Returns \p Part as a percentage of \p Whole: "12.5%".
+std::string formatPercent(uint64_t Part, uint64_t Whole);
 
 /// Returns "+2.5%" for 0.025.
 std::string formatGrowth(double Fraction);
 
 /// Returns "1 scope" or "2 scopes".
 std::string plural(uint64_t Count, std::string_view Noun);
+
+/// Returns \p Path without its folders.
+inline std::string_view baseName(std::string_view Path) {
+  return Path.substr(Path.find_last_of("/\\") + 1);
+}
 
 /// Returns the strings in \p Parts, with \p Separator between them.
 template <typename Range>

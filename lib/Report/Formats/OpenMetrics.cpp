@@ -8,6 +8,7 @@
 
 #include "Profile/Fields.h"
 #include "Report/Formats.h"
+#include "Report/Rows.h"
 #include "Report/Text.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -284,7 +285,10 @@ void MetricWriter::process() {
   family("recorded_seconds_total", "counter", "Self time of all phases.");
   sample("", P.TotalNs, Seconds);
   family("elapsed_seconds_total", "counter", "Wall-clock time of recording.");
-  sample("", P.ElapsedNs, Seconds);
+  sample("", wallClockNs(P), Seconds);
+  family("preempted_seconds_total", "counter",
+         "Time in scopes spent waiting for a processor, and left out of them.");
+  sample("", P.PreemptedNs, Seconds);
   family("samples_total", "counter", "Ticks of the sampler.");
   sample("", P.Samples);
   family("process_cpu_seconds_total", "counter",

@@ -126,8 +126,8 @@ void detail::writePprof(const Profile &P, TextBuffer &OS,
   Add(Out, ProfileDefaultType, "wall");
   if (P.Process)
     Out.add(ProfileTime, P.Process->StartUnixNs);
-  if (P.ElapsedNs)
-    Out.add(ProfileDuration, *P.ElapsedNs);
+  if (Figure Ns = wallClockNs(P))
+    Out.add(ProfileDuration, *Ns);
 
   // Without a mapping that has its functions, pprof looks for a binary.
   Message Mapping;

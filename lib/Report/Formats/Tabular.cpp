@@ -2,6 +2,7 @@
 
 #include "Profile/Fields.h"
 #include "Report/Formats.h"
+#include "Report/Shorten.h"
 #include "Report/Tables/Sections.h"
 #include "Report/Tables/TextTable.h"
 
@@ -13,7 +14,7 @@ using namespace phasetime;
 using namespace phasetime::detail;
 
 /// Writes the counters as llvm::PrintStatistics writes its own.
-static void writeStatistics(const Profile &P, TextStream OS) {
+static void writeStatistics(const Profile &P, TextStream OS, size_t Width) {
   auto Owner = [](const CounterValue &C) {
     return terminalSafe(C.Group.empty() ? C.Name : C.Group);
   };
@@ -31,9 +32,11 @@ static void writeStatistics(const Profile &P, TextStream OS) {
     NumberText Value(C.Value);
     std::string Name = Owner(C);
     Name.resize(std::max(Name.size(), OwnerWidth), ' ');
-    OS.indent(ValueWidth - Value.str().size()) << Value << ' ' << Name << " - ";
-    writeTerminalSafe(OS, C.Description.empty() ? C.Name : C.Description);
-    OS << '\n';
+    TextBuffer Line;
+    Line.indent(ValueWidth - Value.str().size())
+        << Value << ' ' << Name << " - ";
+    writeTerminalSafe(Line, C.Description.empty() ? C.Name : C.Description);
+    OS << (Width ? shorten(Line.str(), Width) : Line.str()) << '\n';
   }
   OS << '\n';
 }
@@ -46,7 +49,7 @@ static void writeText(const Profile &P, TextBuffer &OS,
   Style.IsPinned = isReproducible(P);
   writeTextTables(OS, reportTables(P, Options, AsTree), Style);
   if (!P.Counters.empty())
-    writeStatistics(P, OS);
+    writeStatistics(P, OS, Options.Width);
 }
 
 void detail::writeTable(const Profile &P, TextBuffer &OS,

@@ -7,8 +7,7 @@
 #include "Report/Rows.h"
 #include "Report/Shorten.h"
 #include "Report/Stacks.h"
-#include "Report/Summary/Facts.h"
-#include "Report/Summary/Findings.h"
+#include "Report/Summary/Summary.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -61,26 +60,28 @@ void DataWriter::settings() {
 
 void DataWriter::findings() {
   constexpr size_t MaxRows = 5, LabelSize = 72;
+  const Summary S = summarize(P, Options, MaxRows);
   J.key("facts").array([&] {
-    for (const std::string &Fact : stateFacts(P, Options))
+    for (const std::string &Fact : S.Facts)
       J.string(terminalSafe(Fact));
   });
-  J.key("findings").objects(findSlowest(P, MaxRows), [&](auto &List) {
-    J.key("title").string(terminalSafe(List.Title));
-    J.key("whole").number(List.WholeNs);
+  J.key("findings").objects(S.Lists, [&](const Table &List) {
+    J.key("title").string(terminalSafe(List.NameTitle));
+    J.key("whole").number(List.Columns.front().Whole);
     std::vector<std::string> Short;
-    for (const Finding &Row : List.Rows)
-      Short.push_back(terminalSafe(Row.Name));
+    for (const Row &R : List.Rows)
+      Short.push_back(terminalSafe(R.Name));
     Short = shortenApart(Short, LabelSize);
-    J.key("rows").objects(List.Rows, [&](const Finding &Row) {
-      J.key("name").number(Names(Row.Name));
-      J.key("label").string(Short[&Row - List.Rows.data()]);
-      J.key("ns").number(Row.Ns);
-      J.optional("count", Row.Count);
-      if (!Row.File.empty())
-        J.key("file").number(Names(Row.File));
-      if (const UnitShare *Unit = Row.slowestUnit())
-        J.key("unit").object([&] { item(Unit->Name, Unit->Ns); });
+    J.key("rows").objects(List.Rows, [&](const Row &R) {
+      J.key("name").number(Names(R.Target.empty() ? R.Name : R.Target));
+      J.key("label").string(Short[&R - List.Rows.data()]);
+      for (const Cell &C : R.Cells)
+        if (C.Type != CellType::Text && C.IsKnown)
+          J.key(C.isTime() ? "ns" : "count").number(C.Integer);
+      if (!R.File.empty())
+        J.key("file").number(Names(R.File));
+      if (!R.Leader.empty())
+        J.key("unit").object([&] { item(R.Leader, R.LeaderNs); });
     });
   });
 }

@@ -25,14 +25,17 @@ static void writePageHead(JSONWriter &J, const Table &T) {
 static void writePageRow(JSONWriter &J, PageNames &Names, const Table &T,
                          const Row &R) {
   // An input is better known by its source file than by its report's.
-  bool IsInput = T.DetailTitle == "Source" && !R.Detail.empty();
+  bool IsInput = !R.Target.empty() && R.Target == R.Detail;
   J.number(Names(IsInput ? R.Detail : R.Name));
   J.string(IsInput ? "" : terminalSafe(R.Detail));
   for (size_t I = 0; I != R.Cells.size(); ++I) {
-    if (R.Cells[I].isTime() && R.Cells[I].IsKnown)
-      J.number(R.Cells[I].Integer);
-    else
+    const Cell &C = R.Cells[I];
+    if (!C.isTime() || !C.IsKnown)
       J.string(terminalSafe(T.cellText(R, I, TimeUnit::Seconds)));
+    else if (C.IsLowerBound)
+      J.object([&] { J.key("atLeast").number(C.Integer); });
+    else
+      J.number(C.Integer);
   }
 }
 

@@ -11,7 +11,7 @@ namespace phasetime::detail {
 /// Writes \p Tables as script/table.js takes them, in one array: each table's
 /// head, followed by its rows and notes. A row is an array of its name, its
 /// detail and its cells. A time is a number of nanoseconds, to which the page
-/// gives a unit, and any other cell is its text.
+/// gives a unit, or {"atLeast": NS}. Any other cell is its text.
 void writePageTables(JSONWriter &J, PageNames &Names,
                      const std::vector<Table> &Tables);
 

@@ -1,4 +1,6 @@
 target_sources(PhaseTimeReport PRIVATE
+  Advice.cpp
   Facts.cpp
-  Findings.cpp
-  Summary.cpp)
+  JIT.cpp
+  Lists.cpp
+  Screen.cpp)

@@ -1,18 +1,13 @@
 //===- Facts.cpp - The sentences that head a summary ----------------------===//
 
-#include "Report/Summary/Facts.h"
 #include "Profile/Fields.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Build.h"
-#include "Report/Summary/Findings.h"
+#include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-
-static std::string percentText(uint64_t Part, uint64_t Whole) {
-  return std::string(NumberText(percentOf(Part, Whole), 1)) + '%';
-}
 
 /// Each kind of step in a build, and what to call one.
 static constexpr std::pair<const char *, const char *> StepKinds[] = {
@@ -28,19 +23,23 @@ static uint64_t timeInSteps(const Profile &P) {
 }
 
 static std::string totalFact(const Profile &P) {
-  std::string Text = P.Phases.empty()
-                         ? "Total: no phase was timed"
-                         : "Total: " + formatDuration(P.TotalNs) + " in phases";
+  const bool IsCpuTime =
+      P.TotalCpuNs || P.Origin.TimeKinds == std::set<std::string>{CpuTimeKind};
+  std::string Text = "Total: no phase was timed";
+  if (!P.Phases.empty())
+    Text = "Total: " +
+           formatDuration(P.TotalNs, P.Origin.ResolutionNs.value_or(0)) +
+           (IsCpuTime ? " of CPU time in phases" : " in phases");
   if (P.NumInputs > 1)
     Text += " of " + plural(P.NumInputs, "profile");
 
-  // Phases are timed by the wall clock, so on a busy machine they outgrow the
-  // CPU time. They are given as a share of the first whole that can hold them.
+  // Phases that sleep outgrow the CPU time, and those of several threads the
+  // wall clock. They are given as a share of the first whole that holds them.
   std::string Share, Others;
   auto TakesShare = [&](uint64_t WholeNs, const std::string &Whole) {
     if (!Share.empty() || !P.TotalNs || P.TotalNs > WholeNs)
       return false;
-    Share = ", " + percentText(P.TotalNs, WholeNs) + " of " + Whole;
+    Share = ", " + formatPercent(P.TotalNs, WholeNs) + " of " + Whole;
     return true;
   };
   auto Add = [&](const Figure &Ns, const char *What, bool IsWhole) {
@@ -48,21 +47,31 @@ static std::string totalFact(const Profile &P) {
     if (Ns && !(IsWhole && TakesShare(*Ns, Time)))
       Others += "; " + Time;
   };
-  TakesShare(timeInSteps(P), "the build's steps");
+  // Steps are timed by the wall clock, which a busy machine stretches.
+  if (!IsCpuTime && !P.PreemptedNs)
+    TakesShare(timeInSteps(P), "the build's steps");
   Add(P.ProcessCpuNs, " CPU time", /*IsWhole=*/true);
-  Add(P.ElapsedNs, " wall clock", /*IsWhole=*/P.NumInputs <= 1);
+  Add(wallClockNs(P), " wall clock", /*IsWhole=*/P.NumInputs <= 1);
   Text += Share + Others;
   if (P.PeakMemoryBytes)
     Text += "; " + formatBytes(*P.PeakMemoryBytes) + " peak";
   return Text + '.';
 }
 
+/// \p P must have its wall-clock times.
 static std::string waitingFact(const Profile &P) {
-  uint64_t CpuNs = P.ProcessCpuNs.value_or(0);
-  if (!CpuNs || saturatingSub(P.TotalNs, CpuNs) <= CpuNs / 4)
+  // Only the phases' own CPU time shows the waits of a small part of a process.
+  Figure OwnCpuNs = P.TotalCpuNs ? P.TotalCpuNs : sumOf(P.Phases).SelfCpuNs;
+  uint64_t CpuNs = OwnCpuNs.value_or(P.ProcessCpuNs.value_or(0));
+  if (!CpuNs || saturatingSub(P.TotalNs, CpuNs) <= CpuNs / 4 || isPinned(P))
     return "";
-  return "Waiting: at least " + percentText(P.TotalNs - CpuNs, P.TotalNs) +
-         " of the total was spent waiting, for a free processor or otherwise.";
+  if (P.TotalCpuNs)
+    return "Waiting: by the wall clock the phases took " +
+           formatDuration(P.TotalNs) + "; the times here leave the waits out.";
+  return "Waiting: at least " + formatPercent(P.TotalNs - CpuNs, P.TotalNs) +
+         " of the total was spent " +
+         (P.PreemptedNs ? "asleep or blocked."
+                        : "waiting, for a free processor or otherwise.");
 }
 
 /// Returns the stage that \p Phase belongs to.
@@ -138,7 +147,7 @@ static std::string stagesFact(const Profile &P) {
         [](const auto &A, const auto &B) { return A.second < B.second; });
     Parts.push_back(
         shorten(terminalSafe(orUnnamed(Slowest->first)), MaxNameSize) + ' ' +
-        percentText(std::min(Slowest->second, P.TotalNs), P.TotalNs));
+        formatPercent(std::min(Slowest->second, P.TotalNs), P.TotalNs));
     Stages.erase(Slowest);
   }
   if (!Stages.empty())
@@ -163,44 +172,57 @@ static std::string buildFact(const Profile &P) {
 }
 
 static std::string unseenFact(const Profile &P) {
-  auto ValueOf = [&](const build::CounterName &Counter) -> uint64_t {
-    for (const CounterValue &C : P.Counters)
-      if (C.Group == build::Group && C.Name == Counter.Name)
-        return C.Value;
-    return 0;
-  };
   std::vector<std::string> Parts;
-  uint64_t NumUnseen = 0;
-  for (const build::CounterName &Reason :
-       {build::CacheHits, build::OtherLLVM, build::NoReport}) {
-    if (uint64_t Count = ValueOf(Reason)) {
-      NumUnseen = saturatingAdd(NumUnseen, Count);
-      Parts.push_back(std::to_string(Count) + ' ' + Reason.Description);
+  uint64_t NumUnseen = 0, NumCompiles = 0;
+  for (const CounterValue &C : P.Counters) {
+    if (C.Group != build::Group || !C.Value)
+      continue;
+    if (C.Name == build::Compiles.Name) {
+      NumCompiles = C.Value;
+      continue;
     }
+    NumUnseen = saturatingAdd(NumUnseen, C.Value);
+    Parts.push_back(std::to_string(C.Value) + ' ' + C.Description);
   }
-  if (Parts.empty())
+  // A host may have a group of that name too.
+  if (Parts.empty() || !NumCompiles || isReproducible(P))
     return "";
   return "Unseen: " + std::to_string(NumUnseen) + " of " +
-         plural(ValueOf(build::Compiles), "compile") + ": " +
-         joined(Parts, ", ") + '.';
+         plural(NumCompiles, "compile") + ": " + joined(Parts, ", ") + '.';
 }
 
-/// Returns whether a table's note bears on the figures of a summary.
-static bool qualifiesSummary(std::string_view Note, const Profile &P) {
-  std::string_view Word = Note.substr(0, Note.find(':'));
-  if (Word == "Overhead")
+void Summarizer::totals() {
+  addFact(totalFact(P));
+  addFact(stagesFact(P));
+  addFact(buildFact(P));
+  addFact(unseenFact(P));
+}
+
+/// Returns whether the note that starts with \p Word bears on a summary.
+static bool qualifiesSummary(std::string_view Word, const Profile &P) {
+  if (Word == "Overhead" || Word == "Inflated")
     return percentOf(P.OverheadNs.value_or(0), P.TotalNs) >= 5;
+  if (Word == "Preempted")
+    return percentOf(P.PreemptedNs.value_or(0), P.TotalNs) >= 1;
   return Word != "Machine" && Word != "Memory" && Word != "Coverage" &&
          Word != "Overlap";
 }
 
-std::vector<std::string> detail::stateFacts(const Profile &P,
-                                            const ReportOptions &Options) {
-  std::vector<std::string> Facts = {totalFact(P), stagesFact(P), buildFact(P),
-                                    unseenFact(P), waitingFact(P)};
-  eraseIf(Facts, [](const std::string &Fact) { return Fact.empty(); });
-  for (std::string &Note : reportNotes(P, Options))
-    if (qualifiesSummary(Note, P))
-      Facts.push_back(std::move(Note));
-  return Facts;
+void Summarizer::qualifications() {
+  addFact(waitingFact(Measured));
+  // Of a run of notes with one word, the table has room for all.
+  constexpr size_t MaxAlike = 2;
+  std::vector<std::string> Notes = reportNotes(P, Options);
+  for (size_t Begin = 0, End = 0; Begin != Notes.size(); Begin = End) {
+    const std::string Word = Notes[Begin].substr(0, Notes[Begin].find(':'));
+    while (End != Notes.size() && Notes[End].rfind(Word + ':', 0) == 0)
+      ++End;
+    if (!qualifiesSummary(Word, P))
+      continue;
+    for (size_t I = Begin; I != std::min(End, Begin + MaxAlike); ++I)
+      addFact(std::move(Notes[I]));
+    if (End - Begin > MaxAlike)
+      addFact(Word + ": " + std::to_string(End - Begin - MaxAlike) +
+              " more, which --format=table lists.");
+  }
 }

@@ -49,8 +49,10 @@ std::string detail::markdownCode(std::string_view Name) {
   return Fence + Padding + Text + Padding + Fence;
 }
 
-static std::string markdownName(const Row &R, const MarkdownStyle &Style) {
-  std::string Name = R.File.empty() ? R.Name : R.Name + " [" + R.File + ']';
+static std::string markdownName(const Table &T, const Row &R,
+                                const MarkdownStyle &Style) {
+  std::string Name =
+      !T.ShowsFiles || R.File.empty() ? R.Name : R.Name + " [" + R.File + ']';
   if (!Style.NamesAsCode)
     return R.IsTotal ? "**" + markdownSafe(Name) + "**" : markdownSafe(Name);
   std::string Text;
@@ -84,7 +86,7 @@ static void writeMarkdownGrid(TextStream OS, const Table &T,
   for (const Row &R : T.Rows)
     WriteLine(
         [&](size_t I) { return markdownSafe(T.cellText(R, I, Style.Unit)); },
-        markdownName(R, Style), markdownSafe(R.Detail), " ");
+        markdownName(T, R, Style), markdownSafe(R.Detail), " ");
 }
 
 void detail::writeMarkdownTables(TextStream OS,

@@ -4,6 +4,7 @@
 #include "Profile/Fields.h"
 #include "Report/Overhead.h"
 #include "Report/Tables/Sections.h"
+#include "Report/TimeUnder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -56,8 +57,23 @@ static std::string misusedNote(const Profile &P) {
   return "Misused: " + joined(Parts, "; ") + ".";
 }
 
-static std::string noteIf(bool Applies, const char *Text) {
-  return Applies ? Text : "";
+static std::string partialNote(const Profile &P, const Figures &Sum) {
+  if (!P.Origin.Partial)
+    return "";
+  // `show --subject` knows a function's time, but not all of its phases.
+  if (!P.Subjects.empty() && Sum.SelfNs && *Sum.SelfNs < P.TotalNs)
+    return "Partial: the phases cover only " +
+           formatPercent(*Sum.SelfNs, P.TotalNs) +
+           " of the total, so rows may be absent and sums too low.";
+  return "Partial: part of the source is missing, so rows may be absent and "
+         "sums too low.";
+}
+
+static std::string preemptedNote(const Profile &P) {
+  if (!P.PreemptedNs.value_or(0))
+    return "";
+  return "Preempted: threads waited " + formatDuration(*P.PreemptedNs) +
+         " for a processor, which counts for no phase.";
 }
 
 static std::string unloggedNote(const Profile &P) {
@@ -72,8 +88,7 @@ static std::string deeperNote(const Profile &P) {
   if (!Ns)
     return "";
   return "Deeper: the call tree was full, so it shows " + formatDuration(Ns) +
-         " (" + std::string(NumberText(percentOf(Ns, P.TotalNs), 1)) +
-         "%) as " + DeeperName +
+         " (" + formatPercent(Ns, P.TotalNs) + ") as " + DeeperName +
          "; raise -time-phases-tree-nodes to see inside.";
 }
 
@@ -87,8 +102,8 @@ static std::string coverageNote(const Profile &P, const Figures &Sum) {
     return "";
   uint64_t WholeNs = CoveredNs + UncoveredNs;
   return "Coverage: the phases cover only " +
-         std::string(NumberText(percentOf(CoveredNs, WholeNs), 1)) +
-         "% of the process's " + formatDuration(WholeNs) + " of CPU time.";
+         formatPercent(CoveredNs, WholeNs) + " of the process's " +
+         formatDuration(WholeNs) + " of CPU time.";
 }
 
 static std::string overflowNote(const Profile &P) {
@@ -147,26 +162,37 @@ static std::string machineNote(const Provenance &Origin) {
   return Text + " MHz.";
 }
 
-static std::string overheadNote(const Profile &P, uint64_t NumScopes,
-                                bool IsSubtracted,
-                                const std::vector<PhaseIndex> &Shown,
-                                const PhaseLabels &Labels) {
+static void addOverheadNotes(std::vector<std::string> &Notes, const Profile &P,
+                             uint64_t NumScopes, const ReportOptions &Options,
+                             const PhaseLabels &Labels) {
   if (!P.OverheadNs || !NumScopes)
-    return "";
-  std::string Text = "Overhead: probes cost about " +
-                     formatDuration(*P.OverheadNs / NumScopes) + " a scope, " +
-                     formatDuration(*P.OverheadNs) + " in all, " +
-                     (IsSubtracted ? "subtracted from" : "included in") +
-                     " the times.";
+    return;
+  const bool IsSubtracted = Options.SubtractOverhead;
+  const uint64_t ScopeNs = *P.OverheadNs / NumScopes;
+  std::string Text =
+      "Overhead: probes cost about " + formatDuration(ScopeNs) + " a scope, " +
+      formatDuration(*P.OverheadNs) + " in all, " +
+      (IsSubtracted ? "subtracted from" : "included in") + " the times.";
 
+  // A phase pays for part of its own scopes, and of those right inside it.
   std::vector<uint64_t> Cost = overheadByPhase(P);
-  std::vector<PhaseIndex> Short;
-  for (PhaseIndex I : Shown)
-    if (P.Phases[I].SelfNs.value_or(0) / (TrustFactor - IsSubtracted) < Cost[I])
-      Short.push_back(I);
-  if (Short.empty())
-    return Text;
-  return Text + " Too short to trust: " + listPhases(Short, Labels) + ".";
+  std::vector<PhaseIndex> Short, Inflated;
+  for (PhaseIndex I : PhaseRows(P, Options).Shown) {
+    const PhaseTotals &Phase = P.Phases[I];
+    uint64_t Bearable = Phase.SelfNs.value_or(0) / (TrustFactor - IsSubtracted);
+    if (Bearable >= Cost[I])
+      continue;
+    bool IsShort =
+        Bearable / std::max<uint64_t>(Phase.Count.value_or(0), 1) <= ScopeNs;
+    (IsShort ? Short : Inflated).push_back(I);
+  }
+  if (!Short.empty())
+    Text += " Too short to trust: " + listPhases(Short, Labels) + ".";
+  Notes.push_back(std::move(Text));
+  if (!Inflated.empty() && !IsSubtracted)
+    Notes.push_back("Inflated: the probes of inner scopes cost over a tenth of "
+                    "the self time of " +
+                    listPhases(Inflated, Labels) + ".");
 }
 
 std::vector<std::string> detail::reportNotes(const Profile &P,
@@ -174,23 +200,36 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
                                              bool AsTree) {
   const PhaseLabels Labels(P);
   const Figures Sum = sumOf(P.Phases);
-  std::vector<std::string> Notes = {
-      openNote(P, Labels), misuseNote(P.Misuse), misusedNote(P),
-      noteIf(P.Origin.Partial, "Partial: part of the source is missing, so "
-                               "rows may be absent and sums too low."),
-      noteIf(P.Origin.CountsAreLowerBounds,
-             "Counts: the source dropped short events, so counts are lower "
-             "bounds."),
-      noteIf(P.Origin.NestingLost,
-             "Nesting: the source lost its indentation, so "
-             "only inclusive times are known."),
-      unloggedNote(P), overflowNote(P),
-      // The flat table leaves nothing out.
-      AsTree || !isReproducible(P) ? deeperNote(P) : "", overlapNote(P),
-      sampledNote(P), memoryNote(P.Origin), machineNote(P.Origin),
-      overheadNote(P, Sum.Count.value_or(0), Options.SubtractOverhead,
-                   PhaseRows(P, Options).Shown, Labels),
-      coverageNote(P, Sum)};
-  eraseIf(Notes, [](const std::string &Note) { return Note.empty(); });
+  std::vector<std::string> Notes;
+  auto Add = [&](std::string Note) {
+    if (!Note.empty())
+      Notes.push_back(std::move(Note));
+  };
+  Add(openNote(P, Labels));
+  Add(misuseNote(P.Misuse));
+  Add(misusedNote(P));
+  Add(partialNote(P, Sum));
+  for (const ProfileNote &Note : P.Notes) {
+    bool IsCounted = Note.Count > 1 && Note.Label != RankedLabel;
+    Add(Note.Label + ": " + Note.Text +
+        (IsCounted ? " (" + plural(Note.Count, "time") + ')' : ""));
+  }
+  if (P.Origin.CountsAreLowerBounds)
+    Add("Counts: the source dropped short events, so counts are lower bounds.");
+  if (P.Origin.NestingLost)
+    Add("Nesting: the source lost its indentation, so only inclusive times are "
+        "known.");
+  Add(unloggedNote(P));
+  Add(overflowNote(P));
+  // The flat table leaves nothing out.
+  if (AsTree || !isReproducible(P))
+    Add(deeperNote(P));
+  Add(overlapNote(P));
+  Add(sampledNote(P));
+  Add(preemptedNote(P));
+  Add(memoryNote(P.Origin));
+  Add(machineNote(P.Origin));
+  addOverheadNotes(Notes, P, Sum.Count.value_or(0), Options, Labels);
+  Add(coverageNote(P, Sum));
   return Notes;
 }

@@ -56,6 +56,7 @@ std::vector<Table> Sections::build(bool AsTree) && {
   units("Units slow for their size", P.SlowForSize);
   if (HasUnitDetails)
     repeatedUnits();
+  chains();
   subjects();
   slowestInputs();
   return std::move(Tables);
@@ -67,9 +68,13 @@ std::vector<Table> detail::reportTables(const Profile &P,
   return Sections(P, Options).build(AsTree);
 }
 
-Table &Sections::addTable(std::string_view Title, std::string_view NameTitle,
+Table &Sections::addTable(RowKind Kind, std::string_view Title,
+                          std::string_view NameTitle,
                           std::string_view DetailTitle) {
-  return Tables.emplace_back(Title, NameTitle, DetailTitle);
+  Table &T = Tables.emplace_back(Title, NameTitle, DetailTitle);
+  T.Kind = Kind;
+  T.ResolutionNs = P.Origin.ResolutionNs.value_or(0);
+  return T;
 }
 
 void Sections::metricCells(const Figures &F) {
@@ -77,7 +82,8 @@ void Sections::metricCells(const Figures &F) {
     if (!P.Origin.Metrics.count(M.Id))
       continue;
     if (M.Id == Metric::Cpu)
-      Tables.back().share(M.Title, F.*M.Member, (Sum.*M.Member).value_or(0));
+      Tables.back().share(M.Title, F.*M.Member,
+                          P.TotalCpuNs.value_or(Sum.SelfCpuNs.value_or(0)));
     else
       Tables.back().number(M.Title, F.*M.Member).width(12);
   }
@@ -99,21 +105,26 @@ Row &Sections::phaseRow(std::string_view Name, const Figures &F,
 void Sections::totalRow() {
   static constexpr const char *UnitNames[] = {"seconds", "milliseconds",
                                               "microseconds", "nanoseconds"};
+  const uint64_t Step = Tables.back().ResolutionNs;
   TextStream Caption(Tables.back().Caption);
-  Caption << "Total Execution Time: " << inUnit(P.TotalNs, Options.Unit) << ' '
-          << UnitNames[size_t(Options.Unit)];
-  if (P.ElapsedNs)
-    Caption << " (" << inUnit(*P.ElapsedNs, Options.Unit) << " wall clock)";
+  Caption << "Total Execution Time: " << inUnit(P.TotalNs, Options.Unit, Step)
+          << ' ' << UnitNames[size_t(Options.Unit)];
+  if (Figure Ns = wallClockNs(P))
+    Caption << " (" << inUnit(*Ns, Options.Unit, Step) << " wall clock)";
 
   Figures Total = Sum;
   Total.SelfNs = P.TotalNs;
+  if (P.TotalCpuNs)
+    Total.SelfCpuNs = P.TotalCpuNs;
+  if (P.TotalMemoryBytes)
+    Total.SelfMemoryBytes = P.TotalMemoryBytes;
   if (P.Phases.empty())
     Total.Count = Total.RecursiveCount = 0;
   phaseRow("Total", Total, /*HasInclusive=*/false).IsTotal = true;
 }
 
 void Sections::phases() {
-  addTable("Phase timing report");
+  addTable(RowKind::Phase, "Phase timing report");
   // Some subjects, picked out of a profile, have no phases to go with them.
   if (P.Phases.empty() && !P.Subjects.empty())
     return;
@@ -144,7 +155,7 @@ void Sections::groups() {
            std::pair(sortValue(A.second, Options.Sort), B.first);
   });
 
-  Table &T = addTable("Group totals", "Group");
+  Table &T = addTable(RowKind::Group, "Group totals", "Group");
   for (const auto &[Name, F] : Groups) {
     T.addRow(Name.empty() ? "(no group)" : Name);
     T.share("Self Time", F.SelfNs, P.TotalNs).number("Count", F.Count);
@@ -164,7 +175,7 @@ void Sections::suspensions() {
       return std::tie(P.Phases[B].SuspendedNs, A) <
              std::tie(P.Phases[A].SuspendedNs, B);
     });
-  Table &T = addTable("Suspended time");
+  Table &T = addTable(RowKind::Phase, "Suspended time");
   for (PhaseIndex I : Waiting)
     T.addRow(Labels[I]).share("Suspended", P.Phases[I].SuspendedNs,
                               Sum.SuspendedNs.value_or(0));
@@ -174,7 +185,7 @@ void Sections::latencies() {
   if (!P.Origin.Metrics.count(Metric::Latency))
     return;
   const Histogram None;
-  Table &T = addTable("Phase latency");
+  Table &T = addTable(RowKind::Phase, "Phase latency");
   // The table is drawn whenever its metric is on, if only as its head.
   T.addRow("").number("Finished", {}).percentiles(None).Rows.clear();
   for (PhaseIndex I : Rows.Shown) {
@@ -187,7 +198,7 @@ void Sections::latencies() {
 void Sections::threads() {
   if (!Options.ShowThreads && !P.Origin.Metrics.count(Metric::Cpu))
     return;
-  Table &T = addTable("Threads", "Thread", "In");
+  Table &T = addTable(RowKind::Other, "Threads", "Thread", "In");
   for (const ThreadRecord &Thread : P.Threads) {
     Figures F = sumOf(Thread.Tree);
     T.addRow(orUnnamed(Thread.Name), describeOpenScopes(Thread, Labels));

@@ -44,10 +44,12 @@ private:
   void units(std::string_view Title, const std::vector<UnitRecord> &Units);
   void slowestUnitsByPhase();
   void repeatedUnits();
+  void chains();
   void subjects();
   void slowestInputs();
 
-  Table &addTable(std::string_view Title, std::string_view NameTitle = "Name",
+  Table &addTable(RowKind Kind, std::string_view Title,
+                  std::string_view NameTitle = "Name",
                   std::string_view DetailTitle = "");
   /// Each adds to the last table.
   Row &phaseRow(std::string_view Name, const Figures &F, bool HasInclusive,

@@ -93,7 +93,7 @@ void Sections::series() {
   if (Axis.empty() || !HasAny)
     return;
 
-  Table &T = addTable("Self time over the run");
+  Table &T = addTable(RowKind::Phase, "Self time over the run");
   T.Caption = Axis.legend();
   auto AddRow = [&](const std::vector<uint64_t> &Series,
                     std::string_view Name) {
@@ -112,7 +112,7 @@ void Sections::series() {
 void Sections::gauges() {
   constexpr size_t AnyNumberWidth = 20;
   TimeAxis Axis(P);
-  Table &T = addTable("Gauges");
+  Table &T = addTable(RowKind::Other, "Gauges");
   for (const GaugeValue &G : P.Gauges) {
     T.addRow(orUnnamed(G.Name), G.Description);
     T.number("Last", G.Last).width(0, AnyNumberWidth);

@@ -2,6 +2,7 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
+#include "Profile/SubjectSum.h"
 #include "Report/Tables/Sections.h"
 
 using namespace phasetime;
@@ -22,11 +23,31 @@ static constexpr KnownKind KnownKinds[] = {
     {FunctionKind, "Slowest functions", "Function"},
 };
 
+void Sections::chains() {
+  if (isPinned(P))
+    return;
+  Table &T = addTable(RowKind::Other, "Chains of includes", "Source -> Header");
+  for (const SubjectTotals &S : P.Subjects) {
+    if (S.Kind != IncludeChainKind)
+      continue;
+    size_t Depth = 0;
+    for (size_t At = 0;
+         (At = S.Name.find(IncludeArrow, At + 1)) != S.Name.npos;)
+      ++Depth;
+    T.addRow(S.Name).duration("Inclusive", S.InclusiveNs);
+    T.lowerBoundIf(S.MaxMissing).number("Depth", Depth);
+  }
+  T.dropIfUnknown("Inclusive");
+  if (!T.Rows.empty() && maxUnlisted(P, IncludeKind))
+    T.Notes.emplace_back("Chains: the profile does not list every include, so "
+                         "some chains may be missing or cut.");
+}
+
 void Sections::subjects() {
   // A host's own kind gets a column, since tests pin the title.
   auto AddTable = [&](std::string_view Kind, const KnownKind *Known) {
-    Table &T = Known ? addTable(Known->Title, Known->NameTitle)
-                     : addTable("Slowest subjects", "Subject");
+    Table &T = Known ? addTable(RowKind::Work, Known->Title, Known->NameTitle)
+                     : addTable(RowKind::Work, "Slowest subjects", "Subject");
     auto S = std::partition_point(
         P.Subjects.begin(), P.Subjects.end(),
         [&](const SubjectTotals &S) { return S.Kind < Kind; });
@@ -34,13 +55,20 @@ void Sections::subjects() {
            T.Rows.size() < Options.NumSlowest;
          ++S) {
       T.addRow(demangled(orUnnamed(S->Name)), S->File);
-      T.duration("Inclusive", S->InclusiveNs);
-      T.duration("Self Time", S->SelfNs);
-      T.number("Count", S->Count);
+      T.Rows.back().File = S->File;
+      T.duration("Inclusive", S->InclusiveNs).lowerBoundIf(S->MaxMissing);
+      T.duration("Self Time", S->SelfNs).lowerBoundIf(S->MaxMissing);
+      T.number("Count", S->Count).lowerBoundIf(isLowerBound(P, *S));
       if (!Known)
         T.text("Kind", Kind);
       if (!S->File.empty())
         T.DetailTitle = "File";
+    }
+    if (Kind == DeoptKind && !isPinned(P)) {
+      T.Title = "Deoptimisations";
+      T.NameTitle = "Method: Reason";
+      T.dropIfUnknown("Inclusive");
+      T.dropIfUnknown("Self Time");
     }
   };
   for (const KnownKind &Known : KnownKinds)
@@ -48,7 +76,7 @@ void Sections::subjects() {
   for (size_t I = 0; I != P.Subjects.size(); ++I) {
     const std::string &Kind = P.Subjects[I].Kind;
     auto IsThis = [&](const KnownKind &Known) { return Kind == Known.Kind; };
-    if ((!I || Kind != P.Subjects[I - 1].Kind) &&
+    if ((!I || Kind != P.Subjects[I - 1].Kind) && Kind != IncludeChainKind &&
         std::none_of(std::begin(KnownKinds), std::end(KnownKinds), IsThis))
       AddTable(Kind, nullptr);
   }

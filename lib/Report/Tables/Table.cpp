@@ -129,32 +129,40 @@ Table &Table::width(size_t Min, size_t Max) {
   return *this;
 }
 
+bool Table::isUnknown(size_t I) const {
+  bool HasDashes = false;
+  for (const Row &R : Rows) {
+    const Cell &C = R.Cells[I];
+    if (C.IsKnown && (C.Type != CellType::Text || !C.Text.empty()))
+      return false;
+    HasDashes |= !C.IsKnown;
+  }
+  return HasDashes;
+}
+
 void Table::dropIfUnknown(std::string_view Column) {
   size_t I = 0;
   while (I != Columns.size() && Columns[I].Title != Column)
     ++I;
-  if (I == Columns.size())
+  if (I == Columns.size() || !isUnknown(I))
     return;
-  for (const Row &R : Rows)
-    if (R.Cells[I].IsKnown)
-      return;
   Columns.erase(Columns.begin() + I);
   for (Row &R : Rows)
     R.Cells.erase(R.Cells.begin() + I);
 }
 
-NumberText detail::inUnit(uint64_t Ns, TimeUnit Unit) {
-  switch (Unit) {
-  case TimeUnit::Seconds:
-    return {double(Ns) / 1e9, 4};
-  case TimeUnit::Milliseconds:
-    return {double(Ns) / 1e6, 4};
-  case TimeUnit::Microseconds:
-    return {double(Ns) / 1e3, 3};
-  case TimeUnit::Nanoseconds:
-    break;
-  }
-  return NumberText(Ns);
+NumberText detail::inUnit(uint64_t Ns, TimeUnit Unit, uint64_t ResolutionNs) {
+  if (Unit == TimeUnit::Nanoseconds)
+    return NumberText(Ns);
+  static constexpr struct {
+    double Ns;
+    int Decimals;
+    uint64_t LastDigitNs;
+  } Units[] = {{1e9, 4, 100000}, {1e6, 4, 100}, {1e3, 3, 1}};
+  auto [UnitNs, Decimals, LastDigitNs] = Units[size_t(Unit)];
+  for (; Decimals && LastDigitNs * 10 <= ResolutionNs; LastDigitNs *= 10)
+    --Decimals;
+  return {double(Ns) / UnitNs, Decimals};
 }
 
 std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
@@ -177,13 +185,14 @@ std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
     return Text.append(formatGrowth(C.Real));
   case CellType::Duration:
     if (Unit == TimeUnit::Seconds)
-      return Text.append(formatDuration(C.Integer));
-    return Text.append(inUnit(C.Integer, Unit)).append(Symbols[size_t(Unit)]);
+      return Text.append(formatDuration(C.Integer, ResolutionNs));
+    return Text.append(inUnit(C.Integer, Unit, ResolutionNs))
+        .append(Symbols[size_t(Unit)]);
   case CellType::Share:
-    Text.append(inUnit(C.Integer, Unit));
+    Text.append(inUnit(C.Integer, Unit, ResolutionNs));
     break;
   case CellType::DurationAndShare:
-    Text.append(formatDuration(C.Integer));
+    Text.append(formatDuration(C.Integer, ResolutionNs));
     break;
   }
   // Another tool's rounding can leave a row above its total.

@@ -69,11 +69,23 @@ struct Column {
   size_t MinWidth = 0, MaxWidth = 0;
 };
 
+/// What the rows of a table name. Things of two kinds may share a name.
+enum class RowKind : uint8_t {
+  Other,
+  Phase,
+  Group,
+  UnitKind,
+  /// A unit, a subject, a file or a step.
+  Work
+};
+
 struct Row {
   std::string Name;
+  /// The plain name of what it stands for, if Name says more or other things.
+  std::string Target;
   /// More about it, under Table::DetailTitle.
   std::string Detail;
-  /// The source file of what it names, to show beside the name.
+  /// The source file of what it names.
   std::string File;
   /// Unless empty, the one thing that took most of its time, and how much.
   std::string Leader;
@@ -119,7 +131,9 @@ struct Table {
   Table &blankIf(bool Condition);
   Table &width(size_t Min, size_t Max = 0);
 
-  /// Removes the column with this title, if none of its figures is known.
+  /// Returns whether column \p I has only dashes and blanks, and some dashes.
+  bool isUnknown(size_t I) const;
+  /// Removes the column with this title, if that holds of it.
   void dropIfUnknown(std::string_view Column);
 
   /// Returns what the cell of \p R in column \p I reads, as yet unescaped.
@@ -132,6 +146,11 @@ struct Table {
   std::string DetailTitle;
   /// A line to show above the rows.
   std::string Caption;
+  RowKind Kind = RowKind::Other;
+  /// Whether text and Markdown show each Row::File beside the name.
+  bool ShowsFiles = false;
+  /// The step of its times, if the clock was coarse.
+  uint64_t ResolutionNs = 0;
   std::vector<Column> Columns;
   std::vector<Row> Rows;
   /// Sentences to show below the rows.
@@ -142,8 +161,9 @@ private:
   size_t lastColumn() const;
 };
 
-/// Returns \p Ns in \p Unit, as a Share has it, with no symbol.
-NumberText inUnit(uint64_t Ns, TimeUnit Unit);
+/// Returns \p Ns in \p Unit, as a Share has it, with no symbol, and no
+/// decimal that is finer than \p ResolutionNs.
+NumberText inUnit(uint64_t Ns, TimeUnit Unit, uint64_t ResolutionNs);
 
 } // namespace phasetime::detail
 

@@ -4,6 +4,7 @@
 #include "Report/Shorten.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 using namespace phasetime;
@@ -13,6 +14,8 @@ using namespace phasetime::detail;
 static constexpr size_t Gap = 3;
 /// The space before a name or a sentence, and for each level of a tree.
 static constexpr size_t Margin = 2;
+/// Long names keep this much room, to be told apart.
+static constexpr size_t LeastNameWidth = 32;
 /// Past this, a tree gives the level as a number, so that its size is linear.
 static constexpr size_t MaxIndentedDepth = 40;
 
@@ -26,12 +29,14 @@ void detail::writeInked(TextStream OS, std::string_view Text, Ink Look,
 }
 
 /// Writes \p Unsafe, \p Indent columns in, with its further lines deeper still.
-static void writeWrapped(TextStream OS, std::string_view Unsafe, size_t Indent,
-                         const TextStyle &Style, size_t MaxLines) {
+static size_t writeWrapped(TextStream OS, std::string_view Unsafe,
+                           size_t Indent, const TextStyle &Style,
+                           size_t MaxLines) {
   std::string Text = terminalSafe(Unsafe);
   const size_t Width = Style.Width ? Style.Width : SIZE_MAX;
   const size_t LaterRoom = Width - Indent - Margin;
-  for (size_t Line = 0; !Text.empty(); ++Line) {
+  size_t Line = 0;
+  for (; !Text.empty(); ++Line) {
     size_t Room = Line ? LaterRoom : Width - Indent, End = Text.size();
     if (End > Room && Line + 1 != MaxLines) {
       // Break between two clauses or, failing that, two words.
@@ -48,20 +53,39 @@ static void writeWrapped(TextStream OS, std::string_view Unsafe, size_t Indent,
     OS << Part.substr(WordSize) << '\n';
     Text.erase(0, End + 1);
   }
+  return Line;
 }
 
-void detail::writeSentence(TextStream OS, std::string_view Text,
-                           const TextStyle &Style, size_t MaxLines) {
-  writeWrapped(OS, Text, Margin, Style, MaxLines);
+size_t detail::writeSentence(TextStream OS, std::string_view Text,
+                             const TextStyle &Style, size_t MaxLines) {
+  return writeWrapped(OS, Text, Margin, Style, MaxLines);
 }
 
-/// Returns what follows the name of \p R: " [main.cpp]".
-static std::string fileSuffix(const Row &R) {
-  std::string_view File = R.File;
-  if (File.empty())
-    return "";
-  File.remove_prefix(File.find_last_of("/\\") + 1);
-  return " [" + shorten(terminalSafe(File), MinShortWidth) + ']';
+/// Returns what follows the name of each row: " [main.cpp]", with as many
+/// folders as tell the file from the others.
+static std::vector<std::string> fileSuffixes(const Table &T) {
+  const std::vector<Row> &Rows = T.Rows;
+  std::vector<std::string> Files;
+  for (const Row &R : Rows) {
+    std::string_view File = T.ShowsFiles ? R.File : std::string_view();
+    size_t Size = baseName(File).size();
+    auto EndsAlike = [&](const Row &Other) {
+      std::string_view Path = Other.File;
+      return Path != File && Path.size() >= Size &&
+             Path.substr(Path.size() - Size) ==
+                 File.substr(File.size() - Size) &&
+             baseName(Path) == baseName(File);
+    };
+    while (Size < File.size() &&
+           std::any_of(Rows.begin(), Rows.end(), EndsAlike))
+      Size += 1 + baseName(File.substr(0, File.size() - Size - 1)).size();
+    Files.push_back(terminalSafe(File.substr(File.size() - Size)));
+  }
+  Files = shortenApart(Files, MinShortWidth);
+  for (std::string &File : Files)
+    if (!File.empty())
+      File = " [" + File + ']';
+  return Files;
 }
 
 /// Returns what stands before the name of \p R.
@@ -90,9 +114,9 @@ private:
   TextStream OS;
   const Table &T;
   const TextStyle &Style;
-  /// Of each column, with the gap before it.
+  /// Of each column, with the gap before it; 0 if it is left out.
   std::vector<size_t> Widths;
-  std::vector<std::string> Names;
+  std::vector<std::string> Names, Suffixes;
   /// The most room that a name takes, and that its prefix and suffix take.
   size_t NameWidth = 0, AffixWidth = 0;
 };
@@ -100,15 +124,15 @@ private:
 } // namespace
 
 GridWriter::GridWriter(TextStream OS, const Table &T, const TextStyle &Style)
-    : OS(OS), T(T), Style(Style) {
+    : OS(OS), T(T), Style(Style), Suffixes(fileSuffixes(T)) {
   for (size_t I = 0; I != T.Columns.size(); ++I)
     Widths.push_back(Gap + columnWidth(I));
   NameWidth = T.NameTitle.size() + 8;
   for (const Row &R : T.Rows) {
+    AffixWidth = std::max(AffixWidth, depthPrefix(R).size() +
+                                          Suffixes[Names.size()].size());
     Names.push_back(terminalSafe(R.Name));
     NameWidth = std::max(NameWidth, Names.back().size());
-    AffixWidth =
-        std::max(AffixWidth, depthPrefix(R).size() + fileSuffix(R).size());
   }
 }
 
@@ -161,8 +185,10 @@ void GridWriter::writeCell(const Row &R, size_t I) {
 
 void GridWriter::writeLinesBelow(const Row &R, size_t NameColumn, size_t Room) {
   if (!R.Leader.empty()) {
-    std::string Line = "  " + formatDuration(R.LeaderNs) + " in ";
-    Line += shorten(terminalSafe(R.Leader), Room - Line.size());
+    std::string Line =
+        "  " + formatDuration(R.LeaderNs, T.ResolutionNs) + " in ";
+    Line += shorten(terminalSafe(R.Leader),
+                    std::max(Room - Line.size(), MinShortWidth));
     writeInked(OS.indent(NameColumn), Line, Ink::Faint, Style);
     OS << '\n';
   }
@@ -174,6 +200,8 @@ void GridWriter::writeLinesBelow(const Row &R, size_t NameColumn, size_t Room) {
 void GridWriter::writeBlock(size_t Begin, size_t End) {
   std::string Head;
   for (size_t I = Begin; I != End; ++I) {
+    if (!Widths[I])
+      continue;
     std::string_view Title = T.Columns[I].Title;
     size_t Dashes = Widths[I] - Gap - Title.size();
     char Dash = Title.empty() ? ' ' : '-';
@@ -182,7 +210,7 @@ void GridWriter::writeBlock(size_t Begin, size_t End) {
   }
   const size_t NameColumn = Head.size() + Margin;
   const size_t Room = Style.Width ? Style.Width - NameColumn : SIZE_MAX;
-  Head.append("  --- ").append(shorten(terminalSafe(T.NameTitle), Room - 8));
+  Head += "  --- " + shorten(terminalSafe(T.NameTitle), Room - 8);
   writeInked(OS, Head.append(" ---"), Ink::Bold, Style);
   OS << '\n';
 
@@ -191,9 +219,10 @@ void GridWriter::writeBlock(size_t Begin, size_t End) {
   for (size_t Y = 0; Y != T.Rows.size(); ++Y) {
     const Row &R = T.Rows[Y];
     for (size_t I = Begin; I != End; ++I)
-      writeCell(R, I);
+      if (Widths[I])
+        writeCell(R, I);
     OS.indent(Margin) << depthPrefix(R) << Short[Y];
-    writeInked(OS, fileSuffix(R), Ink::Faint, Style);
+    writeInked(OS, Suffixes[Y], Ink::Faint, Style);
     OS << '\n';
     if (!Begin)
       writeLinesBelow(R, NameColumn, Room);
@@ -207,14 +236,17 @@ void GridWriter::write() {
     writeSentence(OS, T.Caption, Style);
     OS << '\n';
   }
-  // Long names keep enough room to be told apart.
-  constexpr size_t LeastNameWidth = 32;
   const size_t Reserved =
-      Margin + AffixWidth + std::min(NameWidth, LeastNameWidth);
+      Margin + std::min(NameWidth + AffixWidth,
+                        std::max(LeastNameWidth, MinShortWidth + AffixWidth));
+  const size_t Room = Style.Width ? Style.Width - Reserved : SIZE_MAX;
+  if (std::accumulate(Widths.begin(), Widths.end(), size_t(0)) > Room)
+    for (size_t I = 1; I != Widths.size(); ++I)
+      if (T.isUnknown(I))
+        Widths[I] = 0;
   for (size_t Begin = 0, End = 0; Begin != Widths.size(); Begin = End) {
-    size_t Used = Reserved + Widths[End++];
-    while (End != Widths.size() &&
-           (!Style.Width || Used + Widths[End] <= Style.Width))
+    size_t Used = Widths[End++];
+    while (End != Widths.size() && (!Widths[End] || Used + Widths[End] <= Room))
       Used += Widths[End++];
     if (Begin)
       OS << '\n';

@@ -13,7 +13,8 @@ inline constexpr size_t ScreenWidth = 100;
 struct TextStyle {
   TimeUnit Unit = TimeUnit::Seconds;
   /// Unless 0, no line is wider: names are shortened, sentences are wrapped,
-  /// and the columns that do not fit follow in a second block. At least 80.
+  /// and a table that is too wide loses its columns of unknown figures and goes
+  /// on in a second block. At least 80.
   size_t Width = 0;
   bool Color = false;
   /// Whether tests pin the text, so that no figure may widen its column.
@@ -25,9 +26,9 @@ void writeTextTables(TextStream OS, const std::vector<Table> &Tables,
                      const TextStyle &Style = {});
 
 /// Writes a sentence as a note of a table is written. What \p MaxLines cannot
-/// hold is shortened.
-void writeSentence(TextStream OS, std::string_view Text, const TextStyle &Style,
-                   size_t MaxLines = SIZE_MAX);
+/// hold is shortened. Returns the number of lines.
+size_t writeSentence(TextStream OS, std::string_view Text,
+                     const TextStyle &Style, size_t MaxLines = SIZE_MAX);
 
 enum class Ink { Bold, Faint, Red, Cyan };
 

@@ -73,7 +73,7 @@ void Sections::tree() {
       Pending.push_back({Depth, *It, /*IsFold=*/false});
   };
 
-  addTable("Phase call tree");
+  addTable(RowKind::Phase, "Phase call tree");
   std::string Name;
   for (PushChildren(Top, 0); !Pending.empty();) {
     auto [Depth, Node, IsFold] = Pending.back();

@@ -1,12 +1,14 @@
 //===- UnitSections.cpp - The tables of units and inputs ------------------===//
 
+#include "Profile/Fields.h"
 #include "Report/Tables/Sections.h"
+#include "Report/TimeUnder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
 void Sections::unitKinds() {
-  Table &T = addTable("Units by kind", "Kind");
+  Table &T = addTable(RowKind::UnitKind, "Units by kind", "Kind");
   for (const auto &[Kind, Totals] : P.UnitKinds) {
     const Histogram &H = Totals.Latency;
     T.addRow(orUnnamed(Kind)).number("Count", H.Count);
@@ -19,7 +21,7 @@ void Sections::unitKinds() {
 }
 
 void Sections::queueWaits() {
-  Table &T = addTable("Time in a queue", "Kind");
+  Table &T = addTable(RowKind::UnitKind, "Time in a queue", "Kind");
   for (const auto &[Kind, Totals] : P.UnitKinds) {
     const Histogram &H = Totals.QueueWait;
     if (!H.Count)
@@ -30,7 +32,7 @@ void Sections::queueWaits() {
 }
 
 void Sections::reasons() {
-  Table &T = addTable("Units by reason", "Reason");
+  Table &T = addTable(RowKind::Other, "Units by reason", "Reason");
   for (const KindReason &R : rankReasons(P)) {
     T.addRow(R.Reason).number("Count", R.Count);
     T.duration("Wasted", R.WastedNs).text("Kind", R.Kind);
@@ -39,10 +41,20 @@ void Sections::reasons() {
 
 void Sections::units(std::string_view Title,
                      const std::vector<UnitRecord> &Units) {
-  Table &T = addTable(Title, "Unit", "Phases");
-  for (const UnitRecord &U : FirstFew(Units, Options.NumSlowest)) {
+  bool AreLowerBounds = false;
+  for (const ProfileNote &Note : P.Notes)
+    AreLowerBounds |= Note.Text == RankedTexts[size_t(TimeBasis::AtLeastUnder)];
+  Table &T = addTable(RowKind::Work, Title, "Unit", "Phases");
+  const FirstFew Listed(Units, Options.NumSlowest);
+  for (const UnitRecord &U : Listed) {
     T.addRow(unitLabel(U), describePhases(U, Labels));
-    T.duration("Time", U.TotalNs).duration("Usual", U.UsualNs);
+    T.Rows.back().Target = demangled(orUnnamed(U.Name));
+    T.Rows.back().File = U.File;
+    for (const UnitRecord &Other : Listed)
+      T.ShowsFiles |=
+          Other.Name == U.Name && Other.File != U.File && !isPinned(P);
+    T.duration("Time", U.TotalNs).lowerBoundIf(AreLowerBounds);
+    T.duration("Usual", U.UsualNs);
     T.duration("CPU", U.CpuNs).duration("Queued", U.QueueWaitNs);
     T.number("Input", U.InputSize).number("Output", U.OutputSize);
     T.text("Kind", U.Kind);
@@ -58,7 +70,9 @@ void Sections::slowestUnitsByPhase() {
   constexpr size_t MaxPhaseWidth = 44;
   const size_t UnitsEach =
       Options.ShowUnitDetails ? Profile::MaxSlowestInPhase : 1;
-  Table &T = addTable("Slowest units by phase", "Unit");
+  Table &T = addTable(RowKind::Work, "Slowest units by phase", "Unit");
+  if (!isReproducible(P))
+    T.Caption = "By self time";
   size_t NumListed = 0;
   for (PhaseIndex I : Rows.Shown) {
     const std::vector<UnitShare> &Shares = P.Phases[I].SlowestUnits;
@@ -66,6 +80,7 @@ void Sections::slowestUnitsByPhase() {
       return;
     for (const UnitShare &Share : FirstFew(Shares, UnitsEach)) {
       T.addRow(demangled(orUnnamed(Share.Name))).duration("Time", Share.Ns);
+      T.Rows.back().File = Share.File;
       T.text("Phase", Labels[I]).width(0, MaxPhaseWidth);
       T.text("Kind", Share.Kind);
     }
@@ -73,25 +88,30 @@ void Sections::slowestUnitsByPhase() {
 }
 
 void Sections::repeatedUnits() {
-  Table &T = addTable("Most repeated units", "Unit");
+  Table &T = addTable(RowKind::Work, "Most repeated units", "Unit");
   if (P.RepeatsAreLowerBounds)
     T.Caption =
         "There were too many names to follow, so these are lower bounds";
   for (const RepeatedUnit &U : FirstFew(P.RepeatedUnits, Options.NumSlowest)) {
-    T.addRow(demangled(U.Name)).number("Count", U.Count);
-    T.duration("Time", U.TotalNs).text("Kinds", joined(U.Kinds, ", "));
+    const bool IsBound = U.MaxMissing || P.RepeatsAreLowerBounds;
+    T.addRow(demangled(U.Name)).number("Count", U.Count).lowerBoundIf(IsBound);
+    T.duration("Time", U.TotalNs).lowerBoundIf(IsBound);
+    T.text("Kinds", joined(U.Kinds, ", "));
   }
 }
 
 void Sections::slowestInputs() {
   if (P.NumInputs < 2)
     return;
-  Table &T = addTable("Slowest inputs", "File");
+  Table &T = addTable(RowKind::Work, "Slowest inputs", "File");
   T.Caption = "Merged from " + plural(P.NumInputs, "input");
+  if (P.TotalCpuNs)
+    T.Caption += ", by CPU time";
   for (const InputRecord &Input :
        FirstFew(P.SlowestInputs, Options.NumSlowest)) {
     T.addRow(Input.Name, Input.SourceFile);
-    T.share("Time", Input.TotalNs, P.TotalNs);
+    T.Rows.back().Target = Input.SourceFile;
+    T.share("Time", Input.TotalNs, P.TotalCpuNs.value_or(P.TotalNs));
     if (!Input.SourceFile.empty())
       T.DetailTitle = "Source";
   }

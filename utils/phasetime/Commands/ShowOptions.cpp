@@ -5,7 +5,9 @@
 #include "Process/Workspace.h"
 
 #include "Profile/Filter.h"
-#include "Report/Text.h"
+#include "Report/Rows.h"
+#include "Report/Tables/TextTable.h"
+#include "Report/TimeUnder.h"
 #include "phasetime/Report/Report.h"
 #include "llvm/Support/Process.h"
 
@@ -138,6 +140,13 @@ void ShowOptions::applyFilters(Profile &P) {
       bool ByName = Threads.matches(T.Name);
       return (T.Id && Threads.matches(std::to_string(*T.Id))) || ByName;
     });
+  if (!Phases.empty()) {
+    std::vector<PhaseIndex> Kept;
+    for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
+      if (Phases.accepts(P.Phases[I].Name) && Groups.accepts(P.Phases[I].Group))
+        Kept.push_back(I);
+    phasetime::detail::rankByTimeUnder(P, Kept);
+  }
   if (!Phases.empty() || !Groups.empty())
     phasetime::detail::keepPhases(P, [&](const PhaseTotals &Phase) {
       bool ByName = Phases.matches(Phase.Name);
@@ -172,6 +181,10 @@ Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
   ReportOptions Options = Report;
   Options.Source = Inputs.empty() ? "-" : std::string_view(Source);
   Options.Color = isTerminal(Output) && allowsColor();
+  // These filters are what the summary ends with, so they keep to its width.
+  if (!Options.Width && Options.Kind == Format::Table &&
+      (!Phases.empty() || !Subjects.empty()) && !phasetime::detail::isPinned(P))
+    Options.Width = phasetime::detail::ScreenWidth;
   return writeOutput(Output,
                      [&](raw_ostream &OS) { writeReport(P, OS, Options); });
 }

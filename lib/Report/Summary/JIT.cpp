@@ -1,0 +1,172 @@
+//===- JIT.cpp - What a summary says of a JIT -----------------------------===//
+//
+// Each unit is taken for a compile, and its kind for the tier.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Profile/Fields.h"
+#include "Profile/Sort.h"
+#include "Profile/SubjectSum.h"
+#include "Report/Summary/Summarizer.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static UnitTotals sumOfTiers(const Profile &P) {
+  UnitTotals All;
+  for (const auto &Entry : P.UnitKinds)
+    addInto(All, Entry.second);
+  return All;
+}
+
+bool Summarizer::isOfJIT() const {
+  if (isPinned(P) && !Options.ShowUnitDetails)
+    return false;
+  if (subjectTotals(P, DeoptKind).Count)
+    return true;
+  if (P.UnitKinds.size() > P.UnitKinds.count(FunctionKind))
+    return true;
+  // An ahead-of-time compiler has units too: the functions of its source files.
+  if (P.Units.empty())
+    return false;
+  return P.groupTotalNs("jit") ||
+         (P.Origin.Sources.empty() && P.SourceFile.empty() &&
+          P.Units[0].File.empty());
+}
+
+void Summarizer::tiers() {
+  const Histogram All = sumOfTiers(P).Latency;
+  if (!All.Count)
+    return;
+  // Compile threads run beside the program, so they can outgrow the wall clock.
+  uint64_t WholeNs = All.SumNs;
+  const char *Whole = nullptr;
+  for (auto [Ns, Name] : {std::pair(wallClockNs(P), "wall-clock time"),
+                          std::pair(P.ProcessCpuNs, "CPU time")}) {
+    if (Ns >= All.SumNs) {
+      WholeNs = *Ns;
+      Whole = Name;
+    }
+  }
+  std::string Text = "Compiling: " + duration(All.SumNs) + " in " +
+                     plural(All.Count, "compile");
+  if (Whole)
+    Text += ", " + formatPercent(All.SumNs, WholeNs) + " of the run's " + Whole;
+  addFact(Text + '.');
+
+  std::vector<std::pair<std::string_view, const Histogram *>> Tiers;
+  for (const auto &[Kind, Totals] : P.UnitKinds)
+    Tiers.emplace_back(Kind, &Totals.Latency);
+  sortBy(Tiers,
+         [](auto &A, auto &B) { return A.second->SumNs > B.second->SumNs; });
+  Table &T = addList(RowKind::UnitKind, "Compiling by tier");
+  if (Whole)
+    T.NameTitle.append(", as a share of the run's ").append(Whole);
+  for (auto [Kind, Latency] : Tiers)
+    if (addRow(orUnnamed(Kind), Latency->SumNs, WholeNs))
+      T.number("Count", Latency->Count);
+}
+
+void Summarizer::warmUp() {
+  // A few late compiles are usual, and do not prolong the warm-up.
+  constexpr double WarmPercent = 95, LatePercent = 80;
+  const UnitActivity Activity = sumOfTiers(P).ByStart;
+  uint64_t WholeNs = 0, BegunNs = 0, CutNs = 0;
+  for (uint64_t Ns : Activity.Ns)
+    WholeNs = saturatingAdd(WholeNs, Ns);
+  if (!WholeNs)
+    return;
+  for (size_t I = 0; percentOf(BegunNs, WholeNs) < WarmPercent; ++I) {
+    BegunNs = saturatingAdd(BegunNs, Activity.Ns[I]);
+    CutNs = saturatingAdd(CutNs, Activity.IntervalNs);
+  }
+  // A compile that had begun by then may have gone on for long.
+  uint64_t EndNs = CutNs;
+  for (const UnitRecord &U : P.Units)
+    if (U.StartNs && *U.StartNs < CutNs)
+      EndNs = std::max(EndNs, saturatingAdd(*U.StartNs, U.TotalNs));
+
+  const std::string End = formatDuration(EndNs, Activity.IntervalNs);
+  const Figure &RunNs = P.LongestElapsedNs ? P.LongestElapsedNs : P.ElapsedNs;
+  if (!RunNs)
+    return addFact("Warm-up: 95% of the compiling was done after " + End +
+                   "; the input does not say how long the run went on.");
+  const std::string Run = duration(*RunNs);
+  if (percentOf(EndNs, *RunNs) > LatePercent)
+    return addFact("Warm-up: never ended; compiling went on into the last "
+                   "fifth of the run's " +
+                   Run + '.');
+  Result.WarmUpEndNs = EndNs;
+  addFact("Warm-up: ended after " + End + " of " + Run +
+          ", when 95% of the compiling was done.");
+}
+
+void Summarizer::compiles() {
+  const uint64_t WholeNs = sumOfTiers(P).Latency.SumNs;
+  Table &T =
+      addList(RowKind::Work, "Slowest compiles, as a share of all compiling");
+  for (const UnitRecord &U : P.Units)
+    if (offerRow(unitLabel(U), U.TotalNs, WholeNs))
+      T.text("Tier", U.Kind).Rows.back().Target = demangled(orUnnamed(U.Name));
+}
+
+void Summarizer::waste() {
+  const UnitTotals All = sumOfTiers(P);
+  const uint64_t NumWasted = saturatingAdd(All.Failed, All.Abandoned);
+  if (!NumWasted)
+    return;
+
+  Table &T = addList(RowKind::Other, "Time wasted, by tier and reason");
+  ReasonTotals Explained;
+  for (const KindReason &R : rankReasons(P)) {
+    // A compile that succeeded can have a reason too, and wastes no time. But
+    // neither does one that was abandoned before it began.
+    const UnitTotals &Tier = P.UnitKinds.at(std::string(R.Kind));
+    if (!R.WastedNs && R.Count > saturatingAdd(Tier.Failed, Tier.Abandoned))
+      continue;
+    addInto(Explained, R);
+    if (addRow(std::string(orUnnamed(R.Kind)).append(": ").append(R.Reason),
+               R.WastedNs, All.Latency.SumNs))
+      T.number("Count", R.Count);
+  }
+
+  // Of those that gave no reason, only the slowest have their times.
+  for (const UnitRecord &U : P.Units)
+    if (U.Result != Outcome::Succeeded && U.Reason.empty())
+      addInto(Explained, ReasonTotals{1, U.TotalNs});
+  const uint64_t WastedNs = Explained.WastedNs;
+  const bool IsExact = Explained.Count >= NumWasted;
+  addFact((IsExact ? "Wasted: " : "Wasted: at least ") + duration(WastedNs) +
+          ", " + formatPercent(WastedNs, All.Latency.SumNs) +
+          " of the compiling, on " +
+          plural(NumWasted, "failed or abandoned compile") + '.');
+}
+
+void Summarizer::repeats() {
+  const uint64_t WholeNs = sumOfTiers(P).Latency.SumNs;
+  Table &T = addList(RowKind::Work, "Compiled again and again");
+  for (const RepeatedUnit &U : P.RepeatedUnits) {
+    // One compile in each tier is how a JIT is meant to work.
+    if (U.Count <= U.Kinds.size() ||
+        !addRow(demangled(orUnnamed(U.Name)), U.TotalNs, WholeNs))
+      continue;
+    const bool IsBound = U.MaxMissing || P.RepeatsAreLowerBounds;
+    T.lowerBoundIf(IsBound).number("Count", U.Count).lowerBoundIf(IsBound);
+  }
+}
+
+void Summarizer::deoptimisations() {
+  std::vector<const SubjectTotals *> Deopts;
+  for (const SubjectTotals &S : P.Subjects)
+    if (S.Kind == DeoptKind && S.Name != OthersName)
+      Deopts.push_back(&S);
+  sortBy(Deopts, [](auto *A, auto *B) { return A->Count > B->Count; });
+  Table &T = addList(RowKind::Other,
+                     "Deoptimised most often, of " +
+                         plural(subjectTotals(P, DeoptKind).Count.value_or(0),
+                                "deoptimisation"));
+  for (const SubjectTotals *S : FirstFew(Deopts, MaxRows)) {
+    T.addRow(orUnnamed(S->Name)).number("Count", S->Count);
+    T.lowerBoundIf(isLowerBound(P, *S));
+  }
+}

@@ -1,0 +1,254 @@
+//===- Lists.cpp - The slowest things in a profile ------------------------===//
+
+#include "Profile/Fields.h"
+#include "Profile/Includes.h"
+#include "Profile/SubjectSum.h"
+#include "Report/Summary/Build.h"
+#include "Report/Summary/Summarizer.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// Returns \p Wall with its CPU times in place of its wall-clock times, if it
+/// is another tool's report that has both. A wait for a processor then counts
+/// for no phase, as in a profile of our own.
+static std::optional<Profile> byCpuTime(const Profile &Wall) {
+  if (!Wall.TotalCpuNs)
+    return std::nullopt;
+  Profile P = Wall;
+  P.TotalNs = *P.TotalCpuNs;
+  auto Replace = [](Figure &Ns, const Figure &CpuNs) {
+    if (Ns && CpuNs)
+      Ns = CpuNs;
+  };
+  for (PhaseTotals &Phase : P.Phases) {
+    Replace(Phase.SelfNs, Phase.SelfCpuNs);
+    Replace(Phase.InclusiveNs, Phase.InclusiveCpuNs);
+  }
+  std::vector<Figure> CpuUnder(P.Tree.size());
+  for (size_t I = P.Tree.size(); I--;) {
+    TreeNode &N = P.Tree[I];
+    addInto(CpuUnder[I], N.SelfCpuNs);
+    Replace(N.InclusiveNs, CpuUnder[I]);
+    if (N.Parent != TreeNode::NoParent)
+      addInto(CpuUnder[N.Parent], CpuUnder[I]);
+  }
+  return P;
+}
+
+Summarizer::Summarizer(const Profile &Measured, const ReportOptions &Options,
+                       size_t MaxRows)
+    : Measured(Measured), ByCpuTime(byCpuTime(Measured)),
+      P(ByCpuTime ? *ByCpuTime : Measured), Options(Options), MaxRows(MaxRows) {
+}
+
+void Summarizer::addFact(std::string Sentence) {
+  if (!Sentence.empty())
+    Result.Facts.push_back(std::move(Sentence));
+}
+
+std::string Summarizer::duration(uint64_t Ns) const {
+  return formatDuration(Ns, P.Origin.ResolutionNs.value_or(0));
+}
+
+Table &Summarizer::addList(RowKind Kind, std::string_view Title) {
+  if (!Result.Lists.empty() && Result.Lists.back().Rows.empty())
+    Result.Lists.pop_back();
+  Table &T = Result.Lists.emplace_back("", Title);
+  T.Kind = Kind;
+  T.ShowsFiles = true;
+  T.ResolutionNs = P.Origin.ResolutionNs.value_or(0);
+  return T;
+}
+
+bool Summarizer::addRow(std::string_view Name, uint64_t Ns, uint64_t WholeNs) {
+  Table &T = Result.Lists.back();
+  if (T.Rows.size() == MaxRows)
+    return false;
+  T.addRow(Name).share("Time", Ns, WholeNs, CellType::DurationAndShare);
+  return true;
+}
+
+bool Summarizer::offerRow(std::string_view Name, uint64_t Ns,
+                          uint64_t WholeNs) {
+  const std::vector<Row> &Rows = Result.Lists.back().Rows;
+  return Ns && (Rows.empty() || percentOf(Ns, Rows[0].Cells[0].Integer) >= 1) &&
+         addRow(Name, Ns, WholeNs);
+}
+
+void Summarizer::phases(bool WithLeaders) {
+  // Rows with only an inclusive time, such as GCC's stages, overlap the others.
+  bool HasSelf = sumOf(P.Phases).SelfNs.has_value();
+  Table &T =
+      addList(RowKind::Phase, HasSelf ? "Slowest phases, by self time"
+                                      : "Slowest phases, by inclusive time");
+  PhaseLabels Labels(P);
+  for (PhaseIndex I : PhaseRows(P, {}).Shown) {
+    const PhaseTotals &Phase = P.Phases[I];
+    const Figure &Ns = HasSelf ? Phase.SelfNs : Phase.InclusiveNs;
+    if (!offerRow(Labels[I], Ns.value_or(0), P.TotalNs))
+      continue;
+    ListedPhases.push_back(&Phase);
+    T.number("Count", Phase.Count).lowerBoundIf(P.Origin.CountsAreLowerBounds);
+    if (WithLeaders && !Phase.SlowestUnits.empty()) {
+      T.Rows.back().Leader = demangled(orUnnamed(Phase.SlowestUnits[0].Name));
+      T.Rows.back().LeaderNs = Phase.SlowestUnits[0].Ns;
+    }
+  }
+  T.dropIfUnknown("Count");
+}
+
+void Summarizer::files(bool OnlySources) {
+  if (P.NumInputs < 2)
+    return;
+  addList(RowKind::Work, "Slowest files");
+  for (const InputRecord &Input : P.SlowestInputs)
+    if (!OnlySources || !Input.SourceFile.empty())
+      offerRow(Input.SourceFile.empty() ? Input.Name : Input.SourceFile,
+               Input.TotalNs, P.TotalNs);
+}
+
+bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
+                          uint64_t WholeNs) {
+  Table &T = addList(RowKind::Work, Title);
+  for (const SubjectTotals &S : P.Subjects) {
+    if (S.Kind != Kind || S.Name == OthersName)
+      continue;
+    if (!offerRow(demangled(orUnnamed(S.Name)), rankedNs(S), WholeNs))
+      break;
+    T.lowerBoundIf(S.MaxMissing);
+    T.number("Count", S.Count).lowerBoundIf(isLowerBound(P, S));
+    // A profile of one file need not repeat its name.
+    if ((Kind == FunctionKind || S.IsLocal) && S.File != P.SourceFile)
+      T.Rows.back().File = S.File;
+  }
+  T.dropIfUnknown("Count");
+  if (!T.Rows.empty())
+    ListedKinds.push_back(Kind);
+  return !T.Rows.empty();
+}
+
+void Summarizer::units() {
+  Table &T = addList(RowKind::Work, "Slowest units");
+  for (const UnitRecord &U : P.Units)
+    if (offerRow(demangled(orUnnamed(U.Name)), U.TotalNs, P.TotalNs) &&
+        U.File != P.SourceFile)
+      T.Rows.back().File = U.File;
+}
+
+/// Returns "a" for "src/a.cpp", and for "obj/a.cpp.o".
+static std::string_view stemOf(std::string_view Path) {
+  std::string_view Name = baseName(Path);
+  return Name.substr(0, Name.find('.'));
+}
+
+void Summarizer::steps() {
+  const uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
+  if (!subjects(build::DelayKind,
+                "Steps that held the build up, by elapsed time", BusyNs))
+    return;
+  ListedKinds.pop_back();
+
+  // The list is left out if it only repeats that of the files.
+  auto HasStep = [&](std::string_view Kind, std::string_view Name) {
+    return std::any_of(P.Subjects.begin(), P.Subjects.end(), [&](auto &S) {
+      return S.Kind == Kind && S.Name == Name;
+    });
+  };
+  uint64_t OtherNs = 0;
+  for (const Row &Step : Result.Lists.back().Rows) {
+    auto IsItsSource = [&](const InputRecord &Input) {
+      return stemOf(Input.SourceFile) == stemOf(Step.Name);
+    };
+    if (!HasStep(build::CompileStepKind, Step.Name) ||
+        std::none_of(P.SlowestInputs.begin(), P.SlowestInputs.end(),
+                     IsItsSource))
+      OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);
+  }
+  constexpr double LeastNewsPercent = 5;
+  if (P.NumInputs > 1 && percentOf(OtherNs, BusyNs) < LeastNewsPercent)
+    Result.Lists.pop_back();
+}
+
+void Summarizer::topChain() {
+  const std::string &Header = Result.Lists.back().Rows[0].Name;
+  std::vector<IncludeChain> Chains = includeChains(P, Header);
+  if (Chains.empty() || isPinned(P))
+    return;
+  std::string Text = "Chain: the slowest header comes in by ";
+  Text.append(Chains[0].BeginsInSource ? "" : "... -> ");
+  Text.append(baseName(Chains[0].Steps[0].From));
+  for (const Include &Step : Chains[0].Steps)
+    Text.append(IncludeArrow).append(baseName(Step.To));
+  if (Chains.size() > 1)
+    Text += "; and from " + plural(Chains.size() - 1, "more file");
+  addFact(Text + '.');
+}
+
+static bool isHostsKind(std::string_view Kind) {
+  for (const char *Known :
+       {HeaderKind, IncludeKind, IncludeChainKind, TemplateKind,
+        InstantiationKind, FunctionKind, build::CompileStepKind,
+        build::LinkStepKind, build::OtherStepKind, build::DelayKind})
+    if (Kind == Known)
+      return false;
+  return true;
+}
+
+Summary Summarizer::build() {
+  const bool IsJIT = isOfJIT();
+  totals();
+  if (IsJIT) {
+    tiers();
+    warmUp();
+  }
+  phases(/*WithLeaders=*/!IsJIT);
+  if (IsJIT) {
+    compiles();
+    waste();
+    repeats();
+    deoptimisations();
+  }
+
+  files(/*OnlySources=*/IsJIT);
+  if (subjects(HeaderKind, "Slowest headers, with what they include",
+               P.TotalNs))
+    topChain();
+  if (!subjects(TemplateKind, "Slowest templates, all instances together",
+                P.TotalNs))
+    subjects(InstantiationKind, "Slowest instantiations", P.TotalNs);
+  if (!IsJIT && !subjects(FunctionKind, "Slowest functions", P.TotalNs))
+    units();
+  steps();
+
+  // A host may have any number of kinds; the tables of a report list them all.
+  constexpr size_t MaxLists = 7;
+  auto IsEmpty = [](const Table &T) { return T.Rows.empty(); };
+  for (size_t I = 0; I != P.Subjects.size(); ++I) {
+    const std::string &Kind = P.Subjects[I].Kind;
+    if ((I && Kind == P.Subjects[I - 1].Kind) || !isHostsKind(Kind) ||
+        (IsJIT && Kind == DeoptKind))
+      continue;
+    if (Result.Lists.size() - IsEmpty(Result.Lists.back()) < MaxLists)
+      subjects(Kind, "Slowest by " + std::string(orUnnamed(Kind)), P.TotalNs);
+  }
+  eraseIf(Result.Lists, IsEmpty);
+  qualifications();
+  return std::move(Result);
+}
+
+Summary detail::summarize(const Profile &P, const ReportOptions &Options,
+                          size_t MaxRows) {
+  return Summarizer(P, Options, MaxRows).build();
+}
+
+Figures detail::subjectTotals(const Profile &P, std::string_view Kind) {
+  Figures Sum;
+  for (const SubjectTotals &S : P.Subjects) {
+    if (S.Kind != Kind)
+      continue;
+    addInto(Sum.Count, S.Count);
+    addInto(Sum.SelfNs, S.SelfNs);
+  }
+  return Sum;
+}
