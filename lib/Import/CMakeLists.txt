@@ -19,11 +19,13 @@ add_library(PhaseTimeImport STATIC
   Formats/MLIRTiming.cpp
   Formats/PhaseTimeJSON.cpp
   Formats/PhaseTimeTable.cpp
+  Formats/PostgreSQLExplain.cpp
   Formats/RustcTimePasses.cpp
   Formats/TracePairs.cpp
   Formats/TraceSpans.cpp
   Formats/TraceSubjects.cpp
   Formats/UnitLog.cpp
+  Formats/V8TraceOpt.cpp
   Import.cpp
   Input/Decode.cpp
   Input/Input.cpp
@@ -36,7 +38,8 @@ add_library(PhaseTimeImport STATIC
   JSON/JSONParser.cpp
   JSON/JSONReader.cpp
   MergeInputs.cpp
-  Overlaps.cpp)
+  Overlaps.cpp
+  TableScanner.cpp)
 add_library(PhaseTime::Import ALIAS PhaseTimeImport)
 target_link_libraries(PhaseTimeImport
   PUBLIC PhaseTime::Profile PhaseTime::LLVMHeaders

@@ -30,6 +30,7 @@ struct Result {
   std::vector<std::string> Warnings;
   /// Empty if there is a report, or the file is skipped.
   std::string Failure;
+  bool IsCutOff = false;
 };
 
 /// Reads files on other threads, a bounded distance ahead of their consumer.
@@ -62,6 +63,7 @@ static Result readFile(const File &F, const UnitFilter &Keep) {
   Expected<Profile> P = readProfileFile(
       F.Path, [&](const Twine &Text) { R.Warnings.push_back(Text.str()); },
       Keep);
+  R.IsCutOff = P.errorIsA<CutOff>();
   if (P)
     R.Report = std::move(*P);
   else if (F.Directory && P.errorIsA<NotAReport>())
@@ -167,29 +169,34 @@ Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
   ReadAhead Reader(Files,
                    hardware_concurrency(Options.Jobs).compute_thread_count(),
                    Options.KeepUnit);
-  size_t NumRead = 0, NumSkipped = 0;
+  size_t NumRead = 0, NumLeftOut = 0, NumSkipped = 0;
   for (size_t I = 0; I != Files.size(); ++I) {
     Result R = Reader.take();
-    if (!R.Failure.empty())
+    const std::string *Directory = Files[I].Directory;
+    bool IsLeftOut = R.IsCutOff && Directory && Options.OnCutOff;
+    if (IsLeftOut) {
+      Warn("left out a file, so the report is partial: " + R.Failure);
+      Options.OnCutOff();
+    } else if (!R.Failure.empty()) {
       return make_error<StringError>(R.Failure, inconvertibleErrorCode());
+    }
     for (const std::string &Warning : R.Warnings)
       Warn(Warning);
     if (R.Report)
       Visit(displayName(Files[I].Path), std::move(*R.Report));
-    ++(R.Report ? NumRead : NumSkipped);
+    ++(R.Report ? NumRead : IsLeftOut ? NumLeftOut : NumSkipped);
     if (Options.Progress)
       Options.Progress(I + 1, Files.size());
 
-    const std::string *Directory = Files[I].Directory;
     if (I + 1 != Files.size() && Files[I + 1].Directory == Directory)
       continue;
     if (!NumRead)
-      return noReports(*Directory, NumSkipped);
+      return noReports(*Directory, NumLeftOut + NumSkipped);
     if (NumSkipped)
       Warn(*Directory + ": skipped " + Twine(NumSkipped) +
            (NumSkipped == 1 ? " file that is not a timing report"
                             : " files that are not timing reports"));
-    NumRead = NumSkipped = 0;
+    NumRead = NumLeftOut = NumSkipped = 0;
   }
   return Error::success();
 }

@@ -16,7 +16,8 @@ namespace {
 /// are decoded, and to the others once all the text is there.
 class FileReader {
 public:
-  FileReader(StringRef Name, WarningHandler Warn, const UnitFilter &Keep);
+  FileReader(StringRef Name, WarningHandler Warn, const UnitFilter &KeepUnit,
+             ReportFilter KeepReport = nullptr);
 
   /// A LineTaker.
   Expected<bool> operator()(StringRef Text);
@@ -24,7 +25,11 @@ public:
   Expected<Profile> finish(Expected<std::string> Kept);
 
 private:
+  Error excuse(Error Failure);
+
   Input In;
+  WarningHandler Warn;
+  bool LostReports = false;
   /// Those of logs come first.
   std::vector<std::unique_ptr<TextReader>> Readers;
   size_t NumLogReaders = 0;
@@ -36,9 +41,10 @@ private:
 } // namespace
 
 FileReader::FileReader(StringRef Name, WarningHandler Warn,
-                       const UnitFilter &Keep)
-    : In(Name, Warn) {
-  In.KeepUnit = Keep;
+                       const UnitFilter &KeepUnit, ReportFilter KeepReport)
+    : In(Name, Warn), Warn(Warn) {
+  In.KeepUnit = KeepUnit;
+  In.KeepReport = KeepReport;
 #define LOG_FORMAT(Name) Readers.push_back(create##Name##Reader());
 #include "Import/Formats.def"
   NumLogReaders = Readers.size();
@@ -54,6 +60,15 @@ static Expected<bool> offer(ReaderList Readers, StringRef Line, Input &In) {
       Readers, [&](const auto &Reader) { return Reader->readStray(Line, In); });
 }
 
+/// In a command's output, one damaged report does not cost the others.
+Error FileReader::excuse(Error Failure) {
+  if (!Failure || !In.KeepReport)
+    return Failure;
+  Warn(toString(std::move(Failure)));
+  LostReports = true;
+  return Error::success();
+}
+
 static bool opensDocument(StringRef Line) {
   return Line.back() == '{' || Line.back() == '[' ||
          (Line.back() == ',' && Line.contains('{') && Line.contains("\":"));
@@ -66,7 +81,9 @@ Expected<bool> FileReader::operator()(StringRef Text) {
         offer(ReaderList(Readers).take_front(NumLogReaders), Line, In);
     if (!Taken || *Taken) {
       In.dropLine();
-      return Taken;
+      if (Error E = excuse(Taken.takeError()))
+        return E;
+      return true;
     }
     LogsWait = opensDocument(Line);
   }
@@ -92,12 +109,15 @@ Expected<Profile> FileReader::finish(Expected<std::string> Kept) {
     In.setText(*Kept);
 
   for (StringRef Line; !(Line = In.takeLine()).empty();)
-    if (Error E = offer(Waiting, Line, In).takeError())
+    if (Error E = excuse(offer(Waiting, Line, In).takeError()))
       return E;
   for (const auto &Reader : Readers)
-    if (Error E = Reader->finish(In))
+    if (Error E = excuse(Reader->finish(In)))
       return E;
-  return std::move(In).finish();
+  Expected<Profile> Sum = std::move(In).finish();
+  if (Sum && !Sum->Phases.empty())
+    Sum->Origin.Partial |= LostReports;
+  return Sum;
 }
 
 Expected<Profile> importer::readProfile(StringRef Bytes, StringRef Name,
@@ -111,6 +131,12 @@ Expected<Profile> importer::readProfileFile(StringRef Path, WarningHandler Warn,
                                             const UnitFilter &Keep) {
   FileReader Reader(displayName(Path), Warn, Keep);
   return Reader.finish(decodeFile(Path, displayName(Path), Reader));
+}
+
+Expected<Profile> importer::readOutput(StringRef Text, StringRef Name,
+                                       WarningHandler Warn, ReportFilter Keep) {
+  FileReader Reader(Name, Warn, {}, Keep);
+  return Reader.finish(decode(Text, Name, Reader));
 }
 
 StringRef importer::displayName(StringRef Path) {

@@ -37,6 +37,17 @@ llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
                                         WarningHandler Warn,
                                         const UnitFilter &Keep = {});
 
+/// Says whether a report is to count, given the indices of its first and last
+/// lines. Those of reports that parallel jobs printed at once overlap.
+using ReportFilter = llvm::function_ref<bool(
+    const Profile &Report, size_t FirstLine, size_t LastLine)>;
+
+/// Returns the sum of the reports in a command's output that \p Keep accepts,
+/// which is empty if there are none. A report is that of one process, where its
+/// format tells. One that is damaged gives a warning, and a partial sum.
+llvm::Expected<Profile> readOutput(llvm::StringRef Text, llvm::StringRef Name,
+                                   WarningHandler Warn, ReportFilter Keep);
+
 /// Returns what messages call the file at \p Path.
 llvm::StringRef displayName(llvm::StringRef Path);
 
@@ -52,6 +63,9 @@ struct InputOptions {
   UnitFilter KeepUnit;
   /// A file to pass over in directories: the output, left by an earlier run.
   std::string Ignore;
+  /// If set, a file in a directory that was cut off is left out with a warning,
+  /// and this is called. Otherwise such a file is an error.
+  std::function<void()> OnCutOff;
   /// Told how many files are done, after each, on the calling thread.
   std::function<void(size_t Done, size_t Total)> Progress;
 };

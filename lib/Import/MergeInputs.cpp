@@ -106,14 +106,22 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
       Sources.back().Kept = std::make_unique<Profile>(P);
     Sum.add(Path, std::move(P));
   };
-  if (Error E = forEachInput(Paths, Warn, Visit, Options))
+  bool LacksFiles = false;
+  InputOptions Forgiving = Options;
+  Forgiving.OnCutOff = [&] { LacksFiles = true; };
+  if (Error E = forEachInput(Paths, Warn, Visit, Forgiving))
     return E;
+  auto Finish = [&](FileSum &Files) {
+    Profile P = std::move(Files).finish(Warn);
+    P.Origin.Partial |= LacksFiles;
+    return P;
+  };
 
   Expected<std::vector<bool>> LeftOut = std::move(Overlaps).resolve(Warn);
   if (!LeftOut)
     return LeftOut.takeError();
   if (!is_contained(*LeftOut, true))
-    return std::move(Sum).finish(Warn);
+    return Finish(Sum);
 
   FileSum Corrected(Options);
   std::vector<std::string> Files;
@@ -132,5 +140,5 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
   auto AlreadyGiven = [](const Twine &) {};
   if (Error E = forEachInput(Files, AlreadyGiven, Revisit, Options))
     return E;
-  return std::move(Corrected).finish(Warn);
+  return Finish(Corrected);
 }

@@ -1,4 +1,5 @@
 phasetime_add_unittest(ImportTests
+  ImportTest.cpp
   Input/DecodeTest.cpp
   Input/PrefixesTest.cpp
   Input/TextTest.cpp

@@ -7,12 +7,19 @@
 // A row means the same in any table, so tables may be shuffled together. GCC
 // prints only the times that its host can measure, whatever the heading says.
 //
+// If GCC writes its diagnostics as SARIF, the same rows stand there instead:
+//
+//   {"runs": [{"invocations": [{"properties": {"gcc/timeReport": {"timevars":
+//     [{"name": "TOTAL", "elapsed": {"wall": 0.0547, "ggc_mem":
+//     2907552}}]}}}]}]}
+//
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
+#include "Import/JSON/JSONParser.h"
+#include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -28,34 +35,37 @@ struct GCCRow : FlatRow {
   bool HasWall = false;
 };
 
-class GCCReader final : public TextReader {
+class GCCTable final : public TextTable {
 public:
-  size_t findStart(StringRef Line) const override;
-  Expected<bool> read(StringRef Line, Input &In) override;
-  bool readStray(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
+  explicit GCCTable(bool HasWallAlone = false) : HasWallAlone(HasWallAlone) {}
 
-private:
+  LineRole add(StringRef Line, const Input &In) override;
+  void finish(Input &In) override { In.addReportAt(text(), summarize()); }
+
   std::optional<GCCRow> parseRow(StringRef Line) const;
   void addRow(const GCCRow &R);
-  void closeWithoutTotal();
+  Profile summarize();
+
+private:
   bool lacksRows() const;
 
   RowTable Rows;
-  /// The sums of the TOTAL rows, and of the ordinary ones.
-  FlatRow Total, Ordinary;
-  /// The sums of the phase rows and of the ordinary ones since the last table
-  /// ended, and the least time of the tables that lack their TOTAL row.
-  uint64_t OpenPhasesNs = 0, OpenOrdinaryNs = 0;
-  Figure LostNs;
-  /// The number of times in a row of the open tables; 0 until one is read.
+  /// The TOTAL row, and the sums of the phase rows and of the ordinary ones.
+  FlatRow Total, Phases, Ordinary;
+  /// The number of times in a row; 0 until one is read.
   unsigned NumTimes = 0;
-  size_t NumOpen = 0;
-  bool HeadingHasWallAlone = false, AllHaveWall = true;
-  bool IsTrimmed = false;
-  /// The last heading or row, unless that was a TOTAL row.
-  StringRef LastLine;
-  bool SawTable = false;
+  bool HasWallAlone, HasWall = true;
+};
+
+class GCCReader final : public TableScanner {
+public:
+  GCCReader()
+      : TableScanner("a GCC time report, before its TOTAL row",
+                     /*MayMix=*/true) {}
+
+  size_t findStart(StringRef Line) const override;
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
 };
 } // namespace
 
@@ -106,7 +116,7 @@ static Figure consumeMemory(StringRef &Text) {
   return SaturatingMultiply(Size, uint64_t(1) << Shift);
 }
 
-std::optional<GCCRow> GCCReader::parseRow(StringRef Line) const {
+std::optional<GCCRow> GCCTable::parseRow(StringRef Line) const {
   auto [Name, Rest] = Line.rsplit(':');
   GCCRow R;
   R.Name = Name.trim();
@@ -119,7 +129,7 @@ std::optional<GCCRow> GCCReader::parseRow(StringRef Line) const {
     R.HasWall = consumeWord(Rest, "wall");
     IsLabelled =
         R.HasWall || consumeWord(Rest, "usr") || consumeWord(Rest, "sys");
-    R.HasWall |= ++R.NumTimes == 3 || HeadingHasWallAlone;
+    R.HasWall |= ++R.NumTimes == 3 || HasWallAlone;
     if (!R.HasWall)
       CpuNs = saturatingAdd(CpuNs, *Ns);
     R.Ns = R.HasWall ? *Ns : CpuNs;
@@ -137,122 +147,165 @@ std::optional<GCCRow> GCCReader::parseRow(StringRef Line) const {
   return R;
 }
 
-void GCCReader::addRow(const GCCRow &R) {
-  auto AddTo = [&](FlatRow &Sum) {
-    Sum.Ns = saturatingAdd(Sum.Ns, R.Ns);
-    phasetime::detail::addInto(Sum.CpuNs, R.CpuNs);
-  };
+void GCCTable::addRow(const GCCRow &R) {
   NumTimes = R.NumTimes;
+  HasWall &= R.HasWall || R.Name == "TOTAL";
   if (R.Name == "TOTAL") {
-    AddTo(Total);
-    NumOpen -= NumOpen != 0;
-    OpenPhasesNs = OpenOrdinaryNs = 0;
+    Total = R;
+    IsEnded = true;
     return;
   }
-  AllHaveWall &= R.HasWall;
   if (startsWith(R.Name, "phase "))
-    OpenPhasesNs = saturatingAdd(OpenPhasesNs, R.Ns);
+    Phases.add(R);
   if (overlaps(R.Name)) {
     Rows.addInclusive("", R);
   } else if (!startsWith(R.Name, "`-")) {
     // Those of -ftime-report-details repeat part of another row.
     Rows.addSelf("", R);
-    AddTo(Ordinary);
-    OpenOrdinaryNs = saturatingAdd(OpenOrdinaryNs, R.Ns);
+    Ordinary.add(R);
   }
 }
 
-void GCCReader::closeWithoutTotal() {
-  phasetime::detail::addInto(LostNs, std::max(OpenPhasesNs, OpenOrdinaryNs));
-  OpenPhasesNs = OpenOrdinaryNs = NumOpen = 0;
-}
-
-size_t GCCReader::findStart(StringRef Line) const {
-  size_t Heading = findHeading(Line);
-  if (Heading != StringRef::npos || !parseRow(Line))
-    return Heading;
-  return findName(Line.rsplit(':').first);
-}
-
-Expected<bool> GCCReader::read(StringRef Line, Input &In) {
-  if (findHeading(Line) != StringRef::npos) {
-    if (NumOpen && IsTrimmed)
-      closeWithoutTotal();
-    if (NumOpen++)
-      In.noteInterruption(Line);
-    HeadingHasWallAlone = Line.contains("wall") && !Line.contains("usr");
-    IsTrimmed = false;
-    SawTable = true;
-    NumTimes = 0;
-    LastLine = Line;
-    return true;
-  }
-  if (!NumOpen)
-    return false;
+LineRole GCCTable::add(StringRef Line, const Input &) {
   if (std::optional<GCCRow> R = parseRow(Line);
       R && (!NumTimes || R->NumTimes == NumTimes)) {
     addRow(*R);
-    LastLine = R->Name == "TOTAL" ? "" : Line;
-    return true;
+    return IsEnded ? LineRole::LastRow : LineRole::Row;
   }
-  if (isElision(Line)) {
-    In.noteExcerpt(Line);
-    IsTrimmed = true;
-    return false;
-  }
-
   // Unlike other tables' shares, these have no decimal point.
   StringRef Share = Line.split("%)").first.rtrim("0123456789 ");
   bool IsRow =
       endsWith(Share, "(") && (containsCell(Line) || Line.count("%)") > 1);
-  if (!IsRow && !startsWith(skipBlanks(Line), "TOTAL "))
-    return false;
-  In.noteGarbled(Line);
-  return true;
-}
-
-bool GCCReader::readStray(StringRef Line, Input &In) {
-  std::optional<GCCRow> R = parseRow(Line);
-  if (!R || findName(R->Name) || (!R->MemoryBytes && R->Name == "TOTAL"))
-    return false;
-  In.noteExcerpt(Line);
-  SawTable = IsTrimmed = true;
-  NumOpen = 1;
-  addRow(*R);
-  LastLine = Line;
-  return true;
+  return IsRow || startsWith(skipBlanks(Line), "TOTAL ") ? LineRole::Garbled
+                                                         : LineRole::Foreign;
 }
 
 /// Returns whether the ordinary rows leave too much of the total unexplained.
 /// GCC has no row for its own start, and leaves out those below 5 ms, which
 /// matters once it has a finer clock and no CPU times.
-bool GCCReader::lacksRows() const {
+bool GCCTable::lacksRows() const {
   uint64_t WholeNs = Total.CpuNs.value_or(Total.Ns);
   uint64_t SlackNs = Total.CpuNs ? NsPerSecond / 10 : 2 * NsPerSecond;
   return saturatingSub(WholeNs, Ordinary.CpuNs.value_or(Ordinary.Ns)) >
          WholeNs / 4 + SlackNs;
 }
 
-Error GCCReader::finish(Input &In) {
-  if (!SawTable)
-    return Error::success();
-  if (NumOpen && !LastLine.empty())
-    if (Error E = In.noteMissingEnd(LastLine, IsTrimmed,
-                                    "a GCC time report, before its TOTAL row"))
-      return E;
-  if (NumOpen)
-    closeWithoutTotal();
-  uint64_t TotalNs =
-      LostNs ? std::max(saturatingAdd(Total.Ns, *LostNs), Ordinary.Ns)
-             : Total.Ns;
-  Profile P = std::move(Rows).finish(source::GCC, TotalNs, source::GCCMemory);
-  P.Origin.Partial = LostNs || lacksRows();
-  if (AllHaveWall && !LostNs)
-    P.ElapsedNs = TotalNs;
-  In.addReport(std::move(P));
-  return Error::success();
+Profile GCCTable::summarize() {
+  if (!IsEnded)
+    Total = Phases.Ns > Ordinary.Ns ? Phases : Ordinary;
+  Profile P = std::move(Rows).finish(source::GCC, Total, source::GCCMemory);
+  // Of tables that are mixed, any may have got another's rows.
+  P.Origin.Partial = !IsMixed && lacksRows();
+  if (HasWall && IsEnded)
+    P.ElapsedNs = Total.Ns;
+  return P;
+}
+
+size_t GCCReader::findStart(StringRef Line) const {
+  size_t Heading = findHeading(Line);
+  if (Heading != StringRef::npos || !GCCTable().parseRow(Line))
+    return Heading;
+  return findName(Line.rsplit(':').first);
+}
+
+std::unique_ptr<TextTable> GCCReader::openAtTop(StringRef Line, Input &) {
+  if (findHeading(Line) == StringRef::npos)
+    return nullptr;
+  return std::make_unique<GCCTable>(Line.contains("wall") &&
+                                    !Line.contains("usr"));
+}
+
+std::unique_ptr<TextTable> GCCReader::openAtRow(StringRef Line, Input &) {
+  std::optional<GCCRow> R = GCCTable().parseRow(Line);
+  if (!R || findName(R->Name) || (!R->MemoryBytes && R->Name == "TOTAL"))
+    return nullptr;
+  return std::make_unique<GCCTable>();
 }
 
 std::unique_ptr<TextReader> importer::createGCCTimeReportReader() {
   return std::make_unique<GCCReader>();
 }
+
+static std::optional<GCCRow> parseTimevar(JSONValue Timevar) {
+  auto AmountOf = [&](const char *Key, int64_t Scale) -> Figure {
+    JSONValue Value;
+    if (Timevar["elapsed"][Key].get(Value))
+      return std::nullopt;
+    std::optional<int64_t> Amount = toNanoseconds(Value, Scale);
+    return Amount && *Amount >= 0 ? Figure(*Amount) : std::nullopt;
+  };
+  GCCRow R;
+  // Up to GCC 14, there are CPU times too.
+  R.CpuNs = AmountOf("user", NsPerSecond);
+  phasetime::detail::addInto(R.CpuNs, AmountOf("sys", NsPerSecond));
+  R.MemoryBytes = AmountOf("ggc_mem", 1);
+  Figure WallNs = AmountOf("wall", NsPerSecond);
+  std::string_view Name;
+  if (!WallNs || Timevar["name"].get(Name))
+    return std::nullopt;
+  R.Name = Name;
+  R.Ns = *WallNs;
+  R.HasWall = true;
+  return R;
+}
+
+/// Returns the elements of a member of \p Object, if that is an array.
+static std::vector<JSONValue> elementsOf(JSONValue Object, const char *Path) {
+  std::vector<JSONValue> Elements;
+  if (JSONArray Array; !Object.at_pointer(Path).get(Array))
+    for (JSONValue Element : Array)
+      Elements.push_back(Element);
+  return Elements;
+}
+
+static std::string compiledFile(JSONValue Run) {
+  for (JSONValue Artifact : elementsOf(Run, "/artifacts"))
+    for (JSONValue Role : elementsOf(Artifact, "/roles"))
+      if (std::string_view Text, Path; !Role.get(Text) &&
+                                       Text == "analysisTarget" &&
+                                       !Artifact["location"]["uri"].get(Path))
+        return std::string(Path);
+  return "";
+}
+
+static Error readSarif(const JSONKey &Key, Input &In) {
+  JSONParser Parser;
+  Expected<JSONValue> Root = Parser.parseDocument(Key.Document, In);
+  if (!Root)
+    return Root.takeError();
+  for (JSONValue Run : elementsOf(*Root, "/runs")) {
+    std::vector<JSONValue> Timevars =
+        elementsOf(Run, "/invocations/0/properties/gcc~1timeReport/timevars");
+    if (Timevars.empty())
+      continue;
+    GCCTable Table;
+    for (JSONValue Timevar : Timevars) {
+      std::optional<GCCRow> R = parseTimevar(Timevar);
+      if (!R)
+        return In.error(Key.Document, "a timevar of this SARIF log lacks a "
+                                      "name or a wall time");
+      Table.addRow(*R);
+    }
+    if (!Table.IsEnded)
+      return In.error(Key.Document, "this SARIF log has no TOTAL timevar");
+    Profile P = Table.summarize();
+    P.SourceFile = compiledFile(Run);
+    In.addReport(std::move(P));
+  }
+  In.noteNoReport([&] {
+    return In.error(Key.Document, "this SARIF log holds no time report; GCC "
+                                  "adds one under -ftime-report");
+  });
+  return Error::success();
+}
+
+const JSONFormat importer::GCCSarifFormat = {
+    [](const JSONKey &Key) {
+      if (Key.Name == "$schema")
+        return !Key.inArray() &&
+               Key.Value.substr(1).split('"').first.contains("sarif");
+      return !Key.inArray() && Key.Name == "version" &&
+             startsWith(Key.Value, "\"2.1.0\"") &&
+             Key.Value.take_front(32).contains("\"runs\"");
+    },
+    readSarif};

@@ -9,14 +9,15 @@
 //
 // The compilers use the same names, so each is a group. JDK 8 heads C1's rows
 // with "Detailed C1 Timings", which has no time, and has no rows for C2.
+// JVMCI's headings have no time either.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
+#include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 
 using namespace llvm;
@@ -25,17 +26,14 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-/// Gathers one report.
-class CITimeReport {
+class CITimeTable final : public TextTable {
 public:
-  /// Returns whether \p Line is part of the report.
-  bool addLine(StringRef Line, Input &In);
-  /// Says that the rows after the last have been cut out.
-  void addGap();
-  bool hasFigures() const { return StatedNs || LongestNs || !Compiler.empty(); }
-  Profile finish() &&;
+  LineRole add(StringRef Line, const Input &In) override;
+  void addGap() override;
+  void finish(Input &In) override;
 
 private:
+  void addToCompiler(IndentedRow Row);
   void endCompiler();
 
   RowTable Table;
@@ -50,19 +48,14 @@ private:
   std::vector<IndentedRow> Rows;
 };
 
-class HotSpotReader final : public TextReader {
+class CITimeReader final : public TableScanner {
 public:
+  CITimeReader()
+      : TableScanner("a HotSpot report, before 'Total compiled methods'") {}
+
   size_t findStart(StringRef Line) const override;
-  Expected<bool> read(StringRef Line, Input &In) override;
-  bool readStray(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
-
-private:
-  void endReport(Input &In);
-
-  std::optional<CITimeReport> Report;
-  StringRef LastLine;
-  bool IsTrimmed = false;
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
 };
 } // namespace
 
@@ -78,13 +71,9 @@ static constexpr StringLiteral Landmarks[] = {"Individual compiler times",
                                               "IdealLoop:",
                                               "Ctor Chaitin:"};
 
-/// Returns the compiler whose rows \p Label heads, or else nothing.
-static StringRef compilerOf(StringRef Label) {
-  if (Label == "Detailed C1 Timings")
-    return "C1";
-  StringRef Word = Label.split(' ').first;
-  bool IsCompiler = Word == "C1" || Word == "C2" || Word == "JVMCI";
-  return IsCompiler && endsWith(Label, " Time") ? Word : "";
+static bool isCITimeHeading(StringRef Line) {
+  return consumeWord(Line, "Individual compiler times") ||
+         consumeWord(Line, "Accumulated compiler times");
 }
 
 /// Returns whether \p Line is one of those that hold no phase.
@@ -96,7 +85,26 @@ static bool isStatistic(StringRef Line) {
            endsWith(Line, " bytes") || endsWith(Line, " bytes/s")));
 }
 
-void CITimeReport::endCompiler() {
+/// Returns the compiler whose rows \p Label heads, or else nothing.
+static StringRef compilerOf(StringRef Label) {
+  if (Label == "Detailed C1 Timings")
+    return "C1";
+  if (startsWith(Label, "JVMCI "))
+    return "JVMCI";
+  return Label.consume_back(" Compile Time") ? Label : "";
+}
+
+void CITimeTable::addToCompiler(IndentedRow Row) {
+  // C2's scheduler runs this timer too, so only part of it lies in Regalloc.
+  Row.Overlaps |= Row.Name == "Compute Liveness";
+  // JVMCI installs code within its compile task, but does not indent that row.
+  if (Row.Name == "Install Code" && !Rows.empty() &&
+      Rows.back().Name == "Compile")
+    Row.Indent = Rows.back().Indent + 1;
+  Rows.push_back(Row);
+}
+
+void CITimeTable::endCompiler() {
   size_t TopIndent = SIZE_MAX;
   uint64_t TopNs = 0, MaxNs = 0;
   for (const IndentedRow &Row : Rows) {
@@ -119,7 +127,13 @@ void CITimeReport::endCompiler() {
   Rows.clear();
 }
 
-bool CITimeReport::addLine(StringRef Line, Input &In) {
+LineRole CITimeTable::add(StringRef Line, const Input &) {
+  if (isCITimeHeading(Line))
+    return StatedNs || LongestNs || !Compiler.empty() ? LineRole::OtherTable
+                                                      : LineRole::Row;
+  if (startsWith(skipBlanks(Line), "Total compiled"))
+    return LineRole::LastRow;
+
   auto [Label, Rest] = Line.split(':');
   IndentedRow Row;
   // The opening bracket of an aside stands in the indentation.
@@ -135,13 +149,14 @@ bool CITimeReport::addLine(StringRef Line, Input &In) {
     HeadingIndent = Row.Indent;
     HeadingIsRow = IsRow;
     if (!IsRow && Rest.empty())
-      return true;
+      return LineRole::Row;
   }
-  if (!IsRow) {
-    if (!endsWith(Line, " s"))
-      return isStatistic(Line);
-    In.noteGarbled(Line);
-  } else if (Row.Name == "Total compilation time") {
+  if (!IsRow && endsWith(Line, " s"))
+    return LineRole::Garbled;
+  if (!IsRow)
+    return isStatistic(Line) ? LineRole::Row : LineRole::Foreign;
+
+  if (Row.Name == "Total compilation time") {
     StatedNs = Ns;
   } else if (Compiler.empty()) {
     // The same time again by kind of compilation, or rows without a heading.
@@ -149,104 +164,54 @@ bool CITimeReport::addLine(StringRef Line, Input &In) {
     Table.addInclusive("", {Row.Name, *Ns});
   } else {
     Row.InclusiveNs = *Ns;
-    Rows.push_back(Row);
+    addToCompiler(Row);
   }
-  return true;
+  return LineRole::Row;
 }
 
-void CITimeReport::addGap() {
+void CITimeTable::addGap() {
   if (!Rows.empty())
     Rows.back().PrecedesGap = true;
 }
 
-Profile CITimeReport::finish() && {
+void CITimeTable::finish(Input &In) {
   endCompiler();
   // The stated total leaves out stubs and unfinished compilations.
   Profile P = std::move(Table).finish(
       source::HotSpot,
-      std::max({StatedNs.value_or(0), CompilersNs, LongestNs}));
+      {"", std::max({StatedNs.value_or(0), CompilersNs, LongestNs})});
   P.Origin.NestingLost = NestingLost;
   // Every release states the total, before the other rows.
   P.Origin.Partial = !StatedNs;
-  return P;
+  In.addReportAt(text(), std::move(P));
 }
 
-size_t HotSpotReader::findStart(StringRef Line) const {
+size_t CITimeReader::findStart(StringRef Line) const {
   size_t Start = StringRef::npos;
   for (StringRef Words : Landmarks)
     Start = std::min(Start, Line.find(Words));
   return Start;
 }
 
-void HotSpotReader::endReport(Input &In) {
-  In.addReport(std::move(*Report).finish());
-  Report.reset();
-}
-
-Expected<bool> HotSpotReader::read(StringRef Line, Input &In) {
-  StringRef Text = skipBlanks(Line);
-  bool IsHeading = startsWith(Text, "Individual compiler times") ||
-                   startsWith(Text, "Accumulated compiler times");
-  if (!IsHeading && !Report)
-    return false;
-  if (IsHeading) {
-    if (Report && Report->hasFigures()) {
-      In.noteExcerpt(LastLine);
-      Report->addGap();
-      endReport(In);
-    }
-    Report.emplace();
-    IsTrimmed = false;
-  } else if (startsWith(Text, "Total compiled")) {
-    endReport(In);
-    while (!In.peekLine().empty() && isStatistic(In.peekLine()))
-      In.takeLine();
-  } else if (isElision(Line)) {
-    In.noteExcerpt(Line);
-    Report->addGap();
-    IsTrimmed = true;
-    return false;
-  } else if (!Report->addLine(Line, In)) {
-    return false;
-  }
-  LastLine = Line;
-  return true;
+std::unique_ptr<TextTable> CITimeReader::openAtTop(StringRef Line, Input &) {
+  return isCITimeHeading(Line) ? std::make_unique<CITimeTable>() : nullptr;
 }
 
 /// Any program may print such rows, so a landmark must be among the first.
-bool HotSpotReader::readStray(StringRef Line, Input &In) {
+std::unique_ptr<TextTable> CITimeReader::openAtRow(StringRef Line, Input &In) {
   constexpr unsigned RowsToTry = 16;
-  if (Report)
-    return false;
   StringRef Rest = In.rest(), Row = Line;
   for (unsigned I = 0; findStart(Row) != indentOf(Row); ++I) {
     StringRef Time = Row.split(':').second;
     if (I == RowsToTry || !consumeSeconds(Time, 3) || !consumeWord(Time, "s"))
-      return false;
+      return nullptr;
     Row = takeLineFrom(Rest);
   }
-  CITimeReport Excerpt;
-  if (!Excerpt.addLine(Line, In))
-    return false;
-  Report = std::move(Excerpt);
-  In.noteExcerpt(Line);
-  IsTrimmed = true;
-  LastLine = Line;
-  return true;
-}
-
-Error HotSpotReader::finish(Input &In) {
-  if (!Report)
-    return Error::success();
-  if (Error E = In.noteMissingEnd(
-          LastLine, IsTrimmed,
-          "a HotSpot report, before 'Total compiled methods'"))
-    return E;
-  Report->addGap();
-  endReport(In);
-  return Error::success();
+  if (CITimeTable().add(Line, In) == LineRole::Foreign)
+    return nullptr;
+  return std::make_unique<CITimeTable>();
 }
 
 std::unique_ptr<TextReader> importer::createHotSpotCITimeReader() {
-  return std::make_unique<HotSpotReader>();
+  return std::make_unique<CITimeReader>();
 }

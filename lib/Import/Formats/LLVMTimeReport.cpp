@@ -14,9 +14,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Formats/LLVMTimers.h"
 #include "Import/Input/Text.h"
+#include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -35,53 +35,69 @@ struct ParsedRow : FlatRow {
   size_t Gap = 0;
 };
 
-/// A table whose Total row has yet to come.
-struct OpenTable : TimerTable {
-  /// The wall time comes last, and any CPU time just before it.
-  unsigned NumTimes = 0;
-  bool HasMemory = false, HasInstructions = false;
-  Figure StatedNs;
-  uint64_t RowsNs = 0;
-  int64_t LastPerMille = 1000;
-  /// The ParsedRow::Gap of the first row; a paste may have changed it.
-  size_t Gap = 0;
-  /// Whether a blank line follows each row, as in a paste from a web page.
-  bool IsSpaced = false;
-  bool HasTitle = false, IsTrimmed = false, IsEnded = false;
-  StringRef LastLine;
+class LLVMTable;
 
-  std::optional<ParsedRow> parse(StringRef Text) const;
-  bool couldHold(const ParsedRow &Row) const;
-  bool looksForeign(const ParsedRow &Row) const;
-  bool lacksRows() const;
-};
-
-class LLVMReader final : public TextReader {
+class LLVMReader final : public TableScanner {
 public:
+  LLVMReader()
+      : TableScanner("an LLVM timing table, before its Total row",
+                     /*MayMix=*/true) {}
+
   size_t findStart(StringRef Line) const override;
   Expected<bool> read(StringRef Line, Input &In) override;
   bool readStray(StringRef Line, Input &In) override;
   Error finish(Input &In) override;
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
 
-private:
-  bool readHeading(StringRef Line, Input &In);
-  void noteShuffle(StringRef Line, Input &In);
-  void closeTable(std::vector<OpenTable>::iterator Table);
-  OpenTable &openTable(StringRef FirstLine, Input &In);
-  bool readRow(StringRef Line, const Input &In);
+  void addTable(const LLVMTable &Table, bool IsPartial, Input &In);
 
-  LLVMTimers Timers;
-  /// The one that last took a row comes last.
-  std::vector<OpenTable> Open;
-  bool SawTable = false, SawTotalLast = false, AfterRule = false;
-  bool AfterRow = false, AfterGap = false, LacksRows = false;
   /// Whether several jobs have printed at once.
   bool Shuffled = false;
+
+private:
+  bool readTitle(StringRef Line, Input &In);
+  std::unique_ptr<LLVMTable> createTable();
+  void endReport(Input &In);
+
+  /// The tables of the latest process, their text, and whether any lacks rows.
+  LLVMTimers Timers;
+  StringRef Lines;
+  bool LacksRows = false;
+  bool AfterRule = false, AfterTable = false;
   /// What has been seen of the next table's heading, and where that ends.
   StringRef Title;
   Figure StatedNs;
   bool IsMLIRHeading = false;
   const char *HeadingEnd = nullptr;
+};
+
+class LLVMTable final : public TextTable, public TimerTable {
+public:
+  explicit LLVMTable(LLVMReader &Reader) : Reader(Reader) {}
+
+  LineRole add(StringRef Line, const Input &In) override;
+  void finish(Input &In) override;
+
+  std::optional<ParsedRow> parse(StringRef Text) const;
+
+  /// The wall time comes last, and any CPU time just before it.
+  unsigned NumTimes = 0;
+  bool HasMemory = false, HasInstructions = false;
+  Figure StatedNs;
+
+private:
+  bool couldHold(const ParsedRow &Row) const;
+  bool looksForeign(const ParsedRow &Row) const;
+  bool lacksRows() const;
+
+  LLVMReader &Reader;
+  FlatRow RowsSum;
+  int64_t LastPerMille = 1000;
+  /// The ParsedRow::Gap of the first row; a paste may have changed it.
+  size_t Gap = 0;
+  /// Whether a blank line follows each row, as in a paste from a web page.
+  bool IsSpaced = true;
 };
 } // namespace
 
@@ -105,6 +121,8 @@ static StringRef knownGroup(StringRef Title) {
       .Case("Miscellaneous Ungrouped Timers", "misc")
       .Case("Clang front-end time report", "frontend")
       .Case("Clang time report", "clang")
+      .Case("Swift compilation", "swift")
+      .Case("Running Program", "swift-frontend")
       .Case("clang-tidy checks profiling", "clang-tidy")
       .Default("");
 }
@@ -129,7 +147,7 @@ static bool isRule(StringRef Line) {
 }
 
 /// Returns whether a name looks as if a build's other output ran into it.
-bool OpenTable::looksForeign(const ParsedRow &Row) const {
+bool LLVMTable::looksForeign(const ParsedRow &Row) const {
   return (Gap && Row.Gap != Gap) ||
          any_of(std::array{" -", ": ", "] ", "  ", "warning"},
                 [&](StringRef Sign) { return Row.Name.contains(Sign); });
@@ -138,13 +156,13 @@ bool OpenTable::looksForeign(const ParsedRow &Row) const {
 /// The Total row is the sum of the others, so it shows if any were cut out.
 /// If it is less than they are, it is from a later table, and the cut took this
 /// table's own.
-bool OpenTable::lacksRows() const {
+bool LLVMTable::lacksRows() const {
   constexpr uint64_t RoundingNs = 50000;
-  return std::max(TotalNs, RowsNs) - std::min(TotalNs, RowsNs) >
+  return std::max(Total.Ns, RowsSum.Ns) - std::min(Total.Ns, RowsSum.Ns) >
          (Rows.size() + 1) * RoundingNs;
 }
 
-std::optional<ParsedRow> OpenTable::parse(StringRef Text) const {
+std::optional<ParsedRow> LLVMTable::parse(StringRef Text) const {
   ParsedRow Row;
   for (unsigned I = 0; I != NumTimes; ++I) {
     // Dashes stand for a share of nothing.
@@ -176,7 +194,7 @@ std::optional<ParsedRow> OpenTable::parse(StringRef Text) const {
 }
 
 /// Rows come slowest first, and their shares agree with the stated total.
-bool OpenTable::couldHold(const ParsedRow &Row) const {
+bool LLVMTable::couldHold(const ParsedRow &Row) const {
   if (Row.Name == "Total")
     return !StatedNs || *StatedNs == Row.Ns;
   if (Row.PerMille > LastPerMille)
@@ -189,71 +207,103 @@ bool OpenTable::couldHold(const ParsedRow &Row) const {
          RoundingNs + NsPerMille;
 }
 
-void LLVMReader::noteShuffle(StringRef Line, Input &In) {
-  In.noteInterruption(Line);
-  Shuffled = true;
-}
-
-void LLVMReader::closeTable(std::vector<OpenTable>::iterator Table) {
-  // A table may have got another job's title, and so count in the wrong total.
-  if (Shuffled && (Table->Group == "frontend" || Table->Group == "clang"))
-    Table->Group = "misc";
-  if (Shuffled || !Table->HasTitle) {
-    for (const FlatRow &Row : Table->Rows)
-      if (StringRef Group = groupOfRow(Row.Name); !Group.empty())
-        Table->Group = Group;
+LineRole LLVMTable::add(StringRef Line, const Input &In) {
+  std::optional<ParsedRow> Row = parse(Line);
+  // Outside a gap, only another job can have spoilt a row.
+  Reader.Shuffled |= !Row && !IsTrimmed && containsCell(Line);
+  if (!Row || (IsInDoubt && !couldHold(*Row)))
+    return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
+  if (Row->Name == "Total") {
+    Total = *Row;
+    return LineRole::LastRow;
   }
-  // Only an inclusive table begins with the pass that runs most of the others.
-  Table->MayBeOld |= !Table->HasTitle && !Table->Rows.empty() &&
-                     Table->Rows[0].Name == "ModuleInlinerWrapperPass";
-  if (!Table->IsEnded)
-    Table->TotalNs = std::max(Table->StatedNs.value_or(0), Table->RowsNs);
-  LacksRows |= !Table->IsEnded || Table->lacksRows();
-  if (Table->lacksRows())
-    Table->TotalNs = std::max(Table->TotalNs, Table->RowsNs);
-  // A lone Total row may be that of a table which overlaps the others.
-  if (Table->HasTitle || !Table->Rows.empty())
-    Timers.add(*Table);
-  Open.erase(Table);
+  // Text that ran into a row pushes its name, or its end, to the next line.
+  StringRef Next = In.rest().split('\n').first;
+  if (!containsCell(IsSpaced ? In.peekLine() : Next) && looksForeign(*Row))
+    return LineRole::Garbled;
+  if (Rows.empty()) {
+    Gap = Row->Gap;
+    IsSpaced = Next.trim().empty();
+  }
+  Rows.push_back(*Row);
+  RowsSum.add(*Row);
+  LastPerMille = Row->PerMille;
+  return LineRole::Row;
 }
 
-OpenTable &LLVMReader::openTable(StringRef FirstLine, Input &In) {
-  if (Open.size() == 1 && Open.back().IsTrimmed)
-    closeTable(Open.begin());
-  if (!Open.empty())
-    noteShuffle(FirstLine, In);
-  // Tables whose Total row was garbled stay open, and slow the search.
-  constexpr size_t MaxOpen = 128;
-  if (Open.size() == MaxOpen)
-    closeTable(Open.begin());
+void LLVMTable::finish(Input &In) {
+  Reader.Shuffled |= IsMixed;
+  // A table may have got another job's title, and so count in the wrong total.
+  if (Reader.Shuffled && (Group == "frontend" || Group == "clang"))
+    Group = "misc";
+  if (Reader.Shuffled || LacksTop)
+    for (const FlatRow &Row : Rows)
+      if (StringRef Sure = groupOfRow(Row.Name); !Sure.empty())
+        Group = Sure;
+  // Only an inclusive table begins with the pass that runs most of the others.
+  MayBeOld |=
+      LacksTop && !Rows.empty() && Rows[0].Name == "ModuleInlinerWrapperPass";
+  bool IsPartial = !IsEnded || lacksRows();
+  if (!IsEnded)
+    Total.Ns = StatedNs.value_or(0);
+  if (IsPartial)
+    Total = {"", std::max(Total.Ns, RowsSum.Ns),
+             std::max(Total.CpuNs, RowsSum.CpuNs)};
+  Reader.addTable(*this, IsPartial, In);
+}
 
-  OpenTable &Table = Open.emplace_back();
-  Table.Group = Title.empty() ? "pass" : knownGroup(Title);
-  if (Table.Group.empty())
-    Table.Group = trimTitle(Title);
-  Table.HasTitle = !Title.empty();
-  Table.MayBeOld = trimTitle(Title) != Title;
-  Table.IsSpaced = In.rest().split('\n').first.trim().empty();
-  Table.LastLine = FirstLine;
-  Table.StatedNs = std::exchange(StatedNs, std::nullopt);
+void LLVMReader::addTable(const LLVMTable &Table, bool IsPartial, Input &In) {
+  if (!Shuffled && Timers.endsBefore(Table))
+    endReport(In);
+  StringRef Own = Table.text();
+  const char *Begin =
+      Lines.empty() ? Own.begin() : std::min(Lines.begin(), Own.begin());
+  const char *End =
+      Lines.empty() ? Own.end() : std::max(Lines.end(), Own.end());
+  Lines = StringRef(Begin, End - Begin);
+  LacksRows |= IsPartial;
+  AfterTable = true;
+  // A lone Total row may be that of a table which overlaps the others.
+  if (!Table.LacksTop || !Table.Rows.empty())
+    Timers.add(Table);
+}
+
+void LLVMReader::endReport(Input &In) {
+  LLVMTimers Ended = std::exchange(Timers, LLVMTimers());
+  uint64_t HostlessNs = Ended.hostlessNs();
+  if (In.addReportAt(std::exchange(Lines, ""),
+                     std::move(Ended).finish(std::exchange(LacksRows, false))))
+    In.noteHostlessPasses(HostlessNs);
+}
+
+std::unique_ptr<LLVMTable> LLVMReader::createTable() {
+  auto Table = std::make_unique<LLVMTable>(*this);
+  Table->Group = Title.empty() ? "pass" : knownGroup(Title);
+  if (Table->Group.empty())
+    Table->Group = trimTitle(Title);
+  Table->LacksTop = Title.empty();
+  Table->MayBeOld = trimTitle(Title) != Title;
+  Table->StatedNs = std::exchange(StatedNs, std::nullopt);
   Title = "";
-  SawTable = true;
-  SawTotalLast = AfterGap = false;
   return Table;
 }
 
-bool LLVMReader::readHeading(StringRef Line, Input &In) {
+std::unique_ptr<TextTable> LLVMReader::openAtTop(StringRef Line, Input &) {
+  if (!isColumnHeading(Line) || containsCell(Line))
+    return nullptr;
+  std::unique_ptr<LLVMTable> Table = createTable();
+  Table->NumTimes = Line.count(" Time") + Line.count("User+System");
+  Table->HasMemory = Line.contains("Mem");
+  Table->HasInstructions = Line.contains("Instr");
+  return Table;
+}
+
+/// Reads the lines that stand above a table's column heading.
+bool LLVMReader::readTitle(StringRef Line, Input &In) {
   StringRef Text = skipBlanks(Line);
   bool WasAfterRule = std::exchange(AfterRule, isRule(Text));
-  if (containsCell(Text))
+  if (containsCell(Text) || isColumnHeading(Text))
     return false;
-  if (isColumnHeading(Text)) {
-    OpenTable &Table = openTable(Text, In);
-    Table.NumTimes = Text.count(" Time") + Text.count("User+System");
-    Table.HasMemory = Text.contains("Mem");
-    Table.HasInstructions = Text.contains("Instr");
-    return true;
-  }
   if (Text.consume_front("Total Execution Time:")) {
     IsMLIRHeading = !Text.contains('(');
     Text = Text.split('(').second;
@@ -261,49 +311,15 @@ bool LLVMReader::readHeading(StringRef Line, Input &In) {
   } else if (!AfterRule) {
     if (knownGroup(Text).empty() && !(WasAfterRule && isRule(In.peekLine())))
       return false;
-    if (!std::exchange(IsMLIRHeading, false) && !knownGroup(Title).empty())
-      noteShuffle(Line, In);
+    if (!std::exchange(IsMLIRHeading, false) && !knownGroup(Title).empty()) {
+      In.noteInterruption(Line);
+      Shuffled = true;
+    }
     Title = Text;
     StatedNs.reset();
   }
   HeadingEnd = Line.end();
   return true;
-}
-
-bool LLVMReader::readRow(StringRef Line, const Input &In) {
-  // What was cut out may have held the end of one table and the top of another.
-  if (containsCell(Line) && std::exchange(AfterGap, false) &&
-      Open.size() == 1) {
-    std::optional<ParsedRow> Row = Open[0].parse(Line);
-    if (!Row || !Open[0].couldHold(*Row))
-      closeTable(Open.begin());
-  }
-  for (auto Table = Open.end(); Table != Open.begin();) {
-    std::optional<ParsedRow> Row = (--Table)->parse(Line);
-    if (!Row || (Open.size() > 1 && !Table->couldHold(*Row)))
-      continue;
-    SawTotalLast = Row->Name == "Total";
-    if (SawTotalLast) {
-      Table->TotalNs = Row->Ns;
-      Table->IsEnded = true;
-      closeTable(Table);
-      return true;
-    }
-    // Text that ran into a row pushes its name, or its end, to the next line.
-    StringRef Next =
-        Table->IsSpaced ? In.peekLine() : In.rest().split('\n').first;
-    if (!containsCell(Next) && Table->looksForeign(*Row))
-      return false;
-    if (Table->Rows.empty())
-      Table->Gap = Row->Gap;
-    Table->Rows.push_back(*Row);
-    Table->RowsNs = saturatingAdd(Table->RowsNs, Row->Ns);
-    Table->LastLine = Line;
-    Table->LastPerMille = Row->PerMille;
-    std::rotate(Table, Table + 1, Open.end());
-    return true;
-  }
-  return false;
 }
 
 /// This also serves for MLIR's tables and our own, which have the same parts.
@@ -321,82 +337,61 @@ size_t LLVMReader::findStart(StringRef Line) const {
 }
 
 Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
-  bool FollowsTable = std::exchange(AfterRow, readRow(Line, In));
-  if (AfterRow || readHeading(Line, In))
+  bool FollowsTable = std::exchange(AfterTable, false);
+  if (readTitle(Line, In) || scan(Line, In))
     return true;
   // One report has several tables, and whole ones may have been cut out.
-  if (Open.empty() && isElision(Line) && FollowsTable)
+  if (FollowsTable && isElision(Line, /*IsAmongRows=*/false)) {
     In.noteExcerpt(Line);
+    LacksRows = true;
+  }
   StringRef Text = Line;
-  if (Open.empty() ? Shuffled && consumeCell(Text) : containsCell(Line)) {
-    In.noteGarbled(Line);
-    Shuffled = true;
-    return true;
-  }
-  if (Open.empty())
+  if (!Shuffled || !consumeCell(Text))
     return false;
-  if (isElision(Line)) {
-    In.noteExcerpt(Line);
-    AfterGap = Open.back().IsTrimmed = true;
-  } else {
-    In.noteInterruption(Line);
-  }
-  return false;
+  In.noteGarbled(Line);
+  return true;
 }
 
-bool LLVMReader::readStray(StringRef Line, Input &In) {
-  OpenTable Columns;
+std::unique_ptr<TextTable> LLVMReader::openAtRow(StringRef Line, Input &) {
+  LLVMTable Columns(*this);
   Columns.NumTimes = countCells(Line);
   std::optional<ParsedRow> Row = Columns.parse(Line);
-  if (!Columns.NumTimes)
-    return false;
   StringRef Name = Row ? Row->Name : "";
   bool HasCount = consumeDecimal(Name, 1) && indentOf(Name);
   // With counts after one or two times, it may be a row of our own.
-  if (!Row || (HasCount && Columns.NumTimes < 3)) {
+  if (!Row || (HasCount && Columns.NumTimes < 3))
+    return nullptr;
+  std::unique_ptr<LLVMTable> Table = createTable();
+  Table->NumTimes = Columns.NumTimes;
+  Table->HasMemory = HasCount;
+  return Table;
+}
+
+bool LLVMReader::readStray(StringRef Line, Input &In) {
+  if (!countCells(Line))
+    return false;
+  if (!TableScanner::readStray(Line, In)) {
     In.noteGarbled(Line);
     In.noteNoReport([&] {
       return In.error(Line.begin(), "this row's columns cannot be told without "
                                     "the heading of its table");
     });
-    return true;
   }
-  In.noteExcerpt(Line);
-  OpenTable &Table = openTable(Line, In);
-  Table.NumTimes = Columns.NumTimes;
-  Table.HasMemory = HasCount;
-  Table.IsTrimmed = true;
-  if (!readRow(Line, In))
-    In.noteGarbled(Line);
   return true;
 }
 
 Error LLVMReader::finish(Input &In) {
-  if (!Open.empty() && SawTotalLast)
-    In.noteExcerpt(Open.back().LastLine);
-  else if (!Open.empty())
-    if (Error E =
-            In.noteMissingEnd(Open.back().LastLine,
-                              Open.back().IsTrimmed || !Open.back().HasTitle,
-                              "an LLVM timing table, before its Total row"))
-      return E;
-  if (HeadingEnd &&
-      (SawTable || StatedNs || In.hasReport() || Title.contains(" report"))) {
+  Error Failure = TableScanner::finish(In);
+  if (!Lines.empty())
+    endReport(In);
+  if (Failure)
+    return Failure;
+  if (HeadingEnd && (StatedNs || In.hasReport() || Title.contains(" report"))) {
     StringRef Rest = In.from(HeadingEnd).trim();
     bool InHeading = Rest.empty() || !Title.contains("Statistics");
     if (InHeading && !Rest.contains('\n'))
       return In.truncated("the heading of a timing table");
   }
-  while (!Open.empty())
-    closeTable(Open.begin());
-  if (Shuffled)
-    Timers.distrustOrder();
-  if (!SawTable)
-    return Error::success();
-  In.noteHostlessPasses(Timers.hostlessNs());
-  Profile P = std::move(Timers).finish();
-  P.Origin.Partial = LacksRows;
-  In.addReport(std::move(P));
   return Error::success();
 }
 

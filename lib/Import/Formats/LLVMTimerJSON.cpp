@@ -62,19 +62,18 @@ static Expected<Profile> readTimers(const char *Begin, Input &In) {
                                  Amount);
   }
 
-  std::vector<TimerTable> Tables;
+  LLVMTimers Timers;
   for (const auto &[Group, Rows] : Groups) {
-    TimerTable &Table = Tables.emplace_back();
+    TimerTable Table;
     Table.Group = Group;
     Table.MayBeOld = Rows.count("ModuleInlinerWrapperPass");
     for (const auto &Entry : Rows) {
       Table.Rows.push_back(Entry.second);
-      Table.TotalNs = saturatingAdd(Table.TotalNs, Entry.second.Ns);
+      Table.Total.add(Entry.second);
     }
+    Timers.add(Table);
   }
-  LLVMTimers Timers;
-  Timers.addRun(std::move(Tables));
-  Profile P = std::move(Timers).finish();
+  Profile P = std::move(Timers).finish(/*IsPartial=*/false);
   P.Counters = std::move(Counters);
   // Merging sums the statistics that repeat.
   return merge(P, Profile());

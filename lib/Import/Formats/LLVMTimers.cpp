@@ -13,7 +13,7 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 static bool isWholeCompile(StringRef Group) {
-  return Group == "frontend" || Group == "clang";
+  return Group == "frontend" || Group == "clang" || Group == "swift-frontend";
 }
 
 /// Returns a new pass manager's name for a pass, without template arguments.
@@ -54,42 +54,61 @@ static bool countsAsSelf(StringRef Group, StringRef Name) {
   if (Group == "misc")
     return !endsWith(Name, " Generation Time");
   return !isWholeCompile(Group) && Group != "analysis" && Group != "regalloc" &&
-         Group != "dwarf";
+         Group != "dwarf" && Group != "swift";
+}
+
+/// Returns whether a row is one of clang's that holds no passes, so that its
+/// time is both its inclusive and its self time.
+static bool isFrontEndPart(StringRef Group, StringRef Name) {
+  if (Group == "misc")
+    return Name == "LLVM IR Generation Time";
+  return Group == "clang" && (Name == "Front end" || Name == "frontend" ||
+                              Name == "LLVM IR generation" || Name == "irgen");
+}
+
+/// Returns the greater of each time.
+static FlatRow longerOf(const FlatRow &A, const FlatRow &B) {
+  return {"", std::max(A.Ns, B.Ns), std::max(A.CpuNs, B.CpuNs)};
+}
+
+/// Returns each time of \p A without that of \p B.
+static FlatRow without(FlatRow A, const FlatRow &B) {
+  A.Ns = saturatingSub(A.Ns, B.Ns);
+  if (A.CpuNs)
+    A.CpuNs = saturatingSub(*A.CpuNs, B.CpuNs.value_or(0));
+  return A;
 }
 
 /// Returns the time that a table covers, with nothing counted twice.
-static uint64_t coveredNs(const TimerTable &Table, bool InclusivePasses) {
-  if (!InclusivePasses && !isWholeCompile(Table.Group))
-    return Table.TotalNs;
-  uint64_t Longest = 0, Disjoint = 0;
+static FlatRow covered(const TimerTable &Table, bool InclusivePasses) {
+  bool IsNested = Table.Group == "frontend" || Table.Group == "swift";
+  if (!InclusivePasses && !IsNested && !isWholeCompile(Table.Group))
+    return Table.Total;
+  FlatRow Longest, Disjoint;
   for (const FlatRow &Row : Table.Rows) {
-    Longest = std::max(Longest, Row.Ns);
-    if (InclusivePasses ? isLeafPass(Row) : !loadsModules(Row))
-      Disjoint = saturatingAdd(Disjoint, Row.Ns);
+    Longest = longerOf(Longest, Row);
+    if (!IsNested && (InclusivePasses ? isLeafPass(Row) : !loadsModules(Row)))
+      Disjoint.add(Row);
   }
-  return Table.Group == "frontend" ? Longest : std::max(Longest, Disjoint);
+  return longerOf(Longest, Disjoint);
 }
 
-/// Returns the least time in which all of \p Groups can have run.
-static uint64_t leastNs(const StringMap<uint64_t> &Groups) {
-  uint64_t Ns = saturatingAdd(Groups.lookup("pass"), Groups.lookup("irparse"));
+/// Returns the least time in which all of Groups can have run.
+FlatRow LLVMTimers::partsOfCompiles() const {
+  FlatRow Least = Groups.lookup("pass");
+  Least.add(Groups.lookup("irparse"));
   for (const auto &Group : Groups)
-    Ns = std::max(Ns, Group.second);
-  return Ns;
+    Least = longerOf(Least, Group.second);
+  return Least;
 }
 
 /// Clang prints the whole compile last, and opt and llc print irparse last.
-void LLVMTimers::addToTotal(StringRef Group, uint64_t Ns) {
-  auto Add = [](uint64_t &To, uint64_t From) { To = saturatingAdd(To, From); };
-  if (isWholeCompile(Group)) {
-    Add(CompilesNs, Ns);
-    for (const auto &Earlier : std::exchange(Open, GroupTimes()))
-      Add(InCompiles[Earlier.first()], Earlier.second);
-    return;
-  }
-  if (Open.count("irparse") && Open.count("pass"))
-    Add(ToolsNs, leastNs(std::exchange(Open, GroupTimes())));
-  Add(Open[Group], Ns);
+bool LLVMTimers::endsBefore(const TimerTable &Next) const {
+  if (!NumCompiles)
+    return Groups.count("irparse") && Groups.count("pass") &&
+           !isWholeCompile(Next.Group);
+  // Parallel jobs may take turns with whole tables.
+  return NumBackEnds <= NumCompiles && partsOfCompiles().Ns <= Compiles.Ns;
 }
 
 void LLVMTimers::add(const TimerTable &Table) {
@@ -99,39 +118,44 @@ void LLVMTimers::add(const TimerTable &Table) {
   else if (Table.Group == "analysis")
     Sources.insert(source::LLVM);
 
+  FlatRow Covered = covered(Table, InclusivePasses);
   for (const FlatRow &Row : Table.Rows) {
-    if (!InclusivePasses && countsAsSelf(Table.Group, Row.Name))
+    bool IsSelf = !InclusivePasses && countsAsSelf(Table.Group, Row.Name);
+    if (IsSelf || isFrontEndPart(Table.Group, Row.Name))
       Rows.addSelf(Table.Group, Row);
-    else
+    if (!IsSelf)
       Rows.addInclusive(Table.Group, Row);
+    if (Table.Group == "frontend" && !loadsModules(Row))
+      FrontEndName = Row.Name;
+    // This timer starts before that of the compile, and so may exceed it.
+    if (Row.Name == "LLVM IR Generation Time") {
+      IRGeneration.add(Row);
+      Covered = without(Covered, Row);
+    }
+    NumBackEnds += Row.Name == "Code Generation Time";
   }
-  addToTotal(Table.Group, coveredNs(Table, InclusivePasses));
-}
-
-void LLVMTimers::addRun(std::vector<TimerTable> Tables) {
-  auto Rank = [](const TimerTable &Table) {
-    return std::pair(isWholeCompile(Table.Group), Table.Group == "irparse");
-  };
-  llvm::sort(Tables, [&](const TimerTable &A, const TimerTable &B) {
-    return Rank(A) < Rank(B);
-  });
-  for (const TimerTable &Table : Tables)
-    add(Table);
+  NumCompiles += isWholeCompile(Table.Group);
+  (isWholeCompile(Table.Group) ? Compiles : Groups[Table.Group]).add(Covered);
 }
 
 uint64_t LLVMTimers::hostlessNs() const {
-  return Open.count("irparse") || (!InOrder && CompilesNs) ? 0 : leastNs(Open);
+  return NumCompiles || Groups.count("irparse") ? 0 : partsOfCompiles().Ns;
 }
 
-Profile LLVMTimers::finish() && {
-  if (!InOrder)
-    addToTotal("clang", 0);
-  uint64_t TotalNs = saturatingAdd(saturatingAdd(ToolsNs, leastNs(Open)),
-                                   std::max(CompilesNs, leastNs(InCompiles)));
-  Profile P = std::move(Rows).finish(source::LLVM, TotalNs, source::LLVMMemory);
+Profile LLVMTimers::finish(bool IsPartial) && {
+  FlatRow Parts = partsOfCompiles();
+  // The front end's own time is what the other tables leave of the compile.
+  if (!FrontEndName.empty() && (!IsPartial || NumBackEnds == NumCompiles)) {
+    FlatRow Own = without(without(Compiles, Parts), IRGeneration);
+    Own.Name = FrontEndName;
+    Rows.addSelf("frontend", Own);
+  }
+  FlatRow Total = longerOf(Compiles, longerOf(Parts, IRGeneration));
+  Profile P = std::move(Rows).finish(source::LLVM, Total, source::LLVMMemory);
   if (!Sources.empty())
     P.Origin.Sources = std::move(Sources);
-  if (CompilesNs && CompilesNs == TotalNs)
-    P.ElapsedNs = TotalNs;
+  if (NumCompiles && Compiles.Ns == P.TotalNs)
+    P.ElapsedNs = P.TotalNs;
+  P.Origin.Partial = IsPartial;
   return P;
 }

@@ -9,6 +9,8 @@
 //       sdag                 the steps of instruction selection
 //       regalloc, dwarf      parts of two other passes
 //
+// For Swift, swift-frontend is a whole compile, and the rows of swift nest.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_IMPORT_FORMATS_LLVMTIMERS_H
@@ -24,40 +26,37 @@ struct TimerTable {
   /// The group's name in LLVM's JSON or, for one of a host's own, its title.
   llvm::StringRef Group;
   std::vector<FlatRow> Rows;
-  uint64_t TotalNs = 0;
+  FlatRow Total;
   /// Whether it may be from LLVM 15 or before, whose new pass manager timed
   /// passes inclusively.
   bool MayBeOld = false;
 };
 
-/// Sums the tables of any number of runs, given in the order they were printed.
+/// Sums the tables of one process or, if parallel jobs mixed theirs, of many.
 class LLVMTimers {
 public:
+  /// Returns whether \p Next, if printed next, is from another process.
+  bool endsBefore(const TimerTable &Next) const;
   void add(const TimerTable &Table);
-  /// Adds all the tables of one run, in any order.
-  void addRun(std::vector<TimerTable> Tables);
-  /// Says that jobs printed at once, so any table may be part of a compile.
-  void distrustOrder() { InOrder = false; }
-  /// Returns the time of the passes that ran in no known program.
+
+  /// Returns the time of the passes, if they ran in no known program.
   uint64_t hostlessNs() const;
-  Profile finish() &&;
+  /// \p IsPartial says that rows or tables are missing.
+  Profile finish(bool IsPartial) &&;
 
 private:
-  /// The time in each group, over tables that may overlap.
-  using GroupTimes = llvm::StringMap<uint64_t>;
-
-  void addToTotal(llvm::StringRef Group, uint64_t Ns);
+  FlatRow partsOfCompiles() const;
 
   RowTable Rows;
   std::set<std::string> Sources;
-  /// The tables since the last that ends a run.
-  GroupTimes Open;
-  /// The total of the runs of opt and llc.
-  uint64_t ToolsNs = 0;
-  /// The total of the runs of clang, and their other tables.
-  uint64_t CompilesNs = 0;
-  GroupTimes InCompiles;
-  bool InOrder = true;
+  /// The time of whole compiles, and that of each other group.
+  FlatRow Compiles;
+  llvm::StringMap<FlatRow> Groups;
+  /// Up to clang 19, the name of the one row, which is of the whole compile.
+  llvm::StringRef FrontEndName;
+  FlatRow IRGeneration;
+  /// The number of tables of whole compiles, and of clang's back end.
+  unsigned NumCompiles = 0, NumBackEnds = 0;
 };
 
 } // namespace phasetime::importer

@@ -12,12 +12,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Import/JSON/JSONParser.h"
+#include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 
 using namespace llvm;
@@ -35,20 +35,40 @@ struct MLIRRow {
   bool PrecedesGap = false;
 };
 
-struct Report {
-  std::vector<MLIRRow> Rows;
-  std::optional<MLIRRow> Total;
-  /// Whether a paste has left one blank of each run, and so no indentation.
-  bool IsCollapsed = false;
-  bool LacksTop = false;
+class MLIRTable final : public TextTable {
+public:
+  explicit MLIRTable(bool HasUser = false) : HasUser(HasUser) {}
+
+  LineRole add(StringRef Line, const Input &In) override;
+  void addGap() override;
+  void finish(Input &In) override { In.addReportAt(text(), summarize()); }
 
   /// Adds a row, or the total.
-  void add(const MLIRRow &R) {
-    if (R.Name == "Total" && !R.Indent)
-      Total = R;
-    else
-      Rows.push_back(R);
-  }
+  void addRow(const MLIRRow &R);
+  /// Adds the rows of \p List and all below them. Returns false on a bad one.
+  bool addRows(JSONArray List, size_t Indent);
+  Profile summarize();
+
+  std::vector<MLIRRow> Rows;
+  std::optional<MLIRRow> Total;
+  bool HasHeading = true;
+
+private:
+  bool HasUser;
+  /// Whether a paste has left one blank of each run, and so no indentation.
+  bool IsCollapsed = false;
+};
+
+class MLIRReader final : public TableScanner {
+public:
+  MLIRReader() : TableScanner("an MLIR timing report, before its Total row") {}
+
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
+
+private:
+  /// Unlike LLVM, MLIR states no wall-clock time beside the total.
+  bool AfterOwnTotal = false;
 };
 } // namespace
 
@@ -105,8 +125,7 @@ static uint64_t leastNs(const std::vector<MLIRRow> &Rows, bool IsTree) {
   return std::max(LongestNs, TopNs);
 }
 
-static Profile summarize(Report R) {
-  std::vector<MLIRRow> &Rows = R.Rows;
+Profile MLIRTable::summarize() {
   MLIRRow Rest = {0, "Rest", -1, -1};
   bool HasRest = !Rows.empty() && Rows.back().Name == "Rest";
   if (HasRest) {
@@ -118,10 +137,10 @@ static Profile summarize(Report R) {
   bool IsNested = any_of(Rows, [](const MLIRRow &Each) { return Each.Indent; });
   bool IsList =
       HasRoot ||
-      (!IsNested && (R.LacksTop || any_of(Rows, [](const MLIRRow &Each) {
-                       return isOnlyInMLIR(Each.Name);
-                     })));
-  bool IsTree = !IsList && !R.IsCollapsed;
+      (!IsNested && (!HasHeading || any_of(Rows, [](const MLIRRow &Each) {
+        return isOnlyInMLIR(Each.Name);
+      })));
+  bool IsTree = !IsList && !IsCollapsed;
   if (IsTree)
     nestInlinerPipelines(Rows, Rest);
   // Only the main thread has a rest.
@@ -141,34 +160,42 @@ static Profile summarize(Report R) {
   Table.addTree("", Tree, /*SlackNs=*/UINT64_MAX);
   Profile P = std::move(Table).finish(
       IsTree ? source::MLIRTree : source::MLIRList,
-      R.Total ? orZero(R.Total->SummedNs) : leastNs(Rows, IsTree));
-  if (R.Total)
-    P.ElapsedNs = orZero(R.Total->WallNs);
-  P.Origin.NestingLost = R.IsCollapsed && !HasRoot;
+      {"", Total ? orZero(Total->SummedNs) : leastNs(Rows, IsTree)});
+  if (Total)
+    P.ElapsedNs = orZero(Total->WallNs);
+  P.Origin.NestingLost = IsCollapsed && !HasRoot;
   return P;
 }
 
-namespace {
-class MLIRReader final : public TextReader {
-public:
-  Expected<bool> read(StringRef Line, Input &In) override;
-  bool readStray(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
+void MLIRTable::addRow(const MLIRRow &R) {
+  if (R.Name == "Total" && !R.Indent)
+    Total = R;
+  else
+    Rows.push_back(R);
+}
 
-private:
-  bool isOwnHeading(StringRef Line, const Input &In) const;
-  void beginReport(StringRef Line, bool WithUser);
-  bool readRow(StringRef Line, Input &In);
-  void addGap();
-  void endReport(Input &In);
+void MLIRTable::addGap() {
+  if (!Rows.empty())
+    Rows.back().PrecedesGap = true;
+}
 
-  std::optional<Report> Open;
-  bool HasUser = false, IsTrimmed = false;
-  StringRef LastLine;
-  /// Unlike LLVM, MLIR states no wall-clock time beside the total.
-  bool AfterOwnTotal = false;
-};
-} // namespace
+LineRole MLIRTable::add(StringRef Line, const Input &) {
+  StringRef Text = Line;
+  std::optional<Cell> Summed = consumeCell(Text);
+  std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
+  size_t Gap = widthOfBlanks(Line, Text);
+  if (Summed && Wall && Gap && Gap <= MaxTreeDepth &&
+      !containsTablePart(Text)) {
+    IsCollapsed |= Gap == 1;
+    addRow(
+        {std::max<size_t>(Gap, 2) - 2, skipBlanks(Text), Summed->Ns, Wall->Ns});
+    return Total ? LineRole::LastRow : LineRole::Row;
+  }
+  // Nothing tells which of two jobs' trees the rows to come belong to.
+  if (Line.contains("===") || isColumnHeading(Line))
+    return LineRole::OtherTable;
+  return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
+}
 
 /// Returns whether any of the rows that \p Text begins with must be MLIR's.
 static bool hasOwnRows(StringRef Text) {
@@ -183,112 +210,39 @@ static bool hasOwnRows(StringRef Text) {
   return false;
 }
 
-bool MLIRReader::isOwnHeading(StringRef Line, const Input &In) const {
+std::unique_ptr<TextTable> MLIRReader::openAtTop(StringRef Line, Input &In) {
+  bool HasTitle =
+      std::exchange(AfterOwnTotal, Line.contains("Total Execution Time:") &&
+                                       endsWith(Line, " seconds"));
   if (!isColumnHeading(Line) || Line.contains("System"))
-    return false;
-  return AfterOwnTotal || Line.contains("User Time") ||
-         endsWith(Line, "-Name----") || hasOwnRows(In.rest());
-}
-
-void MLIRReader::beginReport(StringRef Line, bool WithUser) {
-  Open.emplace();
-  HasUser = WithUser;
-  IsTrimmed = !AfterOwnTotal;
-  AfterOwnTotal = false;
-  LastLine = Line;
-}
-
-void MLIRReader::addGap() {
-  if (!Open->Rows.empty())
-    Open->Rows.back().PrecedesGap = true;
-}
-
-void MLIRReader::endReport(Input &In) {
-  if (!Open->Total)
-    addGap();
-  In.addReport(summarize(std::move(*Open)));
-  Open.reset();
-}
-
-bool MLIRReader::readRow(StringRef Line, Input &In) {
-  StringRef Text = Line;
-  std::optional<Cell> Summed = consumeCell(Text);
-  std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
-  size_t Gap = widthOfBlanks(Line, Text);
-  if (!Summed || !Wall || !Gap || Gap > MaxTreeDepth || containsTablePart(Text))
-    return false;
-  Open->IsCollapsed |= Gap == 1;
-  Open->add(
-      {std::max<size_t>(Gap, 2) - 2, skipBlanks(Text), Summed->Ns, Wall->Ns});
-  LastLine = Line;
-  if (Open->Total)
-    endReport(In);
-  return true;
-}
-
-Expected<bool> MLIRReader::read(StringRef Line, Input &In) {
-  if (Open && readRow(Line, In))
-    return true;
-  if (Open && (Line.contains("===") || isColumnHeading(Line))) {
-    // Nothing tells which of two jobs' trees the rows to come belong to.
-    In.noteExcerpt(LastLine);
-    endReport(In);
-  }
-  if (isOwnHeading(Line, In)) {
-    beginReport(Line, Line.contains("User Time"));
-    return true;
-  }
-  AfterOwnTotal =
-      Line.contains("Total Execution Time:") && endsWith(Line, " seconds");
-  if (!Open)
-    return false;
-  if (containsCell(Line)) {
-    In.noteGarbled(Line);
-    addGap();
-    return true;
-  }
-  if (isElision(Line)) {
-    In.noteExcerpt(Line);
-    IsTrimmed = true;
-    addGap();
-  } else {
-    In.noteInterruption(Line);
-  }
-  return false;
+    return nullptr;
+  bool HasUser = Line.contains("User Time");
+  if (!HasTitle && !HasUser && !endsWith(Line, "-Name----") &&
+      !hasOwnRows(In.rest()))
+    return nullptr;
+  auto Table = std::make_unique<MLIRTable>(HasUser);
+  Table->LacksTop = !HasTitle;
+  return Table;
 }
 
 /// LLVM prints one time or at least three, and we print counts after two.
-bool MLIRReader::readStray(StringRef Line, Input &In) {
+std::unique_ptr<TextTable> MLIRReader::openAtRow(StringRef Line, Input &In) {
   unsigned NumCells = countCells(Line);
   StringRef Name = skipBlanks(Line.rsplit("%)").second);
-  if (Open || !NumCells || NumCells > 2 || containsTablePart(Name) ||
+  if (!NumCells || NumCells > 2 || containsTablePart(Name) ||
       consumeDecimal(Name, 1) ||
       (NumCells == 1 && !hasOwnRows(In.from(Line.begin()))))
-    return false;
-  In.noteExcerpt(Line);
-  beginReport(Line, NumCells == 2);
-  Open->LacksTop = IsTrimmed = true;
-  if (!readRow(Line, In))
-    In.noteGarbled(Line);
-  return true;
-}
-
-Error MLIRReader::finish(Input &In) {
-  if (!Open)
-    return Error::success();
-  if (Error E = In.noteMissingEnd(
-          LastLine, IsTrimmed, "an MLIR timing report, before its Total row"))
-    return E;
-  endReport(In);
-  return Error::success();
+    return nullptr;
+  auto Table = std::make_unique<MLIRTable>(/*HasUser=*/NumCells == 2);
+  Table->HasHeading = false;
+  return Table;
 }
 
 std::unique_ptr<TextReader> importer::createMLIRTableReader() {
   return std::make_unique<MLIRReader>();
 }
 
-/// Adds the rows of \p List and all below them. Returns false on a bad one.
-static bool collectRows(JSONArray List, size_t Indent, Report &R) {
+bool MLIRTable::addRows(JSONArray List, size_t Indent) {
   for (JSONValue Element : List) {
     JSONObject Object;
     if (Element.get(Object))
@@ -307,27 +261,27 @@ static bool collectRows(JSONArray List, size_t Indent, Report &R) {
     std::optional<int64_t> WallNs = TimeOf("wall");
     if (!WallNs || Object["name"].get(Name))
       return false;
-    R.add({Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs});
+    addRow({Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs});
     JSONArray Passes;
-    if (!Object["passes"].get(Passes) && !collectRows(Passes, Indent + 2, R))
+    if (!Object["passes"].get(Passes) && !addRows(Passes, Indent + 2))
       return false;
   }
   return true;
 }
 
-static Error readJSON(const JSONKey &Key, Input &In) {
+static Error readMLIRJSON(const JSONKey &Key, Input &In) {
   JSONParser Parser;
   Expected<JSONValue> Root = Parser.parseDocument(Key.Document, In);
   if (!Root)
     return Root.takeError();
-  Report R;
-  if (!collectRows(Root->get_array().value_unsafe(), 0, R))
-    return In.error(Key.Document, "row " + Twine(R.Rows.size() + 1) +
+  MLIRTable Table;
+  if (!Table.addRows(Root->get_array().value_unsafe(), 0))
+    return In.error(Key.Document, "row " + Twine(Table.Rows.size() + 1) +
                                       " of this MLIR report lacks a name or a "
                                       "wall duration");
-  if (!R.Total)
+  if (!Table.Total)
     return In.error(Key.Document, "this MLIR report has no Total row");
-  In.addReport(summarize(std::move(R)));
+  In.addReport(Table.summarize());
   return Error::success();
 }
 
@@ -335,4 +289,4 @@ const JSONFormat importer::MLIRJSONFormat = {
     [](const JSONKey &Key) {
       return Key.inArray() && Key.Name == "wall" && startsWith(Key.Value, "{");
     },
-    readJSON};
+    readMLIRJSON};

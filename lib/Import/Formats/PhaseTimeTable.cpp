@@ -12,10 +12,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
+#include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
 
@@ -43,22 +43,21 @@ struct Column {
   bool isInclusive() const { return StringRef(Title).contains("Incl"); }
 };
 
-/// Gathers one table.
-class Table {
+class OwnTable final : public TextTable {
 public:
-  explicit Table(bool IsTree) : IsTree(IsTree) {}
+  explicit OwnTable(bool IsTree) : IsTree(IsTree) {}
 
-  /// Reads from \p Line, the title, to the Total row.
-  Error read(StringRef Line, Input &In);
+  LineRole add(StringRef Line, const Input &In) override;
+  void addGap() override { HasGap = true; }
+  void finish(Input &In) override;
 
 private:
   bool readHeading(StringRef Line);
   std::optional<Row> parseRow(StringRef Line, bool HasInclusive) const;
-  void add(Row R);
-  Profile finish(Figure TotalNs);
+  void addRow(Row R);
 
-  bool IsTree;
-  bool IsTrimmed = false;
+  bool IsTree, HasGap = false;
+  Figure TotalNs;
   int64_t NsPerUnit = NsPerSecond;
   uint64_t StatedNs = 0;
   std::vector<const Column *> Columns;
@@ -69,9 +68,12 @@ private:
   std::vector<uint32_t> Path;
 };
 
-class TableReader final : public TextReader {
+class OwnTableReader final : public TableScanner {
 public:
+  OwnTableReader() : TableScanner("a PhaseTime table, before its Total row") {}
+
   Expected<bool> read(StringRef Line, Input &In) override;
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
 
 private:
   bool InSummaries = false;
@@ -90,7 +92,7 @@ static constexpr Column AllColumns[] = {
     {"-Incl. Memory-", &Row::InclusiveMemoryBytes, false, Metric::Memory},
 };
 
-bool Table::readHeading(StringRef Line) {
+bool OwnTable::readHeading(StringRef Line) {
   if (consumeWord(Line, "Total Execution Time:")) {
     NsPerUnit = Line.contains("milli")   ? 1000000
                 : Line.contains("micro") ? 1000
@@ -115,7 +117,7 @@ bool Table::readHeading(StringRef Line) {
   return true;
 }
 
-std::optional<Row> Table::parseRow(StringRef Line, bool HasInclusive) const {
+std::optional<Row> OwnTable::parseRow(StringRef Line, bool HasInclusive) const {
   StringRef Text = Line;
   Row R;
   for (const Column *C : Columns) {
@@ -144,7 +146,7 @@ std::optional<Row> Table::parseRow(StringRef Line, bool HasInclusive) const {
   return R;
 }
 
-void Table::add(Row R) {
+void OwnTable::addRow(Row R) {
   if (!IsTree) {
     PhaseTotals &Phase = Phases[Phases.intern(R.Name)];
     phasetime::detail::addInto(Phase, R);
@@ -192,69 +194,54 @@ static void readNotes(StringRef Text, Profile &P) {
   }
 }
 
-Profile Table::finish(Figure TotalNs) {
+void OwnTable::finish(Input &In) {
+  if (IsEnded)
+    readNotes(In.rest(), P);
   P.Phases = std::move(Phases).take();
   P.Tree = std::move(Tree).take();
   if (IsTree)
     derivePhaseTotals(P);
-  if (IsTrimmed || P.Origin.NestingLost)
+  if (HasGap || P.Origin.NestingLost)
     P.Tree.clear();
   P.TotalNs = TotalNs.value_or(std::max(StatedNs, leastTotalNs(P.Phases)));
   P.Origin.Sources.insert(source::PhaseTimeTable);
-  return std::move(P);
+  In.addReportAt(text(), std::move(P));
 }
 
-Error Table::read(StringRef Line, Input &In) {
-  StringRef LastLine = Line;
-  while (!(Line = In.takeLine()).empty()) {
-    if (Columns.empty() && readHeading(Line)) {
-      LastLine = Line;
-      continue;
-    }
-    std::optional<Row> R = parseRow(Line, /*HasInclusive=*/true);
-    if (!R)
-      R = parseRow(Line, /*HasInclusive=*/false);
-    if (R && !Columns.empty()) {
-      if (R->IsTotal) {
-        readNotes(In.rest(), P);
-        In.addReport(finish(R->SelfNs.value_or(0)));
-        return Error::success();
-      }
-      add(*R);
-      LastLine = Line;
-      if (Path.size() > MaxTreeDepth)
-        return In.error(Line.begin(), "the tree is deeper than the limit of " +
-                                          Twine(MaxTreeDepth));
-    } else if (isElision(Line)) {
-      In.noteExcerpt(Line);
-      IsTrimmed = true;
-    } else if (startsWith(skipBlanks(Line), "===-") ||
-               Line.contains("--- Name ---")) {
-      In.moveTo(Line.begin());
-      break;
-    } else {
-      containsCell(Line) ? In.noteGarbled(Line) : In.noteInterruption(Line);
-    }
+LineRole OwnTable::add(StringRef Line, const Input &) {
+  if (Columns.empty() && readHeading(Line))
+    return LineRole::Row;
+  std::optional<Row> R = parseRow(Line, /*HasInclusive=*/true);
+  if (!R)
+    R = parseRow(Line, /*HasInclusive=*/false);
+  if (R && !Columns.empty() && R->IsTotal) {
+    TotalNs = R->SelfNs.value_or(0);
+    return LineRole::LastRow;
   }
-  if (Error E = In.noteMissingEnd(LastLine, IsTrimmed,
-                                  "a PhaseTime table, before its Total row"))
-    return E;
-  In.addReport(finish(std::nullopt));
-  return Error::success();
+  if (R && !Columns.empty() && Path.size() <= MaxTreeDepth) {
+    addRow(*R);
+    return LineRole::Row;
+  }
+  if (startsWith(skipBlanks(Line), "===-") || Line.contains("--- Name ---"))
+    return LineRole::OtherTable;
+  return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
 }
 
-Expected<bool> TableReader::read(StringRef Line, Input &In) {
-  StringRef Text = skipBlanks(Line);
-  bool IsTree = Text == "... Phase call tree ...";
-  if (IsTree || Text == "... Phase timing report ...") {
-    if (Error E = Table(IsTree).read(Line, In))
-      return E;
+std::unique_ptr<TextTable> OwnTableReader::openAtTop(StringRef Line, Input &) {
+  StringRef Title = skipBlanks(Line);
+  bool IsTree = Title == "... Phase call tree ...";
+  if (!IsTree && Title != "... Phase timing report ...")
+    return nullptr;
+  return std::make_unique<OwnTable>(IsTree);
+}
+
+Expected<bool> OwnTableReader::read(StringRef Line, Input &In) {
+  if (scan(Line, In))
     return InSummaries = true;
-  }
-  InSummaries = InSummaries && !Text.contains("-Wall Time-");
-  return InSummaries && consumeCell(Text, 1);
+  InSummaries = InSummaries && !Line.contains("-Wall Time-");
+  return InSummaries && consumeCell(Line, 1);
 }
 
 std::unique_ptr<TextReader> importer::createPhaseTimeTableReader() {
-  return std::make_unique<TableReader>();
+  return std::make_unique<OwnTableReader>();
 }

@@ -11,11 +11,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Import/JSON/JSONParser.h"
+#include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,58 +39,49 @@ struct RustcRow : FlatRow {
   }
 };
 
-/// The rows since the last total, which must do for one if none comes.
-struct OpenRun {
-  StringRef LastLine;
+class RustcReader final : public TableScanner {
+public:
+  RustcReader() : TableScanner("a rustc report, before its 'total' row") {}
+
+  size_t findStart(StringRef Line) const override;
+  Expected<bool> read(StringRef Line, Input &In) override;
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
+
+  std::optional<RustcRow> parseRow(StringRef Line);
+
+  /// Every whole report has a row for parsing or expansion. Cargo's jobs mix
+  /// their rows, so that row may have gone to an earlier table.
+  bool SawFrontEnd = false;
+
+private:
+  std::optional<RustcRow> parseJSONRow(StringRef Text);
+
+  JSONParser Parser;
+};
+
+/// The rows up to a total, which must do for one if none comes.
+class RustcTable final : public TextTable {
+public:
+  explicit RustcTable(RustcReader &Reader) : Reader(Reader) {}
+
+  LineRole add(StringRef Line, const Input &In) override;
+  void finish(Input &In) override;
+
+private:
+  void addToEstimate(const RustcRow &R, size_t Indent);
+
+  RustcReader &Reader;
+  RowTable Rows;
+  Figure TotalNs, PeakBytes;
   uint64_t LongestNs = 0;
   /// The least indentation, and the sum of the rows that have it.
   size_t TopIndent = SIZE_MAX;
   uint64_t TopNs = 0;
   /// The least indentation of a row that is known to lie within another.
   size_t InnerIndent = SIZE_MAX;
-  bool BeganAtTop = false, IsOld = false, HasLinked = false, IsTrimmed = false;
-
-  void add(const RustcRow &R, StringRef Line);
-  bool hasLostNesting() const { return IsOld && InnerIndent <= TopIndent; }
-  uint64_t totalNs() const {
-    return IsOld && !hasLostNesting() ? std::max(TopNs, LongestNs) : LongestNs;
-  }
-};
-
-class RustcReader final : public TextReader {
-public:
-  size_t findStart(StringRef Line) const override;
-  Expected<bool> read(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
-
-private:
-  std::optional<RustcRow> parseJSONRow(StringRef Text);
-
-  JSONParser Parser;
-  RowTable Rows;
-  Figure TotalNs, PeakBytes;
-  std::optional<OpenRun> Run;
-  /// Every whole report has a row for parsing or expansion.
-  bool SawFrontEnd = false;
+  bool BeganAtTop = false, IsOld = false, HasLinked = false;
 };
 } // namespace
-
-void OpenRun::add(const RustcRow &R, StringRef Line) {
-  BeganAtTop |= R.Name == "parse_crate" || R.Name == "parsing";
-  LastLine = Line;
-  LongestNs = std::max(LongestNs, R.Ns);
-  IsOld |= R.Name == "parsing" || R.Name.split('(').first.contains(' ');
-  HasLinked |= R.Name == "linking";
-
-  size_t Indent = widthOfBlanks(Line, Line);
-  // The rows of a codegen unit end in its name.
-  if (R.Name == "running linker" || endsWith(R.Name, "]")) {
-    InnerIndent = std::min(InnerIndent, Indent);
-  } else if (Indent <= TopIndent) {
-    TopNs = saturatingAdd(Indent == TopIndent ? TopNs : 0, R.Ns);
-    TopIndent = Indent;
-  }
-}
 
 static Figure consumeMegabytes(StringRef &Text) {
   std::optional<int64_t> Bytes = consumeDecimal(Text, 1000000);
@@ -165,65 +156,75 @@ size_t RustcReader::findStart(StringRef Line) const {
   return IsRow ? Line.find("time:") : StringRef::npos;
 }
 
-Expected<bool> RustcReader::read(StringRef Line, Input &In) {
-  std::optional<RustcRow> R;
-  StringRef Text = Line;
-  bool HasPrefix = consumeWord(Text, "time:");
-  if (HasPrefix)
-    R = startsWith(skipBlanks(Text), "{") ? parseJSONRow(Text)
-                                          : parseTextRow(Text);
-  if (R && R->IsDoubtful && !Run &&
-      !startsWith(skipBlanks(In.peekLine()), "time:"))
-    return false;
-  if (!R) {
-    if (Run && isElision(Line)) {
-      In.noteExcerpt(Line);
-      Run->IsTrimmed = true;
-    }
-    if (!(HasPrefix && Run) && !Line.contains("; rss: ") &&
-        !Line.contains("time: {\"pass\""))
-      return false;
-    In.noteGarbled(Line);
-    return true;
-  }
-
-  PeakBytes = std::max(PeakBytes, R->ResidentBytes);
-  if (R->Name == "total") {
-    phasetime::detail::addInto(TotalNs, R->Ns);
-    Run.reset();
-    return true;
-  }
-  if (!Run)
-    Run.emplace();
-  Run->add(*R, Line);
-  SawFrontEnd |= Run->BeganAtTop || R->Name.contains("expand_crate");
-  Rows.addInclusive("", *R);
-  return true;
+std::optional<RustcRow> RustcReader::parseRow(StringRef Line) {
+  if (!consumeWord(Line, "time:"))
+    return std::nullopt;
+  return startsWith(skipBlanks(Line), "{") ? parseJSONRow(Line)
+                                           : parseTextRow(Line);
 }
 
-Error RustcReader::finish(Input &In) {
-  if (!Run && !TotalNs)
-    return Error::success();
-  if (Run && Run->IsOld) {
-    if (!Run->HasLinked || !Run->BeganAtTop)
-      In.noteExcerpt(Run->LastLine);
-  } else if (Run) {
-    if (Error E =
-            In.noteMissingEnd(Run->LastLine, Run->IsTrimmed || !Run->BeganAtTop,
-                              "a rustc report, before its 'total' row"))
-      return E;
+void RustcTable::addToEstimate(const RustcRow &R, size_t Indent) {
+  LongestNs = std::max(LongestNs, R.Ns);
+  // The rows of a codegen unit end in its name.
+  if (R.Name == "running linker" || endsWith(R.Name, "]")) {
+    InnerIndent = std::min(InnerIndent, Indent);
+  } else if (Indent <= TopIndent) {
+    TopNs = saturatingAdd(Indent == TopIndent ? TopNs : 0, R.Ns);
+    TopIndent = Indent;
   }
-  uint64_t Ns = saturatingAdd(TotalNs.value_or(0), Run ? Run->totalNs() : 0);
-  Profile P = std::move(Rows).finish(source::Rustc, Ns, source::RustcMemory);
-  if (!Run)
-    P.ElapsedNs = Ns;
-  P.PeakMemoryBytes = PeakBytes;
+}
+
+LineRole RustcTable::add(StringRef Line, const Input &) {
+  std::optional<RustcRow> R = Reader.parseRow(Line);
+  if (!R)
+    return consumeWord(Line, "time:") ? LineRole::Garbled : LineRole::Foreign;
+  PeakBytes = std::max(PeakBytes, R->ResidentBytes);
+  if (R->Name == "total") {
+    TotalNs = R->Ns;
+    return LineRole::LastRow;
+  }
+  Rows.addInclusive("", *R);
+  addToEstimate(*R, widthOfBlanks(Line, Line));
+
+  BeganAtTop |= R->Name == "parse_crate" || R->Name == "parsing";
+  IsOld |= R->Name == "parsing" || R->Name.split('(').first.contains(' ');
+  HasLinked |= R->Name == "linking";
+  Reader.SawFrontEnd |= BeganAtTop || R->Name.contains("expand_crate");
+  // Nothing shows whether an old report was trimmed or cut off.
+  LacksTop = !BeganAtTop || IsOld;
+  IsEnded = IsOld && BeganAtTop && HasLinked;
+  return LineRole::Row;
+}
+
+void RustcTable::finish(Input &In) {
   // Without nesting, the rows give only a lower bound of the total.
-  P.Origin.NestingLost = Run && Run->hasLostNesting();
-  P.Origin.Partial = P.Origin.NestingLost || !SawFrontEnd;
-  In.noteHostOfPasses(Ns);
-  In.addReport(std::move(P));
-  return Error::success();
+  bool NestingLost = !TotalNs && IsOld && InnerIndent <= TopIndent;
+  uint64_t Ns =
+      TotalNs.value_or(std::max(LongestNs, IsOld && !NestingLost ? TopNs : 0));
+  Profile P =
+      std::move(Rows).finish(source::Rustc, {"", Ns}, source::RustcMemory);
+  P.ElapsedNs = TotalNs;
+  P.PeakMemoryBytes = PeakBytes;
+  P.Origin.NestingLost = NestingLost;
+  P.Origin.Partial = NestingLost || !Reader.SawFrontEnd;
+  if (In.addReportAt(text(), std::move(P)))
+    In.noteHostOfPasses(Ns);
+}
+
+std::unique_ptr<TextTable> RustcReader::openAtTop(StringRef Line, Input &In) {
+  std::optional<RustcRow> R = parseRow(Line);
+  if (!R || (R->IsDoubtful && !startsWith(skipBlanks(In.peekLine()), "time:")))
+    return nullptr;
+  return std::make_unique<RustcTable>(*this);
+}
+
+Expected<bool> RustcReader::read(StringRef Line, Input &In) {
+  if (scan(Line, In))
+    return true;
+  bool IsGarbled = Line.contains("; rss: ") || Line.contains("time: {\"pass\"");
+  if (IsGarbled)
+    In.noteGarbled(Line);
+  return IsGarbled;
 }
 
 std::unique_ptr<TextReader> importer::createRustcTimePassesReader() {

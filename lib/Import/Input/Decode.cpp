@@ -40,8 +40,8 @@ private:
   Error endLine();
   Error offerLine();
 
-  Error gzipError(const char *Cause) const {
-    return errorAt(Name + ": byte " + Twine(NumRead - Gzip.avail_in), Cause);
+  std::string gzipPlace() const {
+    return (Name + ": byte " + Twine(NumRead - Gzip.avail_in)).str();
   }
   Error utf16Error() const {
     return errorAt<NotAReport>(
@@ -105,7 +105,7 @@ Error Decoder::unpack(StringRef Packed) {
     if (!InGzipMember)
       inflateReset(&Gzip);
     else if (Status != Z_OK && Status != Z_BUF_ERROR)
-      return gzipError("the gzip data is damaged");
+      return errorAt(gzipPlace(), "the gzip data is damaged");
   }
 }
 
@@ -245,7 +245,7 @@ Error Decoder::offerLine() {
 
 Expected<std::string> Decoder::finish() && {
   if (InGzipMember)
-    return gzipError("truncated: the gzip data ends early");
+    return errorAt<CutOff>(gzipPlace(), "truncated: the gzip data ends early");
   if (Unconverted.size() > 2)
     return utf16Error();
   if (LineStart != Text.size())

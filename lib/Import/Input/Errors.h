@@ -14,7 +14,14 @@ public:
   using ErrorInfo::ErrorInfo;
 };
 
-/// Return the error "Place: Cause".
+/// Says that a file ends inside a report, as when its writer was stopped.
+class CutOff final : public llvm::ErrorInfo<CutOff, llvm::StringError> {
+public:
+  static inline char ID = 0;
+  using ErrorInfo::ErrorInfo;
+};
+
+/// Returns the error "Place: Cause".
 template <typename Kind = llvm::StringError>
 llvm::Error errorAt(const llvm::Twine &Place, const llvm::Twine &Cause) {
   return llvm::make_error<Kind>(Place + ": " + Cause,

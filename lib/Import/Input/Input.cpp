@@ -14,38 +14,59 @@ using namespace phasetime::importer;
 void Input::setText(StringRef NewText, uint64_t FirstIndex,
                     ArrayRef<uint32_t> Moved) {
   Text = Rest = NewText;
-  FirstLine = FirstIndex;
+  LatestLine = Text.take_front(0);
+  Counted = Text.begin();
+  CountedLine = FirstIndex;
   Origins = Moved;
 }
 
-void Input::dropLine() { ++NumDropped[FirstLine]; }
+void Input::dropLine() { ++NumDropped[countLinesTo(Text.begin())]; }
 
-StringRef Input::takeLine() { return takeLineFrom(Rest); }
+StringRef Input::takeLine() {
+  StringRef Line = takeLineFrom(Rest);
+  if (!Line.empty())
+    LatestLine = Line;
+  return Line;
+}
 
 StringRef Input::peekLine() const {
   StringRef Copy = Rest;
   return takeLineFrom(Copy);
 }
 
-std::string Input::place(const char *Position) const {
-  StringRef Before = Text.take_front(Position - Text.begin());
-  size_t Column = Before.size() - Before.rfind('\n');
-  uint64_t Kept = FirstLine + Before.count('\n');
+uint64_t Input::countLinesTo(const char *Position) const {
+  if (Position < Counted)
+    CountedLine -= std::count(Position, Counted, '\n');
+  else
+    CountedLine += std::count(Counted, Position, '\n');
+  Counted = Position;
+  return CountedLine;
+}
+
+uint64_t Input::lineOf(const char *Position) const {
+  uint64_t Kept = countLinesTo(Position);
   if (Kept < Origins.size())
     Kept = Origins[Kept];
   uint64_t Line = Kept;
   for (auto [Next, Count] : NumDropped)
     Line += Next <= Kept ? Count : 0;
-  return (Name + ":" + Twine(Line + 1) + ":" + Twine(Column)).str();
+  return Line;
+}
+
+std::string Input::place(const char *Position) const {
+  StringRef Before = before(Position);
+  size_t Column = Before.size() - Before.rfind('\n');
+  return (Name + ":" + Twine(lineOf(Position) + 1) + ":" + Twine(Column)).str();
 }
 
 Error Input::error(const char *Position, const Twine &Cause) const {
   return errorAt(place(Position), Cause);
 }
 
-Error Input::truncated(const Twine &What) const {
-  return error(Text.rtrim().end(), "truncated: the file ends inside " + What +
-                                       "; was its writer stopped early?");
+Error Input::truncated(const Twine &What, const char *Hint) const {
+  return errorAt<CutOff>(place(Text.rtrim().end()),
+                         "truncated: the file ends inside " + What + "; " +
+                             Hint);
 }
 
 void Input::note(Damage &Kind, StringRef Line, uint64_t Number) {
@@ -67,26 +88,20 @@ void Input::noteNoReport(function_ref<Error()> Explain) {
     WhyNoReport = toString(Explain());
 }
 
-Error Input::noteMissingEnd(StringRef LastLine, bool IsTrimmed,
-                            const Twine &What) {
-  // A cut can leave part of the very next line, without its newline.
-  StringRef After = from(LastLine.end()).split('\n').second;
-  bool NothingFollows = After.contains('\n')
-                            ? After.ltrim().empty()
-                            : !isElision(After) && !startsWith(After, "```");
-  if (NothingFollows && !IsTrimmed)
-    return error(Text.rtrim().end(),
-                 "truncated: the file ends inside " + What +
-                     "; if it is an excerpt, end it with a line of '...'");
-  noteExcerpt(LastLine);
-  return Error::success();
+void Input::addReport(Profile P, bool IsFiltered) {
+  StringRef Taken = before(Rest.begin()).rtrim();
+  addReportAt(Taken.substr(LatestLine.begin() - Text.begin()), std::move(P),
+              IsFiltered);
 }
 
-void Input::addReport(Profile P, bool IsFiltered) {
+bool Input::addReportAt(StringRef Lines, Profile P, bool IsFiltered) {
   canonicalize(P);
   if (KeepUnit && !IsFiltered)
     keepUnits(P, KeepUnit);
+  if (KeepReport && !KeepReport(P, lineOf(Lines.begin()), lineOf(Lines.end())))
+    return false;
   Reports.add(std::move(P));
+  return true;
 }
 
 void Input::noteHostlessPasses(uint64_t Ns) {
@@ -118,6 +133,8 @@ void Input::warnOfDamage() const {
 }
 
 Expected<Profile> Input::finish() && {
+  if (!hasReport() && KeepReport)
+    return Profile();
   if (!hasReport() && !WhyNoReport.empty())
     return make_error<NotAReport>(WhyNoReport, inconvertibleErrorCode());
   if (!hasReport() && NumDropped.empty() && Text.ltrim().empty())
@@ -132,11 +149,11 @@ Expected<Profile> Input::finish() && {
     warn("left out " + Twine(N) + (N == 1 ? " snapshot" : " snapshots") +
          " that a later one of the same process contains");
   Profile Sum = std::move(Reports).finish();
-  if (Sum.Phases.empty() && Garbled.Count)
+  if (Sum.Phases.empty() && !KeepReport && Garbled.Count)
     return errorAt(Garbled.FirstPlace,
                    "no figures: no row can be read, since their "
                    "columns are not those of any known table");
-  if (Sum.Phases.empty() && Excerpts.Count)
+  if (Sum.Phases.empty() && !KeepReport && Excerpts.Count)
     return errorAt(Excerpts.FirstPlace, "no figures: this excerpt has no rows");
 
   warnOfDamage();
@@ -144,6 +161,8 @@ Expected<Profile> Input::finish() && {
     warn("the rows have lost their indentation, so the report cannot say "
          "which lies within which");
   Sum.Origin.Partial |= Garbled.Count || Excerpts.Count;
-  Sum.TotalNs = saturatingSub(Sum.TotalNs, std::min(HostlessNs, HostsNs));
+  if (uint64_t TwiceNs = std::min(HostlessNs, HostsNs)) {
+    Sum.TotalNs = saturatingSub(Sum.TotalNs, TwiceNs);
+  }
   return Sum;
 }

@@ -31,13 +31,19 @@ public:
   llvm::StringRef from(const char *Position) const {
     return Text.drop_front(Position - Text.begin());
   }
+  /// Returns all the text up to \p Position.
+  llvm::StringRef before(const char *Position) const {
+    return Text.take_front(Position - Text.begin());
+  }
   void moveTo(const char *Position) { Rest = from(Position); }
 
-  /// Returns "file:line:column", in time proportional to the text.
+  /// Returns "file:line:column".
   std::string place(const char *Position) const;
   llvm::Error error(const char *Position, const llvm::Twine &Cause) const;
   /// Says that the text ends inside \p What.
-  llvm::Error truncated(const llvm::Twine &What) const;
+  llvm::Error
+  truncated(const llvm::Twine &What,
+            const char *Hint = "was its writer stopped early?") const;
   void warn(const llvm::Twine &Message) const { Warn(Name + ": " + Message); }
 
   /// Counts rows that cannot be read, and are left out.
@@ -50,18 +56,17 @@ public:
   /// called only for the first such text.
   void noteNoReport(llvm::function_ref<llvm::Error()> Explain);
 
-  /// Judges a table, \p What, that lacks its end after \p LastLine. It is an
-  /// excerpt if other text follows, or if it was trimmed in another place.
-  /// Otherwise the file was cut off, which is an error.
-  llvm::Error noteMissingEnd(llvm::StringRef LastLine, bool IsTrimmed,
-                             const llvm::Twine &What);
-
   /// If set, only the units that it accepts count.
   UnitFilter KeepUnit;
+  /// If set, only the reports that it accepts count, and there need be none.
+  ReportFilter KeepReport;
 
-  /// Adds a report, which need not be canonical. \p IsFiltered says that its
-  /// reader has applied KeepUnit.
+  /// Adds the report that begins on the latest line, and has just been taken.
+  /// It need not be canonical. \p IsFiltered says that its reader has applied
+  /// KeepUnit.
   void addReport(Profile P, bool IsFiltered = false);
+  /// Adds the report that \p Lines hold, and returns whether it counts.
+  bool addReportAt(llvm::StringRef Lines, Profile P, bool IsFiltered = false);
   bool hasReport() const { return !Reports.empty(); }
 
   /// LLVM's tables do not say which program ran their passes. The total counts
@@ -81,12 +86,18 @@ private:
     std::string FirstPlace;
   };
 
+  uint64_t countLinesTo(const char *Position) const;
+  /// Returns the index in the file of the line that holds \p Position.
+  uint64_t lineOf(const char *Position) const;
   void note(Damage &Kind, llvm::StringRef Line, uint64_t Number = 1);
   void warnOfDamage() const;
 
-  llvm::StringRef Text, Rest, Name;
+  llvm::StringRef Text, Rest, LatestLine, Name;
   WarningHandler Warn;
-  uint64_t FirstLine = 0;
+  /// A position, and the index of its line among those that were kept. Lines
+  /// are counted from the position that was last asked for.
+  mutable const char *Counted = nullptr;
+  mutable uint64_t CountedLine = 0;
   llvm::ArrayRef<uint32_t> Origins;
   /// The number of lines that were dropped just before each line that was kept.
   std::map<uint64_t, uint64_t> NumDropped;

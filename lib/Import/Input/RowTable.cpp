@@ -4,10 +4,21 @@
 #include "Import/Input/Text.h"
 #include "Profile/Fields.h"
 
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
+
+void FlatRow::add(const FlatRow &Other) {
+  Ns = saturatingAdd(Ns, Other.Ns);
+  phasetime::detail::addInto(CpuNs, Other.CpuNs);
+  phasetime::detail::addInto(MemoryBytes, Other.MemoryBytes);
+  phasetime::detail::addInto(Instructions, Other.Instructions);
+}
 
 PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {
   return Phases.intern(dropInstanceNumber(Name), Group);
@@ -30,7 +41,7 @@ void RowTable::addInclusive(StringRef Group, const FlatRow &Row) {
   HasMemory |= Row.MemoryBytes.has_value();
 }
 
-void RowTable::addTree(StringRef Group, const std::vector<IndentedRow> &Rows,
+void RowTable::addTree(StringRef Group, std::vector<IndentedRow> Rows,
                        uint64_t SlackNs) {
   struct Family {
     uint32_t Parent = TreeNode::NoParent, Node = 0;
@@ -57,14 +68,28 @@ void RowTable::addTree(StringRef Group, const std::vector<IndentedRow> &Rows,
       F.SlackNs = saturatingAdd(F.SlackNs, SlackNs);
   }
 
+  std::vector<uint32_t> Longest(Rows.size());
+  std::iota(Longest.begin(), Longest.end(), 0);
+  llvm::sort(Longest, [&](uint32_t A, uint32_t B) {
+    return std::tie(Rows[B].InclusiveNs, A) < std::tie(Rows[A].InclusiveNs, B);
+  });
+  for (uint32_t I : Longest) {
+    uint32_t Parent = Families[I].Parent;
+    if (Parent == TreeNode::NoParent || Rows[I].Overlaps)
+      continue;
+    Family &F = Families[Parent];
+    Rows[I].Overlaps = saturatingSub(F.ChildrenNs, Rows[Parent].InclusiveNs) >
+                       saturatingAdd(F.SlackNs, SlackNs);
+    if (Rows[I].Overlaps)
+      F.ChildrenNs -= Rows[I].InclusiveNs;
+  }
+
   for (uint32_t I = 0; I != Rows.size(); ++I) {
     const IndentedRow &Row = Rows[I];
     Family &F = Families[I];
     const Family *Above =
         F.Parent == TreeNode::NoParent ? nullptr : &Families[F.Parent];
-    F.IsDisjoint = !Row.Overlaps && (!Above || Above->IsDisjoint) &&
-                   saturatingSub(F.ChildrenNs, Row.InclusiveNs) <=
-                       saturatingAdd(F.SlackNs, SlackNs);
+    F.IsDisjoint = !Row.Overlaps && (!Above || Above->IsDisjoint);
     PhaseIndex Phase = intern(Row.Name, Group);
     F.Node = Tree.enter(Above ? Above->Node : TreeNode::NoParent, Phase);
 
@@ -81,15 +106,15 @@ void RowTable::addTree(StringRef Group, const std::vector<IndentedRow> &Rows,
   }
 }
 
-Profile RowTable::finish(const char *Source, uint64_t TotalNs,
+Profile RowTable::finish(const char *Source, const FlatRow &Total,
                          const char *MemorySource) && {
   Profile P;
   P.Phases = std::move(Phases).take();
   if (!TreeIsUnsure)
     P.Tree = std::move(Tree).take();
-  P.TotalNs = TotalNs;
+  P.TotalNs = Total.Ns;
   P.Origin.Sources.insert(Source);
-  if (HasMemory) {
+  if (HasMemory || Total.MemoryBytes) {
     P.Origin.Metrics.insert(Metric::Memory);
     P.Origin.MemorySources.insert(MemorySource);
   }

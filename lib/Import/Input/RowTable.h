@@ -16,6 +16,9 @@ struct FlatRow {
   Figure CpuNs = {};
   Figure MemoryBytes = {};
   Figure Instructions = {};
+
+  /// Adds the figures of \p Other.
+  void add(const FlatRow &Other);
 };
 
 /// A row of an indented table.
@@ -24,7 +27,7 @@ struct IndentedRow {
   size_t Indent = 0;
   llvm::StringRef Name;
   uint64_t InclusiveNs = 0;
-  /// Whether its time is in its siblings' too.
+  /// Whether its time is in that of other rows beside or above it.
   bool Overlaps = false;
   /// Whether the rows that came next have been cut out.
   bool PrecedesGap = false;
@@ -40,13 +43,13 @@ public:
 
   /// Adds rows and their tree. A row's self time is what its children leave,
   /// and is unknown if some may have been cut out. Where they exceed it by more
-  /// than \p SlackNs a row, they must overlap, so neither they nor it have one.
-  /// No row may be indented by more than MaxTreeDepth.
-  void addTree(llvm::StringRef Group, const std::vector<IndentedRow> &Rows,
+  /// than \p SlackNs a row, the longest are taken to overlap the others. No row
+  /// may be indented by more than MaxTreeDepth.
+  void addTree(llvm::StringRef Group, std::vector<IndentedRow> Rows,
                uint64_t SlackNs);
 
   /// \p MemorySource says what the rows' memory counts, if they have any.
-  Profile finish(const char *Source, uint64_t TotalNs,
+  Profile finish(const char *Source, const FlatRow &Total,
                  const char *MemorySource = "") &&;
 
 private:

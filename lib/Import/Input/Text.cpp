@@ -110,20 +110,36 @@ bool importer::isColumnHeading(StringRef Line) {
          Line.contains("Wall Time");
 }
 
-bool importer::isElision(StringRef Line) {
+bool importer::isElision(StringRef Line, bool IsAmongRows) {
+  static constexpr StringLiteral Signs[] = {
+      "cut", "elided", "etc", "more", "omitted", "snip", "snipped", "trimmed"};
+  static constexpr StringLiteral Fillers[] = {
+      "and",   "entries", "here", "lines", "many", "of",     "on",
+      "other", "passes",  "rest", "rows",  "so",   "tables", "the"};
   StringRef Text = Line.ltrim(" \t[(<{/*#-").rtrim(" \t])>}/*-");
   // LLVM puts dots around its titles.
   if (Text.contains(" report ") || containsCell(Text))
     return false;
+  bool HasDots = IsAmongRows && (Text == "." || Text == ".." || Text == ":");
   for (StringRef Dots : {"...", ". .", "\xE2\x80\xA6", "\xE2\x8B\xAE"})
-    if (startsWith(Text, Dots))
-      return true;
-  for (StringRef Word : {"omitted", "elided", "trimmed", "snipped", "more rows",
-                         "more lines", "more passes"})
-    if (Text.contains_insensitive(Word) && !Text.contains(':'))
-      return true;
-  return Text == "." || Text == ".." || Text == ":" || Text == "etc." ||
-         Text.equals_insensitive("snip") || Text.equals_insensitive("cut");
+    HasDots |= Text.consume_front(Dots);
+
+  unsigned NumSigns = 0, NumOthers = 0;
+  for (StringRef Word; !Text.empty();) {
+    std::tie(Word, Text) = getToken(Text, " \t()[],");
+    std::string Lower = Word.rtrim(".").lower();
+    if (is_contained(Signs, Lower))
+      ++NumSigns;
+    else if (any_of(Lower, isAlpha) && !is_contained(Fillers, Lower))
+      ++NumOthers;
+  }
+  if (!NumOthers)
+    return HasDots || NumSigns;
+  // A program's progress looks like "... done".
+  bool IsAside = StringRef("[(<").contains(skipBlanks(Line).front()) &&
+                 StringRef("])>").contains(Line.rtrim().back());
+  return (NumSigns && (HasDots || IsAside)) ||
+         (IsAmongRows && HasDots && (NumOthers > 1 || IsAside));
 }
 
 bool importer::containsTablePart(StringRef Text) {

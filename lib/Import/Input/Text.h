@@ -86,7 +86,8 @@ constexpr llvm::StringLiteral Dashes = "-\xE2\x80\x93\x94";
 bool isColumnHeading(llvm::StringRef Line);
 
 /// Returns whether \p Line stands for rows that someone cut out, as "[...]".
-bool isElision(llvm::StringRef Line);
+/// Among a table's rows, such a line may have words of the user's own.
+bool isElision(llvm::StringRef Line, bool IsAmongRows = true);
 
 /// Returns whether \p Text, taken for a name, holds part of another table.
 bool containsTablePart(llvm::StringRef Text);

@@ -33,13 +33,15 @@ TEST(Cell, IsFoundAfterOtherText) {
 }
 
 TEST(Elision, HasManySpellings) {
-  for (const char *Line : {"...", " [...]", "(\xE2\x80\xA6)", "<snip>", ". . .",
-                           "... 40 more ...", "[12 rows omitted]"})
+  for (const char *Line :
+       {"...", " [...]", "(\xE2\x80\xA6)", "<snip>", ". . .", "... 40 more ...",
+        "[12 rows omitted]", "... lots of small ones ..."})
     EXPECT_TRUE(isElision(Line)) << Line;
 }
 
 TEST(Elision, IsNoTitleAndNoProgress) {
   for (const char *Line : {"... Pass execution timing report ...", "Linking...",
-                           "../src/a.c:1: warning", "cc -c snippet.c"})
+                           "../src/a.c:1: warning", "cc -c snippet.c",
+                           "... done", "[2/3] cc elided_copy.c"})
     EXPECT_FALSE(isElision(Line)) << Line;
 }

@@ -1,0 +1,151 @@
+//===- PostgreSQLExplain.cpp - The JIT block of EXPLAIN ANALYZE -----------===//
+//
+//   JIT:
+//     Timing: Generation 1.310 ms (Deform 0.540 ms), Inlining 0.000 ms,
+//       Optimization 2.150 ms, Emission 28.400 ms, Total 31.860 ms
+//
+// JSON, YAML and XML have the same words and numbers in the same order, and
+// clients wrap each line in marks of their own, so only those are read.
+//
+// With VERBOSE, each worker has a block, and the query's last block sums them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Import/Formats.h"
+#include "Import/Input/RowTable.h"
+#include "Import/Input/Sources.h"
+#include "Import/Input/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::importer;
+
+namespace {
+struct JITBlock {
+  /// From the word "Timing" to the total.
+  StringRef Text;
+  std::vector<IndentedRow> Rows;
+  Figure TotalNs;
+  /// Whether its query has had workers, and whether it is indented below one.
+  bool FollowsWorker = false, IsWorkers = false;
+};
+
+class ExplainReader final : public TextReader {
+public:
+  Expected<bool> read(StringRef Line, Input &In) override;
+  Error finish(Input &In) override;
+
+private:
+  void follow(JITBlock Block, Input &In);
+  void endQuery(Input &In);
+
+  /// The latest block, which a later one of its query may replace.
+  std::optional<JITBlock> Latest;
+};
+} // namespace
+
+/// Takes the next word that is a name of a block's, and what stands before it.
+static StringRef consumeLabel(StringRef &Text) {
+  while (!(Text = Text.drop_until(isAlpha)).empty()) {
+    StringRef Word = Text.take_while(isAlpha);
+    Text = Text.drop_front(Word.size());
+    if (is_contained(std::array{"Generation", "Deform", "Inlining",
+                                "Optimization", "Emission", "Total"},
+                     Word))
+      return Word;
+  }
+  return {};
+}
+
+/// Reads the block that \p Text begins with, if its first name is "Generation".
+static std::optional<JITBlock> parseJITBlock(StringRef Text) {
+  constexpr size_t MaxBlockBytes = 2048;
+  constexpr int64_t NsPerMs = 1000000;
+  StringRef Rest = Text.take_front(MaxBlockBytes);
+  JITBlock Block;
+  for (StringRef Label;
+       !Block.TotalNs && !(Label = consumeLabel(Rest)).empty();) {
+    if (Block.Rows.empty() && Label != "Generation")
+      return std::nullopt;
+    Rest = Rest.ltrim("\":>");
+    std::optional<int64_t> Value = consumeDecimal(Rest, NsPerMs);
+    uint64_t Ns = std::max<int64_t>(Value.value_or(0), 0);
+    // From PostgreSQL 17, "Generation" may hold "Deform" and its own "Total".
+    if (Label != "Total" && (Value || Block.Rows.empty()))
+      Block.Rows.push_back({Label == "Deform", Label, Ns});
+    else if (Value && Block.Rows.back().Name == "Deform")
+      Block.Rows.front().InclusiveNs = Ns;
+    else if (Value && Block.Rows.back().Name == "Emission" && !Rest.empty())
+      Block.TotalNs = Ns;
+    else if (Value && !Rest.empty())
+      return std::nullopt;
+  }
+  Block.Text = Text.take_front(Rest.begin() - Text.begin());
+  if (Block.Rows.empty() || (!Block.Rows[0].InclusiveNs && !Block.TotalNs))
+    return std::nullopt;
+  return Block;
+}
+
+/// Returns the column at which the first word of \p Text's last line begins.
+static size_t lastIndent(StringRef Text) {
+  return Text.substr(Text.rfind('\n') + 1).take_until(isAlpha).size();
+}
+
+void ExplainReader::follow(JITBlock Block, Input &In) {
+  StringRef Before = In.before(Block.Text.begin());
+  if (Latest)
+    Before = Before.take_back(Before.end() - Latest->Text.end());
+  size_t QueryStart = 0;
+  for (StringRef Word : {"Execution", "QUERY PLAN", "Query"})
+    QueryStart = std::max(QueryStart, Before.rfind(Word) + 1);
+  if (Latest && (QueryStart || !Latest->FollowsWorker))
+    endQuery(In);
+
+  StringRef Plan = Before.drop_front(QueryStart);
+  size_t Worker = Plan.rfind_insensitive("worker");
+  Block.FollowsWorker = Worker != StringRef::npos;
+  Block.IsWorkers = Block.FollowsWorker &&
+                    lastIndent(Plan) > lastIndent(Plan.take_front(Worker));
+  Latest = std::move(Block);
+}
+
+void ExplainReader::endQuery(Input &In) {
+  if (Latest->IsWorkers)
+    In.noteExcerpt(Latest->Text);
+  RowTable Table;
+  constexpr uint64_t RoundingNs = 500;
+  Table.addTree("", Latest->Rows, RoundingNs);
+  In.addReportAt(Latest->Text,
+                 std::move(Table).finish(source::PostgreSQL,
+                                         {"", Latest->TotalNs.value_or(0)}));
+  Latest.reset();
+}
+
+Expected<bool> ExplainReader::read(StringRef Line, Input &In) {
+  bool Taken = false;
+  for (size_t At = 0; (At = Line.find("Timing", At)) != StringRef::npos; ++At) {
+    std::optional<JITBlock> Block = parseJITBlock(In.from(Line.begin() + At));
+    if (!Block)
+      continue;
+    Taken = true;
+    if (Block->TotalNs)
+      follow(std::move(*Block), In);
+    else if (In.from(Block->Text.end()).empty())
+      return In.truncated("the JIT block of a plan");
+    else
+      In.noteGarbled(Line);
+  }
+  return Taken;
+}
+
+Error ExplainReader::finish(Input &In) {
+  if (Latest)
+    endQuery(In);
+  return Error::success();
+}
+
+std::unique_ptr<TextReader> importer::createPostgreSQLExplainReader() {
+  return std::make_unique<ExplainReader>();
+}

@@ -1,0 +1,102 @@
+//===- V8TraceOpt.cpp - V8's --trace-opt and --trace-deopt ----------------===//
+//
+//   [completed compiling 0x1 <JSFunction f (sfi = 0x2)> (target MAGLEV)
+//      - took 0.029, 2.794, 0.015 ms]
+//   [aborted optimizing 0x1 <JSFunction f (sfi = 0x2)> (target TURBOFAN)
+//      because: Function is too big to be optimized - took 0.1, 0.0, 0.0 ms]
+//   [bailout (kind: deopt-eager, reason: wrong map): begin. deoptimizing 0x1
+//      <JSFunction f (sfi = 0x2)>, 0x3 <Code TURBOFAN>, opt id 1, ...]
+//
+// Each is one line. V8 does not name the three times, so they have the names of
+// the steps in its source. Up to V8 8, the first began "[optimizing".
+//
+//===----------------------------------------------------------------------===//
+
+#include "Import/Formats.h"
+#include "Import/Input/Sources.h"
+#include "Import/Input/Text.h"
+#include "Profile/Fields.h"
+#include "Profile/UnitSum.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::importer;
+
+namespace {
+class TraceOptReader final : public TextReader {
+public:
+  Expected<bool> read(StringRef Line, Input &In) override;
+  Error finish(Input &In) override;
+
+private:
+  bool readCompile(StringRef Line, StringRef Function);
+
+  phasetime::detail::UnitSum Units;
+  uint64_t NumUnits = 0;
+  std::map<std::string, uint64_t> Deopts;
+};
+} // namespace
+
+/// Returns what stands between \p Before and the last \p After.
+static StringRef between(StringRef Text, StringRef Before, StringRef After) {
+  return Text.split(Before).second.rsplit(After).first.trim();
+}
+
+bool TraceOptReader::readCompile(StringRef Line, StringRef Function) {
+  UnitRecord Unit;
+  Unit.Name = Function.str();
+  Unit.Kind = Line.contains("(target MAGLEV)") ? "Maglev" : "TurboFan";
+  if (Line.contains("[aborted optimizing ")) {
+    Unit.Result = Outcome::Failed;
+    Unit.Reason = between(Line, " because: ", " - took ").str();
+  }
+  StringRef Times = Line.rsplit(" - took ").second;
+  for (const char *Step : {"prepare", "execute", "finalize"}) {
+    constexpr int64_t NsPerMs = 1000000;
+    std::optional<int64_t> Ns = consumeDecimal(Times, NsPerMs);
+    if (!Ns || *Ns < 0)
+      return false;
+    Times.consume_front(",");
+    Unit.Phases.push_back({Units.intern(Step, ""), uint64_t(*Ns)});
+    Unit.TotalNs += *Ns;
+  }
+  if (!consumeWord(Times, "ms"))
+    return false;
+  Units.add(std::move(Unit));
+  ++NumUnits;
+  return true;
+}
+
+Expected<bool> TraceOptReader::read(StringRef Line, Input &In) {
+  // The line of a JSON trace is far longer, and takes long to search.
+  constexpr size_t MaxLineBytes = 4096;
+  if (Line.size() > MaxLineBytes || !Line.contains(" <JSFunction "))
+    return false;
+  StringRef Function = Line.split(" <JSFunction").second;
+  Function = Function.split(" (sfi = ").first.split(" <").first.trim();
+  if (Function.empty())
+    Function = "(anonymous)";
+
+  if (Line.contains("[bailout (kind: "))
+    ++Deopts[(Function + ": " + between(Line, "reason: ", "): begin")).str()];
+  else if (Line.contains(" - took ") && !readCompile(Line, Function))
+    In.noteGarbled(Line);
+  return true;
+}
+
+Error TraceOptReader::finish(Input &In) {
+  if (!NumUnits)
+    return Error::success();
+  Profile P = std::move(Units).finish();
+  for (PhaseTotals &Step : P.Phases)
+    Step.Count = NumUnits;
+  for (const auto &[Name, Count] : Deopts)
+    P.Subjects.push_back({"deopt", Name, "", Count});
+  P.Origin.Sources.insert(source::V8TraceOpt);
+  In.addReport(std::move(P));
+  return Error::success();
+}
+
+std::unique_ptr<TextReader> importer::createV8TraceOptReader() {
+  return std::make_unique<TraceOptReader>();
+}
