@@ -15,7 +15,7 @@
 #include "Import/Formats.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
-#include "Profile/Fields.h"
+#include "Profile/SubjectSum.h"
 #include "Profile/UnitSum.h"
 
 using namespace llvm;
@@ -31,9 +31,10 @@ public:
 private:
   bool readCompile(StringRef Line, StringRef Function);
 
+  phasetime::detail::PhaseTable Steps;
   phasetime::detail::UnitSum Units;
   uint64_t NumUnits = 0;
-  std::map<std::string, uint64_t> Deopts;
+  phasetime::detail::SubjectSum Deopts;
 };
 } // namespace
 
@@ -57,12 +58,12 @@ bool TraceOptReader::readCompile(StringRef Line, StringRef Function) {
     if (!Ns || *Ns < 0)
       return false;
     Times.consume_front(",");
-    Unit.Phases.push_back({Units.intern(Step, ""), uint64_t(*Ns)});
+    Unit.Phases.push_back({Steps.intern(Step), uint64_t(*Ns)});
     Unit.TotalNs += *Ns;
   }
   if (!consumeWord(Times, "ms"))
     return false;
-  Units.add(std::move(Unit));
+  Units.add(Unit);
   ++NumUnits;
   return true;
 }
@@ -78,7 +79,9 @@ Expected<bool> TraceOptReader::read(StringRef Line, Input &In) {
     Function = "(anonymous)";
 
   if (Line.contains("[bailout (kind: "))
-    ++Deopts[(Function + ": " + between(Line, "reason: ", "): begin")).str()];
+    Deopts.add(phasetime::detail::DeoptKind,
+               (Function + ": " + between(Line, "reason: ", "): begin")).str(),
+               {/*Count=*/1});
   else if (Line.contains(" - took ") && !readCompile(Line, Function))
     In.noteGarbled(Line);
   return true;
@@ -87,11 +90,10 @@ Expected<bool> TraceOptReader::read(StringRef Line, Input &In) {
 Error TraceOptReader::finish(Input &In) {
   if (!NumUnits)
     return Error::success();
-  Profile P = std::move(Units).finish();
+  Profile P = Units.toProfile(std::move(Steps));
   for (PhaseTotals &Step : P.Phases)
     Step.Count = NumUnits;
-  for (const auto &[Name, Count] : Deopts)
-    P.Subjects.push_back({"deopt", Name, "", Count});
+  Deopts.writeTo(P);
   P.Origin.Sources.insert(source::V8TraceOpt);
   In.addReport(std::move(P));
   return Error::success();

@@ -163,6 +163,8 @@ Expected<Profile> Input::finish() && {
   Sum.Origin.Partial |= Garbled.Count || Excerpts.Count;
   if (uint64_t TwiceNs = std::min(HostlessNs, HostsNs)) {
     Sum.TotalNs = saturatingSub(Sum.TotalNs, TwiceNs);
+    // The host gives no CPU time.
+    Sum.TotalCpuNs.reset();
   }
   return Sum;
 }

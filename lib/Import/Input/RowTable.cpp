@@ -37,6 +37,7 @@ void RowTable::addSelf(StringRef Group, const FlatRow &Row) {
 void RowTable::addInclusive(StringRef Group, const FlatRow &Row) {
   PhaseTotals &Phase = Phases[intern(Row.Name, Group)];
   phasetime::detail::addInto(Phase.InclusiveNs, Row.Ns);
+  phasetime::detail::addInto(Phase.InclusiveCpuNs, Row.CpuNs);
   phasetime::detail::addInto(Phase.InclusiveMemoryBytes, Row.MemoryBytes);
   HasMemory |= Row.MemoryBytes.has_value();
 }
@@ -113,6 +114,8 @@ Profile RowTable::finish(const char *Source, const FlatRow &Total,
   if (!TreeIsUnsure)
     P.Tree = std::move(Tree).take();
   P.TotalNs = Total.Ns;
+  P.TotalCpuNs = Total.CpuNs;
+  P.TotalMemoryBytes = Total.MemoryBytes;
   P.Origin.Sources.insert(Source);
   if (HasMemory || Total.MemoryBytes) {
     P.Origin.Metrics.insert(Metric::Memory);
