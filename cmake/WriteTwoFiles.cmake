@@ -163,8 +163,8 @@ string(APPEND output "${without_llvm}" [[
 set(hot_names
   "Adapters/C/Scopes"
   "Profile/RepeatTable"
-  "Record/(Fiber|Handoff|LibraryCall|Probes|Span|Unit)"
-  "Record/Thread/(MovingScopes|Observers|Spans|ThreadRecorder)"
+  "Record/LibraryCall"
+  "Record/Thread/(Charging|Counters|Fibers|Scopes|Spans|Units)"
   "Record/Units/[A-Za-z]+")
 list(JOIN hot_names "|" hot_names)
 set(hot_sources ${common_sources})

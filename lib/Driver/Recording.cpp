@@ -9,8 +9,8 @@
 #include "Driver/ActiveRecording.h"
 #include "Driver/Diagnostics.h"
 #include "Driver/Integration.h"
-#include "Driver/SharedSlot.h"
 #include "Host/OutputFile.h"
+#include "Record/Sharing.h"
 #include "Record/ThreadSlot.h"
 
 #include <cstdlib>

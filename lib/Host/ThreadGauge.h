@@ -24,7 +24,7 @@ public:
 
   /// Opens a gauge on the calling thread. Returns null if the machine cannot
   /// measure \p What, with the cause and any remedy in \p WhyNot. The child of
-  /// a fork must open its own.
+  /// a fork must open its own. Only the first FaultedBytes opens a file.
   static std::unique_ptr<ThreadGauge> open(Resource What, std::string &WhyNot);
   /// Does the same for the cycles of any thread of this process.
   static std::unique_ptr<ThreadGauge> openCycles(ThreadId Thread,
@@ -40,11 +40,12 @@ public:
   virtual bool missedEvents() const { return false; }
 };
 
-/// Tells why the calling thread has been off the CPU. Each function is one
+/// Tells why a thread has been off the CPU. Each function is one
 /// system call, which keeps errno.
 struct Scheduler {
-  uint64_t (*ReadCpuNs)();
-  /// Counts the times that the thread gave up the CPU, to sleep or to block.
+  /// Returns nothing if this process has no such thread.
+  std::optional<uint64_t> (*ReadCpuNs)(ThreadId);
+  /// Counts the times that the caller gave up the CPU, to sleep or to block.
   uint64_t (*CountWaits)();
 
   /// Returns null if the system cannot tell a wait from a preemption, or if its

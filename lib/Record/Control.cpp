@@ -1,9 +1,9 @@
 //===- Control.cpp - Reading and steering the recorder --------------------===//
 
 #include "phasetime/Record/Control.h"
-#include "Record/Attach.h"
 #include "Record/Hooks.h"
 #include "Record/Session/Session.h"
+#include "phasetime/Record/Subject.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -11,7 +11,7 @@ using namespace phasetime::detail;
 /// Calls \p Action on the running session, if there is one.
 template <typename Fn> static void withSession(Fn Action) {
   LibraryCall Call;
-  if (std::shared_ptr<Session> Current = Session::running().Current)
+  if (std::shared_ptr<Session> Current = Session::running())
     tryAllocating([&] { Action(*Current); });
 }
 
@@ -41,11 +41,11 @@ void phasetime::resetRecording() {
 }
 
 void phasetime::suspendRecording() {
-  withSession([](Session &S) { S.setSuspended(true); });
+  withSession([](Session &S) { S.countSuspension(1); });
 }
 
 void phasetime::resumeRecording() {
-  withSession([](Session &S) { S.setSuspended(false); });
+  withSession([](Session &S) { S.countSuspension(-1); });
 }
 
 void phasetime::setGroupEnabled(std::string_view Group, bool Enabled) {
@@ -54,14 +54,16 @@ void phasetime::setGroupEnabled(std::string_view Group, bool Enabled) {
 
 bool detail::isGroupEnabled(std::string_view Group) noexcept {
   bool IsOn = false;
-  withSession([&](Session &S) { IsOn = S.isGroupEnabled(Group); });
+  withSession([&](Session &S) { IsOn = S.config().Groups.isOn(Group); });
   return IsOn;
 }
 
 void detail::setSourceFile(std::string_view Path) noexcept {
-  withSession([&](Session &S) {
-    S.setSourceFile(Names::idOf(Names::intern(Path).Descriptor));
-  });
+  withSession([&](Session &S) { S.setSourceFile(Path); });
+}
+
+void detail::addNote(std::string_view Label, std::string_view Text) noexcept {
+  withSession([&](Session &S) { S.addNote(Label, Text); });
 }
 
 void phasetime::setThreadName(std::string_view Name) {
@@ -78,5 +80,22 @@ void phasetime::noteAllocation(size_t Bytes) noexcept {
   if (State == MemoryHook::Unused)
     MemoryHookState.compare_exchange_strong(State, MemoryHook::Used);
   if (ThreadRecorder *R = existingRecorder())
-    R->noteAllocation(Bytes);
+    for (Node *N : {&R->running().activation(), R->leaf()})
+      if (N && N->Extras)
+        N->Extras->Used[AllocatedBytes].add(Bytes);
+}
+
+void phasetime::addSubject(std::string_view Kind, std::string_view Name,
+                           uint64_t Count, uint64_t SelfNs,
+                           uint64_t InclusiveNs) noexcept {
+  addSubject(Kind, Name, /*File=*/{}, Count, SelfNs, InclusiveNs);
+}
+
+void phasetime::addSubject(std::string_view Kind, std::string_view Name,
+                           std::string_view File, uint64_t Count,
+                           uint64_t SelfNs, uint64_t InclusiveNs) noexcept {
+  if (probesOn() && !isInLibraryCall())
+    withSession([&](Session &S) {
+      S.config().addSubject(Kind, Name, File, {Count, SelfNs, InclusiveNs});
+    });
 }

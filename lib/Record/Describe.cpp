@@ -1,6 +1,6 @@
 //===- Describe.cpp - Saying where a thread is, from a signal handler -----===//
 
-#include "Record/Attach.h"
+#include "Record/Thread/ThreadRecorder.h"
 #include "phasetime/Record/Control.h"
 
 using namespace phasetime;

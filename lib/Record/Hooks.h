@@ -12,12 +12,13 @@
 
 namespace phasetime::detail {
 
-/// Returns a mark for unwind(): the place of the innermost open scope.
-Token mark() noexcept;
+/// Returns a mark for unwind(): a place among the open scopes and subjects.
+uint64_t mark() noexcept;
 
-/// Ends the scopes begun since \p Mark, which is no misuse. Returns false, and
-/// ends none, if the scope that was marked is not open on this thread.
-bool unwind(Token Mark) noexcept;
+/// Ends the scopes and the subjects begun since \p Mark, which is no misuse.
+/// Returns false, and ends none, if the scope that was innermost at the mark is
+/// not open on this thread.
+bool unwind(uint64_t Mark) noexcept;
 
 /// Returns the time since the recording began, less that for which the calling
 /// thread was preempted, or 0 if there is none. It does not move the step
@@ -29,6 +30,9 @@ bool isGroupEnabled(std::string_view Group) noexcept;
 
 /// Sets Profile::SourceFile for the running recording.
 void setSourceFile(std::string_view Path) noexcept;
+
+/// Adds to Profile::Notes, unless the running recording has this note already.
+void addNote(std::string_view Label, std::string_view Text) noexcept;
 
 } // namespace phasetime::detail
 

@@ -6,6 +6,8 @@
 
 using namespace phasetime::detail;
 
+PHASETIME_THREAD_LOCAL ThreadSlot phasetime::detail::ThisThread;
+
 /// The stack grows downward, so a nested call has a lesser address.
 static void forgetAbandonedCall(ThreadSlot &Slot, uintptr_t Address) {
   if (!Slot.CallDepth || Address >= Slot.CallAddress) {

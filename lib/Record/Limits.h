@@ -16,26 +16,26 @@ namespace phasetime::detail::limits {
 /// Distinct phases and counters in a process, and the bytes of their names.
 inline constexpr uint32_t Names = 1 << 18;
 inline constexpr size_t NameStorage = 64 << 20;
-/// Bytes in the name of a phase, group or unit. A longer one is cut.
+/// Bytes in the name of a phase, group, unit or file. A longer one is cut.
 inline constexpr size_t NameLength = 16 << 10;
 /// Bytes in the name of a thread, and in each label of a timeline event.
 inline constexpr size_t ThreadNameLength = 63;
 inline constexpr size_t DetailLength = 1024;
+/// Bytes in the kind, the name or the file of a subject.
+inline constexpr size_t SubjectLength = 4096;
 
 /// The trees of all exited threads may hold this many times the nodes of one.
 inline constexpr size_t ExitedTrees = 4;
 /// Distinct phases on one path. Recursion does not lengthen a path.
 inline constexpr uint32_t PathLength = 4096;
-/// Scopes open on one thread.
+/// Scopes, and subjects, open on one thread.
 inline constexpr size_t OpenScopes = 1 << 22;
+inline constexpr size_t OpenSubjects = (1 << 16) - 1;
 /// Open scopes that a snapshot lists for one thread.
 inline constexpr size_t ListedScopes = 256;
 
 /// Live threads, and names of exited threads, that get a record of their own.
 inline constexpr size_t ListedThreads = 1024;
-/// Kinds of unit, and the reasons of one kind.
-inline constexpr size_t UnitKinds = 256;
-inline constexpr size_t UnitReasons = 64;
 
 } // namespace phasetime::detail::limits
 

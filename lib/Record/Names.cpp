@@ -4,7 +4,7 @@
 #include "Profile/Fields.h"
 #include "Record/Registry.h"
 
-#include <memory>
+#include <array>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -14,11 +14,11 @@ struct OwnedName : Names::Entry {
   /// The name and then the group.
   std::string Text;
 };
-using NamePage = SingleWriter<const Names::Entry *>;
+using NamePage = std::array<SingleWriter<const Names::Entry *>, 512>;
 } // namespace
 
 static constexpr NameId FirstNameId = Names::Deeper + 1;
-static constexpr NameId NamesPerPage = 512;
+static constexpr NameId NamesPerPage = std::tuple_size_v<NamePage>;
 
 static Names::Entry OverflowEntry{Phase(OverflowName), OverflowName, ""};
 static Names::Entry DeeperEntry{Phase(DeeperName), DeeperName, ""};
@@ -34,13 +34,7 @@ static NameId numberName(const Names::Entry &New) {
   NameId Id = FirstNameId + NumNames++;
   if (Id - FirstNameId >= limits::Names)
     return Names::Overflow;
-  std::atomic<NamePage *> &Page = NamesById[Id / NamesPerPage];
-  if (!Page) {
-    auto *Fresh = new NamePage[NamesPerPage];
-    if (NamePage *Empty = nullptr; !Page.compare_exchange_strong(Empty, Fresh))
-      delete[] Fresh;
-  }
-  Page.load()[Id % NamesPerPage].publish(&New);
+  nextOrNew(NamesById[Id / NamesPerPage])[Id % NamesPerPage].publish(&New);
   return Id;
 }
 
@@ -89,7 +83,7 @@ NameId Names::assignId(const Phase &P) {
 const Names::Entry &Names::entry(NameId Id) {
   if (Id < FirstNameId)
     return Id == Deeper ? DeeperEntry : OverflowEntry;
-  return *NamesById[Id / NamesPerPage].load()[Id % NamesPerPage].acquire();
+  return *(*NamesById[Id / NamesPerPage])[Id % NamesPerPage].acquire();
 }
 
 void Names::describe(NameId Id, const char *Description) {

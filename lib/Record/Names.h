@@ -6,6 +6,7 @@
 #include "phasetime/Record/Phase.h"
 
 #include <string>
+#include <vector>
 
 namespace phasetime::detail {
 
@@ -41,11 +42,7 @@ public:
     return Id ? Id : assignId(P);
   }
 
-  /// Returns the last epoch in which the group of \p P was found to be on, or
-  /// the complement of the last in which it was found to be off.
-  static uint32_t verdictOn(const Phase &P) {
-    return P.Verdict.load(std::memory_order_relaxed);
-  }
+  /// Sets what verdictOn() returns.
   static void setVerdict(const Phase &P, uint32_t Verdict) {
     P.Verdict.store(Verdict, std::memory_order_relaxed);
   }
@@ -55,6 +52,17 @@ public:
 
   /// Keeps a copy of \p Description, unless the entry already has one.
   static void describe(NameId Id, const char *Description);
+
+  /// Appends to \p List a counter or a gauge that is named by \p Id.
+  template <typename T> static T &addLabelled(std::vector<T> &List, NameId Id) {
+    const Entry &Label = entry(Id);
+    T &New = List.emplace_back();
+    New.Name = Label.Name;
+    New.Group = Label.Group;
+    if (const std::string *Description = Label.Description)
+      New.Description = *Description;
+    return New;
+  }
 
 private:
   static NameId assignId(const Phase &P);

@@ -39,6 +39,10 @@ template <typename T> class SingleWriter {
 public:
   constexpr SingleWriter() : Value(T()) {}
   constexpr explicit SingleWriter(T Initial) : Value(Initial) {}
+  SingleWriter &operator=(const SingleWriter &Other) {
+    set(Other.get());
+    return *this;
+  }
 
   T get() const { return Value.load(std::memory_order_relaxed); }
   void set(T New) { Value.store(New, std::memory_order_relaxed); }
@@ -68,6 +72,17 @@ template <typename T> void pushFront(std::atomic<T *> &Head, T *New, T *&Next) {
   Next = Head.load(std::memory_order_relaxed);
   while (!Head.compare_exchange_weak(Next, New))
     continue;
+}
+
+/// Returns what \p Link points to, after pointing it to a new T if it was null.
+/// Any thread may do so at once.
+template <typename T> T &nextOrNew(std::atomic<T *> &Link) {
+  if (!Link) {
+    auto *New = new T();
+    if (T *Empty = nullptr; !Link.compare_exchange_strong(Empty, New))
+      delete New;
+  }
+  return *Link;
 }
 
 /// Runs \p Action, and returns false if it ran out of memory. The host must not

@@ -11,7 +11,6 @@
 namespace phasetime::detail {
 
 struct Frame;
-class ThreadRecorder;
 
 /// Never a value of Epoch, nor the complement of one.
 inline constexpr uint32_t NoEpoch = 0x7fffffff;
@@ -24,6 +23,8 @@ struct Cursor {
   uint32_t SeenEpoch = NoEpoch;
   /// Equals SeenEpoch while the thread is on the PlainLane; otherwise NoEpoch.
   uint32_t PlainEpoch = NoEpoch;
+  /// The memory of a unit that has gone, for the thread's next one.
+  void *SpareUnit = nullptr;
 };
 
 /// Fails every test, so that a scope need not test for null.
@@ -87,7 +88,7 @@ private:
 };
 
 /// Runs \p Action as a LibraryCall. Returns false if it ran out of memory.
-template <typename Fn> bool allocating(Fn &&Action) {
+template <typename Fn> PHASETIME_NOINLINE bool allocating(Fn Action) {
   LibraryCall Call;
   return tryAllocating(Action);
 }
@@ -99,9 +100,6 @@ void excludeThisThread();
 void retireThisThread();
 /// Does the same, unless the thread has scopes open.
 void retireThisThreadIfIdle();
-
-/// Moves the calling thread's open scopes to a recorder in the running session.
-void reattachThisThreadAfterFork();
 
 /// Clears the mark of a LibraryCall that a signal handler jumped out of, and
 /// returns whether one is still in progress.

@@ -5,22 +5,13 @@
 
 #include "Host/CPUCounter.h"
 #include "Profile/Fields.h"
-#include "Record/Support.h"
+#include "Record/ThreadSlot.h"
 
 namespace phasetime::detail {
 
-inline constexpr uint64_t NsPerSecond = 1000000000;
-uint64_t manyTicksToNs(Ticks Amount, uint64_t Frequency);
-
-/// Converts the ticks of a clock of \p Frequency. Rounds down, and saturates.
-inline uint64_t ticksToNs(Ticks Amount, uint64_t Frequency) {
-  return PHASETIME_LIKELY(Amount < UINT64_MAX / NsPerSecond)
-             ? Amount * NsPerSecond / Frequency
-             : manyTicksToNs(Amount, Frequency);
-}
-
 /// The clock of one session. Any thread may read it.
 struct TimeSource {
+  static constexpr uint64_t NsPerSecond = 1000000000;
   /// The step clock's step; its ticks are nanoseconds.
   static constexpr Ticks Step = 1000000;
 
@@ -35,8 +26,7 @@ struct TimeSource {
   bool IsForeign = false;
   /// What readPrecise() gave when the session began.
   Ticks Origin = 0;
-  /// Asked for as late as possible, since it is being measured meanwhile.
-  mutable std::atomic<uint64_t> Frequency{0};
+  uint64_t TicksPerSecond = NsPerSecond;
 
   /// Both return 0 under the step clock.
   Ticks read() const {
@@ -44,19 +34,37 @@ struct TimeSource {
       return readCPUCounter();
     return Sampled ? Sampled->get() : readPrecise();
   }
-  Ticks readPrecise() const;
-
-  uint64_t ticksPerSecond() const;
-  uint64_t toNs(Ticks Amount) const {
-    uint64_t Known = Frequency.load(std::memory_order_relaxed);
-    return ticksToNs(Amount,
-                     PHASETIME_LIKELY(Known) ? Known : ticksPerSecond());
+  PHASETIME_NOINLINE Ticks readPrecise() const {
+    if (!IsForeign)
+      return Precise ? Precise->now() : 0;
+    LibraryCall Call;
+    return Precise->now();
   }
-  Ticks toTicks(uint64_t Ns) const {
-    return Ticks(double(Ns) * (double(ticksPerSecond()) / NsPerSecond));
+
+  /// Rounds down, and saturates.
+  uint64_t toNs(Ticks Amount) const {
+    return PHASETIME_LIKELY(Amount < MaxFactor)
+               ? Amount * NsPerSecond / TicksPerSecond
+               : manyToNs(Amount);
   }
   uint64_t sinceOriginNs(Ticks Reading) const {
     return toNs(saturatingSub(Reading, Origin));
+  }
+  Ticks toTicks(uint64_t Ns) const {
+    return Ticks(double(Ns) * (double(TicksPerSecond) / NsPerSecond));
+  }
+
+private:
+  static constexpr uint64_t MaxFactor = UINT64_MAX / NsPerSecond;
+
+  PHASETIME_NOINLINE uint64_t manyToNs(Ticks Amount) const {
+    uint64_t Seconds = Amount / TicksPerSecond, Rest = Amount % TicksPerSecond;
+    if (Seconds >= MaxFactor)
+      return UINT64_MAX;
+    return Seconds * NsPerSecond + (Rest < MaxFactor
+                                        ? Rest * NsPerSecond / TicksPerSecond
+                                        : uint64_t(double(Rest) * NsPerSecond /
+                                                   double(TicksPerSecond)));
   }
 };
 

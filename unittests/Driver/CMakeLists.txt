@@ -1,3 +1,3 @@
-phasetime_add_unittest(DriverTests SettingsTest.cpp SharedSlotTest.cpp
+phasetime_add_unittest(DriverTests SettingsTest.cpp
   UnitLogFileTest.cpp
   USES PhaseTime::PhaseTime)

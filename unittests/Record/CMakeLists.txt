@@ -6,6 +6,7 @@ phasetime_add_unittest(RecordTests
   Thread/ModelTest.cpp
   Thread/PreemptionTest.cpp
   ScopeTest.cpp
+  SharingTest.cpp
   SingleTimerTest.cpp
   Subjects/SubjectTest.cpp
   Session/ThreadsTest.cpp

@@ -233,7 +233,7 @@ llvm::ArrayRef<Interpreter::Verb> Interpreter::verbs() {
        [](Self &, Arg A) { setGroupEnabled(A.Text, false); }},
       {"tick", "take a sample, in sampled mode",
        [](Self &, Arg) {
-         auto Running = detail::Session::running().Current;
+         auto Running = detail::Session::running();
          if (Running && Running->isSampled())
            Running->tick();
        }},

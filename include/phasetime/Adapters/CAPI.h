@@ -102,7 +102,8 @@ int phasetime_is_recording(void);
 /** Drops all that has been recorded, such as warm-up. */
 void phasetime_reset(void);
 
-/** While \p Suspended is nonzero, leaves all threads out of the profile. */
+/** Leaves all threads out of the profile from a call with \p Suspended nonzero
+ * until a call with 0. The pairs nest. */
 void phasetime_suspend_recording(int Suspended);
 
 /** Switches a group's phases on or off, for scopes begun from now on. */
@@ -166,14 +167,15 @@ phasetime_status phasetime_resume(phasetime_scope Scope);
 phasetime_status phasetime_set_detail(phasetime_scope Scope, const char *Text);
 int phasetime_wants_detail(void);
 
-/** A place among the open scopes, for a catch site. 0 is the null mark. */
+/** A place among the open scopes and subjects, for a catch site. 0 is null. */
 typedef uint64_t phasetime_mark;
 
 /** Returns the present place. Call it before setjmp(), or a protected call. */
 phasetime_mark phasetime_set_mark(void);
 
-/** Ends the scopes begun since \p Mark, which is no misuse. It is BAD_ORDER,
- * and ends none, if a scope that was open at the mark has ended. */
+/** Ends the scopes and the subjects begun since \p Mark, which is no misuse. It
+ * is BAD_ORDER, and ends none, if a scope that was open at the mark has ended.
+ */
 phasetime_status phasetime_unwind(phasetime_mark Mark);
 
 /*===- Units of work, and work that moves ---------------------------------===*/
@@ -381,6 +383,16 @@ void phasetime_meter_destroy(phasetime_meter *Meter);
                                    PHASETIME_DETAIL_TWO((__VA_ARGS__, "", 0))) \
           : PHASETIME_DETAIL_UNTIMED
 
+/** PHASETIME_BEGIN_FOR(S, Unit, Name) or PHASETIME_BEGIN_FOR(S, Unit, Name,
+ * Group) does the same for a scope whose time also goes to the phasetime_unit
+ * Unit, which may be NULL. */
+#define PHASETIME_BEGIN_FOR(Scope, Unit, ...)                                  \
+  static const phasetime_phase *phasetime_site_##Scope;                        \
+  phasetime_scope Scope = phasetime_enter_for(                                 \
+      phasetime_detail_phase(&phasetime_site_##Scope,                          \
+                             PHASETIME_DETAIL_TWO((__VA_ARGS__, "", 0))),      \
+      Unit, NULL)
+
 /** Ends a scope. It may stand on each way out of a function. */
 #define PHASETIME_END(Scope) ((void)phasetime_leave(Scope))
 
@@ -393,6 +405,7 @@ void phasetime_meter_destroy(phasetime_meter *Meter);
  * library. */
 #define PHASETIME_BEGIN(Scope, ...)                                            \
   phasetime_scope Scope = PHASETIME_DETAIL_UNTIMED
+#define PHASETIME_BEGIN_FOR(Scope, ...) PHASETIME_BEGIN(Scope, 0)
 #define PHASETIME_END(Scope) ((void)(Scope))
 #define PHASETIME_ONLY(...)
 #define phasetime_start_from_args(Argc, Argv) phasetime_detail_skip(Argc, Argv)
@@ -441,18 +454,25 @@ bool phasetime_detail_close(phasetime_scope Scope);
 _Bool phasetime_detail_close(phasetime_scope Scope);
 #endif
 
-static inline phasetime_scope
-phasetime_detail_begin(const phasetime_phase **Site, const char *Name,
+static inline const phasetime_phase *
+phasetime_detail_phase(const phasetime_phase **Site, const char *Name,
                        const char *Group) {
-  if (!Name)
-    return 0;
   const phasetime_phase *Phase =
       PHASETIME_DETAIL_LOAD(const phasetime_phase *, Site, ACQUIRE);
   if (!Phase) {
     Phase = phasetime_get_phase(Name, Group);
     PHASETIME_DETAIL_STORE(const phasetime_phase *, Site, Phase);
   }
-  return phasetime_detail_open(Phase) + 1;
+  return Phase;
+}
+
+static inline phasetime_scope
+phasetime_detail_begin(const phasetime_phase **Site, const char *Name,
+                       const char *Group) {
+  return Name ? phasetime_detail_open(
+                    phasetime_detail_phase(Site, Name, Group)) +
+                    1
+              : 0;
 }
 
 static inline phasetime_scope

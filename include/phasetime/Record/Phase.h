@@ -14,8 +14,11 @@
 
 namespace phasetime {
 
+class Phase;
+
 namespace detail {
 class Names;
+inline uint32_t verdictOn(const Phase &P);
 } // namespace detail
 
 /// A named kind of work. A phase is its group and name, so objects that give
@@ -39,14 +42,20 @@ public:
 
 private:
   friend class detail::Names;
+  friend uint32_t detail::verdictOn(const Phase &P);
 
   /// 0 until first use.
   mutable std::atomic<uint32_t> Id{0};
-  /// Remembers whether the group is on.
+  /// The last epoch in which its group was found to be on, or the complement of
+  /// the last in which it was found to be off.
   mutable std::atomic<uint32_t> Verdict{0};
   const char *Name;
   const char *Group;
 };
+
+inline uint32_t detail::verdictOn(const Phase &P) {
+  return P.Verdict.load(std::memory_order_relaxed);
+}
 
 } // namespace phasetime
 

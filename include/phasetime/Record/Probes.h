@@ -27,6 +27,16 @@
 #define PHASETIME_DETAIL_MUST_KEEP [[nodiscard]]
 #endif
 
+// Left to itself, a compiler calls a scope's few tests instead of inlining
+// them.
+#ifdef __GNUC__
+#define PHASETIME_DETAIL_INLINE [[gnu::always_inline]]
+#define PHASETIME_DETAIL_LIKELY(Condition) __builtin_expect(Condition, true)
+#else
+#define PHASETIME_DETAIL_INLINE
+#define PHASETIME_DETAIL_LIKELY(Condition) (Condition)
+#endif
+
 namespace phasetime {
 
 class Handoff;
@@ -49,6 +59,8 @@ inline constexpr Token InactiveToken = 1;
 extern std::atomic<uint32_t> Epoch;
 
 Token enter(const Phase &P) noexcept;
+/// Does the same for a phase whose group is known to be on in epoch \p Current.
+Token enterShown(const Phase &P, uint32_t Current) noexcept;
 Token enter(std::string_view Name, std::string_view Group) noexcept;
 /// \p From and \p For may each be null.
 Token enter(const Phase &P, const Handoff *From, Unit *For) noexcept;
@@ -80,9 +92,10 @@ inline constexpr bool CompiledIn = false;
 inline constexpr bool CompiledIn = true;
 #endif
 
-inline bool probesOn() {
-  return CompiledIn && Epoch.load(std::memory_order_relaxed);
+inline uint32_t currentEpoch() {
+  return CompiledIn ? Epoch.load(std::memory_order_relaxed) : 0;
 }
+inline bool probesOn() { return currentEpoch(); }
 } // namespace PHASETIME_DETAIL_PROBES
 
 } // namespace detail

@@ -38,8 +38,8 @@ public:
   /// Makes a scope that times nothing.
   Scope() = default;
 
-  PHASETIME_DETAIL_MUST_KEEP explicit Scope(const Phase &P)
-      : Id(detail::probesOn() ? detail::enter(P) : detail::UntimedToken) {}
+  PHASETIME_DETAIL_MUST_KEEP
+  PHASETIME_DETAIL_INLINE explicit Scope(const Phase &P) : Id(begin(P)) {}
 
   /// Looks the phase up by name, but only while recording.
   PHASETIME_DETAIL_MUST_KEEP explicit Scope(std::string_view Name,
@@ -65,10 +65,10 @@ public:
   /// switchTo(), or std::optional.
   Scope &operator=(Scope &&) = delete;
 
-  ~Scope() { end(); }
+  PHASETIME_DETAIL_INLINE ~Scope() { end(); }
 
   /// Ends the scope early. Does nothing if it has ended.
-  void end() {
+  PHASETIME_DETAIL_INLINE void end() {
     detail::Token T = std::exchange(Id, detail::InactiveToken);
     if (isTimed(T) || (T == detail::UntimedToken && detail::probesOn()))
       detail::leave(T);
@@ -108,6 +108,16 @@ private:
                               : detail::UntimedToken),
         Stopwatch(For && !isTimed(Id) ? detail::startStopwatch(*For)
                                       : nullptr) {}
+
+  PHASETIME_DETAIL_INLINE static detail::Token begin(const Phase &P) {
+    uint32_t Current = detail::currentEpoch();
+    if (!Current)
+      return detail::UntimedToken;
+    uint32_t Verdict = detail::verdictOn(P);
+    if (PHASETIME_DETAIL_LIKELY(Verdict == Current))
+      return detail::enterShown(P, Current);
+    return Verdict == ~Current ? detail::InactiveToken : detail::enter(P);
+  }
 
   static bool isTimed(detail::Token T) {
     return detail::CompiledIn && T > detail::InactiveToken;

@@ -32,10 +32,15 @@ void leaveSubject(uint64_t Id) noexcept;
 
 /// Adds \p Count activations that the host has timed itself, and their summed
 /// times, to a subject. A host whose names are costly to make can keep its own
-/// totals, and then name only the slowest; an empty \p Name stands for the
-/// rest.
+/// totals, and then name only the slowest. An empty \p Name stands for the
+/// rest, and \p InclusiveNs is then the most that one of them can have taken.
 void addSubject(std::string_view Kind, std::string_view Name, uint64_t Count,
                 uint64_t SelfNs, uint64_t InclusiveNs) noexcept;
+/// Does the same for a subject that is local to \p File, as a static function
+/// is. Subjects of its name in other files have rows of their own.
+void addSubject(std::string_view Kind, std::string_view Name,
+                std::string_view File, uint64_t Count, uint64_t SelfNs,
+                uint64_t InclusiveNs) noexcept;
 
 inline namespace PHASETIME_DETAIL_PROBES {
 

@@ -38,8 +38,7 @@ public:
   void setOutputSize(uint64_t Size);
   /// Sets how long the unit waited for a thread. That is no part of its cost.
   void setQueueWait(std::chrono::nanoseconds Wait);
-  /// Names the source file that it came from. Each distinct path is kept for
-  /// the life of the process.
+  /// Names the source file that it came from.
   void setFile(std::string_view Path);
 
   /// Counts the unit in the profile and returns its cost. Scopes that are open

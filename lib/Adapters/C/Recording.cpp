@@ -3,7 +3,7 @@
 #include "phasetime/Driver/Recording.h"
 #include "Adapters/C/Convert.h"
 #include "Driver/Diagnostics.h"
-#include "Driver/SharedSlot.h"
+#include "Record/Sharing.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Report/Report.h"
 

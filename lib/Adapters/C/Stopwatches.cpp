@@ -35,14 +35,17 @@ static HeldStopwatch &stopwatchOf(phasetime_scope Scope) {
   return Stopwatches[Scope / 2 % NumStopwatches];
 }
 
+static bool hasOutlivedItsUnit(const HeldStopwatch &Entry) {
+  detail::ReadGuard KeepsState;
+  detail::UnitState *State = Entry.State;
+  return State && State->isFinished();
+}
+
 /// Frees the entries of scopes that outlived their units, as after a longjmp.
 static void releaseForgottenStopwatches() {
-  detail::UnitState::ReadGuard KeepStates;
-  for (HeldStopwatch &Entry : Stopwatches) {
-    phasetime_scope Scope = Entry.Holder;
-    if (detail::UnitState *State = Entry.State; State && State->isFinished())
+  for (HeldStopwatch &Entry : Stopwatches)
+    if (phasetime_scope Scope = Entry.Holder; hasOutlivedItsUnit(Entry))
       releaseStopwatch(Scope);
-  }
 }
 
 phasetime_scope detail::capi::holdStopwatch(detail::Token T, Unit &For) {

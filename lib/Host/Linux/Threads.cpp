@@ -3,6 +3,7 @@
 #include "Host/Linux/KernelFile.h"
 #include "Host/Linux/TaskFiles.h"
 #include "Host/POSIX/ClockTime.h"
+#include "Host/ThreadGauge.h"
 
 #include <sys/resource.h>
 
@@ -12,10 +13,31 @@ using namespace phasetime::detail;
 /// Does what pthread_getcpuclockid does, for a thread known only by its id.
 static std::optional<uint64_t> readCpuClock(ThreadId Thread) {
   constexpr uint32_t PerThread = 4, SchedulerTime = 2;
+  ErrnoKeeper Keeper;
   if (Thread == 0 || Thread >= 1 << 28)
     return std::nullopt;
   return readClockNs(
       clockid_t(~uint32_t(Thread) << 3 | PerThread | SchedulerTime));
+}
+
+static uint64_t countOwnWaits() {
+  ErrnoKeeper Keeper;
+  rusage Usage = {};
+  getrusage(RUSAGE_THREAD, &Usage);
+  return Usage.ru_nvcsw;
+}
+
+const Scheduler *Scheduler::ofSystem() {
+  static constexpr Scheduler Linux{readCpuClock, countOwnWaits};
+  ErrnoKeeper Keeper;
+  // An emulated kernel may have a coarse clock, and a sandbox may refuse a
+  // call.
+  ThreadId Own = currentThreadId();
+  std::optional<uint64_t> Before = readCpuClock(Own);
+  rusage Usage;
+  return getrusage(RUSAGE_THREAD, &Usage) == 0 && readCpuClock(Own) > Before
+             ? &Linux
+             : nullptr;
 }
 
 static uint64_t toNs(timeval Time) {

@@ -4,7 +4,7 @@
 #define PHASETIME_LIB_RECORD_METRICS_METERS_H
 
 #include "Host/ThreadGauge.h"
-#include "Record/Sum.h"
+#include "Record/Window.h"
 #include "phasetime/Profile/Profile.h"
 
 #include <array>
@@ -32,22 +32,43 @@ inline constexpr Figure Figures::*MeterFigures[NumMeters] = {
 class Meters {
 public:
   /// Opens a meter on the calling thread, or keeps the cause in whyNot().
-  void open(unsigned Meter);
+  void open(unsigned Meter) {
+    Sources[Meter] =
+        ThreadGauge::open(ThreadGauge::Resource(Meter), Failures[Meter]);
+    Any |= has(Meter);
+    Last[Meter].set(now(Meter));
+  }
 
   bool any() const { return Any; }
   bool has(unsigned Meter) const { return Sources[Meter] != nullptr; }
   const std::string &whyNot(unsigned Meter) const { return Failures[Meter]; }
   /// Returns whether the hardware stopped counting for a while.
-  bool missedEvents(unsigned Meter) const;
+  bool missedEvents(unsigned Meter) const {
+    return has(Meter) && Sources[Meter]->missedEvents();
+  }
 
   /// Adds what was used since the last call to \p To and, if it is not null,
   /// to \p AlsoTo.
-  void charge(MeterSums &To, MeterSums *AlsoTo);
+  void charge(MeterSums &To, MeterSums *AlsoTo) {
+    for (unsigned Meter = 0; Meter != NumMeters; ++Meter) {
+      if (!has(Meter))
+        continue;
+      uint64_t Now = now(Meter), Used = Now - last(Meter);
+      Last[Meter].set(Now);
+      To[Meter].add(Used);
+      if (AlsoTo)
+        (*AlsoTo)[Meter].add(Used);
+    }
+  }
 
   /// Return the reading at the last charge(), and the present one. Any thread
   /// may call them.
   uint64_t last(unsigned Meter) const { return Last[Meter].acquire(); }
-  uint64_t now(unsigned Meter) const;
+  uint64_t now(unsigned Meter) const {
+    return has(Meter)
+               ? std::max(Sources[Meter]->read().value_or(0), last(Meter))
+               : 0;
+  }
 
 private:
   bool Any = false;

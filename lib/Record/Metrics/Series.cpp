@@ -6,12 +6,7 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static uint64_t combineSlices(Series::Rule R, uint64_t A, uint64_t B) {
-  return R == Series::Add ? A + B : std::max(A, B);
-}
-
-uint64_t Series::sliceNsAt(uint64_t AtNs) {
-  uint64_t Length = FirstSliceNs;
+uint64_t Series::sliceNsAt(uint64_t AtNs, uint64_t Length) {
   while (AtNs / Length >= NumSlices)
     Length *= 2;
   return Length;
@@ -19,22 +14,16 @@ uint64_t Series::sliceNsAt(uint64_t AtNs) {
 
 void Series::widen(Rule R, uint64_t AtNs) {
   // A signal handler may have jumped out of the last call.
-  uint64_t Length = SliceNs.get() ? SliceNs.get() : sliceNsAt(AtNs);
+  uint64_t Length =
+      SliceNs.get() ? SliceNs.get() : sliceNsAt(AtNs, FirstSliceNs);
   for (; AtNs / Length >= NumSlices; Length *= 2) {
     SliceNs.set(0);
     for (size_t I = 0; I != NumSlices; ++I)
-      Slices[I].publish(
-          I >= NumSlices / 2
-              ? 0
-              : combineSlices(R, Slices[2 * I].get(), Slices[2 * I + 1].get()));
+      Slices[I].publish(I >= NumSlices / 2 ? 0
+                                           : combine(R, Slices[2 * I].get(),
+                                                     Slices[2 * I + 1].get()));
   }
   SliceNs.publish(Length);
-}
-
-void Series::put(Rule R, uint64_t AtNs, uint64_t Value) {
-  widen(R, AtNs);
-  SingleWriter<uint64_t> &Slice = Slices[AtNs / SliceNs.get()];
-  Slice.set(combineSlices(R, Slice.get(), Value));
 }
 
 void Series::addInterval(uint64_t FromNs, uint64_t ToNs) {
@@ -58,19 +47,8 @@ void Series::raiseInterval(uint64_t FromNs, uint64_t ToNs, uint64_t Level) {
 }
 
 void Series::put(Rule R, const Series &Other) {
-  // If its writer was stopped while it widened the slices, they are left out.
-  for (unsigned Tries = 0; Tries != 100; ++Tries) {
-    uint64_t Length = Other.SliceNs.acquire(), Values[NumSlices];
-    for (size_t I = 0; I != NumSlices; ++I)
-      Values[I] = Other.Slices[I].acquire();
-    if (!Length || Length != Other.SliceNs.get())
-      continue;
-    widen(R, Length * (NumSlices - 1));
-    for (size_t I = 0; I != NumSlices; ++I)
-      if (Values[I])
-        put(R, I * Length, Values[I]);
-    return;
-  }
+  widen(R, Other.SliceNs.get() * (NumSlices - 1));
+  Other.forEach([&](uint64_t AtNs, uint64_t Value) { put(R, AtNs, Value); });
 }
 
 void Series::subtract(const Series &Earlier) {
@@ -85,10 +63,10 @@ void Series::subtract(const Series &Earlier) {
 std::vector<uint64_t> Series::read(Rule R, uint64_t EndNs) const {
   uint64_t LastNs = saturatingSub(EndNs, 1), Length = sliceNsAt(LastNs);
   std::vector<uint64_t> Values(LastNs / Length + 1);
-  for (size_t I = 0; I != NumSlices; ++I) {
-    uint64_t &Value = Values[std::min(I * SliceNs.get(), LastNs) / Length];
-    Value = combineSlices(R, Value, Slices[I].get());
-  }
+  forEach([&](uint64_t AtNs, uint64_t More) {
+    uint64_t &Value = Values[std::min(AtNs, LastNs) / Length];
+    Value = combine(R, Value, More);
+  });
   return Values;
 }
 

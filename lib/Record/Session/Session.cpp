@@ -1,14 +1,65 @@
-//===- Session.cpp - One recording, across all threads --------------------===//
+//===- Session.cpp - Starting, steering and stopping a recording ----------===//
+//
+// The globals have no destructors, since threads may record during exit().
+//
+//===----------------------------------------------------------------------===//
 
 #include "Record/Session/Session.h"
-#include "Record/Subjects/Subjects.h"
-
-#include <chrono>
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
-Session::Session(RecordOptions Chosen)
+// On a cache line of its own, since every scope reads it.
+alignas(64) std::atomic<uint32_t> detail::Epoch{0};
+std::atomic<MemoryHook> detail::MemoryHookState{MemoryHook::Unwanted};
+
+static SharedSlot<Session> RunningSession;
+
+static uint32_t newEpoch() {
+  static std::atomic<uint32_t> NumEpochs;
+  return NumEpochs++ % (NoEpoch - 1) + 1;
+}
+
+std::shared_ptr<Session> Session::start(RecordOptions Options,
+                                        const Scheduler *System) {
+  std::shared_ptr<Session> New(new Session(std::move(Options), System));
+  if (!RunningSession.setIfEmpty(New))
+    return nullptr;
+  MemoryHookState = New->Config.wants(Metric::Memory) ? MemoryHook::Unused
+                                                      : MemoryHook::Unwanted;
+  Epoch = newEpoch();
+  return New;
+}
+
+void Session::stop() {
+  if (running().get() == this && Epoch.exchange(0))
+    RunningSession.clear(this);
+}
+
+std::shared_ptr<Session> Session::running() {
+  return Epoch ? RunningSession.get() : nullptr;
+}
+
+std::shared_ptr<Session> Session::afterForkInChild() {
+  ReadGuard::afterForkInChild();
+  std::shared_ptr<Session> Old = running(), New;
+  RunningSession.abandon();
+  Epoch = 0;
+  if (Old)
+    tryAllocating([&] {
+      RecordOptions Options = Old->Options;
+      Old->Config.Groups.copyTo(Options);
+      New = start(std::move(Options));
+      New->countSuspension(Old->NumSuspensions);
+    });
+  ThreadRecorder *Inherited = ownRecorder();
+  ThisThread.Own = &ClosedCursor;
+  if (Inherited && attachThisThread())
+    ownRecorder()->inheritScopes(*Inherited);
+  return New;
+}
+
+Session::Session(RecordOptions Chosen, const Scheduler *System)
     : Options(std::move(Chosen)), Config(Options),
       Exited(Options.TreeNodes * limits::ExitedTrees),
       Events(Options.TimelineEvents) {
@@ -20,7 +71,19 @@ Session::Session(RecordOptions Chosen)
     return;
   }
 
+  // All that takes a file is found out now, since the host may forbid it later.
   chooseClock();
+  std::string WhyNot;
+  if (Config.wants(Metric::Memory))
+    ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot);
+
+  Config.DropsPreempted = Options.Clock != ClockKind::Wall;
+  if (Config.DropsPreempted || Config.wants(Metric::Cpu))
+    Config.System = Config.Time.Precise == Options.HostClock.get()
+                        ? System
+                        : Scheduler::ofSystem();
+  Config.DropsPreempted &= Config.System != nullptr;
+  Config.Time.TicksPerSecond = Config.Time.Precise->ticksPerSecond();
   Config.Time.Origin = LastTick = Config.Time.readPrecise();
   if (Options.Timing == Mode::Exact) {
     Config.Time.IsCounter = Config.Time.Precise == cpuCounterClock();
@@ -35,12 +98,13 @@ Session::Session(RecordOptions Chosen)
 }
 
 Session::~Session() {
-  for (Member *M = Arrivals; M;)
-    delete std::exchange(M, M->NextArrival);
+  for (Member *M = Newest; M;)
+    delete std::exchange(M, M->Older);
 }
 
 void Session::chooseClock() {
   TimeSource &Time = Config.Time;
+  const Clock &Best = Clock::best();
   if (Options.HostClock && Options.HostClock->ticksPerSecond()) {
     Time.Precise = Options.HostClock.get();
     Time.IsForeign = !isReproducible();
@@ -49,10 +113,8 @@ void Session::chooseClock() {
   if (Options.HostClock)
     Warnings.push_back(std::string("clock '") + Options.HostClock->name() +
                        "' has no frequency; using a built-in clock");
-  Time.Precise = Options.Clock == ClockKind::Monotonic ? &Clock::monotonic()
-                                                       : &Clock::best();
-  if (Options.Clock != ClockKind::Wall)
-    Config.System = Scheduler::ofSystem();
+  Time.Precise =
+      Options.Clock == ClockKind::Monotonic ? &Clock::monotonic() : &Best;
 }
 
 bool Session::isReproducible() const {
@@ -69,25 +131,6 @@ void Session::setUnitListener(std::shared_ptr<UnitListener> New) {
   Config.Listener = Listener.get();
 }
 
-std::unique_lock<std::timed_mutex> Session::lock() {
-  // A collector may have stopped the holder, and be the one who is asking.
-  constexpr std::chrono::seconds Patience{2};
-  std::unique_lock Guard(Lock, std::try_to_lock);
-  for (uint64_t Seen = ~Progress; !Guard;) {
-    if (uint64_t Now = Progress; std::exchange(Seen, Now) == Now) {
-      GaveUpOnLock = true;
-      return Guard;
-    }
-    std::ignore =
-        Guard.try_lock_until(std::chrono::system_clock::now() + Patience);
-  }
-  ++Progress;
-  // Only a thread itself can tell whether it has been preempted.
-  if (Cursor *Own = ThisThread.Own; Own != &ClosedCursor)
-    static_cast<ThreadRecorder *>(Own)->settle();
-  return Guard;
-}
-
 void Session::warnOfMetric(Metric M, const std::string &Cause) {
   if (WarnedMetrics.insert(M).second)
     Warnings.push_back(std::string("cannot measure ") + MetricNames[size_t(M)] +
@@ -98,158 +141,17 @@ std::vector<std::string> Session::takeWarnings() {
   if (GaveUpOnLock.exchange(false))
     return {"a thread was stopped while it read the recording; a snapshot or a "
             "reset was skipped"};
-  auto Guard = lock();
-  return Guard ? std::exchange(Warnings, {}) : std::vector<std::string>();
+  std::vector<std::string> Taken;
+  withLock([&] { Taken.swap(Warnings); });
+  return Taken;
 }
 
-//===----------------------------------------------------------------------===//
-// Threads coming and going
-//===----------------------------------------------------------------------===//
-
-void Session::depart(ThreadRecorder &R) {
-  LibraryCall Call;
-  auto &Gone = static_cast<Member &>(R);
-  std::shared_ptr<Session> Owner = std::move(Gone.Owner);
-  pushFront(Owner->Departures, &Gone, Gone.NextDeparture);
-  // If the lock is taken, its holder or the next one will free the recorder.
-  if (std::unique_lock Guard{Owner->Lock, std::try_to_lock})
-    tryAllocating([&] { Owner->tidyMembers(); });
-}
-
-// Only the lock's holder pops either list, so a head that it has read cannot be
-// freed and come back as another.
-
-void Session::admitArrivals() {
-  while (Member *Head = Arrivals) {
-    // Make room first, so that running out of memory loses no recorder.
-    if (Members.size() == Members.capacity())
-      Members.reserve(Members.size() * 2 + 4);
-    if (!Arrivals.compare_exchange_weak(Head, Head->NextArrival))
-      continue;
-    Head->Position = Members.size();
-    Members.emplace_back(Head);
-    for (unsigned Meter = 0; Meter != NumMeters; ++Meter)
-      if (const std::string &Cause = Head->meters().whyNot(Meter);
-          !Cause.empty() &&
-          (Meter != ThreadGauge::FaultedBytes || !usesMemoryHook()))
-        warnOfMetric(MeterMetrics[Meter], Cause);
-  }
-}
-
-/// Takes in the new recorders, and folds the departed ones into the totals.
-void Session::tidyMembers() {
-  admitArrivals();
-  // The bound keeps threads that come and go from holding this one here.
-  for (size_t Left = Members.size(); Left; --Left) {
-    Member *Head;
-    do {
-      Head = Departures;
-      if (!Head)
-        return;
-      admitArrivals();
-    } while (!Departures.compare_exchange_weak(Head, Head->NextDeparture));
-
-    std::swap(Members[Head->Position], Members.back());
-    Members[Head->Position]->Position = Head->Position;
-    if (!tryAllocating([&] { fold(*Head); }))
-      countLostScope();
-    Members.pop_back();
-  }
-}
-
-/// Returns the record of a member's thread, and adds its spans to \p Spans.
-ThreadRecord Session::readMember(Member &M, ThreadGroups &Spans,
-                                 SideTotals &Side) {
-  ++Progress;
-  ThreadReader Reader(M);
-  ThreadRecord Record = Reader.read(Side, usesMemoryHook());
-  Record.Count = M.IsNewThread;
-  if (ThreadRecord Begun = Reader.readSpans(Side); !Begun.Tree.empty()) {
-    Begun.Name = EventStore::SpansName;
-    Spans.add(std::move(Begun), Side);
-  }
-  return Record;
-}
-
-void Session::fold(Member &Gone) {
-  Exited.add(readMember(Gone, Exited, ExitedSide), ExitedSide);
-  if (Config.wants(Metric::Series)) {
-    ThreadReader Reader(Gone);
-    ExitedEndNs = std::max(ExitedEndNs, Reader.readSeries(ExitedSeries));
-    Reader.readLevels(ExitedLevels);
-  }
-  if (Config.Timeline) {
-    drainTimeline(Gone);
-    Events.setThreadName(Gone.track(), Gone.name());
-  }
-}
-
-//===----------------------------------------------------------------------===//
-// Controls
-//===----------------------------------------------------------------------===//
-
-Ticks Session::elapsedTicks() const {
-  return saturatingSub(Config.Time.readPrecise(), Config.Time.Origin);
-}
-
-void Session::changeWindow(Window To) {
-  WindowChange C{Config.window(), To};
-  if (Config.wants(Metric::Series)) {
-    SeriesTable Kept;
-    if (C.From.Generation == To.Generation)
-      readWindowSeries(Kept);
-    KeptSeries.clear();
-    KeptSeries.put(Series::Add, Kept);
-  }
-
-  // Elapsed time encloses that of the threads: it starts first and stops last.
-  if (!To.Suspended)
-    ElapsedBase.change(elapsedTicks(), C);
-  for (auto &M : Members) {
-    ++Progress;
-    ThreadReader(*M).change(C);
-  }
-  if (To.Suspended)
-    ElapsedBase.change(elapsedTicks(), C);
-  NumSamples.change(C);
-  Config.Current = To;
-
-  if (Config.wants(Metric::Series)) {
-    SeriesBase.clear();
-    readSeries(SeriesBase);
-  }
-  uint64_t NowNs = Config.Time.toNs(elapsedTicks());
-  if (C.From.Suspended || C.From.Generation != To.Generation)
-    Config.Levels.forEach([&](uint64_t, Level &Gauge) {
-      uint64_t Kept = C.From.Generation == To.Generation ? +Gauge.Peak : 0;
-      Gauge.Peak = std::max<uint64_t>(Kept, Gauge.Last);
-      Gauge.SinceNs = NowNs;
-    });
-}
-
-void Session::reset() {
-  auto Guard = lock();
-  if (!Guard)
-    return;
-  tidyMembers();
-  for (auto &M : Members)
-    drainTimeline(*M);
-  Exited.clear();
-  ExitedSide = SideTotals();
-  ExitedLevels.clear();
-  Events.clear();
-  LostScopes = 0;
-  clearSubjects();
-  changeWindow({generation() + 1, Config.window().Suspended});
-}
-
-void Session::setSuspended(bool Suspended) {
-  auto Guard = lock();
-  if (!Guard || bool(Config.window().Suspended) == Suspended)
-    return;
-  tidyMembers();
-  setSubjectsSuspended(Suspended);
-  changeWindow({generation(), Suspended});
+void Session::setGroupEnabled(std::string_view Group, bool Enabled) {
+  Config.Groups.set(Group, Enabled);
+  // A new epoch has every thread ask again about each phase.
+  for (uint32_t Seen = Epoch;
+       Seen && !Epoch.compare_exchange_weak(Seen, newEpoch());)
+    continue;
 }
 
 void Session::tick() {
@@ -258,17 +160,99 @@ void Session::tick() {
   NumSamples.add(1);
 }
 
-double Session::drainTimeline(Member &M) {
-  return M.events() ? Events.drain(*M.events()) : 0;
+Ticks Session::elapsedTicks() const {
+  return saturatingSub(Config.Time.readPrecise(), Config.Time.Origin);
 }
 
-double Session::drainTimeline() {
-  auto Guard = lock();
-  if (!Guard)
-    return 0;
-  tidyMembers();
-  double Fullest = 0;
-  for (auto &M : Members)
-    Fullest = std::max(Fullest, drainTimeline(*M));
-  return Fullest;
+//===----------------------------------------------------------------------===//
+// Resetting and suspending
+//===----------------------------------------------------------------------===//
+
+void ThreadReader::change(WindowChange C) const {
+  // The thread may have read the clock for its next event, and been preempted.
+  // Merely counting the time since Last as the running node's would then be
+  // wrong for good, so that time is taken from the thread instead.
+  Ticks Expected = Last;
+  Ticks Taken = R.Last.compare_exchange_strong(Expected, Now) ? Now - Last : 0;
+  Ticks TakenOff =
+      Taken && R.Watch ? std::min(R.Watch->restart(Now), Taken) : 0;
+  for (uint32_t I = 0, Size = R.Tree.size(); I != Size; ++I) {
+    Node &N = R.Tree[I];
+    N.Time.change(C, isRunning(N) ? Taken : 0);
+    if (N.Extras)
+      N.Extras->OffCpu.change(C, isRunning(N) ? TakenOff : 0);
+    N.Count.change(C);
+    for (unsigned Meter = 0; N.Extras && Meter != NumMeters; ++Meter)
+      N.Extras->Used[Meter].Base.change(usedBy(N, Meter), C);
+    if (N.ownsRow())
+      N.Row->Inclusive.Base.change(inclusiveOf(*N.Row), C);
+    // This races with the thread only over which side of the reset a
+    // simultaneous entry falls on.
+    if (C.From.Generation != C.To.Generation)
+      N.MaxDepth.set(0);
+  }
+  forEachSpan([&](SpanSlot &Slot) {
+    Slot.Time.Base.change(timeOf(Slot), C);
+    Slot.Count.change(C);
+  });
+  R.Counters.forEach([&](uint64_t, Sum &Total) { Total.change(C); });
+  R.Preempted.change(C);
+  for (Sum &Total : R.Misuses)
+    Total.change(C);
+}
+
+void Session::changeWindow(Window To) {
+  WindowChange C{Config.window(), To};
+  bool IsReset = C.From.Generation != To.Generation;
+  SeriesTable Shown;
+  if (Config.wants(Metric::Series) && !IsReset)
+    readShownSeries(Shown);
+  KeptSeries.clear();
+  KeptSeries.put(Series::Add, Shown);
+
+  // Elapsed time encloses that of the threads: it starts first and stops last.
+  if (!To.Suspended)
+    ElapsedBase.change(elapsedTicks(), C);
+  for (Member *M : Members) {
+    Lock.noteProgress();
+    ThreadReader(*M).change(C);
+  }
+  if (To.Suspended)
+    ElapsedBase.change(elapsedTicks(), C);
+  NumSamples.change(C);
+  Config.Current = To;
+
+  SeriesBase.clear();
+  if (Config.wants(Metric::Series))
+    readAllSeries(SeriesBase);
+  uint64_t NowNs = Config.Time.toNs(elapsedTicks());
+  if (C.From.Suspended || IsReset)
+    Config.Levels.forEach([&](uint64_t, Level &Gauge) {
+      uint64_t Kept = IsReset ? 0 : +Gauge.Peak;
+      Gauge.Peak = std::max<uint64_t>(Kept, Gauge.Last);
+      Gauge.SinceNs = NowNs;
+    });
+}
+
+void Session::reset() {
+  withLock([&] {
+    for (Member *M : Members)
+      drainTimeline(*M);
+    Exited.clear();
+    ExitedSide = SideTotals();
+    ExitedLevels.clear();
+    Events.clear();
+    LostScopes = 0;
+    changeWindow({generation() + 1, Config.window().Suspended});
+  });
+}
+
+void Session::countSuspension(int Change) {
+  for (int Count = NumSuspensions; !NumSuspensions.compare_exchange_weak(
+           Count, std::max(Count + Change, 0));)
+    continue;
+  withLock([&] {
+    if (bool Suspended = NumSuspensions; Suspended != Config.window().Suspended)
+      changeWindow({generation(), Suspended});
+  });
 }

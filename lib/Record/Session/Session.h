@@ -1,8 +1,8 @@
 //===- Session.h - One recording, across all threads ------------*- C++ -*-===//
 //
-// Session::Lock is the recorder's only lock. The Driver takes its own before
-// it, and none is taken under it. It orders snapshots, window changes and the
-// folding of exited threads; no scope, unit, span or counter waits for it.
+// Session::Lock orders snapshots, window changes and the folding of exited
+// threads. The Driver takes its own locks before it. No scope, unit, span,
+// subject or counter waits for any lock.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,17 +12,28 @@
 #include "Record/Session/ThreadGroups.h"
 #include "Record/Timeline/EventStore.h"
 
-#include <mutex>
-
 namespace phasetime::detail {
 
 /// Whether noteAllocation() has been called in the running session.
 enum class MemoryHook : uint8_t { Unwanted, Unused, Used };
 extern std::atomic<MemoryHook> MemoryHookState;
 
+/// A recorder, as its session holds it.
+struct Member : ThreadRecorder {
+  using ThreadRecorder::ThreadRecorder;
+
+  /// Set while the recorder has users.
+  std::shared_ptr<class Session> Owner;
+  const uint64_t ThreadId = currentThreadId();
+  /// False if its thread has had a recorder before, and was counted then.
+  bool IsNewThread = true;
+  std::atomic<bool> HasDeparted{false};
+  Member *Older = nullptr;
+};
+
 /// The recorders of one recording, and what exited threads left behind. It
 /// starts no thread: its owner calls tick() and drainTimeline(). Call every
-/// member but release() inside a LibraryCall.
+/// member inside a LibraryCall.
 class Session {
 public:
   /// Makes a session the running one, until stop(). Returns null if there is
@@ -33,42 +44,34 @@ public:
   void stop();
   ~Session();
 
-  struct Running {
-    std::shared_ptr<Session> Current;
-    uint32_t Epoch = 0;
-  };
   /// Returns the running session, if any.
-  static Running running();
+  static std::shared_ptr<Session> running();
 
   /// Call this in the child of a fork. It replaces the running session with an
   /// empty one like it, and returns that. The old one's lock may be held for
   /// good, so it must not be used.
   static std::shared_ptr<Session> afterForkInChild();
 
-  /// Adds a recorder for the calling thread. Unless \p IsNewThread, the thread
-  /// has had one before, and is not counted again.
-  static ThreadRecorder &addRecorder(const std::shared_ptr<Session> &Owner,
-                                     std::string_view Name, bool IsNewThread);
-  bool owns(const ThreadRecorder &R) const;
-  /// Drops one of the users of \p R. After the last, it is folded and freed.
-  static void release(ThreadRecorder &R) {
-    if (--R.NumUsers == 0)
-      depart(R);
-  }
-  /// Counts a scope that found no memory for a recorder.
-  void countLostScope() { ++LostScopes; }
+  /// Gives the calling thread a recorder in the running session, if it can.
+  static ThreadRecorder *attachThisThread();
+  /// Takes back a recorder that has no more users, to fold and free it.
+  static void takeBack(Member &Gone);
 
   /// If the lock's holder has been stopped, these give up after two seconds,
   /// with a warning; the profile is then empty, and marked as partial.
   Profile snapshot();
   void reset();
-  void setSuspended(bool Suspended);
+  /// Adds \p Change to the number of suspensions in force, which stops at 0.
+  void countSuspension(int Change);
 
+  RecorderConfig &config() { return Config; }
   void setGroupEnabled(std::string_view Group, bool Enabled);
-  bool isGroupEnabled(std::string_view Group) const {
-    return Config.Groups.isOn(Group);
+  void setSourceFile(std::string_view Path) {
+    withLock([&] { SourceFile = Path; });
   }
-  void setSourceFile(NameId Path) { SourceFile = Path; }
+  void addNote(std::string_view Label, std::string_view Text) {
+    withLock([&] { Notes.emplace(Label, Text); });
+  }
   /// May be called once.
   void setUnitListener(std::shared_ptr<UnitListener> New);
   uint32_t generation() const { return Config.window().Generation; }
@@ -88,71 +91,68 @@ public:
   bool isReproducible() const;
 
 private:
-  /// A recorder, as its session holds it.
-  struct Member : ThreadRecorder {
-    using ThreadRecorder::ThreadRecorder;
-
-    /// Set while the recorder has users.
-    std::shared_ptr<Session> Owner;
-    uint64_t ThreadId = 0;
-    bool IsNewThread = true;
-    Member *NextArrival = nullptr;
-    Member *NextDeparture = nullptr;
-    /// Its place in Members.
-    size_t Position = 0;
-  };
-
-  explicit Session(RecordOptions Chosen);
+  Session(RecordOptions Chosen, const Scheduler *System);
   void chooseClock();
   bool usesMemoryHook() const;
   Ticks elapsedTicks() const;
   void describeOrigin(Profile &P);
   Figure estimateOverhead(const Profile &P);
-  static void depart(ThreadRecorder &R);
-  /// Returns a lock that owns nothing if the holder makes no progress.
-  std::unique_lock<std::timed_mutex> lock();
+
+  /// Calls \p Action under the lock, with Members up to date. Returns false if
+  /// it gave up on the lock.
+  template <typename Fn> bool withLock(Fn Action) {
+    // A collector may have stopped the holder, and be the one who is asking.
+    Turn Mine(Lock, std::chrono::seconds(2));
+    if (!Mine) {
+      GaveUpOnLock = true;
+      return false;
+    }
+    // Only a thread itself can tell a preemption from a wait.
+    if (ownRecorder() && ThisThread.CallDepth <= 1)
+      ownRecorder()->noticePreemption();
+    tidyMembers();
+    Action();
+    return true;
+  }
 
   // These need Lock.
   void warnOfMetric(Metric M, const std::string &Cause);
-  void admitArrivals();
   void tidyMembers();
   void fold(Member &Gone);
-  ThreadRecord readMember(Member &M, ThreadGroups &Spans, SideTotals &Side);
   void changeWindow(Window To);
-  double drainTimeline(Member &M);
+  ThreadRecord readMember(Member &M, ThreadGroups &Spans, SideTotals &Side);
   std::vector<ThreadRecord> readThreads(SideTotals &Side);
   std::vector<MisuseRecord> nameMisuses(const SideTotals &Side);
+  void readSums(Profile &P, SideTotals &Side);
+  double drainTimeline(Member &M);
   Timeline readTimeline(const SideTotals &Side);
-  uint64_t readSeries(SeriesTable &Self);
-  uint64_t readWindowSeries(SeriesTable &Self);
+  uint64_t readAllSeries(SeriesTable &Self);
+  uint64_t readShownSeries(SeriesTable &Self);
   void readGauges(Profile &P, uint64_t EndNs);
 
   const RecordOptions Options;
   RecorderConfig Config;
   std::shared_ptr<UnitListener> Listener;
-  /// Keeps it alive while running() may find it.
-  std::shared_ptr<Session> Self;
 
   /// On a cache line of their own, since every sampled scope reads the first.
   alignas(64) SingleWriter<Ticks> SampledTime;
   Sum NumSamples;
   Ticks LastTick = 0;
 
-  /// Recorders not yet in Members.
-  alignas(64) std::atomic<Member *> Arrivals{nullptr};
-  /// Recorders with no users, not yet folded into the totals.
-  std::atomic<Member *> Departures{nullptr};
+  /// The list of recorders. Any thread adds to it, and the lock's holder
+  /// removes.
+  alignas(64) std::atomic<Member *> Newest{nullptr};
+  std::atomic<size_t> NumMembers{0}, NumDeparted{0};
+  std::atomic<int> NumSuspensions{0};
   std::atomic<uint64_t> LostScopes{0};
-  std::atomic<NameId> SourceFile{0};
   /// 0 until it has been measured.
   std::atomic<double> ScopeCostNs{0};
-  /// Rises while the lock's holder works.
-  std::atomic<uint64_t> Progress{0};
   std::atomic<bool> GaveUpOnLock{false};
 
   /// Guards the rest.
-  std::timed_mutex Lock;
-  std::vector<std::unique_ptr<Member>> Members;
+  PatientLock Lock;
+  /// The list, oldest first, as tidyMembers() left it.
+  std::vector<Member *> Members;
   ThreadGroups Exited;
   SideTotals ExitedSide;
   EventStore Events;
@@ -163,6 +163,8 @@ private:
   /// The self time of earlier windows that still counts, and all that there had
   /// been when the present window began.
   SeriesTable KeptSeries, SeriesBase;
+  std::string SourceFile;
+  std::set<std::pair<std::string, std::string>> Notes;
   std::set<Metric> WarnedMetrics;
   std::vector<std::string> Warnings;
 };

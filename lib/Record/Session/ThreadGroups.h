@@ -4,7 +4,7 @@
 #define PHASETIME_LIB_RECORD_SESSION_THREADGROUPS_H
 
 #include "Profile/Builder.h"
-#include "Record/Thread/ThreadReader.h"
+#include "Record/Session/ThreadReader.h"
 
 namespace phasetime::detail {
 

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Record/Thread/ShortPath.h"
+#include "Record/Thread/ThreadRecorder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -17,6 +17,16 @@ bool ThreadRecorder::isOpen(const Node &Running, NameId Phase) const {
   const PhaseRow *Row = Tree.findRow(Phase);
   return (Row && Row->Inclusive.isRunning()) ||
          ThreadTree::isOnPath(*Leaf.get(), Phase);
+}
+
+unsigned ThreadRecorder::depth(NameId Phase) const {
+  const PhaseRow *Row = Tree.findRow(Phase);
+  return isOpen(running(), Phase) + (Row ? Row->Reentries : 0);
+}
+
+unsigned Phase::depth() const {
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->depth(Names::idOf(*this)) : 0;
 }
 
 PHASETIME_NOINLINE Node &ThreadRecorder::placeAnew(Node &Running,
@@ -105,4 +115,24 @@ void ThreadRecorder::handBack(FrameNote &HandedOver) {
   Leaf.publish(HandedOver.OuterLeaf);
   if (Tree.hasRows())
     setScopesOpen(true);
+}
+
+Handoff Handoff::capture() {
+  Handoff Here;
+  if (ThreadRecorder *R = probesOn() ? currentRecorder() : nullptr)
+    allocating([&] {
+      Here.Path = std::make_shared<std::vector<NameId>>(R->openPath());
+    });
+  return Here;
+}
+
+Handoff Handoff::child(const Phase &Child) const {
+  Handoff Below;
+  allocating([&] {
+    auto Longer = std::make_shared<std::vector<NameId>>(
+        Path ? *Path : std::vector<NameId>());
+    Longer->push_back(Names::idOf(Child));
+    Below.Path = std::move(Longer);
+  });
+  return Below;
 }

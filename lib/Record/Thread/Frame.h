@@ -9,11 +9,20 @@
 
 namespace phasetime::detail {
 
+class ThreadRecorder;
+
 /// The phases that handed work over, outermost first.
 using HandoffPath = std::shared_ptr<const std::vector<NameId>>;
 
-/// What few scopes need. It goes with its scope when a fiber is parked.
+/// What few scopes need. It stays at its place in the stack for later scopes,
+/// but goes with its scope when a fiber is parked.
 struct FrameNote {
+  /// Forgets what belongs to one activation, and not to a sibling after it.
+  void beginActivation() {
+    EarlierNs = 0;
+    Detail.clear();
+  }
+
   NameId Phase = 0;
   /// The unit that the scope was made for, with a reference; or null.
   UnitState *Unit = nullptr;
@@ -29,7 +38,6 @@ struct FrameNote {
   Node *OuterLeaf = nullptr;
   /// The spare nodes of the phases in From that the tree had no room for.
   std::vector<Node *> Lenders;
-  FrameNote *NextFree = nullptr;
 };
 
 /// An open scope. Nothing in it points into the host's stack, which longjmp may
@@ -41,21 +49,21 @@ struct Frame {
     /// The Lane that it ends on.
     Sampled = 2,
     ForUnit = 4,
+    Observed = 8,
     /// It ends on no lane.
-    General = 8,
-    /// Note is valid.
-    Noted = 16,
+    General = 16,
+    /// Note is in use.
+    Noted = 32,
     /// It is no activation, and runs the node below: the base of a fiber, or a
     /// scope that is filtered out but has to be remembered.
-    Transparent = 32,
+    Transparent = 64,
     /// It is transparent because its group is off.
-    Hidden = 64,
+    Hidden = 128,
     /// It runs in the place that its note's Handoff names.
-    HandedOver = 128,
+    HandedOver = 256,
     /// The timeline has a part of it from before its fiber was last resumed.
-    Resumed = 256,
-    AllFlags = 511,
-    NotOnALane = AllFlags & ~(Reentered | Sampled | ForUnit)
+    Resumed = 512,
+    AllFlags = 1023
   };
 
   /// Tokens are multiples of this, so that a tag can hold the flags too.
@@ -68,7 +76,10 @@ struct Frame {
   Token token() const { return Tag.get() & ~Token(AllFlags); }
   bool is(Flag F) const { return Tag.get() & F; }
   /// Returns whether ending it takes no more than a pop.
-  bool isPlain() const { return !(Tag.get() & (General | Noted)); }
+  bool isPlain() const { return !(Tag.get() & (Observed | General | Noted)); }
+  FrameNote *note() const { return is(Noted) ? Note : nullptr; }
+  /// Returns the phase that it times, or 0.
+  NameId phase() const { return is(Transparent) ? 0 : node().Name; }
   Node &node() const { return *Running.get(); }
 
   /// The token and the flags.
@@ -76,6 +87,7 @@ struct Frame {
   /// The node that gains time while this frame is innermost.
   SingleWriter<Node *> Running{};
   SingleWriter<Ticks> Start{};
+  /// Owned by this place in the stack; may be null.
   FrameNote *Note = nullptr;
   /// Under Metric::Latency, what the thread had lost to preemption at Start.
   Ticks LostBefore = 0;
@@ -97,8 +109,6 @@ struct ParkedFrame {
 /// A fiber's place on its thread or, while it is parked, its scopes.
 struct FiberState {
   ~FiberState() { dropParked(); }
-  /// Returns false if memory ran out.
-  bool reserve(size_t More);
   void dropParked();
 
   /// The slot of the thread that runs it; null while it is parked.
@@ -109,9 +119,27 @@ struct FiberState {
   std::vector<ParkedFrame> Parked;
 };
 
+/// A subject that is open on a thread.
+struct OpenSubject {
+  std::string Kind, Name;
+  Token Id;
+  /// The number of frames that were open when it began.
+  size_t Height;
+  uint32_t Generation;
+  uint64_t StartNs;
+  /// The time of the subjects of this kind that began directly inside it.
+  uint64_t InnerNs = 0;
+};
+
 /// Times one span after another at one node. The thread that owns the node
 /// starts it, and any thread stops it and gives it back.
 struct SpanSlot {
+  /// Returns whether it stands for an open span, as one of a folded span's
+  /// does.
+  bool isOpenSpan() const {
+    return Time.isRunning() && !IsLender && Target->Name != Names::Deeper;
+  }
+
   Tally Time;
   Sum Count;
   SingleWriter<Ticks> Start;

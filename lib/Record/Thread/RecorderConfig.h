@@ -4,8 +4,10 @@
 #define PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H
 
 #include "Host/ThreadGauge.h"
+#include "Profile/RepeatTable.h"
+#include "Profile/SubjectSum.h"
 #include "Record/Registry.h"
-#include "Record/Sum.h"
+#include "Record/Sharing.h"
 #include "Record/TimeSource.h"
 #include "phasetime/Record/RecordOptions.h"
 
@@ -24,13 +26,36 @@ public:
 /// The groups that are switched on or off. Any thread may use it.
 class GroupSwitches {
 public:
-  explicit GroupSwitches(const RecordOptions &Options);
+  explicit GroupSwitches(const RecordOptions &Options)
+      : Others(Options.OtherGroups), MayBeOff(!Others) {
+    for (const auto &[Group, Enabled] : Options.Groups)
+      set(Group, Enabled);
+  }
 
-  void set(std::string_view Group, bool Enabled);
-  bool isOn(std::string_view Group) const;
+  void set(std::string_view Group, bool Enabled) {
+    if (!Enabled)
+      MayBeOff = true;
+    if (Switch *Found = Switches.findOrAdd(
+            hashText(Group), [&](const Switch &S) { return S.Group == Group; },
+            [&](Switch &New) {
+              New.Group = Group;
+              New.IsOn = Enabled;
+            }))
+      Found->IsOn = Enabled;
+  }
+
+  bool isOn(std::string_view Group) const {
+    const Switch *Found = Switches.find(
+        hashText(Group), [&](const Switch &S) { return S.Group == Group; });
+    return Found ? Found->IsOn.load() : Others;
+  }
+
   /// Returns false if no group has ever been off.
   bool mayBeOff() const { return MayBeOff; }
-  void copyTo(RecordOptions &Options) const;
+  void copyTo(RecordOptions &Options) const {
+    Switches.forEach(
+        [&](uint64_t, const Switch &S) { Options.Groups[S.Group] = S.IsOn; });
+  }
 
 private:
   struct Switch {
@@ -59,9 +84,25 @@ struct RecorderConfig {
   bool wants(Metric M) const { return Metrics.count(M); }
   Window window() const { return Current.load(std::memory_order_acquire); }
 
+  /// As phasetime::addSubject().
+  void addSubject(std::string_view Kind, std::string_view Name,
+                  std::string_view File, const SubjectFigures &More) {
+    auto Cut = [](std::string_view Text) {
+      return Text.substr(0, limits::SubjectLength);
+    };
+    Subjects.add([&](SubjectSum &Sum) {
+      if (Name.empty())
+        Sum.addUnnamed(Cut(Kind), More,
+                       *More.InclusiveNs ? *More.InclusiveNs : *More.SelfNs);
+      else
+        Sum.add(Cut(Kind), Cut(Name), More, Cut(File));
+    });
+  }
+
   TimeSource Time;
-  /// Null if preempted time stays in.
+  /// Null if the threads do not watch for time off the CPU.
   const Scheduler *System = nullptr;
+  bool DropsPreempted = false;
   std::set<Metric> Metrics;
   const std::string Root;
   const size_t TreeNodes;
@@ -73,6 +114,13 @@ struct RecorderConfig {
   GroupSwitches Groups;
   /// By NameId.
   Registry<Level> Levels;
+  SumInParts<SubjectSum> Subjects{
+      Current, SubjectSum(),
+      SubjectSum({/*Followed=*/2048, /*NameBytes=*/1 << 18,
+                  Profile::MaxSubjects, SubjectSum::Recording.Kinds})};
+  SumInParts<RepeatTable> Repeats{
+      Current, RepeatTable(),
+      RepeatTable(/*MaxRows=*/512, /*MaxBytes=*/1 << 15)};
   std::atomic<UnitListener *> Listener{nullptr};
   /// The number of timeline tracks given to threads and to spans.
   std::atomic<uint32_t> NumTracks{0};

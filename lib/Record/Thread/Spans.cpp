@@ -6,8 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Record/Thread/ShortPath.h"
+#include "Record/Thread/ThreadRecorder.h"
 #include "Record/Timeline/EventStore.h"
+#include "phasetime/Record/Span.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -73,7 +74,7 @@ SpanSlot *ThreadRecorder::beginSpan(const Phase &P, UnitState *For) {
   SpanSlot *Span = startSlot(Target, /*IsLender=*/false, Now, Others);
   if (!Span) {
     stopSpanSlots(Others, Now);
-    Tree.overflow().Count.add(1);
+    countOverflow();
     return nullptr;
   }
 
@@ -86,28 +87,62 @@ SpanSlot *ThreadRecorder::beginSpan(const Phase &P, UnitState *For) {
   return Span;
 }
 
-void ThreadRecorder::endSpan(SpanSlot &Span, ThreadRecorder *Caller) {
-  const RecorderConfig &Config = Span.Owner->Config;
-  const TimeSource &Time = Config.Time;
+void ThreadRecorder::endSpan(SpanSlot &Span) {
+  ThreadRecorder &Owner = *Span.Owner;
+  // Only then does this thread need a recorder, and a place in the report.
+  ThreadRecorder *Caller =
+      Owner.Events || Owner.WantsLatency || Owner.WantsSeries
+          ? currentRecorder()
+          : nullptr;
+  const TimeSource &Time = Owner.Config.Time;
   NameId Phase = Span.Target->Name;
   Ticks Start = Span.Start.get();
   Ticks End = Time.Precise ? std::max(Time.read(), Start) : TimeSource::Step;
 
-  if (Caller && &Caller->Config == &Config && Phase) {
-    if (Caller->IsObserved)
-      Caller->observe({Start, End, Phase, Span.Track, Event::Activation},
-                      Time.toNs(End - Start), {}, Span.Unit);
+  if (Caller && &Caller->Config == &Owner.Config && Phase) {
+    Caller->addEvent({Start, End, Phase, Span.Track, Event::Activation},
+                     Span.Unit);
+    if (Caller->WantsLatency)
+      Caller->addLatency(Phase, Time.toNs(End - Start));
     if (Caller->WantsSeries)
       if (Series *Self = Caller->SelfSeries.findOrAdd(Phase))
         Self->addInterval(Time.sinceOriginNs(Start), Time.sinceOriginNs(End));
   }
-  if (UnitState *For = Span.Unit) {
+  if (UnitState *For = Span.Unit; For && !For->isFinished()) {
     Ticks PreciseEnd = Time.Sampled ? Time.readPrecise() : End;
     For->addTime(Time.sinceOriginNs(Span.PreciseStart),
-                 Time.toNs(saturatingSub(PreciseEnd, Span.PreciseStart)), 0);
+                 Time.toNs(saturatingSub(PreciseEnd, Span.PreciseStart)));
     if (Phase && End != Start)
       For->addPhase(Phase, Time.toNs(End - Start));
-    For->release();
   }
+  if (Span.Unit)
+    Span.Unit->release();
   stopSpanSlots(&Span, End);
+  if (--Owner.NumUsers == 0)
+    depart(Owner);
+}
+
+Span::Span(const Phase &P, Unit *For) {
+  if (ThreadRecorder *R = currentRecorder())
+    Slot = R->beginSpan(P, UnitState::of(For));
+  if (!Slot && For)
+    Stopwatch = startStopwatch(*For);
+}
+
+Span::Span(Span &&Other) noexcept
+    : Slot(std::exchange(Other.Slot, nullptr)),
+      Stopwatch(std::exchange(Other.Stopwatch, nullptr)) {}
+
+Span &Span::operator=(Span &&Other) noexcept {
+  Span Old(std::move(Other));
+  std::swap(Slot, Old.Slot);
+  std::swap(Stopwatch, Old.Stopwatch);
+  return *this;
+}
+
+void Span::end() {
+  if (Stopwatch)
+    stopStopwatch(std::exchange(Stopwatch, nullptr));
+  if (Slot)
+    ThreadRecorder::endSpan(*std::exchange(Slot, nullptr));
 }

@@ -1,33 +1,28 @@
 //===- ThreadRecorder.h - Recording one thread ------------------*- C++ -*-===//
 //
-// Exactly one node of a thread is running at any moment: that of the innermost
-// frame. Every event reads the clock once, charges the time since the last
-// event to the running node, and then pushes or pops frames. ShortPath.h has
-// those three steps, and is the place to start reading.
-//
-// No event takes a lock. A signal handler may jump out of one at any point
-// outside the host's allocator: a frame is pushed before what depends on it and
-// popped after, and what a pop undoes it can undo twice.
+// Scopes.cpp has the life of a scope, and is the place to start reading. Each
+// other file here adds one feature to this class.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_RECORD_THREAD_THREADRECORDER_H
 #define PHASETIME_LIB_RECORD_THREAD_THREADRECORDER_H
 
-#include "Record/Metrics/Series.h"
 #include "Record/Thread/Frame.h"
-#include "Record/Thread/OffCpu.h"
+#include "Record/Thread/OffCpuWatch.h"
 #include "Record/Thread/RecorderConfig.h"
 #include "Record/Timeline/EventRing.h"
-#include "Record/Units/UnitLog.h"
+#include "Record/Units/LiveUnits.h"
 #include "phasetime/Record/Handoff.h"
+
+#include <cassert>
 
 namespace phasetime::detail {
 
-/// A way to record an event with no call: Frame::Sampled if the clock is the
-/// ticker's and not the CPU's counter, plus Frame::ForUnit if a unit is being
-/// charged. A thread has no lane if it has another clock, or meters, latencies
-/// or a timeline to look after.
+/// What an event must do besides charging a node, if it can do so with no call:
+/// a set of Frame::Sampled, for the ticker's clock in place of the CPU's;
+/// Frame::ForUnit; and Frame::Observed, for latencies or a timeline. A thread
+/// has no lane if it has another clock, or meters to read.
 using Lane = Token;
 inline constexpr Lane PlainLane = 0, NoLane = Frame::General;
 
@@ -45,7 +40,7 @@ struct WindowState {
   /// By NameId.
   Registry<LiveHistogram, 4> Latencies;
   SeriesTable Levels;
-  UnitLog Units;
+  LiveUnits Units;
   MisusedScope Misused[Profile::MaxMisusedPhases];
   SingleWriter<uint32_t> NumMisused;
 };
@@ -63,25 +58,28 @@ public:
   Token tryEnter(Lane L, NameId Phase);
   bool tryLeave(Lane L, Frame &Innermost, bool IsReentry);
   bool trySwitch(Lane L, Token T, NameId Phase);
-  bool trySetSuspended(Lane L, Frame &Innermost, bool Suspended);
+  bool trySetSuspended(Frame &Innermost, bool Suspended);
   Lane lane() const { return CurrentLane; }
 
   /// Those that take a token return false if it names no open scope.
   Token enter(const Phase &P);
-  Token enter(const Phase &P, const HandoffPath *From, UnitState *For);
+  Token enter(const Phase &P, const Handoff *From, UnitState *For);
   bool leave(Token T);
   /// There must be an open scope. Returns true, for its caller to return.
   bool leaveInnermost();
   bool switchTo(Token T, const Phase &P);
   bool setSuspended(Token T, bool Suspended);
-  /// Returns whether there is an innermost activation that is not suspended.
-  bool canSuspend() const { return running().Name && !running().IsSuspension; }
   void setDetail(Token T, std::string_view Text);
   /// Returns the innermost frame's token, or 0 if there is none.
-  Token mark() const { return &top() == Bottom ? 0 : top().token(); }
-  bool unwind(Token Mark);
-  /// Ends every open scope, as skipped. The thread then records nothing more.
+  Token innermost() const { return &top() == Bottom ? 0 : top().token(); }
+  uint64_t mark() const;
+  bool unwind(uint64_t Mark);
+  /// Ends all that is open. The thread then records nothing more.
   void retire();
+  /// Brings the running node, and any unit, up to now.
+  void settle();
+  /// Does so if the thread may have been preempted since its last event.
+  void noticePreemption();
 
   void resume(FiberState &Fiber);
   /// Returns false if an enclosing scope has ended the fiber's.
@@ -90,43 +88,33 @@ public:
   void inheritScopes(ThreadRecorder &Other);
   /// Returns the distinct phases that are open, outermost first.
   std::vector<NameId> openPath() const;
-  static const HandoffPath *pathOf(const Handoff *From) {
-    return From ? &From->Path : nullptr;
-  }
+  unsigned depth(NameId Phase) const;
 
   /// Returns null if the span is not recorded.
   SpanSlot *beginSpan(const Phase &P, UnitState *For);
-  /// Any thread may call this, with its own recorder or null as \p Caller. It
-  /// must then release the slot's owner to its session.
-  static void endSpan(SpanSlot &Span, ThreadRecorder *Caller);
+  /// Any thread may call this.
+  static void endSpan(SpanSlot &Span);
 
-  /// Brings the total of unit() up to now.
-  void settleUnit();
   void logUnit(UnitState &Finished);
-
+  Token enterSubject(std::string_view Kind, std::string_view Name);
+  void leaveSubject(Token T);
   void addToCounter(const Phase &Name, const char *Description,
                     uint64_t Amount);
   void setGauge(const Phase &Name, const char *Description, uint64_t Value);
   void countMisuse(Misuse Kind, Token Id = 0, NameId Phase = 0);
   /// Counts a call whose token named no open scope.
   void countUnmatched(Token T);
-  void noteAllocation(size_t Bytes);
 
   /// Has the recorder obey the groups of epoch \p Current.
   void setEpoch(uint32_t Current);
   void setName(std::string_view New);
-  unsigned depth(NameId Phase) const;
-  /// Returns the time since the recording began, even in sampled mode.
-  uint64_t nowNs() const;
-  /// Does the same, less the time for which the thread was preempted.
+  /// Returns the time since the recording began, even in sampled mode, less
+  /// that for which the thread was preempted.
   uint64_t ownNs();
-  /// Takes out of the running scope any preemption since the last event.
-  void settle();
 
   /// Any thread may call these.
   std::string name() const;
   bool isRetired() const { return IsRetired; }
-  bool observesSpans() const { return IsObserved || WantsSeries; }
   uint32_t track() const { return Track; }
   EventRing *events() const { return Events.get(); }
   const Meters &meters() const { return Used; }
@@ -153,45 +141,89 @@ private:
 
   Frame &top() const { return *Top.get(); }
   Token newToken() { return LastToken += Frame::TokenStep; }
+  /// Counts what memory ran out for.
+  void countOverflow() { Tree.overflow().Count.add(1); }
+  /// Returns Present on a clock that stands still while the thread is
+  /// preempted.
+  Ticks ownTime() const { return Present + Skew.get() - Lost.get(); }
+  WindowState *windowState() { return State.forWriter(Config.window()); }
 
-  // ShortPath.h
-  bool charge(Node &Running, Ticks Now);
-  void chargeUnit(Node &Running, Ticks Now);
-  bool tryAdvance(Lane L, Node &Running, Ticks &Now);
+  bool isFiltered() const { return GroupsMayBeOff | HasRoot; }
+  /// Return whether the phase's group is on.
+  bool isOn(const Phase &P) {
+    return verdictOn(P) == SeenEpoch || askWhetherOn(P);
+  }
+  bool isOn(NameId Phase) {
+    return !GroupsMayBeOff || isOn(Names::entry(Phase).Descriptor);
+  }
+  /// Returns whether RecordOptions::Root admits \p Phase while \p Running runs.
+  bool isUnderRoot(const Node &Running, NameId Phase) const {
+    return !HasRoot || Running.Name || Names::entry(Phase).Name == Config.Root;
+  }
+  /// Returns the node for entering \p Phase while \p Running runs.
+  Node &place(Node &Running, NameId Phase) {
+    Node *Known = Tree.find(Running, Phase);
+    return PHASETIME_LIKELY(Known) ? *Known : placeAnew(Running, Phase);
+  }
+  void chooseLane() {
+    PlainEpoch = NoEpoch;
+    CurrentLane = Unit.get() ? UsualLane | Frame::ForUnit : UsualLane;
+    if (CurrentLane == PlainLane)
+      PlainEpoch = SeenEpoch;
+  }
+  /// Gives \p Running its \p Share of the unit's time since the last event.
+  void chargeUnit(Node &Running, Ticks Share) {
+    if (Share && !Running.UnitTicks)
+      Running.NextCharged = std::exchange(Charged, &Running);
+    Running.UnitTicks += Share;
+  }
+  void addEvent(const Event &E, const UnitState *For = nullptr,
+                std::string_view Detail = {}) {
+    if (!Events || Config.window().Suspended)
+      return;
+    if (PHASETIME_LIKELY(!For && Detail.empty()))
+      return Events->push(E);
+    Events->push(E, For ? For->name().substr(0, limits::DetailLength) : "",
+                 Detail);
+  }
+  void addLatency(NameId Phase, uint64_t Ns) {
+    if (WindowState *In = windowState())
+      if (LiveHistogram *Latency = In->Latencies.findOrAdd(Phase))
+        Latency->add(Ns);
+  }
+
+  // Scopes.cpp
+  bool tryAdvance(Lane L, Node &Running, Ticks &Now, bool MindsDue);
+  void advance(bool TakeStep);
   void pushFrame(Frame &Below, Node &Running, Token Tag, Ticks Now);
   void push(Frame &Below, Node &To, Token Tag, Ticks Now);
   void pop(Frame &F, bool IsReentry);
+  void observe(const Frame &F, FrameNote *Note, Ending How);
   bool reserveFrame() { return &top() != Limit || growStack(); }
   Frame *findFrame(Token T) const;
-  bool isFiltered() const { return GroupsMayBeOff | HasRoot; }
-  bool isOn(const Phase &P);
-  bool isOn(NameId Phase);
-  bool isUnderRoot(const Node &Running, NameId Phase) const;
-  Node &place(Node &Running, NameId Phase);
-  void advance(bool TakeStep);
   void activate(Node &To, Token Tag, bool Counted);
+  void open(NameId Phase, Token Tag, bool Counted);
+  void close(Ending How);
+  void finish(Ending How);
+  void finishDownTo(const Frame &NewTop, Ending How);
+  void setSuspended(Frame &F, bool Suspended);
+  FrameNote *noteOf(Frame &F);
+  void parkDownTo(const Frame &Base, FiberState &Fiber);
+  void restore(FiberState &Fiber);
 
   // ThreadRecorder.cpp
   bool growStack();
   bool askWhetherOn(const Phase &P);
+
+  // Charging.cpp
   void advanceInGeneral(bool TakeStep);
-  Ticks chargeUnusually(Node &Running, Ticks &Now);
-  Ticks takePreempted(Ticks Now, Ticks Interval);
-  Ticks ownTime() const { return Present + Skew.get() - Lost.get(); }
-  Ticks lengthOf(const Frame &F) const {
-    return Present - F.Start.get() - (Lost.get() - F.LostBefore);
-  }
+  void stepBack(Ticks Step);
+  OffCpuWatch::Absence findAbsence(Ticks Now, Ticks Interval);
   Ticks preciseOwnTime();
-  void chargeExtras(Node &Running, Ticks Gained, Ticks Earlier);
-  Token enter(Node &To);
-  void open(NameId Phase, Token Tag, FrameNote *Note, bool Counted);
-  FrameNote *close(Ending How);
-  void closeDownTo(const Frame &NewTop, Ending How);
-  void setSuspended(Frame &F, bool Suspended);
-  FrameNote *newNote();
-  FrameNote *noteOf(Frame &F);
-  void recycle(FrameNote *Note);
-  void chooseLane();
+  void fillSeries(Node &Running, Ticks Before);
+  void beginSlice();
+  uint64_t nsAt(Ticks Reading) const;
+  uint64_t nowNs() const;
 
   // Folding.cpp
   Node &placeAnew(Node &Running, NameId Phase);
@@ -203,24 +235,11 @@ private:
   Node &takeOver(FrameNote &HandedOver);
   void handBack(FrameNote &HandedOver);
 
-  // MovingScopes.cpp and Spans.cpp
-  void parkDownTo(const Frame &Base, FiberState &Fiber);
-  void restore(FiberState &Fiber);
+  // Spans.cpp, Subjects.cpp and Units.cpp
   SpanSlot *startSlot(Node &Target, bool IsLender, Ticks Now, SpanSlot *Next);
-
-  // Observers.cpp
-  WindowState *windowState();
-  uint64_t nsAt(Ticks Reading) const;
-  void observe(const Frame &F, Ending How);
-  static constexpr uint64_t NoLatency = ~uint64_t(0);
-  void observe(Event Interval, uint64_t LatencyNs = NoLatency,
-               std::string_view Detail = {}, const UnitState *For = nullptr);
+  size_t numSubjectsFrom(const Frame &F) const;
+  void endSubjects(size_t Count);
   void setUnit(UnitState *New);
-  void fillSeries(Node &Running, Ticks Before, Ticks Now);
-  void beginSlice(Ticks Now);
-  static bool hasSeries(const Node &N) {
-    return N.Name && N.Name != Names::Deeper && !N.IsSuspension;
-  }
 
   // What a lane touches comes first.
   /// The last frame of the stack's array.
@@ -229,65 +248,62 @@ private:
   /// The clock's reading at the last event. When the window changes, the
   /// session takes the time since then for itself, and moves this on.
   std::atomic<Ticks> Last;
-  /// The reading at which the series' present slice ends.
-  Ticks SliceEnd = ~Ticks(0);
-  /// An interval this long may hold a preemption, or be a step backward.
-  Ticks LongInterval = ~Ticks(0) / 2;
+  /// A lane leaves to advanceInGeneral() an interval this long, which may hold
+  /// a preemption or be a step backward, and a scope that begins at Due or
+  /// later.
+  Ticks LongInterval, Due = ~Ticks(0);
   const SingleWriter<Ticks> *const SampledTime;
   ThreadTree Tree;
 
   RecorderConfig &Config;
-  Lane CurrentLane = NoLane;
-  /// The clock's reading at the last event that was off the lanes, or was for
-  /// a unit.
+  /// The thread's lane now, and while it has no unit.
+  Lane CurrentLane = NoLane, UsualLane = NoLane;
+  /// The clock's reading at the last event that was off the plain and the
+  /// sampled lane.
   Ticks Present;
   /// How far the clock has run backward. Added to a reading, it gives a time
   /// that does not.
   SingleWriter<Ticks> Skew;
-  std::optional<OffCpuWatch> Watch;
-  /// The preempted time that was kept from the nodes; the part of it that fell
-  /// in scopes; and, in sampled mode, what is left for later ticks to give up.
-  SingleWriter<Ticks> Lost;
-  Sum Preempted;
-  Ticks Owed = 0;
-  /// Whether there are meters or a timeline, and so chargeExtras() has work.
-  bool HasExtras = false;
-  /// Whether there are latencies or a timeline, and so observe() has work.
-  bool IsObserved = false;
-  bool WantsLatency, WantsSeries;
-  bool GroupsMayBeOff = false;
-  /// The thread's lane while it has no unit.
-  Lane UsualLane = NoLane;
-  const bool HasRoot;
+  const bool WantsLatency, WantsSeries, HasRoot;
+  bool HasCpuTime = false, GroupsMayBeOff = false;
   std::atomic<bool> IsRetired{false};
 
   Frame *Bottom = nullptr;
   /// Outgrown arrays stay, since another thread may be looking at one.
   std::vector<std::unique_ptr<Frame[]>> Stacks;
-  FrameNote *FreeNotes = nullptr;
-  unsigned NumFreeNotes = 0;
+  std::vector<OpenSubject> Subjects;
   /// The "(deeper)" leaf of the innermost scope, if that is folded.
   SingleWriter<Node *> Leaf;
   SingleWriter<SpanSlot *> NewestSpan;
 
-  /// The unit that is being charged, since when, and the nodes that have time
-  /// for it.
+  std::optional<OffCpuWatch> Watch;
+  /// The preempted time that no node gained, and the part of it that fell in a
+  /// scope or a subject.
+  SingleWriter<Ticks> Lost;
+  Sum Preempted;
+  /// In sampled mode, the preempted time that later ticks have yet to give up.
+  Ticks Owed = 0;
+  /// The time off the CPU that nodes did gain.
+  Ticks Waited = 0;
+
+  /// The unit that is being charged, the thread's clocks when that began, and
+  /// the nodes that have time for it.
   SingleWriter<UnitState *> Unit;
-  Ticks UnitStart = 0, UnitStartLost = 0;
-  uint64_t UnitStartCpuNs = 0;
+  Ticks UnitStart = 0, UnitOwnStart = 0;
+  uint64_t UnitCpuStartNs = 0;
   Node *Charged = nullptr;
 
   Meters Used;
   std::unique_ptr<EventRing> Events;
   const uint32_t Track;
   SeriesTable SelfSeries;
+  /// When the series' present slice began, and the reading at which it ends.
   SingleWriter<uint64_t> SliceStartNs;
+  Ticks SliceEnd = ~Ticks(0);
   /// By NameId.
   Registry<Sum> Counters;
   Sum Misuses[4];
-  /// A reader uses State only while its generation is the present one.
-  std::unique_ptr<WindowState> State;
-  SingleWriter<uint32_t> StateGeneration{~uint32_t(0)};
+  SinceReset<WindowState> State;
   SingleWriter<char> Name[limits::ThreadNameLength + 1];
 };
 
@@ -302,6 +318,44 @@ template <typename Fn> void ThreadRecorder::forEachOpenSpare(Fn Visit) const {
       return;
     }
   }
+}
+
+//===----------------------------------------------------------------------===//
+// The calling thread's recorder
+//===----------------------------------------------------------------------===//
+
+/// Brings the calling thread up to date with the running session.
+ThreadRecorder *catchUp();
+/// Hands a recorder that has no more users back to its session.
+void depart(ThreadRecorder &R);
+
+inline ThreadRecorder &recorderAt(Cursor *C) {
+  assert(C != &ClosedCursor && "the cursor has not passed a test");
+  return *static_cast<ThreadRecorder *>(C);
+}
+
+/// Returns the thread's recorder in the running session, making it if need be.
+/// Returns null if there is no session, or during a LibraryCall.
+inline ThreadRecorder *currentRecorder() {
+  Cursor *C = ThisThread.Current;
+  if (PHASETIME_LIKELY(C->SeenEpoch == Epoch.load(std::memory_order_relaxed)))
+    return &recorderAt(C);
+  return catchUp();
+}
+
+/// Returns the thread's recorder, if it has one, even during a LibraryCall.
+inline ThreadRecorder *ownRecorder() {
+  Cursor *C = ThisThread.Own;
+  return C == &ClosedCursor ? nullptr : &recorderAt(C);
+}
+
+/// Returns the recorder that holds the thread's open scopes, even if its
+/// session has stopped. Returns null if there is none, or during a LibraryCall.
+inline ThreadRecorder *existingRecorder() {
+  if (PHASETIME_UNLIKELY(ThisThread.Current == &ClosedCursor) &&
+      isInLibraryCall())
+    return nullptr;
+  return ownRecorder();
 }
 
 } // namespace phasetime::detail

@@ -44,6 +44,8 @@ struct PhaseRow {
 /// What only some recordings measure at a node.
 struct NodeExtras {
   MeterSums Used;
+  /// The part of the node's time that an OffCpuWatch found to be off the CPU.
+  Sum OffCpu;
   /// The part of the node's time that is already in its phase's series.
   SingleWriter<uint64_t> InSeries;
 };
@@ -54,6 +56,13 @@ struct alignas(64) Node {
   Node &activation() { return IsSuspension ? *Twin : *this; }
   /// Returns the node that the scopes begun from here go under.
   Node &context() { return IsReentry ? *Parent : activation(); }
+
+  /// Returns whether its row's inclusive time is read with it.
+  bool ownsRow() const { return IsSpare && !IsReentry && !IsSuspension; }
+  /// Returns whether its time goes into its phase's series.
+  bool hasSeries() const {
+    return Name && Name != Names::Deeper && !IsSuspension;
+  }
 
   /// A node's key is its name combined with its parent's ChildKeys.
   uint64_t Key = ~uint64_t(0);
@@ -104,7 +113,7 @@ public:
   /// Returns the node for entering \p Phase while \p Running runs, or null.
   PHASETIME_ALWAYS_INLINE Node *find(const Node &Running, NameId Phase) const {
     uint64_t Key = Running.ChildKeys ^ Phase;
-    for (uint32_t Slot = Key & Mask;; Slot = (Slot + ProbeStep) & Mask) {
+    for (size_t Slot = Key & Mask;; Slot = (Slot + ProbeStep) & Mask) {
       Node *N = Slots[Slot];
       if (PHASETIME_LIKELY(N->Key == Key))
         return N;
@@ -118,6 +127,11 @@ public:
   Node *deeperLeafOf(Node &Context);
   Node *spareOf(NameId Phase, bool IsReentry);
   Node *twinOf(Node &Activation);
+
+  /// Returns the node that gains, in the leaf \p Deeper, what \p Folded does.
+  static Node *beside(const Node &Folded, Node *Deeper) {
+    return Deeper && Folded.IsSuspension ? Deeper->Twin : Deeper;
+  }
 
   bool hasRows() const { return Rows.size(); }
   PhaseRow *findRow(NameId Phase) const { return Rows.find(Phase); }
@@ -139,7 +153,7 @@ private:
 
   /// A hash table of the nodes that have a key. Empty slots hold the root.
   std::vector<Node *> Slots;
-  uint32_t Mask = 0;
+  size_t Mask = 0;
   SingleWriter<uint32_t> Size;
   size_t NumLinked = 0;
   /// How many more nodes addChild() may add.

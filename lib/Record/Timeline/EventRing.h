@@ -36,22 +36,27 @@ struct Event {
 /// cannot unbalance the rest.
 class EventRing {
 public:
-  void push(Event E, std::string_view Unit = {}, std::string_view Detail = {}) {
+  void push(const Event &E) {
     uint64_t Position = Written.get();
-    uint64_t Next =
-        Position + 1 + slotsFor(Unit.size()) + slotsFor(Detail.size());
-    if (PHASETIME_UNLIKELY(Next > WriteLimit)) {
-      WriteLimit = Consumed.acquire() + Capacity;
-      if (Next > WriteLimit)
-        return Dropped.add(1);
-    }
+    if (!reserve(Position + 1))
+      return;
+    Slots[Position % Capacity] = E;
+    Written.publish(Position + 1);
+  }
+
+  PHASETIME_NOINLINE void push(Event E, std::string_view Unit,
+                               std::string_view Detail) {
+    uint64_t Position = Written.get();
+    if (!reserve(Position + 1 + slotsFor(Unit.size()) +
+                 slotsFor(Detail.size())))
+      return;
     E.UnitSize = Unit.size();
     E.DetailSize = Detail.size();
     Slots[Position % Capacity] = E;
     for (std::string_view Label : {Unit, Detail})
       for (size_t I = 0; I < Label.size(); I += sizeof(Event))
         Label.copy(bytesAt(++Position), sizeof(Event), I);
-    Written.publish(Next);
+    Written.publish(Position + 1);
   }
 
   /// Gives each waiting event and its labels to \p Take, oldest first. Returns
@@ -82,6 +87,14 @@ public:
 private:
   static constexpr size_t Capacity = 1 << 16;
 
+  /// Returns whether the slots before \p End are free, or else counts a drop.
+  bool reserve(uint64_t End) {
+    if (PHASETIME_LIKELY(End <= WriteLimit))
+      return true;
+    WriteLimit = Consumed.acquire() + Capacity;
+    Dropped.add(End > WriteLimit);
+    return End <= WriteLimit;
+  }
   static size_t slotsFor(size_t Bytes) {
     return (Bytes + sizeof(Event) - 1) / sizeof(Event);
   }

@@ -2,92 +2,56 @@
 
 #include "Record/Units/UnitState.h"
 #include "Profile/Fields.h"
-#include "Record/ThreadSlot.h"
-#include "Record/TimeSource.h"
+#include "phasetime/Host/Clock.h"
 
 #include <tuple>
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
+/// Every state has room for this much text, so that the next can reuse it.
+static constexpr size_t UsualUnitText = 128;
+
 UnitState *UnitState::create(std::string_view Name, std::string_view Kind) {
-  Name = Name.substr(0, limits::NameLength);
-  Kind = Kind.substr(0, limits::NameLength);
+  size_t NameSize = std::min(Name.size(), limits::NameLength);
+  size_t KindSize = std::min(Kind.size(), limits::NameLength);
+  size_t Room = std::max(NameSize + KindSize, UsualUnitText);
+  void *&Spare = ThisThread.Current->SpareUnit;
   void *Memory = nullptr;
-  if (!allocating([&] {
-        Memory = ::operator new(sizeof(UnitState) + Name.size() + Kind.size());
-      }))
+  if (Spare && Room == UsualUnitText)
+    std::swap(Memory, Spare);
+  else if (!allocating([&Memory, Room] {
+             Memory = ::operator new(sizeof(UnitState) + Room);
+           }))
     return nullptr;
   auto *State = new (Memory) UnitState;
   char *Text = reinterpret_cast<char *>(State + 1);
-  State->NameSize = Name.copy(Text, Name.size());
-  State->KindSize = Kind.copy(Text + Name.size(), Kind.size());
+  State->NameSize = Name.copy(Text, NameSize);
+  State->KindSize = Kind.copy(Text + NameSize, KindSize);
   return State;
 }
 
 UnitState::~UnitState() {
-  for (Block *B = Phases.Next; B;)
+  for (Block *B = MorePhases; B;)
     delete std::exchange(B, B->Next);
 }
 
-static std::atomic<unsigned> NumUnitReaders;
-/// States whose last reference went during a ReadGuard.
-static std::atomic<UnitState *> UnfreedUnits;
-
-UnitState::ReadGuard::ReadGuard() { ++NumUnitReaders; }
-UnitState::ReadGuard::~ReadGuard() { --NumUnitReaders; }
-void UnitState::ReadGuard::afterForkInChild() { NumUnitReaders = 0; }
-
-PHASETIME_NOINLINE void UnitState::destroy() {
-  if (NumUnitReaders)
-    return pushFront(UnfreedUnits, this, NextUnfreed);
-  if (UnfreedUnits.load(std::memory_order_relaxed))
-    NextUnfreed = UnfreedUnits.exchange(nullptr);
-
-  LibraryCall Call;
-  for (UnitState *State = this, *Next; State; State = Next) {
-    Next = State->NextUnfreed;
-    // A reader may have begun before the list was taken.
-    if (NumUnitReaders) {
-      pushFront(UnfreedUnits, State, State->NextUnfreed);
-      continue;
-    }
-    State->~UnitState();
-    ::operator delete(State);
-  }
+void UnitState::destroy() {
+  Cursor &Own = *ThisThread.Current;
+  if (&Own == &ClosedCursor || Own.SpareUnit || !isPrompt() || MorePhases ||
+      !Reason.empty() || !File.empty())
+    return freeLate();
+  this->~UnitState();
+  Own.SpareUnit = this;
 }
 
-void UnitState::addTime(uint64_t StartNs, uint64_t Ns, uint64_t CpuNs) {
-  if (isFinished())
-    return;
-  if (StartNs < FirstNs.load(std::memory_order_relaxed))
-    FirstNs.store(StartNs, std::memory_order_relaxed);
-  RecordedNs += Ns;
-  if (!Stopwatch)
-    CostNs += Ns;
-  if (CpuNs)
-    RecordedCpuNs += CpuNs;
-}
-
-void UnitState::addPhase(NameId Phase, uint64_t Ns) {
-  if (isFinished())
-    return;
-  unsigned I = Phase % Block::Size;
-  for (Block *B = &Phases; B; B = B->Next) {
-    NameId Id = B->Ids[I].load(std::memory_order_relaxed);
-    if (!Id && B->Ids[I].compare_exchange_strong(Id, Phase))
-      Id = Phase;
-    if (Id == Phase) {
-      B->Ns[I] += Ns;
+void UnitState::addLaterPhase(NameId Phase, uint64_t Ns) {
+  for (std::atomic<Block *> *Link = &MorePhases;; Link = &Link->load()->Next) {
+    if (!*Link && !allocating([Link] { nextOrNew(*Link); }))
       return;
-    }
-    if (!B->Next)
-      allocating([&] {
-        auto *New = new Block;
-        if (Block *Empty = nullptr;
-            !B->Next.compare_exchange_strong(Empty, New))
-          delete New;
-      });
+    Block &Next = **Link;
+    if (Next.Slots[Phase % std::size(Next.Slots)].tryAdd(Phase, Ns))
+      return;
   }
 }
 
@@ -97,18 +61,17 @@ static constexpr unsigned StopwatchShift = 20, StopwatchStepNs = 16;
 static constexpr uint64_t StopwatchStarts = (1 << StopwatchShift) - 1;
 
 static uint64_t stopwatchTime() {
-  const Clock &Source = Clock::best();
-  uint64_t Ns = ticksToNs(Source.now(), Source.ticksPerSecond());
-  return Ns / StopwatchStepNs << StopwatchShift;
+  // Choosing the best clock reads files, which the host may have forbidden.
+  const Clock &Source = Clock::monotonic();
+  double StepsPerTick = 1e9 / StopwatchStepNs / double(Source.ticksPerSecond());
+  return uint64_t(double(Source.now()) * StepsPerTick) << StopwatchShift;
 }
 
-static uint64_t nsOnStopwatch(uint64_t Word) {
+uint64_t UnitState::nsOnStopwatch(uint64_t Word) {
   if (!Word)
     return 0;
   uint64_t Elapsed = stopwatchTime() - (Word & ~StopwatchStarts);
-  // Another core's clock may be a little behind.
-  bool IsNegative = Elapsed > UINT64_MAX - (uint64_t(1) << 40);
-  return IsNegative ? 0 : (Elapsed >> StopwatchShift) * StopwatchStepNs;
+  return (Elapsed >> StopwatchShift) * StopwatchStepNs;
 }
 
 void UnitState::startStopwatch() {
@@ -125,20 +88,6 @@ void UnitState::stopStopwatch() {
     continue;
   if ((Word & StopwatchStarts) == 1 && !isFinished())
     CostNs += nsOnStopwatch(Word);
-}
-
-uint64_t UnitState::costNs() const {
-  uint64_t Ns = CostNs;
-  return isFinished() ? Ns : Ns + nsOnStopwatch(Stopwatch);
-}
-
-bool UnitState::finish() {
-  if (Finished.exchange(true))
-    return false;
-  if (uint64_t Word = Stopwatch)
-    CostNs += nsOnStopwatch(Word);
-  TotalNs = HasHiddenScope ? RecordedNs : CostNs;
-  return true;
 }
 
 bool UnitState::comesBefore(const UnitState &Other) const {
@@ -161,9 +110,8 @@ UnitShare UnitState::shareOf(NameId Phase) const {
     Own = Each == Phase ? Ns : Own;
     Sum = saturatingAdd(Sum, Ns);
   });
-  return {std::string(name()), std::string(kind()),
-          std::string(File ? Names::entry(File).Name : ""),
-          fitToTotal(Own, Sum), Result};
+  return {std::string(name()), std::string(kind()), File, fitToTotal(Own, Sum),
+          Result};
 }
 
 UnitRecord UnitState::record() const {
@@ -177,10 +125,8 @@ UnitRecord UnitState::record() const {
   Unit.QueueWaitNs = QueueWaitNs;
   Unit.CpuNs = CpuNs;
   Unit.Reason = Reason;
-  if (File)
-    Unit.File = Names::entry(File).Name;
-  if (uint64_t Ns = FirstNs; Ns != Never)
-    Unit.StartNs = Ns;
+  Unit.File = File;
+  Unit.StartNs = startNs();
 
   uint64_t Sum = 0;
   forEachPhase([&](NameId Phase, uint64_t Ns) {

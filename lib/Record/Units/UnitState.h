@@ -4,15 +4,16 @@
 #define PHASETIME_LIB_RECORD_UNITS_UNITSTATE_H
 
 #include "Record/Names.h"
-#include "Record/Support.h"
+#include "Record/Sharing.h"
 #include "phasetime/Profile/Profile.h"
 #include "phasetime/Record/Unit.h"
 
 namespace phasetime::detail {
 
 /// The state behind a Unit. Open scopes share it, so it outlives a Unit that
-/// longjmp skipped. It takes no lock, and any thread may add time to it.
-class UnitState {
+/// longjmp skipped. It takes no lock, and any thread may add time to it. A
+/// snapshot reads it under a ReadGuard.
+class UnitState final : public LateFreed {
 public:
   /// Returns a state with one reference, or null if memory ran out.
   static UnitState *create(std::string_view Name, std::string_view Kind);
@@ -24,29 +25,33 @@ public:
       destroy();
   }
 
-  /// While one of these lives, no state is freed. A snapshot can then follow a
-  /// thread's pointers to units with no reference of its own.
-  struct ReadGuard {
-    ReadGuard();
-    ReadGuard(const ReadGuard &) = delete;
-    ~ReadGuard();
-    /// Forgets the guards of the threads that a fork left behind.
-    static void afterForkInChild();
-  };
-
   std::string_view name() const { return {text(), NameSize}; }
   std::string_view kind() const { return {text() + NameSize, KindSize}; }
 
   /// Adds the time of recorded scopes, which began at \p StartNs.
-  void addTime(uint64_t StartNs, uint64_t Ns, uint64_t CpuNs);
+  void addTime(uint64_t StartNs, uint64_t Ns) {
+    if (StartNs < FirstNs.load(std::memory_order_relaxed))
+      FirstNs.store(StartNs, std::memory_order_relaxed);
+    RecordedNs += Ns;
+    if (!Stopwatch)
+      CostNs += Ns;
+  }
+  void addCpuTime(uint64_t Ns) { RecordedCpuNs += Ns; }
   /// Says which phase was innermost for some of that time.
-  void addPhase(NameId Phase, uint64_t Ns);
+  void addPhase(NameId Phase, uint64_t Ns) {
+    if (!FirstPhases[Phase % std::size(FirstPhases)].tryAdd(Phase, Ns))
+      addLaterPhase(Phase, Ns);
+  }
   /// Calls \p Visit with each phase and its time, in no particular order.
   template <typename Fn> void forEachPhase(Fn Visit) const {
-    for (const Block *B = &Phases; B; B = B->Next)
-      for (unsigned I = 0; I != Block::Size; ++I)
-        if (NameId Id = B->Ids[I])
-          Visit(Id, uint64_t(B->Ns[I]));
+    auto VisitAll = [&](const auto &Slots) {
+      for (const Slot &Each : Slots)
+        if (NameId Id = Each.Phase)
+          Visit(Id, uint64_t(Each.Ns));
+    };
+    VisitAll(FirstPhases);
+    for (const Block *B = MorePhases; B; B = B->Next)
+      VisitAll(B->Slots);
   }
 
   /// Time the unit by the plain clock, for as long as any start is unmatched.
@@ -57,10 +62,21 @@ public:
   /// Returns whether it had only such scopes.
   bool isHidden() const { return HasHiddenScope && FirstNs == Never; }
 
-  uint64_t costNs() const;
+  uint64_t costNs() const {
+    uint64_t Ns = CostNs;
+    return isFinished() ? Ns : Ns + nsOnStopwatch(Stopwatch);
+  }
 
-  /// Fixes all figures. Returns false if they were already fixed.
-  bool finish();
+  /// Fixes the total. Returns false if it was already fixed. Callers of the
+  /// members above then add no more.
+  bool finish() {
+    if (Finished.exchange(true))
+      return false;
+    if (Stopwatch)
+      CostNs += nsOnStopwatch(Stopwatch);
+    TotalNs = HasHiddenScope ? RecordedNs : CostNs;
+    return true;
+  }
   bool isFinished() const { return Finished.load(std::memory_order_relaxed); }
 
   /// Completes a finished unit's record. One that had no scope began at the
@@ -71,6 +87,7 @@ public:
     if (FirstNs == Never)
       FirstNs = NowNs();
   }
+  uint64_t startNs() const { return FirstNs; }
   /// Returns a finished unit, with NameIds for phases and no thread.
   UnitRecord record() const;
   /// Returns its time in \p Phase, as record() has it.
@@ -85,23 +102,40 @@ public:
   Figure QueueWaitNs;
   Figure CpuNs;
   std::string Reason;
-  NameId File = 0;
+  std::string File;
   Outcome Result = Outcome::Succeeded;
 
 private:
   static constexpr uint64_t Never = UINT64_MAX;
 
-  /// A phase has slot Id % Size, in the first block where that was free.
+  struct Slot {
+    /// Returns false if the slot is another phase's.
+    bool tryAdd(NameId Id, uint64_t More) {
+      NameId Owner = Phase.load(std::memory_order_relaxed);
+      if (!Owner && Phase.compare_exchange_strong(Owner, Id))
+        Owner = Id;
+      if (Owner == Id)
+        Ns += More;
+      return Owner == Id;
+    }
+
+    std::atomic<NameId> Phase{0};
+    std::atomic<uint64_t> Ns{0};
+  };
+  /// A phase has the slot that its id names, in the first block where that was
+  /// free.
   struct Block {
-    static constexpr unsigned Size = 8;
-    std::atomic<NameId> Ids[Size] = {};
-    std::atomic<uint64_t> Ns[Size] = {};
+    Slot Slots[32];
     std::atomic<Block *> Next{nullptr};
   };
 
-  UnitState() = default;
-  ~UnitState();
+  UnitState() {}
+  ~UnitState() override;
+  /// The memory is larger than the object.
+  static void operator delete(void *Memory) { ::operator delete(Memory); }
   void destroy();
+  void addLaterPhase(NameId Phase, uint64_t Ns);
+  static uint64_t nsOnStopwatch(uint64_t Word);
   uint64_t fitToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const;
   /// The name and the kind follow the object.
   const char *text() const { return reinterpret_cast<const char *>(this + 1); }
@@ -118,8 +152,8 @@ private:
   std::atomic<uint64_t> CostNs{0};
   /// The number of unmatched starts and, above that, the time of the first.
   std::atomic<uint64_t> Stopwatch{0};
-  UnitState *NextUnfreed = nullptr;
-  Block Phases;
+  Slot FirstPhases[4];
+  std::atomic<Block *> MorePhases{nullptr};
 };
 
 } // namespace phasetime::detail

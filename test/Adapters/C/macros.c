@@ -7,6 +7,7 @@
 // CHECK:      arguments: a b -- -time-phases-x{{$}}
 // CHECK:      0.0060 ( 85.7%) 0.0070 (100.0%) 3 2 load
 // CHECK-NEXT: 0.0010 ( 14.3%) 0.0010 ( 14.3%) 1 0 verify
+// CHECK:      1.00 ms {{.*}} Main
 
 // RUN: %t -time-phases -time-phases-clock=step -time-phases-groups=checks 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=GROUP --implicit-check-not=load
@@ -38,8 +39,10 @@ static void load(int Depth) {
     PHASETIME_END(S);
     return;
   }
-  PHASETIME_BEGIN(Inner, "verify", "checks");
+  PHASETIME_ONLY(phasetime_unit *Class = phasetime_unit_create("Main", NULL);)
+  PHASETIME_BEGIN_FOR(Inner, Class, "verify", "checks");
   PHASETIME_END(Inner);
+  PHASETIME_ONLY(phasetime_unit_destroy(Class);)
   PHASETIME_END(S);
 }
 

@@ -4,6 +4,8 @@
 
 #include "gtest/gtest.h"
 
+#include <fcntl.h>
+#include <linux/perf_event.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -43,6 +45,45 @@ TEST_F(PerfReadings, ACounterThatFoundNoRoomHasNoValue) {
   close(Ends[1]);
   EXPECT_EQ(Gauge->read(), std::nullopt);
   EXPECT_TRUE(Gauge->missedEvents());
+}
+
+TEST(ThreadGauge, FaultGaugesShareOneDescriptor) {
+  std::string WhyNot;
+  auto First = ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot);
+  int Lowest = dup(2);
+  close(Lowest);
+  auto Second = ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot);
+  EXPECT_EQ(dup(2), Lowest);
+  close(Lowest);
+}
+
+/// Gives every descriptor's number to one pipe, as a daemon might to its own
+/// files. Exits with 0 if \p Gauge neither reads nor closes that.
+void takeDescriptorsFrom(std::unique_ptr<ThreadGauge> Gauge) {
+  constexpr int Many = 100;
+  int Ends[2];
+  char Text[64] = {};
+  bool IsWhole = !pipe(Ends) && write(Ends[1], Text, sizeof(Text)) == 64;
+  for (int FD = 3; FD != Many; ++FD)
+    dup2(Ends[0], FD);
+  Gauge->read();
+  Gauge.reset();
+  for (int FD = 3; FD != Many; ++FD)
+    IsWhole &= fcntl(FD, F_GETFD) >= 0;
+  _exit(!IsWhole || read(Ends[0], Text, sizeof(Text)) != 64);
+}
+
+TEST(ThreadGauge, LeavesTheHostsFilesAlone) {
+  std::string WhyNot;
+  EXPECT_EXIT(
+      takeDescriptorsFrom(ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot)),
+      testing::ExitedWithCode(0), "");
+  auto Event = openPerfEvent(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS,
+                             phasetime::currentThreadId(), WhyNot);
+  if (!Event)
+    GTEST_SKIP() << WhyNot;
+  EXPECT_EXIT(takeDescriptorsFrom(std::move(Event)), testing::ExitedWithCode(0),
+              "");
 }
 
 TEST(ThreadGauge, CountsAllTheBytesOfHugePages) {

@@ -92,6 +92,19 @@ TEST(Control, SuspensionLeavesEverythingOut) {
   expectOnlyTheOneOf2Ns(snapshot());
 }
 
+TEST(Control, SuspensionsNest) {
+  TestSession S;
+  Scope Work(A);
+  resumeRecording();
+  suspendRecording();
+  suspendRecording();
+  resumeRecording();
+  S.advance(40);
+  resumeRecording();
+  S.advance(2);
+  EXPECT_EQ(totals(A).SelfNs, 2U);
+}
+
 TEST(Control, DifferenceOfSnapshotsIsWhatCameBetween) {
   TestSession S(latencyAndTimeline());
   onNewThread([&] { doOneOfEach(S, 30); });

@@ -2,13 +2,13 @@
 
 #include "phasetime/Record/Subject.h"
 #include "../TestSession.h"
-#include "Record/Subjects/SubjectTable.h"
+#include "Record/Hooks.h"
+#include "phasetime/Record/Fiber.h"
 
 #include <thread>
 
 using namespace phasetime;
 using namespace phasetime::test;
-using detail::SubjectTable;
 
 static std::string subject(std::string_view Kind, std::string_view Name) {
   for (const SubjectTotals &S : snapshot().Subjects)
@@ -108,31 +108,91 @@ TEST(Subject, AnEmptyNameStandsForTheRest) {
   EXPECT_EQ(subject("script", "(others)"), "count=3 self=20 inclusive=-");
 }
 
-TEST(SubjectTable, KeepsTheSlowestAndTheTotal) {
-  SubjectTable Table;
-  Table.add("script", "slow", {1, 5, 5});
+TEST(Subject, KeepsTheSlowestAndTheTotal) {
+  TestSession Session;
+  addSubject("script", "slow", 1, 500, 500);
   for (int I = 0; I < 10000; ++I)
-    Table.add("script", std::to_string(I), {1, 1, 1});
-  std::vector<SubjectTotals> Rows;
-  Table.appendTo(Rows);
-
-  uint64_t SelfNs = 0, NumSlow = 0;
-  for (const SubjectTotals &Row : Rows) {
+    addSubject("script", std::to_string(I), 1, 1, 1);
+  Profile P = snapshot();
+  uint64_t SelfNs = 0;
+  for (const SubjectTotals &Row : P.Subjects)
     SelfNs += Row.SelfNs.value_or(0);
-    NumSlow += Row.Name == "slow";
-  }
-  EXPECT_LE(Rows.size(), SubjectTable::MaxNames + 1);
-  EXPECT_EQ(SelfNs, 10005U);
-  EXPECT_EQ(NumSlow, 1U);
+  EXPECT_EQ(P.Subjects.size(), Profile::MaxSubjects + 1);
+  EXPECT_EQ(SelfNs, 10500U);
+  EXPECT_EQ(P.Subjects.at(0).Name, "slow");
 }
 
-TEST(SubjectTable, SumsKindsPastTheLimitAsOne) {
-  SubjectTable Table;
-  for (size_t I = 0; I < SubjectTable::MaxKinds + 10; ++I)
-    Table.add(std::to_string(I), "a", {1, 1, 1});
-  std::vector<SubjectTotals> Rows;
-  Table.appendTo(Rows);
-  ASSERT_EQ(Rows.size(), SubjectTable::MaxKinds + 1);
-  EXPECT_EQ(Rows.back().Kind, "(others)");
-  EXPECT_EQ(Rows.back().Count, 10U);
+TEST(Subject, KeepsOneThatIsHeavyOnlyInSum) {
+  TestSession Session;
+  int NumNames = 0;
+  for (int Round = 0; Round != 30; ++Round) {
+    for (int I = 0; I != 1100; ++I)
+      addSubject("script", std::to_string(NumNames++), 1, 200, 200);
+    addSubject("script", "heavy", 1, 100, 100);
+  }
+  EXPECT_EQ(subject("script", "heavy"), "count=30 self=3000 inclusive=3000");
+}
+
+TEST(Subject, SumsKindsPastTheLimitAsOne) {
+  TestSession Session;
+  constexpr size_t MaxKinds = detail::SubjectSum::Recording.Kinds;
+  for (size_t I = 0; I < MaxKinds + 10; ++I)
+    addSubject(std::to_string(I), "a", 1, 1, 1);
+  EXPECT_EQ(snapshot().Subjects.size(), MaxKinds + 1);
+  EXPECT_EQ(subject("(others)", "a"), "count=10 self=10 inclusive=10");
+}
+
+TEST(Subject, OneThatIsLocalToAFileHasItsOwnRow) {
+  TestSession Session;
+  addSubject("function", "f", "a.c", 1, 1, 1);
+  addSubject("function", "f", "z.c", 1, 9, 9);
+  Profile P = snapshot();
+  ASSERT_EQ(P.Subjects.size(), 2U);
+  EXPECT_EQ(P.Subjects[0].File, "z.c");
+  EXPECT_EQ(P.Subjects[0].SelfNs, 9U);
+}
+
+TEST(Subject, NeedNotNestWithScopes) {
+  TestSession Session;
+  Scope Parse(A);
+  SubjectScope On("script", "a");
+  Parse.end();
+  Scope Run(B);
+  Session.advance(5);
+  On.end();
+  Session.advance(50);
+  Run.end();
+  EXPECT_EQ(subject("script", "a"), "count=1 self=5 inclusive=5");
+  EXPECT_EQ(snapshot().Misuse.total(), 0U);
+}
+
+TEST(Subject, UnwindingEndsThoseBegunSinceTheMark) {
+  TestSession Session;
+  SubjectScope Before("script", "before");
+  uint64_t Mark = detail::mark();
+  detail::enterSubject("script", "beside");
+  detail::enter(A);
+  detail::enterSubject("script", "inside");
+  Session.advance(5);
+  EXPECT_TRUE(detail::unwind(Mark));
+  Session.advance(50);
+  Before.end();
+  EXPECT_EQ(subject("script", "inside"), "count=1 self=5 inclusive=5");
+  EXPECT_EQ(subject("script", "beside"), "count=1 self=0 inclusive=5");
+  EXPECT_EQ(subject("script", "before"), "count=1 self=50 inclusive=55");
+}
+
+TEST(Subject, UnwindingInAFiberLeavesThoseOfItsNewCaller) {
+  TestSession Session;
+  Fiber Coroutine;
+  Coroutine.resume();
+  uint64_t Mark = detail::mark();
+  Coroutine.park();
+  SubjectScope Caller("script", "caller");
+  Coroutine.resume();
+  detail::enterSubject("script", "callee");
+  EXPECT_TRUE(detail::unwind(Mark));
+  Coroutine.park();
+  EXPECT_EQ(subject("script", "callee"), "count=1 self=0 inclusive=0");
+  EXPECT_EQ(subject("script", "caller"), "absent");
 }

@@ -17,7 +17,7 @@ using namespace phasetime;
 using namespace phasetime::test;
 
 static std::atomic<bool> Instrumented;
-static std::atomic<long> NumAllocations;
+static std::atomic<long> NumAllocations, NumBytes;
 /// Allocations fail once this many have been made.
 static std::atomic<long> FailFrom{LONG_MAX};
 /// The host's own work in each allocation on this thread.
@@ -26,6 +26,7 @@ static thread_local void (*OnAllocation)();
 [[gnu::noinline]] void *operator new(size_t Size) {
   if (NumAllocations++ >= FailFrom)
     throw std::bad_alloc();
+  NumBytes += long(Size);
   if (OnAllocation)
     OnAllocation();
   if (!Instrumented)
@@ -132,6 +133,19 @@ TEST(Allocator, SpansNeedMemoryOnlyForThoseInFlight) {
     Replace();
   EXPECT_EQ(NumAllocations, Before);
   EXPECT_EQ(figuresOf("a"), "count=100000 self=0 inclusive=0 open=100");
+}
+
+TEST(Allocator, ThreadsShareTheNamesOfTheirUnits) {
+  TestSession S;
+  auto Compile = [](const std::string &Prefix) {
+    for (int I = 0; I != 40000; ++I)
+      Unit(Prefix + std::to_string(100000 + I)).finish();
+  };
+  Compile("a");
+  long Before = NumBytes;
+  onNewThread([&] { Compile("b"); });
+  // This counts all that was ever allocated, and not the peak.
+  EXPECT_LT(NumBytes - Before, 1 << 20);
 }
 
 /// Uses all of the API, with 200 ns inside the outermost scope.

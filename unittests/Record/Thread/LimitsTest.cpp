@@ -100,7 +100,7 @@ TEST(Limits, ThreadNamesAndUnitKindsPastTheCapOverflow) {
   EXPECT_EQ(P.Threads.at(0).Name, "(overflow)");
   EXPECT_EQ(P.Threads.at(0).Count, 5U);
   EXPECT_EQ(P.UnitKinds["(overflow)"].Latency.Count,
-            limits::ListedThreads + 5 - limits::UnitKinds);
+            limits::ListedThreads + 5 - detail::UnitSum::MaxKinds);
   EXPECT_EQ(P.TotalNs, limits::ListedThreads + 5);
 }
 

@@ -31,14 +31,17 @@ public:
   static inline unsigned NumCalls;
 
 private:
-  static uint64_t ask(uint64_t Answer) {
+  static std::optional<uint64_t> readCpuNs(ThreadId) {
     ++NumCalls;
-    return Answer;
+    return CpuNs;
+  }
+  static uint64_t countWaits() {
+    ++NumCalls;
+    return NumWaits;
   }
 
   static inline uint64_t CpuNs, NumWaits;
-  static inline const detail::Scheduler System{[] { return ask(CpuNs); },
-                                               [] { return ask(NumWaits); }};
+  static constexpr detail::Scheduler System{readCpuNs, countWaits};
 };
 
 } // namespace
@@ -175,4 +178,70 @@ TEST(Preemption, IsNotMeasuredByTheWallClockOrAHostsClock) {
                   Which);
     EXPECT_EQ(snapshot().PreemptedNs, std::nullopt);
   }
+}
+
+static RecordOptions withCpuTime(ClockKind Clock = ClockKind::Auto) {
+  RecordOptions Options;
+  Options.Clock = Clock;
+  Options.Metrics = {Metric::Cpu};
+  return Options;
+}
+
+TEST(CpuTime, LeavesOutWaitsAndPreemptionByEitherClock) {
+  for (ClockKind Clock : {ClockKind::Auto, ClockKind::Wall}) {
+    ScheduledSession S(withCpuTime(Clock));
+    Unit F("f");
+    Scope Work(A, F);
+    S.runUs(200);
+    S.preemptUs(3000);
+    Work.switchTo(B);
+    S.runUs(50);
+    S.sleepUs(5000);
+    onNewThread([] { EXPECT_EQ(totals(B).SelfCpuNs, 50000U); });
+    Work.end();
+    F.finish();
+    EXPECT_EQ(totals(A).SelfNs, Clock == ClockKind::Wall ? 3200000U : 200000U);
+    EXPECT_EQ(totals(A).SelfCpuNs, 200000U);
+    EXPECT_EQ(totals(B).SelfNs, 5050000U);
+    EXPECT_EQ(totals(B).SelfCpuNs, 50000U);
+    EXPECT_EQ(snapshot().Units.at(0).CpuNs, 250000U);
+  }
+}
+
+TEST(CpuTime, TakesOneSystemCallInAMillisecond) {
+  ScheduledSession S(withCpuTime());
+  Scope Outer(A);
+  ScheduledSession::NumCalls = 0;
+  for (int I = 0; I != 1000; ++I) {
+    Scope Work(B);
+    S.runUs(10);
+  }
+  EXPECT_EQ(ScheduledSession::NumCalls, 10U);
+  EXPECT_EQ(totals(B).SelfCpuNs, 10000000U);
+}
+
+TEST(CpuTime, FindsShortWaitsAfterTheFirstMillisecond) {
+  ScheduledSession S(withCpuTime());
+  for (int I = 0; I != 2000; ++I) {
+    Scope Work(A);
+    S.sleepUs(20);
+    Work.switchTo(B);
+    S.runUs(30);
+  }
+  EXPECT_EQ(totals(A).SelfNs, 40000000U);
+  EXPECT_EQ(totals(A).SelfCpuNs, 400000U);
+  EXPECT_EQ(totals(B).SelfCpuNs, 60000000U);
+}
+
+TEST(Preemption, BeforeAnotherThreadsResetIsNotTakenAfterIt) {
+  ScheduledSession S(withCpuTime());
+  Scope Work(A);
+  S.preemptUs(9000);
+  onNewThread(resetRecording);
+  S.runUs(1000);
+  S.preemptUs(2000);
+  Work.end();
+  EXPECT_EQ(totals(A).SelfNs, 1000000U);
+  EXPECT_EQ(totals(A).SelfCpuNs, 1000000U);
+  EXPECT_EQ(snapshot().PreemptedNs, 2000000U);
 }

@@ -236,6 +236,27 @@ TEST(Unit, ReasonsWaitsAndRepeatsAddUp) {
   EXPECT_EQ(P.RepeatedUnits[0].Kinds.size(), 2U);
 }
 
+TEST(Unit, EachKindSaysWhenItsWorkBegan) {
+  TestSession S;
+  for (Ticks Ns : {10, 20, 30}) {
+    Unit F("f");
+    Scope Work(A, F);
+    S.advance(Ns);
+    Work.end();
+    S.advance(Ns == 20 ? 2 << 20 : 0);
+  }
+  EXPECT_EQ(snapshot().UnitKinds["function"].ByStart.Ns,
+            (std::vector<uint64_t>{30, 0, 30}));
+}
+
+TEST(Unit, FilesTakeNoRoomFromPhases) {
+  TestSession S;
+  detail::NameId Before = detail::Names::idOf(Phase::get("before the file"));
+  Unit("f").setFile("a new path");
+  EXPECT_EQ(detail::Names::idOf(Phase::get("after the file")), Before + 1);
+  EXPECT_EQ(snapshot().Units.at(0).File, "a new path");
+}
+
 TEST(Unit, ASuccessWastesNoTime) {
   TestSession S;
   Unit F("f");

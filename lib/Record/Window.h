@@ -1,16 +1,19 @@
-//===- Sum.h - Totals that another thread reads and resets ------*- C++ -*-===//
+//===- Window.h - Resetting and suspending a recording ----------*- C++ -*-===//
 //
-// A total only ever rises. Resetting or suspending a recording changes what is
-// subtracted from it, so that the thread which adds to it need not take part.
+// The threads that record take no part in a reset. A total only ever rises, and
+// a reset changes what is subtracted from it. What cannot be subtracted, such
+// as a list, is stamped with its window, and its writer replaces it when it is
+// old.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PHASETIME_LIB_RECORD_SUM_H
-#define PHASETIME_LIB_RECORD_SUM_H
+#ifndef PHASETIME_LIB_RECORD_WINDOW_H
+#define PHASETIME_LIB_RECORD_WINDOW_H
 
-#include "Record/Support.h"
+#include "Record/ThreadSlot.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace phasetime::detail {
 
@@ -50,7 +53,9 @@ private:
 struct Sum {
   void add(uint64_t Amount) { Total.add(Amount); }
   uint64_t shown(Window In) const { return Base.shown(Total.get(), In); }
-  void change(WindowChange C) { Base.change(Total.get(), C); }
+  void change(WindowChange C, uint64_t Extra = 0) {
+    Base.change(Total.get(), C, Extra);
+  }
 
   SingleWriter<uint64_t> Total;
   Baseline Base;
@@ -83,6 +88,33 @@ private:
   SingleWriter<uint64_t> Word;
 };
 
+/// A value that starts afresh after each reset. Only the holder of the
+/// session's lock may read it, so the window cannot change under a reader.
+template <typename T> class SinceReset {
+public:
+  /// Returns null while the recording is suspended, or if memory ran out.
+  template <typename... Args>
+  T *forWriter(Window In, const Args &...Arguments) {
+    if (In.Suspended)
+      return nullptr;
+    if (PHASETIME_LIKELY(Generation.get() == In.Generation))
+      return Value.get();
+    if (!allocating([&] { Value = std::make_unique<T>(Arguments...); }))
+      return nullptr;
+    Generation.publish(In.Generation);
+    return Value.get();
+  }
+
+  /// Returns null if nothing has been written since the last reset.
+  const T *forReader(Window In) const {
+    return Generation.acquire() == In.Generation ? Value.get() : nullptr;
+  }
+
+private:
+  std::unique_ptr<T> Value;
+  SingleWriter<uint32_t> Generation{~uint32_t(0)};
+};
+
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_RECORD_SUM_H
+#endif // PHASETIME_LIB_RECORD_WINDOW_H

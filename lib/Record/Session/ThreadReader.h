@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PHASETIME_LIB_RECORD_THREAD_THREADREADER_H
-#define PHASETIME_LIB_RECORD_THREAD_THREADREADER_H
+#ifndef PHASETIME_LIB_RECORD_SESSION_THREADREADER_H
+#define PHASETIME_LIB_RECORD_SESSION_THREADREADER_H
 
 #include "Record/Thread/ThreadRecorder.h"
 
@@ -25,7 +25,7 @@ struct SideTotals {
   std::map<NameId, uint64_t> Counters;
   /// Each phase's latency and slowest units, and its figures while folded.
   std::map<NameId, PhaseTotals> Phases;
-  UnitSummary Units;
+  UnitSum Units;
   uint64_t PreemptedNs = 0;
   MisuseCounts Misuse;
   std::vector<MisuseOnThread> Misused;
@@ -62,19 +62,32 @@ public:
 
 private:
   /// Calls \p Visit on each frame that times a phase, innermost first.
-  template <typename Fn> void forEachFrame(Fn Visit) const;
-  template <typename Fn> void forEachSpan(Fn Visit) const;
+  template <typename Fn> void forEachFrame(Fn Visit) const {
+    for (const Frame *F = R.Top.acquire(); F->Tag.get() != Frame::BottomTag;
+         --F)
+      if (const Node *N = F->Running.acquire();
+          N->Name && !F->is(Frame::Transparent))
+        Visit(*F, *N);
+  }
+
+  template <typename Fn> void forEachSpan(Fn Visit) const {
+    for (SpanSlot *Slot = R.NewestSpan.acquire(); Slot; Slot = Slot->Older)
+      if (Slot->Target->Name)
+        Visit(*Slot);
+  }
+
   void readOpenScopes(std::vector<Event> &Open) const;
-  WindowState *state() const;
 
   bool isRunning(const Node &N) const { return &N == Running || &N == Leaf; }
   uint64_t timeOf(const Node &N) const;
   uint64_t usedBy(const Node &N, unsigned Meter) const;
   uint64_t inclusiveOf(const PhaseRow &Row) const;
   uint64_t timeOf(const SpanSlot &Slot) const;
+  Ticks offCpuOf(const Node &N) const;
   TreeNode readNode(const Node &N, bool UseMemoryHook) const;
   void readSide(SideTotals &Side, const std::string &Name) const;
 
+  ReadGuard KeepsUnits;
   ThreadRecorder &R;
   const TimeSource &Time;
   const Window In;
@@ -88,4 +101,4 @@ private:
 
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_RECORD_THREAD_THREADREADER_H
+#endif // PHASETIME_LIB_RECORD_SESSION_THREADREADER_H

@@ -1,10 +1,19 @@
-//===- Fiber.cpp - Scopes that follow a fiber -----------------------------===//
+//===- Fibers.cpp - Scopes that follow a fiber ----------------------------===//
 
+#include "Record/Thread/ThreadRecorder.h"
 #include "phasetime/Record/Fiber.h"
-#include "Record/Attach.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
+
+void FiberState::dropParked() {
+  LibraryCall Call;
+  for (; !Parked.empty(); Parked.pop_back()) {
+    std::unique_ptr<FrameNote> Note(Parked.back().Note);
+    if (Note && Note->Unit)
+      Note->Unit->release();
+  }
+}
 
 Fiber::Fiber() noexcept = default;
 Fiber::Fiber(Fiber &&) noexcept = default;

@@ -1,32 +1,17 @@
-//===- UnitLog.h - Finished units, in bounded memory ------------*- C++ -*-===//
+//===- LiveUnits.h - One thread's finished units ----------------*- C++ -*-===//
 
-#ifndef PHASETIME_LIB_RECORD_UNITS_UNITLOG_H
-#define PHASETIME_LIB_RECORD_UNITS_UNITLOG_H
+#ifndef PHASETIME_LIB_RECORD_UNITS_LIVEUNITS_H
+#define PHASETIME_LIB_RECORD_UNITS_LIVEUNITS_H
 
-#include "Profile/RepeatTable.h"
+#include "Profile/UnitSum.h"
 #include "Record/Metrics/LiveHistogram.h"
-#include "Record/Registry.h"
+#include "Record/Metrics/Series.h"
 #include "Record/Units/UnitState.h"
-
-#include <memory>
 
 namespace phasetime::detail {
 
-/// What a snapshot gathers of finished units. Phases are NameIds.
-struct UnitSummary {
-  void add(std::string_view Kind, const UnitTotals &More);
-  void add(UnitRecord Unit);
-
-  std::map<std::string, UnitTotals> Kinds;
-  /// A heap with the fastest first.
-  std::vector<UnitRecord> Slowest;
-  RepeatTable Repeats;
-  /// Whether Repeats lacks some units.
-  bool MissedRepeats = false;
-};
-
 /// The \p N units that scored highest. One thread writes it; others read it
-/// under a UnitState::ReadGuard.
+/// under a ReadGuard.
 template <size_t N> class TopUnits {
 public:
   ~TopUnits() {
@@ -68,24 +53,21 @@ private:
   SingleWriter<UnitState *> Units[N];
 };
 
-/// The units that one thread has finished. That thread adds to it while another
-/// reads, and neither waits.
-class UnitLog {
+/// The units that one thread has finished, until a snapshot adds them to a
+/// UnitSum. Unlike that, it can be read while its thread is stopped anywhere.
+class LiveUnits {
 public:
-  ~UnitLog();
-
   /// Returns false if memory ran out.
   bool add(UnitState &Finished);
-
-  /// Adds the units to \p Summary and to the slowest units of \p Phases. Call
-  /// it under a UnitState::ReadGuard.
-  void read(std::string_view Thread, UnitSummary &Summary,
-            std::map<NameId, PhaseTotals> &Phases);
+  /// Adds the units to \p Into, with NameIds for phases, and to the slowest
+  /// units of \p Phases. Call it under a ReadGuard.
+  void read(std::string_view Thread, UnitSum &Into,
+            std::map<NameId, PhaseTotals> &Phases) const;
 
 private:
   /// The sum of a figure that units may lack.
   struct OptionalSum {
-    void add(Figure Value);
+    void add(const Figure &Value);
     Figure read() const;
 
     SingleWriter<uint64_t> Total;
@@ -106,26 +88,16 @@ private:
     SingleWriter<uint64_t> Failed, Abandoned;
     OptionalSum InputSize, OutputSize, CpuNs;
     Registry<Reason> Reasons;
+    Series ByStart{UnitActivity().IntervalNs};
   };
 
-  void countRepeat(UnitState &Finished);
-  void readRepeats(UnitSummary &Summary);
-
   Registry<Kind> Kinds;
+  Kind *LastKind = nullptr;
   TopUnits<Profile::MaxSlowest> Slowest;
   /// By NameId.
   Registry<TopUnits<Profile::MaxSlowestInPhase>, 6> SlowestInPhase;
-
-  /// Repeats cannot be read while it changes, so it has one user at a time.
-  enum class User : uint8_t { None, Writer, Reader };
-  std::atomic<User> RepeatsUser{User::None};
-  std::unique_ptr<RepeatTable> Repeats;
-  /// Units that were finished while the reader had the table.
-  std::vector<UnitState *> Uncounted;
-  std::atomic<bool> HasUncounted{false};
-  std::atomic<bool> LostRepeats{false};
 };
 
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_RECORD_UNITS_UNITLOG_H
+#endif // PHASETIME_LIB_RECORD_UNITS_LIVEUNITS_H

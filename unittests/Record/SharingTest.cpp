@@ -1,11 +1,11 @@
-//===- SharedSlotTest.cpp - A shared_ptr that no thread waits for ---------===//
+//===- SharingTest.cpp - Tests of freeing late and of waiting -------------===//
 
-#include "Driver/SharedSlot.h"
+#include "Record/Sharing.h"
 
 #include <gtest/gtest.h>
 #include <thread>
 
-using phasetime::detail::SharedSlot;
+using namespace phasetime::detail;
 
 TEST(SharedSlot, ClearsOnlyWhatItHolds) {
   SharedSlot<int> Slot;
@@ -35,4 +35,27 @@ TEST(SharedSlot, FreesAllThatItHeldBesideAReader) {
   Reader.join();
   Slot.clear(Held.get());
   EXPECT_EQ(Held.use_count(), 1);
+}
+
+TEST(LateFreed, WaitsForReadersUntilTheNextOne) {
+  SharedSlot<int> Slot;
+  auto Held = std::make_shared<int>(1);
+  Slot.set(Held);
+  {
+    ReadGuard Reading;
+    Slot.set(nullptr);
+  }
+  EXPECT_EQ(Held.use_count(), 2);
+  Slot.clear(nullptr);
+  EXPECT_EQ(Held.use_count(), 1);
+}
+
+TEST(Turn, GivesUpOnAHolderThatMakesNoProgress) {
+  PatientLock Lock;
+  {
+    Turn First(Lock);
+    EXPECT_TRUE(First);
+    EXPECT_FALSE(Turn(Lock, std::chrono::milliseconds(1)));
+  }
+  EXPECT_TRUE(Turn(Lock));
 }

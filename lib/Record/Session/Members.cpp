@@ -1,0 +1,124 @@
+//===- Members.cpp - Threads coming and going -----------------------------===//
+
+#include "Host/Process.h"
+#include "Record/Session/Session.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+void detail::retireThisThread() {
+  LibraryCall Call;
+  ThreadRecorder *R = ownRecorder();
+  if (!R)
+    return;
+  ThisThread.Own = &ClosedCursor;
+  R->retire();
+  if (--R->NumUsers == 0)
+    depart(*R);
+}
+
+void detail::retireThisThreadIfIdle() {
+  if (ThreadRecorder *R = ownRecorder(); R && !R->innermost())
+    retireThisThread();
+}
+
+void detail::excludeThisThread() {
+  ThisThread.Excluded = true;
+  retireThisThread();
+}
+
+static std::string nameOfThisThread() {
+  return ThisThread.Name[0] ? ThisThread.Name : currentThreadName();
+}
+
+/// A scope in a later destructor gets a new recorder, and calls this again.
+static void onThreadExit() {
+  // The system's name for the thread may have been set after its first scope.
+  if (ThreadRecorder *R = ownRecorder())
+    allocating([&] { R->setName(nameOfThisThread()); });
+  ThisThread.Exiting = true;
+  retireThisThread();
+}
+
+ThreadRecorder *Session::attachThisThread() {
+  // If the epoch is stale by the end, the thread will only come here again.
+  uint32_t Current = Epoch;
+  std::shared_ptr<Session> Running = running();
+  if (!Current || !Running || ThisThread.Excluded)
+    return nullptr;
+  if (auto *M = static_cast<Member *>(ownRecorder()); M && M->Owner != Running)
+    retireThisThread();
+  if (!ownRecorder() && !tryAllocating([&] {
+        callAtThreadExit(onThreadExit);
+        auto *New = new Member(Running->Config, nameOfThisThread());
+        New->IsNewThread = !ThisThread.Exiting;
+        New->Owner = Running;
+        ++Running->NumMembers;
+        pushFront(Running->Newest, New, New->Older);
+        ThisThread.Own = New;
+      })) {
+    ++Running->LostScopes;
+    return nullptr;
+  }
+  ownRecorder()->setEpoch(Current);
+  return ownRecorder();
+}
+
+ThreadRecorder *detail::catchUp() {
+  if (!probesOn() || isInLibraryCall())
+    return nullptr;
+  LibraryCall Call;
+  return Session::attachThisThread();
+}
+
+void detail::depart(ThreadRecorder &R) {
+  LibraryCall Call;
+  Session::takeBack(static_cast<Member &>(R));
+}
+
+void Session::takeBack(Member &Gone) {
+  std::shared_ptr<Session> Owner = std::move(Gone.Owner);
+  size_t NumDeparted = ++Owner->NumDeparted;
+  Gone.HasDeparted = true;
+  // Tidying visits every member, so it waits until that is worth it. After the
+  // recording, or if the lock is taken, the next snapshot does it.
+  if (NumDeparted * 16 < Owner->NumMembers || Owner != running())
+    return;
+  if (Turn Mine{Owner->Lock})
+    tryAllocating([&] { Owner->tidyMembers(); });
+}
+
+/// Folds the departed recorders into the totals, and lists the others.
+void Session::tidyMembers() {
+  Members.clear();
+  for (Member *M = Newest, *Older; M; M = Older) {
+    Older = M->Older;
+    bool IsUnlinked = M->HasDeparted;
+    if (Member *Head = M; IsUnlinked && Members.empty())
+      IsUnlinked = Newest.compare_exchange_strong(Head, Older);
+    else if (IsUnlinked)
+      Members.back()->Older = Older;
+    if (!IsUnlinked) {
+      Members.push_back(M);
+      continue;
+    }
+    LostScopes += !tryAllocating([&] { fold(*M); });
+    delete M;
+    --NumMembers;
+    --NumDeparted;
+  }
+  std::reverse(Members.begin(), Members.end());
+}
+
+void Session::fold(Member &Gone) {
+  Exited.add(readMember(Gone, Exited, ExitedSide), ExitedSide);
+  if (Config.wants(Metric::Series)) {
+    ThreadReader Reader(Gone);
+    ExitedEndNs = std::max(ExitedEndNs, Reader.readSeries(ExitedSeries));
+    Reader.readLevels(ExitedLevels);
+  }
+  if (Config.Timeline) {
+    drainTimeline(Gone);
+    Events.setThreadName(Gone.track(), Gone.name());
+  }
+}

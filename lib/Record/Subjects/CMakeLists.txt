@@ -1,4 +1,0 @@
-target_sources(PhaseTimeRecord PRIVATE
-  SubjectScope.cpp
-  SubjectTable.cpp
-  Subjects.cpp)

@@ -1,0 +1,98 @@
+//===- OffCpuWatch.h - When a thread did not run ----------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_RECORD_THREAD_OFFCPUWATCH_H
+#define PHASETIME_LIB_RECORD_THREAD_OFFCPUWATCH_H
+
+#include "Host/ThreadGauge.h"
+#include "Record/TimeSource.h"
+
+namespace phasetime::detail {
+
+/// Compares a thread's CPU clock with the session's. A thread that loses the
+/// CPU leaves a long interval between two events, so only those are checked,
+/// and a usual scope makes no system call.
+class OffCpuWatch {
+public:
+  /// The shortest interval that is usually worth a system call.
+  static constexpr uint64_t LongIntervalNs = 100000;
+
+  /// The part of an interval for which the thread was off the CPU.
+  struct Absence {
+    Ticks Length = 0;
+    /// The system does not say how long a wait took, so this is false if the
+    /// thread both waited and was preempted.
+    bool WasPreempted = false;
+  };
+
+  /// Watches the calling thread. With \p FindsShortWaits, it also checks now
+  /// and then whether the thread has waited in short intervals, and if so has
+  /// those checked for a while.
+  OffCpuWatch(const Scheduler &System, const TimeSource &Time,
+              bool FindsShortWaits)
+      : System(System), Time(Time), FindsShortWaits(FindsShortWaits),
+        NumWaits(System.CountWaits()) {
+    restart(Time.readPrecise());
+  }
+
+  /// Say when check() must next be called: after an interval this long, and at
+  /// this time.
+  Ticks longInterval() const {
+    return Time.toTicks(CheckedAt < WaryUntil ? ShortestWaitNs
+                                              : LongIntervalNs);
+  }
+  Ticks due() const {
+    return FindsShortWaits ? CheckedAt + Time.toTicks(PeriodNs) : ~Ticks(0);
+  }
+  Ticks checkedAt() const { return CheckedAt; }
+
+  /// Looks at the \p Interval that ends at \p Now.
+  Absence check(Ticks Now, Ticks Interval) {
+    bool IsLong = Interval >= longInterval();
+    Ticks Whole = saturatingSub(Now, CheckedAt);
+    Ticks Off = restart(Now);
+    // The two clocks drift apart, and interrupts may count for only one.
+    if (Off <= Whole / Drift + Time.toTicks(JitterNs))
+      return {};
+    uint64_t NewWaits = System.CountWaits() - NumWaits;
+    NumWaits += NewWaits;
+    if (FindsShortWaits && NewWaits > (Off >= Time.toTicks(LongIntervalNs)))
+      WaryUntil = Now + Time.toTicks(100 * PeriodNs);
+    Off -= saturatingSub(Whole, Interval) / Drift;
+    return {IsLong ? std::min(Off, Interval) : 0, !NewWaits};
+  }
+
+  /// Return the time off the CPU since the last check or restart, which the
+  /// second then forgets. Any thread may call them.
+  Ticks pending(Ticks Now) const { return rise(Lag, lagAt(Now)); }
+  Ticks restart(Ticks Now) {
+    CheckedAt = Now;
+    Ticks Latest = lagAt(Now);
+    return rise(Lag.exchange(Latest), Latest);
+  }
+
+private:
+  static constexpr uint64_t Drift = 512, JitterNs = 1000;
+  static constexpr uint64_t ShortestWaitNs = 2000, PeriodNs = 1000000;
+
+  static Ticks rise(Ticks From, Ticks To) {
+    return std::max<int64_t>(To - From, 0);
+  }
+  Ticks lagAt(Ticks Now) const {
+    std::optional<uint64_t> CpuNs = System.ReadCpuNs(Thread);
+    return CpuNs ? Now - Time.toTicks(*CpuNs) : Lag.load();
+  }
+
+  const Scheduler &System;
+  const TimeSource &Time;
+  const ThreadId Thread = currentThreadId();
+  const bool FindsShortWaits;
+  /// How far the CPU clock was behind the session's.
+  std::atomic<Ticks> Lag{0};
+  std::atomic<Ticks> CheckedAt{0};
+  Ticks WaryUntil = 0;
+  uint64_t NumWaits;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_RECORD_THREAD_OFFCPUWATCH_H

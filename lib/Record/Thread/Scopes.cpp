@@ -1,0 +1,686 @@
+//===- Scopes.cpp - Entering and leaving scopes ---------------------------===//
+//
+// Exactly one node of a thread is running at any moment: that of the innermost
+// frame. Every event reads the clock once, charges the time since the last
+// event to the running node, and then pushes or pops frames. This file has all
+// that changes a thread's frames, the usual case first. Session/Snapshot.cpp
+// turns the nodes into rows.
+//
+// No event takes a lock. A signal handler may jump out of one at any point
+// outside the host's allocator: a frame is pushed before what depends on it and
+// popped after, and what a pop undoes it can undo twice.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Record/Hooks.h"
+#include "Record/Thread/ThreadRecorder.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// A mark holds the number of the innermost frame and, in this many low bits,
+/// how many subjects were open in that frame.
+static constexpr unsigned MarkShift = 16;
+static_assert(limits::OpenSubjects < 1 << MarkShift);
+
+//===----------------------------------------------------------------------===//
+// The steps of every event
+//===----------------------------------------------------------------------===//
+
+/// Reads the clock into \p Now, and gives \p Running the time since the last
+/// event. Returns false, and does nothing, if that takes advanceInGeneral().
+PHASETIME_ALWAYS_INLINE bool
+ThreadRecorder::tryAdvance(Lane L, Node &Running, Ticks &Now, bool MindsDue) {
+  assert(&Running == &running() && "only the innermost frame gains time");
+  assert(!(L & NoLane) && !Running.IsSpare && "a lane cannot charge this");
+  Now = L & Frame::Sampled ? SampledTime->get() : readCPUCounter();
+  Ticks Interval = Now - Last.load(std::memory_order_relaxed);
+  if (PHASETIME_UNLIKELY(Interval >= LongInterval) ||
+      PHASETIME_UNLIKELY(MindsDue && Now >= Due) ||
+      PHASETIME_UNLIKELY(L & Frame::Observed && Running.IsSuspension))
+    return false;
+  Last.store(Now, std::memory_order_relaxed);
+  Running.Time.add(Interval);
+  if (L & Frame::ForUnit)
+    chargeUnit(Running, saturatingSub(Now, Present));
+  if (L & (Frame::ForUnit | Frame::Observed))
+    Present = Now;
+  return true;
+}
+
+PHASETIME_ALWAYS_INLINE void
+ThreadRecorder::pushFrame(Frame &Below, Node &Running, Token Tag, Ticks Now) {
+  assert(&Below == &top() && &Below != Limit && "no room for a frame");
+  Frame &New = (&Below)[1];
+  New.Tag.set(Tag);
+  New.Running.publish(&Running);
+  New.Start.set(Now);
+  Top.publish(&New);
+}
+
+/// Pushes an activation of \p To, and keeps its phase's depth.
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::push(Frame &Below, Node &To,
+                                                  Token Tag, Ticks Now) {
+  assert(To.Name && !To.IsSuspension && "not a node that can be entered");
+  uint32_t *Reentries = To.Reentries;
+  if (PHASETIME_LIKELY(!Reentries))
+    return pushFrame(Below, To, Tag, Now);
+  uint32_t Outer = (&Below)[1].OuterReentries = *Reentries;
+  pushFrame(Below, To, Tag | Frame::Reentered, Now);
+  *Reentries = ++Outer;
+  if (PHASETIME_UNLIKELY(Outer >= To.MaxDepth.get()) &&
+      !Config.window().Suspended)
+    To.MaxDepth.set(Outer + 1);
+}
+
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::pop(Frame &F, bool IsReentry) {
+  assert(&F == &top() && &F != Bottom && "scopes end innermost first");
+  assert(IsReentry == F.is(Frame::Reentered) && "the depth would be wrong");
+  if (IsReentry)
+    *F.node().Reentries = F.OuterReentries;
+  Top.publish(&F - 1);
+}
+
+/// Adds an activation that ends at Present to the timeline and the latencies.
+inline void ThreadRecorder::observe(const Frame &F, FrameNote *Note,
+                                    Ending How) {
+  NameId Phase = F.node().Name;
+  addEvent({F.Start.get() + Skew.get(), Present + Skew.get(), Phase, Track,
+            F.is(Frame::Resumed) ? Event::Continuation : Event::Activation},
+           Unit.get(), Note ? Note->Detail : std::string_view());
+  if (!WantsLatency)
+    return;
+  uint64_t Ns =
+      Config.Time.toNs(Present - F.Start.get() - (Lost.get() - F.LostBefore));
+  if (Note)
+    Ns = Note->EarlierNs += Ns;
+  if (How != Ending::Parked)
+    addLatency(Phase, Ns);
+}
+
+//===----------------------------------------------------------------------===//
+// Events on a lane, where those steps are all that there is to do
+//===----------------------------------------------------------------------===//
+
+PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnter(Lane L, NameId Phase) {
+  Frame &Below = top();
+  Node &From = Below.node(), *To = Tree.find(From, Phase);
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(!To || &Below == Limit) ||
+      !tryAdvance(L, From, Now, /*MindsDue=*/true))
+    return 0;
+  Token T = newToken();
+  To->Count.add(1);
+  if (L & Frame::Observed)
+    (&Below)[1].LostBefore = Lost.get();
+  push(Below, *To, T | L, Now);
+  PHASETIME_ASSUME(T);
+  return T;
+}
+
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::tryLeave(Lane L, Frame &F,
+                                                      bool IsReentry) {
+  if (Ticks Now; !tryAdvance(L, F.node(), Now, /*MindsDue=*/false))
+    return false;
+  if (L & Frame::Observed)
+    observe(F, /*Note=*/nullptr, Ending::Finished);
+  pop(F, IsReentry);
+  return true;
+}
+
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySwitch(Lane L, Token T,
+                                                       NameId Phase) {
+  Frame &F = top();
+  if (PHASETIME_UNLIKELY(F.Tag.get() - L != T))
+    return false;
+  Frame &Below = (&F)[-1];
+  Node *To = Tree.find(Below.node(), Phase);
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(!To) ||
+      !tryAdvance(L, F.node(), Now, /*MindsDue=*/true))
+    return false;
+  pop(F, /*IsReentry=*/false);
+  To->Count.add(1);
+  push(Below, *To, T | L, Now);
+  return true;
+}
+
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySetSuspended(Frame &F,
+                                                             bool Suspended) {
+  Node &From = F.node();
+  if (Ticks Now;
+      PHASETIME_UNLIKELY(From.IsSuspension == Suspended || !From.Twin) ||
+      !tryAdvance(PlainLane, From, Now, /*MindsDue=*/Suspended))
+    return false;
+  F.Running.publish(From.Twin);
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// What the probes call
+//
+// Each tries the plain lane, and hands anything else on by a tail call, so that
+// it is straight-line code with no stack frame.
+//===----------------------------------------------------------------------===//
+
+/// Returns the token of a scope for which there is no recorder.
+static Token unrecordedToken() {
+  return probesOn() || isInLibraryCall() ? InactiveToken : UntimedToken;
+}
+
+/// Counts a call whose token named no open scope. Returns false if it did.
+static bool countUnmatched(Token T) {
+  ThreadRecorder *R = T == InactiveToken ? nullptr : currentRecorder();
+  if (R)
+    R->countUnmatched(T);
+  return !R;
+}
+
+PHASETIME_NOINLINE static Token enterInGeneral(const Phase &P) noexcept {
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->enter(P) : unrecordedToken();
+}
+
+/// The lanes that have nothing to observe, and so need no stack frame.
+static constexpr Lane LeafLanes = Frame::Sampled | Frame::ForUnit;
+
+PHASETIME_NOINLINE static Token
+enterOnOtherLane(const Phase &P, uint32_t Current, Cursor *C) noexcept {
+  Token T = 0;
+  if (C->SeenEpoch == Current && !(recorderAt(C).lane() & NoLane))
+    T = recorderAt(C).tryEnter(recorderAt(C).lane(), Names::peek(P));
+  return PHASETIME_LIKELY(T) ? T : enterInGeneral(P);
+}
+
+Token detail::enterShown(const Phase &P, uint32_t Current) noexcept {
+  Cursor *C = ThisThread.Current;
+  if (PHASETIME_UNLIKELY(C->PlainEpoch != Current))
+    return enterOnOtherLane(P, Current, C);
+  Token T = recorderAt(C).tryEnter(PlainLane, Names::peek(P));
+  return PHASETIME_LIKELY(T) ? T : enterInGeneral(P);
+}
+
+Token detail::enter(const Phase &P) noexcept {
+  uint32_t Current = Epoch.load(std::memory_order_relaxed);
+  uint32_t Verdict = verdictOn(P);
+  if (PHASETIME_LIKELY(Verdict == Current))
+    return enterShown(P, Current);
+  return Verdict == ~Current ? InactiveToken : enterInGeneral(P);
+}
+
+Token detail::enter(std::string_view Name, std::string_view Group) noexcept {
+  if (!currentRecorder())
+    return unrecordedToken();
+  return enter(Names::intern(Name, Group).Descriptor);
+}
+
+Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->enter(P, From, UnitState::of(For)) : unrecordedToken();
+}
+
+PHASETIME_NOINLINE static bool leaveInGeneral(Token T) noexcept {
+  ThreadRecorder *R = existingRecorder();
+  bool IsInnermost = R && R->innermost() == T;
+  return R && R->leave(T) ? IsInnermost : countUnmatched(T);
+}
+
+PHASETIME_NOINLINE PHASETIME_FLATTEN static bool
+leaveObserved(ThreadRecorder &R, Frame &F) noexcept {
+  return R.tryLeave(Frame::Observed | (F.Tag.get() & Frame::ForUnit), F,
+                    F.is(Frame::Reentered)) ||
+         R.leaveInnermost();
+}
+
+PHASETIME_NOINLINE static bool leaveOnOtherLane(Token T, Cursor *C,
+                                                Frame &F) noexcept {
+  Token Flags = F.Tag.get() ^ T;
+  if (PHASETIME_UNLIKELY(F.token() != T || F.Tag.get() == Frame::BottomTag))
+    return leaveInGeneral(T);
+  ThreadRecorder &R = recorderAt(C);
+  if (Flags >= Frame::General)
+    return R.leaveInnermost();
+  if (Flags & Frame::Observed)
+    return leaveObserved(R, F);
+  return R.tryLeave(Flags & LeafLanes, F, Flags & Frame::Reentered) ||
+         leaveInGeneral(T);
+}
+
+// A frame's tag says which lane, if any, it ends on. ClosedCursor's names none.
+bool detail::leave(Token T) noexcept {
+  Cursor *C = ThisThread.Current;
+  Frame &F = *C->Top.get();
+  Token Tag = F.Tag.get();
+  bool IsDone;
+  if (PHASETIME_LIKELY(Tag == T))
+    IsDone = recorderAt(C).tryLeave(PlainLane, F, /*IsReentry=*/false);
+  else if (Tag == (T | Frame::Reentered))
+    IsDone = recorderAt(C).tryLeave(PlainLane, F, /*IsReentry=*/true);
+  else
+    return leaveOnOtherLane(T, C, F);
+  return PHASETIME_LIKELY(IsDone) || leaveInGeneral(T);
+}
+
+PHASETIME_NOINLINE static Token switchInGeneral(Token T,
+                                                const Phase &P) noexcept {
+  ThreadRecorder *R = probesOn() ? currentRecorder() : existingRecorder();
+  if (R && R->switchTo(T, P))
+    return T;
+  countUnmatched(T);
+  return enterInGeneral(P);
+}
+
+Token detail::switchTo(Token T, const Phase &P) noexcept {
+  uint32_t Current = Epoch.load(std::memory_order_relaxed);
+  Cursor *C = ThisThread.Current;
+  if (PHASETIME_UNLIKELY(verdictOn(P) != Current || C->SeenEpoch != Current))
+    return switchInGeneral(T, P);
+  ThreadRecorder &R = recorderAt(C);
+  bool IsDone = !(R.lane() & ~LeafLanes) &&
+                R.trySwitch(R.lane() & LeafLanes, T, Names::peek(P));
+  return PHASETIME_LIKELY(IsDone) ? T : switchInGeneral(T, P);
+}
+
+PHASETIME_NOINLINE static bool setSuspendedInGeneral(Token T,
+                                                     bool Suspended) noexcept {
+  // The leave of an untimed scope will count it.
+  if (T == UntimedToken)
+    return true;
+  ThreadRecorder *R = existingRecorder();
+  return (R && R->setSuspended(T, Suspended)) || countUnmatched(T);
+}
+
+bool detail::setSuspended(Token T, bool Suspended) noexcept {
+  Cursor *C = ThisThread.Current;
+  Frame &F = *C->Top.get();
+  bool IsDone = F.Tag.get() == T && recorderAt(C).trySetSuspended(F, Suspended);
+  return PHASETIME_LIKELY(IsDone) || setSuspendedInGeneral(T, Suspended);
+}
+
+Token detail::suspendInnermost() noexcept {
+  ThreadRecorder *R = existingRecorder();
+  if (!R || !R->running().Name || R->running().IsSuspension)
+    return InactiveToken;
+  Token T = R->innermost();
+  setSuspended(T, true);
+  return T;
+}
+
+bool detail::wantsDetail() noexcept {
+  ThreadRecorder *R = ownRecorder();
+  return R && R->events() && probesOn();
+}
+
+void detail::setDetail(Token T, std::string_view Text) noexcept {
+  if (ThreadRecorder *R = existingRecorder(); R && R->events())
+    R->setDetail(T, Text);
+}
+
+uint64_t detail::mark() noexcept {
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->mark() : UntimedToken;
+}
+
+bool detail::unwind(uint64_t Mark) noexcept {
+  ThreadRecorder *R = existingRecorder() ? ownRecorder() : currentRecorder();
+  return !R || R->unwind(Mark) ||
+         countUnmatched((Mark >> MarkShift) * Frame::TokenStep);
+}
+
+//===----------------------------------------------------------------------===//
+// Events in general
+//===----------------------------------------------------------------------===//
+
+/// Reads any clock into Present, and charges all that is being measured.
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::advance(bool TakeStep) {
+  Node &Running = running();
+  Ticks Now;
+  if (PHASETIME_UNLIKELY(Running.IsSpare))
+    advanceInGeneral(TakeStep);
+  else if (PHASETIME_LIKELY(CurrentLane == PlainLane) &&
+           tryAdvance(PlainLane, Running, Now, /*MindsDue=*/true))
+    Present = Now;
+  else if (CurrentLane != Frame::ForUnit ||
+           !tryAdvance(Frame::ForUnit, Running, Now, /*MindsDue=*/true))
+    advanceInGeneral(TakeStep);
+}
+
+/// Returns the open frame with this token, or null.
+Frame *ThreadRecorder::findFrame(Token T) const {
+  for (Frame *F = &top(); F != Bottom; --F)
+    if (F->token() == T)
+      return F;
+  return nullptr;
+}
+
+/// Pushes an activation at Present, whether folded or not.
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::activate(Node &To, Token Tag,
+                                                      bool Counted) {
+  if (Counted)
+    To.Count.add(1);
+  (&top())[1].LostBefore = Lost.get();
+  push(top(), To, Tag | CurrentLane | (To.IsSpare ? NoLane : 0), Present);
+  if (PHASETIME_LIKELY(!To.IsSpare))
+    return;
+  Leaf.get()->Count.add(Counted);
+  if (!To.IsReentry)
+    To.Row->Inclusive.setRunning(true, ownTime());
+}
+
+/// Pushes a frame at Present, which is transparent if \p Phase is 0 or is
+/// filtered out. The stack must have room and, if \p Tag says so, the note.
+void ThreadRecorder::open(NameId Phase, Token Tag, bool Counted) {
+  Frame &Below = top();
+  FrameNote *Note = Tag & Frame::Noted ? (&Below)[1].Note : nullptr;
+  bool IsHandedOver = Note && Note->IsHandedOver;
+  if (Phase && !isOn(Phase))
+    Tag |= Frame::Hidden;
+  if (Note) {
+    Note->Phase = Phase;
+    Note->OuterUnit = Unit.get();
+  }
+
+  if (!Phase || Tag & Frame::Hidden ||
+      !(IsHandedOver ? !HasRoot || isUnderRoot(*Note, Phase)
+                     : isUnderRoot(Below.node(), Phase)))
+    pushFrame(Below, Below.node(), Tag | Frame::Transparent, Present);
+  else
+    activate(place(IsHandedOver ? takeOver(*Note) : Below.node(), Phase),
+             IsHandedOver ? Tag | Frame::HandedOver : Tag, Counted);
+
+  if (!Note || !Note->Unit || Note->Unit == Note->OuterUnit)
+    return;
+  if (!(Tag & Frame::Hidden))
+    return setUnit(Note->Unit);
+  Note->Unit->hide();
+  Note->Unit->startStopwatch();
+}
+
+/// Pops the innermost frame at Present, and leaves its note for another.
+void ThreadRecorder::close(Ending How) {
+  Frame &F = top();
+  Token Tag = F.Tag.get();
+  FrameNote *Note = F.note();
+  if (PHASETIME_UNLIKELY(Tag & Frame::Observed))
+    observe(F, Note, How);
+  if (Node &Running = F.node();
+      PHASETIME_UNLIKELY(Running.IsSpare) &&
+      !(Tag & (Frame::Transparent | Frame::Reentered)))
+    Running.activation().Row->Inclusive.setRunning(false, ownTime());
+  if (Note && Note->Unit && Note->Unit != Note->OuterUnit) {
+    if (Tag & Frame::Hidden)
+      Note->Unit->stopStopwatch();
+    else
+      setUnit(Note->OuterUnit);
+  }
+  pop(F, Tag & Frame::Reentered);
+  if (Tag & Frame::HandedOver)
+    handBack(*Note);
+}
+
+/// Closes the innermost frame for good.
+void ThreadRecorder::finish(Ending How) {
+  FrameNote *Note = top().note();
+  close(How);
+  if (Note && Note->Unit)
+    Note->Unit->release();
+}
+
+void ThreadRecorder::finishDownTo(const Frame &NewTop, Ending How) {
+  for (Frame *F = &top(); F != &NewTop; --F) {
+    if (How == Ending::Skipped)
+      countMisuse(Misuse::SkippedScope, F->token(), F->phase());
+    finish(How);
+  }
+}
+
+/// Returns the note of \p F with nothing in it, or null if memory ran out.
+static FrameNote *emptyNoteOf(Frame &F) {
+  if (PHASETIME_UNLIKELY(!F.Note) &&
+      !allocating([&] { F.Note = new FrameNote; }))
+    return nullptr;
+  F.Note->Unit = nullptr;
+  F.Note->IsHandedOver = false;
+  F.Note->beginActivation();
+  return F.Note;
+}
+
+/// Gives the open frame \p F a note if it has none, and memory allows.
+FrameNote *ThreadRecorder::noteOf(Frame &F) {
+  if (!F.note() && emptyNoteOf(F)) {
+    F.Note->Phase = F.phase();
+    F.Tag.set(F.Tag.get() | Frame::Noted);
+  }
+  return F.note();
+}
+
+Token ThreadRecorder::enter(const Phase &P) {
+  NameId Id = Names::idOf(P);
+  if (!isOn(P) || !isUnderRoot(running(), Id) || !reserveFrame())
+    return InactiveToken;
+  Node &To = place(running(), Id);
+  Token T = newToken();
+  advance(/*TakeStep=*/true);
+  activate(To, T, /*Counted=*/true);
+  return T;
+}
+
+PHASETIME_FLATTEN Token ThreadRecorder::enter(const Phase &P,
+                                              const Handoff *From,
+                                              UnitState *For) {
+  NameId Id = Names::idOf(P);
+  if (!reserveFrame())
+    return InactiveToken;
+  FrameNote *Note = emptyNoteOf((&top())[1]);
+  if (!Note) {
+    countOverflow();
+    return InactiveToken;
+  }
+  if (For)
+    (Note->Unit = For)->retain();
+  Note->IsHandedOver = From;
+  // This may free the path that the note had.
+  if (From && Note->From != From->Path)
+    allocating([Note, From] { Note->From = From->Path; });
+
+  Token T = newToken();
+  // On a worker, the step into handed-over work is charged to no phase. It must
+  // be the same when the thread that handed it over runs it.
+  advance(/*TakeStep=*/!From && isOn(Id));
+  open(Id, T | Frame::Noted, /*Counted=*/true);
+  return T;
+}
+
+PHASETIME_NOINLINE PHASETIME_FLATTEN bool ThreadRecorder::leaveInnermost() {
+  advance(/*TakeStep=*/!top().is(Frame::Hidden));
+  finish(Ending::Finished);
+  return true;
+}
+
+bool ThreadRecorder::leave(Token T) {
+  Frame *F = findFrame(T);
+  if (!F)
+    return false;
+  advance(/*TakeStep=*/!F->is(Frame::Hidden));
+  finishDownTo(*F, Ending::Skipped);
+  finish(Ending::Finished);
+  return true;
+}
+
+bool ThreadRecorder::switchTo(Token T, const Phase &P) {
+  Frame *F = findFrame(T);
+  if (!F)
+    return false;
+  advance(/*TakeStep=*/isOn(P) || !F->is(Frame::Hidden));
+  finishDownTo(*F, Ending::Skipped);
+  close(Ending::Finished);
+  if (F->note())
+    F->Note->beginActivation();
+  open(Names::idOf(P), T | (F->Tag.get() & Frame::Noted), /*Counted=*/true);
+  return true;
+}
+
+static uint64_t markOf(const Frame &F) {
+  return F.token() / Frame::TokenStep << MarkShift;
+}
+
+uint64_t ThreadRecorder::mark() const {
+  return markOf(top()) | numSubjectsFrom(top());
+}
+
+bool ThreadRecorder::unwind(uint64_t Mark) {
+  size_t NumSubjects = Mark % (1 << MarkShift);
+  const Frame *Marked = &top();
+  bool EndsAShownScope = false;
+  for (; Marked != Bottom && markOf(*Marked) != Mark - NumSubjects; --Marked)
+    EndsAShownScope |= !Marked->is(Frame::Hidden);
+  if (markOf(*Marked) != Mark - NumSubjects && Mark != UntimedToken)
+    return false;
+  if (Marked != &top())
+    advance(/*TakeStep=*/EndsAShownScope);
+  finishDownTo(*Marked, Ending::Finished);
+  endSubjects(saturatingSub(numSubjectsFrom(*Marked), NumSubjects));
+  return true;
+}
+
+void ThreadRecorder::retire() {
+  endSubjects(Subjects.size());
+  advanceInGeneral(/*TakeStep=*/false);
+  finishDownTo(*Bottom, Ending::Skipped);
+  IsRetired = true;
+}
+
+void ThreadRecorder::setSuspended(Frame &F, bool Suspended) {
+  Node *N =
+      F.is(Frame::Transparent) ? &(&F)[-1].node() : &F.node().activation();
+  if (Suspended && N->Name && !N->IsSuspension)
+    N = Tree.twinOf(*N);
+  if (!N)
+    return;
+  F.Running.publish(N);
+  // The transparent frames above it run the same node.
+  for (Frame *Up = &F + 1; Up <= &top() && Up->is(Frame::Transparent); ++Up)
+    Up->Running.publish(N);
+}
+
+bool ThreadRecorder::setSuspended(Token T, bool Suspended) {
+  Frame *F = findFrame(T);
+  if (!F)
+    return false;
+  advance(/*TakeStep=*/false);
+  setSuspended(*F, Suspended);
+  return true;
+}
+
+void ThreadRecorder::setDetail(Token T, std::string_view Text) {
+  if (Frame *F = findFrame(T))
+    if (FrameNote *Note = noteOf(*F))
+      allocating([&] { Note->Detail = Text.substr(0, limits::DetailLength); });
+}
+
+double ThreadRecorder::measureScopeNs(RecorderConfig &Config) {
+  auto R = std::make_unique<ThreadRecorder>(Config, "");
+  R->setEpoch(1);
+
+  // The fastest round is the one that was neither cold nor interrupted.
+  constexpr unsigned NumRounds = 4, ScopesPerRound = 50;
+  Ticks Fastest = ~Ticks(0);
+  for (unsigned Round = 0; Round != NumRounds; ++Round) {
+    Ticks Start = Config.Time.readPrecise();
+    for (unsigned I = 0; I != ScopesPerRound; ++I) {
+      if (Lane L = R->lane(); L & NoLane || !R->tryEnter(L, Names::Overflow)) {
+        R->advanceInGeneral(/*TakeStep=*/true);
+        R->activate(R->Tree.overflow(), R->newToken(), /*Counted=*/true);
+      }
+      if (Lane L = R->lane(); L & NoLane || !R->tryLeave(L, R->top(), false))
+        R->leaveInnermost();
+    }
+    Fastest =
+        std::min(Fastest, saturatingSub(Config.Time.readPrecise(), Start));
+  }
+  return double(Config.Time.toNs(Fastest)) / ScopesPerRound;
+}
+
+//===----------------------------------------------------------------------===//
+// Scopes that change threads: those of a fiber, and of the child of a fork
+//===----------------------------------------------------------------------===//
+
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::parkDownTo(const Frame &Base,
+                                                        FiberState &Fiber) {
+  std::vector<ParkedFrame> &Frames = Fiber.Parked;
+  if (size_t Room = Frames.size() + (&top() - &Base);
+      PHASETIME_UNLIKELY(Room > Frames.capacity()) &&
+      !allocating([&Frames, Room] { Frames.reserve(Room); }))
+    return finishDownTo(Base, Ending::Skipped);
+  for (Frame *F = &top(); F != &Base; --F) {
+    ParkedFrame &Parked = Frames.emplace_back();
+    Parked.Tag = F->Tag.get() & ~Token(Frame::AllFlags - Frame::Hidden);
+    Parked.Phase = F->phase();
+    Parked.IsSuspended = Parked.Phase && F->node().IsSuspension;
+    if (PHASETIME_LIKELY(F->isPlain())) {
+      pop(*F, F->is(Frame::Reentered));
+      continue;
+    }
+    FrameNote *Note = WantsLatency && Parked.Phase ? noteOf(*F) : F->note();
+    close(Ending::Parked);
+    Parked.Tag |= Frame::Resumed;
+    if (Note) {
+      Parked.Note = std::exchange(F->Note, nullptr);
+      Parked.Phase = Note->Phase;
+    }
+  }
+}
+
+PHASETIME_ALWAYS_INLINE void ThreadRecorder::restore(FiberState &Fiber) {
+  while (!Fiber.Parked.empty()) {
+    if (!reserveFrame())
+      return Fiber.dropParked();
+    ParkedFrame Parked = Fiber.Parked.back();
+    Fiber.Parked.pop_back();
+    if (Parked.Note) {
+      if (FrameNote *Unused = std::exchange((&top())[1].Note, Parked.Note))
+        allocating([Unused] { delete Unused; });
+      open(Parked.Phase, Parked.Tag | Frame::Noted, /*Counted=*/false);
+    } else if (PHASETIME_LIKELY(Parked.Phase && !isFiltered())) {
+      activate(place(running(), Parked.Phase), Parked.Tag, /*Counted=*/false);
+    } else {
+      open(Parked.Phase, Parked.Tag, /*Counted=*/false);
+    }
+    if (Parked.IsSuspended)
+      setSuspended(top(), true);
+  }
+}
+
+void ThreadRecorder::resume(FiberState &Fiber) {
+  // The base keeps its token, so that a mark made in the fiber stays valid.
+  if (Fiber.Base < Config.FirstToken)
+    Fiber.Base = newToken();
+  advance(/*TakeStep=*/false);
+  if (reserveFrame())
+    pushFrame(top(), running(), Fiber.Base | Frame::Transparent, Present);
+  restore(Fiber);
+}
+
+bool ThreadRecorder::park(FiberState &Fiber) {
+  Frame *Base = findFrame(Fiber.Base);
+  // If it was running when the recording began, every scope here is its own.
+  if (!Base && Fiber.Base >= Config.FirstToken)
+    return false;
+  advance(/*TakeStep=*/false);
+  parkDownTo(Base ? *Base : *Bottom, Fiber);
+  if (Base && Base->isPlain())
+    pop(*Base, /*IsReentry=*/false);
+  else if (Base)
+    finishDownTo(Base[-1], Ending::Parked);
+  return true;
+}
+
+void ThreadRecorder::inheritScopes(ThreadRecorder &Other) {
+  FiberState Scopes;
+  Other.parkDownTo(*Other.Bottom, Scopes);
+  for (ParkedFrame &Parked : Scopes.Parked)
+    if (Parked.Note)
+      Parked.Note->EarlierNs = 0;
+  advanceInGeneral(/*TakeStep=*/false);
+  restore(Scopes);
+}

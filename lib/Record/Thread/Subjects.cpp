@@ -1,0 +1,78 @@
+//===- Subjects.cpp - The subjects open on a thread -----------------------===//
+//
+// Subjects need not nest with scopes, and do not follow a fiber, so they are
+// not frames. Each knows its height among the frames, so that a mark covers
+// both.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Record/Thread/ThreadRecorder.h"
+#include "phasetime/Record/Subject.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+Token ThreadRecorder::enterSubject(std::string_view Kind,
+                                   std::string_view Name) {
+  uint64_t NowNs = ownNs();
+  if (Subjects.size() == limits::OpenSubjects || !allocating([&] {
+        Subjects.push_back({std::string(Kind.substr(0, limits::SubjectLength)),
+                            std::string(Name.substr(0, limits::SubjectLength)),
+                            newToken(), size_t(&top() - Bottom),
+                            Config.window().Generation, NowNs});
+      }))
+    return 0;
+  return Subjects.back().Id;
+}
+
+/// Returns how many of the innermost subjects began in \p F or above it.
+size_t ThreadRecorder::numSubjectsFrom(const Frame &F) const {
+  auto IsBelow = [&](const OpenSubject &S) {
+    return S.Height < size_t(&F - Bottom);
+  };
+  return std::find_if(Subjects.rbegin(), Subjects.rend(), IsBelow) -
+         Subjects.rbegin();
+}
+
+/// Ends the \p Count innermost subjects.
+void ThreadRecorder::endSubjects(size_t Count) {
+  if (!Count)
+    return;
+  uint64_t NowNs = ownNs();
+  LibraryCall Call;
+  for (; Count--; Subjects.pop_back()) {
+    const OpenSubject &Ended = Subjects.back();
+    if (Ended.Generation != Config.window().Generation)
+      continue;
+    uint64_t Ns = saturatingSub(NowNs, Ended.StartNs);
+    bool HasParent = false, IsRecursive = false;
+    for (size_t I = Subjects.size() - 1; I-- && !IsRecursive;) {
+      OpenSubject &Outer = Subjects[I];
+      if (Outer.Generation != Ended.Generation || Outer.Kind != Ended.Kind)
+        continue;
+      if (!std::exchange(HasParent, true))
+        Outer.InnerNs += Ns;
+      IsRecursive = Outer.Name == Ended.Name;
+    }
+    Config.addSubject(
+        Ended.Kind, Ended.Name, /*File=*/{},
+        {1, saturatingSub(Ns, Ended.InnerNs), IsRecursive ? 0 : Ns});
+  }
+}
+
+void ThreadRecorder::leaveSubject(Token T) {
+  for (size_t Count = 1; Count <= Subjects.size(); ++Count)
+    if (Subjects[Subjects.size() - Count].Id == T)
+      return endSubjects(Count);
+}
+
+uint64_t detail::enterSubject(std::string_view Kind,
+                              std::string_view Name) noexcept {
+  ThreadRecorder *R = currentRecorder();
+  return R ? R->enterSubject(Kind, Name) : 0;
+}
+
+void detail::leaveSubject(uint64_t Id) noexcept {
+  if (ThreadRecorder *R = existingRecorder())
+    R->leaveSubject(Id);
+}

@@ -1,0 +1,164 @@
+//===- Units.cpp - Charging and finishing units ---------------------------===//
+
+#include "Profile/Sort.h"
+#include "Record/Thread/ThreadRecorder.h"
+#include "phasetime/Record/Unit.h"
+
+#include <tuple>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// Gives the unit its time up to Present, and goes on with \p New.
+void ThreadRecorder::setUnit(UnitState *New) {
+  const TimeSource &Time = Config.Time;
+  // Most units are shorter than the period of sampled mode's ticker.
+  Ticks OwnNow = SampledTime ? preciseOwnTime() : ownTime();
+  UnitState *Old = Unit.get();
+  bool Gains = Old && !Old->isFinished();
+  if (Gains)
+    Old->addTime(Time.sinceOriginNs(UnitStart),
+                 Time.toNs(saturatingSub(OwnNow, UnitOwnStart)));
+  while (Node *N = Charged) {
+    // Clearing the link ends the loop even if a signal left a cycle in the
+    // list.
+    Charged = std::exchange(N->NextCharged, nullptr);
+    if (Ticks Share = std::exchange(N->UnitTicks, 0); Gains && N->Name && Share)
+      Old->addPhase(N->Name, Time.toNs(Share));
+  }
+  if (HasCpuTime) {
+    uint64_t CpuNs = Watch ? Time.sinceOriginNs(OwnNow - Waited)
+                           : Used.last(ThreadGauge::CpuNs);
+    if (uint64_t StartNs = std::exchange(UnitCpuStartNs, CpuNs); Gains)
+      Old->addCpuTime(saturatingSub(CpuNs, StartNs));
+  }
+  UnitOwnStart = OwnNow;
+  UnitStart = OwnNow + Lost.get() + Owed;
+  Unit.publish(New);
+  chooseLane();
+}
+
+void ThreadRecorder::settle() {
+  advanceInGeneral(/*TakeStep=*/false);
+  if (Unit.get())
+    setUnit(Unit.get());
+}
+
+static bool tookLonger(const PhaseDuration &A, const PhaseDuration &B) {
+  if (A.Ns != B.Ns)
+    return A.Ns > B.Ns;
+  const Names::Entry &X = Names::entry(A.Phase), &Y = Names::entry(B.Phase);
+  return std::tie(X.Name, X.Group) < std::tie(Y.Name, Y.Group);
+}
+
+void ThreadRecorder::logUnit(UnitState &Finished) {
+  if (Finished.isHidden() || Config.window().Suspended)
+    return;
+  Finished.fixRecord(HasCpuTime, [&] { return nowNs(); });
+  WindowState *In = windowState();
+  if (!In || !In->Units.add(Finished))
+    countOverflow();
+  if (wasAttempted(Finished.Result, Finished.TotalNs))
+    Config.Repeats.add([&](RepeatTable &Repeats) {
+      Repeats.add(Finished.name(), Finished.kind(), Finished.TotalNs);
+    });
+
+  if (UnitListener *Listener = Config.Listener)
+    allocating([&] {
+      UnitRecord Record = Finished.record();
+      Record.Thread = name();
+      sortBy(Record.Phases, tookLonger);
+      Listener->unitFinished(Record);
+    });
+}
+
+//===----------------------------------------------------------------------===//
+// Unit
+//===----------------------------------------------------------------------===//
+
+Unit::Unit(std::string_view Name, std::string_view Kind)
+    : State(UnitState::create(Name, Kind)) {}
+
+Unit::Unit(Unit &&Other) noexcept
+    : State(std::exchange(Other.State, nullptr)) {}
+
+Unit &Unit::operator=(Unit &&Other) noexcept {
+  Unit Old(std::move(Other));
+  std::swap(State, Old.State);
+  return *this;
+}
+
+static bool isUnfinished(const UnitState *State) {
+  return State && !State->isFinished();
+}
+
+Unit::~Unit() {
+  if (isUnfinished(State))
+    finish(Outcome::Abandoned);
+  if (State)
+    State->release();
+}
+
+void Unit::setInputSize(uint64_t Size) {
+  if (isUnfinished(State))
+    State->InputSize = Size;
+}
+
+void Unit::setOutputSize(uint64_t Size) {
+  if (isUnfinished(State))
+    State->OutputSize = Size;
+}
+
+void Unit::setQueueWait(std::chrono::nanoseconds Wait) {
+  if (isUnfinished(State))
+    State->QueueWaitNs = std::max<int64_t>(Wait.count(), 0);
+}
+
+void Unit::setFile(std::string_view Path) {
+  if (isUnfinished(State) && probesOn())
+    allocating([&] { State->File = Path.substr(0, limits::NameLength); });
+}
+
+/// Adds the time of the scopes that are open for \p State on this thread.
+static void settleUnit(const UnitState &State) {
+  if (ThreadRecorder *R = existingRecorder(); R && R->unit() == &State)
+    R->settle();
+}
+
+std::chrono::nanoseconds Unit::finish(Outcome Result) {
+  return finish(Result, {});
+}
+
+std::chrono::nanoseconds Unit::finish(Outcome Result, std::string_view Reason) {
+  if (!isUnfinished(State))
+    return cost();
+  settleUnit(*State);
+  if (ThreadRecorder *R = State->finish() ? currentRecorder() : nullptr) {
+    State->Result = Result;
+    if (!Reason.empty())
+      allocating(
+          [&] { State->Reason = Reason.substr(0, limits::DetailLength); });
+    R->logUnit(*State);
+  }
+  return std::chrono::nanoseconds(State->costNs());
+}
+
+std::chrono::nanoseconds Unit::cost() const {
+  if (isUnfinished(State))
+    settleUnit(*State);
+  return std::chrono::nanoseconds(State ? State->costNs() : 0);
+}
+
+UnitState *detail::startStopwatch(Unit &U) noexcept {
+  UnitState *State = UnitState::of(&U);
+  if (State) {
+    State->retain();
+    State->startStopwatch();
+  }
+  return State;
+}
+
+void detail::stopStopwatch(UnitState *State) noexcept {
+  State->stopStopwatch();
+  State->release();
+}
