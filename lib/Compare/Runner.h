@@ -33,6 +33,11 @@ class Runner {
 public:
   virtual ~Runner() = default;
 
+  /// Runs a command untimed. It is an error if the command fails.
+  virtual llvm::Error prepare(const RunRequest &) {
+    return llvm::Error::success();
+  }
+
   /// Returns the sum of the reports of all the processes that a command starts,
   /// or nothing if it was killed. Its elapsed time, CPU time and peak memory
   /// are the whole command's, as seen from outside. It is an error if the

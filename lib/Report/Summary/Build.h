@@ -29,10 +29,13 @@ struct CounterName {
 
 inline constexpr CounterName Compiles = {"compiles", "compiles, timed or not"};
 
-/// Why a compile was not timed. A description follows a number in the summary.
+/// Every other counter is a reason why some compiles were not timed. Its
+/// description follows a number in the summary.
 inline constexpr CounterName CacheHits = {"ccache-hits", "found in ccache"};
-inline constexpr CounterName OtherLLVM = {
-    "other-llvm", "on another LLVM version than the plugin's"};
+inline constexpr CounterName StoredReports = {
+    "stored-reports", "that printed a stored report again"};
+inline constexpr CounterName Explained = {"not-timed",
+                                          "not timed (see the notes)"};
 inline constexpr CounterName NoReport = {
     "no-report", "with no report (GCC needs -ftime-report)"};
 

@@ -7,6 +7,7 @@ target_sources(phasetime PRIVATE
   Merge.cpp
   Run.cpp
   Scale.cpp
+  ShellRunner.cpp
   Show.cpp
   ShowOptions.cpp
   Top.cpp

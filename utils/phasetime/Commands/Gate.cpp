@@ -1,10 +1,10 @@
 //===- Gate.cpp - phasetime gate ------------------------------------------===//
 
+#include "Commands/ShellRunner.h"
 #include "Commands/Verdicts.h"
 #include "Compare/Gate/GateReport.h"
 #include "Compare/Gate/Schedule.h"
 #include "Console.h"
-#include "Process/Profiler.h"
 
 #include "phasetime/Report/Report.h"
 #include "llvm/Support/FileSystem.h"
@@ -56,7 +56,7 @@ public:
                "auto (default), time, cpu, instructions (through Valgrind if "
                "the machine has no counters) or valgrind",
                [this](StringRef Value) { return setMeasure(Value); });
-    Parser.addList("report", "PATH", ReportOptionHelp, ReportPaths);
+    Collecting.addOptions(Parser);
     Parser.addSwitch("allow-no-report",
                      "Judge a command that reports nothing as a whole",
                      Plan.AllowNoReport);
@@ -77,7 +77,7 @@ private:
 
   GatePlan Plan;
   std::string SuitePath;
-  std::vector<std::string> ReportPaths;
+  CollectorOptions Collecting;
   std::string Keep;
   VerdictOutput Output;
 };
@@ -141,7 +141,7 @@ Expected<SuiteResult> GateCommand::decide() const {
   Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
   if (!Space)
     return Space.takeError();
-  Profiler Host(**Space, ReportPaths);
+  ShellRunner Host(**Space, Collecting);
   bool Counts = usesValgrind(Plan, Host);
   printNote(Counts ? "counting each command's instructions with Valgrind"
                    : "warming up, then running both commands in random order");

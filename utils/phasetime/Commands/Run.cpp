@@ -1,10 +1,8 @@
 //===- Run.cpp - phasetime run --------------------------------------------===//
 
-#include "Commands/Inputs.h"
 #include "Commands/ShowOptions.h"
 #include "Console.h"
-#include "Run/BuildWatcher.h"
-#include "Run/Plugin.h"
+#include "Run/Collector.h"
 #include "Run/Relay.h"
 #include "Subcommand.h"
 
@@ -12,11 +10,8 @@
 #include "Report/Text.h"
 #include "phasetime/Report/Report.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-
-#include <cstdlib>
 
 using namespace llvm;
 using namespace phasetime;
@@ -24,7 +19,7 @@ using namespace phasetime::tool;
 namespace fs = sys::fs;
 
 namespace {
-class Run final : public Command {
+class RunCommand final : public Command {
 public:
   void addOptions(OptionParser &Parser) override;
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
@@ -32,32 +27,29 @@ public:
 private:
   /// Runs the command and reports on it. Sets Result if the command ran.
   Error measure(ArrayRef<std::string> Args, Workspace &Space);
-  /// Returns the absolute path of an empty folder for the profiles.
-  Expected<std::string> makeFolder(const Workspace &Space) const;
-  Expected<Profile> gather(const std::string &Folder, BuildWatcher &Watcher);
+  Error prepareKeep();
   Error report(Profile Sum);
 
   ShowOptions Options;
+  CollectorOptions Collecting;
   std::string Keep;
-  std::string Plugin;
   std::optional<ChildResult> Result;
+  bool IsSaved = false;
 };
 } // namespace
 
-void Run::addOptions(OptionParser &Parser) {
+void RunCommand::addOptions(OptionParser &Parser) {
   Options.Report.Kind = Format::Summary;
   Options.addOptions(Parser);
   Parser.addString("keep", "FOLDER",
                    "Keep each process's profile in this new or empty folder",
                    Keep);
-  Parser.addString("plugin", "FILE",
-                   "The plugin for clang, if not the one beside this program",
-                   Plugin);
+  Collecting.addOptions(Parser);
 }
 
-Expected<std::string> Run::makeFolder(const Workspace &Space) const {
+Error RunCommand::prepareKeep() {
   if (Keep.empty())
-    return Space.freshFolder("profiles");
+    return Error::success();
   SmallString<128> Folder;
   std::error_code Failure = fs::create_directories(Keep);
   if (!Failure)
@@ -67,7 +59,8 @@ Expected<std::string> Run::makeFolder(const Workspace &Space) const {
   if (!fs::is_directory(Folder) || !isEmptyFolder(Folder))
     return makeError("--keep: " + Keep + " is not an empty folder; remove it " +
                      "or name another, so that two runs are not added up");
-  return Folder.str().str();
+  Collecting.KeptFolder = Folder.str().str();
+  return Error::success();
 }
 
 static void showRunProgress(const std::string &Folder, Deadline Start) {
@@ -87,7 +80,8 @@ static ProcessInfo describeCommand(ArrayRef<std::string> Args,
                                    uint64_t ElapsedNs) {
   ProcessInfo Info;
   Info.Id = phasetime::detail::currentProcessId();
-  Info.Program = join(Args, " ");
+  // Its arguments may hold secrets, and `env` is followed by variables.
+  Info.Program = sys::path::filename(Args.front()).str();
   Info.HostName = phasetime::detail::hostName();
   Info.TakenUnixNs = std::chrono::system_clock::now().time_since_epoch() /
                      std::chrono::nanoseconds(1);
@@ -96,92 +90,78 @@ static ProcessInfo describeCommand(ArrayRef<std::string> Args,
   return Info;
 }
 
-Error Run::measure(ArrayRef<std::string> Args, Workspace &Space) {
-  Expected<std::string> Folder = makeFolder(Space);
-  if (!Folder)
-    return Folder.takeError();
-
+Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   ChildOptions Child;
   Child.Args = Args;
-  // Later flags win, so the user's can add metrics but not move the profiles.
-  Child.Environment["PHASETIME_OPTIONS"] =
-      StringRef(std::getenv("PHASETIME_OPTIONS")).str() +
-      " -time-phases -time-phases-format=json -time-phases-output=" +
-      shellQuote(*Folder);
-  if (Plugin.empty())
-    Plugin = findPlugin();
-  if (!Plugin.empty())
-    if (Error E = loadPluginInClang(Plugin, Space, Child))
-      return E;
-  BuildWatcher Watcher(Child, Space);
+  OnceEach Warn;
+  Collector Reports(Collecting, Space, Child, Warn);
+  if (Error E = Reports.attach())
+    return E;
 
+  Child.Meanwhile = [&] { Reports.compress(); };
+  Child.Scratch = Space.outerPath();
   Deadline Start = Deadline::clock::now();
-  Expected<ChildResult> Ended = relayChild(
-      Child, Space.signals(), [&](StringRef Line) { Watcher.read(Line); },
-      [&] { showRunProgress(*Folder, Start); });
+  auto Read = [&](StringRef Line) {
+    Reports.read(Line, (Deadline::clock::now() - Start) /
+                           std::chrono::nanoseconds(1));
+  };
+  Expected<ChildResult> Ended = relayChild(Child, Space.signals(), Read, [&] {
+    showRunProgress(Reports.folder(), Start);
+  });
   if (!Ended) {
     // As a shell has it.
     Result.emplace().ExitCode = 127;
     return Ended.takeError();
   }
   Result = *Ended;
+  if (Result->LeftProcesses)
+    Space.giveUp();
 
-  Expected<Profile> Sum = gather(*Folder, Watcher);
-  if (!Sum)
-    return Sum.takeError();
-  if (!Sum->Process)
-    Sum->Process = describeCommand(Args, Result->ElapsedNs);
-  return report(std::move(*Sum));
-}
-
-Expected<Profile> Run::gather(const std::string &Folder,
-                              BuildWatcher &Watcher) {
-  if (Error E = Watcher.saveReports(Folder))
+  Options.Reading.Progress = [](size_t Done, size_t Total) {
+    showProgress("Read " + Twine(Done) + " of " + Twine(Total) + " profiles");
+  };
+  std::optional<Profile> Found;
+  if (Error E = Reports.finish(Options.Reading).moveInto(Found))
     return E;
-  Profile Sum;
-  uint64_t NumTimed = 0;
-  if (!isEmptyFolder(Folder)) {
-    Options.Reading.Filter = [&](Profile &P) {
-      NumTimed += !P.SourceFile.empty();
-    };
-    if (Error E = readInputs(Folder, Options.Reading).moveInto(Sum))
-      return E;
-  }
-  if (Watcher.describe(Sum, NumTimed) && Plugin.empty())
-    printWarning("PhaseTimePlugin.so is not installed, so no clang was timed; "
-                 "name it with --plugin");
+  Profile Sum = std::move(Found).value_or(Profile());
+  Reports.describeBuild(Sum);
   if (Sum.Phases.empty() && Sum.Counters.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
               "clean it first");
-  if (Sum.find("back end", "backend") && !Sum.groupTotalNs("codegen"))
-    printNote("clang generated no machine code; under -flto the linker does, "
-              "so link with -fuse-ld=lld -Wl,--load-pass-plugin=" +
-              Plugin + " to time it");
   // These include the processes that wrote no profile.
   Sum.ElapsedNs = Result->ElapsedNs;
   Sum.ProcessCpuNs = Result->CpuNs;
   Sum.PeakMemoryBytes = Result->PeakMemoryBytes;
-  return Sum;
+  if (!Sum.Process)
+    Sum.Process = describeCommand(Args, Result->ElapsedNs);
+  return report(std::move(Sum));
 }
 
-/// Saves \p Sum where the summary's last command can read it, since a second
-/// build would find nothing to do. Returns the path, or nothing on a failure.
-static std::vector<std::string> saveAsLastRun(const Profile &Sum) {
+/// Returns where the sum is saved for the summary's last command, since a
+/// second build would find nothing to do; or else an empty string.
+static std::string lastRunPath() {
   SmallString<128> Path;
-  if (Sum.Phases.empty() || !sys::path::cache_directory(Path))
-    return {};
+  if (!sys::path::cache_directory(Path))
+    return "";
   sys::path::append(Path, "phasetime", "last-run.json");
+  return Path.str().str();
+}
+
+/// Returns the path at which it has saved \p Sum, or nothing on a failure.
+static std::vector<std::string> saveAsLastRun(const Profile &Sum) {
+  std::string Path = lastRunPath();
   ReportOptions AsJSON;
   AsJSON.Kind = Format::JSON;
-  if (fs::create_directories(sys::path::parent_path(Path)) ||
+  if (Path.empty() || fs::create_directories(sys::path::parent_path(Path)) ||
       errorToBool(writeOutput(
           Path, [&](raw_ostream &OS) { writeReport(Sum, OS, AsJSON); })))
     return {};
-  return {Path.str().str()};
+  return {Path};
 }
 
-Error Run::report(Profile Sum) {
+Error RunCommand::report(Profile Sum) {
   std::vector<std::string> Inputs = saveAsLastRun(Sum);
+  IsSaved = !Inputs.empty();
   if (!Keep.empty())
     Inputs = {Keep};
   Options.applyFilters(Sum);
@@ -200,15 +180,20 @@ Error Run::report(Profile Sum) {
   return Options.write(Sum, Inputs);
 }
 
-Expected<ExitCode> Run::run(ArrayRef<std::string> Operands) {
+Expected<ExitCode> RunCommand::run(ArrayRef<std::string> Operands) {
   if (Operands.empty())
     return makeError("no command; try 'phasetime run -- ninja'");
   if (Error E = Options.check())
+    return E;
+  if (Error E = prepareKeep())
     return E;
   Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
   if (!Space)
     return Space.takeError();
   Error Failure = measure(Operands, **Space);
+  // The run before must not pass for this one.
+  if (Result && !IsSaved)
+    std::ignore = fs::remove(lastRunPath());
   if (!Result || !(Result->ExitCode || Result->Signal)) {
     if (Failure)
       return Failure;
@@ -234,9 +219,10 @@ const Subcommand tool::RunSubcommand = {
     R"(Runs a command, and adds up what its processes tell of their time:
 
   clang        loads PhaseTime's plugin, with no change to the build
-  GCC, rustc   print a report under -ftime-report and -Z time-passes
+  JITs, VMs    are timed under --jit: hosts of libLLVM, java and node
   ninja        logs how long each step took
   any program  that records with PhaseTime writes its profile
+  any tool     prints a report that 'show' reads, as under gcc -ftime-report
 
 The command's output, signals and exit status are passed on. The summary goes to
 standard error. --format and -o write a report as they do for 'show'. The sum is
@@ -244,4 +230,4 @@ also saved as phasetime/last-run.json in the user's cache folder.)",
     R"(phasetime run -- ninja -C build
 phasetime run --format=html -o report.html -- make -j8
 phasetime run --keep=profiles -- clang++ -O2 -c main.cpp)",
-    create<Run>};
+    create<RunCommand>};

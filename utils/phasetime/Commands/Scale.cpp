@@ -1,9 +1,9 @@
 //===- Scale.cpp - phasetime scale ----------------------------------------===//
 
+#include "Commands/ShellRunner.h"
 #include "Commands/Verdicts.h"
 #include "Compare/Growth/Sizes.h"
 #include "Console.h"
-#include "Process/Profiler.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -49,7 +49,7 @@ public:
                        "Take the best of N runs at each size (default 5, or 1 "
                        "with --counts)",
                        Options.NumRuns);
-    Parser.addList("report", "PATH", ReportOptionHelp, ReportPaths);
+    Collecting.addOptions(Parser);
     Parser.addSwitch("allow-no-report",
                      "Judge a command that reports nothing as a whole",
                      Options.AllowNoReport);
@@ -91,13 +91,13 @@ private:
     Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
     if (!Space)
       return Space.takeError();
-    Profiler Host(**Space, ReportPaths);
+    ShellRunner Host(**Space, Collecting);
     return runSizes(Command, Sizes, Options, Host);
   }
 
   std::set<uint64_t> Sizes;
   GrowthOptions Options;
-  std::vector<std::string> ReportPaths;
+  CollectorOptions Collecting;
   VerdictOutput Output;
 };
 } // namespace

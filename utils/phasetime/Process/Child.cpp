@@ -5,6 +5,7 @@
 #include "Process/Supervisor.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <cstring>
 #include <fcntl.h>
@@ -21,8 +22,7 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 
-/// How long a background program has to clean up after a signal.
-static constexpr std::chrono::seconds Grace(2);
+static constexpr std::chrono::milliseconds MeanwhileInterval(250);
 
 static std::vector<char *> pointersTo(std::vector<std::string> &Words) {
   std::vector<char *> Pointers;
@@ -48,7 +48,8 @@ static int spawnSupervisor(pid_t &Id, int Socket, const ChildOptions &Options) {
   static const std::string Tool =
       sys::fs::getMainExecutable("phasetime", nullptr);
   std::vector<std::string> Args = {Tool, SupervisorFlag, std::to_string(Socket),
-                                   Options.Background ? "1" : "0"};
+                                   Options.Background ? "1" : "0",
+                                   Options.Scratch};
   Args.insert(Args.end(), Options.Args.begin(), Options.Args.end());
   std::vector<std::string> Environment = environmentFor(Options);
 
@@ -75,7 +76,10 @@ await(int Socket, const ChildOptions &Options, DeferredSignals &Signals) {
   Deadline Limit = Options.Limit;
   bool Killed = false;
   for (;;) {
-    DeferredSignals::Event Event = Signals.wait(Socket, Limit);
+    DeferredSignals::Event Event = Signals.wait(
+        Socket, Options.Meanwhile ? std::min(Limit, Deadline::clock::now() +
+                                                        MeanwhileInterval)
+                                  : Limit);
     if (Event.Readable)
       break;
     Deadline Now = std::chrono::steady_clock::now();
@@ -87,6 +91,8 @@ await(int Socket, const ChildOptions &Options, DeferredSignals &Signals) {
       PassOn(SIGKILL);
       Killed = true;
       Limit = Deadline::max();
+    } else if (Options.Meanwhile) {
+      Options.Meanwhile();
     }
   }
   SupervisorReport Report;
@@ -110,11 +116,14 @@ Expected<ChildResult> tool::runChild(const ChildOptions &Options,
   int Failure = spawnSupervisor(Supervisor, Ends[1], Options);
   close(Ends[1]);
   std::optional<SupervisorReport> Report;
-  if (!Failure) {
+  if (!Failure)
     Report = await(Ends[0], Options, Signals);
-    waitpid(Supervisor, nullptr, 0);
+  // Otherwise the supervisor stays, and the socket tells it when the tool ends.
+  if (!Report || !Report->Result.LeftProcesses) {
+    close(Ends[0]);
+    if (!Failure)
+      waitpid(Supervisor, nullptr, 0);
   }
-  close(Ends[0]);
 
   if (Failure || (Report && Report->StartFailure))
     return CannotStart(Failure ? Failure : Report->StartFailure);
@@ -122,4 +131,16 @@ Expected<ChildResult> tool::runChild(const ChildOptions &Options,
     return makeError("the process that watched " + Options.Args[0] +
                      " was killed");
   return Report->Result;
+}
+
+void tool::closeDescriptorsFrom(int First) {
+  std::vector<int> Open;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry("/dev/fd", Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (int FD = 0;
+        !sys::path::filename(Entry->path()).getAsInteger(10, FD) && FD >= First)
+      Open.push_back(FD);
+  for (int FD : Open)
+    close(FD);
 }

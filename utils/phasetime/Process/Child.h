@@ -11,6 +11,8 @@
 #include "Process/Signals.h"
 #include "llvm/Support/Error.h"
 
+#include <functional>
+
 namespace phasetime::tool {
 
 struct ChildOptions {
@@ -27,6 +29,11 @@ struct ChildOptions {
   bool Background = false;
   /// When to kill it.
   Deadline Limit = Deadline::max();
+  /// What to do a few times a second while it runs, if anything.
+  std::function<void()> Meanwhile;
+  /// A folder to remove if ChildResult::LeftProcesses, once those processes
+  /// and the tool have ended.
+  std::string Scratch;
 };
 
 struct ChildResult {
@@ -35,6 +42,8 @@ struct ChildResult {
   int Signal = 0;
   /// Whether it was killed at its limit.
   bool TimedOut = false;
+  /// Whether processes that it started are still running.
+  bool LeftProcesses = false;
 
   uint64_t ElapsedNs = 0;
   /// User and system time, of the program and of its descendants that ended.
@@ -44,10 +53,15 @@ struct ChildResult {
 };
 
 /// Runs a program to its end, and passes on any signal to end the tool. After
-/// such a signal, at the limit, or if the tool is killed outright, none of the
-/// program's descendants is left. It is an error only if it cannot be started.
+/// such a signal, at the limit, or if the tool is killed outright, no
+/// descendant of a background program is left, and those of any other are asked
+/// to end. It is an error only if the program cannot be started.
 llvm::Expected<ChildResult> runChild(const ChildOptions &Options,
                                      DeferredSignals &Signals);
+
+/// Closes the descriptors from \p First on, in a process that outlives the tool
+/// and must not keep its caller's pipes open.
+void closeDescriptorsFrom(int First);
 
 } // namespace phasetime::tool
 

@@ -57,7 +57,8 @@ DeferredSignals::Event DeferredSignals::wait(int FD, Deadline Limit) {
   Timeout.tv_nsec = (Left % 1s).count();
   fd_set Files;
   FD_ZERO(&Files);
-  FD_SET(FD, &Files);
+  if (FD >= 0)
+    FD_SET(FD, &Files);
 
   // ThreadSanitizer runs a handler late, after the last pselect() has returned.
   Event Result;

@@ -29,7 +29,8 @@ public:
     bool FromTerminal = false;
   };
 
-  /// Waits until \p FD can be read, a signal arrives, a child ends, or it is
+  /// Waits until \p FD, unless it is -1, can be read, a signal arrives, a child
+  /// ends, or it is
   /// \p Limit.
   Event wait(int FD, Deadline Limit);
 

@@ -2,14 +2,17 @@
 
 #include "Process/Supervisor.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <fcntl.h>
+#include <set>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 #if __has_include(<sys/prctl.h>)
@@ -32,9 +35,9 @@ static constexpr uint64_t BytesPerRssUnit = 1024;
   std::_Exit(0);
 }
 
-/// Kills the children that /proc lists, and returns whether there were any.
-static bool killChildren() {
-  bool Found = false;
+/// Returns the children that /proc lists.
+static std::vector<pid_t> listChildren() {
+  std::vector<pid_t> Children;
   std::string Self = std::to_string(getpid());
   std::error_code Failure;
   for (sys::fs::directory_iterator Entry("/proc", Failure), End;
@@ -48,9 +51,9 @@ static bool killChildren() {
       continue;
     StringRef FromState = (*Stat)->getBuffer().rsplit(") ").second;
     if (FromState.split(' ').second.split(' ').first == Self)
-      Found |= kill(Id, SIGKILL) == 0;
+      Children.push_back(Id);
   }
-  return Found;
+  return Children;
 }
 
 static pid_t start(char **Args, bool Background, int Socket) {
@@ -88,6 +91,56 @@ static bool reap(pid_t Program, int &Status) {
   }
 }
 
+/// Collects the children that have ended, and returns whether any is left.
+static bool hasChildren() {
+  pid_t Id = 0;
+  while ((Id = waitpid(-1, nullptr, WNOHANG)) > 0)
+    ;
+  return Id == 0;
+}
+
+static void killOrphans() {
+  // Each that dies may leave orphans, which become children in turn.
+  auto Kill = [](pid_t Id) { return kill(Id, SIGKILL) == 0; };
+  while (hasChildren() && count_if(listChildren(), Kill))
+    waitpid(-1, nullptr, 0);
+}
+
+/// Gives \p Signal once to each orphan but the daemons, and gives them time to
+/// clean up: a make that was killed would leave a target half written.
+static void signalOrphans(int Signal) {
+  std::set<pid_t> Told;
+  for (Deadline Limit = steady_clock::now() + Grace;
+       hasChildren() && steady_clock::now() < Limit;
+       std::this_thread::sleep_for(10ms)) {
+    bool IsAnyLeft = false;
+    for (pid_t Id : listChildren()) {
+      if (getsid(Id) != getsid(0))
+        continue;
+      IsAnyLeft = true;
+      if (Told.insert(Id).second)
+        kill(Id, Signal);
+    }
+    if (!IsAnyLeft)
+      return;
+  }
+}
+
+/// Reports, and removes \p Scratch when nothing can need it any more. Variables
+/// that the program's descendants have inherited still point there.
+[[noreturn]] static void linger(int Socket, const SupervisorReport &Report,
+                                const char *Scratch) {
+  dup2(Socket, 0);
+  closeDescriptorsFrom(1);
+  send(0, &Report, sizeof(Report), MSG_NOSIGNAL);
+  for (char Ignored = 0; recv(0, &Ignored, 1, 0) == 1;)
+    ;
+  while (wait(nullptr) > 0)
+    ;
+  std::ignore = sys::fs::remove_directories(Scratch);
+  std::_Exit(0);
+}
+
 static ChildResult describe(int Status, nanoseconds Elapsed) {
   rusage Usage = {};
   getrusage(RUSAGE_CHILDREN, &Usage);
@@ -117,36 +170,40 @@ void tool::supervise(char **Args) {
   DeferredSignals Signals;
   pid_t Tool = getppid();
   Deadline Began = steady_clock::now();
-  pid_t Program = start(Args + 2, Background, Socket);
+  pid_t Program = start(Args + 3, Background, Socket);
   // Stay clear of a SIGKILL for the tool's group.
   setpgid(0, 0);
 
   int Status = 0;
-  bool MustEnd = false;
+  // The last that the tool sent. One from the terminal has reached all, and is
+  // 0.
+  std::optional<char> Signal;
+  bool ToolIsGone = false;
   while (!reap(Program, Status)) {
-    DeferredSignals::Event Event = Signals.wait(Socket, Deadline::max());
+    DeferredSignals::Event Event =
+        Signals.wait(ToolIsGone ? -1 : Socket, Deadline::max());
     // The program takes its parent for the tool.
     if (Event.Signal && getppid() == Tool)
       kill(Tool, Event.Signal);
     if (!Event.Readable)
       continue;
-    MustEnd = true;
-    char Signal = 0;
-    if (recv(Socket, &Signal, 1, 0) != 1 || Signal == SIGKILL) {
-      kill(Program, SIGKILL);
-      waitpid(Program, &Status, 0);
-      break;
-    }
-    kill(Background ? -Program : Program, Signal);
+    ToolIsGone = recv(Socket, &Signal.emplace(), 1, 0) != 1;
+    if (ToolIsGone)
+      Signal = Background ? SIGKILL : SIGTERM;
+    kill(Background && Signal != SIGKILL ? -Program : Program, *Signal);
   }
   ChildResult Result = describe(Status, steady_clock::now() - Began);
 
-  if (Background)
+  if (Background) {
     kill(-Program, SIGKILL);
-  // Each that dies may leave orphans, which become children in turn.
-  while (MustEnd && killChildren()) {
-    waitpid(-1, nullptr, 0);
-    reap(Program, Status);
+    if (Signal)
+      killOrphans();
+    finish(Socket, {0, Result});
   }
+  if (Signal)
+    signalOrphans(*Signal);
+  Result.LeftProcesses = hasChildren();
+  if (Result.LeftProcesses || ToolIsGone)
+    linger(Socket, {0, Result}, Args[2]);
   finish(Socket, {0, Result});
 }

@@ -3,9 +3,10 @@
 //   phasetime ──socket── phasetime --supervise ── the program ── its children
 //
 // The tool starts each program through a fresh copy of itself, for two reasons.
-// The copy outlives a tool that is killed outright, and so can kill the
-// program. And it is small: the peak memory that the kernel gives for a process
-// is never less than the memory of the process that started it.
+// The copy outlives the tool, and so can end the program if the tool is killed
+// outright, or clean up after a daemon. And it is small: the peak memory that
+// the kernel gives for a process is never less than the memory of the process
+// that started it.
 //
 // Each byte that the tool sends says that the program must end, and is a signal
 // to give it, or 0. The supervisor answers once, when the program has ended.
@@ -21,6 +22,9 @@ namespace phasetime::tool {
 
 inline constexpr const char *SupervisorFlag = "--supervise";
 
+/// How long processes have to clean up after a signal.
+inline constexpr std::chrono::seconds Grace(2);
+
 struct SupervisorReport {
   /// An errno, or 0 if the program ran.
   int StartFailure = 0;
@@ -28,7 +32,8 @@ struct SupervisorReport {
 };
 
 /// Is the supervisor's main(). \p Args are the socket's descriptor, 1 for a
-/// background program or else 0, the program and its arguments, and a null.
+/// background program or else 0, ChildOptions::Scratch, the program and its
+/// arguments, and a null.
 [[noreturn]] void supervise(char **Args);
 
 } // namespace phasetime::tool

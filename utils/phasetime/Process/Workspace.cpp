@@ -16,25 +16,35 @@ using namespace phasetime;
 using namespace phasetime::tool;
 
 Expected<std::unique_ptr<Workspace>> Workspace::create() {
-  SmallString<128> Temporary, Folder;
+  SmallString<128> Temporary, Outer, Folder;
   sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
   // A command may change its directory.
   std::error_code Failure = sys::fs::make_absolute(Temporary);
   if (!Failure)
-    Failure = sys::fs::createUniqueDirectory(Temporary + "/phasetime", Folder);
+    Failure = sys::fs::createUniqueDirectory(Temporary + "/phasetime", Outer);
+  if (!Failure)
+    Failure = sys::fs::setPermissions(Outer, sys::fs::owner_all);
+  if (!Failure) {
+    sys::fs::createUniquePath(Outer + "/%%%%%%%%%%%%%%%%", Folder,
+                              /*MakeAbsolute=*/false);
+    Failure = sys::fs::create_directory(Folder);
+  }
   if (Failure)
     return makeError("cannot make a folder in " + Temporary + ": " +
                      Failure.message() + "; set TMPDIR");
   std::unique_ptr<Workspace> Space(new Workspace);
+  Space->Outer = Outer.str().str();
   Space->Folder = Folder.str().str();
   return Space;
 }
 
 Workspace::~Workspace() {
-  if (std::error_code Failure =
-          sys::fs::remove_directories(Folder, /*IgnoreErrors=*/false))
-    printWarning("cannot remove " + Folder + ": " + Failure.message());
   clearProgress();
+  if (IsGivenUp)
+    return;
+  if (std::error_code Failure =
+          sys::fs::remove_directories(Outer, /*IgnoreErrors=*/false))
+    printWarning("cannot remove " + Outer + ": " + Failure.message());
 }
 
 std::string Workspace::path(const Twine &Name) const {
@@ -49,6 +59,16 @@ Expected<std::string> Workspace::freshFolder(const Twine &Name) const {
   if (Failure)
     return makeError(Path + ": " + Failure.message());
   return Path;
+}
+
+Error Workspace::share(const std::string &Path) const {
+  using namespace sys::fs;
+  std::error_code Failure = setPermissions(Path, all_all | sticky_bit);
+  for (const std::string &Above : {Folder, Outer})
+    if (!Failure)
+      Failure = setPermissions(Above, owner_all | all_exe);
+  return Failure ? makeError(Path + ": " + Failure.message())
+                 : Error::success();
 }
 
 Expected<ChildResult> Workspace::run(ChildOptions Options, const Twine &What) {

@@ -19,6 +19,14 @@ public:
   std::string path(const llvm::Twine &Name) const;
   /// Returns the same, after making it an empty folder.
   llvm::Expected<std::string> freshFolder(const llvm::Twine &Name) const;
+  /// Lets any user write in \p Path, a folder in this one. Only those that are
+  /// told its path can find it.
+  llvm::Error share(const std::string &Path) const;
+
+  /// Returns the folder that holds it all, for ChildOptions::Scratch.
+  const std::string &outerPath() const { return Outer; }
+  /// Leaves it to a supervisor to remove that folder.
+  void giveUp() { IsGivenUp = true; }
 
   DeferredSignals &signals() { return Signals; }
 
@@ -36,7 +44,9 @@ private:
   Workspace() = default;
 
   DeferredSignals Signals;
-  std::string Folder;
+  /// Anyone can see the outer folder's name, but not that of the one inside.
+  std::string Outer, Folder;
+  bool IsGivenUp = false;
 };
 
 /// Returns whether \p Path has nothing in it, or cannot be listed.

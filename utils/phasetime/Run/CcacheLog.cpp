@@ -9,18 +9,16 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 #include <cstdlib>
 
 using namespace llvm;
 using namespace phasetime::tool;
-namespace path = sys::path;
 
-CcacheLog::CcacheLog(ChildOptions &Child, const std::string &DefaultPath) {
+CcacheLog::CcacheLog(ChildOptions &Child, const Workspace &Space) {
   constexpr const char *Variable = "CCACHE_STATSLOG";
   const char *UserPath = std::getenv(Variable);
-  Path = UserPath && *UserPath ? UserPath : DefaultPath;
+  Path = UserPath && *UserPath ? UserPath : Space.path("ccache.log");
   Child.Environment[Variable] = Path;
   if (sys::fs::file_size(Path, OldSize))
     OldSize = 0;
@@ -34,28 +32,14 @@ void CcacheLog::read() {
   for (StringRef Rest = (*Buffer)->getBuffer().substr(OldSize), Line;
        !Rest.empty();) {
     std::tie(Line, Rest) = Rest.split('\n');
-    if (Line.consume_front("# ")) {
+    if (Line.consume_front("# "))
       Source = Line;
-    } else if (Line == "cache_miss") {
-      ++NumMisses;
-    } else if (Line == "direct_cache_hit" || Line == "preprocessed_cache_hit") {
-      ++NumHits;
-      HitFolders[path::stem(Source)].emplace_back(path::parent_path(Source));
-    }
+    else if (Line == "cache_miss" || Line == "direct_cache_hit" ||
+             Line == "preprocessed_cache_hit")
+      Calls.push_back({Source.str(), Line != "cache_miss"});
   }
 }
 
-bool CcacheLog::takeHit(StringRef Source) {
-  auto Entry = HitFolders.find(path::stem(Source));
-  if (Entry == HitFolders.end())
-    return false;
-  StringRef Folder = path::filename(path::parent_path(Source));
-  std::vector<std::string> &Folders = Entry->second;
-  auto Hit = find_if(Folders, [&](StringRef Other) {
-    return Folder.empty() || Other.empty() || Folder == path::filename(Other);
-  });
-  if (Hit == Folders.end())
-    return false;
-  Folders.erase(Hit);
-  return true;
+uint64_t CcacheLog::numHits() const {
+  return count_if(Calls, [](const Call &C) { return C.IsHit; });
 }

@@ -3,8 +3,7 @@
 #ifndef PHASETIME_UTILS_PHASETIME_RUN_CCACHELOG_H
 #define PHASETIME_UTILS_PHASETIME_RUN_CCACHELOG_H
 
-#include "Process/Child.h"
-#include "llvm/ADT/StringMap.h"
+#include "Process/Workspace.h"
 
 #include <string>
 #include <vector>
@@ -14,25 +13,26 @@ namespace phasetime::tool {
 /// The log of results that ccache 4.4 and later write to $CCACHE_STATSLOG.
 class CcacheLog {
 public:
-  /// Has the ccache of \p Child log to \p DefaultPath, unless the user has
-  /// named another file.
-  CcacheLog(ChildOptions &Child, const std::string &DefaultPath);
+  /// Has the ccache of \p Child log to a file in \p Space, unless the user has
+  /// named another.
+  CcacheLog(ChildOptions &Child, const Workspace &Space);
 
   /// Reads what has been logged since. Call it once.
   void read();
 
-  uint64_t numHits() const { return NumHits; }
-  uint64_t numCompiles() const { return NumHits + NumMisses; }
+  struct Call {
+    std::string Source;
+    bool IsHit = false;
+  };
 
-  /// Returns whether \p Source was a hit that no earlier call has taken. It
-  /// may lack leading folders, and have another extension.
-  bool takeHit(llvm::StringRef Source);
+  /// Returns the hits and the misses, in the order in which they ended.
+  llvm::ArrayRef<Call> calls() const { return Calls; }
+  uint64_t numHits() const;
 
 private:
   std::string Path;
-  uint64_t OldSize = 0, NumHits = 0, NumMisses = 0;
-  /// The folders of the sources that were hits, by their names' stems.
-  llvm::StringMap<std::vector<std::string>> HitFolders;
+  uint64_t OldSize = 0;
+  std::vector<Call> Calls;
 };
 
 } // namespace phasetime::tool

@@ -2,13 +2,14 @@
 
 #include "Run/Channel.h"
 #include "Console.h"
+#include "Process/Child.h"
 
 #include "Host/OutputFile.h"
-#include "llvm/ADT/StringExtras.h"
 
 #include <cerrno>
 #include <cstdlib>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -62,18 +63,16 @@ std::error_code Channel::open() {
 }
 
 void Channel::scan(StringRef Bytes) {
-  constexpr size_t MaxLineSize = 1 << 20;
-  for (char C : Bytes) {
-    if (C == '\n' || C == '\r') {
-      OnLine(Line);
-      Line.clear();
-      InEscape = false;
-    } else if (C == '\033' || InEscape) {
-      // A letter ends the sequences that colour text and erase lines.
-      InEscape = !isAlpha(C);
-    } else if (Line.size() != MaxLineSize) {
-      Line += C;
-    }
+  // A trace is one long line.
+  constexpr size_t MaxLineSize = 64 << 20;
+  for (;;) {
+    size_t End = Bytes.find_first_of("\r\n");
+    Line += Bytes.take_front(std::min(End, MaxLineSize - Line.size()));
+    if (End == StringRef::npos)
+      return;
+    OnLine(Line);
+    Line.clear();
+    Bytes = Bytes.drop_front(End + 1);
   }
 }
 
@@ -94,10 +93,39 @@ bool Channel::pump() {
   return true;
 }
 
+void Channel::leaveForwarder() {
+  if (fork() != 0)
+    return;
+  // It ends with the writers, and not with the tool's terminal or group.
+  setsid();
+  sigset_t None;
+  sigemptyset(&None);
+  std::signal(SIGTERM, SIG_DFL);
+  sigprocmask(SIG_SETMASK, &None, nullptr);
+  fcntl(ReadEnd, F_SETFL, 0);
+  dup2(ReadEnd, STDIN_FILENO);
+  dup2(Target, STDOUT_FILENO);
+  closeDescriptorsFrom(STDERR_FILENO);
+  char Buffer[1 << 16];
+  for (ssize_t Size = 0;
+       (Size = read(STDIN_FILENO, Buffer, sizeof(Buffer))) > 0 &&
+       !phasetime::detail::writeToDescriptor(STDOUT_FILENO,
+                                             StringRef(Buffer, Size));)
+    ;
+  std::_Exit(0);
+}
+
 void Channel::drain() {
+  closeIfOpen(WriteEnd);
+  // Whether all writers have gone must be known before the last of their output
+  // is read.
+  pollfd File = {ReadEnd, POLLIN, 0};
+  poll(&File, 1, 0);
   // More than a pipe or a terminal can hold.
   constexpr unsigned MaxReads = 256;
   for (unsigned I = 0; I != MaxReads && pump(); ++I)
     ;
   scan("\n");
+  if (ReadEnd >= 0 && !(File.revents & POLLHUP))
+    leaveForwarder();
 }

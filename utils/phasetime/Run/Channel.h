@@ -31,21 +31,22 @@ public:
   /// Passes on some of what has been written, and returns whether there was
   /// any. Closes the read end when the target has gone.
   bool pump();
-  /// Passes on what is left when the command has ended. It does not wait for
-  /// any process that the command left running.
+  /// Passes on what is left when the command has ended. If the command left a
+  /// process that can still write, another is left to pass that on.
   void drain();
 
   bool isInMidLine() const { return InMidLine; }
 
 private:
   bool openTerminal();
+  void leaveForwarder();
   void scan(llvm::StringRef Bytes);
 
   const int Target;
   const LineHandler OnLine;
   int ReadEnd = -1, WriteEnd = -1;
   std::string Line;
-  bool InEscape = false, InMidLine = false;
+  bool InMidLine = false;
 };
 
 } // namespace phasetime::tool

@@ -28,30 +28,27 @@ bool tool::isCompilerOutput(StringRef Path) {
          !isOneOf(path::extension(path::stem(Path)), {".s", ".S", ".asm"});
 }
 
+bool tool::mayBeSameSource(StringRef A, StringRef B) {
+  StringRef FolderOfA = path::filename(path::parent_path(A)),
+            FolderOfB = path::filename(path::parent_path(B));
+  return path::stem(A) == path::stem(B) &&
+         (FolderOfA == FolderOfB || FolderOfA.ltrim('.').empty() ||
+          FolderOfB.ltrim('.').empty());
+}
+
 /// Returns whether \p Word is like "cc" or "/bin/aarch64-linux-gnu-g++-12".
 static bool isCompiler(StringRef Word) {
   StringRef Name = path::filename(Word).rtrim("0123456789.-");
-  return isOneOf(Name.substr(Name.rfind('-') + 1),
+  return path::filename(Word) != "cc1" &&
+         isOneOf(Name.substr(Name.rfind('-') + 1),
                  {"cc", "c++", "gcc", "g++", "clang", "clang++"});
 }
 
-/// Returns the sources that the shell commands in \p Line compile.
-static std::vector<std::string> sourcesOfCommands(StringRef Line) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  std::vector<std::string> Sources;
-  SmallVector<StringRef> Commands;
-  SplitString(Line, Commands, ";&|\n");
-  for (StringRef Command : Commands) {
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Command, Saver, Words);
-    auto Arguments = make_range(find_if(Words, isCompiler), Words.end());
-    if (none_of(Arguments, [](StringRef Word) {
-          return isOneOf(Word, {"-E", "-M", "-MM"});
-        }))
-      copy_if(Arguments, std::back_inserter(Sources), isSource);
-  }
-  return Sources;
+/// Returns whether the shell runs some commands of \p Line at the same time.
+static bool runsInParallel(StringRef Line) {
+  return Line.count('&') >
+             2 * Line.count("&&") + Line.count(">&") + Line.count("&>") ||
+         Line.contains("parallel ");
 }
 
 /// Returns the object file that \p Line describes the making of, if any.
@@ -61,9 +58,7 @@ static StringRef describedObject(StringRef Line) {
   // CMake and Meson.
   if (Line.contains("Building ") || Line.contains("Compiling "))
     return Line.split(" object ").second;
-  // Automake, Kbuild and GN, perhaps after ninja's "[1/2]".
-  if (Line.front() == '[')
-    Line = Line.split("] ").second;
+  // Automake, Kbuild and GN.
   auto [Tool, Object] = Line.split(' ');
   return isOneOf(Tool, {"CC", "CXX"}) ? Object.ltrim() : "";
 }
@@ -85,25 +80,74 @@ static std::string sourceOfObject(StringRef Object) {
   return (Target.split("CMakeFiles/").first + InTarget).str();
 }
 
-void CompileList::read(StringRef Line) {
-  Line = Line.trim();
-  if (StringRef Object = describedObject(Line); !Object.empty()) {
-    if (Object != DescribedObject)
-      Sources.push_back(sourceOfObject(Object));
-    DescribedObject = Object.str();
-    return;
+/// Removes the "[1/2] " of a status line of ninja, and returns whether it did.
+static bool consumeNinjaStatus(StringRef &Line) {
+  StringRef Rest = Line;
+  unsigned Number;
+  if (!Rest.consume_front("[") || Rest.consumeInteger(10, Number) ||
+      !Rest.consume_front("/") || Rest.consumeInteger(10, Number) ||
+      !Rest.consume_front("] "))
+    return false;
+  Line = Rest;
+  return true;
+}
+
+bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<StringRef> Commands;
+  SplitString(Line, Commands, ";&|\n");
+  bool RunsCompiler = false;
+  for (StringRef Command : Commands) {
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(Command, Saver, Words);
+    SmallVector<StringRef> Arguments(find_if(Words, isCompiler), Words.end());
+    if (Arguments.empty() || any_of(Arguments, [](StringRef Word) {
+          return isOneOf(Word, {"-E", "-M", "-MM"});
+        }))
+      continue;
+    bool AsksForReport =
+        Command.contains("-ftime-report") && !Command.contains("/dev/null 2>");
+    SawReportFlag |= AsksForReport;
+    for (StringRef Word : Arguments) {
+      RunsCompiler |= Word == "-o" || isSource(Word);
+      // The shell has yet to expand some words.
+      if (isSource(Word) && Word.find_first_of("$*?{") == StringRef::npos)
+        Found.Sources.push_back({Word.str(), !AsksForReport});
+    }
+    // A verbose build, or a failed step, prints the command after describing
+    // it.
+    if (auto *Flag = find(Arguments, "-o"); Arguments.end() - Flag > 1) {
+      Found.Output = Flag[1].str();
+      if (auto Earlier = Described.find(path::filename(Flag[1]));
+          Earlier != Described.end() && !Found.Sources.empty()) {
+        List[Earlier->second].Sources.clear();
+        Described.erase(Earlier);
+      }
+    }
   }
-  // Most lines are neither, and a diagnostic may quote a command.
-  if (!(Line.contains(".c") || Line.contains(".C") || Line.contains(".m")) ||
-      Line.contains("error: ") || Line.contains("warning: "))
-    return;
-  std::vector<std::string> Found = sourcesOfCommands(Line);
-  if (Found.empty())
-    return;
-  // A verbose build, or a failed step, prints the command after describing it.
-  if (!DescribedObject.empty() &&
-      Line.contains(path::filename(DescribedObject)))
-    Sources.pop_back();
-  DescribedObject.clear();
-  append_range(Sources, Found);
+  Found.IsInOrder = !runsInParallel(Line);
+  return RunsCompiler;
+}
+
+void CompileLines::read(StringRef Line) {
+  Announcement Found;
+  Line = Line.trim();
+  Found.IsFromNinja = consumeNinjaStatus(Line);
+  bool IsStep = Found.IsFromNinja || Line.contains("] Linking ");
+  if (StringRef Object = describedObject(Line); !Object.empty()) {
+    if (!List.empty() && Object == List.back().Output)
+      return;
+    IsStep = true;
+    Found.Output = Object.str();
+    Found.Sources.push_back({sourceOfObject(Object)});
+    Described[path::filename(Object)] = List.size();
+  } else if ((Line.contains("cc") || Line.contains("++") ||
+              Line.contains("clang")) &&
+             !Line.contains("error: ") && !Line.contains("warning: ")) {
+    // Most lines name no compiler, and a diagnostic may quote a command.
+    IsStep |= readCommands(Line, Found);
+  }
+  if (IsStep)
+    List.push_back(std::move(Found));
 }

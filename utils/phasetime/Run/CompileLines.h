@@ -3,7 +3,8 @@
 #ifndef PHASETIME_UTILS_PHASETIME_RUN_COMPILELINES_H
 #define PHASETIME_UTILS_PHASETIME_RUN_COMPILELINES_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <string>
 #include <vector>
@@ -14,19 +15,45 @@ namespace phasetime::tool {
 /// compiler, and not an assembler, makes.
 bool isCompilerOutput(llvm::StringRef Path);
 
-/// The source files that a build says it compiles, in order.
-class CompileList {
+/// Returns whether two paths may name one source file. Either may lack leading
+/// folders, or be that of the object.
+bool mayBeSameSource(llvm::StringRef A, llvm::StringRef B);
+
+/// A line by which a build says that it runs a step.
+struct Announcement {
+  struct Source {
+    std::string Path;
+    /// Whether its command is known, and has no -ftime-report.
+    bool LacksReportFlag = false;
+  };
+
+  /// What the step compiles, and the file that it makes, if the line tells.
+  std::vector<Source> Sources;
+  std::string Output;
+  /// Whether the sources are compiled one after another.
+  bool IsInOrder = true;
+  /// Ninja prints all of a step's output right after the step's line.
+  bool IsFromNinja = false;
+};
+
+/// Finds the announcements in a build's output: a shell's command line that
+/// runs GCC or clang, or a build tool's "Building CXX object a.o" or "CC a.o".
+class CompileLines {
 public:
-  /// Adds those of a line of output: a shell's command line that runs GCC or
-  /// clang, or a build tool's "Building CXX object a.cpp.o" or "CC a.o".
   void read(llvm::StringRef Line);
 
-  const std::vector<std::string> &sources() const { return Sources; }
+  llvm::ArrayRef<Announcement> announcements() const { return List; }
+  /// Returns whether some command had -ftime-report in plain sight.
+  bool sawReportFlag() const { return SawReportFlag; }
 
 private:
-  std::vector<std::string> Sources;
-  /// The object file of the last source, if only a description told of it.
-  std::string DescribedObject;
+  /// Returns whether \p Line compiles or links.
+  bool readCommands(llvm::StringRef Line, Announcement &Found);
+
+  std::vector<Announcement> List;
+  /// The announcements that only describe a compile, by the object's file name.
+  llvm::StringMap<size_t> Described;
+  bool SawReportFlag = false;
 };
 
 } // namespace phasetime::tool

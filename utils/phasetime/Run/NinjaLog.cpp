@@ -3,7 +3,8 @@
 // As a step ends, ninja appends a line for each of its outputs. Tabs separate
 // its start and end in milliseconds since ninja started, the output's time
 // stamp in nanoseconds, the output, and a hash of the command. Now and then
-// ninja replaces the file with one that has a single line for each output.
+// ninja replaces the file with one that has a single line for each output,
+// in no order, and perhaps with new stamps.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,7 +13,8 @@
 
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/LineIterator.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
@@ -31,20 +33,78 @@ struct Step {
   uint32_t StartMs = 0, EndMs = 0;
   int64_t StampNs = 0;
   StringRef Output, Hash;
+
+  /// The lines of one step's outputs have the same key.
+  auto key() const { return std::tuple(StartMs, EndMs, Hash); }
 };
 } // namespace
 
-static std::optional<Step> parseStep(StringRef Line) {
-  SmallVector<StringRef, 5> Fields;
-  Line.split(Fields, '\t');
-  Step S;
-  if (Fields.size() != 5 || Fields[0].getAsInteger(10, S.StartMs) ||
-      Fields[1].getAsInteger(10, S.EndMs) || S.EndMs < S.StartMs ||
-      Fields[2].getAsInteger(10, S.StampNs))
-    return std::nullopt;
-  S.Output = Fields[3];
-  S.Hash = Fields[4];
-  return S;
+static std::vector<Step> parseSteps(StringRef Text) {
+  std::vector<Step> Steps;
+  for (StringRef Line : split(Text, '\n')) {
+    SmallVector<StringRef, 5> Fields;
+    Line.split(Fields, '\t');
+    Step S;
+    if (Fields.size() != 5 || Fields[0].getAsInteger(10, S.StartMs) ||
+        Fields[1].getAsInteger(10, S.EndMs) || S.EndMs < S.StartMs ||
+        Fields[2].getAsInteger(10, S.StampNs))
+      continue;
+    S.Output = Fields[3];
+    S.Hash = Fields[4];
+    Steps.push_back(S);
+  }
+  return Steps;
+}
+
+/// The steps of one process of ninja, whose times have one origin.
+using Build = std::vector<Step>;
+
+/// Returns the builds that appended \p Text to a log.
+static std::vector<Build> appendedBuilds(StringRef Text) {
+  std::vector<Build> Builds;
+  for (const Step &S : parseSteps(Text)) {
+    if (Builds.empty() || S.EndMs < Builds.back().back().EndMs)
+      Builds.emplace_back();
+    Builds.back().push_back(S);
+  }
+  return Builds;
+}
+
+/// Returns the builds since \p StartNs in a log that may be compacted.
+static std::vector<Build> recentBuilds(StringRef Text,
+                                       const std::optional<std::string> &Before,
+                                       int64_t StartNs) {
+  std::set<decltype(Step().key())> Old;
+  if (Before)
+    for (const Step &S : parseSteps(*Before))
+      Old.insert(S.key());
+  std::vector<Step> Steps = parseSteps(Text);
+  // A step that leaves its output as it was has an old stamp.
+  erase_if(Steps, [&](const Step &S) {
+    return S.StampNs <= StartNs && (!Before || Old.count(S.key()));
+  });
+  if (is_sorted(Steps,
+                [](const Step &A, const Step &B) { return A.EndMs < B.EndMs; }))
+    return {Steps};
+  sort(Steps,
+       [](const Step &A, const Step &B) { return A.StampNs < B.StampNs; });
+
+  // A step stamps its output while it runs, which bounds when its ninja began.
+  constexpr int64_t SlackMs = 20;
+  std::vector<Build> Builds(1);
+  int64_t LatestOriginMs = INT64_MAX;
+  for (const Step &S : Steps) {
+    if (S.StampNs > StartNs) {
+      int64_t StampMs = S.StampNs / int64_t(NsPerMs);
+      if (StampMs - S.EndMs - SlackMs > LatestOriginMs) {
+        Builds.emplace_back();
+        LatestOriginMs = INT64_MAX;
+      }
+      LatestOriginMs = std::min(LatestOriginMs, StampMs - S.StartMs);
+    }
+    Builds.back().push_back(S);
+  }
+  return Builds;
 }
 
 static const char *kindOf(StringRef Output, StringRef Folder) {
@@ -84,70 +144,82 @@ static std::vector<uint64_t> delaysOf(ArrayRef<Step> Steps) {
   return Delays;
 }
 
-/// Adds the steps of one run of ninja to \p P, and returns how many compiled.
-static uint64_t addSteps(ArrayRef<Step> Steps, StringRef Folder, Profile &P) {
-  uint64_t NumCompiles = 0;
-  std::vector<uint64_t> Delays = delaysOf(Steps);
-  for (size_t I = 0; I != Steps.size(); ++I) {
-    auto Add = [&](const char *Kind, uint64_t Ns, Figure Count) {
-      SubjectTotals &Subject = P.Subjects.emplace_back();
-      Subject.Kind = Kind;
-      Subject.Name = Steps[I].Output.str();
-      Subject.Count = Count;
-      Subject.SelfNs = Subject.InclusiveNs = Ns;
-    };
-    const char *Kind = kindOf(Steps[I].Output, Folder);
-    NumCompiles += StringRef(Kind) == build::CompileStepKind;
-    Add(Kind, (Steps[I].EndMs - Steps[I].StartMs) * NsPerMs, 1);
-    Add(build::DelayKind, Delays[I], std::nullopt);
-  }
-  return NumCompiles;
+static SubjectTotals subjectOf(const Step &S, const char *Kind, uint64_t Ns,
+                               Figure Count) {
+  SubjectTotals Subject;
+  Subject.Kind = Kind;
+  Subject.Name = S.Output.str();
+  Subject.Count = Count;
+  Subject.SelfNs = Subject.InclusiveNs = Ns;
+  return Subject;
 }
 
 static std::string logPath(StringRef Folder) {
   return (Folder + "/.ninja_log").str();
 }
 
-void NinjaLogs::watch(StringRef Folder) {
-  if (none_of(Logs, [&](const Log &L) { return L.Folder == Folder; }))
-    Logs.push_back({Folder.str()});
+static std::string contentsOfLog(StringRef Folder) {
+  auto File = MemoryBuffer::getFileAsStream(logPath(Folder));
+  return File ? (*File)->getBuffer().str() : "";
+}
+
+NinjaLogs::NinjaLogs(ArrayRef<StringRef> CommandWords) {
+  watchBeforeStart(".");
+  // Any word may be the folder of `ninja -C`, `cmake --build` or `cd`.
+  for (StringRef Word : CommandWords) {
+    Word.consume_front("-C");
+    watchBeforeStart(Word);
+  }
+}
+
+void NinjaLogs::read(StringRef Line) {
+  if (Line.consume_front("ninja: Entering directory `") &&
+      Line.consume_back("'") &&
+      none_of(Logs, [&](const Log &L) { return L.Folder == Line; }))
+    Logs.push_back({Line.str()});
 }
 
 void NinjaLogs::watchBeforeStart(StringRef Folder) {
-  fs::file_status Status;
-  if (fs::status(logPath(Folder), Status))
-    Logs.push_back({Folder.str(), std::nullopt, 0});
-  else
-    Logs.push_back({Folder.str(), Status.getUniqueID(), Status.getSize()});
+  Logs.push_back({Folder.str(), contentsOfLog(Folder)});
 }
 
-uint64_t NinjaLogs::addNewSteps(Profile &P) const {
-  uint64_t NumCompiles = 0;
+void NinjaLogs::readLogs() {
   std::set<fs::UniqueID> Done;
   for (const Log &L : Logs) {
     fs::UniqueID File{};
     if (fs::getUniqueID(logPath(L.Folder), File) || !Done.insert(File).second)
       continue;
-    auto Buffer = MemoryBuffer::getFile(logPath(L.Folder));
-    if (!Buffer)
-      continue;
-    bool OnlyGrew = L.OldSize && L.OldFile.value_or(File) == File;
-
-    std::vector<Step> Steps;
-    for (line_iterator Line(**Buffer); !Line.is_at_eof(); ++Line) {
-      std::optional<Step> S = parseStep(*Line);
-      uint64_t Offset = Line->data() - (*Buffer)->getBufferStart();
-      if (!S || !((OnlyGrew && Offset >= *L.OldSize) ||
-                  S->StampNs > Start.time_since_epoch().count()))
-        continue;
-      // Ninja ran again, and its clock began anew.
-      if (!Steps.empty() && S->EndMs < Steps.back().EndMs)
-        NumCompiles += addSteps(std::exchange(Steps, {}), L.Folder, P);
-      if (Steps.empty() || S->Hash != Steps.back().Hash ||
-          S->EndMs != Steps.back().EndMs)
-        Steps.push_back(*S);
+    std::string Text = contentsOfLog(L.Folder);
+    StringRef Added = Text;
+    bool OnlyGrew =
+        L.Before && !L.Before->empty() && Added.consume_front(*L.Before);
+    for (Build &Steps :
+         OnlyGrew
+             ? appendedBuilds(Added)
+             : recentBuilds(Text, L.Before, Start.time_since_epoch().count())) {
+      std::set<decltype(Step().key())> Seen;
+      erase_if(Steps,
+               [&](const Step &S) { return !Seen.insert(S.key()).second; });
+      std::vector<uint64_t> Delays = delaysOf(Steps);
+      for (auto [S, DelayNs] : zip(Steps, Delays)) {
+        uint64_t Ns = (S.EndMs - S.StartMs) * NsPerMs;
+        Subjects.push_back(subjectOf(S, kindOf(S.Output, L.Folder), Ns, 1));
+        Subjects.push_back(
+            subjectOf(S, build::DelayKind, DelayNs, std::nullopt));
+        Durations[S.Output] = std::max(Durations[S.Output], Ns);
+      }
     }
-    NumCompiles += addSteps(Steps, L.Folder, P);
   }
-  return NumCompiles;
+}
+
+Figure NinjaLogs::durationNs(StringRef Output) const {
+  auto Found = Durations.find(Output);
+  return Found == Durations.end() ? Figure() : Found->second;
+}
+
+uint64_t NinjaLogs::addSteps(Profile &P) const {
+  append_range(P.Subjects, Subjects);
+  return count_if(Subjects, [](const SubjectTotals &Subject) {
+    return Subject.Kind == build::CompileStepKind;
+  });
 }

@@ -4,8 +4,9 @@
 #define PHASETIME_UTILS_PHASETIME_RUN_NINJALOG_H
 
 #include "phasetime/Profile/Profile.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Chrono.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace phasetime::tool {
 
@@ -13,27 +14,35 @@ namespace phasetime::tool {
 /// command starts.
 class NinjaLogs {
 public:
-  /// Watches the log in \p Folder. Neither need exist yet.
-  void watchBeforeStart(llvm::StringRef Folder);
-  /// Does the same for a folder that comes to light while the command runs.
-  /// Only the times of their outputs then tell new steps from old ones.
-  void watch(llvm::StringRef Folder);
+  /// Watches the current folder, and any that one of the command's words names.
+  explicit NinjaLogs(llvm::ArrayRef<llvm::StringRef> CommandWords);
 
-  /// Adds the new steps to \p P, as the subjects that Report/Summary/Build.h
+  /// Takes a line of the command's output, which may name another folder.
+  void read(llvm::StringRef Line);
+
+  /// Finds the steps that the command ran, once it has ended.
+  void readLogs();
+
+  /// Returns how long the step that made \p Output took, if there was one.
+  Figure durationNs(llvm::StringRef Output) const;
+
+  /// Adds the steps to \p P, as the subjects that Report/Summary/Build.h
   /// describes, in no order. Returns how many of them were compiles.
-  uint64_t addNewSteps(Profile &P) const;
+  uint64_t addSteps(Profile &P) const;
 
 private:
   struct Log {
     std::string Folder;
-    /// The file as it was before the command started, if there was one.
-    std::optional<llvm::sys::fs::UniqueID> OldFile;
-    /// How much of it was there then, if that is known.
-    std::optional<uint64_t> OldSize;
+    /// What it held before the command started, if that is known.
+    std::optional<std::string> Before;
   };
+
+  void watchBeforeStart(llvm::StringRef Folder);
 
   const llvm::sys::TimePoint<> Start = std::chrono::system_clock::now();
   std::vector<Log> Logs;
+  std::vector<SubjectTotals> Subjects;
+  llvm::StringMap<uint64_t> Durations;
 };
 
 } // namespace phasetime::tool

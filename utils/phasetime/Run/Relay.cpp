@@ -40,8 +40,6 @@ static void pumpUntil(int Stop, std::list<Channel> &Channels,
     for (Channel &C : Channels)
       C.pump();
   }
-  for (Channel &C : Channels)
-    C.drain();
 }
 
 Expected<ChildResult> tool::relayChild(ChildOptions Options,
@@ -72,6 +70,8 @@ Expected<ChildResult> tool::relayChild(ChildOptions Options,
   close(Stop[1]);
   Pump.join();
   close(Stop[0]);
+  for (Channel &C : Channels)
+    C.drain();
 
   if (Channels.back().isInMidLine())
     errs() << '\n';

@@ -1,0 +1,131 @@
+//===- ShellRunner.cpp - Running the commands of gate and scale -----------===//
+
+#include "Commands/ShellRunner.h"
+#include "Console.h"
+#include "Host/ThreadGauge.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+using compare::RunRequest;
+
+static constexpr std::chrono::seconds NoteInterval(10);
+
+ShellRunner::ShellRunner(Workspace &Space, CollectorOptions Options)
+    : Space(Space), Options(std::move(Options)),
+      NextNote(now() + NoteInterval) {}
+
+static ChildOptions shellFor(const RunRequest &Request) {
+  ChildOptions Shell;
+  Shell.Args = {"/bin/sh", "-c", Request.Command};
+  Shell.Limit = Request.Limit;
+  return Shell;
+}
+
+Error ShellRunner::prepare(const RunRequest &Request) {
+  return Space.run(shellFor(Request), Request.What).takeError();
+}
+
+Expected<std::optional<Profile>> ShellRunner::run(const RunRequest &Request) {
+  ChildOptions Shell = shellFor(Request);
+  Options.Metrics = Request.Metrics;
+  Collector Reports(Options, Space, Shell, Warn);
+  if (Error E = Reports.attach())
+    return E;
+  Expected<ChildResult> Ended = Space.run(Shell, Request.What);
+  if (!Ended)
+    return Ended.takeError();
+  if (Ended->TimedOut)
+    return std::nullopt;
+
+  if (auto Output = MemoryBuffer::getFile(Space.outputPath()))
+    for (StringRef Line : split((*Output)->getBuffer(), '\n'))
+      for (StringRef Part : split(Line.rtrim('\r'), '\r'))
+        Reports.read(Part, std::nullopt);
+  std::optional<Profile> Sum;
+  if (Error E = Reports.finish().moveInto(Sum))
+    return makeError(Request.What +
+                     " wrote a bad profile: " + toString(std::move(E)));
+  if (Request.NeedsReport && (!Sum || Sum->Phases.empty())) {
+    std::string Cause =
+        Sum ? " timed no phase"
+        : !Options.ReportPaths.empty()
+            ? " wrote nothing at --report=" + Options.ReportPaths.front()
+            : " wrote no profile, and printed no new report; have it record "
+              "with PhaseTime and leave the output to PHASETIME_OPTIONS, name "
+              "its report with --report, or give --allow-no-report";
+    return makeError(Request.What + Cause + Space.quoteOutput());
+  }
+
+  if (!Sum)
+    Sum.emplace();
+  Sum->ElapsedNs = Ended->ElapsedNs;
+  Sum->ProcessCpuNs = Ended->CpuNs;
+  Sum->PeakMemoryBytes = Ended->PeakMemoryBytes;
+  return Sum;
+}
+
+/// Adds up the line "totals: N" of each file.
+static uint64_t sumCallgrindFiles(const std::string &Folder) {
+  uint64_t Sum = 0;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (auto File = MemoryBuffer::getFile(Entry->path())) {
+      StringRef Summary = (*File)->getBuffer().rsplit("\ntotals: ").second;
+      if (uint64_t Count = 0; !Summary.consumeInteger(10, Count))
+        Sum += Count;
+    }
+  return Sum;
+}
+
+Expected<Figure> ShellRunner::countInstructions(const RunRequest &Request) {
+  Expected<std::string> Folder = Space.freshFolder("counts");
+  if (!Folder)
+    return Folder.takeError();
+  ChildOptions Shell = shellFor(Request);
+  // Valgrind would expand any '%' in the folder's name, but not a variable's.
+  Shell.Environment["PHASETIME_COUNTS"] = *Folder;
+  // A dump saves the count and zeroes it. Without one, an exec would lose the
+  // count so far, and a forked child would report it a second time.
+  Shell.Args.insert(Shell.Args.begin(),
+                    {"valgrind", "--tool=callgrind", "--quiet", "--vgdb=no",
+                     "--dump-before=execve", "--dump-before=fork",
+                     "--dump-before=vfork", "--dump-before=posix_spawn*",
+                     "--trace-children=yes",
+                     "--callgrind-out-file=%q{PHASETIME_COUNTS}/%p"});
+  Expected<ChildResult> Ended = Space.run(Shell, Request.What);
+  if (!Ended)
+    return Ended.takeError();
+  if (Ended->TimedOut)
+    return std::nullopt;
+  if (uint64_t Count = sumCallgrindFiles(*Folder))
+    return Count;
+  return makeError("Valgrind counted no instructions in " + Request.What +
+                   Space.quoteOutput());
+}
+
+bool ShellRunner::hasCounters() const {
+  using phasetime::detail::ThreadGauge;
+  std::string WhyNot;
+  return ThreadGauge::open(ThreadGauge::Instructions, WhyNot) != nullptr;
+}
+
+bool ShellRunner::hasValgrind() const {
+  return bool(sys::findProgramByName("valgrind"));
+}
+
+void ShellRunner::progress(const Twine &Text) {
+  if (sys::Process::StandardErrIsDisplayed())
+    return showProgress(Text);
+  if (now() < NextNote)
+    return;
+  printNote(Text);
+  NextNote = now() + NoteInterval;
+}

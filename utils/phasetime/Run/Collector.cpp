@@ -1,0 +1,244 @@
+//===- Collector.cpp - All that a command tells of its time ---------------===//
+
+#include "Run/Collector.h"
+#include "Console.h"
+#include "Run/Tap.h"
+
+#include "Profile/Builder.h"
+#include "Profile/Fields.h"
+#include "Report/Summary/Build.h"
+#include "phasetime/Report/Report.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <cstdlib>
+#include <zlib.h>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+namespace build = phasetime::detail::build;
+
+void CollectorOptions::addOptions(OptionParser &Parser) {
+  Parser.addSwitch("jit", "Also time the JITs and VMs in the command", Jit);
+  Parser.addSwitch("time-trace", "Use clang's own trace in place of the plugin",
+                   TimeTrace);
+  Parser.addString(
+      "plugin", "FILE",
+      "The plugin for clang, if not the one beside this program; or none",
+      Plugin);
+  Parser.addList("report", "PATH",
+                 "A file or directory where the command leaves its report; may "
+                 "be repeated",
+                 ReportPaths);
+}
+
+void OnceEach::operator()(const Twine &Text) {
+  if (Printed.insert(Text.str()).second)
+    printNote(Text);
+}
+
+static SmallVector<StringRef> wordsOf(ArrayRef<std::string> Args) {
+  SmallVector<StringRef> Words;
+  for (StringRef Argument : Args) {
+    Words.push_back(Argument);
+    constexpr const char *Separators = " ;&|()'\"\n";
+    if (Argument.find_first_of(Separators) != StringRef::npos)
+      SplitString(Argument, Words, Separators);
+  }
+  return Words;
+}
+
+Collector::Collector(const CollectorOptions &Options, const Workspace &Space,
+                     ChildOptions &Child, importer::WarningHandler Warn)
+    : Options(Options), Space(Space), Child(Child), Warn(Warn),
+      Words(wordsOf(Child.Args)), Ninja(Words), Ccache(Child, Space),
+      Printed(Child.Args, Words) {
+#define TAP(Name) Taps.push_back(create##Name##Tap());
+#include "Run/Taps.def"
+}
+
+Collector::~Collector() = default;
+
+void Collector::append(const char *Variable, const Twine &Value,
+                       char Separator) {
+  std::string &Text =
+      Child.Environment.try_emplace(Variable, StringRef(std::getenv(Variable)))
+          .first->second;
+  if (!Text.empty())
+    Text += Separator;
+  Text += Value.str();
+}
+
+void Collector::addClangArguments(ArrayRef<StringRef> Arguments) {
+  // A leading '#' keeps clang from printing the edits, and each '^' prepends.
+  constexpr const char *Variable = "CCC_OVERRIDE_OPTIONS";
+  if (StringRef(std::getenv(Variable)).empty())
+    Child.Environment.emplace(Variable, "#");
+  append(Variable, "^--end-no-unused-arguments");
+  for (StringRef Argument : reverse(Arguments))
+    append(Variable, "^" + Argument);
+  append(Variable, "^--start-no-unused-arguments");
+  // The plugin takes them out of what clang records of its command line.
+  set("PHASETIME_ADDED_ARGUMENTS", join(Arguments, " "));
+}
+
+void Collector::set(const char *Variable, const Twine &Value) {
+  Child.Environment[Variable] = Value.str();
+}
+
+Expected<std::string> Collector::makeFolder(const Twine &Name) const {
+  Expected<std::string> Path = Space.freshFolder(Name);
+  if (Path && Options.Jit)
+    if (Error E = Space.share(*Path))
+      return E;
+  return Path;
+}
+
+Error Collector::attach() {
+  Folder = Options.KeptFolder;
+  if (Folder.empty())
+    if (Error E = makeFolder("profiles").moveInto(Folder))
+      return E;
+
+  // Later flags win, so the user's can choose metrics but not move profiles.
+  constexpr const char *Variable = "PHASETIME_OPTIONS";
+  std::string &Flags = Child.Environment[Variable];
+  for (Metric M : Options.Metrics)
+    Flags.append(Flags.empty() ? "-time-phases-metrics=" : ",")
+        .append(phasetime::detail::MetricNames[size_t(M)]);
+  // For `phasetime top`.
+  if (Options.Jit && !Options.KeptFolder.empty())
+    append(Variable, "-time-phases-interval=1s");
+  append(Variable, StringRef(std::getenv(Variable)));
+  append(Variable,
+         "-time-phases -time-phases-format=json -time-phases-output=" +
+             shellQuote(Folder));
+
+  for (const std::unique_ptr<Tap> &T : Taps)
+    if (Error E = T->attach(*this))
+      return E;
+  return Error::success();
+}
+
+/// Returns \p Line without the sequences that colour text and erase lines.
+static std::string withoutEscapes(StringRef Line) {
+  std::string Plain;
+  while (!Line.empty()) {
+    auto [Before, Sequence] = Line.split('\033');
+    Plain += Before;
+    Line = Sequence.drop_until(isAlpha).substr(1);
+  }
+  return Plain;
+}
+
+void Collector::read(StringRef Line, Figure AtNs) {
+  if (Line.contains('\0'))
+    return;
+  std::string Plain = withoutEscapes(Line);
+  Ninja.read(Plain);
+  Printed.read(Plain, AtNs);
+  for (const std::unique_ptr<Tap> &T : Taps)
+    T->read(Plain);
+}
+
+/// Writes \p Contents to \p Path with gzip, and returns whether it could.
+static bool writeCompressed(const std::string &Path, StringRef Contents) {
+  gzFile File = gzopen(Path.c_str(), "wb1");
+  if (!File)
+    return false;
+  bool IsWhole = gzfwrite(Contents.data(), Contents.size(), 1, File) == 1;
+  return gzclose(File) == Z_OK && IsWhole;
+}
+
+void Collector::compress() const {
+  if (!Options.KeptFolder.empty())
+    return;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure)) {
+    // A program replaces its profile whole, and may do so again at any time.
+    std::string Path = Entry->path(), Taken = Path + ".taken";
+    if (sys::path::extension(Path) != ".json" || sys::fs::rename(Path, Taken))
+      continue;
+    auto File = MemoryBuffer::getFile(Taken);
+    bool IsDone = File && writeCompressed(Path + ".gz", (*File)->getBuffer());
+    std::ignore = sys::fs::remove(IsDone ? Taken : Path + ".gz");
+  }
+}
+
+Error Collector::add(const Profile &P, const Twine &Name) {
+  ReportOptions AsJSON;
+  AsJSON.Kind = Format::JSON;
+  return writeOutput(
+      (Folder + "/" + Name + "-" + Twine(++NumAdded) + ".json").str(),
+      [&](raw_ostream &OS) { writeReport(P, OS, AsJSON); });
+}
+
+void Collector::explain(const Twine &Text) {
+  HasExplained = true;
+  Warn(Text);
+}
+
+Expected<std::optional<Profile>>
+Collector::finish(importer::InputOptions Reading) {
+  Ccache.read();
+  Ninja.readLogs();
+  for (const std::unique_ptr<Tap> &T : Taps)
+    if (Error E = T->collect(*this))
+      return E;
+
+  std::optional<Profile> Sum;
+  auto ReadFolder = [&] {
+    return importer::mergeInputs(Folder, Warn, Reading).moveInto(Sum);
+  };
+  Reading.Filter = [&](const Profile &P) { Known.add(P); };
+  if (!isEmptyFolder(Folder))
+    if (Error E = ReadFolder())
+      return E;
+
+  // What the folder held tells which printed reports are of other work.
+  if (Options.ReportPaths.empty()) {
+    uint64_t NumBefore = NumAdded;
+    if (Error E = Printed.forEachNew(
+            Known, Ccache, Ninja, Warn,
+            [&](const Profile &P) { return add(P, "printed"); }))
+      return E;
+    Reading.Filter = nullptr;
+    if (NumAdded != NumBefore)
+      if (Error E = ReadFolder())
+        return E;
+  }
+
+  for (const std::unique_ptr<Tap> &T : Taps)
+    T->review(*this, Known);
+  return Sum;
+}
+
+uint64_t Collector::numAccountedFor() const {
+  return Known.Compiles.size() + Printed.numTimed() + Printed.numStored() +
+         Ccache.numHits();
+}
+
+void Collector::describeBuild(Profile &Sum) const {
+  // Ninja's log is exact, whereas on a terminal it names a step twice.
+  uint64_t NumCompiles = Ninja.addSteps(Sum);
+  if (!NumCompiles)
+    NumCompiles = Printed.numAnnounced();
+  uint64_t NumKnown = numAccountedFor();
+  NumCompiles =
+      std::max<uint64_t>({NumCompiles, NumKnown, Ccache.calls().size()});
+
+  auto Add = [&](const build::CounterName &Counter, uint64_t Value) {
+    if (Value)
+      Sum.Counters.push_back(
+          {Counter.Name, build::Group, Counter.Description, Value});
+  };
+  Add(build::Compiles, NumCompiles);
+  Add(build::CacheHits, Ccache.numHits());
+  Add(build::StoredReports, Printed.numStored());
+  Add(HasExplained ? build::Explained : build::NoReport,
+      NumCompiles - NumKnown);
+  phasetime::detail::canonicalize(Sum);
+}

@@ -1,0 +1,152 @@
+//===- Collector.h - All that a command tells of its time -------*- C++ -*-===//
+//
+//   programs that record ──────────────┐
+//   taps (Tap.h) ──────────────────────┼──► a folder of profiles ──► their sum
+//   the output ──► printed reports ────┘
+//
+// `run`, `gate` and `scale` all collect in this way. Import does the reading.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_UTILS_PHASETIME_RUN_COLLECTOR_H
+#define PHASETIME_UTILS_PHASETIME_RUN_COLLECTOR_H
+
+#include "OptionParser.h"
+#include "Process/Workspace.h"
+#include "Run/PrintedReports.h"
+
+namespace phasetime::tool {
+
+class Tap;
+
+struct CollectorOptions {
+  /// Adds the options that set the next four members.
+  void addOptions(OptionParser &Parser);
+
+  /// Whether to time JITs and VMs too.
+  bool Jit = false;
+  /// Whether clang's own trace takes the place of the plugin.
+  bool TimeTrace = false;
+  /// The plugin, if not the one that came with this program; or "none".
+  std::string Plugin;
+  /// Files and folders where the command leaves reports. If there are any, its
+  /// output is not searched for more.
+  std::vector<std::string> ReportPaths;
+  /// What to record besides time, unless the user has chosen.
+  std::set<Metric> Metrics;
+  /// The absolute path of an empty folder that is to keep the profiles, if any.
+  std::string KeptFolder;
+};
+
+/// Prints each distinct message once, as a note.
+class OnceEach {
+public:
+  void operator()(const llvm::Twine &Text);
+
+private:
+  std::set<std::string> Printed;
+};
+
+/// Collects the reports of one run of a command.
+class Collector {
+public:
+  /// \p Warn is given each warning and note, perhaps more than once. All the
+  /// arguments must outlive the collector.
+  Collector(const CollectorOptions &Options, const Workspace &Space,
+            ChildOptions &Child, importer::WarningHandler Warn);
+  ~Collector();
+
+  /// \name What a subcommand calls, in this order.
+  /// @{
+
+  /// Sets the child's environment.
+  llvm::Error attach();
+
+  /// Takes a line of the command's output. \p AtNs, if it is known, is how long
+  /// the command had been running when the line came.
+  void read(llvm::StringRef Line, Figure AtNs);
+
+  /// Compresses the profiles that have been written so far, unless they are to
+  /// be kept. Another thread may be in read().
+  void compress() const;
+
+  /// Returns the sum of the reports, or nothing if there was none.
+  llvm::Expected<std::optional<Profile>>
+  finish(importer::InputOptions Reading = {});
+
+  /// Adds ninja's steps to \p Sum, and counts of the compiles.
+  void describeBuild(Profile &Sum) const;
+
+  /// @}
+  /// \name What a tap may call.
+  /// @{
+
+  const CollectorOptions &options() const { return Options; }
+  const Workspace &workspace() const { return Space; }
+
+  /// Returns the command's arguments, and the words of any that is a script.
+  llvm::ArrayRef<llvm::StringRef> commandWords() const { return Words; }
+
+  /// Sets a variable of the command.
+  void set(const char *Variable, const llvm::Twine &Value);
+
+  /// Adds \p Value to the end of a variable of the command, after a separator
+  /// if the user or another tap has set it.
+  void append(const char *Variable, const llvm::Twine &Value,
+              char Separator = ' ');
+
+  /// Puts \p Arguments, which have no spaces, before those of every clang that
+  /// the command starts. Clang does not warn if it has no use for them.
+  void addClangArguments(llvm::ArrayRef<llvm::StringRef> Arguments);
+
+  /// Returns a new, empty folder in the workspace. Under --jit, a server that
+  /// changes its user can write there too.
+  llvm::Expected<std::string> makeFolder(const llvm::Twine &Name) const;
+
+  /// Returns the folder of profiles. Every report in it is added to the sum,
+  /// and may be kept, so none may hold arguments or variables.
+  const std::string &folder() const { return Folder; }
+
+  /// Puts \p P in that folder, under a file name that begins with \p Name.
+  llvm::Error add(const Profile &P, const llvm::Twine &Name);
+
+  /// Leaves out the reports of a format in Import/Input/Sources.h that the
+  /// command printed, since a tap has timed the same work.
+  void supersede(llvm::StringRef Format) { Known.Formats.insert(Format.str()); }
+
+  /// Says what was not timed, and what to do about it.
+  void explain(const llvm::Twine &Text);
+
+  /// Returns whether the output told of more compiles than were timed.
+  bool sawUntimedCompile() const {
+    return Printed.numAnnounced() > numAccountedFor();
+  }
+
+  /// Returns the handler for Import's warnings.
+  importer::WarningHandler warningHandler() const { return Warn; }
+
+  /// @}
+
+private:
+  /// Returns the number of compiles that were timed, or came from a cache.
+  uint64_t numAccountedFor() const;
+
+  const CollectorOptions &Options;
+  const Workspace &Space;
+  ChildOptions &Child;
+  const importer::WarningHandler Warn;
+
+  llvm::SmallVector<llvm::StringRef> Words;
+  std::string Folder;
+  std::vector<std::unique_ptr<Tap>> Taps;
+  NinjaLogs Ninja;
+  CcacheLog Ccache;
+  PrintedReports Printed;
+  TimedWork Known;
+  uint64_t NumAdded = 0;
+  bool HasExplained = false;
+};
+
+} // namespace phasetime::tool
+
+#endif // PHASETIME_UTILS_PHASETIME_RUN_COLLECTOR_H

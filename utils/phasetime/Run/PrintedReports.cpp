@@ -1,0 +1,381 @@
+//===- PrintedReports.cpp - The reports in a command's output -------------===//
+
+#include "Run/PrintedReports.h"
+#include "Run/CargoCache.h"
+
+#include "Import/Input/Sources.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <cstdlib>
+#include <thread>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+namespace source = importer::source;
+
+static constexpr const char *OutputName = "the command's output";
+
+struct PrintedReports::Report {
+  /// Whether it is of one run of GCC or clang, and whether of one of rustc.
+  bool IsOfC = false, IsOfRust = false;
+  /// Whether its rows stand among those of another.
+  bool IsMixed = false;
+  /// The position of the last announcement before it, plus one.
+  size_t NumAnnounced = 0;
+  /// When it came, and the least wall-clock time that its work can have taken.
+  Figure AtNs;
+  uint64_t LeastNs = 0;
+  std::string Source;
+  enum { New, Superseded, Stored, CacheHit } State = New;
+};
+
+void TimedWork::add(const Profile &P) {
+  if (!P.SourceFile.empty())
+    Compiles.emplace(P.SourceFile, P.TotalNs);
+  HasClang |=
+      P.Origin.Sources.count(source::ChromeTrace) && !P.SourceFile.empty();
+  if (!P.Origin.Sources.empty())
+    return;
+  Formats.insert({"", source::PhaseTimeTable, source::UnitLog});
+
+  bool HasBackEnd = P.find("back end", "backend"),
+       HasCodeGen = P.groupTotalNs("codegen").has_value();
+  if (HasBackEnd || P.groupTotalNs("frontend")) {
+    HasClang = true;
+    HasBitcode |= HasBackEnd && !HasCodeGen;
+  } else if (HasCodeGen || P.groupTotalNs("pass")) {
+    HasCodeGenOutsideClang |= HasCodeGen;
+    Formats.insert({source::LLVM, source::LLVMInclusive});
+  }
+}
+
+PrintedReports::PrintedReports(ArrayRef<std::string> Args,
+                               ArrayRef<StringRef> Words)
+    : Words(Words) {
+  // The command itself may be a compiler's, or a script that has some.
+  std::string Line;
+  bool IsScript = false;
+  for (StringRef Argument : Args) {
+    Line += (IsScript ? Argument.str() : shellQuote(Argument)) + ' ';
+    // As in `sh -c`, and unlike `cc -c`.
+    IsScript =
+        Argument == "-c" && sys::path::filename(Args.front()).contains("sh");
+  }
+  Compiles.read(Line);
+  AnnouncedAtNs.resize(Compiles.announcements().size());
+}
+
+StringRef PrintedReports::text(size_t First, size_t Last) const {
+  return StringRef(Text).slice(Lines[First].Offset,
+                               Text.find('\n', Lines[Last].Offset) + 1);
+}
+
+void PrintedReports::read(StringRef Line, Figure AtNs) {
+  Compiles.read(Line);
+  AnnouncedAtNs.resize(Compiles.announcements().size(), AtNs);
+  Lines.push_back({Text.size(), AtNs, AnnouncedAtNs.size()});
+  Text.append(Line.begin(), Line.end()).push_back('\n');
+
+  // A command may print without end.
+  constexpr size_t MaxBytes = 32 << 20, MaxLines = 1 << 20;
+  if (Text.size() - Lines[NumKeptLines].Offset > MaxBytes ||
+      Lines.size() - NumKeptLines > MaxLines)
+    dropOutputWithoutReports();
+}
+
+void PrintedReports::dropOutputWithoutReports() {
+  bool HasReport = false;
+  consumeError(importer::readOutput(
+                   text(NumKeptLines, Lines.size() - 1), OutputName,
+                   [](const Twine &) {},
+                   [&](const Profile &, size_t, size_t) {
+                     HasReport = true;
+                     return false;
+                   })
+                   .takeError());
+  if (!HasReport) {
+    Text.resize(Lines[NumKeptLines].Offset);
+    Lines.resize(NumKeptLines);
+  }
+  NumKeptLines = Lines.size();
+}
+
+void PrintedReports::eraseWhatCargoStored() {
+  // Cargo prints them among the rows of the crates that it is compiling.
+  StringMap<std::vector<size_t>> Rows;
+  for (size_t I = 0; I != Lines.size(); ++I)
+    if (StringRef Line = text(I, I).rtrim(); isRustcRow(Line))
+      Rows[Line].push_back(Lines[I].Offset);
+  if (Rows.empty())
+    return;
+
+  forEachStoredByCargo(Words, Start, [&](ArrayRef<StringRef> Stored) {
+    if (any_of(Stored, [&](StringRef Row) { return Rows[Row].empty(); }))
+      return;
+    ++NumStored;
+    for (StringRef Row : Stored)
+      if (std::vector<size_t> &Offsets = Rows[Row]; !Offsets.empty()) {
+        std::fill_n(&Text[Offsets.front()], Row.size(), ' ');
+        Offsets.erase(Offsets.begin());
+      }
+  });
+}
+
+static uint64_t leastElapsedNs(const Profile &P, bool HasOneThread) {
+  // Threads that share a processor each count the wall-clock time.
+  constexpr unsigned MinThreads = 16;
+  unsigned Threads = std::max(std::thread::hardware_concurrency(), MinThreads);
+  uint64_t Ns = P.ElapsedNs && P.NumInputs <= 1
+                    ? *P.ElapsedNs
+                    : P.TotalNs / (HasOneThread ? 1 : Threads);
+  // GCC's clock has such ticks.
+  constexpr uint64_t TickNs = 10'000'000;
+  return Ns - std::min(Ns, TickNs);
+}
+
+Expected<std::vector<PrintedReports::Report>>
+PrintedReports::findReports(const TimedWork &Timed) {
+  std::vector<Report> Reports;
+  // The position and the last line of GCC's last report.
+  std::optional<std::pair<size_t, size_t>> LastOfGCC;
+  auto Describe = [&](const Profile &P, size_t First, size_t Last) {
+    StringRef Format =
+        P.Origin.Sources.empty() ? StringRef() : *P.Origin.Sources.begin();
+    bool IsOfClang =
+        text(First, Last).contains("Clang front-end time report") ||
+        text(First, Last).contains("Clang time report");
+    Report R;
+    R.IsOfC = IsOfClang || Format == source::GCC;
+    R.IsOfRust = Format == source::Rustc;
+    R.NumAnnounced = Lines[Last].NumAnnounced;
+    R.AtNs = Lines[Last].AtNs;
+    R.LeastNs = leastElapsedNs(P, R.IsOfC);
+    if (Format == source::GCC) {
+      if (LastOfGCC && First <= LastOfGCC->second)
+        R.IsMixed = Reports[LastOfGCC->first].IsMixed = true;
+      LastOfGCC = {Reports.size(), Last};
+    }
+    if (IsOfClang ? Timed.HasClang : Timed.Formats.count(Format.str()))
+      R.State = Report::Superseded;
+    else if (R.AtNs && R.LeastNs > *R.AtNs)
+      R.State = Report::Stored;
+    Reports.push_back(std::move(R));
+    return false;
+  };
+  if (Error E = importer::readOutput(
+                    Text, OutputName, [](const Twine &) {}, Describe)
+                    .takeError())
+    return E;
+  return Reports;
+}
+
+/// Returns whether make is told to print each recipe's output in one piece.
+static bool asksForOutputSync(ArrayRef<StringRef> CommandWords) {
+  SmallVector<StringRef> Words(CommandWords.begin(), CommandWords.end());
+  for (const char *Variable : {"MAKEFLAGS", "GNUMAKEFLAGS"})
+    SplitString(std::getenv(Variable), Words);
+  return any_of(Words, [](StringRef Word) {
+    // A bare -O could be a compiler's, but then there is no make to heed it.
+    return (Word.consume_front("--output-sync") || Word.consume_front("-O")) &&
+           is_contained({"", "target", "line"}, Word.ltrim('='));
+  });
+}
+
+// A report does not name its source. It belongs to the last announcement only
+// if no earlier compile can still be running, so any doubt leaves it unnamed.
+bool PrintedReports::nameSources(ArrayRef<Report *> Reports,
+                                 const TimedWork &Timed) {
+  std::multimap<StringRef, StringRef> TimedByStem;
+  for (const auto &[Source, Ns] : Timed.Compiles)
+    TimedByStem.emplace(sys::path::stem(Source), Source);
+  auto WillReport = [&](const Announcement::Source &S) {
+    return !(S.LacksReportFlag && Compiles.sawReportFlag()) &&
+           none_of(make_range(TimedByStem.equal_range(sys::path::stem(S.Path))),
+                   [&](auto &E) { return mayBeSameSource(E.second, S.Path); });
+  };
+
+  const bool IsSynced = asksForOutputSync(Words);
+  bool HadDoubt = false;
+  std::vector<StringRef> LastSources;
+  size_t NumOwed = 0, LastOwed = 0, NumAnnounced = 0;
+  for (const Announcement &Step : Compiles.announcements()) {
+    ++NumAnnounced;
+    Reports = Reports.drop_while(
+        [&](Report *R) { return R->NumAnnounced < NumAnnounced; });
+    ArrayRef<Report *> Following = Reports.take_while(
+        [&](Report *R) { return R->NumAnnounced == NumAnnounced; });
+    std::vector<StringRef> Sources;
+    for (const Announcement::Source &S : Step.Sources)
+      if (WillReport(S))
+        Sources.push_back(S.Path);
+
+    // Libtool and `sh -x` announce a compile a second time.
+    if (Step.IsFromNinja || IsSynced)
+      NumOwed = 0;
+    else if (Sources == LastSources)
+      NumOwed -= LastOwed;
+    bool IsSure = !NumOwed && Following.size() == Sources.size() &&
+                  (Step.IsInOrder || Sources.size() == 1);
+    for (size_t I = 0; I != Following.size(); ++I)
+      if (IsSure && !Following[I]->IsMixed)
+        Following[I]->Source = Sources[I].str();
+      else
+        HadDoubt |= NumOwed || Following[I]->IsMixed;
+
+    LastOwed = Sources.size() - std::min(Sources.size(), Following.size());
+    NumOwed += Sources.size();
+    NumOwed -= std::min(NumOwed, Following.size());
+    LastSources = std::move(Sources);
+  }
+  return HadDoubt;
+}
+
+// A compile cannot have taken longer than its step.
+void PrintedReports::markTooQuick(ArrayRef<Report *> Reports,
+                                  const NinjaLogs &Ninja) {
+  // Lines may be read late, so the time between two is only a rough guide.
+  constexpr uint64_t LagNs = 100'000'000;
+  auto SinceAnnounced = [&](const Report &R) -> Figure {
+    Figure Began = AnnouncedAtNs[R.NumAnnounced - 1];
+    if (!Began || !R.AtNs)
+      return std::nullopt;
+    return *R.AtNs - *Began;
+  };
+  // It is no guide at all if make holds lines back until their step has ended.
+  bool AnnouncesFirst = any_of(Reports, [&](const Report *R) {
+    return !R->Source.empty() && R->LeastNs > LagNs &&
+           SinceAnnounced(*R) >= R->LeastNs;
+  });
+  for (Report *R : Reports) {
+    if (R->Source.empty())
+      continue;
+    const Announcement &Step = Compiles.announcements()[R->NumAnnounced - 1];
+    Figure MostNs;
+    if (Step.IsFromNinja)
+      MostNs = Ninja.durationNs(Step.Output);
+    else if (Figure Ns = SinceAnnounced(*R); Ns && AnnouncesFirst)
+      MostNs = *Ns * 2 + LagNs;
+    if (MostNs && R->LeastNs > *MostNs)
+      R->State = Report::Stored;
+  }
+}
+
+void PrintedReports::markCacheHits(ArrayRef<Report *> Reports,
+                                   const CcacheLog &Ccache,
+                                   importer::WarningHandler Warn) {
+  if (!Ccache.numHits())
+    return;
+  // First by name.
+  std::vector<const CcacheLog::Call *> Calls;
+  std::multimap<StringRef, size_t> CallsByStem;
+  for (const CcacheLog::Call &C : Ccache.calls()) {
+    CallsByStem.emplace(sys::path::stem(C.Source), Calls.size());
+    Calls.push_back(&C);
+  }
+  std::vector<Report *> Unnamed;
+  for (Report *R : Reports) {
+    if (R->Source.empty())
+      Unnamed.push_back(R);
+    for (auto &[Stem, I] :
+         make_range(CallsByStem.equal_range(sys::path::stem(R->Source))))
+      if (Calls[I] && mayBeSameSource(Calls[I]->Source, R->Source)) {
+        if (std::exchange(Calls[I], nullptr)->IsHit)
+          R->State = Report::CacheHit;
+        break;
+      }
+  }
+  Calls.erase(std::remove(Calls.begin(), Calls.end(), nullptr), Calls.end());
+
+  // Then by the time that they claim, and then by order: ccache logs a call as
+  // soon as it has printed the compiler's output.
+  size_t NumHits = count_if(Calls, [](auto *C) { return C->IsHit; });
+  for (Report *R : Unnamed)
+    if (R->State == Report::Stored && NumHits) {
+      R->State = Report::CacheHit;
+      --NumHits;
+    }
+  if (!NumHits)
+    return;
+  bool PairsUp = Calls.size() == Unnamed.size();
+  for (size_t I = 0; I != Unnamed.size(); ++I)
+    if (!PairsUp || Calls[I]->IsHit)
+      Unnamed[I]->State = Report::CacheHit;
+  if (!PairsUp && !Unnamed.empty() && Ccache.numHits() < Ccache.calls().size())
+    Warn("left out the reports that name no source, since ccache may have "
+         "stored them; set CCACHE_DISABLE=1 to time every compile");
+}
+
+Error PrintedReports::forEachNew(const TimedWork &Timed,
+                                 const CcacheLog &Ccache,
+                                 const NinjaLogs &Ninja,
+                                 importer::WarningHandler Warn,
+                                 function_ref<Error(const Profile &)> Add) {
+  eraseWhatCargoStored();
+  std::vector<Report> Reports;
+  if (Error E = findReports(Timed).moveInto(Reports))
+    return E;
+  std::vector<Report *> OfC;
+  for (Report &R : Reports)
+    if (R.IsOfC && R.State != Report::Superseded)
+      OfC.push_back(&R);
+  if (nameSources(OfC, Timed))
+    Warn("some reports have no file's name, since jobs ran side by side; give "
+         "make --output-sync=target to keep them apart");
+  markTooQuick(OfC, Ninja);
+  markCacheHits(OfC, Ccache, Warn);
+
+  size_t NumMixed = 0, NumTooLong = 0;
+  for (const Report &R : Reports) {
+    NumMixed += R.State == Report::New && R.IsMixed;
+    NumTooLong += R.State == Report::Stored;
+    NumTimed += R.State == Report::New && (R.IsOfC || R.IsOfRust);
+    NumStored += R.State == Report::Stored && (R.IsOfC || R.IsOfRust);
+  }
+  if (NumTooLong)
+    Warn("left out " + Twine(NumTooLong) + " printed report" +
+         (NumTooLong == 1 ? "" : "s") + " of more time than the command can " +
+         "have spent, as a cache prints; 'phasetime show' reads old reports");
+
+  Error Failure = Error::success();
+  auto Keep = [&](Profile P, const Twine &Source) {
+    if (P.SourceFile.empty())
+      P.SourceFile = Source.str();
+    if (!Failure)
+      Failure = Add(P);
+  };
+  // Keeps the sum of the new reports that are mixed, or else of the others.
+  auto KeepSum = [&](bool Mixed, const Twine &Source) {
+    size_t Index = 0;
+    bool HasAny = false;
+    auto Select = [&](const Profile &P, size_t, size_t) {
+      const Report &R = Reports[Index++];
+      if (R.State != Report::New || R.IsMixed != Mixed)
+        return false;
+      if (Mixed || !R.IsOfC)
+        return HasAny = true;
+      Keep(P, R.Source.empty() ? "(unnamed compile " + Twine(Index) + ")"
+                               : Twine(R.Source));
+      return false;
+    };
+    Expected<Profile> Sum =
+        importer::readOutput(Text, OutputName, Warn, Select);
+    if (!Sum)
+      Failure = joinErrors(std::move(Failure), Sum.takeError());
+    else if (HasAny)
+      Keep(std::move(*Sum), Source);
+  };
+  KeepSum(false, "");
+  if (NumMixed)
+    KeepSum(true,
+            "(" + Twine(NumMixed) + " compiles whose reports were mixed)");
+  return Failure;
+}
+
+uint64_t PrintedReports::numAnnounced() const {
+  uint64_t Count = 0;
+  for (const Announcement &Step : Compiles.announcements())
+    Count += Step.Sources.size();
+  return Count;
+}

@@ -1,0 +1,88 @@
+//===- PrintedReports.h - The reports in a command's output -----*- C++ -*-===//
+
+#ifndef PHASETIME_UTILS_PHASETIME_RUN_PRINTEDREPORTS_H
+#define PHASETIME_UTILS_PHASETIME_RUN_PRINTEDREPORTS_H
+
+#include "Run/CcacheLog.h"
+#include "Run/CompileLines.h"
+#include "Run/NinjaLog.h"
+
+#include "Import/Import.h"
+#include "llvm/Support/Chrono.h"
+
+namespace phasetime::tool {
+
+/// What the profiles that a command wrote have timed.
+struct TimedWork {
+  void add(const Profile &P);
+
+  /// The source file and the total of each compile.
+  std::set<std::pair<std::string, uint64_t>> Compiles;
+  /// The formats whose printed reports would repeat some of that work.
+  std::set<std::string> Formats;
+  bool HasClang = false;
+  /// Whether a clang generated no machine code, and another program did.
+  bool HasBitcode = false, HasCodeGenOutsideClang = false;
+};
+
+/// Finds the reports in a command's output, and tells which are of new work and
+/// what was compiled.
+class PrintedReports {
+public:
+  /// Create this before the command starts. \p Words must outlive it.
+  PrintedReports(llvm::ArrayRef<std::string> Args,
+                 llvm::ArrayRef<llvm::StringRef> Words);
+
+  /// See Collector::read().
+  void read(llvm::StringRef Line, Figure AtNs);
+
+  /// Calls \p Add on the report of each compile of C or C++, and on the sum of
+  /// the others. It leaves out those that a cache printed again, and those of
+  /// work that is \p Timed already. Call it once.
+  llvm::Error forEachNew(const TimedWork &Timed, const CcacheLog &Ccache,
+                         const NinjaLogs &Ninja, importer::WarningHandler Warn,
+                         llvm::function_ref<llvm::Error(const Profile &)> Add);
+
+  /// Returns how many compiles the output told of.
+  uint64_t numAnnounced() const;
+  /// Return how many compiles printed a new report, and how many printed an old
+  /// one that did not come from ccache.
+  uint64_t numTimed() const { return NumTimed; }
+  uint64_t numStored() const { return NumStored; }
+
+private:
+  struct Report;
+
+  struct OutputLine {
+    size_t Offset;
+    Figure AtNs;
+    /// How many announcements there had been.
+    size_t NumAnnounced;
+  };
+
+  /// Returns the lines from \p First to \p Last.
+  llvm::StringRef text(size_t First, size_t Last) const;
+  void dropOutputWithoutReports();
+  void eraseWhatCargoStored();
+  llvm::Expected<std::vector<Report>> findReports(const TimedWork &Timed);
+  /// Returns whether parallel jobs kept some report from being named.
+  bool nameSources(llvm::ArrayRef<Report *> Reports, const TimedWork &Timed);
+  void markTooQuick(llvm::ArrayRef<Report *> Reports, const NinjaLogs &Ninja);
+  void markCacheHits(llvm::ArrayRef<Report *> Reports, const CcacheLog &Ccache,
+                     importer::WarningHandler Warn);
+
+  const llvm::sys::TimePoint<> Start = std::chrono::system_clock::now();
+  const llvm::ArrayRef<llvm::StringRef> Words;
+  CompileLines Compiles;
+  /// When each announcement came.
+  std::vector<Figure> AnnouncedAtNs;
+  std::string Text;
+  std::vector<OutputLine> Lines;
+  /// The lines before this one are known to hold a report.
+  size_t NumKeptLines = 0;
+  uint64_t NumTimed = 0, NumStored = 0;
+};
+
+} // namespace phasetime::tool
+
+#endif // PHASETIME_UTILS_PHASETIME_RUN_PRINTEDREPORTS_H

@@ -1,0 +1,40 @@
+//===- Tap.h - One way to time a command's processes ------------*- C++ -*-===//
+//
+// A tap has some kind of program report its time, with no change to the command
+// that starts it. A new one is a file in Taps/ and a line in Taps.def.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PHASETIME_UTILS_PHASETIME_RUN_TAP_H
+#define PHASETIME_UTILS_PHASETIME_RUN_TAP_H
+
+#include "Run/Collector.h"
+
+namespace phasetime::tool {
+
+/// Lives for one run of a command. Every tap is made for every run, and looks
+/// in Collector::options() for whether it is wanted.
+class Tap {
+public:
+  virtual ~Tap() = default;
+
+  /// Sets up the environment before the command starts.
+  virtual llvm::Error attach(Collector &C) = 0;
+
+  /// Is shown each line of the command's output.
+  virtual void read(llvm::StringRef) {}
+
+  /// Gives \p C the profiles, and notes on what was not timed, once the command
+  /// has ended.
+  virtual llvm::Error collect(Collector &C) = 0;
+
+  /// May add notes that depend on what was timed.
+  virtual void review(Collector &, const TimedWork &) {}
+};
+
+#define TAP(Name) std::unique_ptr<Tap> create##Name##Tap();
+#include "Run/Taps.def"
+
+} // namespace phasetime::tool
+
+#endif // PHASETIME_UTILS_PHASETIME_RUN_TAP_H

@@ -1,0 +1,177 @@
+//===- LLVM.cpp - The plugin in every clang, and the preload --------------===//
+//
+// Neither writes to its host's standard error. Each leaves what it has to say
+// in $PHASETIME_NOTES, a sentence to a file.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Console.h"
+#include "Run/Tap.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+#include <cstdlib>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+namespace fs = sys::fs;
+namespace path = sys::path;
+
+namespace {
+class LLVMTap final : public Tap {
+public:
+  Error attach(Collector &C) override;
+  void read(StringRef Line) override;
+  Error collect(Collector &C) override;
+  void review(Collector &C, const TimedWork &Timed) override;
+
+private:
+  std::string Plugin, NotesFolder;
+  /// Why no clang is given the plugin, if none is.
+  StringRef WhyNoClang;
+  /// Why a clang that was given it has failed, if one has.
+  StringRef WhyRefused;
+};
+} // namespace
+
+/// Returns the plugin that was built or installed with this program, or an
+/// empty string if there is none.
+static std::string findPlugin() {
+  static char InThisProgram;
+  std::string Tool = fs::getMainExecutable("phasetime", &InThisProgram);
+  // A build folder always has lib/.
+  for (const char *Folder : {PHASETIME_PLUGIN_FOLDER, "../lib"}) {
+    SmallString<128> Path(path::parent_path(Tool));
+    path::append(Path, Folder, "PhaseTimePlugin.so");
+    if (fs::exists(Path))
+      return Path.str().str();
+  }
+  return "";
+}
+
+/// Returns an absolute path to \p Plugin that has none of the characters at
+/// which clang and the dynamic linker split their variables.
+static Expected<std::string> unsplittablePath(StringRef Plugin,
+                                              const Workspace &Space) {
+  SmallString<128> Real;
+  if (std::error_code Failure = fs::real_path(Plugin, Real))
+    return makeError(Plugin + ": " + Failure.message());
+  if (!fs::is_regular_file(Real))
+    return makeError(Plugin + ": not a file; name PhaseTimePlugin.so");
+  auto WouldSplit = [](StringRef Path) {
+    return Path.find_first_of(" :") != StringRef::npos;
+  };
+  if (!WouldSplit(Real))
+    return Real.str().str();
+
+  // The link is to the folder, since the plugin's other parts are there.
+  std::string Link = Space.path("plugin");
+  std::string Linked = Link + "/" + path::filename(Real).str();
+  if (WouldSplit(Linked) ||
+      (!fs::exists(Link) && fs::create_link(path::parent_path(Real), Link)))
+    return makeError("clang cannot load " + Real + ", whose path has a space " +
+                     "or a colon; set TMPDIR to a folder that has neither");
+  return Linked;
+}
+
+/// Returns whether the clang that a command seems to use is older than 14. It
+/// would refuse the arguments that load the plugin.
+static bool usesOldClang(ArrayRef<StringRef> CommandWords) {
+  SmallVector<StringRef> Names = {std::getenv("CC"), std::getenv("CXX")};
+  for (StringRef Word : CommandWords)
+    Names.push_back(Word.substr(Word.find('=') + 1));
+  erase_if(Names, [](StringRef Name) {
+    return !path::filename(Name).contains("clang");
+  });
+  if (Names.empty())
+    Names.push_back("clang");
+
+  Regex IsOld("/(clang|llvm)-([3-9]|1[0-3])([./]|$)");
+  return any_of(Names, [&](StringRef Name) {
+    ErrorOr<std::string> Program = sys::findProgramByName(Name);
+    SmallString<128> Real;
+    return Program && !fs::real_path(*Program, Real) && IsOld.match(Real);
+  });
+}
+
+Error LLVMTap::attach(Collector &C) {
+  if (C.options().Plugin == "none")
+    return Error::success();
+  Plugin = C.options().Plugin.empty() ? findPlugin() : C.options().Plugin;
+  if (Plugin.empty()) {
+    WhyNoClang = "PhaseTimePlugin.so is not installed, so no clang was timed; "
+                 "name it with --plugin";
+    return Error::success();
+  }
+  std::string Path;
+  if (Error E = unsplittablePath(Plugin, C.workspace()).moveInto(Path))
+    return E;
+  if (Error E = C.makeFolder("notes").moveInto(NotesFolder))
+    return E;
+  C.set("PHASETIME_NOTES", NotesFolder);
+
+  if (C.options().Plugin.empty() && usesOldClang(C.commandWords()))
+    WhyNoClang = "the plugin cannot time a clang before 14; if the command "
+                 "uses a later one, name that in CC";
+  else if (!C.options().TimeTrace)
+    // Unlike -fplugin, clang-cl takes this too.
+    C.addClangArguments({"-Xclang", "-load", "-Xclang", Path});
+
+  std::string Preload =
+      (path::parent_path(Path) + "/PhaseTimePreload.so").str();
+  if (C.options().Jit && fs::exists(Preload)) {
+    C.append("LD_PRELOAD", Preload, ':');
+    // Or else a program that was built with GCC's sanitizer refuses to start.
+    C.append("ASAN_OPTIONS", "verify_asan_link_order=0", ':');
+  } else if (C.options().Jit) {
+    C.explain(Preload + " is not installed, so no JIT that uses LLVM is timed");
+  }
+  return Error::success();
+}
+
+void LLVMTap::read(StringRef Line) {
+  if (Line.contains("unable to load plugin") && Line.contains("PhaseTime"))
+    WhyRefused = "a clang could not load the plugin, as when it is statically "
+                 "linked; give --time-trace to use clang's own trace";
+  if (Line.contains("unsupported option '--start-no-unused-arguments'"))
+    WhyRefused = "a clang before 14 refused the arguments that would time it; "
+                 "give --plugin=none";
+}
+
+Error LLVMTap::collect(Collector &C) {
+  if (!WhyRefused.empty())
+    C.explain(WhyRefused);
+  if (NotesFolder.empty())
+    return Error::success();
+
+  std::set<std::string> Notes;
+  std::error_code Failure;
+  for (fs::directory_iterator Entry(NotesFolder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (auto File = MemoryBuffer::getFile(Entry->path());
+        File && (*File)->getBufferSize())
+      Notes.insert((*File)->getBuffer().str());
+  for (const std::string &Note : Notes)
+    C.explain(Note);
+  return Error::success();
+}
+
+void LLVMTap::review(Collector &C, const TimedWork &Timed) {
+  if (!WhyNoClang.empty() && C.sawUntimedCompile())
+    C.explain(WhyNoClang);
+  if (Timed.HasBitcode && !Timed.HasCodeGenOutsideClang)
+    C.warningHandler()(
+        "clang generated no machine code for some files; under -flto the "
+        "linker does, so link with -fuse-ld=lld -Wl,--load-pass-plugin=" +
+        Plugin + " to time it");
+}
+
+std::unique_ptr<Tap> tool::createLLVMTap() {
+  return std::make_unique<LLVMTap>();
+}

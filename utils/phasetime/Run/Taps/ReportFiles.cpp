@@ -1,0 +1,76 @@
+//===- ReportFiles.cpp - The files that a command writes at --report -----===//
+
+#include "Console.h"
+#include "Run/Tap.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <thread>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+
+/// The longest tick of the clock by which Linux stamps files.
+static constexpr std::chrono::milliseconds Tick(10);
+
+/// Returns when each file was last written, by its real path.
+static std::map<std::string, sys::TimePoint<>>
+listFiles(ArrayRef<std::string> Paths) {
+  std::map<std::string, sys::TimePoint<>> Files;
+  auto Add = [&](StringRef Path) {
+    SmallString<128> Real;
+    sys::fs::file_status Status;
+    if (!sys::fs::real_path(Path, Real) && !sys::fs::status(Real, Status) &&
+        sys::fs::is_regular_file(Status))
+      Files[Real.str().str()] = Status.getLastModificationTime();
+  };
+  for (const std::string &Path : Paths) {
+    Add(Path);
+    std::error_code Failure;
+    for (sys::fs::recursive_directory_iterator
+             Entry(Path, Failure, /*follow_symlinks=*/false),
+         End;
+         !Failure && Entry != End; Entry.increment(Failure))
+      Add(Entry->path());
+  }
+  return Files;
+}
+
+namespace {
+/// Tells new files from those that an earlier run left, and removes neither.
+class ReportFilesTap final : public Tap {
+public:
+  Error attach(Collector &C) override {
+    Before = listFiles(C.options().ReportPaths);
+    // A file that is written again must get a later stamp.
+    if (!Before.empty())
+      std::this_thread::sleep_for(Tick);
+    return Error::success();
+  }
+
+  Error collect(Collector &C) override {
+    unsigned NumLinks = 0;
+    for (const auto &[Path, Time] : listFiles(C.options().ReportPaths)) {
+      if (auto Old = Before.find(Path);
+          Old != Before.end() && Old->second == Time)
+        continue;
+      std::string Link = (C.folder() + "/" + Twine(++NumLinks) + "-" +
+                          sys::path::filename(Path))
+                             .str();
+      if (std::error_code Failure = sys::fs::create_link(Path, Link))
+        return makeError(Link + ": " + Failure.message());
+    }
+    return Error::success();
+  }
+
+private:
+  std::map<std::string, sys::TimePoint<>> Before;
+};
+} // namespace
+
+std::unique_ptr<Tap> tool::createReportFilesTap() {
+  return std::make_unique<ReportFilesTap>();
+}

@@ -1,0 +1,127 @@
+//===- TimeTrace.cpp - Clang's own trace, in place of the plugin ----------===//
+//
+// Beside its object, a trace could overwrite one of the build's files. So clang
+// is given a folder, where it names the trace after the object. Objects in two
+// folders may share a name, so each trace is moved away as soon as it appears.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Console.h"
+#include "Run/Tap.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <atomic>
+#include <poll.h>
+#include <thread>
+#include <unistd.h>
+
+#if __has_include(<sys/inotify.h>)
+#include <sys/inotify.h>
+#endif
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+
+namespace {
+class TimeTraceTap final : public Tap {
+public:
+  ~TimeTraceTap() override { stop(); }
+
+  Error attach(Collector &C) override;
+  Error collect(Collector &C) override;
+  void review(Collector &C, const TimedWork &) override;
+
+private:
+  void moveNewTraces();
+  void stop();
+
+  std::string Incoming, Moved;
+  /// The name that each trace had. It is now called by its position here.
+  std::vector<std::string> Names;
+  /// Becomes readable when a trace appears.
+  int Events = -1;
+  std::atomic<bool> IsStopped = false;
+  std::thread Mover;
+};
+} // namespace
+
+void TimeTraceTap::moveNewTraces() {
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Incoming, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (!sys::fs::rename(Entry->path(), Moved + "/" + Twine(Names.size())))
+      Names.push_back(sys::path::stem(Entry->path()).str());
+}
+
+void TimeTraceTap::stop() {
+  IsStopped = true;
+  if (Mover.joinable())
+    Mover.join();
+  if (Events >= 0)
+    close(std::exchange(Events, -1));
+}
+
+Error TimeTraceTap::attach(Collector &C) {
+  if (!C.options().TimeTrace)
+    return Error::success();
+  if (Error E = C.makeFolder("new-traces").moveInto(Incoming))
+    return E;
+  if (Error E = C.makeFolder("traces").moveInto(Moved))
+    return E;
+  if (StringRef(Incoming).contains(' '))
+    return makeError("--time-trace needs a TMPDIR whose path has no space");
+  // After -Xarch_host, a clang that does not know the flag ignores it.
+  C.addClangArguments({"-Xarch_host", "-ftime-trace=" + Incoming});
+
+#if __has_include(<sys/inotify.h>)
+  Events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+  inotify_add_watch(Events, Incoming.c_str(), IN_CREATE);
+#endif
+  Mover = std::thread([this] {
+    constexpr int PauseMs = 20;
+    for (pollfd File = {Events, POLLIN, 0}; !IsStopped; moveNewTraces())
+      if (char Ignored[4096]; poll(&File, 1, PauseMs) > 0)
+        std::ignore = ::read(Events, Ignored, sizeof(Ignored));
+  });
+  return Error::success();
+}
+
+Error TimeTraceTap::collect(Collector &C) {
+  if (!C.options().TimeTrace)
+    return Error::success();
+  stop();
+  moveNewTraces();
+  for (size_t I = 0; I != Names.size(); ++I) {
+    std::string Path = Moved + "/" + std::to_string(I);
+    Expected<Profile> P = importer::readProfileFile(Path, C.warningHandler());
+    std::ignore = sys::fs::remove(Path);
+    if (!P) {
+      C.explain("clang's trace of " + Names[I] +
+                " is damaged: " + toString(P.takeError()));
+      continue;
+    }
+    // Otherwise clang only preprocessed, as it does for ccache.
+    if (none_of(P->Phases, [](const PhaseTotals &Phase) {
+          return Phase.Name == "Frontend" || Phase.Name == "Backend";
+        }))
+      continue;
+    if (P->SourceFile.empty())
+      P->SourceFile = Names[I];
+    if (Error E = C.add(*P, "trace"))
+      return E;
+  }
+  return Error::success();
+}
+
+void TimeTraceTap::review(Collector &C, const TimedWork &) {
+  if (C.options().TimeTrace && C.sawUntimedCompile())
+    C.explain("--time-trace times clang 16 and later, unless the build gives "
+              "-ftime-trace itself; GCC needs -ftime-report");
+}
+
+std::unique_ptr<Tap> tool::createTimeTraceTap() {
+  return std::make_unique<TimeTraceTap>();
+}
