@@ -16,14 +16,12 @@ add_library(PhaseTimeImport STATIC
   Formats/LLVMTimeReport.cpp
   Formats/LLVMTimerJSON.cpp
   Formats/LLVMTimers.cpp
+  Formats/LLVMTrace.cpp
   Formats/MLIRTiming.cpp
   Formats/PhaseTimeJSON.cpp
   Formats/PhaseTimeTable.cpp
   Formats/PostgreSQLExplain.cpp
   Formats/RustcTimePasses.cpp
-  Formats/TracePairs.cpp
-  Formats/TraceSpans.cpp
-  Formats/TraceSubjects.cpp
   Formats/UnitLog.cpp
   Formats/V8TraceOpt.cpp
   Import.cpp
@@ -39,7 +37,9 @@ add_library(PhaseTimeImport STATIC
   JSON/JSONReader.cpp
   MergeInputs.cpp
   Overlaps.cpp
-  TableScanner.cpp)
+  TableScanner.cpp
+  Trace/Trace.cpp
+  Trace/TracePairs.cpp)
 add_library(PhaseTime::Import ALIAS PhaseTimeImport)
 target_link_libraries(PhaseTimeImport
   PUBLIC PhaseTime::Profile PhaseTime::LLVMHeaders

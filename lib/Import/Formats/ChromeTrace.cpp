@@ -10,13 +10,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats/PhaseTimeJSON.h"
-#include "Import/Formats/TracePairs.h"
 #include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Import/JSON/JSONOutline.h"
-#include "Import/JSON/JSONParser.h"
+#include "Import/Trace/TracePairs.h"
 #include "Profile/Fields.h"
 
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
@@ -28,47 +28,19 @@ static constexpr int64_t NsPerUnit = 1000;
 
 namespace {
 /// The members of one event.
-struct Event {
-  std::string_view Type, Name, Category;
-  std::optional<JSONValue> Start, Duration, Process, Thread, Id, Args;
+struct ParsedEvent : TraceEvent {
+  std::optional<JSONValue> Start, Duration, CpuStart, CpuDuration;
+  std::optional<JSONValue> Process, Thread, Id;
   /// Whether the id is known to mean something only within its process.
   bool IdIsLocal = false;
 
-  explicit Event(JSONObject Object);
-  void readScopedId(JSONValue Scoped);
-
-  /// Returns a member of "args", if it has this type.
-  template <typename T> std::optional<T> arg(std::string_view Key) const {
-    T Value;
-    if (!Args || Args->at_key(Key).get(Value))
-      return std::nullopt;
-    return Value;
-  }
-  StringRef detail() const {
-    return arg<std::string_view>("detail").value_or("");
-  }
-};
-
-/// What the detail of an LLVM event may name.
-enum class Detail {
-  Nothing,
-  Header,
-  /// An instance of a class template, or of a function template.
-  ClassInstance,
-  FunctionInstance,
-  /// A function, by its name in the source.
-  SourceFunction,
-  /// A function, by its symbol.
-  Function,
-  /// A cycle of the call graph: "(f, g)", or "(f)".
-  Cycle,
-  Module
+  void read(std::string_view Key, JSONValue Value);
 };
 
 /// Turns events into spans.
 class TraceReader {
 public:
-  TraceReader(Input &In, const char *Place) : In(In), Place(Place) {}
+  TraceReader(Input &In, const char *Place);
 
   void readOtherData(JSONValue Data);
   void readBeginningOfTime(StringRef Text);
@@ -81,99 +53,73 @@ private:
                     "event " + Twine(NumEvents) + " of this trace " + Cause);
   }
   int64_t idOf(const std::optional<JSONValue> &Value);
-  TraceThread &threadOf(const Event &E);
-  uint32_t unitOf(Detail Kind, StringRef Name);
-  Span begin(const Event &E, int64_t StartNs);
-  void end(TraceThread &Thread, const Span &S, StringRef Named, bool IsAsync);
-  void pair(const Event &E, int64_t TimeNs);
-  bool droppedShortEvents(const Profile &P) const;
+  TraceThread &threadOf(const ParsedEvent &E);
+  void readMetadata(const ParsedEvent &E);
+  void addEdge(const ParsedEvent &E, const TraceSpan &Instant);
 
   Input &In;
   const char *Place;
   uint64_t NumEvents = 0, NumUnpaired = 0;
-  TraceSpans Trace;
-  /// By phase.
-  std::vector<Detail> Details;
-  StringMap<uint32_t> SourceFunctions, Functions;
+  Trace Spans;
+  std::vector<std::unique_ptr<TraceDialect>> Dialects;
+  decltype(Trace::Threads)::value_type *LatestThread = nullptr;
   StringMap<int64_t> TextIds;
   TracePairs Pairs;
-
-  /// What LLVM's traces have.
-  std::set<std::string> Modules;
-  StringMap<uint64_t> StatedCounts, RunPassCounts;
   ProcessInfo Process;
-
-  bool DroppedEvents = false;
-  bool IsOurs = false;
-  /// Our trace of a call tree has one event a node, with its count.
-  std::optional<std::map<PhaseIndex, Figure>> TreeCounts;
+  /// The recorder may have dropped events, or drawn one for each sum.
+  bool DroppedEvents = false, EventsAreSums = false;
 };
 } // namespace
 
-Event::Event(JSONObject Object) {
-  auto TextOf = [](JSONValue Value) {
-    std::string_view Text;
-    return Value.get(Text) ? std::string_view() : Text;
+void ParsedEvent::read(std::string_view Key, JSONValue Value) {
+  auto Text = [&] {
+    std::string_view Result;
+    return Value.get(Result) ? std::string_view() : Result;
   };
-  for (auto Member : Object) {
-    StringRef Key = Member.key;
-    if (Key == "ph")
-      Type = TextOf(Member.value);
-    else if (Key == "name")
-      Name = TextOf(Member.value);
-    else if (Key == "cat")
-      Category = TextOf(Member.value);
-    else if (Key == "ts")
-      Start = Member.value;
-    else if (Key == "dur")
-      Duration = Member.value;
-    else if (Key == "pid")
-      Process = Member.value;
-    else if (Key == "tid")
-      Thread = Member.value;
-    else if (Key == "id")
-      Id = Member.value;
-    else if (Key == "args")
-      Args = Member.value;
-    else if (Key == "id2")
-      readScopedId(Member.value);
+  auto Is = [&](StringLiteral Word) { return StringRef(Key) == Word; };
+  if (Is("pid")) {
+    Process = Value;
+  } else if (Is("tid")) {
+    Thread = Value;
+  } else if (Is("ts")) {
+    Start = Value;
+  } else if (Is("ph")) {
+    std::string_view Letter = Text();
+    // These are the older letters for async events.
+    Type = Letter.size() != 1 ? 0
+           : Letter[0] == 'S' ? 'b'
+           : Letter[0] == 'F' ? 'e'
+                              : Letter[0];
+  } else if (Is("dur")) {
+    Duration = Value;
+  } else if (Is("name")) {
+    Name = Text();
+  } else if (Is("args")) {
+    Args = Value;
+  } else if (Is("cat")) {
+    Category = Text();
+  } else if (Is("id")) {
+    Id = Value;
+  } else if (Is("tts")) {
+    CpuStart = Value;
+  } else if (Is("tdur")) {
+    CpuDuration = Value;
+  } else if (JSONValue Scoped; Is("id2")) {
+    IdIsLocal = !Value["local"].get(Scoped);
+    if (IdIsLocal || !Value["global"].get(Scoped))
+      Id = Scoped;
   }
 }
 
-void Event::readScopedId(JSONValue Scoped) {
-  JSONValue Value;
-  IdIsLocal = !Scoped["local"].get(Value);
-  if (IdIsLocal || !Scoped["global"].get(Value))
-    Id = Value;
-}
-
-static Detail detailOf(StringRef Name) {
-  if (Name == "Source")
-    return Detail::Header;
-  if (Name == "InstantiateClass")
-    return Detail::ClassInstance;
-  if (Name == "InstantiateFunction")
-    return Detail::FunctionInstance;
-  if (Name == "CodeGen Function")
-    return Detail::SourceFunction;
-  if (Name == "OptModule")
-    return Detail::Module;
-  if (Name == "OptFunction" || startsWith(Name, "PassManager<Function") ||
-      startsWith(Name, "PassManager<llvm::Function") ||
-      Name == "FunctionToLoopPassAdaptor")
-    return Detail::Function;
-  return Name.contains("Pass") ? Detail::Cycle : Detail::Nothing;
+TraceReader::TraceReader(Input &In, const char *Place) : In(In), Place(Place) {
+#define TRACE_DIALECT(Name) Dialects.push_back(create##Name##Dialect());
+#include "Import/Formats.def"
 }
 
 void TraceReader::readOtherData(JSONValue Data) {
-  auto Is = [&](const char *Key, std::string_view Expected) {
-    std::string_view Text;
-    return !Data[Key].get(Text) && Text == Expected;
-  };
-  Trace.ParentsFirst = IsOurs = Is("producer", "phasetime");
-  if (IsOurs && Is("content", "tree"))
-    TreeCounts.emplace();
-  if (uint64_t N; IsOurs && !Data["dropped_events"].get(N) && N) {
+  std::string_view Content;
+  EventsAreSums = !Data["content"].get(Content) && Content == "tree";
+  if (uint64_t N; !Data["dropped_events"].get(N) && N) {
     DroppedEvents = true;
     In.warn("the recorder dropped " + Twine(N) +
             " of this trace's events, so its figures are incomplete");
@@ -199,163 +145,105 @@ int64_t TraceReader::idOf(const std::optional<JSONValue> &Value) {
   return TextIds.try_emplace(simdjson::minify(*Value), Next).first->second;
 }
 
-TraceThread &TraceReader::threadOf(const Event &E) {
-  int64_t Id = idOf(E.Thread);
-  auto [It, IsNew] = Trace.Threads.try_emplace({idOf(E.Process), Id});
-  if (IsNew && Id >= 0)
-    It->second.Id = Id;
+TraceThread &TraceReader::threadOf(const ParsedEvent &E) {
+  std::pair Key(idOf(E.Process), idOf(E.Thread));
+  if (LatestThread && LatestThread->first == Key)
+    return LatestThread->second;
+  auto [It, IsNew] = Spans.Threads.try_emplace(Key);
+  if (IsNew && Key.second >= 0)
+    It->second.Id = Key.second;
   else if (std::string_view Name; IsNew && !E.Thread->get(Name))
     It->second.Name = Name;
+  LatestThread = &*It;
   return It->second;
 }
 
-uint32_t TraceReader::unitOf(Detail Kind, StringRef Name) {
-  bool InSource =
-      Kind == Detail::FunctionInstance || Kind == Detail::SourceFunction;
-  bool IsOneFunction = Kind == Detail::Cycle
-                           ? Name.consume_front("(") &&
-                                 Name.consume_back(")") && !Name.contains(',')
-                           : InSource || Kind == Detail::Function;
-  if (!IsOneFunction || Name.empty())
-    return Span::NoUnit;
-  auto [It, IsNew] = (InSource ? SourceFunctions : Functions)
-                         .try_emplace(Name, Trace.Units.size());
-  if (IsNew)
-    Trace.Units.push_back({It->first(), InSource ? "frontend" : FunctionKind});
-  return It->second;
-}
-
-Span TraceReader::begin(const Event &E, int64_t StartNs) {
-  Span S = {StartNs, StartNs};
-  if (IsOurs) {
-    S.Phase = Trace.Phases.intern(E.Name, E.Category);
-    if (TreeCounts)
-      phasetime::detail::addInto((*TreeCounts)[S.Phase],
-                                 E.arg<uint64_t>("count"));
-    return S;
+void TraceReader::readMetadata(const ParsedEvent &E) {
+  std::string_view Name = E.arg<std::string_view>("name").value_or("");
+  if (E.Name == "thread_name")
+    threadOf(E).Name = Name;
+  if (E.Name == "process_name") {
+    Process.Id = std::max<int64_t>(idOf(E.Process), 0);
+    Process.Program = Name;
   }
-
-  // The old pass manager gives the name of a pass only as a detail.
-  bool IsPass =
-      (E.Name == "RunPass" || E.Name == "RunLoopPass") && !E.detail().empty();
-  StringRef Name = dropInstanceNumber(IsPass ? E.detail() : StringRef(E.Name));
-  S.Phase = Trace.Phases.intern(Name);
-  if (IsPass)
-    ++RunPassCounts[E.Name];
-  if (S.Phase == Details.size())
-    Details.push_back(IsPass ? Detail::Nothing : detailOf(Name));
-  if (!IsPass && Details[S.Phase] != Detail::Nothing)
-    S.Unit = unitOf(Details[S.Phase], E.detail());
-  return S;
 }
 
-/// \p Named is the detail of the event that began \p S.
-void TraceReader::end(TraceThread &Thread, const Span &S, StringRef Named,
-                      bool IsAsync) {
-  (IsAsync ? Thread.Async : Thread.Nested).push_back(S);
-  Detail Kind = IsOurs || Named.empty() ? Detail::Nothing : Details[S.Phase];
-  if (Kind == Detail::Header)
-    Thread.Headers.add(Named, S.StartNs, S.EndNs);
-  else if (Kind == Detail::ClassInstance || Kind == Detail::FunctionInstance)
-    Thread.Instantiations.add(Named, S.StartNs, S.EndNs);
-  else if (Kind == Detail::Module)
-    Modules.insert(Named.str());
+void TraceReader::addEdge(const ParsedEvent &E, const TraceSpan &Instant) {
+  bool IsAsync = E.Type == 'b' || E.Type == 'e';
+  TracePairs::Edge Edge = {Instant, nullptr,
+                           E.Name.empty() ? 0 : size_t(hash_value(E.Name))};
+  if (!E.isEnd())
+    Edge.Home = IsAsync ? &threadOf(E).Async : &threadOf(E).Nested;
+  TracePairs::Scope Scope = !IsAsync      ? TracePairs::Thread
+                            : E.IdIsLocal ? TracePairs::LocalId
+                                          : TracePairs::AnyId;
+  Pairs.add({Scope, idOf(E.Process), idOf(IsAsync ? E.Id : E.Thread)}, Edge);
 }
 
-/// "B" and "E" pair up on a thread. "b" and "e", and the older "S" and "F",
-/// pair up by their id and name.
-void TraceReader::pair(const Event &E, int64_t TimeNs) {
-  bool IsAsync = E.Type != "B" && E.Type != "E";
-  PairKey Key = {PairKey::Thread, idOf(E.Process), idOf(E.Thread), ""};
-  if (IsAsync)
-    Key = {E.IdIsLocal ? PairKey::LocalId : PairKey::AnyId, Key.Process,
-           idOf(E.Id), std::string(E.Name)};
-  if (E.Type == "B" || E.Type == "b" || E.Type == "S")
-    Pairs.begin(std::move(Key),
-                {&threadOf(E), begin(E, TimeNs), E.detail().str(), IsAsync});
-  else if (std::optional<PairedSpan> S = Pairs.end(Key, TimeNs))
-    end(*S->Thread, S->Interval, S->Detail, IsAsync);
+static std::optional<int64_t> timeOf(const std::optional<JSONValue> &Value) {
+  if (!Value)
+    return std::nullopt;
+  // Nearly all are whole numbers that are far from the limit.
+  if (int64_t Whole;
+      !Value->get(Whole) && Whole >= 0 && Whole < INT64_MAX >> 12)
+    return Whole * NsPerUnit;
+  return toNanoseconds(*Value, NsPerUnit);
 }
 
 Error TraceReader::add(JSONValue Element) {
   ++NumEvents;
-  JSONObject Object;
-  if (Element.get(Object))
+  JSONObject Members;
+  if (Element.get(Members))
     return fail("is not an object");
-  Event E(Object);
-  if (E.Type == "M" && E.Name == "thread_name")
-    threadOf(E).Name = E.arg<std::string_view>("name").value_or("");
-  if (E.Type == "M" && E.Name == "process_name") {
-    Process.Id = std::max<int64_t>(idOf(E.Process), 0);
-    Process.Program = E.arg<std::string_view>("name").value_or("");
-  }
-  if (E.Type.size() != 1 || !StringRef("XBEbeSF").contains(E.Type[0]))
+  ParsedEvent E;
+  E.Object = Element;
+  for (auto Member : Members)
+    E.read(Member.key, Member.value);
+  if (E.Type == 'M')
+    readMetadata(E);
+  if (E.Type != 'X' && E.Type != 'B' && E.Type != 'b' && !E.isEnd())
     return Error::success();
 
-  auto StartNs = E.Start ? toNanoseconds(*E.Start, NsPerUnit) : std::nullopt;
+  std::optional<int64_t> StartNs = timeOf(E.Start);
   if (!StartNs)
     return fail("needs a number of microseconds in 'ts'");
-  if (E.Type != "X") {
-    pair(E, *StartNs);
-    return Error::success();
+  TraceSpan S = {*StartNs, *StartNs};
+  S.CpuNs = timeOf(E.Type == 'X' ? E.CpuDuration : E.CpuStart).value_or(-1);
+  if (E.Type == 'X') {
+    // An event that had not ended has no duration or, from Perfetto, -1.
+    std::optional<int64_t> Ns =
+        E.Duration && !E.Duration->is_null() ? timeOf(E.Duration) : -NsPerUnit;
+    if (Ns == -NsPerUnit) {
+      ++NumUnpaired;
+      return Error::success();
+    }
+    if (!Ns || *Ns < 0 || *StartNs + *Ns > INT64_MAX / 2)
+      return fail("needs a number of microseconds, not negative, in 'dur'");
+    S.EndNs += *Ns;
   }
-
-  // An event that had not ended has no duration or, from Perfetto, -1.
-  auto Ns = E.Duration && !E.Duration->is_null()
-                ? toNanoseconds(*E.Duration, NsPerUnit)
-                : -NsPerUnit;
-  if (Ns == -NsPerUnit) {
-    ++NumUnpaired;
-    return Error::success();
-  }
-  if (!Ns || *Ns < 0 || *StartNs + *Ns > INT64_MAX / 2)
-    return fail("needs a number of microseconds, not negative, in 'dur'");
-  // LLVM adds a sum for each name, on a thread that it makes up.
-  if (StringRef Name = E.Name; !*StartNs && !IsOurs &&
-                               Name.consume_front("Total ") &&
-                               E.arg<JSONValue>("count")) {
-    StatedCounts[Name] += E.arg<uint64_t>("count").value_or(0);
-    return Error::success();
-  }
-  Span S = begin(E, *StartNs);
-  S.EndNs += *Ns;
-  end(threadOf(E), S, E.detail(), /*IsAsync=*/false);
+  for (const auto &Dialect : Dialects)
+    if (Dialect->describe(E, S, Spans))
+      break;
+  if (E.Type == 'X')
+    threadOf(E).Nested.push_back(S);
+  else
+    addEdge(E, S);
   return Error::success();
 }
 
-/// LLVM's sums count every event that lies in no other of its name, even those
-/// that were too short to list.
-bool TraceReader::droppedShortEvents(const Profile &P) const {
-  StringMap<uint64_t> Listed = RunPassCounts;
-  for (const PhaseTotals &Phase : P.Phases)
-    Listed[Phase.Name] +=
-        Phase.Count.value_or(0) - Phase.RecursiveCount.value_or(0);
-  return any_of(StatedCounts, [&](const auto &Stated) {
-    return Stated.second > Listed.lookup(Stated.first());
-  });
-}
-
-/// Replaces the counts of events with those that the events state.
-static void restoreCounts(Profile &P, std::map<PhaseIndex, Figure> &Counts) {
-  auto Forget = [](Figures &F) {
-    F.Count = F.RecursiveCount = F.MaxDepth = std::nullopt;
-  };
-  for_each(P.Tree, Forget);
-  for_each(P.Phases, Forget);
-  for (auto [Phase, Count] : Counts)
-    P.Phases[Phase].Count = Count;
-  P.Threads.clear();
-  P.ElapsedNs.reset();
-}
-
 Error TraceReader::finish() && {
-  NumUnpaired += std::move(Pairs).finish([&](const PairedSpan &S) {
-    end(*S.Thread, S.Interval, S.Detail, S.IsAsync);
-  });
-  bool IsEmpty = all_of(Trace.Threads, [](const auto &Thread) {
-    return Thread.second.Nested.empty() && Thread.second.Async.empty();
-  });
-  if (IsEmpty && !IsOurs) {
+  NumUnpaired += std::move(Pairs).finish();
+  for (const auto &Dialect : Dialects)
+    Dialect->prepare(Spans);
+  bool IsEmpty = true;
+  for (auto &[Key, Thread] : Spans.Threads) {
+    for (std::vector<TraceSpan> *List : {&Thread.Nested, &Thread.Async}) {
+      eraseIf(*List,
+              [](const TraceSpan &S) { return S.Phase == TraceSpan::None; });
+      IsEmpty &= List->empty();
+    }
+  }
+  if (IsEmpty) {
     In.noteNoReport([&] {
       return In.error(Place, "no figures: none of this trace's events has "
                              "both a beginning and an end");
@@ -365,21 +253,20 @@ Error TraceReader::finish() && {
   if (NumUnpaired)
     In.warn("left out " + Twine(NumUnpaired) +
             " of the events, which begin and never end, or the reverse");
-  Expected<Profile> P = summarize(std::move(Trace), In, Place);
+
+  Expected<Profile> P = summarize(Spans, In, Place);
   if (!P)
     return P.takeError();
-  if (TreeCounts)
-    restoreCounts(*P, *TreeCounts);
   P->Origin.Sources.insert(source::ChromeTrace);
   P->Origin.Partial = NumUnpaired || DroppedEvents;
-  P->Origin.CountsAreLowerBounds = DroppedEvents || droppedShortEvents(*P);
-  if (Modules.size() == 1)
-    P->SourceFile = *Modules.begin();
+  P->Origin.CountsAreLowerBounds = DroppedEvents || EventsAreSums;
   if (Process.StartUnixNs) {
     Process.TakenUnixNs = Process.StartUnixNs + P->ElapsedNs.value_or(0);
     Process.Finished = true;
     P->Process = std::move(Process);
   }
+  for (const auto &Dialect : Dialects)
+    Dialect->finish(Spans, *P, In);
   In.addReport(std::move(*P));
   return Error::success();
 }

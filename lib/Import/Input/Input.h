@@ -37,6 +37,7 @@ public:
   }
   void moveTo(const char *Position) { Rest = from(Position); }
 
+  llvm::StringRef name() const { return Name; }
   /// Returns "file:line:column".
   std::string place(const char *Position) const;
   llvm::Error error(const char *Position, const llvm::Twine &Cause) const;

@@ -1,0 +1,342 @@
+//===- LLVMTrace.cpp - What the events of LLVM's traces mean --------------===//
+//
+//   {"name": "InstantiateClass", "args": {"detail": "std::vector<int>"}, ...}
+//
+// Subjects have the kinds and the names that the plugin gives them. An event
+// that has no such meaning, as any other producer's, is a phase of its name.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Import/Input/Text.h"
+#include "Import/Trace/Trace.h"
+#include "Profile/Fields.h"
+#include "Profile/Includes.h"
+#include "Profile/TemplateName.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::detail;
+using namespace phasetime::importer;
+
+namespace {
+/// What the detail of an event names.
+enum class DetailKind {
+  Nothing,
+  Header,
+  /// An instance of a class template, or of a function template.
+  ClassInstance,
+  FunctionInstance,
+  /// A function, by its name in the source.
+  SourceFunction,
+  /// A function, by its symbol.
+  Function,
+  /// A cycle of the call graph: "(f, g)", or "(f)".
+  Cycle,
+  Module,
+  /// A pass of the old pass manager, whose events all have one name.
+  Pass,
+  /// The event is LLVM's sum for a name, on a thread that it makes up.
+  Sum
+};
+
+struct EventName {
+  DetailKind Detail;
+  PhaseIndex Phase = TraceSpan::None;
+  /// The events that were listed, and those that LLVM's sums count.
+  uint64_t NumListed = 0, NumStated = 0;
+};
+
+/// The figures of one subject. canonicalize() cuts them to the slowest.
+struct SubjectRow {
+  uint64_t Count = 0, SelfNs = 0, InclusiveNs = 0;
+  /// Time within another span of the same subject counts once.
+  uint32_t NumOpen = 0;
+  /// For a name in the source, its unit; for an instantiation, its template.
+  uint32_t Unit = TraceSpan::None;
+  SubjectRow *Template = nullptr;
+};
+using SubjectRows = StringMap<SubjectRow, BumpPtrAllocator>;
+using NamedRow = SubjectRows::MapEntryTy;
+
+class LLVMDialect final : public TraceDialect {
+public:
+  bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override;
+  void prepare(Trace &T) override;
+  void finish(const Trace &T, Profile &P, const Input &In) override;
+
+private:
+  EventName &nameOf(StringRef Text);
+  void tag(TraceSpan &S, NamedRow &Row, bool IsHeader);
+  bool droppedShortEvents(const Profile &P) const;
+
+  StringMap<EventName> Names;
+  std::set<std::string> Modules;
+  SubjectRows Headers, SourceNames, Templates, Symbols;
+  /// By the includer, which is null for the source file, and the header.
+  std::map<std::pair<const NamedRow *, const NamedRow *>, SubjectRow> Includes;
+
+  struct Tagged {
+    NamedRow *Row;
+    bool IsHeader;
+  };
+  std::vector<Tagged> Tags;
+};
+
+struct SubjectSpan {
+  int64_t StartNs, EndNs;
+  uint32_t Tag;
+  NamedRow *Row;
+};
+} // namespace
+
+static DetailKind detailOf(StringRef Name) {
+  if (startsWith(Name, "Total "))
+    return DetailKind::Sum;
+  if (Name == "RunPass" || Name == "RunLoopPass")
+    return DetailKind::Pass;
+  if (Name == "Source")
+    return DetailKind::Header;
+  if (Name == "InstantiateClass")
+    return DetailKind::ClassInstance;
+  if (Name == "InstantiateFunction")
+    return DetailKind::FunctionInstance;
+  if (Name == "CodeGen Function")
+    return DetailKind::SourceFunction;
+  if (Name == "OptModule")
+    return DetailKind::Module;
+  if (Name == "OptFunction" || startsWith(Name, "PassManager<Function") ||
+      startsWith(Name, "PassManager<llvm::Function") ||
+      Name == "FunctionToLoopPassAdaptor")
+    return DetailKind::Function;
+  return Name.contains("Pass") ? DetailKind::Cycle : DetailKind::Nothing;
+}
+
+EventName &LLVMDialect::nameOf(StringRef Text) {
+  auto [It, IsNew] = Names.try_emplace(Text);
+  if (IsNew)
+    It->second.Detail = detailOf(Text);
+  return It->second;
+}
+
+static uint32_t unitOf(NamedRow &Row, const char *Kind, Trace &T) {
+  if (Row.second.Unit == TraceSpan::None) {
+    Row.second.Unit = T.Units.size();
+    UnitRecord &Unit = T.Units.emplace_back();
+    Unit.Name = Row.first();
+    Unit.Kind = Kind;
+  }
+  return Row.second.Unit;
+}
+
+static NamedRow &rowOf(SubjectRows &Rows, StringRef Name) {
+  return *Rows.try_emplace(Name).first;
+}
+
+static NamedRow &headerRow(SubjectRows &Headers, StringRef Path) {
+  if (!Path.contains("./") && !Path.contains(".\\"))
+    return rowOf(Headers, Path);
+  SmallString<128> Plain(Path);
+  sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
+  return rowOf(Headers, Plain);
+}
+
+void LLVMDialect::tag(TraceSpan &S, NamedRow &Row, bool IsHeader) {
+  S.Tag = Tags.size();
+  Tags.push_back({&Row, IsHeader});
+}
+
+bool LLVMDialect::describe(const TraceEvent &E, TraceSpan &S, Trace &T) {
+  if (E.isEnd())
+    return true;
+  EventName *Name = &nameOf(E.Name);
+  DetailKind Kind = Name->Detail;
+  if (Kind == DetailKind::Sum && !S.StartNs && E.arg<JSONValue>("count")) {
+    nameOf(E.Name.split(' ').second).NumStated +=
+        E.arg<uint64_t>("count").value_or(0);
+    return true;
+  }
+
+  StringRef Text = E.Name, Detail;
+  if (Kind != DetailKind::Nothing)
+    Detail = E.arg<std::string_view>("detail").value_or("");
+  if (Kind == DetailKind::Pass && !Detail.empty()) {
+    ++Name->NumListed;
+    Name = &nameOf(Text = Detail);
+  }
+  if (Name->Phase == TraceSpan::None)
+    Name->Phase = T.Phases.intern(dropInstanceNumber(Text));
+  S.Phase = Name->Phase;
+  if (Detail.empty())
+    return true;
+
+  if (Kind == DetailKind::Header) {
+    tag(S, headerRow(Headers, Detail), /*IsHeader=*/true);
+  } else if (Kind == DetailKind::ClassInstance ||
+             Kind == DetailKind::FunctionInstance ||
+             Kind == DetailKind::SourceFunction) {
+    NamedRow &Row = rowOf(SourceNames, Detail);
+    if (Kind != DetailKind::SourceFunction)
+      tag(S, Row, /*IsHeader=*/false);
+    if (Kind != DetailKind::ClassInstance)
+      S.Unit = unitOf(Row, "frontend", T);
+  } else if (Kind == DetailKind::Function ||
+             (Kind == DetailKind::Cycle && Detail.consume_front("(") &&
+              Detail.consume_back(")") && !Detail.empty() &&
+              !Detail.contains(','))) {
+    S.Unit = unitOf(rowOf(Symbols, Detail), FunctionKind, T);
+  } else if (Kind == DetailKind::Module) {
+    Modules.insert(Detail.str());
+  }
+  return true;
+}
+
+/// Adds each of \p Spans, which nest or lie apart, to its row, and to a second
+/// one that \p Other chooses by that row and the row of the span around it.
+static void
+sumSubjects(std::vector<SubjectSpan> &Spans,
+            function_ref<SubjectRow &(NamedRow &, NamedRow *)> Other) {
+  // Clang lists the inner of two equal spans first.
+  llvm::sort(Spans, [](const SubjectSpan &A, const SubjectSpan &B) {
+    return std::tie(A.StartNs, B.EndNs, B.Tag) <
+           std::tie(B.StartNs, A.EndNs, A.Tag);
+  });
+  struct Frame {
+    int64_t EndNs;
+    NamedRow *Named;
+    std::array<SubjectRow *, 2> Rows;
+  };
+  std::vector<Frame> Open;
+  auto CloseUpTo = [&](int64_t Ns) {
+    for (; !Open.empty() && Open.back().EndNs <= Ns; Open.pop_back())
+      for (SubjectRow *Row : Open.back().Rows)
+        --Row->NumOpen;
+  };
+  for (SubjectSpan S : Spans) {
+    CloseUpTo(S.StartNs);
+    NamedRow *Around = nullptr;
+    if (!Open.empty()) {
+      Around = Open.back().Named;
+      // Rounding can push a span past the end of the one that holds it.
+      S.EndNs = std::min(S.EndNs, Open.back().EndNs);
+      for (SubjectRow *Row : Open.back().Rows)
+        Row->SelfNs -= S.EndNs - S.StartNs;
+    }
+    Open.push_back({S.EndNs, S.Row, {&S.Row->second, &Other(*S.Row, Around)}});
+    for (SubjectRow *Row : Open.back().Rows) {
+      ++Row->Count;
+      Row->SelfNs += S.EndNs - S.StartNs;
+      if (!Row->NumOpen++)
+        Row->InclusiveNs += S.EndNs - S.StartNs;
+    }
+  }
+  CloseUpTo(INT64_MAX);
+}
+
+void LLVMDialect::prepare(Trace &T) {
+  // Another dialect's spans may have tags too, but not these phases.
+  std::vector<bool> IsOurs(T.Phases.size());
+  for (const auto &Name : Names)
+    if (Name.second.Phase != TraceSpan::None)
+      IsOurs[Name.second.Phase] = true;
+
+  for (const auto &[Id, Thread] : T.Threads) {
+    std::vector<SubjectSpan> OfHeaders, OfInstances;
+    for (const std::vector<TraceSpan> *Spans : {&Thread.Nested, &Thread.Async})
+      for (const TraceSpan &S : *Spans)
+        if (S.Tag < Tags.size() && S.Phase < IsOurs.size() && IsOurs[S.Phase])
+          (Tags[S.Tag].IsHeader ? OfHeaders : OfInstances)
+              .push_back({S.StartNs, S.EndNs, S.Tag, Tags[S.Tag].Row});
+
+    sumSubjects(OfHeaders, [&](NamedRow &Header, NamedRow *Around) -> auto & {
+      return Includes[{Around, &Header}];
+    });
+    sumSubjects(OfInstances, [&](NamedRow &Instance, NamedRow *) -> auto & {
+      SubjectRow *&Template = Instance.second.Template;
+      if (!Template)
+        Template = &Templates[dropTemplateArguments(Instance.first())];
+      return *Template;
+    });
+  }
+}
+
+/// Returns whether another file's function of this name is another function.
+/// That goes for all but C++'s inline functions and instances of templates,
+/// which cannot be told from its other functions with linkage.
+static bool isLocalSymbol(StringRef Symbol) {
+  StringRef Name = Symbol.ltrim('_');
+  if (startsWith(Symbol, "?"))
+    return Symbol.contains("?A0x");
+  if (Name.size() == Symbol.size() || !Name.consume_front("Z") ||
+      Name.contains("_GLOBAL__N") || Name.contains("$_"))
+    return true;
+  // "L" stands before the name of a static function, after its namespaces.
+  Name = Name.ltrim("ZNK");
+  for (size_t Size; !Name.consumeInteger(10, Size);)
+    Name = Name.substr(Size);
+  return startsWith(Name, "L");
+}
+
+/// LLVM's sums count every event that lies in no other of its name, even those
+/// that were too short to list.
+bool LLVMDialect::droppedShortEvents(const Profile &P) const {
+  return any_of(Names, [&](const auto &Entry) {
+    const EventName &Name = Entry.second;
+    uint64_t NumListed = Name.NumListed;
+    if (Name.Phase != TraceSpan::None)
+      NumListed += P.Phases[Name.Phase].Count.value_or(0) -
+                   P.Phases[Name.Phase].RecursiveCount.value_or(0);
+    return Name.NumStated > NumListed;
+  });
+}
+
+void LLVMDialect::finish(const Trace &T, Profile &P, const Input &In) {
+  P.Origin.CountsAreLowerBounds |= droppedShortEvents(P);
+  if (Modules.size() == 1)
+    P.SourceFile = *Modules.begin();
+  // A C function has a unit of each kind, but was compiled once.
+  if (!Symbols.empty()) {
+    P.RepeatedUnits.clear();
+    P.MaxUnlistedRepeats = 0;
+  }
+
+  auto AddRow = [&](const char *Kind, std::string Name, const SubjectRow &Row) {
+    if (Row.Count)
+      P.Subjects.push_back(
+          {Kind, std::move(Name), "", Row.Count, Row.SelfNs, Row.InclusiveNs});
+  };
+  for (auto [Kind, Rows] : {std::pair(HeaderKind, &Headers),
+                            std::pair(InstantiationKind, &SourceNames),
+                            std::pair(TemplateKind, &Templates)})
+    for (const NamedRow &Row : *Rows)
+      AddRow(Kind, Row.first().str(), Row.second);
+
+  StringRef Source = P.SourceFile.empty() ? In.name() : P.SourceFile;
+  for (const auto &[Files, Row] : Includes)
+    AddRow(IncludeKind,
+           ((Files.first ? Files.first->first() : Source) + IncludeArrow +
+            Files.second->first())
+               .str(),
+           Row);
+
+  // Only the folders of their traces tell two files called "util.c" apart.
+  SmallString<128> File;
+  if (!sys::path::has_parent_path(Source))
+    File = sys::path::parent_path(In.name());
+  sys::path::append(File, Source);
+  for (const NamedRow &Symbol : Symbols) {
+    uint64_t Ns = T.Units[Symbol.second.Unit].TotalNs;
+    AddRow(FunctionKind, Symbol.first().str(), {1, Ns, Ns});
+    if ((P.Subjects.back().IsLocal = isLocalSymbol(Symbol.first())))
+      P.Subjects.back().File = File.str();
+  }
+}
+
+std::unique_ptr<TraceDialect> importer::createLLVMDialect() {
+  return std::make_unique<LLVMDialect>();
+}
