@@ -7,7 +7,7 @@
 
 #include "Driver/UnitLogFile.h"
 #include "Record/Names.h"
-#include "Report/Formats/UnitLog.h"
+#include "Report/Formats/JSON.h"
 
 #include <algorithm>
 #include <thread>

@@ -102,6 +102,10 @@ inline bool mayBeSlowest(const std::vector<UnitShare> &Slowest, uint64_t Ns,
 /// Adds \p Share to a list like PhaseTotals::SlowestUnits, if it belongs there.
 void keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share);
 
+/// Sort a list, fold its equal entries into one, and cut it to its limit.
+void rankNotes(std::vector<ProfileNote> &Notes);
+void rankMisuses(std::vector<MisuseRecord> &List);
+
 /// Puts \p Tree in preorder, with siblings in the order of their phases.
 void sortTree(CallTree &Tree);
 

@@ -6,7 +6,6 @@ phasetime_add_library(Profile
   Histogram.cpp
   Merger.cpp
   Profile.cpp
-  Rankings.cpp
   RepeatTable.cpp
   Sort.cpp
   SubjectSum.cpp

@@ -2,7 +2,6 @@
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
-#include "Profile/Rankings.h"
 #include "Profile/Sort.h"
 #include "Profile/SubjectSum.h"
 
@@ -104,6 +103,39 @@ bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
   return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlower(A, B);
 }
 
+static void rankRepeats(std::vector<RepeatedUnit> &Repeats) {
+  sortBy(Repeats, [](const RepeatedUnit &A, const RepeatedUnit &B) {
+    return std::tie(B.Count, B.TotalNs, A.Name) <
+           std::tie(A.Count, A.TotalNs, B.Name);
+  });
+}
+
+void detail::rankNotes(std::vector<ProfileNote> &Notes) {
+  sortBy(Notes, [](const ProfileNote &A, const ProfileNote &B) {
+    return std::tie(A.Label, A.Text) < std::tie(B.Label, B.Text);
+  });
+  size_t NumOfLabel = 0;
+  for (ProfileNote &N : std::exchange(Notes, {})) {
+    if (Notes.empty() || Notes.back().Label != N.Label)
+      NumOfLabel = 0;
+    if (NumOfLabel && Notes.back().Text == N.Text)
+      Notes.back().Count = saturatingAdd(Notes.back().Count, N.Count);
+    else if (++NumOfLabel <= Profile::MaxNotes)
+      Notes.push_back(std::move(N));
+  }
+}
+
+void detail::rankMisuses(std::vector<MisuseRecord> &List) {
+  auto Less = [](const MisuseRecord &A, const MisuseRecord &B) {
+    return std::tie(A.Phase, A.Group, A.Kind, A.Thread) <
+           std::tie(B.Phase, B.Group, B.Kind, B.Thread);
+  };
+  sortBy(List, Less);
+  List.erase(std::unique(List.begin(), List.end(), std::not_fn(Less)),
+             List.end());
+  List.resize(std::min(List.size(), Profile::MaxMisusedPhases));
+}
+
 static void padSeries(Profile &P) {
   size_t Length = 0;
   for (const PhaseTotals &Phase : P.Phases)
@@ -120,8 +152,9 @@ static void padSeries(Profile &P) {
 
 void detail::canonicalize(Profile &P) {
   reorderPhases(P, sortedOrder(P.Phases.size(), [&](uint32_t A, uint32_t B) {
-                  return std::tie(P.Phases[A].Name, P.Phases[A].Group) <
-                         std::tie(P.Phases[B].Name, P.Phases[B].Group);
+                  int Order = P.Phases[A].Name.compare(P.Phases[B].Name);
+                  return Order ? Order < 0
+                               : P.Phases[A].Group < P.Phases[B].Group;
                 }));
   forEachTree(P, sortTree);
   for (PhaseTotals &Phase : P.Phases)

@@ -1,8 +1,11 @@
 //===- Difference.cpp - What happened between two snapshots ---------------===//
 
 #include "Profile/Builder.h"
-#include "Profile/Fields.h"
+#include "Profile/FieldLists.h"
+#include "Profile/RepeatTable.h"
+#include "Profile/SubjectSum.h"
 
+#include <array>
 #include <tuple>
 
 using namespace phasetime;
@@ -10,20 +13,6 @@ using namespace phasetime::detail;
 
 static void subtract(uint64_t &From, uint64_t Amount) {
   From = saturatingSub(From, Amount);
-}
-
-static void subtract(Figure &From, const Figure &Amount) {
-  if (From && Amount)
-    subtract(*From, *Amount);
-}
-
-static void subtract(Figures &From, const Figures &Amount) {
-  for (const FigureField &F : FigureFields)
-    if (F.Kind == FigureKind::Sum)
-      subtract(From.*F.Member, Amount.*F.Member);
-  // Whatever did not run in between did not recurse in between.
-  if (From.MaxDepth && From.Count == 0U && From.InclusiveNs == 0U)
-    From.MaxDepth = 1;
 }
 
 static void subtract(Histogram &From, const Histogram &Amount) {
@@ -47,6 +36,62 @@ static void subtract(Histogram &From, const Histogram &Amount) {
       std::min(From.MaxNs, Histogram::upperBound(From.Buckets.rbegin()->first));
 }
 
+static void subtract(UnitActivity &From, UnitActivity Amount) {
+  widenSlices(From, Amount.IntervalNs);
+  widenSlices(Amount, From.IntervalNs);
+  for (size_t I = 0; I != std::min(From.Ns.size(), Amount.Ns.size()); ++I)
+    subtract(From.Ns[I], Amount.Ns[I]);
+}
+
+template <typename T>
+static void subtract(std::optional<T> &From, const std::optional<T> &Amount) {
+  if (From && Amount)
+    subtract(*From, *Amount);
+}
+
+/// These keep their later values, unless Subtraction sees to them.
+static void subtract(bool &, bool) {}
+static void subtract(std::string &, const std::string &) {}
+static void subtract(Provenance &, const Provenance &) {}
+static void subtract(std::optional<ProcessInfo> &,
+                     const std::optional<ProcessInfo> &) {}
+template <typename T>
+static void subtract(std::vector<T> &, const std::vector<T> &) {}
+template <typename T>
+static void subtract(std::set<T> &, const std::set<T> &) {}
+
+template <typename... Ts>
+static void subtract(std::map<Ts...> &From, const std::map<Ts...> &Amount);
+
+/// Subtracts each field of \p Amount.
+template <typename T> static void subtract(T &From, const T &Amount) {
+  field::list(field::Of<T>(),
+              [&](std::string_view, auto Member, unsigned Traits) {
+                if (!(Traits & field::NotSubtracted))
+                  subtract(From.*Member, Amount.*Member);
+              });
+  // Whatever did not run in between did not recurse in between.
+  if constexpr (std::is_base_of_v<Figures, T>)
+    if (From.MaxDepth && From.Count == 0U && From.InclusiveNs == 0U)
+      From.MaxDepth = 1;
+}
+
+static bool isUsedUp(uint64_t Value) { return !Value; }
+static bool isUsedUp(const ReasonTotals &Totals) { return !Totals.Count; }
+static bool isUsedUp(const UnitTotals &Totals) { return !Totals.Latency.Count; }
+
+template <typename... Ts>
+static void subtract(std::map<Ts...> &From, const std::map<Ts...> &Amount) {
+  for (const auto &[Key, Old] : Amount) {
+    auto New = From.find(Key);
+    if (New == From.end())
+      continue;
+    subtract(New->second, Old);
+    if (isUsedUp(New->second))
+      From.erase(New);
+  }
+}
+
 /// Removes from \p From one element for each of \p Amount that has its key.
 template <typename T, typename Fn>
 static void removeEach(std::vector<T> &From, const std::vector<T> &Amount,
@@ -60,18 +105,34 @@ static void removeEach(std::vector<T> &From, const std::vector<T> &Amount,
   }
 }
 
-using NamePair = std::pair<std::string_view, std::string_view>;
+using MatchKey = std::array<std::string_view, 3>;
 
-/// Calls \p Visit with each pair of elements that have the same key.
+/// Calls \p Visit with each element of \p Later, and with the element of
+/// \p Earlier that has the same key, or null.
 template <typename T, typename KeyFn, typename Fn>
 static void forEachMatch(std::vector<T> &Later, const std::vector<T> &Earlier,
                          KeyFn Key, Fn Visit) {
-  std::map<NamePair, size_t> ByKey;
+  std::map<MatchKey, size_t> ByKey;
   for (size_t I = 0; I != Earlier.size(); ++I)
     ByKey[Key(Earlier[I])] = I;
-  for (T &New : Later)
-    if (auto It = ByKey.find(Key(New)); It != ByKey.end())
-      Visit(New, Earlier[It->second]);
+  for (T &New : Later) {
+    auto It = ByKey.find(Key(New));
+    Visit(New, It == ByKey.end() ? nullptr : &Earlier[It->second]);
+  }
+}
+
+/// Subtracts \p Old, if it is listed, and returns how much of what is left may
+/// still be from before. That is \p MaxUnlisted if it is not listed.
+template <typename T>
+static uint64_t subtractListed(T &New, const T *Old, uint64_t MaxUnlisted) {
+  if (!Old)
+    return MaxUnlisted;
+  subtract(New, *Old);
+  if (New.MaxMissing != Old->MaxMissing)
+    return Old->MaxMissing;
+  // No cut has hit the row in between, so both lack the same.
+  New.MaxMissing = 0;
+  return 0;
 }
 
 namespace {
@@ -88,9 +149,9 @@ private:
   void subtractPhases();
   void subtractTree(CallTree &From, const CallTree &Amount) const;
   void subtractThreads();
-  void subtractUnits();
-  void subtractCounters();
-  void subtractRankings();
+  void subtractSubjects();
+  void subtractRepeats();
+  void subtractLists();
 
   Profile &Result;
   const Profile &Earlier;
@@ -109,8 +170,6 @@ void Subtraction::subtractPhases() {
       continue;
     PhaseTotals &New = Result.Phases[PhaseMap.back()];
     subtract(New, Old);
-    if (New.Latency && Old.Latency)
-      subtract(*New.Latency, *Old.Latency);
     removeEach(New.SlowestUnits, Old.SlowestUnits, [](const UnitShare &S) {
       return std::tie(S.Ns, S.Name, S.Kind);
     });
@@ -144,86 +203,65 @@ void Subtraction::subtractThreads() {
   }
 }
 
-void Subtraction::subtractUnits() {
-  removeEach(Result.Units, Earlier.Units, [](const UnitRecord &U) {
-    return std::tie(U.TotalNs, U.Name, U.Kind);
-  });
-  for (const auto &[Kind, Old] : Earlier.UnitKinds) {
-    auto It = Result.UnitKinds.find(Kind);
-    if (It == Result.UnitKinds.end())
-      continue;
-    UnitTotals &New = It->second;
-    subtract(New.Latency, Old.Latency);
-    subtract(New.Failed, Old.Failed);
-    subtract(New.Abandoned, Old.Abandoned);
-    subtract(New.InputSize, Old.InputSize);
-    subtract(New.OutputSize, Old.OutputSize);
-    subtract(New.CpuNs, Old.CpuNs);
-    subtract(New.QueueWait, Old.QueueWait);
-    for (const auto &[Reason, Amount] : Old.Reasons) {
-      ReasonTotals &Rest = New.Reasons[Reason];
-      subtract(Rest.Count, Amount.Count);
-      subtract(Rest.WastedNs, Amount.WastedNs);
-      if (!Rest.Count)
-        New.Reasons.erase(Reason);
-    }
-    if (!New.Latency.Count)
-      Result.UnitKinds.erase(It);
-  }
-}
-
-void Subtraction::subtractCounters() {
-  forEachMatch(
-      Result.Counters, Earlier.Counters,
-      [](const CounterValue &C) { return NamePair(C.Group, C.Name); },
-      [](CounterValue &New, const CounterValue &Old) {
-        subtract(New.Value, Old.Value);
-      });
-}
-
-void Subtraction::subtractRankings() {
-  forEachMatch(
-      Result.Subjects, Earlier.Subjects,
-      [](const SubjectTotals &S) { return NamePair(S.Kind, S.Name); },
-      [](SubjectTotals &New, const SubjectTotals &Old) {
-        for (const auto &F : SubjectFields)
-          subtract(New.*F.Member, Old.*F.Member);
-      });
+void Subtraction::subtractSubjects() {
+  auto Key = [](const SubjectTotals &S) {
+    return MatchKey{S.Kind, S.Name, S.IsLocal ? S.File : std::string_view()};
+  };
+  forEachMatch(Result.Subjects, Earlier.Subjects, Key,
+               [&](SubjectTotals &New, const SubjectTotals *Old) {
+                 uint64_t Doubt =
+                     subtractListed(New, Old, maxUnlisted(Earlier, New.Kind));
+                 for (Figure *F : {&New.Count, &New.SelfNs, &New.InclusiveNs})
+                   subtract(*F, Figure(Doubt));
+                 New.MaxMissing = saturatingAdd(New.MaxMissing, Doubt);
+               });
   eraseIf(Result.Subjects, [](const SubjectTotals &S) {
     return !std::max({S.Count, S.SelfNs, S.InclusiveNs}).value_or(0);
   });
+}
 
+void Subtraction::subtractRepeats() {
+  uint64_t MaxUnlisted = maxUnlistedRepeats(Earlier);
   forEachMatch(
       Result.RepeatedUnits, Earlier.RepeatedUnits,
-      [](const RepeatedUnit &U) { return NamePair(U.Name, ""); },
-      [](RepeatedUnit &New, const RepeatedUnit &Old) {
-        subtract(New.Count, Old.Count);
-        subtract(New.TotalNs, Old.TotalNs);
+      [](const RepeatedUnit &U) { return MatchKey{U.Name}; },
+      [&](RepeatedUnit &New, const RepeatedUnit *Old) {
+        uint64_t Doubt =
+            subtractListed(New, Old, MaxUnlisted > 1 ? MaxUnlisted : 0);
+        subtract(New.Count, Doubt);
+        New.MaxMissing = saturatingAdd(New.MaxMissing, Doubt);
+        // Nothing tells how long the units in doubt took.
+        if (Doubt)
+          New.TotalNs = 0;
       });
   eraseIf(Result.RepeatedUnits, [](const RepeatedUnit &U) { return !U.Count; });
+}
 
+void Subtraction::subtractLists() {
+  removeEach(Result.Units, Earlier.Units, [](const UnitRecord &U) {
+    return std::tie(U.TotalNs, U.Name, U.Kind);
+  });
   removeEach(Result.MisusedPhases, Earlier.MisusedPhases,
              [](const MisuseRecord &M) {
                return std::tie(M.Kind, M.Phase, M.Group, M.Thread);
              });
+  forEachMatch(
+      Result.Counters, Earlier.Counters,
+      [](const CounterValue &C) { return MatchKey{C.Group, C.Name}; },
+      [](CounterValue &New, const CounterValue *Old) {
+        if (Old)
+          subtract(New, *Old);
+      });
 }
 
 void Subtraction::run() {
-  subtract(Result.TotalNs, Earlier.TotalNs);
-  subtract(Result.ElapsedNs, Earlier.ElapsedNs);
-  subtract(Result.OverheadNs, Earlier.OverheadNs);
-  subtract(Result.PreemptedNs, Earlier.PreemptedNs);
-  subtract(Result.Samples, Earlier.Samples);
-  subtract(Result.ProcessCpuNs, Earlier.ProcessCpuNs);
-  subtract(Result.UnloggedUnits, Earlier.UnloggedUnits);
-  for (const MisuseField &F : MisuseFields)
-    subtract(Result.Misuse.*F.Member, Earlier.Misuse.*F.Member);
+  subtract(Result, Earlier);
   subtractPhases();
   subtractTree(Result.Tree, Earlier.Tree);
   subtractThreads();
-  subtractUnits();
-  subtractCounters();
-  subtractRankings();
+  subtractSubjects();
+  subtractRepeats();
+  subtractLists();
 }
 
 Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {

@@ -1,55 +1,68 @@
 //===- Fields.cpp - Names and arithmetic of a profile's fields ------------===//
 
-#include "Profile/Fields.h"
+#include "Profile/FieldLists.h"
 
 #include <utility>
 
 using namespace phasetime;
+using namespace phasetime::detail;
 
-void detail::addInto(Figures &To, const Figures &From) {
-  for (const FigureField &F : FigureFields) {
-    if (F.Kind == FigureKind::Maximum)
-      To.*F.Member = std::max(To.*F.Member, From.*F.Member);
-    else
-      addInto(To.*F.Member, From.*F.Member);
-  }
+void field::combine(uint64_t &To, uint64_t From, unsigned Traits) {
+  To = Traits & Greatest ? std::max(To, From)
+       : Traits & Least  ? std::min(To, From)
+                         : saturatingAdd(To, From);
 }
 
-/// Doubles the length of the slices.
-static void widen(UnitActivity &A) {
-  for (size_t I = 1; I < A.Ns.size(); ++I)
-    A.Ns[I / 2] = detail::saturatingAdd(A.Ns[I / 2], std::exchange(A.Ns[I], 0));
-  A.Ns.resize((A.Ns.size() + 1) / 2);
-  A.IntervalNs *= 2;
+void field::combine(Figure &To, const Figure &From, unsigned Traits) {
+  if (To && From)
+    combine(*To, *From, Traits);
+  else if (From)
+    To = From;
 }
 
-void detail::addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns) {
-  while (StartNs / UnitActivity::MaxSlices >= To.IntervalNs)
-    widen(To);
-  size_t Slice = StartNs / To.IntervalNs;
-  if (Slice >= To.Ns.size())
-    To.Ns.resize(Slice + 1);
-  To.Ns[Slice] = saturatingAdd(To.Ns[Slice], Ns);
+void field::combine(std::string &To, const std::string &From, unsigned) {
+  if (To < From)
+    To = From;
 }
 
-void detail::addInto(UnitActivity &To, const UnitActivity &From) {
-  while (To.IntervalNs < From.IntervalNs)
-    widen(To);
+void field::combine(Histogram &To, const Histogram &From, unsigned) {
+  To.add(From);
+}
+
+void field::combine(std::optional<Histogram> &To,
+                    const std::optional<Histogram> &From, unsigned) {
+  if (From)
+    (To ? *To : To.emplace()).add(*From);
+}
+
+void field::combine(UnitActivity &To, const UnitActivity &From, unsigned) {
+  widenSlices(To, From.IntervalNs);
   for (size_t I = 0; I != From.Ns.size(); ++I)
     addInto(To, I * From.IntervalNs, From.Ns[I]);
 }
 
+void detail::addInto(Figures &To, const Figures &From) {
+  field::combine(To, From);
+}
+
 void detail::addInto(UnitTotals &To, const UnitTotals &From) {
-  To.Latency.add(From.Latency);
-  To.Failed = saturatingAdd(To.Failed, From.Failed);
-  To.Abandoned = saturatingAdd(To.Abandoned, From.Abandoned);
-  addInto(To.InputSize, From.InputSize);
-  addInto(To.OutputSize, From.OutputSize);
-  addInto(To.CpuNs, From.CpuNs);
-  To.QueueWait.add(From.QueueWait);
-  addInto(To.ByStart, From.ByStart);
-  for (const auto &[Reason, Part] : From.Reasons)
-    addInto(To.Reasons[Reason], Part);
+  field::combine(To, From);
+}
+
+void detail::widenSlices(UnitActivity &A, uint64_t IntervalNs) {
+  for (; A.IntervalNs < IntervalNs; A.IntervalNs *= 2) {
+    for (size_t I = 1; I < A.Ns.size(); ++I)
+      A.Ns[I / 2] = saturatingAdd(A.Ns[I / 2], std::exchange(A.Ns[I], 0));
+    A.Ns.resize((A.Ns.size() + 1) / 2);
+  }
+}
+
+void detail::addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns) {
+  widenSlices(To, StartNs / UnitActivity::MaxSlices + 1);
+  size_t Slice = StartNs / To.IntervalNs;
+  if (Slice >= To.Ns.size())
+    To.Ns.resize(Slice + 1);
+  To.Ns[Slice] = saturatingAdd(To.Ns[Slice], Ns);
 }
 
 uint64_t detail::runId(const ProcessInfo &Process) {

@@ -1,7 +1,7 @@
 //===- Fields.h - Names and arithmetic of a profile's fields ----*- C++ -*-===//
 //
 // Code that treats all figures alike loops over these tables. The keys are
-// those of the stored format.
+// those of the stored format, which FieldLists.h has in full.
 //
 //===----------------------------------------------------------------------===//
 
@@ -58,33 +58,11 @@ inline constexpr MisuseField MisuseFields[] = {
     {"clock_steps", "backward clock step", &MisuseCounts::ClockSteps},
 };
 
-template <typename Owner, typename Value> struct KeyedMember {
+struct MarkField {
   const char *Key;
-  Value Owner::*Member;
+  bool Provenance::*Member;
 };
 
-inline constexpr KeyedMember<UnitRecord, Figure> UnitFigureFields[] = {
-    {"input_size", &UnitRecord::InputSize},
-    {"output_size", &UnitRecord::OutputSize},
-    {"start_ns", &UnitRecord::StartNs},
-    {"queue_wait_ns", &UnitRecord::QueueWaitNs},
-    {"cpu_ns", &UnitRecord::CpuNs},
-    {"usual_ns", &UnitRecord::UsualNs},
-};
-
-inline constexpr KeyedMember<UnitRecord, std::string> UnitTextFields[] = {
-    {"reason", &UnitRecord::Reason},
-    {"file", &UnitRecord::File},
-    {"thread", &UnitRecord::Thread},
-};
-
-inline constexpr KeyedMember<SubjectTotals, Figure> SubjectFields[] = {
-    {"count", &SubjectTotals::Count},
-    {"self_ns", &SubjectTotals::SelfNs},
-    {"inclusive_ns", &SubjectTotals::InclusiveNs},
-};
-
-using MarkField = KeyedMember<Provenance, bool>;
 inline constexpr MarkField MarkFields[] = {
     {"partial", &Provenance::Partial},
     {"counts_are_lower_bounds", &Provenance::CountsAreLowerBounds},
@@ -157,7 +135,8 @@ inline void addInto(ReasonTotals &To, const ReasonTotals &From) {
 
 /// Adds \p Ns of work that began at \p StartNs.
 void addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns);
-void addInto(UnitActivity &To, const UnitActivity &From);
+/// Makes the slices of \p A at least \p IntervalNs long.
+void widenSlices(UnitActivity &A, uint64_t IntervalNs);
 
 /// Adds all the units of \p From to \p To.
 void addInto(UnitTotals &To, const UnitTotals &From);

@@ -1,8 +1,7 @@
 //===- Merger.cpp - Summing many profiles ---------------------------------===//
 
 #include "Profile/Merger.h"
-#include "Profile/Fields.h"
-#include "Profile/Rankings.h"
+#include "Profile/FieldLists.h"
 #include "Profile/Sort.h"
 
 #include <tuple>
@@ -10,20 +9,6 @@
 
 using namespace phasetime;
 using namespace phasetime::detail;
-
-static void unite(Provenance &To, const Provenance &From) {
-  for (auto Set : {&Provenance::Sources, &Provenance::Clocks,
-                   &Provenance::Modes, &Provenance::MemorySources,
-                   &Provenance::CpuModels, &Provenance::TimeKinds})
-    (To.*Set).insert((From.*Set).begin(), (From.*Set).end());
-  To.Metrics.insert(From.Metrics.begin(), From.Metrics.end());
-  if (From.MinMHz)
-    To.MinMHz = std::min(To.MinMHz.value_or(*From.MinMHz), *From.MinMHz);
-  To.MaxMHz = std::max(To.MaxMHz, From.MaxMHz);
-  To.ResolutionNs = std::max(To.ResolutionNs, From.ResolutionNs);
-  for (const MarkField &F : MarkFields)
-    To.*F.Member |= From.*F.Member;
-}
 
 /// Now and then drops the entries that cannot be among the slowest. Ties stay
 /// for canonicalize() to settle, except those that lose by their name.
@@ -88,11 +73,7 @@ std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
   for (const PhaseTotals &From : P.Phases) {
     PhaseMap.push_back(Phases.intern(From.Name, From.Group));
     PhaseTotals &To = Phases[PhaseMap.back()];
-    addInto(To, From);
-    addInto(To.InclusiveMemoryBytes, From.InclusiveMemoryBytes);
-    addInto(To.InclusiveCpuNs, From.InclusiveCpuNs);
-    if (From.Latency)
-      (To.Latency ? *To.Latency : To.Latency.emplace()).add(*From.Latency);
+    field::combine(To, From);
     if (P.SeriesIntervalNs)
       overlay(To.SeriesNs, Sum.SeriesIntervalNs.value_or(0), From.SeriesNs,
               *P.SeriesIntervalNs, saturatingAdd);
@@ -119,97 +100,69 @@ void Merger::addUnits(const Profile &P,
   }
   dropFastest(Sum.Units);
   sortBy(Sum.SlowForSize, losesMore, Profile::MaxSlowest);
-  for (const auto &[Kind, Totals] : P.UnitKinds)
-    addInto(Sum.UnitKinds[Kind], Totals);
-  Sum.UnloggedUnits = saturatingAdd(Sum.UnloggedUnits, P.UnloggedUnits);
 }
 
 void Merger::addCountersAndGauges(const Profile &P) {
-  auto EntryFor = [](auto &Map, const auto &From) -> auto & {
-    auto &To = Map[{From.Group, From.Name}];
-    To.Name = From.Name;
-    To.Group = From.Group;
-    To.Description = std::max(To.Description, From.Description);
-    return To;
-  };
-  for (const CounterValue &From : P.Counters) {
-    CounterValue &To = EntryFor(Counters, From);
-    To.Value = saturatingAdd(To.Value, From.Value);
-  }
+  for (const CounterValue &From : P.Counters)
+    field::combine(Counters[{From.Group, From.Name}], From);
   for (const GaugeValue &From : P.Gauges) {
-    GaugeValue &To = EntryFor(Gauges, From);
-    To.Last = std::max(To.Last, From.Last);
-    To.Peak = std::max(To.Peak, From.Peak);
+    GaugeValue &To = Gauges[{From.Group, From.Name}];
+    field::combine(To, From);
     if (P.SeriesIntervalNs)
       overlay(To.Series, Sum.SeriesIntervalNs.value_or(0), From.Series,
               *P.SeriesIntervalNs, greaterOf);
   }
 }
 
-void Merger::addInputs(const Profile &P) {
-  Sum.NumInputs = saturatingAdd(Sum.NumInputs, P.NumInputs);
+void Merger::addLists(const Profile &P) {
   for (const InputRecord &Input : P.SlowestInputs)
     nameFile(Sum.SlowestInputs.emplace_back(Input).SourceFile, P);
   dropFastest(Sum.SlowestInputs);
+  for (const MisuseRecord &Misuse : P.MisusedPhases)
+    Sum.MisusedPhases.push_back(Misuse);
+  rankMisuses(Sum.MisusedPhases);
+  for (const ProfileNote &Note : P.Notes)
+    Sum.Notes.push_back(Note);
+  rankNotes(Sum.Notes);
+  Subjects.add(P, P.SourceFile);
+  Repeats.add(P);
+}
 
-  auto AddRun = [&](uint64_t Id, uint64_t TakenNs) {
-    uint64_t &Latest = Sum.Runs[Id];
-    Latest = std::max(Latest, TakenNs);
-  };
-  for (auto [Id, TakenNs] : P.Runs)
-    AddRun(Id, TakenNs);
+void Merger::addTotals(const Profile &P) {
+  // A part with no CPU times counts by its wall time, so that the sum is whole.
+  if (Sum.TotalCpuNs && !P.TotalCpuNs)
+    addInto(Sum.TotalCpuNs, P.TotalNs);
+  else if (P.TotalCpuNs && !Sum.TotalCpuNs)
+    Sum.TotalCpuNs = Sum.TotalNs;
+  if (!P.LongestElapsedNs)
+    Sum.LongestElapsedNs = std::max(Sum.LongestElapsedNs, P.ElapsedNs);
   if (P.Process)
-    AddRun(runId(*P.Process), P.Process->TakenUnixNs);
+    field::combine(Sum.Runs[runId(*P.Process)], P.Process->TakenUnixNs,
+                   field::Greatest);
+  field::combine(Sum, P);
 }
 
 void Merger::add(const Profile &P) {
-  Sum.TotalNs = saturatingAdd(Sum.TotalNs, P.TotalNs);
-  addInto(Sum.ElapsedNs, P.ElapsedNs);
-  addInto(Sum.OverheadNs, P.OverheadNs);
-  addInto(Sum.PreemptedNs, P.PreemptedNs);
-  Sum.LongestElapsedNs =
-      std::max(Sum.LongestElapsedNs,
-               P.LongestElapsedNs ? P.LongestElapsedNs : P.ElapsedNs);
-  addInto(Sum.TotalCpuNs, P.TotalCpuNs);
-  addInto(Sum.TotalMemoryBytes, P.TotalMemoryBytes);
-  addInto(Sum.Samples, P.Samples);
-  addInto(Sum.ProcessCpuNs, P.ProcessCpuNs);
-  Sum.PeakMemoryBytes = std::max(Sum.PeakMemoryBytes, P.PeakMemoryBytes);
-  for (const MisuseField &F : MisuseFields)
-    Sum.Misuse.*F.Member =
-        saturatingAdd(Sum.Misuse.*F.Member, P.Misuse.*F.Member);
-  Sum.MisusedPhases.insert(Sum.MisusedPhases.end(), P.MisusedPhases.begin(),
-                           P.MisusedPhases.end());
-  rankMisuses(Sum.MisusedPhases);
-  unite(Sum.Origin, P.Origin);
   widenSeries(P.SeriesIntervalNs.value_or(0));
-
+  addTotals(P);
   std::vector<PhaseIndex> PhaseMap = addPhases(P);
   Tree.add(P.Tree, PhaseMap);
   for (const ThreadRecord &From : P.Threads) {
     Thread &To = Threads[From.Name];
-    To.Count = saturatingAdd(To.Count, From.Count);
-    To.Alive |= From.Alive;
+    field::combine(To.Record, From);
     To.Tree.add(From.Tree, PhaseMap);
   }
   addUnits(P, PhaseMap);
   addCountersAndGauges(P);
-  Subjects.add(P, P.SourceFile);
-  Repeats.add(P);
-  Sum.Notes.insert(Sum.Notes.end(), P.Notes.begin(), P.Notes.end());
-  rankNotes(Sum.Notes);
-  addInputs(P);
+  addLists(P);
 }
 
 Profile Merger::finish() && {
   Sum.Phases = std::move(Phases).take();
   Sum.Tree = std::move(Tree).take();
   for (auto &[Name, From] : Threads) {
-    ThreadRecord &To = Sum.Threads.emplace_back();
-    To.Name = Name;
-    To.Count = From.Count;
-    To.Alive = From.Alive;
-    To.Tree = std::move(From.Tree).take();
+    From.Record.Tree = std::move(From.Tree).take();
+    Sum.Threads.push_back(std::move(From.Record));
   }
   size_t NumSlices = 0;
   for (const PhaseTotals &Phase : Sum.Phases)

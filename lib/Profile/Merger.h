@@ -11,7 +11,7 @@ namespace phasetime::detail {
 
 /// Does what merge() does, for any number of profiles, in time proportional to
 /// their size and in memory that does not grow with their number, but for
-/// their entries in Profile::Runs.
+/// their entries in Profile::Runs and Profile::SubjectCuts.
 class Merger {
 public:
   void add(const Profile &P);
@@ -19,16 +19,18 @@ public:
 
 private:
   struct Thread {
-    uint64_t Count = 0;
-    bool Alive = false;
+    Thread() { Record.Count = 0; }
+
+    ThreadRecord Record;
     TreeBuilder Tree;
   };
 
+  void addTotals(const Profile &P);
   /// Returns the index in the sum of each of \p P's phases.
   std::vector<PhaseIndex> addPhases(const Profile &P);
   void addUnits(const Profile &P, const std::vector<PhaseIndex> &PhaseMap);
   void addCountersAndGauges(const Profile &P);
-  void addInputs(const Profile &P);
+  void addLists(const Profile &P);
   /// Makes the slices of the sum at least \p IntervalNs long.
   void widenSeries(uint64_t IntervalNs);
 

@@ -52,14 +52,35 @@ void RepeatTable::add(const RepeatTable &Other) {
   HadFullTable |= Other.HadFullTable || Other.Names.maxCut();
 }
 
+/// Earlier releases did not mark the rows that a merge or a full table lowered.
+static bool lacksMarks(const Profile &P) {
+  return !P.MaxUnlistedRepeats && (P.RepeatsAreLowerBounds || P.NumInputs > 1);
+}
+
+uint64_t detail::maxUnlistedRepeats(const Profile &P) {
+  if (P.MaxUnlistedRepeats)
+    return *P.MaxUnlistedRepeats;
+  uint64_t NumUnlisted = 0;
+  for (const auto &Kind : P.UnitKinds)
+    NumUnlisted = saturatingAdd(NumUnlisted, Kind.second.Latency.Count);
+  for (const RepeatedUnit &Unit : P.RepeatedUnits)
+    NumUnlisted = saturatingSub(NumUnlisted, Unit.Count);
+  if (lacksMarks(P))
+    return NumUnlisted;
+  bool IsFull = P.RepeatedUnits.size() >= Profile::MaxSlowest;
+  return std::min<uint64_t>(NumUnlisted,
+                            IsFull ? P.RepeatedUnits.back().Count : 1);
+}
+
 void RepeatTable::add(const Profile &P) {
+  uint64_t Bound = maxUnlistedRepeats(P);
   for (const RepeatedUnit &From : P.RepeatedUnits) {
     Sums More = {From.Count, From.TotalNs};
     for (const std::string &Kind : From.Kinds)
       More.KindBits |= bitOf(Kind);
-    addListed(From.Name, More, From.MaxMissing, P.MaxUnlistedRepeats);
+    addListed(From.Name, More, lacksMarks(P) ? Bound : From.MaxMissing, Bound);
   }
-  ListBounds = saturatingAdd(ListBounds, P.MaxUnlistedRepeats);
+  ListBounds = saturatingAdd(ListBounds, Bound);
   HadFullTable |= P.RepeatsAreLowerBounds;
 }
 
@@ -93,6 +114,7 @@ void RepeatTable::writeTo(Profile &P, size_t Limit) const {
       if (R->KindBits >> I & 1)
         Unit.Kinds.insert(Kinds[I]);
   }
-  P.MaxUnlistedRepeats = saturatingAdd(ListBounds, MaxCut);
+  if (ListBounds || !Names.rows().empty())
+    P.MaxUnlistedRepeats = saturatingAdd(ListBounds, MaxCut);
   P.RepeatsAreLowerBounds = HadFullTable || Names.maxCut();
 }

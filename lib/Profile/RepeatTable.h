@@ -12,6 +12,10 @@ inline bool wasAttempted(Outcome Result, uint64_t Ns) {
   return Ns || Result != Outcome::Abandoned;
 }
 
+/// Returns Profile::MaxUnlistedRepeats or, if \p P lacks that, the most that
+/// its other figures allow.
+uint64_t maxUnlistedRepeats(const Profile &P);
+
 /// Finds the names that most units had, in bounded memory.
 class RepeatTable {
 public:

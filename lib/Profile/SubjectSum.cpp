@@ -14,6 +14,10 @@ static uint64_t greatestFigure(const SubjectFigures &F) {
       {F.Count.value_or(0), F.SelfNs.value_or(0), F.InclusiveNs.value_or(0)});
 }
 
+static SubjectFigures figuresOf(const SubjectTotals &S) {
+  return {S.Count, S.SelfNs, S.InclusiveNs};
+}
+
 uint64_t SubjectSum::Sums::weight() const { return greatestFigure(*this); }
 
 void SubjectSum::Sums::absorb(const SubjectFigures &More) {
@@ -102,18 +106,17 @@ void SubjectSum::add(const Profile &P, std::string_view SourceFile) {
   }
 
   for (const SubjectTotals &S : P.Subjects) {
-    SubjectFigures More = {S.Count, S.SelfNs, S.InclusiveNs};
     OneKind &Home = kindCalled(S.Kind);
-    const ListBounds &Own = Added[&Home];
-    if (S.Name != OthersName) {
-      OneKind::Row &R = Home.add(S.Name, FileOf(S), S.IsLocal, More);
-      uint64_t After = Home.Bounds.of(R);
-      R.Error.addListed(S.MaxMissing, saturatingSub(After, Own.of(R)), After);
-    } else if (Own.Total) {
-      Home.Unnamed.absorb(More);
-    } else {
-      add(S.Kind, S.Name, More);
+    if (S.Name == OthersName) {
+      if (Added[&Home].Total)
+        Home.Unnamed.absorb(figuresOf(S));
+      else
+        add(S.Kind, S.Name, figuresOf(S));
+      continue;
     }
+    OneKind::Row &R = Home.add(S.Name, FileOf(S), S.IsLocal, figuresOf(S));
+    uint64_t Bound = Added[&Home].of(R), After = Home.Bounds.of(R);
+    R.Error.addListed(S.MaxMissing, saturatingSub(After, Bound), After);
   }
 }
 

@@ -43,6 +43,8 @@ static void countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
   addInto(Totals.InputSize, Unit.InputSize);
   addInto(Totals.OutputSize, Unit.OutputSize);
   addInto(Totals.CpuNs, Unit.CpuNs);
+  if (Unit.Result != Outcome::Succeeded)
+    addInto(Totals.WastedNs, Unit.TotalNs);
   if (Unit.QueueWaitNs)
     Totals.QueueWait.add(*Unit.QueueWaitNs);
   if (Unit.StartNs)

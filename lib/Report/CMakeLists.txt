@@ -3,7 +3,6 @@ phasetime_add_library(Report
   Formats.cpp
   Formats/JSON.cpp
   Formats/Tabular.cpp
-  Formats/UnitLog.cpp
   JSONWriter.cpp
   OptionTable.cpp
   Options.cpp

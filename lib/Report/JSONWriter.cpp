@@ -2,32 +2,98 @@
 
 #include "Report/JSONWriter.h"
 
+#include <array>
+#include <charconv>
+#include <cstring>
 #include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
+void JSONWriter::flush() {
+  OS << std::string_view(Buffer, std::exchange(Used, 0));
+}
+
+inline void JSONWriter::put(std::string_view Text) {
+  if (Text.size() > sizeof(Buffer) - Used) {
+    flush();
+    OS << Text;
+  } else if (!Text.empty()) {
+    std::memcpy(Buffer + Used, Text.data(), Text.size());
+    Used += Text.size();
+  }
+}
+
+inline void JSONWriter::separate() {
+  if (std::exchange(AfterKey, false))
+    return;
+  bool IsFirst = std::exchange(IsEmpty, false);
+  if (Current == Lines)
+    newLine(!IsFirst);
+  else if (!IsFirst)
+    put(", ");
+}
+
+void JSONWriter::newLine(bool AfterComma) {
+  put(AfterComma ? ",\n" : "\n");
+  for (unsigned I = 0; I != Indent; ++I)
+    put(" ");
+}
+
 JSONWriter &JSONWriter::key(std::string_view Key) {
-  // Most of a profile is keys that follow a comma, so that case is one write.
-  if (Current != Lines && !IsEmpty)
-    OS << ", \"";
-  else
-    separate() << '"';
-  OS << Key << "\": ";
+  separate();
+  put("\"");
+  put(Key);
+  put("\": ");
   AfterKey = true;
   return *this;
 }
 
-void JSONWriter::string(std::string_view Text) {
-  writeJSONString(separate(), Text);
+static bool needsNoEscapes(std::string_view Text) {
+  static constexpr auto IsSpecial = [] {
+    std::array<bool, 256> Table = {};
+    for (unsigned C = 0; C != Table.size(); ++C)
+      Table[C] = C < ' ' || C > '~' || C == '"' || C == '\\';
+    return Table;
+  }();
+  bool HasSpecial = false;
+  for (unsigned char C : Text)
+    HasSpecial |= IsSpecial[C];
+  return !HasSpecial;
 }
 
-void JSONWriter::number(const NumberText &Value) { separate() << Value; }
+void JSONWriter::string(std::string_view Text) {
+  separate();
+  if (needsNoEscapes(Text)) {
+    put("\"");
+    put(Text);
+    put("\"");
+  } else {
+    flush();
+    writeJSONString(OS, Text);
+  }
+  endValue();
+}
 
-void JSONWriter::number(uint64_t Value) { separate() << Value; }
+void JSONWriter::number(const NumberText &Value) {
+  separate();
+  put(Value);
+  endValue();
+}
+
+void JSONWriter::number(uint64_t Value) {
+  constexpr size_t MaxDigits = 20;
+  separate();
+  if (sizeof(Buffer) - Used < MaxDigits)
+    flush();
+  Used = std::to_chars(Buffer + Used, std::end(Buffer), Value).ptr - Buffer;
+  endValue();
+}
 
 void JSONWriter::boolean(bool Value) {
-  separate() << (Value ? "true" : "false");
+  separate();
+  put(Value ? "true" : "false");
+  endValue();
 }
 
 void JSONWriter::optional(std::string_view Key, const Figure &Value) {
@@ -45,26 +111,22 @@ void JSONWriter::mark(std::string_view Key, bool IsSet) {
     key(Key).boolean(true);
 }
 
-TextStream &JSONWriter::separate() {
-  if (std::exchange(AfterKey, false))
-    return OS;
-  if (!std::exchange(IsEmpty, false))
-    OS << (Current == Lines ? "," : ", ");
-  return Current == Lines ? (OS << '\n').indent(Indent) : OS;
-}
-
 JSONWriter::Style JSONWriter::open(char Bracket, Style Inner) {
-  separate() << Bracket;
+  separate();
+  put({&Bracket, 1});
+  ++Depth;
   Indent += Inner == Lines;
   IsEmpty = true;
   return std::exchange(Current, Inner);
 }
 
 void JSONWriter::close(char Bracket, Style Outer) {
+  --Depth;
   Indent -= Current == Lines;
   if (Current == Lines && !IsEmpty)
-    (OS << '\n').indent(Indent);
-  OS << Bracket;
+    newLine(/*AfterComma=*/false);
+  put({&Bracket, 1});
   Current = Outer;
   IsEmpty = false;
+  endValue();
 }

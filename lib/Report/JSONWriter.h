@@ -10,7 +10,8 @@ namespace phasetime::detail {
 
 /// Writes JSON with one record to a line, so that grep and diff work on it.
 /// Unlike llvm::json::OStream it takes any bytes as a string and all of
-/// uint64_t in every LLVM version, and it makes no json::Value.
+/// uint64_t in every LLVM version, and it makes no json::Value. The text has
+/// all reached the stream once the outermost value has ended.
 class JSONWriter {
 public:
   /// Whether each element of an object or array starts a line.
@@ -64,7 +65,14 @@ private:
   void value(std::string_view Text) { string(Text); }
 
   /// Writes what must stand before the next key or value.
-  TextStream &separate();
+  void separate();
+  void newLine(bool AfterComma);
+  void put(std::string_view Text);
+  void flush();
+  void endValue() {
+    if (!Depth)
+      flush();
+  }
 
   template <typename Fn> void nest(char Open, Fn Body, char Close, Style S) {
     Style Outer = open(Open, S);
@@ -80,6 +88,10 @@ private:
   unsigned Indent = 0;
   bool IsEmpty = true;
   bool AfterKey = false;
+  unsigned Depth = 0;
+  /// A write to the stream costs more than most keys and values do.
+  size_t Used = 0;
+  char Buffer[1024];
 };
 
 } // namespace phasetime::detail

@@ -1,4 +1,4 @@
-phasetime_add_unittest(ProfileTests HistogramTest.cpp IncludesTest.cpp
-  MergeTest.cpp RankingsTest.cpp SeriesTest.cpp SlowForSizeTest.cpp
+phasetime_add_unittest(ProfileTests BoundedSumTest.cpp HistogramTest.cpp
+  IncludesTest.cpp MergeTest.cpp SeriesTest.cpp SlowForSizeTest.cpp
   TemplateNameTest.cpp
   USES PhaseTime::Profile)

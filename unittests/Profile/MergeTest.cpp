@@ -66,3 +66,25 @@ TEST(Merge, DifferenceUndoesItAndNeverGoesNegative) {
   EXPECT_EQ(summarize(difference(merge(X, Y), X)), summarize(Y));
   EXPECT_EQ(summarize(difference(X, merge(X, Y))), "0");
 }
+
+TEST(Merge, CpuTotalCoversThePartsThatHaveOnlyWallTime) {
+  Profile Wall = nest({"a"}, 2), Cpu = nest({"a"}, 30);
+  Cpu.TotalCpuNs = 10;
+  EXPECT_EQ(merge(Wall, Cpu).TotalCpuNs, 12U);
+  EXPECT_EQ(merge(Cpu, Wall).TotalCpuNs, 12U);
+  EXPECT_EQ(merge(Wall, Wall).TotalCpuNs, std::nullopt);
+}
+
+TEST(Merge, KeepsTheLongestRunAndCountsEqualNotes) {
+  Profile A, B;
+  A.ElapsedNs = 5;
+  A.Notes = {{"Untimed", "A VM was killed."}};
+  B.ElapsedNs = 7;
+  B.Notes = {{"Untimed", "A VM was killed."}, {"Unseen", "Templates."}};
+  Profile Sum = merge(merge(A, B), A);
+  EXPECT_EQ(Sum.ElapsedNs, 17U);
+  EXPECT_EQ(Sum.LongestElapsedNs, 7U);
+  ASSERT_EQ(Sum.Notes.size(), 2U);
+  EXPECT_EQ(Sum.Notes[0].Label, "Unseen");
+  EXPECT_EQ(Sum.Notes[1].Count, 3U);
+}

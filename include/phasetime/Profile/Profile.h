@@ -167,6 +167,8 @@ struct UnitTotals {
   /// Has one value for each unit that has a UnitRecord::QueueWaitNs.
   Histogram QueueWait;
   std::map<std::string, ReasonTotals, std::less<>> Reasons;
+  /// The time of the units that did not succeed, with or without a reason.
+  Figure WastedNs;
   /// Covers the units that have a UnitRecord::StartNs.
   UnitActivity ByStart;
 };
@@ -485,7 +487,7 @@ struct Profile {
   /// Sorted by kind, then file. A kind with no entry is listed in full.
   std::vector<SubjectCut> SubjectCuts;
   /// The most units that a name can have had if RepeatedUnits lacks it.
-  uint64_t MaxUnlistedRepeats = 0;
+  Figure MaxUnlistedRepeats;
   /// Sorted by label, then text.
   std::vector<ProfileNote> Notes;
 
@@ -507,7 +509,8 @@ Profile merge(const Profile &A, const Profile &B);
 /// Returns what happened between two snapshots of one recording, which must not
 /// have been reset between them. An activation counts where it began. Maximum
 /// depths are those of \p Later, latency extremes are good to a bucket, and the
-/// timeline and the series are left out.
+/// timeline and the series are left out. A name that had a single unit in
+/// \p Earlier keeps that unit among its repeats.
 Profile difference(const Profile &Later, const Profile &Earlier);
 
 } // namespace phasetime

@@ -9,8 +9,11 @@
 #include "Import/Formats.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/Text.h"
-#include "Profile/Fields.h"
+#include "Profile/FieldLists.h"
 #include "Profile/Filter.h"
+#include "Profile/SubjectSum.h"
+
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -27,13 +30,148 @@ static std::optional<size_t> indexOf(ArrayRef<const char *> Names,
                            : std::optional<size_t>(It - Names.begin());
 }
 
-static void readFigures(JSONFields &J, Figures &F) {
-  for (const FigureField &Field : FigureFields)
-    J.read(Field.Key, F.*Field.Member);
+namespace {
+
+/// Reads any stored type, by its list of fields.
+class FieldReader {
+public:
+  /// Reads a profile, which refers to \p Phases by position.
+  explicit FieldReader(const std::vector<PhaseTotals> &Phases)
+      : Listed(&Phases) {}
+  /// Reads a log, whose lines name their phases.
+  explicit FieldReader(PhaseTable &Phases) : Named(&Phases) {}
+
+  template <typename T> void fields(JSONFields &J, T &Object) {
+    field::list(field::Of<T>(),
+                [&](std::string_view Key, auto Member, unsigned Traits) {
+                  if (Traits & field::Required && !J.find(Key))
+                    J.fail(Key, "is missing");
+                  member(J, Key, Object.*Member);
+                });
+  }
+
+private:
+  template <typename T> void member(JSONFields &J, StringRef Key, T &Target) {
+    if constexpr (std::is_class_v<T>)
+      J.object(Key, [&](JSONFields &Inner) { members(Inner, Target); });
+    else
+      J.read(Key, Target);
+  }
+  void member(JSONFields &J, StringRef Key, Figure &F) { J.read(Key, F); }
+  void member(JSONFields &J, StringRef Key, std::string &S) { J.read(Key, S); }
+  void member(JSONFields &J, StringRef Key, std::set<std::string> &Set) {
+    J.read(Key, Set);
+  }
+  template <typename T>
+  void member(JSONFields &J, StringRef Key, std::optional<T> &Target) {
+    J.object(Key, [&](JSONFields &Inner) { members(Inner, Target.emplace()); });
+  }
+  template <typename T>
+  void member(JSONFields &J, StringRef Key, std::vector<T> &List) {
+    J.objects(Key,
+              [&](JSONFields &Inner) { members(Inner, List.emplace_back()); });
+  }
+  template <typename T, typename Order>
+  void member(JSONFields &J, StringRef Key,
+              std::map<std::string, T, Order> &Map) {
+    J.objects(Key, [&](JSONFields &Entry) {
+      std::string Name;
+      T Value;
+      Entry.read(field::keyOf(field::Of<T>()), Name);
+      members(Entry, Value);
+      if (!Entry.failed())
+        field::combine(Map[Name], Value);
+    });
+  }
+  void member(JSONFields &J, StringRef Key, Outcome &Result);
+  void member(JSONFields &J, StringRef Key, MisuseKind &Kind);
+  void member(JSONFields &J, StringRef Key, std::set<Metric> &Metrics);
+  void member(JSONFields &J, StringRef Key, std::vector<uint64_t> &Series);
+  void member(JSONFields &J, StringRef Key, std::map<uint64_t, uint64_t> &Runs);
+  void member(JSONFields &J, StringRef Key, CallTree &Tree);
+
+  template <typename T> void members(JSONFields &J, T &Object) {
+    fields(J, Object);
+  }
+  void members(JSONFields &J, Histogram &H);
+  void members(JSONFields &J, UnitActivity &A);
+  void members(JSONFields &J, PhaseDuration &Part);
+  PhaseIndex readPhase(JSONFields &J);
+
+  const std::vector<PhaseTotals> *Listed = nullptr;
+  PhaseTable *Named = nullptr;
+};
+
+} // namespace
+
+/// Stands for a kind of misuse that only a later release knows.
+static constexpr auto UnknownMisuse = MisuseKind(std::size(MisuseKindNames));
+
+void FieldReader::member(JSONFields &J, StringRef Key, Outcome &Result) {
+  std::string Name = OutcomeNames[0];
+  J.read(Key, Name);
+  std::optional<size_t> Index = indexOf(OutcomeNames, Name);
+  if (!Index)
+    J.fail(Key, "must be succeeded, failed or abandoned");
+  Result = Outcome(Index.value_or(0));
 }
 
-static void readHistogram(JSONFields &J, Histogram &Target) {
-  Histogram H;
+void FieldReader::member(JSONFields &J, StringRef Key, MisuseKind &Kind) {
+  std::string Name;
+  J.read(Key, Name);
+  std::optional<size_t> Index = indexOf(MisuseKindNames, Name);
+  Kind = Index ? MisuseKind(*Index) : UnknownMisuse;
+}
+
+void FieldReader::member(JSONFields &J, StringRef Key,
+                         std::set<Metric> &Metrics) {
+  std::set<std::string> Names;
+  J.read(Key, Names);
+  // A later release may know more metrics.
+  for (const std::string &Name : Names)
+    if (std::optional<size_t> Index = indexOf(MetricNames, Name))
+      Metrics.insert(Metric(*Index));
+}
+
+void FieldReader::member(JSONFields &J, StringRef Key,
+                         std::vector<uint64_t> &Series) {
+  J.elements(Key, [&](JSONValue Element) {
+    uint64_t Value = 0;
+    if (Element.get(Value) || Series.size() == Profile::MaxSlices)
+      return J.fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
+                             " whole numbers");
+    Series.push_back(Value);
+  });
+}
+
+void FieldReader::member(JSONFields &J, StringRef Key,
+                         std::map<uint64_t, uint64_t> &Runs) {
+  J.objects(Key, [&](JSONFields &Run) {
+    uint64_t Id = 0;
+    Run.require("id", Id);
+    Run.read("taken_unix_ns", Runs[Id]);
+  });
+}
+
+void FieldReader::member(JSONFields &Owner, StringRef Key, CallTree &Tree) {
+  std::vector<uint32_t> Depths;
+  Owner.objects(Key, [&](JSONFields &J) {
+    Figure Parent;
+    J.read("parent", Parent);
+    if (Parent && *Parent >= Depths.size())
+      return J.fail("parent", "must be the index of an earlier node");
+    Depths.push_back(Parent ? Depths[*Parent] + 1 : 1);
+    if (Depths.back() > MaxTreeDepth)
+      return J.fail("parent", "nests the tree deeper than the limit of " +
+                                  Twine(MaxTreeDepth));
+    TreeNode &Node = Tree.emplace_back();
+    Node.Parent = Parent.value_or(TreeNode::NoParent);
+    Node.Phase = readPhase(J);
+    fields(J, Node);
+  });
+}
+
+void FieldReader::members(JSONFields &J, Histogram &H) {
   J.require("count", H.Count);
   J.read("sum_ns", H.SumNs);
   J.read("min_ns", H.MinNs);
@@ -53,344 +191,79 @@ static void readHistogram(JSONFields &J, Histogram &Target) {
     J.fail("count", "is not the sum of the buckets");
   if (H.MinNs > H.MaxNs)
     J.fail("min_ns", "is above max_ns");
-  Target.add(H);
+  if (!H.Count)
+    H = Histogram();
 }
 
-static void readOrigin(JSONFields &J, Provenance &Origin) {
-  J.read("sources", Origin.Sources);
-  J.read("clocks", Origin.Clocks);
-  J.read("modes", Origin.Modes);
-  J.read("memory_sources", Origin.MemorySources);
-  J.read("cpu_models", Origin.CpuModels);
-  J.read("min_mhz", Origin.MinMHz);
-  J.read("max_mhz", Origin.MaxMHz);
-  for (const MarkField &F : MarkFields)
-    J.read(F.Key, Origin.*F.Member);
-  J.read("time_kinds", Origin.TimeKinds);
-  J.read("resolution_ns", Origin.ResolutionNs);
-  std::set<std::string> Metrics;
-  J.read("metrics", Metrics);
-  // A later release may know more metrics.
-  for (const std::string &Name : Metrics)
-    if (std::optional<size_t> Index = indexOf(MetricNames, Name))
-      Origin.Metrics.insert(Metric(*Index));
+void FieldReader::members(JSONFields &J, UnitActivity &A) {
+  fields(J, A);
+  if (!isPowerOf2_64(A.IntervalNs) ||
+      A.IntervalNs - 1 > UINT64_MAX / UnitActivity::MaxSlices)
+    J.fail("interval_ns", "must be a power of two, up to 2^57");
 }
 
-static void readProcess(JSONFields &J, ProcessInfo &Process) {
-  J.read("id", Process.Id);
-  J.read("program", Process.Program);
-  J.read("host", Process.HostName);
-  J.read("start_unix_ns", Process.StartUnixNs);
-  J.read("taken_unix_ns", Process.TakenUnixNs);
-  J.read("interval_ns", Process.IntervalNs);
-  J.read("finished", Process.Finished);
-  J.read("resets", Process.Resets);
+void FieldReader::members(JSONFields &J, PhaseDuration &Part) {
+  Part.Phase = readPhase(J);
+  J.require("ns", Part.Ns);
 }
 
-/// Adds the slices of a series to \p Series.
-static void readSeries(JSONFields &J, StringRef Key,
-                       std::vector<uint64_t> &Series) {
-  size_t Slice = 0;
-  J.elements(Key, [&](JSONValue Element) {
-    uint64_t Value = 0;
-    if (Element.get(Value) || Slice == Profile::MaxSlices)
-      return J.fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
-                             " whole numbers");
-    Series.resize(std::max(Series.size(), Slice + 1));
-    Series[Slice] = saturatingAdd(Series[Slice], Value);
-    ++Slice;
-  });
-}
-
-static void readUnitKind(JSONFields &J, Profile &P) {
-  std::string Kind;
-  UnitTotals Totals;
-  J.read("kind", Kind);
-  J.read("failed", Totals.Failed);
-  J.read("abandoned", Totals.Abandoned);
-  J.read("input_size", Totals.InputSize);
-  J.read("output_size", Totals.OutputSize);
-  J.object("latency", [&](JSONFields &H) { readHistogram(H, Totals.Latency); });
-  J.read("cpu_ns", Totals.CpuNs);
-  J.object("queue_wait",
-           [&](JSONFields &H) { readHistogram(H, Totals.QueueWait); });
-  J.objects("reasons", [&](JSONFields &Entry) {
-    std::string Reason;
-    ReasonTotals Part;
-    Entry.require("reason", Reason);
-    Entry.require("count", Part.Count);
-    Entry.read("wasted_ns", Part.WastedNs);
-    phasetime::detail::addInto(Totals.Reasons[Reason], Part);
-  });
-  J.object("by_start", [&](JSONFields &A) {
-    uint64_t &IntervalNs = Totals.ByStart.IntervalNs;
-    A.require("interval_ns", IntervalNs);
-    readSeries(A, "ns", Totals.ByStart.Ns);
-    if (IntervalNs > UINT64_MAX / Profile::MaxSlices) {
-      A.fail("interval_ns", "is too long");
-      IntervalNs = 1;
-    }
-  });
-  phasetime::detail::addInto(P.UnitKinds[Kind], Totals);
-}
-
-static void readCounter(JSONFields &J, CounterValue &Counter) {
-  J.require("name", Counter.Name);
-  J.read("group", Counter.Group);
-  J.read("description", Counter.Description);
-  J.require("value", Counter.Value);
-}
-
-static void readGauge(JSONFields &J, GaugeValue &Gauge) {
-  J.require("name", Gauge.Name);
-  J.read("group", Gauge.Group);
-  J.read("description", Gauge.Description);
-  J.require("last", Gauge.Last);
-  J.require("peak", Gauge.Peak);
-  readSeries(J, "series", Gauge.Series);
-}
-
-static Outcome readOutcome(JSONFields &J) {
-  std::string Name = OutcomeNames[0];
-  J.read("outcome", Name);
-  std::optional<size_t> Index = indexOf(OutcomeNames, Name);
-  if (!Index)
-    J.fail("outcome", "must be succeeded, failed or abandoned");
-  return Outcome(Index.value_or(0));
-}
-
-void importer::readUnitMembers(JSONFields &J, UnitRecord &Unit) {
-  J.require("name", Unit.Name);
-  J.read("kind", Unit.Kind);
-  J.require("total_ns", Unit.TotalNs);
-  Unit.Result = readOutcome(J);
-  for (const auto &F : UnitFigureFields)
-    J.read(F.Key, Unit.*F.Member);
-  for (const auto &F : UnitTextFields)
-    J.read(F.Key, Unit.*F.Member);
-}
-
-static void readShare(JSONFields &J, UnitShare &Share) {
-  J.require("name", Share.Name);
-  J.read("kind", Share.Kind);
-  J.read("file", Share.File);
-  J.require("ns", Share.Ns);
-  Share.Result = readOutcome(J);
-}
-
-static void readRepeat(JSONFields &J, RepeatedUnit &Unit) {
-  J.require("name", Unit.Name);
-  J.read("kinds", Unit.Kinds);
-  J.require("count", Unit.Count);
-  J.read("total_ns", Unit.TotalNs);
-  J.read("max_missing", Unit.MaxMissing);
-}
-
-static void readSubject(JSONFields &J, SubjectTotals &Subject) {
-  J.require("kind", Subject.Kind);
-  J.require("name", Subject.Name);
-  J.read("file", Subject.File);
-  for (const auto &F : SubjectFields)
-    J.read(F.Key, Subject.*F.Member);
-  J.read("local", Subject.IsLocal);
-  J.read("max_missing", Subject.MaxMissing);
-}
-
-static void readMisuse(JSONFields &Owner, Profile &P) {
-  Owner.object("misuse", [&](JSONFields &Counts) {
-    for (const MisuseField &Field : MisuseFields)
-      Counts.read(Field.Key, P.Misuse.*Field.Member);
-  });
-  Owner.objects("misused_phases", [&](JSONFields &J) {
-    MisuseRecord Record;
-    std::string Kind;
-    J.require("kind", Kind);
-    J.require("name", Record.Phase);
-    J.read("group", Record.Group);
-    J.read("thread", Record.Thread);
-    // A later release may know more kinds.
-    if (std::optional<size_t> Index = indexOf(MisuseKindNames, Kind)) {
-      Record.Kind = MisuseKind(*Index);
-      P.MisusedPhases.push_back(std::move(Record));
-    }
-  });
-}
-
-static void readInputs(JSONFields &Owner, Profile &P) {
-  Owner.read("num_inputs", P.NumInputs);
-  Owner.objects("slowest_inputs", [&](JSONFields &J) {
-    InputRecord &Record = P.SlowestInputs.emplace_back();
-    J.require("name", Record.Name);
-    J.require("total_ns", Record.TotalNs);
-    J.read("source_file", Record.SourceFile);
-  });
-  Owner.objects("runs", [&](JSONFields &J) {
-    uint64_t Id = 0;
-    J.require("id", Id);
-    J.read("taken_unix_ns", P.Runs[Id]);
-  });
-}
-
-namespace {
-/// Reads the parts that refer to phases.
-class ProfileReader {
-public:
-  Profile read(JSONFields &J);
-
-private:
-  void readPhase(JSONFields &J);
-  PhaseIndex readPhaseIndex(JSONFields &J);
-  CallTree readTree(JSONFields &J);
-  std::vector<PhaseDuration> readDurations(JSONFields &J, StringRef Key);
-  void readThread(JSONFields &J, ThreadRecord &Thread);
-  void readUnit(JSONFields &J, UnitRecord &Unit);
-
-  PhaseTable Phases;
-  /// From the file's indices. Names that were not UTF-8 may have become equal.
-  std::vector<PhaseIndex> PhaseMap;
-};
-} // namespace
-
-void ProfileReader::readPhase(JSONFields &J) {
-  std::string Name, Group;
-  Figures F;
-  J.require("name", Name);
-  J.read("group", Group);
-  readFigures(J, F);
-  PhaseMap.push_back(Phases.intern(Name, Group));
-  PhaseTotals &Phase = Phases[PhaseMap.back()];
-  phasetime::detail::addInto(Phase, F);
-  J.object("latency", [&](JSONFields &H) {
-    readHistogram(H, Phase.Latency ? *Phase.Latency : Phase.Latency.emplace());
-  });
-  J.objects("slowest_units", [&](JSONFields &U) {
-    readShare(U, Phase.SlowestUnits.emplace_back());
-  });
-  J.read("inclusive_memory_bytes", Phase.InclusiveMemoryBytes);
-  J.read("inclusive_cpu_ns", Phase.InclusiveCpuNs);
-  readSeries(J, "series_ns", Phase.SeriesNs);
-}
-
-PhaseIndex ProfileReader::readPhaseIndex(JSONFields &J) {
+PhaseIndex FieldReader::readPhase(JSONFields &J) {
+  if (Named) {
+    std::string Name, Group;
+    J.require("name", Name);
+    J.read("group", Group);
+    return Named->intern(Name, Group);
+  }
   uint64_t Index = 0;
   J.require("phase", Index);
-  if (Index < PhaseMap.size())
-    return PhaseMap[Index];
-  J.fail("phase", "is " + Twine(Index) + ", which is no index into phases");
-  return 0;
+  if (Index >= Listed->size())
+    J.fail("phase", "is " + Twine(Index) + ", which is no index into phases");
+  return Index;
 }
 
-CallTree ProfileReader::readTree(JSONFields &Owner) {
-  struct Place {
-    uint32_t Node, Depth;
-  };
-  std::vector<Place> Places;
-  TreeBuilder Tree;
-  Owner.objects("tree", [&](JSONFields &J) {
-    Figure Parent;
-    bool Recursive = false;
-    Figures F;
-    J.read("parent", Parent);
-    J.read("recursive", Recursive);
-    readFigures(J, F);
-    if (Parent && *Parent >= Places.size())
-      return J.fail("parent", "must be the index of an earlier node");
-    Place Above = Parent ? Places[*Parent] : Place{TreeNode::NoParent, 0};
-    if (Above.Depth == MaxTreeDepth)
-      return J.fail("parent", "nests the tree deeper than the limit of " +
-                                  Twine(MaxTreeDepth));
-    uint32_t Node = Tree.child(Above.Node, readPhaseIndex(J), Recursive);
-    phasetime::detail::addInto(Tree[Node], F);
-    Places.push_back({Node, Above.Depth + 1});
-  });
-  return std::move(Tree).take();
+void importer::readLoggedUnit(JSONFields &J, UnitRecord &Unit,
+                              PhaseTable &Phases) {
+  FieldReader(Phases).fields(J, Unit);
 }
 
-std::vector<PhaseDuration> ProfileReader::readDurations(JSONFields &Owner,
-                                                        StringRef Key) {
-  std::vector<PhaseDuration> Durations;
-  Owner.objects(Key, [&](JSONFields &J) {
-    Durations.push_back({readPhaseIndex(J)});
-    J.require("ns", Durations.back().Ns);
-  });
-  return Durations;
-}
-
-void ProfileReader::readThread(JSONFields &J, ThreadRecord &Thread) {
-  J.read("name", Thread.Name);
-  J.read("id", Thread.Id);
-  J.read("count", Thread.Count);
-  J.read("alive", Thread.Alive);
-  J.read("open_unit", Thread.OpenUnit);
-  Thread.OpenScopes = readDurations(J, "open_scopes");
-  Thread.Tree = readTree(J);
-}
-
-void ProfileReader::readUnit(JSONFields &J, UnitRecord &Unit) {
-  readUnitMembers(J, Unit);
-  Unit.Phases = readDurations(J, "phases");
-}
-
-Profile ProfileReader::read(JSONFields &J) {
-  Profile P;
-  if (!J.find("phases"))
-    J.fail("phases", "is missing");
-  J.objects("phases", [&](JSONFields &Phase) { readPhase(Phase); });
+/// Names that were not UTF-8 may have become equal, and so may their nodes.
+static void foldEqualPhases(Profile &P) {
+  PhaseTable Phases;
+  std::vector<PhaseIndex> PhaseMap;
+  PhaseMap.reserve(P.Phases.size());
+  for (const PhaseTotals &From : P.Phases) {
+    PhaseMap.push_back(Phases.intern(From.Name, From.Group));
+    PhaseTotals &To = Phases[PhaseMap.back()];
+    field::combine(To, From);
+    append_range(To.SlowestUnits, From.SlowestUnits);
+    To.SeriesNs.resize(std::max(To.SeriesNs.size(), From.SeriesNs.size()));
+    for (size_t I = 0; I != From.SeriesNs.size(); ++I)
+      To.SeriesNs[I] = saturatingAdd(To.SeriesNs[I], From.SeriesNs[I]);
+  }
   P.Phases = std::move(Phases).take();
-  P.Tree = readTree(J);
-  J.objects("threads",
-            [&](JSONFields &T) { readThread(T, P.Threads.emplace_back()); });
-  J.objects("units",
-            [&](JSONFields &U) { readUnit(U, P.Units.emplace_back()); });
-  J.objects("slow_for_size",
-            [&](JSONFields &U) { readUnit(U, P.SlowForSize.emplace_back()); });
-  J.objects("unit_kinds", [&](JSONFields &Kind) { readUnitKind(Kind, P); });
-  J.objects("counters",
-            [&](JSONFields &C) { readCounter(C, P.Counters.emplace_back()); });
-  J.objects("gauges",
-            [&](JSONFields &G) { readGauge(G, P.Gauges.emplace_back()); });
-  J.objects("subjects",
-            [&](JSONFields &S) { readSubject(S, P.Subjects.emplace_back()); });
-  J.objects("repeated_units", [&](JSONFields &U) {
-    readRepeat(U, P.RepeatedUnits.emplace_back());
+  forEachPhaseUse(P, [&](PhaseIndex &I) { I = PhaseMap[I]; });
+  forEachTree(P, [](CallTree &Tree) {
+    TreeBuilder Folded;
+    Folded.add(Tree);
+    Tree = std::move(Folded).take();
   });
-  J.read("repeats_are_lower_bounds", P.RepeatsAreLowerBounds);
-  J.read("max_unlisted_repeats", P.MaxUnlistedRepeats);
-  J.objects("subject_cuts", [&](JSONFields &C) {
-    SubjectCut &Cut = P.SubjectCuts.emplace_back();
-    C.require("kind", Cut.Kind);
-    C.read("file", Cut.File);
-    C.require("max_missing", Cut.MaxMissing);
-  });
-  J.objects("notes", [&](JSONFields &N) {
-    ProfileNote &New = P.Notes.emplace_back();
-    N.require("label", New.Label);
-    N.require("text", New.Text);
-    N.read("count", New.Count);
-  });
-  J.read("longest_elapsed_ns", P.LongestElapsedNs);
-  J.read("preempted_ns", P.PreemptedNs);
-  J.read("unlogged_units", P.UnloggedUnits);
+}
 
-  P.TotalNs = leastTotalNs(P.Phases);
-  J.read("total_ns", P.TotalNs);
-  J.read("elapsed_ns", P.ElapsedNs);
-  J.read("total_cpu_ns", P.TotalCpuNs);
-  J.read("total_memory_bytes", P.TotalMemoryBytes);
-  J.read("overhead_ns", P.OverheadNs);
-  J.read("samples", P.Samples);
-  J.read("process_cpu_ns", P.ProcessCpuNs);
-  J.read("peak_memory_bytes", P.PeakMemoryBytes);
-  J.read("source_file", P.SourceFile);
-  J.read("series_interval_ns", P.SeriesIntervalNs);
-  if (P.SeriesIntervalNs == 0U)
-    J.fail("series_interval_ns", "must be more than 0");
-  J.object("origin", [&](JSONFields &O) { readOrigin(O, P.Origin); });
-  J.object("process",
-           [&](JSONFields &Info) { readProcess(Info, P.Process.emplace()); });
-  readMisuse(J, P);
-  readInputs(J, P);
-  return P;
+/// Earlier releases cut their lists of subjects without saying how far. They
+/// kept the slowest, and a merge of theirs may have lowered any row.
+static void inferSubjectCuts(Profile &P) {
+  for (size_t I = 0; I != P.Subjects.size(); ++I) {
+    const SubjectTotals &Rest = P.Subjects[I];
+    if (Rest.Name != OthersName || maxUnlisted(P, Rest.Kind))
+      continue;
+    Figure Bound = std::max({Rest.Count, Rest.SelfNs, Figure(1)});
+    if (I && P.Subjects[I - 1].Kind == Rest.Kind)
+      Bound = std::max(Bound, P.Subjects[I - 1].InclusiveNs);
+    P.SubjectCuts.push_back({Rest.Kind, "", Bound.value_or(1)});
+    if (P.NumInputs > 1)
+      for (size_t Row = I; Row-- && P.Subjects[Row].Kind == Rest.Kind;)
+        P.Subjects[Row].MaxMissing = Bound.value_or(1);
+  }
 }
 
 Expected<Profile> importer::readStoredProfile(JSONValue Root, const char *Place,
@@ -409,9 +282,19 @@ Expected<Profile> importer::readStoredProfile(JSONValue Root, const char *Place,
   if (!Version)
     J.fail("version", "must be at least 1");
 
-  Profile P = ProfileReader().read(J);
+  Profile P;
+  FieldReader(P.Phases).fields(J, P);
+  if (P.SeriesIntervalNs == 0U)
+    J.fail("series_interval_ns", "must be more than 0");
   if (J.failed())
     return In.error(Place, "in this profile, " + Fault);
+
+  foldEqualPhases(P);
+  if (!J.find("total_ns"))
+    P.TotalNs = leastTotalNs(P.Phases);
+  eraseIf(P.MisusedPhases,
+          [](const MisuseRecord &M) { return M.Kind == UnknownMisuse; });
+  inferSubjectCuts(P);
   return P;
 }
 

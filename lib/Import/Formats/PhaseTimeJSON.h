@@ -4,6 +4,7 @@
 #define PHASETIME_LIB_IMPORT_FORMATS_PHASETIMEJSON_H
 
 #include "Import/JSON/JSONFields.h"
+#include "Profile/Builder.h"
 
 namespace phasetime::importer {
 
@@ -11,8 +12,9 @@ namespace phasetime::importer {
 llvm::Expected<Profile> readStoredProfile(JSONValue Root, const char *Place,
                                           Input &In);
 
-/// Reads the members of a unit's object, except its phases.
-void readUnitMembers(JSONFields &J, UnitRecord &Unit);
+/// Reads a line of a unit log, and adds the phases that it names to \p Phases.
+void readLoggedUnit(JSONFields &J, UnitRecord &Unit,
+                    phasetime::detail::PhaseTable &Phases);
 
 } // namespace phasetime::importer
 

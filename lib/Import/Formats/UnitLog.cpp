@@ -92,17 +92,8 @@ Error UnitLogReader::readObject(JSONValue Root, const char *Place, Input &In) {
   UnitRecord Unit;
   Figure Dropped;
   J.read("dropped_units", Dropped);
-  if (!Dropped) {
-    readUnitMembers(J, Unit);
-    J.objects("phases", [&](JSONFields &Part) {
-      std::string Name, Group;
-      uint64_t Ns = 0;
-      Part.require("name", Name);
-      Part.read("group", Group);
-      Part.require("ns", Ns);
-      Unit.Phases.push_back({Phases.intern(Name, Group), Ns});
-    });
-  }
+  if (!Dropped)
+    readLoggedUnit(J, Unit, Phases);
   if (J.failed())
     return In.error(Place, "in this line of a unit log, " + Fault);
 
