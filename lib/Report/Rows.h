@@ -53,6 +53,11 @@ Figure wallClockNs(const Profile &P);
 /// Returns the figure that orders rows, greatest first. Ties go by name.
 Figure sortValue(const Figures &F, SortKey Key);
 
+/// Returns the time by which subjects are ranked.
+inline uint64_t rankedNs(const SubjectTotals &S) {
+  return S.InclusiveNs.value_or(S.SelfNs.value_or(0));
+}
+
 /// Returns whether a row that took \p Ns is to be folded away.
 bool isFolded(const Figure &Ns, const Profile &P, const ReportOptions &Options);
 

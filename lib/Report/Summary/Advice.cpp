@@ -1,39 +1,10 @@
 //===- Advice.cpp - The finding that is worth digging into ----------------===//
 
 #include "Profile/Fields.h"
-#include "Profile/Includes.h"
-#include "Profile/TemplateName.h"
 #include "Report/Summary/Summarizer.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
-
-/// Returns whether \p Name is that of a header, a template or a function that
-/// comes with the compiler or the system, or that the build system generates.
-static bool isBeyondTheUser(std::string_view Name) {
-  for (const char *Place :
-       {"/usr/include/", "/usr/local/include/", "/include/c++/", "/lib/clang/",
-        "/lib/gcc/", ".sdk/", "Program Files", "cmake_pch."})
-    if (Name.find(Place) != Name.npos)
-      return true;
-  // A function template's name follows its return type.
-  Name = Name.substr(0, Name.find_first_of("<("));
-  Name.remove_prefix(Name.rfind(' ') + 1);
-  return Name.rfind("std::", 0) == 0 || Name.rfind("__gnu_cxx::", 0) == 0;
-}
-
-/// Returns whether `show --subject` would add anything to the row of \p S.
-static bool hasMoreToTell(const Profile &P, const SubjectTotals &S) {
-  auto IsAPart = [&](const SubjectTotals &Other) {
-    if (std::optional<Include> Step = asInclude(Other))
-      return Step->From == S.Name || Step->To == S.Name;
-    return Other.Kind == InstantiationKind && S.Kind == TemplateKind &&
-           dropTemplateArguments(Other.Name) == S.Name;
-  };
-  auto IsItsUnit = [&](const UnitRecord &U) { return U.Name == S.Name; };
-  return std::any_of(P.Units.begin(), P.Units.end(), IsItsUnit) ||
-         std::any_of(P.Subjects.begin(), P.Subjects.end(), IsAPart);
-}
 
 /// Returns \p Option with \p Name quoted after it, or nothing if that cannot be
 /// typed in \p Room columns.
@@ -50,6 +21,17 @@ static std::string typeOption(std::string Option, const std::string &Name,
   if (Slash != Name.npos && Option.size() + 1 + Name.size() - Slash < Room)
     return Option + '*' + Name.substr(Slash) + '\'';
   return "";
+}
+
+bool Summarizer::isWorthDigging(const SubjectTotals &S) const {
+  if constexpr (SummarizesBuilds) {
+    if (isBeyondTheUser(demangled(S.Name)))
+      return false;
+    if (hasParts(S))
+      return true;
+  }
+  return std::any_of(P.Units.begin(), P.Units.end(),
+                     [&](const UnitRecord &U) { return U.Name == S.Name; });
 }
 
 std::string Summarizer::optionsToDig(size_t Room) const {
@@ -73,8 +55,7 @@ std::string Summarizer::optionsToDig(size_t Room) const {
       if (S.Kind != Kind || S.Name == OthersName || rankedNs(S) <= NsToBeat ||
           ++NumTried > MaxCandidates)
         continue;
-      if (isPinned(P) ||
-          (!isBeyondTheUser(demangled(S.Name)) && hasMoreToTell(P, S))) {
+      if (isPinned(P) || isWorthDigging(S)) {
         Best = &S;
         NsToBeat = rankedNs(S);
       }
@@ -88,11 +69,9 @@ std::string Summarizer::optionsToDig(size_t Room) const {
   if (isPinned(P))
     return OfPhase(Top);
 
-  // Where only the system's headers are slow, their includer can do without.
-  for (const SubjectTotals &S : P.Subjects)
-    if (std::optional<Include> Step = asInclude(S);
-        Step && rankedNs(S) > NsToBeat && !isBeyondTheUser(Step->From))
-      return typeOption("--subject=", std::string(Step->From), Room);
+  if constexpr (SummarizesBuilds)
+    if (std::string_view File = slowestOwnIncluder(NsToBeat); !File.empty())
+      return typeOption("--subject=", std::string(File), Room);
   for (const PhaseTotals *Phase : ListedPhases)
     if (!Phase->SlowestUnits.empty())
       return OfPhase(Phase);

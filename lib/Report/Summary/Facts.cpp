@@ -2,27 +2,13 @@
 
 #include "Profile/Fields.h"
 #include "Report/Shorten.h"
-#include "Report/Summary/Build.h"
 #include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Each kind of step in a build, and what to call one.
-static constexpr std::pair<const char *, const char *> StepKinds[] = {
-    {build::CompileStepKind, "compile"},
-    {build::LinkStepKind, "link"},
-    {build::OtherStepKind, "other"}};
-
-static uint64_t timeInSteps(const Profile &P) {
-  uint64_t Ns = 0;
-  for (const auto &Step : StepKinds)
-    Ns = saturatingAdd(Ns, subjectTotals(P, Step.first).SelfNs.value_or(0));
-  return Ns;
-}
-
-static std::string totalFact(const Profile &P) {
+static std::string totalFact(const Profile &P, uint64_t StepsNs) {
   const bool IsCpuTime =
       P.TotalCpuNs || P.Origin.TimeKinds == std::set<std::string>{CpuTimeKind};
   std::string Text = "Total: no phase was timed";
@@ -49,7 +35,7 @@ static std::string totalFact(const Profile &P) {
   };
   // Steps are timed by the wall clock, which a busy machine stretches.
   if (!IsCpuTime && !P.PreemptedNs)
-    TakesShare(timeInSteps(P), "the build's steps");
+    TakesShare(StepsNs, "the build's steps");
   Add(P.ProcessCpuNs, " CPU time", /*IsWhole=*/true);
   Add(wallClockNs(P), " wall clock", /*IsWhole=*/P.NumInputs <= 1);
   Text += Share + Others;
@@ -155,47 +141,16 @@ static std::string stagesFact(const Profile &P) {
   return "Stages: " + joined(Parts, ", ") + '.';
 }
 
-static std::string buildFact(const Profile &P) {
-  std::vector<std::string> Parts;
-  for (auto [Kind, Noun] : StepKinds) {
-    Figures Sum = subjectTotals(P, Kind);
-    if (Sum.Count && Sum.SelfNs)
-      Parts.push_back(plural(*Sum.Count, Noun) + " in " +
-                      formatDuration(*Sum.SelfNs));
-  }
-  uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
-  if (!BusyNs || Parts.empty())
-    return "";
-  return "Build: " +
-         std::string(NumberText(double(timeInSteps(P)) / double(BusyNs), 1)) +
-         " steps at a time; " + joined(Parts, ", ") + '.';
-}
-
-static std::string unseenFact(const Profile &P) {
-  std::vector<std::string> Parts;
-  uint64_t NumUnseen = 0, NumCompiles = 0;
-  for (const CounterValue &C : P.Counters) {
-    if (C.Group != build::Group || !C.Value)
-      continue;
-    if (C.Name == build::Compiles.Name) {
-      NumCompiles = C.Value;
-      continue;
-    }
-    NumUnseen = saturatingAdd(NumUnseen, C.Value);
-    Parts.push_back(std::to_string(C.Value) + ' ' + C.Description);
-  }
-  // A host may have a group of that name too.
-  if (Parts.empty() || !NumCompiles || isReproducible(P))
-    return "";
-  return "Unseen: " + std::to_string(NumUnseen) + " of " +
-         plural(NumCompiles, "compile") + ": " + joined(Parts, ", ") + '.';
-}
-
 void Summarizer::totals() {
-  addFact(totalFact(P));
+  uint64_t StepsNs = 0;
+  if constexpr (SummarizesBuilds)
+    StepsNs = timeInSteps();
+  addFact(totalFact(P, StepsNs));
   addFact(stagesFact(P));
-  addFact(buildFact(P));
-  addFact(unseenFact(P));
+  if constexpr (SummarizesBuilds) {
+    addFact(buildFact());
+    addFact(unseenFact());
+  }
 }
 
 /// Returns whether the note that starts with \p Word bears on a summary.

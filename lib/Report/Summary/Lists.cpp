@@ -13,7 +13,7 @@ using namespace phasetime::detail;
 /// is another tool's report that has both. A wait for a processor then counts
 /// for no phase, as in a profile of our own.
 static std::optional<Profile> byCpuTime(const Profile &Wall) {
-  if (!Wall.TotalCpuNs)
+  if (!SummarizesBuilds || !Wall.TotalCpuNs)
     return std::nullopt;
   Profile P = Wall;
   P.TotalNs = *P.TotalCpuNs;
@@ -136,55 +136,6 @@ void Summarizer::units() {
       T.Rows.back().File = U.File;
 }
 
-/// Returns "a" for "src/a.cpp", and for "obj/a.cpp.o".
-static std::string_view stemOf(std::string_view Path) {
-  std::string_view Name = baseName(Path);
-  return Name.substr(0, Name.find('.'));
-}
-
-void Summarizer::steps() {
-  const uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
-  if (!subjects(build::DelayKind,
-                "Steps that held the build up, by elapsed time", BusyNs))
-    return;
-  ListedKinds.pop_back();
-
-  // The list is left out if it only repeats that of the files.
-  auto HasStep = [&](std::string_view Kind, std::string_view Name) {
-    return std::any_of(P.Subjects.begin(), P.Subjects.end(), [&](auto &S) {
-      return S.Kind == Kind && S.Name == Name;
-    });
-  };
-  uint64_t OtherNs = 0;
-  for (const Row &Step : Result.Lists.back().Rows) {
-    auto IsItsSource = [&](const InputRecord &Input) {
-      return stemOf(Input.SourceFile) == stemOf(Step.Name);
-    };
-    if (!HasStep(build::CompileStepKind, Step.Name) ||
-        std::none_of(P.SlowestInputs.begin(), P.SlowestInputs.end(),
-                     IsItsSource))
-      OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);
-  }
-  constexpr double LeastNewsPercent = 5;
-  if (P.NumInputs > 1 && percentOf(OtherNs, BusyNs) < LeastNewsPercent)
-    Result.Lists.pop_back();
-}
-
-void Summarizer::topChain() {
-  const std::string &Header = Result.Lists.back().Rows[0].Name;
-  std::vector<IncludeChain> Chains = includeChains(P, Header);
-  if (Chains.empty() || isPinned(P))
-    return;
-  std::string Text = "Chain: the slowest header comes in by ";
-  Text.append(Chains[0].BeginsInSource ? "" : "... -> ");
-  Text.append(baseName(Chains[0].Steps[0].From));
-  for (const Include &Step : Chains[0].Steps)
-    Text.append(IncludeArrow).append(baseName(Step.To));
-  if (Chains.size() > 1)
-    Text += "; and from " + plural(Chains.size() - 1, "more file");
-  addFact(Text + '.');
-}
-
 static bool isHostsKind(std::string_view Kind) {
   for (const char *Known :
        {HeaderKind, IncludeKind, IncludeChainKind, TemplateKind,
@@ -196,7 +147,7 @@ static bool isHostsKind(std::string_view Kind) {
 }
 
 Summary Summarizer::build() {
-  const bool IsJIT = isOfJIT();
+  const bool IsJIT = Result.IsOfJIT = isOfJIT();
   totals();
   if (IsJIT) {
     tiers();
@@ -211,15 +162,16 @@ Summary Summarizer::build() {
   }
 
   files(/*OnlySources=*/IsJIT);
-  if (subjects(HeaderKind, "Slowest headers, with what they include",
-               P.TotalNs))
+  subjects(HeaderKind, "Slowest headers, with what they include", P.TotalNs);
+  if constexpr (SummarizesBuilds)
     topChain();
   if (!subjects(TemplateKind, "Slowest templates, all instances together",
                 P.TotalNs))
     subjects(InstantiationKind, "Slowest instantiations", P.TotalNs);
   if (!IsJIT && !subjects(FunctionKind, "Slowest functions", P.TotalNs))
     units();
-  steps();
+  if constexpr (SummarizesBuilds)
+    steps();
 
   // A host may have any number of kinds; the tables of a report list them all.
   constexpr size_t MaxLists = 7;

@@ -8,6 +8,14 @@
 
 namespace phasetime::detail {
 
+/// Only the tool makes the profile of a build, or reads another tool's report,
+/// so the two-file build does without the code for them.
+#ifdef PHASETIME_WITHOUT_LLVM
+inline constexpr bool SummarizesBuilds = false;
+#else
+inline constexpr bool SummarizesBuilds = true;
+#endif
+
 /// Builds a Summary.
 class Summarizer {
 public:
@@ -43,8 +51,26 @@ private:
   bool subjects(std::string_view Kind, std::string_view Title,
                 uint64_t WholeNs);
   void units();
+
+  /// In Build.cpp, which the two-file build lacks.
+  uint64_t timeInSteps() const;
+  std::string buildFact() const;
+  std::string unseenFact() const;
   void steps();
+  /// Must follow the list of headers.
   void topChain();
+  /// Returns whether \p Name is that of a header, a template or a function that
+  /// comes with the compiler or the system, or that the build system generates.
+  static bool isBeyondTheUser(std::string_view Name);
+  /// Returns whether \p S has includes or instantiations.
+  bool hasParts(const SubjectTotals &S) const;
+  /// Returns the user's file with the slowest include, if that took long
+  /// enough.
+  std::string_view slowestOwnIncluder(uint64_t NsToBeat) const;
+
+  /// Returns whether the user can change \p S, and `show --subject` would add
+  /// anything to its row.
+  bool isWorthDigging(const SubjectTotals &S) const;
 
   Table &addList(RowKind Kind, std::string_view Title);
   /// Adds a row with its time to the last list, unless that is full.
@@ -71,11 +97,6 @@ private:
 
 /// Returns the summed count and self time of the subjects of one kind.
 Figures subjectTotals(const Profile &P, std::string_view Kind);
-
-/// Returns the time by which a summary ranks \p S.
-inline uint64_t rankedNs(const SubjectTotals &S) {
-  return S.InclusiveNs.value_or(S.SelfNs.value_or(0));
-}
 
 } // namespace phasetime::detail
 

@@ -19,6 +19,8 @@ struct Summary {
   /// empty. Its columns are a time with its share, and then a count or a tier;
   /// either may be missing.
   std::vector<Table> Lists;
+  /// Whether its units were taken for the compiles of a JIT.
+  bool IsOfJIT = false;
   /// When a JIT's warm-up ended, if it did.
   Figure WarmUpEndNs;
 };

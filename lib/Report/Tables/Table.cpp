@@ -14,9 +14,7 @@ Table::Table(std::string_view Title, std::string_view NameTitle,
     : Title(Title), NameTitle(NameTitle), DetailTitle(DetailTitle) {}
 
 // Out of line, so that each builder of a table does not get a copy of these.
-Table::Table(const Table &) = default;
 Table::Table(Table &&) noexcept = default;
-Table &Table::operator=(const Table &) = default;
 Table &Table::operator=(Table &&) noexcept = default;
 Table::~Table() = default;
 

@@ -103,9 +103,9 @@ struct Table {
   explicit Table(std::string_view Title = "",
                  std::string_view NameTitle = "Name",
                  std::string_view DetailTitle = "");
-  Table(const Table &);
+  Table(const Table &) = default;
   Table(Table &&) noexcept;
-  Table &operator=(const Table &);
+  Table &operator=(const Table &) = default;
   Table &operator=(Table &&) noexcept;
   ~Table();
 

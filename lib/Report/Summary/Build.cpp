@@ -1,0 +1,140 @@
+//===- Build.cpp - What a summary says of a build -------------------------===//
+
+#include "Report/Summary/Build.h"
+#include "Profile/Fields.h"
+#include "Profile/Includes.h"
+#include "Profile/TemplateName.h"
+#include "Report/Summary/Summarizer.h"
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// Each kind of step in a build, and what to call one.
+static constexpr std::pair<const char *, const char *> StepKinds[] = {
+    {build::CompileStepKind, "compile"},
+    {build::LinkStepKind, "link"},
+    {build::OtherStepKind, "other"}};
+
+uint64_t Summarizer::timeInSteps() const {
+  uint64_t Ns = 0;
+  for (const auto &Step : StepKinds)
+    Ns = saturatingAdd(Ns, subjectTotals(P, Step.first).SelfNs.value_or(0));
+  return Ns;
+}
+
+std::string Summarizer::buildFact() const {
+  std::vector<std::string> Parts;
+  for (auto [Kind, Noun] : StepKinds) {
+    Figures Sum = subjectTotals(P, Kind);
+    if (Sum.Count && Sum.SelfNs)
+      Parts.push_back(plural(*Sum.Count, Noun) + " in " +
+                      formatDuration(*Sum.SelfNs));
+  }
+  uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
+  if (!BusyNs || Parts.empty())
+    return "";
+  return "Build: " +
+         std::string(NumberText(double(timeInSteps()) / double(BusyNs), 1)) +
+         " steps at a time; " + joined(Parts, ", ") + '.';
+}
+
+std::string Summarizer::unseenFact() const {
+  std::vector<std::string> Parts;
+  uint64_t NumUnseen = 0, NumCompiles = 0;
+  for (const CounterValue &C : P.Counters) {
+    if (C.Group != build::Group || !C.Value)
+      continue;
+    if (C.Name == build::Compiles.Name) {
+      NumCompiles = C.Value;
+      continue;
+    }
+    NumUnseen = saturatingAdd(NumUnseen, C.Value);
+    Parts.push_back(std::to_string(C.Value) + ' ' + C.Description);
+  }
+  // A host may have a group of that name too.
+  if (Parts.empty() || !NumCompiles || isReproducible(P))
+    return "";
+  return "Unseen: " + std::to_string(NumUnseen) + " of " +
+         plural(NumCompiles, "compile") + ": " + joined(Parts, ", ") + '.';
+}
+
+/// Returns "a" for "src/a.cpp", and for "obj/a.cpp.o".
+static std::string_view stemOf(std::string_view Path) {
+  std::string_view Name = baseName(Path);
+  return Name.substr(0, Name.find('.'));
+}
+
+void Summarizer::steps() {
+  const uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
+  if (!subjects(build::DelayKind,
+                "Steps that held the build up, by elapsed time", BusyNs))
+    return;
+  ListedKinds.pop_back();
+
+  // The list is left out if it only repeats that of the files.
+  auto HasStep = [&](std::string_view Kind, std::string_view Name) {
+    return std::any_of(P.Subjects.begin(), P.Subjects.end(), [&](auto &S) {
+      return S.Kind == Kind && S.Name == Name;
+    });
+  };
+  uint64_t OtherNs = 0;
+  for (const Row &Step : Result.Lists.back().Rows) {
+    auto IsItsSource = [&](const InputRecord &Input) {
+      return stemOf(Input.SourceFile) == stemOf(Step.Name);
+    };
+    if (!HasStep(build::CompileStepKind, Step.Name) ||
+        std::none_of(P.SlowestInputs.begin(), P.SlowestInputs.end(),
+                     IsItsSource))
+      OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);
+  }
+  constexpr double LeastNewsPercent = 5;
+  if (P.NumInputs > 1 && percentOf(OtherNs, BusyNs) < LeastNewsPercent)
+    Result.Lists.pop_back();
+}
+
+void Summarizer::topChain() {
+  const std::vector<Row> &Headers = Result.Lists.back().Rows;
+  if (Headers.empty() || isPinned(P))
+    return;
+  std::vector<IncludeChain> Chains = includeChains(P, Headers[0].Name);
+  if (Chains.empty())
+    return;
+  std::string Text = "Chain: the slowest header comes in by ";
+  Text.append(Chains[0].BeginsInSource ? "" : "... -> ");
+  Text.append(baseName(Chains[0].Steps[0].From));
+  for (const Include &Step : Chains[0].Steps)
+    Text.append(IncludeArrow).append(baseName(Step.To));
+  if (Chains.size() > 1)
+    Text += "; and from " + plural(Chains.size() - 1, "more file");
+  addFact(Text + '.');
+}
+
+bool Summarizer::isBeyondTheUser(std::string_view Name) {
+  for (const char *Place :
+       {"/usr/include/", "/usr/local/include/", "/include/c++/", "/lib/clang/",
+        "/lib/gcc/", ".sdk/", "Program Files", "cmake_pch."})
+    if (Name.find(Place) != Name.npos)
+      return true;
+  // A function template's name follows its return type.
+  Name = Name.substr(0, Name.find_first_of("<("));
+  Name.remove_prefix(Name.rfind(' ') + 1);
+  return Name.rfind("std::", 0) == 0 || Name.rfind("__gnu_cxx::", 0) == 0;
+}
+
+bool Summarizer::hasParts(const SubjectTotals &S) const {
+  auto IsAPart = [&](const SubjectTotals &Other) {
+    if (std::optional<Include> Step = asInclude(Other))
+      return Step->From == S.Name || Step->To == S.Name;
+    return Other.Kind == InstantiationKind && S.Kind == TemplateKind &&
+           dropTemplateArguments(Other.Name) == S.Name;
+  };
+  return std::any_of(P.Subjects.begin(), P.Subjects.end(), IsAPart);
+}
+
+std::string_view Summarizer::slowestOwnIncluder(uint64_t NsToBeat) const {
+  for (const SubjectTotals &S : P.Subjects)
+    if (std::optional<Include> Step = asInclude(S);
+        Step && rankedNs(S) > NsToBeat && !isBeyondTheUser(Step->From))
+      return Step->From;
+  return "";
+}
