@@ -110,6 +110,22 @@ void Summarizer::compiles() {
       T.text("Tier", U.Kind).Rows.back().Target = demangled(orUnnamed(U.Name));
 }
 
+/// A compile that succeeded can have a reason too, and wastes no time. But
+/// neither does one that failed within a tick of the clock, or before it began.
+static bool isReasonOfFailure(const Profile &P, const KindReason &R) {
+  if (R.WastedNs)
+    return true;
+  for (const UnitRecord &U : P.Units)
+    if (U.Kind == R.Kind && U.Reason == R.Reason)
+      return U.Result != Outcome::Succeeded;
+  const UnitTotals &Tier = P.UnitKinds.at(std::string(R.Kind));
+  uint64_t NumLeft = saturatingAdd(Tier.Failed, Tier.Abandoned);
+  for (const auto &Other : Tier.Reasons)
+    NumLeft =
+        saturatingSub(NumLeft, Other.second.WastedNs ? Other.second.Count : 0);
+  return R.Count <= NumLeft;
+}
+
 void Summarizer::waste() {
   const UnitTotals All = sumOfTiers(P);
   const uint64_t NumWasted = saturatingAdd(All.Failed, All.Abandoned);
@@ -119,10 +135,7 @@ void Summarizer::waste() {
   Table &T = addList(RowKind::Other, "Time wasted, by tier and reason");
   ReasonTotals Explained;
   for (const KindReason &R : rankReasons(P)) {
-    // A compile that succeeded can have a reason too, and wastes no time. But
-    // neither does one that was abandoned before it began.
-    const UnitTotals &Tier = P.UnitKinds.at(std::string(R.Kind));
-    if (!R.WastedNs && R.Count > saturatingAdd(Tier.Failed, Tier.Abandoned))
+    if (!isReasonOfFailure(P, R))
       continue;
     addInto(Explained, R);
     if (addRow(std::string(orUnnamed(R.Kind)).append(": ").append(R.Reason),
@@ -130,12 +143,9 @@ void Summarizer::waste() {
       T.number("Count", R.Count);
   }
 
-  // Of those that gave no reason, only the slowest have their times.
-  for (const UnitRecord &U : P.Units)
-    if (U.Result != Outcome::Succeeded && U.Reason.empty())
-      addInto(Explained, ReasonTotals{1, U.TotalNs});
-  const uint64_t WastedNs = Explained.WastedNs;
-  const bool IsExact = Explained.Count >= NumWasted;
+  // A profile that lacks the sum tells only of the compiles that gave a reason.
+  const uint64_t WastedNs = All.WastedNs.value_or(Explained.WastedNs);
+  const bool IsExact = All.WastedNs || Explained.Count >= NumWasted;
   addFact((IsExact ? "Wasted: " : "Wasted: at least ") + duration(WastedNs) +
           ", " + formatPercent(WastedNs, All.Latency.SumNs) +
           " of the compiling, on " +
