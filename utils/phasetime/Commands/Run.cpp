@@ -28,7 +28,7 @@ private:
   /// Runs the command and reports on it. Sets Result if the command ran.
   Error measure(ArrayRef<std::string> Args, Workspace &Space);
   Error prepareKeep();
-  Error report(Profile Sum);
+  Error report(Profile Sum, const OnceEach &Said);
 
   ShowOptions Options;
   CollectorOptions Collecting;
@@ -123,9 +123,12 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   std::optional<Profile> Found;
   if (Error E = Reports.finish(Options.Reading).moveInto(Found))
     return E;
+  // A daemon may keep the workspace for hours, so empty the folder.
+  if (Result->LeftProcesses)
+    consumeError(Reports.makeFolder("profiles").takeError());
   Profile Sum = std::move(Found).value_or(Profile());
   Reports.describeBuild(Sum);
-  if (Sum.Phases.empty() && Sum.Counters.empty())
+  if (Sum.Phases.empty() && Sum.Counters.empty() && Sum.Notes.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
               "clean it first");
   // These include the processes that wrote no profile.
@@ -134,7 +137,7 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   Sum.PeakMemoryBytes = Result->PeakMemoryBytes;
   if (!Sum.Process)
     Sum.Process = describeCommand(Args, Result->ElapsedNs);
-  return report(std::move(Sum));
+  return report(std::move(Sum), Warn);
 }
 
 /// Returns where the sum is saved for the summary's last command, since a
@@ -159,7 +162,7 @@ static std::vector<std::string> saveAsLastRun(const Profile &Sum) {
   return {Path};
 }
 
-Error RunCommand::report(Profile Sum) {
+Error RunCommand::report(Profile Sum, const OnceEach &Said) {
   std::vector<std::string> Inputs = saveAsLastRun(Sum);
   IsSaved = !Inputs.empty();
   if (!Keep.empty())
@@ -177,6 +180,9 @@ Error RunCommand::report(Profile Sum) {
     return Error::success();
   Options.Report.Kind = Format::Summary;
   Options.Output = "/dev/stderr";
+  erase_if(Sum.Notes, [&](const ProfileNote &Note) {
+    return Said.hasPrinted(StringRef(Note.Text).drop_back());
+  });
   return Options.write(Sum, Inputs);
 }
 

@@ -177,7 +177,7 @@ Error Collector::add(const Profile &P, const Twine &Name) {
 }
 
 void Collector::explain(const Twine &Text) {
-  HasExplained = true;
+  Explanations.insert(Text.str());
   Warn(Text);
 }
 
@@ -213,6 +213,9 @@ Collector::finish(importer::InputOptions Reading) {
 
   for (const std::unique_ptr<Tap> &T : Taps)
     T->review(*this, Known);
+  if (Sum && Options.KeptFolder.empty())
+    for (InputRecord &Input : Sum->SlowestInputs)
+      Input.Name = sys::path::filename(Input.Name).str();
   return Sum;
 }
 
@@ -238,7 +241,9 @@ void Collector::describeBuild(Profile &Sum) const {
   Add(build::Compiles, NumCompiles);
   Add(build::CacheHits, Ccache.numHits());
   Add(build::StoredReports, Printed.numStored());
-  Add(HasExplained ? build::Explained : build::NoReport,
+  Add(Explanations.empty() ? build::NoReport : build::Explained,
       NumCompiles - NumKnown);
+  for (const std::string &Text : Explanations)
+    Sum.Notes.push_back({phasetime::detail::UntimedLabel, Text + '.'});
   phasetime::detail::canonicalize(Sum);
 }

@@ -42,6 +42,9 @@ struct CollectorOptions {
 class OnceEach {
 public:
   void operator()(const llvm::Twine &Text);
+  bool hasPrinted(llvm::StringRef Text) const {
+    return Printed.count(Text.str());
+  }
 
 private:
   std::set<std::string> Printed;
@@ -74,7 +77,8 @@ public:
   llvm::Expected<std::optional<Profile>>
   finish(importer::InputOptions Reading = {});
 
-  /// Adds ninja's steps to \p Sum, and counts of the compiles.
+  /// Adds ninja's steps to \p Sum, counts of the compiles, and the reasons why
+  /// some were not timed.
   void describeBuild(Profile &Sum) const;
 
   /// @}
@@ -144,7 +148,7 @@ private:
   PrintedReports Printed;
   TimedWork Known;
   uint64_t NumAdded = 0;
-  bool HasExplained = false;
+  std::set<std::string> Explanations;
 };
 
 } // namespace phasetime::tool

@@ -111,8 +111,9 @@ bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
     SawReportFlag |= AsksForReport;
     for (StringRef Word : Arguments) {
       RunsCompiler |= Word == "-o" || isSource(Word);
-      // The shell has yet to expand some words.
-      if (isSource(Word) && Word.find_first_of("$*?{") == StringRef::npos)
+      // Not an option's value, nor a word that the shell has yet to expand.
+      if (isSource(Word) && Word.front() != '-' &&
+          Word.find_first_of("=$*?{") == StringRef::npos)
         Found.Sources.push_back({Word.str(), !AsksForReport});
     }
     // A verbose build, or a failed step, prints the command after describing

@@ -118,8 +118,8 @@ Error TimeTraceTap::collect(Collector &C) {
 
 void TimeTraceTap::review(Collector &C, const TimedWork &) {
   if (C.options().TimeTrace && C.sawUntimedCompile())
-    C.explain("--time-trace times clang 16 and later, unless the build gives "
-              "-ftime-trace itself; GCC needs -ftime-report");
+    C.explain("--time-trace needs clang 16 or later; if the build gives "
+              "-ftime-trace itself, name its folder with --report");
 }
 
 std::unique_ptr<Tap> tool::createTimeTraceTap() {
