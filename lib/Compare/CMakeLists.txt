@@ -6,10 +6,8 @@ endif()
 add_library(PhaseTimeCompare STATIC
   Budget/Budget.cpp
   Budget/BudgetFile.cpp
-  Budget/BudgetReport.cpp
   Diff/Diff.cpp
   Diff/DiffReport.cpp
-  Diff/DiffSide.cpp
   Diff/Lists.cpp
   Diff/Renames.cpp
   Gate/Gate.cpp
@@ -17,16 +15,14 @@ add_library(PhaseTimeCompare STATIC
   Gate/Judge.cpp
   Gate/Rows.cpp
   Gate/Schedule.cpp
-  Gate/Side.cpp
   Gate/Suite.cpp
-  Grid.cpp
   Growth/Growth.cpp
   Growth/GrowthReport.cpp
   Growth/Sizes.cpp
   Output/Comment.cpp
-  Output/Findings.cpp
   Output/History.cpp
   Output/JUnit.cpp
+  Output/Verdict.cpp
   Stats/Changes.cpp
   Stats/PhaseNames.cpp
   Stats/Runs.cpp

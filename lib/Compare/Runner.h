@@ -34,9 +34,7 @@ public:
   virtual ~Runner() = default;
 
   /// Runs a command untimed. It is an error if the command fails.
-  virtual llvm::Error prepare(const RunRequest &) {
-    return llvm::Error::success();
-  }
+  virtual llvm::Error prepare(const RunRequest &Request) = 0;
 
   /// Returns the sum of the reports of all the processes that a command starts,
   /// or nothing if it was killed. Its elapsed time, CPU time and peak memory
@@ -57,12 +55,6 @@ public:
   /// Tells the user how far the work is.
   virtual void progress(const llvm::Twine &) {}
 };
-
-/// Returns whether metrics should be done without. They cost system calls at
-/// every scope, and where scopes are short those drown the work.
-inline bool metricsCostTooMuch(const Profile &P) {
-  return P.OverheadNs.value_or(0) > P.TotalNs / 4;
-}
 
 } // namespace phasetime::compare
 

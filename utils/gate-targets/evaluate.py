@@ -10,7 +10,11 @@ that part first:
   outside         a busy process follows clang
   gcc             GCC evaluates a long constant expression
   pass-N          opt's inliner takes N% longer; the threshold is half of that
+  header          the source includes <regex>, which must be named as the cause
   pass-N-unchanged, clang-unchanged, gcc-unchanged
+
+The pass-N cases compile a file from /usr/src/googletest. For a check in a few
+minutes, give --times=2 --max-time=15s and the cases pass-6 and clang-unchanged.
 """
 
 import argparse
@@ -27,7 +31,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-DEFAULT_CASES = "front-end machine-pass outside gcc clang-unchanged gcc-unchanged"
+DEFAULT_CASES = (
+    "front-end machine-pass outside gcc header clang-unchanged gcc-unchanged"
+)
 GOOGLETEST = "/usr/src/googletest/googletest"
 
 # With -DPLANT, the front end evaluates a long constant expression.
@@ -63,6 +69,8 @@ class Case(NamedTuple):
     # A part of the name of the row that must come first; empty if unchanged.
     row: str = ""
     flags: tuple[str, ...] = ()
+    # The end of the name of something that the verdict must give as a cause.
+    cause: str = ""
 
 
 class Result(NamedTuple):
@@ -107,7 +115,7 @@ class Bench:
 
         Path(self.scratch, "input.cpp").write_text(SOURCE)
         job = ["-std=c++17", "-O2", "-c", "input.cpp"]
-        clang = [f"{self.llvm_bin}/clang++", f"-fplugin={self.plugin}"]
+        clang = [f"{self.llvm_bin}/clang++"]
         cc, gcc = shlex.join(clang + job), shlex.join(["g++", "-ftime-report"] + job)
         spin = "awk 'BEGIN { for (i = 0; i < 300000; ++i) s += i }'"
         cases = {
@@ -115,6 +123,7 @@ class Bench:
             "machine-pass": Case(cc, f"{cc} -mllvm -verify-regalloc", "Greedy"),
             "outside": Case(cc, f"{cc}; {spin}", "(outside every scope)"),
             "gcc": Case(gcc, f"{gcc} -DPLANT=30000", "constant expression"),
+            "header": Case(cc, f"{cc} -include regex", "parse header", (), "/regex"),
             "clang-unchanged": Case(cc, cc),
             "gcc-unchanged": Case(gcc, gcc),
         }
@@ -139,6 +148,8 @@ class Bench:
         outcome = str(gate["verdict"])
         if outcome == "fail" and case.row:
             is_right = case.row in gate["rows"][0]["name"]
+            causes = [cause["name"] for cause in gate.get("causes", [])]
+            is_right &= any(name.endswith(case.cause) for name in causes + [""])
             outcome += " with the right row first" if is_right else " on another row"
         cpu_seconds = children_cpu_seconds() - cpu_start
         return Result(outcome, gate["pairs"], time.monotonic() - start, cpu_seconds)

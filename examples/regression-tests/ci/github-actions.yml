@@ -11,16 +11,22 @@ jobs:
     container: example.com/your-image-with-phasetime
     env:
       PHASETIME_PREFIX: /opt/phasetime
-      BASE_SHA: ${{ github.event.pull_request.base.sha }}
     steps:
+      # This checks out the merge of the pull request into its target. The first
+      # parent of that commit is the target, and so lacks only this change.
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0
+          fetch-depth: 2
+          submodules: recursive
 
       - name: Build the base and the change alike
         run: |
-          mkdir base
-          git -c safe.directory="$PWD" archive "$BASE_SHA" | tar -x -C base
+          # A copy keeps the credentials that the submodules were fetched with.
+          copy=$(mktemp -d) && cp -R . "$copy/base" && mv "$copy/base" base
+          git -C base checkout --quiet --force 'HEAD^1'
+          git -C base submodule sync --recursive
+          git -C base submodule update --init --recursive
+          git -C base clean -ffdxq
           for source in base .; do
             cmake -S "$source" -B "$source/build" -DCMAKE_BUILD_TYPE=Release \
               -DCMAKE_PREFIX_PATH="$PHASETIME_PREFIX"

@@ -1,15 +1,42 @@
 //===- Budget.cpp - Limits on a profile's figures -------------------------===//
 
 #include "Compare/Budget/Budget.h"
-#include "Compare/Grid.h"
+#include "Compare/Diff/Lists.h"
 #include "Compare/Stats/PhaseNames.h"
+#include "Profile/SubjectSum.h"
 #include "Report/MakeError.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 using phasetime::detail::makeError;
 
+namespace {
+/// What a report knows of a figure, in the unit of Budget::Limit.
+struct Reading {
+  Reading(uint64_t Value) : Least(Value), Most(Value) {}
+
+  /// Allows for a figure that is too low by up to \p Missing.
+  void widen(uint64_t Missing, const char *Reason) {
+    Most = SaturatingAdd(Most, Missing);
+    if (Missing)
+      Doubt = Reason;
+  }
+
+  uint64_t Least;
+  uint64_t Most;
+  /// Why those differ.
+  const char *Doubt = "";
+};
+} // namespace
+
+static constexpr uint64_t Unbounded = ~uint64_t(0);
+static constexpr const char *DroppedEvents =
+    "the trace leaves out short events; record with PhaseTime's plugin, as "
+    "'phasetime run' does";
 static constexpr const char *ProcessHint =
     "; PhaseTime's JSON has it, except under the step and manual clocks";
 
@@ -17,7 +44,7 @@ static Error notMeasured(const Twine &Hint = "") {
   return makeError("the profile does not have this figure" + Hint);
 }
 
-static Expected<uint64_t> require(const Figure &Value, const Twine &Hint = "") {
+static Expected<Reading> require(const Figure &Value, const Twine &Hint = "") {
   if (!Value)
     return notMeasured(Hint);
   return *Value;
@@ -53,7 +80,7 @@ static Expected<const T *> findItem(const std::vector<T> &Items,
   });
 }
 
-static Expected<uint64_t> measurePhase(const Budget &B, const Profile &P) {
+static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
   Expected<const PhaseTotals *> Found = findItem(P.Phases, *B.Name, "phase");
   if (!Found)
     return Found.takeError();
@@ -76,31 +103,114 @@ static Expected<uint64_t> measurePhase(const Budget &B, const Profile &P) {
   if (B.Kind == Budget::Percent)
     return roundToInteger(1e4 *
                           phasetime::detail::percentOf(*Value, P.TotalNs));
-  return *Value;
+  Reading Result = *Value;
+  if (B.Kind == Budget::Count && P.Origin.CountsAreLowerBounds)
+    Result.widen(Unbounded, DroppedEvents);
+  return Result;
 }
 
-static Expected<uint64_t> measureSubject(const Budget &B, const Profile &P) {
-  if (P.Subjects.empty())
-    return notMeasured("; it has no subjects");
+/// Returns whether either path is the other's ending, as "regex" is that of
+/// "/usr/bin/../include/c++/12/regex".
+static bool isSameFile(StringRef A, StringRef B) {
+  auto Tidy = [](StringRef Path) {
+    SmallString<128> Text(Path.trim("<>"));
+    sys::path::remove_dots(Text, /*remove_dot_dot=*/true);
+    StringRef Rest = Text;
+    while (Rest.consume_front("../") || Rest.consume_front("/"))
+      continue;
+    return ("/" + Rest).str();
+  };
+  std::string First = Tidy(A), Second = Tidy(B);
+  size_t Size = std::min(First.size(), Second.size());
+  return StringRef(First).take_back(Size) == StringRef(Second).take_back(Size);
+}
+
+/// Returns the subjects that a budget names: all that have its name, or else
+/// the headers at its path, or those called "NAME [FILE]".
+static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
+                                                       const Profile &P) {
+  StringRef Name = *B.Name;
+  auto [Bare, File] = Name.rsplit(" [");
+  bool HasFile = File.consume_back("]");
+  std::vector<const SubjectTotals *> Named, ByFile;
+  for (const SubjectTotals &S : P.Subjects) {
+    if (S.Kind != B.SubjectKind)
+      continue;
+    std::string Shown = phasetime::detail::demangled(S.Name);
+    if (S.Name == Name || Shown == Name)
+      Named.push_back(&S);
+    else if (S.Kind == phasetime::detail::HeaderKind
+                 ? isSameFile(S.Name, Name)
+                 : HasFile && (S.Name == Bare || Shown == Bare) &&
+                       (S.File.empty() ? !S.IsLocal : isSameFile(S.File, File)))
+      ByFile.push_back(&S);
+  }
+  return Named.empty() ? ByFile : Named;
+}
+
+/// Returns whether \p B says that its subject must not occur at all.
+static bool isBan(const Budget &B) {
+  return B.Kind == Budget::Count && !B.AllowsGreater &&
+         B.Limit == (B.AllowsEqual ? 0 : 1);
+}
+
+/// Measures a subject that \p P does not list. Only a ban can hold on that,
+/// since any other budget is more likely to be misspelt.
+static Expected<Reading> measureAbsentSubject(const Budget &B,
+                                              const Profile &P) {
   std::set<PhaseKey> Kinds, Names;
+  // The plugin follows includes whenever it sees clang parse.
+  if (P.Origin.Sources.empty() && P.find("parse", "frontend"))
+    Kinds.insert({phasetime::detail::HeaderKind, ""});
+  bool LacksItsArguments = false;
   for (const SubjectTotals &S : P.Subjects) {
     Kinds.insert({S.Kind, ""});
     if (S.Kind != B.SubjectKind)
       continue;
     std::string Shown = phasetime::detail::demangled(S.Name);
-    if (S.Name == *B.Name || Shown == *B.Name)
-      return require(B.Member == &Figures::Count    ? S.Count
-                     : B.Member == &Figures::SelfNs ? S.SelfNs
-                                                    : S.InclusiveNs);
+    for (const char *Next : {"(", "<", ": "})
+      LacksItsArguments |= StringRef(Shown).contains(*B.Name + Next);
     Names.insert({std::move(Shown), ""});
   }
-  Expected<PhaseKey> Nearest =
-      Names.empty() ? findByLabel(B.SubjectKind, Kinds, "kind of subject")
-                    : findByLabel(*B.Name, Names, B.SubjectKind);
-  return Nearest ? notMeasured() : Nearest.takeError();
+  if (Kinds.empty())
+    return notMeasured("; it has no subjects");
+  if (Error E =
+          findByLabel(B.SubjectKind, Kinds, "kind of subject").takeError())
+    return E;
+  if (!isBan(B) || LacksItsArguments)
+    return findByLabel(*B.Name, Names, B.SubjectKind).takeError();
+  Reading None = 0;
+  if (!listsEverySubject(P, B.SubjectKind))
+    None.widen(Unbounded, P.Origin.CountsAreLowerBounds
+                              ? DroppedEvents
+                              : "the report does not list every subject of "
+                                "this kind");
+  return None;
 }
 
-static Expected<uint64_t> measureUnits(const Budget &B, const Profile &P) {
+static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
+  std::vector<const SubjectTotals *> Found = findSubjects(B, P);
+  if (Found.empty())
+    return measureAbsentSubject(B, P);
+  uint64_t Sum = 0, Missing = 0;
+  for (const SubjectTotals *S : Found) {
+    Figure Value = B.Member == &Figures::Count    ? S->Count
+                   : B.Member == &Figures::SelfNs ? S->SelfNs
+                                                  : S->InclusiveNs;
+    if (!Value)
+      return notMeasured();
+    Sum = SaturatingAdd(Sum, *Value);
+    Missing = SaturatingAdd(Missing, S->MaxMissing);
+  }
+  Reading Result = Sum;
+  Result.widen(Missing, "a table of subjects was full, and may have lost a "
+                        "part of this one");
+  if (P.Origin.CountsAreLowerBounds)
+    Result.widen(Unbounded, DroppedEvents);
+  return Result;
+}
+
+static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
   Histogram Latency;
   std::set<PhaseKey> Kinds;
   for (const auto &[Kind, Totals] : P.UnitKinds) {
@@ -116,10 +226,16 @@ static Expected<uint64_t> measureUnits(const Budget &B, const Profile &P) {
   if (!Latency.Count &&
       (B.Percentile || !P.Units.empty() || !P.Origin.Sources.empty()))
     return notMeasured("; it has no totals of finished units");
-  return B.Percentile ? Latency.percentile(*B.Percentile) : Latency.Count;
+  Reading Result =
+      B.Percentile ? Latency.percentile(*B.Percentile) : Latency.Count;
+  // A recording's own totals have the units that its log had no room for.
+  if (P.UnloggedUnits && !P.Origin.Sources.empty())
+    Result.widen(B.Percentile ? Unbounded : P.UnloggedUnits,
+                 "the unit log had no room for some units");
+  return Result;
 }
 
-static Expected<uint64_t> measure(const Budget &B, const Profile &P) {
+static Expected<Reading> measure(const Budget &B, const Profile &P) {
   switch (B.About) {
   case Budget::Phase:
     return measurePhase(B, P);
@@ -150,14 +266,14 @@ static Expected<uint64_t> measure(const Budget &B, const Profile &P) {
   llvm_unreachable("unknown scope");
 }
 
-static std::string describe(uint64_t Value, const Budget &B) {
+static std::string describeValue(uint64_t Value, const Budget &B) {
   if (B.Kind == Budget::Count)
     return std::to_string(Value);
   if (B.Kind == Budget::Percent)
     return formatFraction(Value / 1e6);
   auto Round = [&](uint64_t Amount) {
     return B.Kind == Budget::Size ? phasetime::detail::formatBytes(Amount)
-                                  : formatTime(Amount);
+                                  : phasetime::detail::formatDuration(Amount);
   };
   // Rounding must not make a figure that is over its limit look equal to it.
   if (Value != B.Limit && Round(Value) == Round(B.Limit))
@@ -171,15 +287,83 @@ static bool isEmpty(const Profile &P) {
          P.Subjects.empty() && !P.TotalNs;
 }
 
-Expected<BudgetResult> compare::checkBudget(const Budget &B, const Profile &P) {
-  Expected<uint64_t> Value = measure(B, P);
-  if (!Value)
-    return makeError(B.Place + ": " + toString(Value.takeError()));
-  bool Holds = *Value < B.Limit    ? B.AllowsLess
-               : *Value == B.Limit ? B.AllowsEqual
-                                   : B.AllowsGreater;
+static bool allows(const Budget &B, uint64_t Value) {
+  return Value < B.Limit    ? B.AllowsLess
+         : Value == B.Limit ? B.AllowsEqual
+                            : B.AllowsGreater;
+}
+
+/// Returns a reading on which \p B either holds or is broken, wherever in it
+/// the true figure lies.
+static Expected<Reading> measureDecisively(const Budget &B, const Profile &P) {
+  Expected<Reading> R = measure(B, P);
+  if (!R)
+    return R;
+  bool Holds = allows(B, R->Least);
+  if (Holds != allows(B, R->Most) ||
+      Holds != allows(B, std::clamp(B.Limit, R->Least, R->Most)))
+    return makeError("the figure is at least " + describeValue(R->Least, B) +
+                     ", but may be more: " + R->Doubt);
   if (Holds && isEmpty(P) && B.About != Budget::Cpu &&
       B.About != Budget::PeakMemory)
-    return makeError(B.Place + ": the report has no figures");
-  return BudgetResult{Holds, *Value, describe(*Value, B)};
+    return makeError("the report has no figures");
+  return R;
+}
+
+static void addBudgetRow(VerdictReport &V, const Budget &B,
+                         const std::optional<Reading> &R) {
+  // Indexed by Budget::Unit. A share is held in millionths.
+  static constexpr const char *Units[] = {"count", "ns", "percent", "bytes"};
+  bool IsShare = B.Kind == Budget::Percent;
+  VerdictRow &Row = V.Rows.emplace_back();
+  Row.WriteMembers = [=](phasetime::detail::JSONWriter &J) {
+    using phasetime::detail::NumberText;
+    J.key("name").string(B.Text);
+    J.key("place").string(B.Place);
+    J.key("unit").string(Units[B.Kind]);
+    J.key("limit").number(NumberText::scaled(B.Limit, IsShare ? 4 : 0));
+    if (R)
+      J.key("value").number(NumberText::scaled(R->Least, IsShare ? 4 : 0));
+    J.mark("lower_bound", R && R->Least != R->Most);
+  };
+  V.Cells.addRow(B.Text);
+  if (!R) {
+    Row.Status = Verdict::Undecided;
+    V.Cells.number("Actual", std::nullopt).text("Verdict", "unknown");
+    return;
+  }
+  Row.Status = allows(B, R->Least) ? Verdict::Pass : Verdict::Fail;
+  Row.History.push_back(
+      {B.Measured, Units[B.Kind], R->Least / (IsShare ? 1e4 : 1)});
+  std::string Actual =
+      (R->Least != R->Most ? ">=" : "") + describeValue(R->Least, B);
+  const char *Word = Row.Status == Verdict::Pass ? "ok" : "BROKEN";
+  V.Cells.text("Actual", Actual).text("Verdict", Word);
+  // An editor can go to the place that such a line begins with.
+  V.Lines.push_back(B.Place + ": " + Word + ": " + B.Text + " (is " + Actual +
+                    ')');
+}
+
+Error compare::checkBudgets(ArrayRef<Budget> Budgets, const Profile &P,
+                            VerdictReport &V) {
+  V.Status = Verdict::Pass;
+  size_t NumBroken = 0, NumUnknown = 0;
+  Error Errors = Error::success();
+  for (const Budget &B : Budgets) {
+    std::optional<Reading> R;
+    if (Error E = measureDecisively(B, P).moveInto(R))
+      Errors = joinErrors(std::move(Errors),
+                          makeError(B.Place + ": " + toString(std::move(E))));
+    addBudgetRow(V, B, R);
+    V.Status = std::max(V.Status, V.Rows.back().Status);
+    NumBroken += V.Rows.back().Status == Verdict::Fail;
+    NumUnknown += !R;
+  }
+  std::string Lead = std::to_string(NumBroken) + " of " +
+                     phasetime::detail::plural(Budgets.size(), "budget") +
+                     " broken";
+  if (NumUnknown)
+    Lead += ", and " + std::to_string(NumUnknown) + " not checked";
+  V.Sentence = {{Lead}};
+  return Errors;
 }

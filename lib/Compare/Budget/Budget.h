@@ -8,7 +8,7 @@
 #ifndef PHASETIME_LIB_COMPARE_BUDGET_BUDGET_H
 #define PHASETIME_LIB_COMPARE_BUDGET_BUDGET_H
 
-#include "Compare/Output/Findings.h"
+#include "Compare/Output/Verdict.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -56,21 +56,11 @@ struct Budget {
 llvm::Expected<std::vector<Budget>> parseBudgets(llvm::StringRef Text,
                                                  llvm::StringRef FileName);
 
-struct BudgetResult {
-  bool Holds;
-  /// As Budget::Limit is held.
-  uint64_t Value;
-  /// The same, with its unit.
-  std::string Actual;
-};
-
-/// Holds \p P to \p B. It is an error if \p P lacks what \p B names.
-llvm::Expected<BudgetResult> checkBudget(const Budget &B, const Profile &P);
-
-/// Holds \p P to all of \p Budgets. \p Result is complete even if there is an
-/// error, in which case some were not checked and it does not pass.
+/// Holds \p P to all of \p Budgets, and fills in all of \p V but its command
+/// and its title. There is an error for each budget that could not be checked,
+/// and then \p V does not pass.
 llvm::Error checkBudgets(llvm::ArrayRef<Budget> Budgets, const Profile &P,
-                         Findings &Result);
+                         VerdictReport &V);
 
 } // namespace phasetime::compare
 

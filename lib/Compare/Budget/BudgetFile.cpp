@@ -1,7 +1,6 @@
 //===- BudgetFile.cpp - Reading a budget file -----------------------------===//
 
 #include "Compare/Budget/Budget.h"
-#include "Compare/Grid.h"
 #include "Report/MakeError.h"
 #include "Report/Options.h"
 

@@ -1,14 +1,16 @@
 //===- DiffReport.cpp - A diff as a table, Markdown or JSON ---------------===//
 
 #include "Compare/Diff/Diff.h"
-#include "Compare/Grid.h"
-#include "Compare/Output/Findings.h"
+#include "Compare/Output/Verdict.h"
+#include "Compare/Stats/PhaseNames.h"
+#include "Report/Tables/MarkdownTable.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace phasetime;
 using namespace phasetime::compare;
 using phasetime::detail::JSONWriter;
 using phasetime::detail::plural;
+using phasetime::detail::Table;
 
 namespace {
 struct ListStyle {
@@ -28,6 +30,10 @@ static constexpr ListStyle ListStyles[NumListKinds] = {
     {"subjects", "Subjects that changed most", "Subject", "kind"},
     {"percentiles", "Percentiles that changed most", "Name", "percentile"},
     {"counters", "Counters that changed most", "Counter", "group"}};
+static constexpr ListStyle CountsStyle = {
+    "counts", "More subjects whose counts changed", "Subject", "kind"};
+static constexpr ListStyle UnmatchedStyle = {
+    "unmatched_files", "Files that only one build has", "File", ""};
 
 /// Returns "ns", "bytes" or "count".
 static std::string unitOf(ListKind Kind, const DiffItem &Item) {
@@ -36,41 +42,44 @@ static std::string unitOf(ListKind Kind, const DiffItem &Item) {
   return Kind == ListKind::Counters ? "count" : "ns";
 }
 
-static std::string describeAmount(std::optional<double> Value,
-                                  llvm::StringRef Unit) {
-  if (Value && Unit == "bytes")
-    return phasetime::detail::formatBytes(roundToInteger(*Value));
-  return Unit == "count" ? formatCount(Value) : formatTime(Value);
+static void addChange(Table &T, std::string_view Column, const DiffItem &Item,
+                      std::optional<double> Old, std::optional<double> New) {
+  if (Item.In != DiffItem::Both)
+    T.text(Column, Item.In == DiffItem::Added ? "new" : "vanished");
+  else if (!Old || !New)
+    T.growth(Column, std::nullopt);
+  else
+    T.growth(Column, *Old == *New ? 0 : *New / *Old - 1);
 }
 
-static std::string describeChange(DiffItem::Presence In,
-                                  std::optional<double> Old,
-                                  std::optional<double> New) {
-  if (In != DiffItem::Both)
-    return In == DiffItem::Added ? "new" : "vanished";
-  if (!Old || !New)
-    return NoFigure;
-  return formatGrowth(*Old == *New ? 0 : *New / *Old - 1);
+static void addAmounts(Table &T, const DiffItem &Item, llvm::StringRef Unit) {
+  auto Add = Unit == "ns"      ? &Table::duration
+             : Unit == "bytes" ? &Table::bytes
+                               : &Table::number;
+  (T.*Add)("Old", roundToFigure(Item.Old)).lowerBoundIf(Item.OldIsLowerBound);
+  (T.*Add)("New", roundToFigure(Item.New)).lowerBoundIf(Item.NewIsLowerBound);
+  addChange(T, "Change", Item, Item.Old, Item.New);
+}
+
+static void addCounts(Table &T, const DiffItem &Item) {
+  if (Item.OldCount == Item.NewCount) {
+    T.number("Count", roundToFigure(Item.OldCount))
+        .lowerBoundIf(Item.OldIsLowerBound || Item.NewIsLowerBound);
+    return;
+  }
+  auto Describe = [](std::optional<double> Count, bool IsLowerBound) {
+    return Count ? (IsLowerBound ? ">=" : "") +
+                       std::to_string(roundToInteger(*Count))
+                 : "-----";
+  };
+  T.text("Count", Describe(Item.OldCount, Item.OldIsLowerBound) + " to " +
+                      Describe(Item.NewCount, Item.NewIsLowerBound));
 }
 
 static const char *describeKindOfTime(const DiffRow &Row) {
   if (Row.OldInclusive == Row.NewInclusive)
     return Row.OldInclusive ? " (inclusive)" : "";
   return Row.OldInclusive ? " (old is inclusive)" : " (new is inclusive)";
-}
-
-static std::string describeCounts(const DiffRow &Row) {
-  if (Row.OldCount == Row.NewCount)
-    return formatCount(Row.OldCount);
-  return formatCount(Row.OldCount) + " to " + formatCount(Row.NewCount);
-}
-
-static const char *describeVerdict(const DiffRow &Row) {
-  if (!Row.Growth)
-    return NoFigure;
-  if (!Row.Significant)
-    return "~";
-  return Row.Growth->Value > 0 ? "slower" : "faster";
 }
 
 /// Returns a row for the self times of \p Rows together.
@@ -87,70 +96,102 @@ static DiffRow sumRows(llvm::ArrayRef<DiffRow> Rows) {
   return Sum;
 }
 
-static void drawPhases(const Diff &D, size_t MaxPhases,
-                       phasetime::detail::Layout &Out) {
-  bool HasEstimates = D.Total.Growth.has_value();
-  bool HasCpu = D.Total.OldCpuNs && D.Total.NewCpuNs;
-  std::vector<llvm::StringRef> Columns = {"Old", "New", "Change", "Count"};
-  if (HasCpu)
-    Columns.push_back("CPU Change");
-  if (HasEstimates)
-    Columns.insert(Columns.end(), {"Estimate", "Verdict"});
-  Grid Table("Phase timing diff", Columns);
-  Table.setSummary("Self time in " + plural(D.OldRuns, "old run") + " and " +
-                   plural(D.NewRuns, "new run"));
-  auto AddRow = [&](const DiffRow &Row) {
-    std::vector<std::string> Cells = {formatTime(Row.Old), formatTime(Row.New),
-                                      describeChange(Row.In, Row.Old, Row.New),
-                                      describeCounts(Row)};
-    if (HasCpu)
-      Cells.push_back(describeChange(Row.In, Row.OldCpuNs, Row.NewCpuNs));
-    if (HasEstimates)
-      Cells.insert(Cells.end(),
-                   {Row.Growth ? formatEstimate(*Row.Growth) : NoFigure,
-                    describeVerdict(Row)});
-    Table.addRow(std::move(Cells), Row.Label + describeKindOfTime(Row),
-                 &Row == &D.Total);
-  };
-  llvm::ArrayRef<DiffRow> Rows = D.Phases;
-  llvm::for_each(Rows.take_front(MaxPhases), AddRow);
-  if (Rows.size() > MaxPhases)
-    AddRow(sumRows(Rows.drop_front(MaxPhases)));
-  AddRow(D.Total);
-  Table.draw(Out);
-
-  if (Rows.size() > MaxPhases)
-    Out.note("The phases that changed least are summed; --phases=0 lists all.");
-  if (size_t NumRenamed = llvm::count_if(
-          Rows, [](const DiffRow &Row) { return Row.Former.has_value(); }))
-    Out.note("Matched across a change of spelling or group: " +
-             plural(NumRenamed, "phase") + '.');
-  if (!HasEstimates)
-    return Out.note("One run cannot tell a change in time from noise.");
-  Out.note("Old, New and Change are from medians. Estimate takes the "
-           "machine's speed out,");
-  Out.note("with 95% confidence for all phases at once; ~ is within the "
-           "noise.");
-  if (D.OldRuns != D.NewRuns)
-    Out.note("Estimates use the first " +
-             plural(std::min(D.OldRuns, D.NewRuns), "run") + " of each side.");
+static void addEstimate(Table &T, const DiffRow &Row) {
+  if (!Row.Growth) {
+    T.growth("Estimate", std::nullopt).growth("Verdict", std::nullopt);
+    return;
+  }
+  T.text("Estimate", formatEstimate(*Row.Growth));
+  T.text("Verdict", !Row.Significant        ? "~"
+                    : Row.Growth->Value > 0 ? "slower"
+                                            : "faster");
 }
 
-static void drawLists(const Diff &D, phasetime::detail::Layout &Out) {
-  for (size_t I = 0; I != NumListKinds; ++I) {
-    if (D.Lists[I].empty())
-      continue;
-    Grid Table(ListStyles[I].Title, {"Old", "New", "Change"},
-               ListStyles[I].NameTitle);
-    for (const DiffItem &Item : D.Lists[I]) {
-      std::string Unit = unitOf(ListKind(I), Item);
-      Table.addRow({describeAmount(Item.Old, Unit),
-                    describeAmount(Item.New, Unit),
-                    describeChange(Item.In, Item.Old, Item.New)},
-                   Item.Label);
-    }
-    Table.draw(Out);
+static Table phaseTable(const Diff &D, size_t MaxPhases) {
+  Table T("Phase timing diff");
+  T.Caption = "Self time in " + plural(D.OldRuns, "old run") + " and " +
+              plural(D.NewRuns, "new run");
+  llvm::ArrayRef<DiffRow> All = D.Phases;
+  std::vector<DiffRow> Rows = All.take_front(MaxPhases);
+  if (All.size() > MaxPhases) {
+    Rows.push_back(sumRows(All.drop_front(MaxPhases)));
+    T.Notes.emplace_back(
+        "The phases that changed least are summed; --phases=0 lists all.");
   }
+  Rows.push_back(D.Total);
+  for (const DiffRow &Row : Rows) {
+    addAmounts(T.addRow(Row.Label + describeKindOfTime(Row)), Row, "ns");
+    addCounts(T, Row);
+    if (D.Total.OldCpuNs && D.Total.NewCpuNs)
+      addChange(T, "CPU Change", Row, Row.OldCpuNs, Row.NewCpuNs);
+    if (D.Total.Growth)
+      addEstimate(T, Row);
+  }
+  T.Rows.back().IsTotal = true;
+
+  if (size_t NumRenamed = llvm::count_if(
+          All, [](const DiffRow &Row) { return Row.Former.has_value(); }))
+    T.Notes.push_back("Matched across a change of spelling or group: " +
+                      plural(NumRenamed, "phase") + '.');
+  if (!D.UnmatchedFiles.empty())
+    T.Notes.push_back("The total leaves out " +
+                      plural(D.UnmatchedFiles.size(), "file") +
+                      " that only one build has.");
+  if (!D.Total.Growth) {
+    T.Notes.emplace_back("One run cannot tell a change in time from noise.");
+    return T;
+  }
+  T.Notes.insert(T.Notes.end(),
+                 {"Old, New and Change are from medians. Estimate takes the "
+                  "machine's speed out,",
+                  "with 95% confidence for all phases at once; ~ is within the "
+                  "noise."});
+  if (D.OldRuns != D.NewRuns)
+    T.Notes.push_back("Estimates use the first " +
+                      plural(std::min(D.OldRuns, D.NewRuns), "run") +
+                      " of each side.");
+  return T;
+}
+
+static Table listTable(ListKind Kind, const ListStyle &Style,
+                       llvm::ArrayRef<DiffItem> Items) {
+  std::set<PhaseKey> Keys;
+  for (const DiffItem &Item : Items)
+    Keys.insert({Item.Name, Item.Group});
+  Table T(Style.Title, Style.NameTitle);
+  for (const DiffItem &Item : Items) {
+    std::string Label = phasetime::detail::demangled(Item.Name);
+    if (!Item.File.empty())
+      Label += " [" + Item.File + ']';
+    if (Kind == ListKind::Counters)
+      Label = phaseLabel({Item.Name, Item.Group}, Keys);
+    else if (!Item.Group.empty())
+      Label += " (" + Item.Group + ')';
+    addAmounts(T.addRow(Label), Item, unitOf(Kind, Item));
+    if (Kind == ListKind::Subjects)
+      addCounts(T, Item);
+  }
+  T.dropIfUnknown("Count");
+  return T;
+}
+
+static Table unmatchedTable(llvm::ArrayRef<DiffItem> Files, size_t MaxItems) {
+  Table T =
+      listTable(ListKind::Files, UnmatchedStyle, Files.take_front(MaxItems));
+  for (auto [In, Side] : {std::pair(DiffItem::Vanished, "old"),
+                          std::pair(DiffItem::Added, "new")}) {
+    uint64_t Count = 0, Ns = 0;
+    for (const DiffItem &File : Files)
+      if (File.In == In) {
+        ++Count;
+        Ns += roundToInteger(File.LeastChange);
+      }
+    if (Count)
+      T.Notes.push_back(std::string("Only in the ") + Side +
+                        " build: " + plural(Count, "file") + ", " +
+                        phasetime::detail::formatDuration(Ns) + '.');
+  }
+  return T;
 }
 
 static void writePair(JSONWriter &J, const std::string &Suffix,
@@ -171,6 +212,7 @@ static void writeName(JSONWriter &J, const DiffItem &Item,
   static constexpr const char *Presences[] = {"both", "new", "vanished"};
   J.key("name").string(Item.Name);
   J.optional(GroupKey, Item.Group);
+  J.optional("file", Item.File);
   J.key("presence").string(Presences[Item.In]);
 }
 
@@ -181,9 +223,7 @@ static void writeRow(JSONWriter &J, const DiffRow &Row) {
   writeChange(J, Row);
   if (!Row.Growth)
     return;
-  writePercent(J, "estimate_percent", Row.Growth->Value);
-  writePercent(J, "lower_percent", Row.Growth->Lower);
-  writePercent(J, "upper_percent", Row.Growth->Upper);
+  writeEstimate(J, *Row.Growth);
   J.key("controlled").boolean(Row.Controlled);
   J.key("significant").boolean(Row.Significant);
 }
@@ -197,6 +237,20 @@ static void writePhase(JSONWriter &J, const DiffRow &Row) {
   J.mark("old_inclusive", Row.OldInclusive);
   J.mark("new_inclusive", Row.NewInclusive);
   writeRow(J, Row);
+}
+
+static void writeList(JSONWriter &J, ListKind Kind, const ListStyle &Style,
+                      const std::vector<DiffItem> &Items) {
+  if (Items.empty() && Kind != ListKind::Units)
+    return;
+  J.key(Style.Key).objects(Items, [&](const DiffItem &Item) {
+    writeName(J, Item, Style.GroupKey);
+    writePair(J, unitOf(Kind, Item), Item.Old, Item.New);
+    writePair(J, "count", Item.OldCount, Item.NewCount);
+    J.mark("old_lower_bound", Item.OldIsLowerBound);
+    J.mark("new_lower_bound", Item.NewIsLowerBound);
+    writeChange(J, Item);
+  });
 }
 
 static void writeMembers(JSONWriter &J, const Diff &D) {
@@ -213,37 +267,34 @@ static void writeMembers(JSONWriter &J, const Diff &D) {
   J.key("phases").objects(D.Phases,
                           [&](const DiffRow &Row) { writePhase(J, Row); });
   for (size_t I = 0; I != NumListKinds; ++I)
-    if (!D.Lists[I].empty() || ListKind(I) == ListKind::Units)
-      J.key(ListStyles[I].Key).objects(D.Lists[I], [&](const DiffItem &Item) {
-        writeName(J, Item, ListStyles[I].GroupKey);
-        writePair(J, unitOf(ListKind(I), Item), Item.Old, Item.New);
-        writeChange(J, Item);
-      });
+    writeList(J, ListKind(I), ListStyles[I], D.Lists[I]);
+  writeList(J, ListKind::Subjects, CountsStyle, D.Counts);
+  writeList(J, ListKind::Files, UnmatchedStyle, D.UnmatchedFiles);
 }
 
 void compare::writeDiff(const Diff &D, DiffFormat Format, size_t MaxPhases,
-                        llvm::raw_ostream &OS) {
-  switch (Format) {
-  case DiffFormat::Table: {
-    phasetime::detail::TextLayout Out(OS, TimeUnit::Seconds);
-    drawPhases(D, MaxPhases, Out);
-    drawLists(D, Out);
-    return;
-  }
-  case DiffFormat::Markdown: {
-    phasetime::detail::MarkdownLayout Out(OS, TimeUnit::Seconds);
-    drawPhases(D, MaxPhases, Out);
-    // The readers of a pull request do not see standard error.
-    for (const std::string &Warning : D.Warnings)
-      Out.note("Warning: " + Warning + '.');
-    drawLists(D, Out);
-    return;
-  }
-  case DiffFormat::JSON: {
+                        size_t MaxItems, llvm::raw_ostream &OS) {
+  if (Format == DiffFormat::JSON) {
     JSONWriter J(OS);
     J.object([&] { writeMembers(J, D); }, JSONWriter::Lines);
     OS << '\n';
     return;
   }
+  std::vector<Table> Tables = {phaseTable(D, MaxPhases)};
+  // The readers of a pull request do not see standard error.
+  if (Format == DiffFormat::Markdown)
+    for (const std::string &Warning : D.Warnings)
+      Tables.back().Notes.push_back("Warning: " + Warning + '.');
+  for (size_t I = 0; I != NumListKinds; ++I) {
+    auto Kind = ListKind(I);
+    Tables.push_back(listTable(Kind, ListStyles[I], D.Lists[I]));
+    if (Kind == ListKind::Files)
+      Tables.push_back(unmatchedTable(D.UnmatchedFiles, MaxItems));
+    if (Kind == ListKind::Subjects)
+      Tables.push_back(listTable(Kind, CountsStyle, D.Counts));
   }
+  if (Format == DiffFormat::Markdown)
+    writeMarkdownTables(OS, Tables);
+  else
+    writeSnugTables(std::move(Tables), OS);
 }

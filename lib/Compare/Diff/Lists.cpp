@@ -1,56 +1,91 @@
-//===- Lists.cpp - What a diff compares besides phases --------------------===//
+//===- Lists.cpp - What is compared besides phases ------------------------===//
 
 #include "Compare/Diff/Lists.h"
 #include "Compare/Stats/PhaseNames.h"
+#include "Profile/SubjectSum.h"
+#include "llvm/ADT/STLExtras.h"
 
+#include <cmath>
+
+using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 
-static void addProcess(NamedValues &List, const Profile &P) {
-  List.IsComplete = false;
+//===----------------------------------------------------------------------===//
+// One side
+//===----------------------------------------------------------------------===//
+
+/// Adds to what the current run has under a key.
+Lists::Entry &Lists::put(List &To, const Key &K, Figure Value, Figure Count) {
+  Entry &E = To.Entries[K];
+  bool IsFirst = std::exchange(E.LastRun, NumRuns) != NumRuns;
+  for (auto [Values, More] :
+       {std::pair(&E.Values, Value), std::pair(&E.Counts, Count)})
+    if (More)
+      (IsFirst || Values->empty() ? Values->emplace_back() : Values->back()) +=
+          *More;
+  return E;
+}
+
+void Lists::addProcess(const Profile &P) {
+  List &Process = listOf(ListKind::Process);
+  Process.IsComplete = false;
   // Alone, the elapsed time says little more than the total.
   if (!P.ProcessCpuNs && !P.PeakMemoryBytes)
     return;
-  for (auto [Name, Value] :
-       {std::pair(ElapsedName, P.ElapsedNs), std::pair(CpuName, P.ProcessCpuNs),
-        std::pair(PeakMemoryName, P.PeakMemoryBytes)})
-    if (Value)
-      List.Values[{Name, ""}].push_back(*Value);
+  put(Process, {"elapsed time"}, P.ElapsedNs);
+  put(Process, {"CPU time"}, P.ProcessCpuNs);
+  put(Process, {PeakMemoryName}, P.PeakMemoryBytes);
 }
 
-static void addUnits(NamedValues &List, const Profile &P) {
-  std::map<std::string, double> Times;
+void Lists::addUnits(const Profile &P) {
+  List &Units = listOf(ListKind::Units);
   for (const UnitRecord &Unit : P.Units)
-    Times[Unit.Name] += Unit.TotalNs;
-  for (const auto &[Name, Ns] : Times)
-    List.Values[{Name, ""}].push_back(Ns);
+    put(Units, {Unit.Name}, Unit.TotalNs);
   uint64_t NumUnits = 0;
   for (const auto &Kind : P.UnitKinds)
     NumUnits += Kind.second.Latency.Count;
-  List.IsComplete &= P.UnitKinds.empty() ? P.Units.size() < Profile::MaxSlowest
-                                         : NumUnits <= P.Units.size();
-  List.HasTheGreatest = true;
+  if (P.UnitKinds.empty() ? P.Units.size() >= Profile::MaxSlowest
+                          : NumUnits > P.Units.size())
+    Units.CutGroups.insert("");
 }
 
-static void addSubjects(NamedValues &List, const Profile &P) {
-  std::map<PhaseKey, double> Times;
-  for (const SubjectTotals &S : P.Subjects)
-    if (S.Name == phasetime::detail::OthersName)
-      List.IsComplete = false;
-    else if (Figure Ns = S.InclusiveNs ? S.InclusiveNs : S.SelfNs)
-      Times[{S.Name, S.Kind}] += *Ns;
-  for (const auto &[Key, Ns] : Times)
-    List.Values[Key].push_back(Ns);
-  List.IsComplete &= !P.Subjects.empty() && !P.Origin.CountsAreLowerBounds;
-  List.HasTheGreatest = true;
+bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
+  using namespace phasetime::detail;
+  bool IsOfTemplates = Kind == TemplateKind || Kind == InstantiationKind;
+  for (const ProfileNote &Note : P.Notes)
+    if (Note.Label == UntimedLabel ||
+        (Note.Label == UnseenLabel && IsOfTemplates))
+      return false;
+  return !P.Origin.Partial && !P.Origin.CountsAreLowerBounds &&
+         !maxUnlisted(P, Kind) && none_of(P.Subjects, [&](const auto &S) {
+           return S.Kind == Kind && S.Name == OthersName;
+         });
 }
 
-static void addPercentiles(NamedValues &List, const Profile &P) {
-  List.IsComplete = false;
+void Lists::addSubjects(const Profile &P) {
+  List &Subjects = listOf(ListKind::Subjects);
+  std::set<StringRef> Kinds;
+  for (const SubjectTotals &S : P.Subjects) {
+    Kinds.insert(S.Kind);
+    if (S.Name != phasetime::detail::OthersName)
+      put(Subjects, {S.Name, S.Kind, S.IsLocal ? S.File : ""},
+          S.InclusiveNs ? S.InclusiveNs : S.SelfNs, S.Count)
+          .IsLowerBound |= phasetime::detail::isLowerBound(P, S);
+  }
+  for (StringRef Kind : Kinds)
+    if (!listsEverySubject(P, Kind))
+      Subjects.CutGroups.insert(Kind.str());
+  Subjects.IsComplete &= !P.Subjects.empty();
+}
+
+void Lists::addPercentiles(const Profile &P) {
+  List &Percentiles = listOf(ListKind::Percentiles);
+  Percentiles.IsComplete = false;
   auto Add = [&](const std::string &Name, const Histogram &Latency) {
     for (unsigned Percent : {50, 99})
       if (Latency.Count)
-        List.Values[{Name, 'p' + std::to_string(Percent)}].push_back(
+        put(Percentiles, {Name, 'p' + std::to_string(Percent)},
             Latency.percentile(Percent));
   };
   std::set<PhaseKey> Keys;
@@ -64,17 +99,216 @@ static void addPercentiles(NamedValues &List, const Profile &P) {
     Add(Kind.empty() ? "units" : Kind + " units", Totals.Latency);
 }
 
-static void addCounters(NamedValues &List, const Profile &P) {
+void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
+  ++NumRuns;
+  addProcess(P);
+  addUnits(P);
+  addSubjects(P);
+  addPercentiles(P);
+
+  List &Counters = listOf(ListKind::Counters);
   // Another format may have had no place for them.
-  List.IsComplete &= P.Origin.Sources.empty() || !P.Counters.empty();
+  Counters.IsComplete &= P.Origin.Sources.empty() || !P.Counters.empty();
   for (const CounterValue &Counter : P.Counters)
-    List.Values[{Counter.Name, Counter.Group}].push_back(Counter.Value);
+    put(Counters, {Counter.Name, Counter.Group}, Counter.Value);
+
+  List &Inputs = listOf(ListKind::Files);
+  Inputs.IsComplete &= Files || !P.SlowestInputs.empty();
+  if (!Files && P.NumInputs > P.SlowestInputs.size())
+    Inputs.CutGroups.insert("");
+  for (const InputRecord &File : Files ? *Files : P.SlowestInputs) {
+    // In a sum, the reports' own names may differ from run to run.
+    if (Files || !File.SourceFile.empty())
+      put(Inputs, {Files ? File.Name : File.SourceFile, File.SourceFile},
+          File.TotalNs);
+    Sources.insert(File.SourceFile);
+  }
+  Sources.insert(P.SourceFile);
+  Sources.erase("");
 }
 
-void Lists::add(const Profile &P) {
-  addProcess((*this)[ListKind::Process], P);
-  addUnits((*this)[ListKind::Units], P);
-  addSubjects((*this)[ListKind::Subjects], P);
-  addPercentiles((*this)[ListKind::Percentiles], P);
-  addCounters((*this)[ListKind::Counters], P);
+//===----------------------------------------------------------------------===//
+// Both sides
+//===----------------------------------------------------------------------===//
+
+static StringRef lastComponent(StringRef Path) {
+  return Path.substr(Path.rfind('/') + 1);
+}
+
+/// Returns the folder that holds \p Path, with its slash, or else nothing.
+static StringRef folderOf(StringRef Path) {
+  Path.consume_back("/");
+  return Path.drop_back(lastComponent(Path).size());
+}
+
+/// Two checkouts differ in their top folders. Each two sources of one name vote
+/// for the folders that are left when their common ending is taken off.
+void ListMatcher::findRoots() {
+  std::multimap<StringRef, StringRef> OldByName;
+  for (StringRef Source : Sides[0]->Sources)
+    OldByName.emplace(lastComponent(Source), Source);
+  std::map<std::pair<StringRef, StringRef>, size_t> Votes;
+  for (StringRef Source : Sides[1]->Sources)
+    for (auto [Name, Old] :
+         make_range(OldByName.equal_range(lastComponent(Source)))) {
+      StringRef New = Source;
+      while (!Old.empty() && Old.substr(folderOf(Old).size()) ==
+                                 New.substr(folderOf(New).size())) {
+        Old = folderOf(Old);
+        New = folderOf(New);
+      }
+      ++Votes[{Old, New}];
+    }
+  auto Most = std::max_element(Votes.begin(), Votes.end(), less_second());
+  if (Most == Votes.end())
+    return;
+  Roots[0] = Most->first.first.str();
+  Roots[1] = Most->first.second.str();
+
+  // Names are shorter without the folders that all sources share.
+  std::optional<StringRef> Shared;
+  for (bool IsNew : {false, true})
+    for (const std::string &Source : Sides[IsNew]->Sources) {
+      StringRef Path = belowRoot(Source, IsNew);
+      Shared = Shared.value_or(folderOf(Path));
+      while (Path.take_front(Shared->size()) != *Shared)
+        Shared = folderOf(*Shared);
+    }
+  if (*Shared != "/")
+    for (std::string &Root : Roots)
+      Root += *Shared;
+}
+
+StringRef ListMatcher::belowRoot(StringRef Path, bool IsNew) const {
+  Path.consume_front(Roots[IsNew]);
+  return Path;
+}
+
+ListMatcher::ListMatcher(const Lists &Old, const Lists &New)
+    : Sides{&Old, &New} {
+  findRoots();
+  auto CountShared = [&] {
+    return count_if(compare(ListKind::Files), [](const DiffItem &File) {
+      return File.Old > 0.0 && File.New > 0.0;
+    });
+  };
+  // A report's own name may hold the id of its process.
+  auto WithSources = CountShared();
+  BySource = false;
+  BySource = WithSources >= CountShared();
+}
+
+std::string ListMatcher::nameOf(const InputRecord &File, bool IsNew) const {
+  return BySource && !File.SourceFile.empty()
+             ? belowRoot(File.SourceFile, IsNew).str()
+             : File.Name;
+}
+
+namespace {
+/// What one side has of an item: the sum of its entries that go by one name.
+struct Amounts {
+  /// The lower quartile, the median and the upper quartile.
+  std::optional<Interval> Value;
+  std::optional<double> Count;
+  bool IsLowerBound = false;
+  std::string Name;
+};
+} // namespace
+
+/// Returns the quartiles of \p Values, with zeros for the runs that they lack.
+static Interval quartilesOf(std::vector<double> Values, size_t NumRuns) {
+  Values.resize(std::max(NumRuns, Values.size()));
+  llvm::sort(Values);
+  size_t Quarter = Values.size() / 4;
+  return {Values[Quarter], median(Values), Values[Values.size() - 1 - Quarter]};
+}
+
+std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
+  // A subject needs its file only where a side has others of its name.
+  std::set<std::pair<StringRef, StringRef>> Namesakes;
+  for (const Lists *Side : Sides) {
+    const Lists::Key *Last = nullptr;
+    for (const auto &[K, E] : Side->All[size_t(Kind)].Entries)
+      if (const Lists::Key *Before = std::exchange(Last, &K);
+          Before && (*Before)[0] == K[0] && (*Before)[1] == K[1])
+        Namesakes.emplace(K[0], K[1]);
+  }
+
+  std::map<Lists::Key, std::array<Amounts, 2>> Matched;
+  // In a group that was cut, nothing unlisted is above the least that is
+  // listed.
+  std::map<std::string, double> Least[2];
+  for (bool IsNew : {false, true}) {
+    const Lists::List &List = Sides[IsNew]->All[size_t(Kind)];
+    for (const auto &[K, E] : List.Entries) {
+      // What most runs lack is not typical of the side.
+      if (2 * std::max(E.Values.size(), E.Counts.size()) <=
+          Sides[IsNew]->NumRuns)
+        continue;
+      Lists::Key Shared = {belowRoot(K[0], IsNew).str(), K[1]};
+      if (Kind == ListKind::Files)
+        Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
+      if (Namesakes.count({K[0], K[1]}))
+        Shared[2] = belowRoot(K[2], IsNew).str();
+      Amounts &Sum = Matched[Shared][IsNew];
+      Sum.Name = Kind == ListKind::Files ? Shared[0] : K[0];
+      Sum.IsLowerBound |= E.IsLowerBound;
+      if (!E.Counts.empty())
+        Sum.Count = Sum.Count.value_or(0) + median(E.Counts);
+      if (E.Values.empty())
+        continue;
+      Interval Value = quartilesOf(E.Values, Sides[IsNew]->NumRuns);
+      Interval Before = Sum.Value.value_or(Interval());
+      Sum.Value = {Before.Lower + Value.Lower, Before.Value + Value.Value,
+                   Before.Upper + Value.Upper};
+      if (List.CutGroups.count(Shared[1])) {
+        double &Limit =
+            Least[IsNew].try_emplace(Shared[1], INFINITY).first->second;
+        Limit = std::min(Limit, Value.Value);
+      }
+    }
+  }
+
+  std::vector<DiffItem> Items;
+  for (auto &[K, Pair] : Matched) {
+    auto &[Old, New] = Pair;
+    DiffItem &Item = Items.emplace_back();
+    Item.Name = New.Name.empty() ? Old.Name : New.Name;
+    Item.Group = K[1];
+    Item.File = K[2];
+    // What a side can have had of an item that it does not list.
+    std::optional<double> Unlisted;
+    for (bool IsNew : {false, true}) {
+      const Lists::List &List = Sides[IsNew]->All[size_t(Kind)];
+      Amounts &Lacking = Pair[IsNew];
+      if (Lacking.Value || Lacking.Count)
+        continue;
+      if (auto Limit = Least[IsNew].find(K[1]); Limit != Least[IsNew].end())
+        Unlisted = Limit->second;
+      if (!List.IsComplete || List.CutGroups.count(K[1]))
+        continue;
+      Item.In = IsNew ? DiffItem::Vanished : DiffItem::Added;
+      if (Pair[!IsNew].Value)
+        Lacking.Value = Interval();
+      if (Pair[!IsNew].Count)
+        Lacking.Count = 0;
+    }
+    if (Old.Value)
+      Item.Old = Old.Value->Value;
+    if (New.Value)
+      Item.New = New.Value->Value;
+    Item.OldCount = Old.Count;
+    Item.NewCount = New.Count;
+    Item.OldIsLowerBound = Old.IsLowerBound;
+    Item.NewIsLowerBound = New.IsLowerBound;
+    if (Item.Old && Item.New)
+      Item.LeastChange = std::abs(*Item.New - *Item.Old);
+    else if (Unlisted)
+      Item.LeastChange = Item.Old.value_or(Item.New.value_or(0)) - *Unlisted;
+    Item.GrewSteadily =
+        New.Value &&
+        New.Value->Lower >
+            (Old.Value ? Old.Value->Upper : Unlisted.value_or(INFINITY));
+  }
+  return Items;
 }

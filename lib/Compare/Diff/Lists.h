@@ -1,43 +1,110 @@
-//===- Lists.h - What a diff compares besides phases ------------*- C++ -*-===//
+//===- Lists.h - What is compared besides phases ----------------*- C++ -*-===//
+//
+// Files, units, subjects and the like. A diff lists those that changed most,
+// and a gate that fails looks among them for the cause.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_COMPARE_DIFF_LISTS_H
 #define PHASETIME_LIB_COMPARE_DIFF_LISTS_H
 
 #include "Compare/Stats/Runs.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace phasetime::compare {
 
 enum class ListKind { Process, Files, Units, Subjects, Percentiles, Counters };
 inline constexpr size_t NumListKinds = size_t(ListKind::Counters) + 1;
 
-/// The names in the Process list.
-inline constexpr const char *ElapsedName = "elapsed time";
-inline constexpr const char *CpuName = "CPU time";
+/// The one entry of the Process list that is no time.
 inline constexpr const char *PeakMemoryName = "peak memory";
 
-/// Named figures, each with its values in the runs that list it. The second
-/// part of a key is a counter's group, a subject's kind, or a percentile.
-struct NamedValues {
-  std::map<PhaseKey, Series> Values;
-  /// Whether what is not listed is known to be zero.
-  bool IsComplete = true;
-  /// Otherwise, whether it is known to be less than what is listed.
-  bool HasTheGreatest = false;
+/// Something that both sides may have. Figures are medians over the runs.
+struct DiffItem {
+  enum Presence { Both, Added, Vanished };
+
+  std::string Name;
+  /// That of a phase or a counter, a subject's kind, or a percentile.
+  std::string Group;
+  /// The file that a subject is local to, if others have its name.
+  std::string File;
+  Presence In = Both;
+  /// Its time, or whatever else its list holds. On a side that lacks the item
+  /// these are 0; if they were not measured, or it may be unlisted, absent.
+  std::optional<double> Old, New;
+  std::optional<double> OldCount, NewCount;
+  /// Whether a side's figures may be too low.
+  bool OldIsLowerBound = false;
+  bool NewIsLowerBound = false;
+  /// The least by which its time changed, whatever a side left unlisted.
+  double LeastChange = 0;
+  /// Whether three quarters of the new runs exceed three quarters of the old.
+  bool GrewSteadily = false;
 };
 
+/// The lists of one side, over any number of runs.
 class Lists {
 public:
-  /// Adds one run to all the lists but that of files.
-  void add(const Profile &P);
-
-  NamedValues &operator[](ListKind Kind) { return All[size_t(Kind)]; }
-  const NamedValues &operator[](ListKind Kind) const {
-    return All[size_t(Kind)];
-  }
+  /// Adds a run. Its files are the slowest inputs that \p P names, unless
+  /// \p Files gives all of them.
+  void add(const Profile &P, const std::vector<InputRecord> *Files = nullptr);
 
 private:
-  NamedValues All[NumListKinds];
+  friend class ListMatcher;
+
+  /// A name, a group and a file.
+  using Key = std::array<std::string, 3>;
+  struct Entry {
+    /// These lack the runs that do not list it.
+    std::vector<double> Values, Counts;
+    bool IsLowerBound = false;
+    size_t LastRun = 0;
+  };
+  struct List {
+    std::map<Key, Entry> Entries;
+    /// Whether what is not listed is known to be zero, but in the CutGroups.
+    bool IsComplete = true;
+    std::set<std::string> CutGroups;
+  };
+
+  Entry &put(List &To, const Key &K, Figure Value, Figure Count = {});
+  List &listOf(ListKind Kind) { return All[size_t(Kind)]; }
+  void addProcess(const Profile &P);
+  void addUnits(const Profile &P);
+  void addSubjects(const Profile &P);
+  void addPercentiles(const Profile &P);
+
+  size_t NumRuns = 0;
+  /// In the Files list, a key is a report's path and its source file.
+  List All[NumListKinds];
+  std::set<std::string> Sources;
 };
+
+/// Pairs up the entries of two sides, whose files may lie in different folders.
+class ListMatcher {
+public:
+  ListMatcher(const Lists &Old, const Lists &New);
+
+  /// Returns the name that both sides have for one of their files.
+  std::string nameOf(const InputRecord &File, bool IsNew) const;
+
+  /// Returns all the entries of a list, in order of name.
+  std::vector<DiffItem> compare(ListKind Kind) const;
+
+private:
+  void findRoots();
+  llvm::StringRef belowRoot(llvm::StringRef Path, bool IsNew) const;
+
+  const Lists *Sides[2];
+  /// The folder of each side that stands for the other's.
+  std::string Roots[2];
+  /// Whether files go by their sources, and not by their reports' paths.
+  bool BySource = true;
+};
+
+/// Returns whether a subject of \p Kind that \p P does not list is sure to have
+/// had no time and no count.
+bool listsEverySubject(const Profile &P, llvm::StringRef Kind);
 
 } // namespace phasetime::compare
 

@@ -1,6 +1,6 @@
 //===- Renames.cpp - Phases that differ only in name ----------------------===//
 
-#include "Compare/Diff/Renames.h"
+#include "Compare/Diff/Diff.h"
 #include "Compare/Stats/PhaseNames.h"
 
 using namespace phasetime;

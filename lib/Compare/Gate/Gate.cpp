@@ -1,7 +1,7 @@
 //===- Gate.cpp - Deciding whether a command got slower -------------------===//
 
 #include "Compare/Gate/Gate.h"
-#include "Compare/Gate/Judge.h"
+#include "Compare/Gate/Rows.h"
 #include "Compare/Stats/PhaseNames.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,12 +13,19 @@ using namespace phasetime::compare;
 /// With fewer pairs than this, noisy runs allow no verdict at all.
 static constexpr size_t MinPairs = 3;
 
-static bool repeatsExactly(const Side &S, FigureMember Member) {
+FigureMember compare::figureOf(Measure M) {
+  static constexpr FigureMember Members[] = {
+      &Figures::SelfNs, &Figures::SelfCpuNs, &Figures::SelfInstructions,
+      &Figures::SelfMemoryBytes};
+  return Members[size_t(M)];
+}
+
+static bool repeatsExactly(const Runs &Side, FigureMember Member) {
   // A coarse clock may repeat by chance, but the whole command's never does.
-  if (S.Phases.size() < 2 || S.isTimedFromOutside())
+  if (Side.size() < 2 || Side.isTimedFromOutside())
     return false;
-  return llvm::all_of(S.Phases.phases(), [&](const PhaseKey &Key) {
-    Series Values = S.Phases.series(Key, Member);
+  return llvm::all_of(Side.phases(), [&](const PhaseKey &Key) {
+    PerRun Values = Side.values(Key, Member);
     return size_t(llvm::count(Values, Values[0])) == Values.size();
   });
 }
@@ -28,35 +35,74 @@ bool Gate::isExact() const {
   return repeatsExactly(Base, Member) && repeatsExactly(New, Member);
 }
 
+/// Returns the part of a risk that the test with this \p Number may take.
+/// However many tests there are, their parts add up to less than 1.
+static double riskPartOfTest(unsigned Number) {
+  return 6.0 / ((Number + 5) * (Number + 6));
+}
+
 std::optional<GateResult> Gate::add(const Profile &BaseRun,
                                     const Profile &NewRun) {
   Base.add(BaseRun);
   New.add(NewRun);
-  size_t NumPairs = Base.Phases.size();
-  if (NumPairs == 2 && isExact())
-    if (GateResult Result = finish(); Result.Status != Verdict::Undecided)
-      return Result;
-  if (NumPairs < NextTest)
-    return std::nullopt;
-
-  NextTest += NextTest / 5;
-  ++NumTests;
-  // However many tests there are, these parts of the risk add up to below 1.
-  double RiskPart = 6.0 / ((NumTests + 5) * (NumTests + 6));
-  GateResult Result = judgeEarly(Base, New, Options, RiskPart);
-  if (Result.Status == Verdict::Undecided)
-    return std::nullopt;
-  return Result;
+  size_t NumPairs = Base.size();
+  // The step clock gives a program the same times in every run.
+  bool MayPass =
+      NumPairs >= PairsForAPass || Base.origin().Clocks.count("step");
+  GateResult Result;
+  if (NumPairs == 2 && isExact()) {
+    Result = finish();
+  } else if (NumPairs == NextTest) {
+    NextTest += NextTest / 5;
+    if (NumPairs < PairsForAPass)
+      NextTest = std::min(NextTest, PairsForAPass);
+    NumTestsForAPass += MayPass;
+    Result = judge(divide(Base, New, Options), Options,
+                   InterimTest{riskPartOfTest(++NumTests),
+                               riskPartOfTest(std::max(NumTestsForAPass, 1U))});
+    Result.Exact = isExact();
+  }
+  if (Result.Status == Verdict::Fail ||
+      (Result.Status == Verdict::Pass && MayPass))
+    return Result;
+  return std::nullopt;
 }
 
 GateResult Gate::finish() const {
   GateResult Result;
   bool Exact = isExact();
-  if (Exact || Base.Phases.size() >= MinPairs)
-    Result = judgeLast(Base, New, Options);
-  Result.NumPairs = Base.Phases.size();
+  if (Exact || Base.size() >= MinPairs)
+    Result = judge(divide(Base, New, Options), Options, std::nullopt);
+  Result.NumPairs = Base.size();
   Result.Exact = Exact;
   return Result;
+}
+
+std::vector<const GateRow *> compare::findCulprits(const GateResult &Result) {
+  std::vector<const GateRow *> Culprits;
+  const GateRow *Whole = nullptr, *Memory = nullptr;
+  double Explained = 0;
+  for (const GateRow &Row : Result.Rows) {
+    if (Row.Status != Verdict::Fail)
+      continue;
+    if (Row.isPart()) {
+      Culprits.push_back(&Row);
+      Explained += Row.AddedShare;
+    } else if (Row.Kind == GateRow::Memory) {
+      Memory = &Row;
+    } else if (!Whole) {
+      Whole = &Row;
+    }
+  }
+  llvm::sort(Culprits, [](const GateRow *A, const GateRow *B) {
+    return std::pair(B->AddedShare, A) < std::pair(A->AddedShare, B);
+  });
+  // The whole is worth naming if its slower parts are the lesser cause.
+  if (Whole && (Culprits.empty() || Explained < Whole->AddedShare / 2))
+    Culprits.insert(Culprits.begin(), Whole);
+  if (Memory)
+    Culprits.push_back(Memory);
+  return Culprits;
 }
 
 GateResult compare::judgeCounts(uint64_t Base, uint64_t New,
@@ -66,7 +112,7 @@ GateResult compare::judgeCounts(uint64_t Base, uint64_t New,
   Row.Name = WholeName;
   Row.By = Measure::Instructions;
   Row.Base = Base;
-  Row.New = New;
+  Row.New = Row.NewMedian = New;
   double Growth = (*Row.New - *Row.Base) / *Row.Base;
   Row.Growth = {Growth - CountMargin, Growth, Growth + CountMargin};
   Row.Detectable = std::max(Options.Threshold, CountMargin);

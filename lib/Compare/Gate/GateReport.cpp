@@ -1,7 +1,7 @@
 //===- GateReport.cpp - A gate's verdict in words -------------------------===//
 
-#include "Compare/Gate/GateReport.h"
-#include "Compare/Grid.h"
+#include "Compare/Gate/Suite.h"
+#include "Report/Shorten.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -10,28 +10,28 @@ using namespace phasetime;
 using namespace phasetime::compare;
 using llvm::ArrayRef;
 using llvm::StringRef;
+using phasetime::detail::formatDuration;
+using phasetime::detail::formatGrowth;
 using phasetime::detail::JSONWriter;
 using phasetime::detail::plural;
+using phasetime::detail::Table;
 
-static constexpr StringRef Columns[] = {"Base",     "New", "Change",
-                                        "Interval", "By",  "Verdict"};
 /// Indexed by Measure and by GateRow::RowKind.
 static constexpr const char *UnitNames[] = {"ns", "ns", "instructions",
                                             "bytes"};
-static constexpr const char *KindNames[] = {
-    "phase",   "new",    "vanished", "smaller", "suspended",
-    "outside", "median", "whole",    "mean",    "memory"};
+static constexpr const char *KindNames[] = {"phase",     "new",     "smaller",
+                                            "suspended", "outside", "whole",
+                                            "mean",      "memory"};
+
+/// The room that a screen leaves for a name, beside the usual figures.
+static constexpr size_t RowNameWidth = 32;
 
 //===----------------------------------------------------------------------===//
 // Rows
 //===----------------------------------------------------------------------===//
 
-static std::string describeAmount(std::optional<double> Value, Measure By) {
-  if (!Value)
-    return "";
-  if (By == Measure::Memory)
-    return phasetime::detail::formatBytes(roundToInteger(*Value));
-  return By == Measure::Instructions ? formatCount(Value) : formatTime(Value);
+static bool hasMoved(const GateRow &Row) {
+  return Row.Status == Verdict::Pass && Row.Credit > 0;
 }
 
 static const char *describeStatus(const GateRow &Row) {
@@ -40,64 +40,97 @@ static const char *describeStatus(const GateRow &Row) {
     return IsMemory ? "LARGER" : "SLOWER";
   if (Row.Status == Verdict::Undecided)
     return Row.Required ? "undecided" : "~";
-  return IsMemory && !Row.Required ? NoFigure : "ok";
+  return hasMoved(Row) ? "moved" : IsMemory && !Row.Required ? "" : "ok";
 }
 
-static std::vector<std::string> describeCells(const GateRow &Row) {
-  std::string By = MeasureNames[size_t(Row.By)];
-  return {describeAmount(Row.Base, Row.By),
-          describeAmount(Row.New, Row.By),
-          Row.Growth ? formatGrowth(Row.Growth->Value) : NoFigure,
-          Row.Growth ? formatBounds(*Row.Growth) : NoFigure,
-          Row.Growth ? By + (Row.Controlled ? "*" : "") : NoFigure,
-          describeStatus(Row)};
-}
-
+/// Returns a row's name, which for a OneSided row is "a +2 (new), b
+/// (vanished)".
 static std::string describeName(const GateRow &Row) {
-  return Row.Name + (Row.Kind == GateRow::Added      ? " (new)"
-                     : Row.Kind == GateRow::Vanished ? " (vanished)"
-                                                     : "");
+  std::vector<std::string> Parts;
+  auto Add = [&](const std::vector<std::string> &Names, const char *Word) {
+    if (Names.size() == 1)
+      Parts.push_back(Names[0] + " (" + Word + ')');
+    else if (!Names.empty())
+      Parts.push_back(Names[0] + " and " + std::to_string(Names.size() - 1) +
+                      " more (" + Word + ')');
+  };
+  Add(Row.NewPhases, "new");
+  Add(Row.VanishedPhases, "vanished");
+  return Parts.empty() ? Row.Name : phasetime::detail::joined(Parts, ", ");
 }
 
 static std::string within(StringRef Workload, const std::string &Name) {
   return Workload.empty() ? Name : Workload.str() + ": " + Name;
 }
 
-static void writeRow(JSONWriter &J, const GateRow &Row,
-                     const std::string &Workload) {
+static std::string describeAmount(double Value, Measure By) {
+  uint64_t Amount = roundToInteger(Value);
+  return By == Measure::Instructions ? plural(Amount, "instruction")
+                                     : formatDuration(Amount);
+}
+
+static std::string describeGrowth(const GateRow &Row) {
+  // Growth from nothing has no percentage.
+  return Row.Growth      ? formatEstimate(*Row.Growth)
+         : Row.New > 0.0 ? '+' + describeAmount(*Row.New, Row.By)
+                         : "";
+}
+
+static void addCells(Table &T, const GateRow &Row, StringRef Workload) {
+  std::string Name = within(Workload, describeName(Row));
+  if (Row.Kind == GateRow::Whole)
+    Name.append(", ").append(MeasureNames[size_t(Row.By)]);
+  T.addRow(Name);
+  for (auto [Column, Value] :
+       {std::pair("Base", Row.Base), std::pair("New", Row.New)}) {
+    if (Row.By == Measure::Memory)
+      T.bytes(Column, roundToFigure(Value));
+    else if (Row.By == Measure::Instructions)
+      T.number(Column, roundToFigure(Value));
+    else
+      T.duration(Column, roundToFigure(Value));
+    T.blankIf(!Value);
+  }
+  T.text("Change",
+         describeGrowth(Row) + (Row.Growth && Row.Controlled ? "*" : ""));
+  T.text("Verdict", describeStatus(Row));
+}
+
+static void writeGateRow(JSONWriter &J, const GateRow &Row,
+                         const std::string &Workload) {
   J.key("name").string(Row.Name);
   J.optional("workload", Workload);
-  J.key("kind").string(KindNames[Row.Kind]);
+  bool HasVanished = Row.Kind == GateRow::OneSided && Row.NewPhases.empty();
+  J.key("kind").string(HasVanished ? "vanished" : KindNames[Row.Kind]);
+  J.list("new_phases", Row.NewPhases);
+  J.list("vanished_phases", Row.VanishedPhases);
   J.key("measure").string(MeasureNames[size_t(Row.By)]);
   if (Row.Base) {
     J.key("unit").string(UnitNames[size_t(Row.By)]);
     J.key("base").number(roundToInteger(*Row.Base));
     J.key("new").number(roundToInteger(*Row.New));
   }
-  if (Row.Growth) {
-    writePercent(J, "estimate_percent", Row.Growth->Value);
-    writePercent(J, "lower_percent", Row.Growth->Lower);
-    writePercent(J, "upper_percent", Row.Growth->Upper);
-  }
+  if (Row.Growth)
+    writeEstimate(J, *Row.Growth);
+  if (Row.Credit > 0)
+    J.key("credit").number(roundToInteger(Row.Credit));
+  J.mark("guarded", Row.Guarded);
   J.key("controlled").boolean(Row.Controlled);
   J.key("required").boolean(Row.Required);
 }
 
-static Finding describeRow(const GateRow &Row, const std::string &Workload) {
-  Finding F;
-  F.Name = within(Workload, describeName(Row));
-  F.Status = Row.Status;
-  F.Required = Row.Required;
-  F.Prominent = Row.Kind >= GateRow::Whole;
-  F.Cells = describeCells(Row);
-  std::string By = MeasureNames[size_t(Row.By)];
-  if (Row.Kind == GateRow::Whole)
-    F.Name += ", " + By;
-  if (Row.New && Row.Kind != GateRow::Vanished)
-    F.Samples.push_back({within(Workload, Row.Name) + ", " + By,
-                         UnitNames[size_t(Row.By)], std::round(*Row.New)});
-  F.WriteMembers = [=](JSONWriter &J) { writeRow(J, Row, Workload); };
-  return F;
+static void addGateRow(VerdictReport &V, const GateRow &Row,
+                       const std::string &Workload) {
+  addCells(V.Cells, Row, Workload);
+  VerdictRow &Added = V.Rows.emplace_back();
+  Added.Status = Row.Status;
+  Added.Required = Row.Required;
+  Added.Prominent = !Row.isPart() || hasMoved(Row);
+  if (Row.New && (Row.Kind != GateRow::OneSided || !Row.NewPhases.empty()))
+    Added.History.push_back(
+        {within(Workload, Row.Name) + ", " + MeasureNames[size_t(Row.By)],
+         UnitNames[size_t(Row.By)], std::round(Row.NewMedian)});
+  Added.WriteMembers = [=](JSONWriter &J) { writeGateRow(J, Row, Workload); };
 }
 
 //===----------------------------------------------------------------------===//
@@ -113,7 +146,6 @@ static std::vector<std::string> listNotes(ArrayRef<WorkloadResult> Results,
         }))
       Notes.push_back(Text);
   };
-  std::string MinShare = formatFraction(Options.MinShare);
   NoteIfAnyRow(
       [](const GateRow &) { return true; },
       Results[0].Counted ? "Valgrind counted one run a side. The interval "
@@ -121,22 +153,16 @@ static std::vector<std::string> listNotes(ArrayRef<WorkloadResult> Results,
                                formatFraction(CountMargin) + '.'
       : llvm::all_of(Results, [](const GateResult &R) { return R.Exact; })
           ? "Every run repeated exactly."
-          : "Figures are medians. Each phase's interval has a confidence of "
+          : "Figures are estimates. Each phase's interval has a confidence of "
             "95% or more.");
   NoteIfAnyRow([](const GateRow &R) { return R.isPart(); },
-               "A phase matters if it takes " + MinShare +
-                   " of the time on either side.");
+               "A row matters if it takes " + formatFraction(Options.MinShare) +
+                   " of the phases' time on either side.");
   NoteIfAnyRow(
-      [](const GateRow &R) {
-        return R.Kind == GateRow::Smaller || R.Kind == GateRow::Added;
-      },
-      "Smaller phases, and new ones, count by what they add to the whole run.");
-  NoteIfAnyRow(
-      [](const GateRow &R) {
-        return R.Kind == GateRow::Outside || R.Kind == GateRow::Suspended;
-      },
-      "Time outside scopes, or suspended, is slower only if it adds " +
-          MinShare + " to the command.");
+      [](const GateRow &R) { return R.isPart() && R.By == Measure::Cpu; },
+      "Phases are compared by CPU time.");
+  NoteIfAnyRow(hasMoved, "A row has moved time if it grew by no more than "
+                         "faster rows gave back.");
   NoteIfAnyRow([](const GateRow &R) { return R.Coarse; },
                "The report's times are coarse, so a pass rests on the whole "
                "command.");
@@ -146,7 +172,7 @@ static std::vector<std::string> listNotes(ArrayRef<WorkloadResult> Results,
       },
       "~ Undecided, but a pass does not rest on this row.");
   NoteIfAnyRow(
-      [](const GateRow &R) { return R.Controlled; },
+      [](const GateRow &R) { return R.Growth && R.Controlled; },
       "* Relative to the median phase, which takes the machine's speed out.");
   return Notes;
 }
@@ -157,93 +183,55 @@ static std::string describeCoverage(double Fraction) {
          " of the command";
 }
 
-static void drawWorkload(const WorkloadResult &Result,
-                         const GateOptions &Options,
-                         phasetime::detail::Layout &Out) {
-  Grid Table("Phase timing gate", Columns);
-  std::string Summary = plural(Result.NumPairs, "pair") +
-                        " of runs, threshold " +
-                        formatFraction(Options.Threshold);
+static Table workloadTable(const WorkloadResult &Result, StringRef Title,
+                           const GateOptions &Options) {
+  Table T(Title);
+  T.Caption = within(Result.Name, plural(Result.NumPairs, "pair") +
+                                      " of runs, threshold " +
+                                      formatFraction(Options.Threshold));
   if (!Result.Name.empty() && Result.Coverage)
-    Summary += ", " + describeCoverage(*Result.Coverage);
-  Table.setSummary(
-      phasetime::detail::terminalSafe(within(Result.Name, Summary)));
-  for (const GateRow &Row : Result.Rows)
-    Table.addRow(describeCells(Row), describeName(Row));
-  Table.draw(Out);
+    T.Caption += ", " + describeCoverage(*Result.Coverage);
+  for (const GateRow &Row : Result.Rows) {
+    addCells(T, Row, "");
+    std::string &Name = T.Rows.back().Name;
+    if (Row.Kind == GateRow::OneSided && Name.size() > RowNameWidth) {
+      T.DetailTitle = "Phases";
+      T.Rows.back().Detail = std::exchange(Name, "(new and vanished phases)");
+    }
+    Name = phasetime::detail::shorten(phasetime::detail::terminalSafe(Name),
+                                      RowNameWidth);
+  }
+  return T;
 }
 
-static void drawSuite(const SuiteResult &Suite,
-                      phasetime::detail::Layout &Out) {
+static Table suiteTable(const SuiteResult &Suite) {
   static constexpr const char *Words[] = {"ok", "undecided", "SLOWER"};
-  Grid Table("Phase timing suite", {"Pairs", "Change", "Verdict"}, "Workload");
-  for (const WorkloadResult &W : Suite.Workloads)
-    Table.addRow(
-        {std::to_string(W.NumPairs),
-         W.Overall ? formatGrowth(std::expm1(W.Overall->Value)) : NoFigure,
-         Words[size_t(W.Status)]},
-        W.Name);
-  if (const std::optional<GateRow> &Mean = Suite.Mean)
-    Table.addRow({"", formatEstimate(*Mean->Growth), describeStatus(*Mean)},
-                 Mean->Name);
-  Table.draw(Out);
-}
-
-static std::string drawTables(const SuiteResult &Suite,
-                              const GateOptions &Options,
-                              ArrayRef<std::string> Notes) {
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  std::optional<phasetime::detail::TextLayout> Layout;
-  auto &Out = Layout.emplace(OS, TimeUnit::Seconds);
-  for (const WorkloadResult &Result : Suite.Workloads)
-    if (!Result.Rows.empty())
-      drawWorkload(Result, Options, Out);
-  if (!Suite.Workloads[0].Name.empty())
-    drawSuite(Suite, Out);
-  for (const std::string &Note : Notes)
-    Out.note(Note);
-  Layout.reset();
-  return Text.empty() ? Text : Text + '\n';
+  Table T("Phase timing suite", "Workload");
+  for (const WorkloadResult &W : Suite.Workloads) {
+    std::optional<double> Growth;
+    if (W.Overall)
+      Growth = std::expm1(W.Overall->Value);
+    T.addRow(W.Name).number("Pairs", W.NumPairs).growth("Change", Growth);
+    T.text("Verdict", Words[size_t(W.Status)]);
+  }
+  if (const std::optional<GateRow> &Mean = Suite.Mean) {
+    T.addRow(Mean->Name).text("Pairs", "");
+    T.text("Change", describeGrowth(*Mean));
+    T.text("Verdict", describeStatus(*Mean));
+  }
+  return T;
 }
 
 //===----------------------------------------------------------------------===//
 // The verdict
 //===----------------------------------------------------------------------===//
 
-std::vector<const GateRow *> compare::findCulprits(const GateResult &Result) {
-  std::vector<const GateRow *> Culprits;
-  const GateRow *Overall = nullptr, *Memory = nullptr;
-  double ExplainedNs = 0;
-  for (const GateRow &Row : Result.Rows) {
-    if (Row.Status != Verdict::Fail)
-      continue;
-    if (Row.isPart()) {
-      Culprits.push_back(&Row);
-      ExplainedNs += Row.AddedNs;
-    } else if (Row.Kind == GateRow::Memory) {
-      Memory = &Row;
-    } else if (!Overall || Overall->Kind == GateRow::Shared) {
-      Overall = &Row;
-    }
-  }
-  llvm::sort(Culprits, [](const GateRow *A, const GateRow *B) {
-    return std::pair(B->AddedNs, A) < std::pair(A->AddedNs, B);
-  });
-  // The whole is worth naming if its slower parts are the lesser cause.
-  if (Overall && (Culprits.empty() || ExplainedNs < Overall->AddedNs / 2))
-    Culprits.insert(Culprits.begin(), Overall);
-  if (Memory)
-    Culprits.push_back(Memory);
-  return Culprits;
-}
-
-static std::string describeDetectable(const GateResult &Result) {
+static std::string describeDoubt(const GateResult &Result) {
+  std::string Text = "after " + plural(Result.NumPairs, "pair") + ", ";
   for (const GateRow &Row : Result.Rows)
     if (Row.NumStalls)
-      return "in " + std::to_string(Row.NumStalls) +
-             " of which the new command took over twice as long as the base "
-             "ever did";
+      return Text + "in " + std::to_string(Row.NumStalls) +
+             " of which the new command stalled for over twice the usual time";
   auto IsOpen = [](const GateRow &Row) {
     return Row.Status == Verdict::Undecided && Row.Required;
   };
@@ -254,78 +242,101 @@ static std::string describeDetectable(const GateResult &Result) {
     if (IsOpen(Row) || (AllDecided && Row.Required))
       Detectable = std::max(Detectable, Row.Detectable);
   if (Detectable == 0 || Detectable > 100)
-    return "too few to have detected any slowdown";
-  return "which could have detected a slowdown of about " +
+    return Text + "too few to have detected any slowdown";
+  return Text + "which could have detected a slowdown of about " +
          formatGrowth(Detectable).substr(1);
 }
 
-static std::string describeLead(const SuiteResult &Suite,
-                                const GateOptions &Options) {
-  if (Suite.Status == Verdict::Fail)
-    return "slower:";
-  if (Suite.Status == Verdict::Pass)
-    return "nothing that matters got slower by " +
-           formatFraction(Options.Threshold) +
-           (Options.MemoryThreshold
-                ? ", nor did peak memory grow by " +
-                      formatFraction(*Options.MemoryThreshold)
-                : "");
-  const WorkloadResult &First = Suite.Workloads[0];
-  if (!First.Name.empty())
-    return "undecided:";
-  return "undecided after " + plural(First.NumPairs, "pair") + ", " +
-         describeDetectable(First);
+static std::vector<Clause> describeUndecided(const SuiteResult &Suite) {
+  if (Suite.Workloads[0].Name.empty())
+    return {{"undecided " + describeDoubt(Suite.Workloads[0])}};
+  Clause Open = {"undecided:"};
+  for (const WorkloadResult &W : Suite.Workloads)
+    if (W.Status == Verdict::Undecided)
+      Open.Mentions.push_back({W.Name, describeDoubt(W)});
+  return {Open};
 }
 
-/// Adds the rows of each workload, after all those that the verdict names.
-static void addRows(Findings &F, const SuiteResult &Suite) {
-  std::vector<const WorkloadResult *> Worst;
+static std::vector<Clause> describePass(const SuiteResult &Suite,
+                                        const GateOptions &Options) {
+  std::string Lead =
+      "nothing that matters got slower by " + formatFraction(Options.Threshold);
+  if (Options.MemoryThreshold)
+    Lead += ", nor did peak memory grow by " +
+            formatFraction(*Options.MemoryThreshold);
+  Clause From = {"; time moved from", {}, ", "}, To = {" to", {}, ", "};
+  for (const WorkloadResult &W : Suite.Workloads) {
+    std::multimap<double, const GateRow *> Givers;
+    double Saved = 0;
+    for (const GateRow &Row : W.Rows) {
+      if (hasMoved(Row))
+        To.Mentions.push_back(
+            {within(W.Name, describeName(Row)),
+             "(+" + describeAmount(*Row.New - *Row.Base, Row.By) + ')'});
+      if (Row.GaveBack && llvm::any_of(W.Rows, hasMoved)) {
+        Givers.emplace(Row.AddedShare, &Row);
+        Saved -= Row.AddedShare;
+      }
+    }
+    // The rows that gave little would only make the line long.
+    for (auto [Added, Row] : Givers)
+      if (Row == Givers.begin()->second || -Added >= Saved / 5)
+        From.Mentions.push_back({within(W.Name, describeName(*Row)), ""});
+  }
+  if (To.Mentions.empty())
+    return {{Lead}};
+  return {{Lead}, From, To};
+}
+
+/// Adds the rows that failed, worst first, and returns them.
+static std::set<const GateRow *> addFailure(VerdictReport &V,
+                                            const SuiteResult &Suite) {
+  std::multimap<double, const WorkloadResult *, std::greater<>> Worst;
   for (const WorkloadResult &W : Suite.Workloads)
-    Worst.push_back(&W);
-  auto Growth = [](const GateResult *W) {
-    return W->Overall ? W->Overall->Value : 0;
-  };
-  llvm::sort(Worst, [&](const GateResult *A, const GateResult *B) {
-    return std::pair(Growth(B), A) < std::pair(Growth(A), B);
-  });
+    Worst.emplace(W.Overall ? W.Overall->Value : 0, &W);
+  Clause Slower = {"larger:"}, Causes = {"; cause:", {}, ", "};
   std::set<const GateRow *> Named;
   auto Blame = [&](const GateRow &Row, const std::string &Workload) {
-    // Growth from nothing has no percentage.
-    F.Culprits.push_back({within(Workload, describeName(Row)),
-                          Row.Base == 0.0 && Row.Kind != GateRow::Added
-                              ? "+" + describeAmount(Row.New, Row.By)
-                              : formatEstimate(*Row.Growth)});
-    F.Rows.push_back(describeRow(Row, Workload));
+    std::string Remark = describeGrowth(Row);
+    if (Row.Credit > 0)
+      Remark += ", of which " + describeAmount(Row.Credit, Row.By) + " moved";
+    Slower.Mentions.push_back({within(Workload, describeName(Row)), Remark});
+    if (Row.Kind != GateRow::Memory)
+      Slower.Lead = "slower:";
+    addGateRow(V, Row, Workload);
     Named.insert(&Row);
   };
-  for (const WorkloadResult *W : Worst)
+  for (auto [Growth, W] : Worst) {
     for (const GateRow *Row : findCulprits(*W))
       Blame(*Row, W->Name);
+    for (const Cause &C : W->Causes)
+      Causes.Mentions.push_back(
+          {within(W->Name, C.Kind + ' ' + C.Name),
+           "(+" + describeAmount(C.AddedNs, Measure::Time) + ')'});
+  }
   if (Suite.Mean && Suite.Mean->Status == Verdict::Fail)
     Blame(*Suite.Mean, "");
-  else if (Suite.Mean)
-    F.Rows.push_back(describeRow(*Suite.Mean, ""));
-
-  for (const WorkloadResult &W : Suite.Workloads) {
-    for (const GateRow &Row : W.Rows)
-      if (!Named.count(&Row))
-        F.Rows.push_back(describeRow(Row, W.Name));
-    if (W.Status == Verdict::Undecided && Suite.Status == W.Status &&
-        !W.Name.empty())
-      F.Culprits.push_back({W.Name, "after " + plural(W.NumPairs, "pair") +
-                                        ", " + describeDetectable(W)});
-  }
+  V.Sentence = {Slower};
+  if (!Causes.Mentions.empty())
+    V.Sentence.push_back(Causes);
+  return Named;
 }
 
-static void writeMembers(JSONWriter &J, const SuiteResult &Suite,
-                         const GateOptions &Options) {
+static void writeGateMembers(JSONWriter &J, const SuiteResult &Suite,
+                             const GateOptions &Options) {
   writePercent(J, "threshold_percent", Options.Threshold);
   if (Options.MemoryThreshold)
     writePercent(J, "memory_threshold_percent", *Options.MemoryThreshold);
-  auto WriteRuns = [&](const GateResult &Result) {
-    J.key("pairs").number(Result.NumPairs);
-    if (Result.Coverage)
-      writePercent(J, "coverage_percent", *Result.Coverage);
+  auto WriteRuns = [&](const WorkloadResult &W) {
+    J.key("pairs").number(W.NumPairs);
+    if (W.Coverage)
+      writePercent(J, "coverage_percent", *W.Coverage);
+    if (!W.Causes.empty())
+      J.key("causes").objects(W.Causes, [&](const Cause &C) {
+        J.key("kind").string(C.Kind);
+        J.key("name").string(C.Name);
+        J.key("added_ns").number(roundToInteger(C.AddedNs));
+      });
   };
   if (Suite.Workloads[0].Name.empty())
     return WriteRuns(Suite.Workloads[0]);
@@ -336,29 +347,36 @@ static void writeMembers(JSONWriter &J, const SuiteResult &Suite,
   });
 }
 
-Findings compare::describeGate(const SuiteResult &Suite,
-                               const GateOptions &Options) {
-  Findings F;
-  F.Command = "gate";
-  F.Title = "Phase timing gate";
-  F.Status = Suite.Status;
-  F.Lead = describeLead(Suite, Options);
+void compare::describeGate(const SuiteResult &Suite, const GateOptions &Options,
+                           VerdictReport &V) {
+  V.Status = Suite.Status;
+  std::set<const GateRow *> Named;
+  if (Suite.Status == Verdict::Fail)
+    Named = addFailure(V, Suite);
+  else
+    V.Sentence = Suite.Status == Verdict::Pass ? describePass(Suite, Options)
+                                               : describeUndecided(Suite);
+  if (Suite.Mean && !Named.count(&*Suite.Mean))
+    addGateRow(V, *Suite.Mean, "");
+
   std::optional<double> Coverage;
-  for (const WorkloadResult &W : Suite.Workloads)
+  for (const WorkloadResult &W : Suite.Workloads) {
+    for (const GateRow &Row : W.Rows)
+      if (!Named.count(&Row))
+        addGateRow(V, Row, W.Name);
+    if (!W.Rows.empty())
+      V.Tables.push_back(workloadTable(W, V.Title, Options));
     if (W.Coverage)
       Coverage = std::min(Coverage.value_or(1), *W.Coverage);
+  }
   if (Coverage)
-    F.Tail = " (" + describeCoverage(*Coverage) +
-             (Suite.Workloads.size() > 1 ? ", at least)" : ")");
-
-  F.Columns.assign(std::begin(Columns), std::end(Columns));
-  addRows(F, Suite);
-  if (F.Status == Verdict::Fail && F.Culprits.size() == 1 &&
-      F.Rows[0].Cells.back() == "LARGER")
-    F.Lead = "larger:";
-  F.Notes = listNotes(Suite.Workloads, Options);
-  F.Warnings = Suite.Warnings;
-  F.Table = drawTables(Suite, Options, F.Notes);
-  F.WriteMembers = [=](JSONWriter &J) { writeMembers(J, Suite, Options); };
-  return F;
+    V.Sentence.push_back({" (" + describeCoverage(*Coverage) +
+                          (Suite.Workloads.size() > 1 ? ", at least)" : ")")});
+  if (!Suite.Workloads[0].Name.empty())
+    V.Tables.push_back(suiteTable(Suite));
+  V.Cells.Notes = listNotes(Suite.Workloads, Options);
+  if (!V.Tables.empty())
+    V.Tables.back().Notes = V.Cells.Notes;
+  V.Warnings = Suite.Warnings;
+  V.WriteMembers = [=](JSONWriter &J) { writeGateMembers(J, Suite, Options); };
 }

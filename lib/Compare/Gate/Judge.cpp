@@ -1,11 +1,18 @@
-//===- Judge.cpp - Testing a gate's runs once -----------------------------===//
+//===- Judge.cpp - The gate's rule ----------------------------------------===//
+//
+// A row fails if it grew by the threshold, after taking off the time that
+// clearly faster rows gave back. Each saving is credited once.
+//
+// A row gets its credit by being estimated together with its part of the faster
+// rows, pair by pair, so that the interval allows for their noise too.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Compare/Gate/Judge.h"
 #include "Compare/Gate/Rows.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
+#include <numeric>
 
 using namespace llvm;
 using namespace phasetime;
@@ -13,413 +20,404 @@ using namespace phasetime::compare;
 
 /// The risk that lower bounds are too high, shared out among all the parts.
 static constexpr double FalseAlarmRisk = 0.02;
+/// The same for the view of the whole that a pass needs, and for any other.
+static constexpr double WholeRisk = 0.01;
+static constexpr double MinorRisk = 0.0025;
+/// The risk, shared out too, that a part is wrongly taken for clearly faster.
+static constexpr double FalseSavingRisk = 0.005;
 /// The risk that an upper bound is too low. It need not be shared out, since a
 /// pass takes every row, and so takes the one that is slower.
 static constexpr double MissRisk = 0.03;
-/// The same, in the last test, for a row that spans the command. It has no
-/// control, and on a noisy machine a stricter bound would leave many unchanged
-/// programs undecided.
-static constexpr double SharedMissRisk = 0.1;
+/// The same, in the final test, for the whole. It has no control, and on a
+/// noisy machine a stricter bound would leave many unchanged programs
+/// undecided.
+static constexpr double WholeMissRisk = 0.1;
 /// The risk of the upper bound that an interval too wide for a pass must use,
 /// so that wild noise does not pass by a lucky draw.
 static constexpr double LuckRisk = 0.002;
-/// The part of a risk that a measure takes when it is only a backstop.
-static constexpr double BackstopWeight = 0.25;
 /// The risk of a bound that may put a verdict off, but never gives one.
 static constexpr double HintRisk = 0.05;
-/// A smaller phase than this is noisier, and can hide less. To pass, it need
-/// only rule out as much added time as a phase of this share must.
+/// A smaller part than this is noisier, and can hide less. To pass, it need
+/// only rule out as much added time as a part of this share must.
 static constexpr double FullShare = 0.05;
-/// Stalls are taken for the machine's if this many runs have at most one.
-static constexpr size_t RunsPerStall = 15;
 
 namespace {
-/// The growth of a row: as logarithms, unlike in a GateRow.
-struct Evidence {
-  Interval Growth;
-  /// What the row's own values, with no control, hint that it grew by at least.
-  double Hint = 0;
-  /// These are for the last test only.
-  double SureUpper = 0;
-  double Detectable = 0;
+/// An estimated change, with the amounts that it leads from and to.
+struct Shift : Change {
+  Shift(const Paired &Values, const Change &C);
+
+  /// Returns the amount that the change adds, or a bound of that.
+  double added() const { return added(Contrast.Value); }
+  double added(double Bound) const { return Bound * (Base + New); }
+
+  double Base;
+  double New;
 };
 
-/// What a row's evidence is held to, as logarithms too.
+/// What a row's growth is held to, as amounts.
 struct Standard {
-  explicit Standard(double Threshold)
-      // Growth of exactly the threshold is slower, and no growth never is.
-      : Limit(std::max(std::log1p(Threshold) - 1e-12, 1e-12)), Tolerance(Limit),
-        Evident(std::min(LeastShownGrowth, Limit / 2)) {}
-
   /// A slower row has grown by this much.
   double Limit;
   /// A row that passes has grown by less, and surely by less than twice this.
   double Tolerance;
-  /// In the last test, a slower row has surely grown by more than this.
-  double Evident;
-};
-
-struct JudgedRow : GateRow {
-  /// Whether its estimate, however uncertain, is too high for a pass.
-  bool Suspect = false;
-  /// Whether its own values hint that it grew at all.
-  bool Hinted = false;
+  /// The risks that its lower and its upper bound are wrong.
+  double LowerRisk;
+  double UpperRisk = MissRisk;
 };
 
 class Judge {
 public:
-  Judge(const Side &Base, const Side &New, const GateOptions &Options,
-        double RiskPart, bool IsLast)
-      : D(divide(Base, New, Options)), NumPairs(Base.Phases.size()),
-        IsArtificial(hasArtificialClock(Base.Phases.origin())),
-        Options(Options), RiskPart(RiskPart), IsLast(IsLast) {}
+  Judge(const Division &D, const GateOptions &Options,
+        std::optional<InterimTest> Interim);
 
-  GateResult run();
+  GateResult run() &&;
 
 private:
-  Evidence weigh(const Change &C, double Risk,
-                 double UpperRisk = MissRisk) const;
-  Evidence weighWithin(const Series &Whole, const PairedSeries &Some,
-                       double Risk) const;
-  void decide(JudgedRow &Row, const Evidence &E, const Standard &S) const;
-  Standard standardForAll() const;
+  Verdict decide(const Shift &S, const Standard &Held) const;
+  Standard standardFor(const RowValues &R, double Base, double Risk) const;
+  Standard standardForWhole(const RowValues &R, double Base) const;
+  GateRow &addRow(const RowValues &R, const Shift &S, const Standard &Held);
+  void checkStalls(GateRow &Row, const RowValues &R, double Allowed) const;
 
-  void judgePhase(JudgedRow &Row, const Part &P, const Change &C,
-                  double Risk) const;
-  void judgeNoisyPart(JudgedRow &Row, const Part &P, const Change *Relative,
-                      double Risk) const;
-  void judgeSum(JudgedRow &Row, const Part &P, double Risk) const;
-  std::vector<JudgedRow> judgeParts(Measure By, double Weight) const;
-  void addParts();
-  void addWhole(Measure By, bool Required);
-  void addMemory();
+  double riskPartOf(const RowValues &Part) const;
+  std::vector<double> shareOutSavings() const;
+  double unclearSavings() const;
+  Verdict reviewFailure(size_t Number, const Shift &Net,
+                        const Standard &Held) const;
+  void judgePart(size_t Number, double Weight);
+  void judgeParts();
+  void judgeWhole(const RowValues &Whole);
+  void judgeMemory(const RowValues &Memory);
   Verdict conclude() const;
 
-  Division D;
-  size_t NumPairs;
-  bool IsArtificial;
+  const Division &D;
   const GateOptions &Options;
-  double RiskPart;
-  bool IsLast;
-  std::vector<JudgedRow> Rows;
-  /// The judgments by time of those rows that go by another measure.
-  std::vector<JudgedRow> Backstops;
+  std::optional<InterimTest> Interim;
+  Control Speed;
+  /// The change in each part, before any credit.
+  std::vector<Shift> Shifts;
+  /// The parts that are clearly faster, and what they saved together.
+  std::set<size_t> Givers;
+  double Saved = 0;
+  GateResult Result;
+  /// The rows whose estimate, however uncertain, reaches their limit.
+  std::set<size_t> Suspects;
 };
 } // namespace
 
-static Change ownChange(const PairedSeries &Values) {
-  return estimateChanges(Values).Phases[0];
+Shift::Shift(const Paired &Values, const Change &C)
+    : Change(C), Base(median(Values.Old)), New(median(Values.New)) {
+  // Two medians may disagree with an estimate from pairs, so only one is kept.
+  // Beside a far greater one, the base's is the less certain.
+  double Factor = 1 + growthOf(Contrast.Value);
+  if (Base > 0 && Factor > 2)
+    Base = New / Factor;
+  else if (Base > 0)
+    New = Base * Factor;
 }
 
-static void setMedians(GateRow &Row, const Amounts &Values, Measure By) {
-  Row.By = By;
-  Row.Base = median(Values[By].Old);
-  Row.New = median(Values[By].New);
+static Control controlOf(const Division &D) {
+  std::map<size_t, Paired> Phases;
+  for (size_t I = 0; I != D.Parts.size(); ++I)
+    if (D.Parts[I].Row.Kind == GateRow::Phase && !D.Parts[I].Row.Coarse)
+      Phases[I] = D.Parts[I].Values;
+  return Control(Phases);
 }
 
-Evidence Judge::weigh(const Change &C, double Risk, double UpperRisk) const {
-  Risk *= Options.RiskShare;
-  const Estimate &Best = C.best();
-  Evidence E = {Best.interval(Risk * RiskPart, UpperRisk * RiskPart),
-                C.Own.lower(HintRisk)};
-  if (IsLast) {
-    E.SureUpper = Best.upper(LuckRisk);
-    E.Detectable = std::max(Best.margin(Risk), std::log1p(Options.Threshold)) +
-                   Best.margin(0.1);
-  }
-  return E;
+Judge::Judge(const Division &D, const GateOptions &Options,
+             std::optional<InterimTest> Interim)
+    : D(D), Options(Options), Interim(Interim), Speed(controlOf(D)) {
+  for (size_t I = 0; I != D.Parts.size(); ++I)
+    Shifts.emplace_back(D.Parts[I].Values,
+                        Speed.estimate(D.Parts[I].Values, I));
 }
 
-/// Weighs the growth of \p Whole if nothing had changed but \p Some.
-Evidence Judge::weighWithin(const Series &Whole, const PairedSeries &Some,
+//===----------------------------------------------------------------------===//
+// Testing one row
+//===----------------------------------------------------------------------===//
+
+/// Returns the growth that is \p Threshold of \p Base. Growth of exactly that
+/// much is slower in spite of rounding, and no growth never is.
+static double limitOf(double Threshold, double Base) {
+  return std::max(Threshold * Base * (1 - 1e-9), 1e-3);
+}
+
+Standard Judge::standardFor(const RowValues &R, double Base,
                             double Risk) const {
-  PairedSeries Changed = {Whole, Whole};
-  for (size_t J = 0; J != Whole.size(); ++J)
-    Changed.New[J] += Some.New[J] - Some.Old[J];
-  return weigh(ownChange(Changed), Risk);
+  double Limit = R.Matters
+                     ? std::max(limitOf(Options.Threshold, Base), R.Resolution)
+                     : INFINITY;
+  double Least = R.IsNamed ? 0 : Options.Threshold * FullShare * D.AllPhases;
+  return {Limit, std::max(Limit, Least), Risk * Options.RiskShare};
 }
 
-/// Returns the evidence for the lesser of two growths.
-static Evidence lesser(const Evidence &A, const Evidence &B) {
-  return {{std::min(A.Growth.Lower, B.Growth.Lower),
-           std::min(A.Growth.Value, B.Growth.Value),
-           std::min(A.Growth.Upper, B.Growth.Upper)},
-          std::min(A.Hint, B.Hint),
-          std::min(A.SureUpper, B.SureUpper),
-          std::max(A.Detectable, B.Detectable)};
+Standard Judge::standardForWhole(const RowValues &R, double Base) const {
+  double Limit = limitOf(Options.Threshold, Base);
+  return {Limit, std::max(Limit, Options.SharedTolerance / 2 * Base),
+          (R.Row.Required ? WholeRisk : MinorRisk) * Options.RiskShare,
+          Interim ? MissRisk : WholeMissRisk};
 }
 
-void Judge::decide(JudgedRow &Row, const Evidence &E, const Standard &S) const {
-  auto [Lower, Value, Upper] = E.Growth;
-  // Until the last test, wait for the row's own values to agree with the
-  // control: it may be that all the others got faster.
-  bool IsSlower = IsLast ? Value >= S.Limit && Lower > S.Evident
-                         : Lower >= S.Limit && E.Hint > 0;
-  double RuledOut = std::min(Upper - std::min(Value, 0.0), E.SureUpper);
-  bool Passes = IsLast ? Value < S.Tolerance && RuledOut < 2 * S.Tolerance
-                       : Value < S.Limit && Upper < S.Tolerance;
-  Row.Status = IsSlower ? Verdict::Fail
-               : Passes ? Verdict::Pass
-                        : Verdict::Undecided;
-  Row.Suspect = Value >= S.Tolerance;
-  Row.Hinted = E.Hint > 0;
-  Row.Growth = growthOf(E.Growth);
-  Row.Detectable = std::expm1(E.Detectable);
+static Interval boundsOf(const Estimate &Contrast, const Standard &Held,
+                         std::optional<InterimTest> Interim) {
+  InterimTest Parts = Interim.value_or(InterimTest{1, 1});
+  return Contrast.interval(Held.LowerRisk * Parts.FalseAlarmPart,
+                           Held.UpperRisk * Parts.MissPart);
 }
 
-/// Returns the standard for a slowdown of everything.
-Standard Judge::standardForAll() const {
-  Standard S(Options.Threshold);
-  S.Tolerance = std::max(S.Limit, std::log1p(Options.SharedTolerance) / 2);
-  return S;
+Verdict Judge::decide(const Shift &S, const Standard &Held) const {
+  Interval Bounds = boundsOf(S.Contrast, Held, Interim);
+  double Lower = S.added(Bounds.Lower), Upper = S.added(Bounds.Upper);
+  double Value = S.added();
+  if (Interim)
+    return Lower >= Held.Limit                            ? Verdict::Fail
+           : Value < Held.Limit && Upper < Held.Tolerance ? Verdict::Pass
+                                                          : Verdict::Undecided;
+
+  if (Value >= Held.Limit &&
+      Lower > std::min(LeastShownGrowth * S.Base, Held.Limit / 2))
+    return Verdict::Fail;
+  double RuledOut = std::min(Upper - std::min(Value, 0.0),
+                             S.added(S.Contrast.upper(LuckRisk)));
+  return Value < Held.Tolerance && RuledOut < 2 * Held.Tolerance
+             ? Verdict::Pass
+             : Verdict::Undecided;
 }
 
-void Judge::judgePhase(JudgedRow &Row, const Part &P, const Change &C,
-                       double Risk) const {
-  Standard S(Options.Threshold);
-  if (P.Share < FullShare) {
-    S.Tolerance *= FullShare / P.Share;
-    // Small phases are many, and their noise is the least like a bell curve.
-    S.Evident = S.Limit / 2;
-  }
-  Row.Controlled = C.Controlled.has_value();
-  decide(Row, weigh(C, Risk), S);
-  Row.AddedNs = *Row.Base * Row.Growth->Value;
+/// Adds a row with its figures, but with no verdict yet.
+GateRow &Judge::addRow(const RowValues &R, const Shift &S,
+                       const Standard &Held) {
+  GateRow &Row = Result.Rows.emplace_back(R.Row);
+  Row.Base = S.Base;
+  Row.New = S.New;
+  Row.NewMedian = median(R.Values.New);
+  if (S.Base > 0)
+    Row.Growth = growthOf(boundsOf(S.Contrast, Held, Interim));
+  Row.Controlled = S.Controlled;
+  Row.AddedShare = S.added() / (Row.isPart() ? D.Command : S.Base);
+  if (!Interim)
+    Row.Detectable =
+        growthOf(std::max(S.Contrast.margin(Held.LowerRisk),
+                          Options.Threshold / (2 + Options.Threshold)) +
+                 S.Contrast.margin(0.1));
+  return Row;
 }
 
-/// Judges a part whose growth counts only from Part::NoiseNs on. It is padded,
-/// if need be, to the size at which that much growth is the threshold.
-/// \p Relative is its change beside the control, if it has the same measure.
-void Judge::judgeNoisyPart(JudgedRow &Row, const Part &P,
-                           const Change *Relative, double Risk) const {
-  double Own = std::max(*Row.Base, 1.0);
-  double Padded =
-      std::max(Own, P.NoiseNs / std::max(Options.Threshold, LeastShownGrowth));
-  PairedSeries Values = P.Values[Row.By];
-  for (Series *Side : {&Values.Old, &Values.New})
-    for (double &Value : *Side)
-      Value += Padded - Own;
-  Change C = Relative && Padded == Own ? *Relative : ownChange(Values);
-  Row.Controlled = C.Controlled.has_value();
-  Evidence E = weigh(C, Risk);
-  if (P.MayBeMoved.count(Row.By))
-    E = lesser(E, weighWithin(Values.Old, D.Whole[Row.By], Risk));
-
-  // To pass, it need only rule out adding the threshold to the whole.
-  const Amounts &All = D.Whole.has(Row.By) ? D.Whole : D.AllPhases;
-  Standard S(Options.Threshold);
-  S.Tolerance *= std::max(median(All[Row.By].Old) / Padded / 2, 1.0);
-  S.Evident = S.Limit / 2;
-  decide(Row, E, S);
-  Row.AddedNs = Padded * Row.Growth->Value;
-  for (double *Growth : {&Row.Growth->Lower, &Row.Growth->Value,
-                         &Row.Growth->Upper, &Row.Detectable})
-    *Growth = std::max(*Growth * (Padded / Own), -1.0);
-}
-
-/// Judges a Smaller or an Added part.
-void Judge::judgeSum(JudgedRow &Row, const Part &P, double Risk) const {
-  const PairedSeries &All = D.AllPhases[Row.By];
-  // A base that reports nothing has only the whole command to add to.
-  bool HasBase = median(All.Old) > 0 || !D.Whole.has(Row.By);
-  const PairedSeries &Whole = HasBase ? All : D.Whole[Row.By];
-  Evidence E = weighWithin(
-      Whole.Old,
-      Row.Kind == GateRow::Added ? D.Replaced[Row.By] : P.Values[Row.By], Risk);
-  if (Row.Kind == GateRow::Added || !HasBase)
-    E = lesser(E, weighWithin(Whole.Old, Whole, Risk));
-  // A new scope may only time what the command did before.
-  if (Measure By = D.Whole.nearest(Row.By);
-      Row.Kind == GateRow::Added && By == Row.By && D.Whole.has(By))
-    E = lesser(E, weighWithin(Whole.Old, D.Whole[By], Risk));
-  // A coarse clock can differ by the same step in pair after pair, by chance.
-  double Noise = Row.Coarse && Row.By != Measure::Instructions
-                     ? P.NoiseNs / std::max(median(Whole.Old), 1.0)
-                     : 0;
-  decide(Row, E, Standard(std::max(Options.Threshold, Noise)));
-  Row.AddedNs = std::min(*Row.New, median(Whole.Old) * Row.Growth->Value);
-}
-
-/// Returns a row for each part, and then one for any control.
-std::vector<JudgedRow> Judge::judgeParts(Measure By, double Weight) const {
-  std::vector<PairedSeries> Series;
-  double AllShares = 0;
-  for (const Part &P : D.Parts) {
-    Series.push_back(P.Values[P.Values.nearest(By)]);
-    Series.back().InControl = P.Row.Kind == GateRow::Phase && !P.Row.Coarse &&
-                              (By == Measure::Time || !P.Values.waits());
-    AllShares += std::min(P.Share, 1.0);
-  }
-  Changes Found = estimateChanges(Series);
-
-  std::vector<JudgedRow> Judged;
-  for (const auto &[P, C] : zip(D.Parts, Found.Phases)) {
-    JudgedRow &Row = Judged.emplace_back(JudgedRow{P.Row});
-    setMedians(Row, P.Values, P.Values.nearest(By));
-    double Risk = Weight * FalseAlarmRisk *
-                  riskWeight(std::min(P.Share, 1.0) / std::max(AllShares, 1.0),
-                             D.Parts.size());
-    if (Row.Kind == GateRow::Smaller || Row.Kind == GateRow::Added)
-      judgeSum(Row, P, Risk);
-    else if (Row.Kind == GateRow::Phase && !Row.Coarse)
-      judgePhase(Row, P, C, Risk);
-    else if (Row.Kind != GateRow::Vanished)
-      judgeNoisyPart(Row, P, Row.By == By ? &C : nullptr, Risk);
-    if (Row.By == Measure::Instructions)
-      Row.AddedNs *= median(D.AllPhases[Measure::Time].Old) /
-                     std::max(median(D.AllPhases[Row.By].Old), 1.0);
-  }
-
-  if (Found.Shared) {
-    JudgedRow &Row = Judged.emplace_back();
-    Row.Kind = GateRow::Shared;
-    Row.Name = "(median phase)";
-    Row.By = By;
-    decide(Row,
-           weigh({*Found.Shared, std::nullopt}, Weight * ControlRisk,
-                 IsLast ? SharedMissRisk : MissRisk),
-           standardForAll());
-  }
-  return Judged;
-}
-
-void Judge::addParts() {
-  Measure By = D.AllPhases.nearest(Options.By.value_or(
-      IsArtificial ? Measure::Time : Measure::Instructions));
-  Rows = judgeParts(By, 1);
-  if (Options.By || By == Measure::Time)
+/// A trimmed mean is blind to a slowdown that strikes only now and then. So a
+/// row cannot pass while its stalls add \p Allowed to the average run. Those of
+/// the base show what the machine does, give or take as much again.
+void Judge::checkStalls(GateRow &Row, const RowValues &R,
+                        double Allowed) const {
+  auto FindStalls = [&](const PerRun &Values) {
+    std::vector<double> Excesses;
+    double Usual = median(Values);
+    for (double Value : Values)
+      if (Value > 2 * Usual + R.Resolution)
+        Excesses.push_back(Value - Usual);
+    return Excesses;
+  };
+  auto Sum = [](const std::vector<double> &Excesses) {
+    return std::accumulate(Excesses.begin(), Excesses.end(), 0.0);
+  };
+  std::vector<double> Stalls = FindStalls(R.Values.New);
+  if (Row.Status == Verdict::Fail ||
+      Sum(Stalls) - 2 * Sum(FindStalls(R.Values.Old)) <=
+          Allowed * R.Values.New.size())
     return;
+  Row.NumStalls = Stalls.size();
+  Row.Status = Verdict::Undecided;
+  Row.Required = true;
+}
 
-  // Neither CPU time nor instructions see a phase wait.
-  std::vector<JudgedRow> ByTime = judgeParts(Measure::Time, BackstopWeight);
-  if (Rows.size() < ByTime.size())
-    Rows.push_back(ByTime.back());
-  for (size_t I = 0; I != Rows.size(); ++I) {
-    bool Waits =
-        I < D.Parts.size() && !Rows[I].Coarse && D.Parts[I].Values.waits();
-    bool OnlyTimeFails =
-        ByTime[I].Status == Verdict::Fail && Rows[I].Status != Verdict::Fail;
-    if (Rows[I].By != Measure::Time && (Waits || OnlyTimeFails))
-      Rows[I] = ByTime[I];
-    else
-      Backstops.emplace_back(ByTime[I]).Required = false;
+//===----------------------------------------------------------------------===//
+// The parts, and their credit
+//===----------------------------------------------------------------------===//
+
+double Judge::riskPartOf(const RowValues &Part) const {
+  double AllShares = 0;
+  for (const RowValues &Other : D.Parts)
+    AllShares += Other.Share;
+  return riskWeight(Part.Share / std::max(AllShares, 1.0), D.Parts.size());
+}
+
+/// Returns each part's fraction of the savings. It goes by how
+/// far each is over its limit, so either all of them get enough or none does.
+std::vector<double> Judge::shareOutSavings() const {
+  std::vector<double> Needs(D.Parts.size());
+  // Where there is enough, even the parts that only may be over get theirs.
+  for (double Risk : {LuckRisk, 0.5}) {
+    for (size_t I = 0; I != Needs.size(); ++I) {
+      const Shift &S = Shifts[I];
+      double Added = Risk < 0.5 ? S.added(S.Contrast.upper(Risk)) : S.added();
+      double Limit = standardFor(D.Parts[I], S.Base, Risk).Limit;
+      Needs[I] = D.Parts[I].Row.Guarded ? 0 : std::max(Added - Limit, 0.0);
+    }
+    if (std::accumulate(Needs.begin(), Needs.end(), 0.0) <= Saved)
+      break;
   }
+  if (double Sum = std::accumulate(Needs.begin(), Needs.end(), 0.0); Sum > 0)
+    for (double &Need : Needs)
+      Need /= Sum;
+  return Needs;
 }
 
-static size_t countStalls(const PairedSeries &Values) {
-  double Slowest = *std::max_element(Values.Old.begin(), Values.Old.end());
-  return count_if(Values.New, [&](double Run) { return Run > 2 * Slowest; });
-}
-
-void Judge::addWhole(Measure By, bool Required) {
-  JudgedRow &Row = Rows.emplace_back();
-  Row.Kind = GateRow::Whole;
-  Row.Name = WholeName;
-  setMedians(Row, D.Whole, By);
-  Standard S = standardForAll();
-  if (!Required)
-    S.Evident = S.Limit / 2;
-  Evidence E = weigh(ownChange(D.Whole[By]),
-                     ControlRisk * (Required ? 1 : BackstopWeight / 2),
-                     IsLast ? SharedMissRisk : MissRisk);
-  decide(Row, E, S);
-  // A command that is probably much slower must not pass, whatever its parts.
-  Row.Required =
-      Required || (IsLast ? E.Growth.Value : E.Hint) > 2 * S.Tolerance;
-  Row.AddedNs = *Row.Base * Row.Growth->Value;
-
-  // The trimmed mean is blind to a slowdown that strikes only now and then.
-  size_t Stalls = countStalls(D.Whole[By]);
-  if (Row.Status != Verdict::Fail && Stalls * RunsPerStall > NumPairs &&
-      (!IsLast || Stalls > 1)) {
-    Row.NumStalls = Stalls;
-    Row.Status = Verdict::Undecided;
-    Row.Required = true;
+/// Returns how much the parts that are not clearly faster may yet have saved:
+/// what they seem to have, and the most that noise may hide in one of them.
+double Judge::unclearSavings() const {
+  double Seeming = 0, Hidden = 0;
+  for (size_t I = 0; I != Shifts.size(); ++I) {
+    const Shift &S = Shifts[I];
+    if (!D.Parts[I].IsSound || Givers.count(I))
+      continue;
+    double Less = std::max(-S.added(), 0.0);
+    double Most = std::min(-S.added(S.Contrast.lower(WholeRisk)), S.Base);
+    Seeming += Less;
+    Hidden = std::max(Hidden, Most - Less);
   }
+  return Seeming + Hidden;
 }
 
-void Judge::addMemory() {
-  JudgedRow &Row = Rows.emplace_back();
-  Row.Kind = GateRow::Memory;
-  Row.Name = "(peak memory)";
-  Row.Required = Options.MemoryThreshold.has_value();
-  setMedians(Row, D.Whole, Measure::Memory);
-  decide(Row, weigh(ownChange(D.Whole[Row.By]), ControlRisk * BackstopWeight),
-         Standard(Options.MemoryThreshold.value_or(INFINITY)));
+/// Returns the verdict on a part whose growth after credit, \p Net, has been
+/// found to reach its limit. Each doubt here may explain that growth away.
+Verdict Judge::reviewFailure(size_t Number, const Shift &Net,
+                             const Standard &Held) const {
+  const RowValues &Part = D.Parts[Number];
+  const Shift &Own = Shifts[Number];
+  // Small parts are many, and their noise is the least like a bell curve.
+  bool IsMinor = Held.Tolerance > Held.Limit || !Part.Row.Required;
+  if (Own.Contrast.lower(Held.LowerRisk) <= 0 ||
+      (IsMinor &&
+       Net.added(Net.Contrast.lower(Held.LowerRisk)) < Held.Limit / 2))
+    return !Interim && Net.added() < Held.Tolerance ? Verdict::Pass
+                                                    : Verdict::Undecided;
+  // A small part shows time that it gained sooner than the large one that gave
+  // it, and a new part shows it at once.
+  if ((Interim || Own.Base == 0) && !Part.Row.Guarded &&
+      Net.added() - unclearSavings() < Held.Limit)
+    return Interim ? Verdict::Undecided : Verdict::Pass;
+  // Against the control, it may be that all the others got faster.
+  if (Interim && contrastOf(Part.Values).lower(HintRisk) <= 0)
+    return Verdict::Undecided;
+  return Verdict::Fail;
+}
+
+/// Judges a part, which gets \p Weight of the savings.
+void Judge::judgePart(size_t Number, double Weight) {
+  const RowValues &Part = D.Parts[Number];
+  const Shift &Own = Shifts[Number];
+  double Credit = std::clamp(Own.added(), 0.0, Weight * Saved);
+  Standard Held = standardFor(Part, std::max(Own.Base, Credit),
+                              FalseAlarmRisk * riskPartOf(Part));
+  GateRow &Row = addRow(Part, Own, Held);
+  Row.GaveBack = Givers.count(Number);
+
+  Shift Net = Own;
+  if (Weight * Saved > 0 && !Row.GaveBack) {
+    Paired Together = Part.Values;
+    for (size_t Giver : Givers)
+      Together.add(D.Parts[Giver].Values, Weight);
+    Net = Shift(Together, Speed.estimate(Together, Number));
+    Held.Tolerance = std::max(Held.Tolerance, Options.Threshold * Net.Base);
+    if (Own.added() >= limitOf(Options.Threshold, Own.Base) &&
+        Own.Contrast.lower(Held.LowerRisk) > 0)
+      Row.Credit = Credit;
+  }
+  if (Net.added() >= Held.Limit)
+    Suspects.insert(Number);
+  Row.Status = decide(Net, Held);
+  if (Row.Status == Verdict::Fail)
+    Row.Status = reviewFailure(Number, Net, Held);
+
+  // The control hides a slowdown of all phases, and a saving hides that from
+  // the whole, so a guarded part must itself rule it out.
+  if (Row.Status == Verdict::Pass && Row.Guarded && Row.Controlled) {
+    Standard ForAll = standardForWhole(Part, Own.Base);
+    ForAll.Tolerance = std::max(ForAll.Tolerance, Held.Tolerance);
+    ForAll.Limit = INFINITY;
+    Row.Status = decide({Part.Values, {contrastOf(Part.Values)}}, ForAll);
+  }
+  // Stalls outside every scope show in the whole command, with less noise.
+  if (Row.Kind != GateRow::Outside)
+    checkStalls(Row, Part,
+                Part.IsNamed ? Held.Tolerance
+                             : standardForWhole(Part, D.Command).Tolerance);
+}
+
+void Judge::judgeParts() {
+  for (size_t I = 0; I != D.Parts.size(); ++I)
+    if (D.Parts[I].IsSound && Shifts[I].added() < 0 &&
+        Shifts[I].Contrast.upper(FalseSavingRisk * riskPartOf(D.Parts[I])) <
+            0) {
+      Givers.insert(I);
+      Saved -= Shifts[I].added();
+    }
+  std::vector<double> Weights = shareOutSavings();
+  for (size_t I = 0; I != D.Parts.size(); ++I)
+    judgePart(I, Weights[I]);
+}
+
+//===----------------------------------------------------------------------===//
+// The whole
+//===----------------------------------------------------------------------===//
+
+void Judge::judgeWhole(const RowValues &Whole) {
+  Shift S(Whole.Values, {contrastOf(Whole.Values)});
+  Standard Held = standardForWhole(Whole, S.Base);
+  if (S.added() >= Held.Tolerance)
+    Suspects.insert(Result.Rows.size());
+  GateRow &Row = addRow(Whole, S, Held);
+  Row.Status = decide(S, Held);
+  if (Row.Required) {
+    double Slope = 2 / (1 - S.Contrast.Value * S.Contrast.Value);
+    Result.Overall = {std::log1p(growthOf(S.Contrast.Value)),
+                      Slope * S.Contrast.StandardError,
+                      S.Contrast.DegreesOfFreedom};
+    Result.OverallBy = Row.By;
+  }
+  // A command that is probably much slower by either view must not pass.
+  Row.Required |= S.added() > 2 * Held.Tolerance;
+  checkStalls(Row, Whole, Held.Tolerance);
+}
+
+void Judge::judgeMemory(const RowValues &Memory) {
+  Shift S(Memory.Values, {contrastOf(Memory.Values)});
+  double Limit = limitOf(Options.MemoryThreshold.value_or(INFINITY), S.Base);
+  Standard Held = {Limit, Limit, MinorRisk * Options.RiskShare};
+  addRow(Memory, S, Held).Status = decide(S, Held);
 }
 
 Verdict Judge::conclude() const {
   Verdict Status = Verdict::Pass;
-  double MostAddedNs = 0;
-  for (const JudgedRow &Row : Rows) {
+  double MostAdded = 0;
+  for (const GateRow &Row : Result.Rows) {
     if (Row.Required || Row.Status == Verdict::Fail)
       Status = std::max(Status, Row.Status);
     if (Row.Status == Verdict::Fail && Row.isPart())
-      MostAddedNs = std::max(MostAddedNs, Row.AddedNs);
+      MostAdded = std::max(MostAdded, Row.AddedShare);
   }
-  if (IsLast)
-    return Status;
-
-  // Go on while more runs may name another row, or may yet undo a pass.
-  auto IsOpen = [&](const JudgedRow &Row) {
-    if (Row.Status != Verdict::Undecided)
-      return false;
-    if (Status == Verdict::Pass)
-      return Row.Suspect;
-    if (Row.Kind == GateRow::Phase && Row.Required)
-      return Row.Growth->Value >= Options.Threshold;
-    return Row.Suspect &&
-           (Row.Required || (Row.isPart() && Row.AddedNs > MostAddedNs));
+  // Go on while more runs may yet undo a pass, or name another part.
+  auto IsOpen = [&](size_t Number) {
+    const GateRow &Row = Result.Rows[Number];
+    return Row.Status == Verdict::Undecided &&
+           (Status == Verdict::Pass ||
+            (Row.isPart() && (Row.Required || Row.AddedShare > MostAdded)));
   };
-  // A backstop is noisier than its row, so noise alone often makes it suspect.
-  auto IsOpenBackstop = [&](const JudgedRow &Row) {
-    return IsOpen(Row) && (Status == Verdict::Pass || Row.Hinted);
-  };
-  if (any_of(Rows, IsOpen) || any_of(Backstops, IsOpenBackstop))
-    return Verdict::Undecided;
-  return Status;
+  return Interim && any_of(Suspects, IsOpen) ? Verdict::Undecided : Status;
 }
 
-GateResult Judge::run() {
-  GateResult Result;
-  Result.NumPairs = NumPairs;
-  addParts();
-  if (D.Whole.has(Measure::Time)) {
-    bool ByTime = Options.By ? Options.By == Measure::Time : D.Whole.waits();
-    Result.OverallBy = ByTime ? Measure::Time : Measure::Cpu;
-    Result.Overall = ownChange(D.Whole[Result.OverallBy]).Own;
-    // Parts that all pass vouch for the whole.
-    bool Required = Rows.empty() || any_of(Rows, [](const GateRow &Row) {
-                      return !Row.Required;
-                    });
-    for (Measure By : {Measure::Cpu, Measure::Time})
-      if (By == Result.OverallBy || !Options.By)
-        addWhole(By, Required && By == Result.OverallBy);
-    Result.Coverage = 0;
-    for (const Part &P : D.Parts)
-      if (P.Row.Kind == GateRow::Outside) {
-        Measure By = P.Values.nearest(Result.OverallBy);
-        Result.Coverage = std::max(
-            1 - median(P.Values[By].New) / median(D.Whole[By].New), 0.0);
-      }
-  } else {
-    Result.Overall = ownChange(D.AllPhases[Measure::Time]).Own;
-  }
-  if (D.Whole.has(Measure::Memory) &&
-      (Options.MemoryThreshold || !IsArtificial))
-    addMemory();
-
+GateResult Judge::run() && {
+  judgeParts();
+  for (const RowValues &Whole : D.Wholes)
+    judgeWhole(Whole);
+  if (D.Memory)
+    judgeMemory(*D.Memory);
+  Result.NumPairs = D.Wholes[0].Values.Old.size();
+  Result.Coverage = D.Coverage;
   Result.Status = conclude();
-  Result.Rows.assign(Rows.begin(), Rows.end());
-  return Result;
+  return std::move(Result);
 }
 
-GateResult compare::judgeEarly(const Side &Base, const Side &New,
-                               const GateOptions &Options, double RiskPart) {
-  return Judge(Base, New, Options, RiskPart, /*IsLast=*/false).run();
-}
-
-GateResult compare::judgeLast(const Side &Base, const Side &New,
-                              const GateOptions &Options) {
-  return Judge(Base, New, Options, 1, /*IsLast=*/true).run();
+GateResult compare::judge(const Division &Rows, const GateOptions &Options,
+                          std::optional<InterimTest> Interim) {
+  return Judge(Rows, Options, Interim).run();
 }

@@ -2,173 +2,298 @@
 
 #include "Compare/Gate/Rows.h"
 #include "Compare/Stats/PhaseNames.h"
+#include "Report/MakeError.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/GlobPattern.h"
 
+using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+
+static constexpr const char *SmallerName = "(smaller phases)";
+static constexpr const char *OutsideName = "(outside every scope)";
 
 /// A time of fewer steps of a report's rounding than this is coarse.
 static constexpr double MinFineSteps = 100;
 
-Measure Amounts::nearest(Measure Wanted) const {
-  while (Wanted != Measure::Time && !has(Wanted))
-    Wanted = Measure(size_t(Wanted) - 1);
-  return Wanted;
+static bool guardMatches(StringRef Guard, const PhaseKey &Key) {
+  // A name such as "operator[]" need not be a valid pattern.
+  std::optional<GlobPattern> Glob;
+  consumeError(GlobPattern::create(Guard).moveInto(Glob));
+  return any_of(std::array{Key.first, qualifiedName(Key)}, [&](StringRef Name) {
+    return Name == Guard || (Glob && Glob->match(Name));
+  });
 }
 
-bool Amounts::waits() const {
-  const PairedSeries &Time = (*this)[Measure::Time];
-  const PairedSeries &Cpu = (*this)[Measure::Cpu];
-  return has(Measure::Cpu) && (median(Cpu.Old) < MinCpuUse * median(Time.Old) ||
-                               median(Cpu.New) < MinCpuUse * median(Time.New));
+Error compare::checkGuards(const std::vector<std::string> &Guards,
+                           const std::set<PhaseKey> &Phases) {
+  std::set<PhaseKey> Rows = Phases;
+  Rows.insert({{SmallerName, ""}, {OutsideName, ""}});
+  for (const std::string &Guard : Guards)
+    if (none_of(Rows, [&](auto &Key) { return guardMatches(Guard, Key); }))
+      return phasetime::detail::makeError(
+          "--guard: " + toString(findByLabel(Guard, Rows).takeError()));
+  return Error::success();
 }
+
+/// Returns whether something is seldom on a CPU, on either side.
+static bool mostlyWaits(const Paired &Time, const Paired &Cpu) {
+  return median(Cpu.Old) < MinCpuUse * median(Time.Old) ||
+         median(Cpu.New) < MinCpuUse * median(Time.New);
+}
+
+static double medianDifference(const Paired &Values) {
+  PerRun Differences = Values.New;
+  for (size_t J = 0; J != Differences.size(); ++J)
+    Differences[J] -= Values.Old[J];
+  return median(std::move(Differences));
+}
+
+/// Returns what \p Combine makes of \p A and \p B, run by run.
+template <typename Fn>
+static Paired combined(Paired A, const Paired &B, Fn Combine) {
+  for (PerRun Paired::*Side : {&Paired::Old, &Paired::New})
+    std::transform((A.*Side).begin(), (A.*Side).end(), (B.*Side).begin(),
+                   (A.*Side).begin(), Combine);
+  return A;
+}
+
+static double excessOver(double A, double B) { return std::max(A - B, 0.0); }
 
 namespace {
 class Divider {
 public:
-  Divider(const Side &Base, const Side &New, const GateOptions &Options)
-      : Base(Base), New(New), Options(Options),
-        Keys(allPhases(Base.Phases, New.Phases)) {}
+  Divider(const Runs &Base, const Runs &New, const GateOptions &Options)
+      : Base(Base), New(New), Options(Options), Keys(allPhases(Base, New)),
+        By(Options.By.value_or(Measure::Time)),
+        HasWhole(Base.isTimedFromOutside() && New.isTimedFromOutside()) {}
 
   Division run() &&;
 
 private:
-  PairedSeries sum(const std::set<PhaseKey> &Some, FigureMember Member) const {
-    return {Base.Phases.sum(Some, Member), New.Phases.sum(Some, Member)};
+  Paired sum(const std::set<PhaseKey> &Some, FigureMember Member) const {
+    return {Base.sum(Some, Member), New.sum(Some, Member)};
   }
-  Amounts sum(const std::set<PhaseKey> &Some) const;
-  Part makePart(GateRow::RowKind Kind, std::string Name, Amounts Values) const;
-  bool matters(const Part &P) const;
+  Paired totals(double RunTotals::*Member) const {
+    return {Base.totals(Member), New.totals(Member)};
+  }
+  Measure measureOf(const PhaseKey &Key) const;
+  RowValues makeRow(GateRow::RowKind Kind, const PhaseKey &Key, Measure RowBy,
+                    Paired Values) const;
+  bool matters(const RowValues &Part) const;
+  void addPart(RowValues Part);
   void addPhases();
-  void addSuspensions();
   void addOutside();
+  void addWholes();
 
-  const Side &Base;
-  const Side &New;
+  const Runs &Base;
+  const Runs &New;
   const GateOptions &Options;
   std::set<PhaseKey> Keys;
+  Measure By;
+  bool HasWhole;
   Division Result;
-  /// The median time of all phases together on each side, and at least 1.
-  double BaseNs = 1, NewNs = 1;
-  /// The least time that matters to the whole command.
-  double NoticeableNs = 0;
+  /// All phases together, and their median on the new side.
+  Paired AllPhases;
+  double AllNewPhases = 1;
 };
 } // namespace
 
-Amounts Divider::sum(const std::set<PhaseKey> &Some) const {
-  Amounts Sum;
-  Sum[Measure::Time] = sum(Some, &Figures::SelfNs);
-  // A run that lacks a figure must not pass for one that used nothing.
-  for (Measure M : {Measure::Cpu, Measure::Instructions})
-    if (Base.Phases.alwaysHas(figureOf(M)) && New.Phases.alwaysHas(figureOf(M)))
-      Sum[M] = sum(Some, figureOf(M));
-  return Sum;
+/// Another tool's wall-clock times include the wait for a CPU, which
+/// PhaseTime's leave out. So its CPU times are better, where they say anything.
+Measure Divider::measureOf(const PhaseKey &Key) const {
+  auto HasCpu = [&](const Runs &Side) {
+    return Side.roundingNs(Key) && Side.alwaysHas(&Figures::SelfCpuNs) &&
+           Side.has(Key, &Figures::SelfCpuNs);
+  };
+  if (Options.By || (Base.contains(Key) && !HasCpu(Base)) ||
+      (New.contains(Key) && !HasCpu(New)) ||
+      mostlyWaits(sum({Key}, &Figures::SelfNs),
+                  sum({Key}, &Figures::SelfCpuNs)))
+    return By;
+  return Measure::Cpu;
 }
 
-Part Divider::makePart(GateRow::RowKind Kind, std::string Name,
-                       Amounts Values) const {
-  Part P;
-  P.Row.Kind = Kind;
-  P.Row.Name = std::move(Name);
-  P.Values = std::move(Values);
-  const PairedSeries &Time = P.Values[Measure::Time];
-  P.Share = (median(Time.Old) / BaseNs + median(Time.New) / NewNs) / 2;
+RowValues Divider::makeRow(GateRow::RowKind Kind, const PhaseKey &Key,
+                           Measure RowBy, Paired Values) const {
+  RowValues Part;
+  Part.Row.Kind = Kind;
+  Part.Row.Name = phaseLabel(Key, Keys);
+  Part.Row.By = RowBy;
+  Part.Values = std::move(Values);
+  for (const std::string &Guard : Options.Guards)
+    if (guardMatches(Guard, Key)) {
+      Part.Row.Guarded = true;
+      Part.IsNamed |= Guard != "*";
+    }
+  return Part;
+}
 
-  double Step = std::max(Base.Phases.roundingNs(), New.Phases.roundingNs());
-  if (median(Time.Old) < MinFineSteps * Step) {
-    P.Row.Coarse = true;
-    P.Row.Required = false;
-    P.NoiseNs = std::max(2 * Step, NoticeableNs);
+bool Divider::matters(const RowValues &Part) const {
+  double Share = std::max(median(Part.Values.Old) / Result.AllPhases,
+                          median(Part.Values.New) / AllNewPhases);
+  return Share > 0 && (Part.IsNamed || Share >= Options.MinShare);
+}
+
+/// \p Part comes with the step to which it is rounded as its resolution.
+void Divider::addPart(RowValues Part) {
+  double Old = median(Part.Values.Old);
+  Part.Share = std::min(
+      (Old / Result.AllPhases + median(Part.Values.New) / AllNewPhases) / 2,
+      1.0);
+  Part.Matters = matters(Part);
+  Part.Row.Coarse = Old < MinFineSteps * Part.Resolution;
+  // The time outside is no measurement, but the difference of two large ones.
+  if (Part.Row.Coarse || Part.Row.Kind == GateRow::Outside) {
+    Part.Resolution =
+        std::max(2 * Part.Resolution, Options.MinShare * Result.Command);
+    Part.Row.Required = false;
   }
-  return P;
+  Result.Parts.push_back(std::move(Part));
 }
 
-bool Divider::matters(const Part &P) const {
-  const PairedSeries &Time = P.Values[Measure::Time];
-  return P.Share > 0 && std::max(median(Time.Old) / BaseNs,
-                                 median(Time.New) / NewNs) >= Options.MinShare;
+/// Adds the values of \p Part to those of a row that holds several.
+static void gather(RowValues &Sum, const RowValues &Part) {
+  Sum.Row.By =
+      Sum.Values.Old.empty() ? Part.Row.By : std::min(Sum.Row.By, Part.Row.By);
+  Sum.Values.add(Part.Values);
+  Sum.Resolution = std::max(Sum.Resolution, Part.Resolution);
+  Sum.IsNamed |= Part.IsNamed;
 }
 
 void Divider::addPhases() {
-  std::set<PhaseKey> Smaller, Replaced;
+  std::vector<std::pair<PhaseKey, RowValues>> Phases;
   for (const PhaseKey &Key : Keys) {
-    Part P = makePart(!Base.Phases.contains(Key)  ? GateRow::Added
-                      : !New.Phases.contains(Key) ? GateRow::Vanished
-                                                  : GateRow::Phase,
-                      phaseLabel(Key, Keys), sum({Key}));
-    if (!matters(P)) {
-      Smaller.insert(Key);
+    Measure RowBy = measureOf(Key);
+    RowValues Phase =
+        makeRow(GateRow::Phase, Key, RowBy, sum({Key}, figureOf(RowBy)));
+    Phase.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
+    Phase.Share = median(Phase.Values.Old) + median(Phase.Values.New);
+    AllPhases.add(Phase.Values);
+    Phases.emplace_back(Key, std::move(Phase));
+  }
+  llvm::sort(Phases, [](const auto &A, const auto &B) {
+    return std::tie(B.second.Share, A.first) <
+           std::tie(A.second.Share, B.first);
+  });
+  Result.AllPhases = std::max(median(AllPhases.Old), 1.0);
+  AllNewPhases = std::max(median(AllPhases.New), 1.0);
+  if (!HasWhole || By == Measure::Instructions)
+    Result.Command = Result.AllPhases;
+
+  // A guarded phase must not share its row with one that may be faster.
+  std::map<bool, RowValues> OneSidedByGuard;
+  RowValues Smaller = makeRow(GateRow::Smaller, {SmallerName, ""}, By, {});
+  auto AddOrGather = [&](RowValues Part) {
+    if (matters(Part))
+      addPart(std::move(Part));
+    else
+      gather(Smaller, Part);
+  };
+  for (const auto &[Key, Phase] : Phases) {
+    if (Base.contains(Key) && New.contains(Key)) {
+      AddOrGather(Phase);
       continue;
     }
-    if (P.Row.Kind != GateRow::Phase)
-      Replaced.insert(Key);
-    Result.Parts.push_back(std::move(P));
+    RowValues &Sum = OneSidedByGuard[Phase.Row.Guarded];
+    gather(Sum, Phase);
+    Sum.Row.Guarded = Phase.Row.Guarded;
+    (New.contains(Key) ? Sum.Row.NewPhases : Sum.Row.VanishedPhases)
+        .push_back(Phase.Row.Name);
   }
-  llvm::sort(Result.Parts, [](const Part &A, const Part &B) {
-    return std::tie(B.Share, A.Row.Name) < std::tie(A.Share, B.Row.Name);
-  });
-  if (!Smaller.empty())
-    Result.Parts.push_back(
-        makePart(GateRow::Smaller, "(smaller phases)", sum(Smaller)));
-  Result.Replaced = sum(Replaced);
-}
-
-void Divider::addSuspensions() {
-  for (const PhaseKey &Key : Keys) {
-    Amounts Values;
-    Values[Measure::Time] = sum({Key}, &Figures::SuspendedNs);
-    Part P =
-        makePart(GateRow::Suspended, phaseLabel(Key, Keys) + " (suspended)",
-                 std::move(Values));
-    P.NoiseNs = std::max(P.NoiseNs, NoticeableNs);
-    if (P.Share > 0)
-      Result.Parts.push_back(std::move(P));
+  for (auto &[Guarded, Sum] : OneSidedByGuard) {
+    GateRow &Row = Sum.Row;
+    Row.Kind = GateRow::OneSided;
+    Row.Name = (Row.NewPhases.empty() ? Row.VanishedPhases : Row.NewPhases)[0];
+    addPart(std::move(Sum));
   }
+  for (const auto &[Key, Phase] : Phases) {
+    RowValues Part =
+        makeRow(GateRow::Suspended, Key, By, sum({Key}, &Figures::SuspendedNs));
+    Part.Row.Name += " (suspended)";
+    if (By == Measure::Time &&
+        median(Part.Values.Old) + median(Part.Values.New) > 0)
+      AddOrGather(std::move(Part));
+  }
+  if (!Smaller.Values.Old.empty())
+    addPart(std::move(Smaller));
 }
 
 void Divider::addOutside() {
-  Amounts Values;
-  Values[Measure::Time] = {Base.OutsideNs, New.OutsideNs};
-  if (Result.AllPhases.has(Measure::Cpu))
-    Values[Measure::Cpu] = {Base.OutsideCpuNs, New.OutsideCpuNs};
-  Part P = makePart(GateRow::Outside, "(outside every scope)", Values);
-  P.NoiseNs = std::max(P.NoiseNs, NoticeableNs);
-  if (llvm::any_of(Result.Parts, [](const Part &Other) {
-        return Other.Row.Kind == GateRow::Vanished;
-      }))
-    P.MayBeMoved = {Measure::Time, Measure::Cpu};
-  // Elapsed time outside parallel phases also grows when they get faster.
-  if (Base.IsParallel || New.IsParallel) {
-    P.MayBeMoved.insert(Measure::Time);
-    P.Row.Required &= Values.has(Measure::Cpu) && !Values.waits();
-  }
-  Result.Parts.push_back(std::move(P));
+  Paired Cpu = totals(&RunTotals::CpuNs);
+  Paired Elapsed = combined(totals(&RunTotals::ElapsedNs),
+                            totals(&RunTotals::PreemptedNs), excessOver);
+  auto Greater = [](double A, double B) { return std::max(A, B); };
+  auto Lesser = [](double A, double B) { return std::min(A, B); };
+  // Threads that run at once have more time than elapses.
+  Paired Whole = By == Measure::Cpu ? Cpu : combined(Elapsed, Cpu, Greater);
+  // Another tool's rows may overlap, and then its total is the lesser.
+  Paired Inside = combined(sum(Keys, figureOf(By)),
+                           totals(&RunTotals::AccountedNs), Lesser);
+  if (By == Measure::Time)
+    Inside.add(sum(Keys, &Figures::SuspendedNs));
+
+  RowValues Part = makeRow(GateRow::Outside, {OutsideName, ""}, By,
+                           combined(Whole, Inside, excessOver));
+  // The time outside also falls when a phase on another thread gets slower. It
+  // is a saving only if both of the command's times bear that out.
+  double Growth = medianDifference(Elapsed), Busier = medianDifference(Cpu);
+  Growth = std::max(Growth, Busier + std::min(Growth, 0.0));
+  double Own = medianDifference(Part.Values);
+  Part.IsSound = Own >= 0 || Growth - medianDifference(Inside) <= Own / 2;
+  addPart(std::move(Part));
+}
+
+void Divider::addWholes() {
+  auto Add = [&](const char *Name, Measure RowBy, Paired Values, bool Main) {
+    RowValues &Whole = Result.Wholes.emplace_back(
+        makeRow(GateRow::Whole, {Name, ""}, RowBy, std::move(Values)));
+    Whole.Row.Guarded = false;
+    Whole.Row.Required = Main;
+  };
+  if (!HasWhole)
+    return Add("(all phases)", By, AllPhases, true);
+
+  Paired Elapsed = totals(&RunTotals::ElapsedNs);
+  Paired Cpu = totals(&RunTotals::CpuNs);
+  // Elapsed time includes the wait for a CPU, and so is the noisier.
+  bool ByTime = Options.By ? By == Measure::Time : mostlyWaits(Elapsed, Cpu);
+  if (!Options.By || !ByTime)
+    Add(WholeName, Measure::Cpu, Cpu, !ByTime);
+  if (!Options.By || ByTime)
+    Add(WholeName, Measure::Time, Elapsed, ByTime);
 }
 
 Division Divider::run() && {
-  Result.AllPhases = sum(Keys);
-  BaseNs = std::max(median(Result.AllPhases[Measure::Time].Old), 1.0);
-  NewNs = std::max(median(Result.AllPhases[Measure::Time].New), 1.0);
-  bool HasWhole = Base.isTimedFromOutside() && New.isTimedFromOutside();
   if (HasWhole) {
-    Result.Whole[Measure::Time] = {Base.ElapsedNs, New.ElapsedNs};
-    Result.Whole[Measure::Cpu] = {Base.CpuNs, New.CpuNs};
+    Paired Elapsed = totals(&RunTotals::ElapsedNs);
+    Paired Cpu = totals(&RunTotals::CpuNs);
+    const Paired &Command = mostlyWaits(Elapsed, Cpu) ? Elapsed : Cpu;
+    Result.Command = median(Command.Old);
+    Paired Inside = sum(Keys, &Figures::SelfNs);
+    Inside.add(sum(Keys, &Figures::SuspendedNs));
+    Result.Coverage = std::min(median(Inside.New) / median(Command.New), 1.0);
   }
-  if (Base.PeakBytes.size() + New.PeakBytes.size() == 2 * Base.Phases.size())
-    Result.Whole[Measure::Memory] = {Base.PeakBytes, New.PeakBytes};
-  NoticeableNs =
-      Options.MinShare *
-      (HasWhole ? median(Result.Whole.waits() ? Base.ElapsedNs : Base.CpuNs)
-                : BaseNs);
-
-  addPhases();
-  addSuspensions();
-  if (HasWhole && !Keys.empty())
+  if (!Keys.empty())
+    addPhases();
+  if (!Keys.empty() && HasWhole && By != Measure::Instructions)
     addOutside();
+  addWholes();
+
+  Paired Peaks = totals(&RunTotals::PeakBytes);
+  if (!is_contained(Peaks.Old, 0) && !is_contained(Peaks.New, 0) &&
+      (Options.MemoryThreshold || !hasArtificialClock(Base.origin()))) {
+    RowValues &Memory = Result.Memory.emplace();
+    Memory.Row.Kind = GateRow::Memory;
+    Memory.Row.Name = "(peak memory)";
+    Memory.Row.By = Measure::Memory;
+    Memory.Row.Required = Memory.Matters = Options.MemoryThreshold.has_value();
+    Memory.Values = std::move(Peaks);
+  }
   return std::move(Result);
 }
 
-Division compare::divide(const Side &Base, const Side &New,
+Division compare::divide(const Runs &Base, const Runs &New,
                          const GateOptions &Options) {
   return Divider(Base, New, Options).run();
 }

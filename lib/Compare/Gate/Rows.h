@@ -1,52 +1,62 @@
-//===- Rows.h - Dividing a command into a gate's rows -----------*- C++ -*-===//
+//===- Rows.h - A command as the rows that a gate judges --------*- C++ -*-===//
 
 #ifndef PHASETIME_LIB_COMPARE_GATE_ROWS_H
 #define PHASETIME_LIB_COMPARE_GATE_ROWS_H
 
 #include "Compare/Gate/Gate.h"
 #include "Compare/Stats/Changes.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace phasetime::compare {
 
-/// Something's values in each pair of runs, by each measure that it has.
-class Amounts {
-public:
-  PairedSeries &operator[](Measure M) { return Values[size_t(M)]; }
-  const PairedSeries &operator[](Measure M) const { return Values[size_t(M)]; }
-  bool has(Measure M) const { return !(*this)[M].Old.empty(); }
-
-  /// Returns \p Wanted if there are such values, or else the next best.
-  Measure nearest(Measure Wanted) const;
-  /// Returns whether it is seldom on a CPU, on either side.
-  bool waits() const;
-
-private:
-  PairedSeries Values[std::size(MeasureNames)];
-};
-
-/// A part of a command, with what it takes to judge it.
-struct Part {
+/// A row, with what it takes to judge it.
+struct RowValues {
   GateRow Row;
-  Amounts Values;
+  Paired Values;
   /// The mean of its shares of the phases' time on the two sides.
   double Share = 0;
-  /// The least growth that counts, in nanoseconds, whatever the threshold.
-  double NoiseNs = 0;
-  /// The measures by which it can have gained what was merely moved. By those
-  /// it counts for no more than the whole command gained.
-  std::set<Measure> MayBeMoved;
+  /// The least growth that its values can be trusted to show.
+  double Resolution = 0;
+  /// A row that does not matter cannot fail, though it may give time back.
+  bool Matters = true;
+  /// Whether a guard other than "*" names it, so that it matters at any size.
+  bool IsNamed = false;
+  /// False if its values fell, but that is no real saving.
+  bool IsSound = true;
 };
 
 struct Division {
-  /// Phases that matter, longest first, and then the other parts.
-  std::vector<Part> Parts;
-  /// The sums of all phases, and of the Added and Vanished ones.
-  Amounts AllPhases, Replaced;
-  /// The command as seen from outside, as far as it was measured.
-  Amounts Whole;
+  /// Phases, longest first, and then the other rows that add up to the command.
+  std::vector<RowValues> Parts;
+  /// Views of the whole command, of which exactly one is required.
+  std::vector<RowValues> Wholes;
+  std::optional<RowValues> Memory;
+  /// What the base's phases take together, and the whole base command, by the
+  /// measure of the parts.
+  double AllPhases = 1, Command = 1;
+  std::optional<double> Coverage;
 };
 
-Division divide(const Side &Base, const Side &New, const GateOptions &Options);
+/// Divides at least two pairs of runs.
+Division divide(const Runs &Base, const Runs &New, const GateOptions &Options);
+
+/// Fails if one of \p Guards matches no row that these phases could make.
+llvm::Error checkGuards(const std::vector<std::string> &Guards,
+                        const std::set<PhaseKey> &Phases);
+
+/// The parts of the risks of a false alarm and of a miss that a test may take
+/// while more runs can follow.
+struct InterimTest {
+  double FalseAlarmPart;
+  double MissPart;
+};
+
+/// Applies the gate's rule. An interim test decides a row only if its whole
+/// interval lies on one side of the threshold. The final test goes by the
+/// estimate, provided that the interval excludes no change, for a slower row,
+/// or twice the threshold, for one that passes.
+GateResult judge(const Division &Rows, const GateOptions &Options,
+                 std::optional<InterimTest> Interim);
 
 } // namespace phasetime::compare
 

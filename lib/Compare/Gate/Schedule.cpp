@@ -1,6 +1,9 @@
 //===- Schedule.cpp - Which runs a gate makes, and when -------------------===//
 
 #include "Compare/Gate/Schedule.h"
+#include "Compare/Diff/Lists.h"
+#include "Compare/Gate/Rows.h"
+#include "Profile/Includes.h"
 #include "Report/MakeError.h"
 #include "Report/Text.h"
 #include "llvm/ADT/STLExtras.h"
@@ -14,7 +17,21 @@ using phasetime::detail::formatDuration;
 using phasetime::detail::makeError;
 using std::chrono::nanoseconds;
 
+/// A cause accounts for at least this part of the time that was added.
+static constexpr double MinCauseShare = 1.0 / 3;
+static constexpr size_t MaxCauses = 4;
+
 namespace {
+/// How much one run did.
+struct Effort {
+  explicit Effort(const Profile &P)
+      : CpuNs(P.ProcessCpuNs.value_or(0)),
+        NumReports(P.Phases.empty() ? 0 : std::max<uint64_t>(P.NumInputs, 1)) {}
+
+  uint64_t CpuNs;
+  uint64_t NumReports;
+};
+
 /// The comparison of the two commands on one workload.
 struct Trial {
   Trial(const Workload &Work, const GateOptions &Options)
@@ -22,7 +39,11 @@ struct Trial {
 
   const Workload &Work;
   Gate Judge;
-  std::set<Metric> Metrics;
+  Lists Details[2];
+  /// Whether each side's warm-up gave a report.
+  bool Reports[2] = {};
+  /// Each side's warm-up, until a later run has shown that it does as much.
+  std::optional<Effort> WarmUps[2];
   /// The number of the next pair. Pair 0 is the warm-up.
   size_t Number = 0;
   nanoseconds LongestPair{0};
@@ -42,6 +63,8 @@ private:
   RunRequest request(const Trial &T, size_t Side) const;
   void giveUp(Trial &T, const RunRequest &Killed);
   Error check(const Profile &P, const Twine &What) const;
+  Error prepare(const Trial &T, size_t Side);
+  Error checkWarmUp(const Trial &T) const;
   bool hasTimeFor(const Trial &T) const;
   Error runPair(Trial &T);
   Error countPair(Trial &T);
@@ -59,8 +82,46 @@ RunRequest Schedule::request(const Trial &T, size_t Side) const {
   std::string What = std::string("the ") + SideNames[Side] + " command";
   if (!T.Work.Name.empty())
     What += " for '" + T.Work.Name + "'";
-  return {T.Work.applyTo(Plan.Commands[Side]), What, T.Metrics, End,
-          !Plan.AllowNoReport};
+  std::set<Metric> Metrics;
+  if (Plan.Options.By == Measure::Cpu)
+    Metrics = {Metric::Cpu};
+  else if (Plan.Options.By == Measure::Instructions)
+    Metrics = {Metric::Instructions};
+  // A report that goes missing after the warm-up has an error of its own.
+  return {T.Work.applyTo(Plan.Commands[Side]), What, Metrics, End,
+          !Plan.AllowNoReport && T.Number == 0};
+}
+
+Error Schedule::prepare(const Trial &T, size_t Side) {
+  if (Plan.Preparations[Side].empty())
+    return Error::success();
+  RunRequest Request = request(T, Side);
+  Request.Command = T.Work.fillIn(Plan.Preparations[Side]);
+  Request.What = "--prepare for " + Request.What;
+  return Host.prepare(Request);
+}
+
+static Error didNothing(const Twine &What, const Twine &Evidence) {
+  return makeError(What + " " + Evidence +
+                   ", so it seems to have had nothing left to do; give "
+                   "--prepare a command that undoes its work, such as 'ninja "
+                   "-t clean'");
+}
+
+/// Returns whether \p Run may have done the work of \p WarmUp. Cold caches make
+/// a warm-up longer, but not this much; and less so if reports went missing.
+static bool doesAsMuch(const Effort &Run, const Effort &WarmUp) {
+  constexpr uint64_t ColdStartNs = 10'000'000;
+  bool HasItsReports = Run.NumReports && Run.NumReports >= WarmUp.NumReports;
+  return WarmUp.CpuNs < (HasItsReports ? 20 : 4) * Run.CpuNs + ColdStartNs;
+}
+
+Error Schedule::checkWarmUp(const Trial &T) const {
+  for (size_t Side : {0, 1})
+    if (T.WarmUps[Side] && T.Number > 1)
+      return didNothing(request(T, Side).What,
+                        "did far more in its first run than in any other");
+  return Error::success();
 }
 
 void Schedule::giveUp(Trial &T, const RunRequest &Killed) {
@@ -99,12 +160,14 @@ bool Schedule::hasTimeFor(const Trial &T) const {
 Error Schedule::runPair(Trial &T) {
   if (!hasTimeFor(T)) {
     T.Result = T.Judge.finish();
-    return Error::success();
+    return checkWarmUp(T);
   }
   RunPair Runs;
   TimePoint Began = Host.now();
   size_t First = sys::Process::GetRandomNumber() & 1;
   for (size_t Side : {First, 1 - First}) {
+    if (Error E = prepare(T, Side))
+      return E;
     RunRequest Request = request(T, Side);
     Expected<std::optional<Profile>> P = Host.run(Request);
     if (!P)
@@ -115,6 +178,10 @@ Error Schedule::runPair(Trial &T) {
     }
     Runs[Side] = std::move(**P);
     ensureSelfTimes(Runs[Side]);
+    if (T.Number == 0)
+      T.Reports[Side] = !Runs[Side].Phases.empty();
+    else if (T.Reports[Side] && Runs[Side].Phases.empty())
+      return didNothing(Request.What, "gave a report at first, but not again");
     if (Error E = check(Runs[Side], Request.What))
       return E;
   }
@@ -125,12 +192,20 @@ Error Schedule::runPair(Trial &T) {
   T.LongestPair = std::max<nanoseconds>(T.Number > 1 ? T.LongestPair : 0ns,
                                         Host.now() - Began);
   if (T.Number++ == 0) {
-    if (!Plan.Options.By && any_of(Runs, metricsCostTooMuch))
-      T.Metrics.clear();
+    for (size_t Side : {0, 1})
+      T.WarmUps[Side] = Effort(Runs[Side]);
     return Error::success();
   }
 
+  for (size_t Side : {0, 1}) {
+    T.Details[Side].add(Runs[Side]);
+    if (T.WarmUps[Side] && doesAsMuch(Effort(Runs[Side]), *T.WarmUps[Side]))
+      T.WarmUps[Side].reset();
+  }
   T.Result = T.Judge.add(Runs[0], Runs[1]);
+  if (T.Result || T.Number > PairsForAPass)
+    if (Error E = checkWarmUp(T))
+      return E;
   Host.progress(phasetime::detail::plural(++NumPairs, "pair") + " of runs in " +
                 formatDuration(nanoseconds(Host.now() - Start).count()) +
                 " of " + formatDuration(Plan.MaxNs));
@@ -140,6 +215,8 @@ Error Schedule::runPair(Trial &T) {
 Error Schedule::countPair(Trial &T) {
   uint64_t Counts[2];
   for (size_t Side : {0, 1}) {
+    if (Error E = prepare(T, Side))
+      return E;
     RunRequest Request = request(T, Side);
     Host.progress("counting the instructions of " + Request.What);
     Expected<Figure> Count = Host.countInstructions(Request);
@@ -155,13 +232,43 @@ Error Schedule::countPair(Trial &T) {
   return Error::success();
 }
 
-static std::set<Metric> chooseMetrics(std::optional<Measure> By,
-                                      const Runner &Host) {
-  if (By == Measure::Time)
-    return {};
-  if (By == Measure::Cpu || !Host.hasCounters())
-    return {Metric::Cpu};
-  return {Metric::Cpu, Metric::Instructions};
+/// Returns the file, the subject of each kind and the unit that grew most, if
+/// they account for much of what the slower rows gained.
+static std::vector<Cause> findCauses(const Trial &T, double Threshold) {
+  double AddedNs = 0;
+  for (const GateRow *Row : findCulprits(*T.Result))
+    if (Row->By == Measure::Time || Row->By == Measure::Cpu)
+      AddedNs = std::max(AddedNs, *Row->New - *Row->Base);
+  std::vector<Cause> Causes;
+  if (AddedNs == 0)
+    return Causes;
+
+  ListMatcher Matcher(T.Details[0], T.Details[1]);
+  for (ListKind Kind : {ListKind::Files, ListKind::Subjects, ListKind::Units}) {
+    std::map<std::string, Cause> ByKind;
+    for (const DiffItem &Item : Matcher.compare(Kind)) {
+      // An include is a header over again, and a function's unit its subject.
+      std::string Name = phasetime::detail::demangled(Item.Name);
+      if (!Item.GrewSteadily || Item.Group == phasetime::detail::IncludeKind ||
+          Item.Group == phasetime::detail::IncludeChainKind ||
+          Item.LeastChange < MinCauseShare * AddedNs ||
+          Item.LeastChange < Threshold * Item.Old.value_or(0) ||
+          any_of(Causes, [&](const Cause &C) { return C.Name == Name; }))
+        continue;
+      std::string Word = Kind == ListKind::Files   ? "file"
+                         : Kind == ListKind::Units ? "unit"
+                                                   : Item.Group;
+      if (Cause &Most = ByKind[Word]; Item.LeastChange > Most.AddedNs)
+        Most = {Word, Name, Item.LeastChange};
+    }
+    size_t First = Causes.size();
+    append_range(Causes, make_second_range(ByKind));
+    llvm::sort(drop_begin(Causes, First), [](const Cause &A, const Cause &B) {
+      return std::tie(B.AddedNs, A.Kind) < std::tie(A.AddedNs, B.Kind);
+    });
+  }
+  Causes.resize(std::min(Causes.size(), MaxCauses));
+  return Causes;
 }
 
 Expected<SuiteResult> Schedule::run() {
@@ -169,8 +276,7 @@ Expected<SuiteResult> Schedule::run() {
   Options.RiskShare = riskShareOfEach(Plan.Workloads.size());
   std::vector<Trial> Trials;
   for (const Workload &Work : Plan.Workloads)
-    Trials.emplace_back(Work, Options).Metrics =
-        chooseMetrics(Options.By, Host);
+    Trials.emplace_back(Work, Options);
 
   bool Counts = usesValgrind(Plan, Host);
   while (any_of(Trials, [](const Trial &T) { return !T.Result; }))
@@ -179,13 +285,21 @@ Expected<SuiteResult> Schedule::run() {
         if (Error E = Counts ? countPair(T) : runPair(T))
           return E;
 
+  std::set<PhaseKey> Phases;
   for (Trial &T : Trials) {
-    Suite.Workloads.push_back({std::move(*T.Result), T.Work.Name});
-    for (std::string &Mismatch : T.Judge.mismatches())
+    Suite.Workloads.push_back(
+        {*T.Result, T.Work.Name, findCauses(T, Options.Threshold)});
+    Phases.merge(allPhases(T.Judge.baseRuns(), T.Judge.newRuns()));
+    for (std::string &Mismatch :
+         findMismatches(T.Judge.baseRuns(), T.Judge.newRuns()))
       if (!is_contained(Suite.Warnings, Mismatch))
         Suite.Warnings.push_back(std::move(Mismatch));
   }
   concludeSuite(Suite, Options);
+  // A misspelt guard would hold nothing.
+  if (Suite.Status == Verdict::Pass)
+    if (Error E = checkGuards(Options.Guards, Phases))
+      return E;
   return std::move(Suite);
 }
 
@@ -203,10 +317,11 @@ Expected<SuiteResult> compare::runGate(const GatePlan &Plan, Runner &Host) {
                     : "this machine counts no instructions, and ") +
           "valgrind is not in PATH; install it, or try "
           "--measure=time");
-    if (Plan.Options.MemoryThreshold || Plan.Keep)
+    if (Plan.Options.MemoryThreshold || Plan.Keep ||
+        !Plan.Options.Guards.empty())
       return makeError("a run under Valgrind has no profile and no peak memory "
-                       "of its own, so --keep and --memory-threshold need "
-                       "another --measure");
+                       "of its own, so --guard, --keep and --memory-threshold "
+                       "need another --measure");
   }
   return Schedule(Plan, Host).run();
 }

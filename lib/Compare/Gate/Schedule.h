@@ -17,6 +17,8 @@ using RunPair = std::array<Profile, 2>;
 
 struct GatePlan {
   std::string Commands[2];
+  /// What to run, untimed, before each run of each command; may be empty.
+  std::string Preparations[2];
   std::vector<Workload> Workloads = {{}};
   GateOptions Options;
   /// The limit for all the workloads together, and that for each.

@@ -1,8 +1,6 @@
 //===- Suite.cpp - Several workloads under one verdict --------------------===//
 
 #include "Compare/Gate/Suite.h"
-#include "Compare/Gate/Judge.h"
-#include "Compare/Stats/Changes.h"
 #include "Report/MakeError.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,13 +17,59 @@ using phasetime::detail::makeError;
 static constexpr double MeanRiskShare = 0.25;
 static constexpr double MeanRisk = 0.01;
 
-std::string Workload::applyTo(StringRef Command) const {
+static constexpr StringLiteral ArgumentsPlaceholder = "{args}";
+
+std::string Workload::fillIn(StringRef Command) const {
   if (Name.empty())
     return Command.str();
   SmallVector<StringRef, 2> Parts;
-  Command.split(Parts, "{args}");
-  return Parts.size() > 1 ? join(Parts, Arguments)
-                          : (Command + " " + Arguments).str();
+  Command.split(Parts, ArgumentsPlaceholder);
+  return join(Parts, Arguments);
+}
+
+std::string Workload::applyTo(StringRef Command) const {
+  if (Name.empty() || Command.contains(ArgumentsPlaceholder))
+    return fillIn(Command);
+  return (Command + " " + Arguments).str();
+}
+
+/// Returns why a shell would not take \p Text for the arguments and
+/// redirections of one command, or else nothing.
+static std::string whyNotArguments(StringRef Text) {
+  // What closes each quotation or expansion that is open, innermost last.
+  std::string Closers;
+  // The last character, where an escaped one counts as its backslash.
+  char Last = ' ';
+  for (size_t I = 0; I != Text.size(); ++I) {
+    char C = Text[I];
+    char Before = std::exchange(Last, C);
+    char Closer = Closers.empty() ? 0 : Closers.back();
+    if (Closer && C == Closer)
+      Closers.pop_back();
+    else if (Closer == '\'')
+      continue;
+    else if (C == '\\' && ++I == Text.size())
+      return "the last backslash would escape what follows the arguments";
+    else if (C == '"' || C == '`' || (C == '\'' && Closer != '"'))
+      Closers += C;
+    else if (C == '(' && (Before == '$' || Closer == ')'))
+      Closers += ')';
+    else if (C == '{' && Before == '$')
+      Closers += '}';
+    else if (C == '#' && Closer != '"' &&
+             StringRef(" \t<>;&|(").contains(Before))
+      return "the shell would take '#' for a comment, and skip the rest of the "
+             "command; put a comment on a line of its own";
+    else if (!Closer && StringRef(";&|()").contains(C) &&
+             !(C == '&' && (Before == '<' || Before == '>')))
+      return std::string("the shell would end the command at '") + C +
+             "'; put it in quotes, or in --base and --new";
+  }
+  if (!Closers.empty())
+    return "the arguments lack a closing " + Closers.substr(Closers.size() - 1);
+  if (Last == '<' || Last == '>' || Last == '&')
+    return "the last redirection names no file";
+  return "";
 }
 
 Expected<std::vector<Workload>> compare::parseSuite(StringRef Text,
@@ -48,9 +92,8 @@ Expected<std::vector<Workload>> compare::parseSuite(StringRef Text,
     // --keep makes a folder of it.
     if (Name[0] == '.' || Name.contains('/'))
       return Fail("a workload's name cannot begin with '.' or hold '/'");
-    if (Arguments.contains(" # "))
-      return Fail("the shell would take ' # ' for a comment, and skip the rest "
-                  "of the command; put a comment on a line of its own");
+    if (std::string Why = whyNotArguments(Arguments); !Why.empty())
+      return Fail(Why);
     if (!Names.insert(Name).second)
       return Fail("there is already a workload named '" + Name + "'");
     Suite.push_back({Name.str(), Arguments.trim().str()});
@@ -74,7 +117,8 @@ static GateRow judgeMean(ArrayRef<WorkloadResult> Workloads,
   Row.Kind = GateRow::Mean;
   Row.Name = "(geometric mean)";
   Row.By = Workloads[0].OverallBy;
-  Row.Growth = growthOf(meanOf(Growths).interval(MeanRisk, MeanRisk));
+  auto [Lower, Value, Upper] = meanOf(Growths).interval(MeanRisk, MeanRisk);
+  Row.Growth = {std::expm1(Lower), std::expm1(Value), std::expm1(Upper)};
   // Rounding must not let growth of exactly the threshold pass.
   bool IsOver = Row.Growth->Value + 1e-12 >= std::max(Options.Threshold, 2e-12);
   Row.Status = !IsOver                                 ? Verdict::Pass

@@ -14,8 +14,9 @@ struct Workload {
   std::string Name;
   std::string Arguments;
 
-  /// Returns \p Command with the arguments in place of "{args}", or else at its
-  /// end.
+  /// Returns \p Command with the arguments in place of any "{args}".
+  std::string fillIn(llvm::StringRef Command) const;
+  /// Does the same, but puts them at the end of a command that has none.
   std::string applyTo(llvm::StringRef Command) const;
 };
 
@@ -23,8 +24,16 @@ struct Workload {
 llvm::Expected<std::vector<Workload>> parseSuite(llvm::StringRef Text,
                                                  llvm::StringRef FileName);
 
+/// A file, a subject or a unit that accounts for much of a slowdown.
+struct Cause {
+  std::string Kind;
+  std::string Name;
+  double AddedNs = 0;
+};
+
 struct WorkloadResult : GateResult {
   std::string Name;
+  std::vector<Cause> Causes;
 };
 
 struct SuiteResult {
@@ -41,6 +50,10 @@ double riskShareOfEach(size_t NumWorkloads);
 
 /// Sets the mean and the verdict of \p Suite from its workloads.
 void concludeSuite(SuiteResult &Suite, const GateOptions &Options);
+
+/// Fills in all of \p V but its command and its title.
+void describeGate(const SuiteResult &Suite, const GateOptions &Options,
+                  VerdictReport &V);
 
 } // namespace phasetime::compare
 

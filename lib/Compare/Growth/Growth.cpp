@@ -153,7 +153,6 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
   }
   // A step clock's self time would blame a parent for its children's count.
   bool FitsTime = !Options.CountsOnly && !All.origin().Clocks.count("step");
-  bool HasTicks = All.roundingNs() >= MinTickNs;
   uint64_t Total =
       leastBySize(Profiles, [](const Profile &P) { return P.TotalNs; }).back();
   // Only the longer runs are sure to lose turns to a busy neighbour.
@@ -170,8 +169,8 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
       auto Get = [&](const Profile &P) {
         return phaseFigure(P, Key, Member).value_or(0);
       };
-      return HasTicks && Member != &Figures::Count
-                 ? meanBySize(Profiles, All.roundingNs(), Get)
+      return All.roundingNs(Key) >= MinTickNs && Member != &Figures::Count
+                 ? meanBySize(Profiles, All.roundingNs(Key), Get)
                  : leastBySize(Profiles, Get);
     };
     GrowthRow &Row = Rows.emplace_back();

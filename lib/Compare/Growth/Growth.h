@@ -3,7 +3,8 @@
 #ifndef PHASETIME_LIB_COMPARE_GROWTH_GROWTH_H
 #define PHASETIME_LIB_COMPARE_GROWTH_GROWTH_H
 
-#include "Compare/Output/Findings.h"
+#include "Compare/Output/Verdict.h"
+#include "Compare/Runner.h"
 #include "Compare/Stats/Runs.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -40,9 +41,19 @@ struct GrowthOptions {
   /// The runs at each size; 0 for five, or for one if times are left out.
   unsigned NumRuns = 0;
   bool AllowNoReport = false;
+  /// What to run, untimed, before each run; may be empty.
+  std::string Preparation;
 };
 
-/// A phase, a counter, or the whole command if its report is coarse or absent.
+inline constexpr llvm::StringLiteral SizePlaceholder = "{n}";
+
+/// Runs \p Command with each of \p Sizes in place of SizePlaceholder.
+llvm::Expected<ProfilesBySize> runSizes(llvm::StringRef Command,
+                                        const std::set<uint64_t> &Sizes,
+                                        const GrowthOptions &Options,
+                                        Runner &Host);
+
+/// A phase, a counter, or the whole command.
 struct GrowthRow {
   std::string Label;
   std::optional<GrowthFit> Count;
@@ -59,8 +70,9 @@ struct GrowthRow {
 llvm::Expected<std::vector<GrowthRow>> fitGrowth(const ProfilesBySize &Profiles,
                                                  const GrowthOptions &Options);
 
-Findings describeGrowth(llvm::ArrayRef<GrowthRow> Rows,
-                        const std::set<uint64_t> &Sizes);
+/// Fills in all of \p V but its command and its title.
+void describeGrowth(llvm::ArrayRef<GrowthRow> Rows,
+                    const std::set<uint64_t> &Sizes, VerdictReport &V);
 
 } // namespace phasetime::compare
 

@@ -1,23 +1,32 @@
 //===- Sizes.cpp - Running a command at several sizes ---------------------===//
 
-#include "Compare/Growth/Sizes.h"
+#include "Compare/Growth/Growth.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 
+static std::string withSize(StringRef Command, uint64_t Size) {
+  SmallVector<StringRef, 4> Parts;
+  Command.split(Parts, SizePlaceholder);
+  return join(Parts, std::to_string(Size));
+}
+
 Expected<ProfilesBySize> compare::runSizes(StringRef Command,
                                            const std::set<uint64_t> &Sizes,
                                            const GrowthOptions &Options,
                                            Runner &Host) {
-  SmallVector<StringRef, 4> Parts;
-  Command.split(Parts, SizePlaceholder);
   RunRequest Request;
   Request.NeedsReport = !Options.AllowNoReport;
-  auto Run = [&](uint64_t Size) {
-    Request.Command = join(Parts, std::to_string(Size));
+  auto Run = [&](uint64_t Size) -> Expected<std::optional<Profile>> {
+    Request.Command = withSize(Command, Size);
     Request.What = "the command for n = " + std::to_string(Size);
+    if (!Options.Preparation.empty())
+      if (Error E = Host.prepare({withSize(Options.Preparation, Size),
+                                  "--prepare for " + Request.What,
+                                  {}}))
+        return E;
     return Host.run(Request);
   };
   if (!Options.CountsOnly) {
@@ -25,7 +34,8 @@ Expected<ProfilesBySize> compare::runSizes(StringRef Command,
     Expected<std::optional<Profile>> WarmUp = Run(*Sizes.rbegin());
     if (!WarmUp)
       return WarmUp.takeError();
-    if (metricsCostTooMuch(**WarmUp))
+    // Where scopes are short, reading CPU time may drown the work.
+    if ((*WarmUp)->OverheadNs.value_or(0) > (*WarmUp)->TotalNs / 4)
       Request.Metrics.clear();
   }
 

@@ -1,6 +1,6 @@
-//===- History.cpp - Findings for services that keep a history ------------===//
+//===- History.cpp - Figures for services that keep a history -------------===//
 
-#include "Compare/Output/Writers.h"
+#include "Compare/Output/Verdict.h"
 
 #include <cmath>
 
@@ -9,24 +9,24 @@ using namespace phasetime::compare;
 using llvm::raw_ostream;
 using phasetime::detail::JSONWriter;
 
-/// Returns the samples by name. Two budgets may limit the same figure.
-static std::map<std::string, Sample> listSamples(const Findings &F) {
-  std::map<std::string, Sample> Samples;
-  for (const Finding &Row : F.Rows)
-    for (const Sample &S : Row.Samples)
-      Samples.emplace(S.Name, S);
-  return Samples;
+/// Returns the points by name. Two budgets may limit the same figure.
+static std::map<std::string, HistoryPoint> listPoints(const VerdictReport &V) {
+  std::map<std::string, HistoryPoint> Points;
+  for (const VerdictRow &Row : V.Rows)
+    for (const HistoryPoint &S : Row.History)
+      Points.emplace(S.Name, S);
+  return Points;
 }
 
-static void writeValue(JSONWriter &J, const Sample &S) {
+static void writeValue(JSONWriter &J, const HistoryPoint &S) {
   J.key("value").number(phasetime::detail::NumberText(
       S.Value, S.Value == std::round(S.Value) ? 0 : 4));
 }
 
 /// Writes the input of github-action-benchmark's customSmallerIsBetter tool.
-void compare::writeGitHubBenchmark(const Findings &F, raw_ostream &OS) {
+void compare::writeGitHubBenchmark(const VerdictReport &V, raw_ostream &OS) {
   JSONWriter J(OS);
-  J.objects(listSamples(F), [&](const auto &Entry) {
+  J.objects(listPoints(V), [&](const auto &Entry) {
     J.key("name").string(Entry.first);
     J.key("unit").string(Entry.second.Unit);
     writeValue(J, Entry.second);
@@ -35,12 +35,12 @@ void compare::writeGitHubBenchmark(const Findings &F, raw_ostream &OS) {
 }
 
 /// Writes the Bencher Metric Format, whose built-in "latency" is in ns.
-void compare::writeBencher(const Findings &F, raw_ostream &OS) {
-  std::map<std::string, Sample> Samples = listSamples(F);
+void compare::writeBencher(const VerdictReport &V, raw_ostream &OS) {
+  std::map<std::string, HistoryPoint> Points = listPoints(V);
   OS << '{';
   const char *Separator = "\n ";
-  for (const auto &Entry : Samples) {
-    const Sample &S = Entry.second;
+  for (const auto &Entry : Points) {
+    const HistoryPoint &S = Entry.second;
     phasetime::detail::writeJSONString(OS << std::exchange(Separator, ",\n "),
                                        S.Name);
     JSONWriter J(OS << ": ");

@@ -1,6 +1,6 @@
-//===- JUnit.cpp - Findings as a JUnit test report ------------------------===//
+//===- JUnit.cpp - A verdict as a JUnit test report -----------------------===//
 
-#include "Compare/Output/Writers.h"
+#include "Compare/Output/Verdict.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -36,34 +36,35 @@ static std::string escape(StringRef Text) {
   return Result;
 }
 
-static std::vector<TestCase> listCases(const Findings &F) {
+static std::vector<TestCase> listCases(const VerdictReport &V) {
   // There may be a verdict with no rows, as when time runs out at once.
   std::vector<TestCase> Cases = {
-      {"(verdict)", outcomeOf(F.Status, true), verdictLine(F)}};
-  for (const Finding &Row : F.Rows) {
+      {"(verdict)", outcomeOf(V.Status, true), verdictLine(V)}};
+  for (const auto &[Row, Cells] : llvm::zip(V.Rows, V.Cells.Rows)) {
     std::vector<std::string> Parts;
-    for (const auto &[Column, Cell] : llvm::zip(F.Columns, Row.Cells))
-      if (!Cell.empty())
-        Parts.push_back(Column.str() + ": " + Cell);
-    Cases.push_back({Row.Name, outcomeOf(Row.Status, Row.Required),
+    for (size_t I = 0; I != V.Cells.Columns.size(); ++I)
+      if (std::string Text = V.Cells.cellText(Cells, I, TimeUnit::Seconds);
+          !Text.empty())
+        Parts.push_back(std::string(V.Cells.Columns[I].Title) + ": " + Text);
+    Cases.push_back({Cells.Name, outcomeOf(Row.Status, Row.Required),
                      llvm::join(Parts, ", ")});
   }
   return Cases;
 }
 
-void compare::writeJUnit(const Findings &F, raw_ostream &OS) {
-  std::vector<TestCase> Cases = listCases(F);
+void compare::writeJUnit(const VerdictReport &V, raw_ostream &OS) {
+  std::vector<TestCase> Cases = listCases(V);
   auto Count = [&](StringRef Outcome) {
     return llvm::count_if(
         Cases, [&](const TestCase &Case) { return Case.Outcome == Outcome; });
   };
   OS << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-     << " <testsuite name=\"phasetime." << F.Command << "\" tests=\""
+     << " <testsuite name=\"phasetime." << V.Command << "\" tests=\""
      << Cases.size() << "\" failures=\"" << Count("failure") << "\" errors=\""
      << Count("error") << "\" skipped=\"" << Count("skipped") << "\">\n";
   for (const TestCase &Case : Cases) {
     std::string Message = escape(Case.Message);
-    OS << "  <testcase classname=\"phasetime." << F.Command << "\" name=\""
+    OS << "  <testcase classname=\"phasetime." << V.Command << "\" name=\""
        << escape(Case.Name) << "\">";
     if (Case.Outcome.empty())
       OS << "<system-out>" << Message << "</system-out>";

@@ -1,47 +1,65 @@
-//===- Changes.cpp - Estimating how each phase changed --------------------===//
+//===- Changes.cpp - Estimating a change from pairs of runs ---------------===//
 
 #include "Compare/Stats/Changes.h"
 
 #include <algorithm>
 #include <cmath>
 
-using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 
-static Series logRatios(const PairedSeries &Phase) {
-  Series Ratios(std::min(Phase.Old.size(), Phase.New.size()));
-  // A run in which the phase was absent makes an outlier, not an infinity.
-  for (size_t J = 0; J != Ratios.size(); ++J)
-    Ratios[J] =
-        std::log(std::max(Phase.New[J], 1.0) / std::max(Phase.Old[J], 1.0));
-  return Ratios;
+/// The control has evidently changed if a bound with this risk excludes zero.
+static constexpr double ControlRisk = 0.01;
+
+void Paired::add(const Paired &Other, double Weight) {
+  Old.resize(Other.Old.size());
+  New.resize(Other.New.size());
+  for (size_t J = 0; J != Old.size(); ++J)
+    Old[J] += Weight * Other.Old[J];
+  for (size_t J = 0; J != New.size(); ++J)
+    New[J] += Weight * Other.New[J];
 }
 
-static Series subtract(Series A, const Series &B) {
-  for (size_t J = 0; J != A.size(); ++J)
-    A[J] -= B[J];
-  return A;
+static size_t numPairs(const Paired &Values) {
+  return std::min(Values.Old.size(), Values.New.size());
 }
 
-/// Returns, for each pair, the values of all of \p Rows in ascending order.
-static std::vector<Series> sortByPair(const std::map<size_t, Series> &Rows) {
-  std::vector<Series> Pairs(Rows.begin()->second.size());
+Estimate compare::contrastOf(const Paired &Values) {
+  PerRun Contrasts(numPairs(Values));
+  for (size_t J = 0; J != Contrasts.size(); ++J)
+    if (double Sum = Values.New[J] + Values.Old[J]; Sum > 0)
+      Contrasts[J] = (Values.New[J] - Values.Old[J]) / Sum;
+  return trimmedMean(std::move(Contrasts));
+}
+
+double compare::growthOf(double Contrast) {
+  return Contrast >= 1 ? INFINITY
+                       : std::max(2 * Contrast / (1 - Contrast), -1.0);
+}
+
+Interval compare::growthOf(const Interval &Contrasts) {
+  return {growthOf(Contrasts.Lower), growthOf(Contrasts.Value),
+          growthOf(Contrasts.Upper)};
+}
+
+static std::vector<std::vector<double>>
+sortByPair(const std::map<size_t, PerRun> &Phases) {
+  std::vector<std::vector<double>> Pairs(Phases.begin()->second.size());
   for (size_t J = 0; J != Pairs.size(); ++J) {
-    for (const auto &[Index, Row] : Rows)
-      Pairs[J].push_back(Row[J]);
+    for (const auto &[Number, Values] : Phases)
+      Pairs[J].push_back(Values[J]);
     std::sort(Pairs[J].begin(), Pairs[J].end());
   }
   return Pairs;
 }
 
 /// Returns the median of each of the sorted \p Pairs, without the value that
-/// the row \p Omit, if any, has there.
-static Series medianByPair(ArrayRef<Series> Pairs,
-                           const Series *Omit = nullptr) {
-  Series Medians(Pairs.size());
+/// the phase \p Omit, if any, has there.
+static PerRun medianByPair(const std::vector<std::vector<double>> &Pairs,
+                           const PerRun *Omit = nullptr) {
+  PerRun Medians(Pairs.size());
   for (size_t J = 0; J != Pairs.size(); ++J) {
-    const Series &Sorted = Pairs[J];
+    const std::vector<double> &Sorted = Pairs[J];
     auto At = [&](size_t Rank) {
       return Sorted[Rank + (Omit && Sorted[Rank] >= (*Omit)[J])];
     };
@@ -51,55 +69,56 @@ static Series medianByPair(ArrayRef<Series> Pairs,
   return Medians;
 }
 
-/// Shifts each row to the level of the median one. Otherwise a phase that did
+/// Shifts each phase to the level of the median one. Otherwise a phase that did
 /// change would pull every pair's median a little its way, and no number of
 /// runs would undo that.
-static void alignWithMedianRow(std::map<size_t, Series> &Rows) {
-  Series Speed = medianByPair(sortByPair(Rows)), Levels;
-  for (auto &[Index, Row] : Rows) {
-    Levels.push_back(trimmedMean(subtract(Row, Speed)).Value);
-    for (double &Value : Row)
+static void alignWithMedianPhase(std::map<size_t, PerRun> &Phases) {
+  PerRun Speed = medianByPair(sortByPair(Phases));
+  std::vector<double> Levels;
+  for (auto &[Number, Values] : Phases) {
+    PerRun Relative = Values;
+    for (size_t J = 0; J != Speed.size(); ++J)
+      Relative[J] -= Speed[J];
+    Levels.push_back(trimmedMean(std::move(Relative)).Value);
+    for (double &Value : Values)
       Value -= Levels.back();
   }
-  // Of two middle rows take the slower, so that if half the phases get faster
+  // Of two middle phases take the slower, so that if half the phases get faster
   // the rest are not accused.
   std::sort(Levels.begin(), Levels.end());
-  for (auto &[Index, Row] : Rows)
-    for (double &Value : Row)
+  for (auto &[Number, Values] : Phases)
+    for (double &Value : Values)
       Value += Levels[Levels.size() / 2];
 }
 
-Changes compare::estimateChanges(ArrayRef<PairedSeries> Phases) {
-  Changes Result;
-  std::map<size_t, Series> Control;
-  for (size_t I = 0; I != Phases.size(); ++I) {
-    Series Ratios = logRatios(Phases[I]);
-    Result.Phases.push_back({trimmedMean(Ratios), std::nullopt});
-    if (Phases[I].InControl)
-      Control[I] = std::move(Ratios);
-  }
-  if (Control.size() < 3)
-    return Result;
-
-  alignWithMedianRow(Control);
-  std::vector<Series> Pairs = sortByPair(Control);
-  Series Speed = medianByPair(Pairs);
-  Result.Shared = trimmedMean(Speed);
-  if (std::abs(Result.Shared->Value) > Result.Shared->margin(ControlRisk))
-    return Result;
-
-  for (size_t I = 0; I != Phases.size(); ++I) {
-    // A phase that helped to measure the speed would hide its own noise.
-    Estimate Relative = trimmedMean(
-        subtract(logRatios(Phases[I]),
-                 Control.count(I) ? medianByPair(Pairs, &Control[I]) : Speed));
-    if (Relative.StandardError < Result.Phases[I].Own.StandardError)
-      Result.Phases[I].Controlled = Relative;
-  }
-  return Result;
+Control::Control(const std::map<size_t, Paired> &Phases) {
+  if (Phases.size() < 3)
+    return;
+  // A run in which the phase was absent makes an outlier, not an infinity.
+  for (const auto &[Number, Values] : Phases)
+    for (size_t J = 0; J != numPairs(Values); ++J)
+      LogRatios[Number].push_back(std::log(std::max(Values.New[J], 1.0) /
+                                           std::max(Values.Old[J], 1.0)));
+  alignWithMedianPhase(LogRatios);
+  SortedByPair = sortByPair(LogRatios);
+  Estimate Shared = trimmedMean(medianByPair(SortedByPair));
+  if (std::abs(Shared.Value) > Shared.margin(ControlRisk))
+    SortedByPair.clear();
 }
 
-Interval compare::growthOf(const Interval &Logarithms) {
-  return {std::expm1(Logarithms.Lower), std::expm1(Logarithms.Value),
-          std::expm1(Logarithms.Upper)};
+Change Control::estimate(const Paired &Values,
+                         std::optional<size_t> Number) const {
+  Estimate Own = contrastOf(Values);
+  if (SortedByPair.empty())
+    return {Own};
+  auto Member = Number ? LogRatios.find(*Number) : LogRatios.end();
+  PerRun Speed = medianByPair(
+      SortedByPair, Member == LogRatios.end() ? nullptr : &Member->second);
+  Paired AtOneSpeed = Values;
+  for (size_t J = 0; J != Speed.size(); ++J)
+    AtOneSpeed.Old[J] *= std::exp(Speed[J]);
+  Estimate Relative = contrastOf(AtOneSpeed);
+  if (Relative.StandardError < Own.StandardError)
+    return {Relative, /*Controlled=*/true};
+  return {Own};
 }

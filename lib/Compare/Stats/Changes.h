@@ -1,59 +1,67 @@
-//===- Changes.h - Estimating how each phase changed ------------*- C++ -*-===//
+//===- Changes.h - Estimating a change from pairs of runs -------*- C++ -*-===//
 //
-// In pair j of runs, the log ratio of phase i's new value to its old one is
+// A change is estimated as a contrast, (new - old) / (new + old). Like the
+// logarithm of their ratio it treats both sides alike, but it stays between -1
+// and 1 for a phase that some runs lack.
 //
-//     change(i) + speed(j) + noise(i, j)
-//
-// Most of the scatter is speed(j), the machine's, which all phases share.
-// Taking it out leaves each phase's change relative to the median phase: the
-// control. The control's own change is as noisy as ever, and is estimated
-// apart.
+// Most of a pair's scatter is the machine's speed, which all phases share. The
+// median phase measures that speed, and so serves as a control.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_COMPARE_STATS_CHANGES_H
 #define PHASETIME_LIB_COMPARE_STATS_CHANGES_H
 
-#include "Compare/Stats/Runs.h"
 #include "Compare/Stats/Statistics.h"
-#include "llvm/ADT/ArrayRef.h"
+
+#include <cstddef>
+#include <map>
+#include <optional>
 
 namespace phasetime::compare {
 
-/// One phase's values in at least two pairs of runs. Where one side has more
+/// Something's values in at least two pairs of runs. Where one side has more
 /// runs than the other, its last are ignored.
-struct PairedSeries {
-  Series Old;
-  Series New;
-  /// Whether the phase may be a part of the control.
-  bool InControl = true;
+struct Paired {
+  PerRun Old;
+  PerRun New;
+
+  /// Adds \p Weight times \p Other, pair by pair.
+  void add(const Paired &Other, double Weight = 1);
 };
 
-/// The logarithm of the factor by which one phase grew.
+/// Estimates the contrast of \p Values, with no control.
+Estimate contrastOf(const Paired &Values);
+
+/// Turns contrasts into growths: that of 105 with 100 into 0.05.
+double growthOf(double Contrast);
+Interval growthOf(const Interval &Contrasts);
+
 struct Change {
-  /// From the phase's own values alone.
-  Estimate Own;
-  /// Relative to the control. Present only if that is more precise, and the
-  /// control itself has not evidently changed.
-  std::optional<Estimate> Controlled;
-
-  const Estimate &best() const { return Controlled ? *Controlled : Own; }
+  Estimate Contrast;
+  /// Whether it is relative to the control.
+  bool Controlled = false;
 };
 
-struct Changes {
-  std::vector<Change> Phases;
-  /// The change of the control, which takes at least three phases: of two that
-  /// disagree, neither is the odd one out.
-  std::optional<Estimate> Shared;
+/// The machine's speed in each pair, as the median phase shows it.
+class Control {
+public:
+  /// Takes the phases that are to measure the speed, each under a number. There
+  /// is no control if their median has evidently changed, or with fewer than
+  /// three: of two that disagree, neither is the odd one out.
+  explicit Control(const std::map<size_t, Paired> &Phases);
+
+  /// Estimates the change in \p Values, against the control if that is more
+  /// precise. The phase with this \p Number is left out of the control, where
+  /// it would hide its own noise.
+  Change estimate(const Paired &Values, std::optional<size_t> Number) const;
+
+private:
+  /// The logarithm of each phase's new value over its old one, in each pair.
+  std::map<size_t, PerRun> LogRatios;
+  /// For each pair, all of those in ascending order. Empty for no control.
+  std::vector<std::vector<double>> SortedByPair;
 };
-
-/// The control has evidently changed if a bound with this risk excludes zero.
-inline constexpr double ControlRisk = 0.01;
-
-Changes estimateChanges(llvm::ArrayRef<PairedSeries> Phases);
-
-/// Turns the logarithms of factors into growths: log(1.05) into 0.05.
-Interval growthOf(const Interval &Logarithms);
 
 /// Returns the part of a risk that one of \p NumPhases may take, where the
 /// parts of all of them add up to at most 1. Half is shared out equally and

@@ -9,7 +9,7 @@ using namespace phasetime;
 using namespace phasetime::compare;
 using phasetime::detail::makeError;
 
-static std::string qualifiedName(const PhaseKey &Key) {
+std::string compare::qualifiedName(const PhaseKey &Key) {
   const auto &[Name, Group] = Key;
   return Group.empty() ? Name : Name + " [" + Group + ']';
 }

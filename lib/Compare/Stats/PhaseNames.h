@@ -13,6 +13,9 @@ namespace phasetime::compare {
 /// The name of the row for a command as it is seen from outside.
 inline constexpr const char *WholeName = "(whole command)";
 
+/// Returns "name [group]", or the name alone if there is no group.
+std::string qualifiedName(const PhaseKey &Key);
+
 /// Returns the name of a phase, as "name [group]" if \p All has a namesake.
 std::string phaseLabel(const PhaseKey &Key, const std::set<PhaseKey> &All);
 

@@ -49,16 +49,24 @@ void Runs::add(const Profile &P) {
         Columns[I].back() = *Value;
         Seen[I] = true;
       }
-    if (IsRounded)
+    if (IsRounded) {
+      uint64_t &Step = RoundingNsByGroup[Phase.Group];
       for (Figure Ns : {Phase.SelfNs, Phase.InclusiveNs})
-        RoundingNs = std::gcd(RoundingNs, std::gcd(Ns.value_or(0), MaxStepNs));
+        Step = std::gcd(Step, std::gcd(Ns.value_or(0), MaxStepNs));
+    }
   }
   for (size_t I = 0; I != NumColumns; ++I)
     RunsWith[I] += Seen[I];
-  Totals.push_back(P.TotalNs);
+  RunTotals &Run = Totals.emplace_back();
+  Run.ElapsedNs = P.ElapsedNs.value_or(0);
+  Run.CpuNs = P.ProcessCpuNs.value_or(0);
+  Run.PeakBytes = P.PeakMemoryBytes.value_or(0);
+  Run.PreemptedNs = P.PreemptedNs.value_or(0);
+  Run.AccountedNs = P.TotalNs;
 
   for (const OriginField &Field : OriginFields)
     (Origin.*Field.Member).merge(NameSet(P.Origin.*Field.Member));
+  Origin.ResolutionNs = std::max(Origin.ResolutionNs, P.Origin.ResolutionNs);
   if (!IsRounded)
     Origin.Sources.insert("phasetime");
   for (const phasetime::detail::MarkField &Mark : phasetime::detail::MarkFields)
@@ -90,19 +98,40 @@ bool Runs::has(const PhaseKey &Key, FigureMember Member) const {
   return contains(Key) && !Phases.at(Key)[columnOf(Member)].empty();
 }
 
-Series Runs::series(const PhaseKey &Key, FigureMember Member) const {
+PerRun Runs::values(const PhaseKey &Key, FigureMember Member) const {
   return sum({Key}, Member);
 }
 
-Series Runs::sum(const std::set<PhaseKey> &Keys, FigureMember Member) const {
-  Series Sum(size());
+PerRun Runs::sum(const std::set<PhaseKey> &Keys, FigureMember Member) const {
+  PerRun Sum(size());
   for (const PhaseKey &Key : Keys)
     if (auto Phase = Phases.find(Key); Phase != Phases.end()) {
-      const Series &Values = Phase->second[columnOf(Member)];
+      const PerRun &Values = Phase->second[columnOf(Member)];
       for (size_t Run = 0; Run != Values.size(); ++Run)
         Sum[Run] += Values[Run];
     }
   return Sum;
+}
+
+PerRun Runs::totals(double RunTotals::*Member) const {
+  PerRun Values;
+  for (const RunTotals &Run : Totals)
+    Values.push_back(Run.*Member);
+  return Values;
+}
+
+bool Runs::isTimedFromOutside() const {
+  return !hasArtificialClock(Origin) &&
+         llvm::all_of(Totals, [](const RunTotals &Run) {
+           return Run.ElapsedNs > 0 && Run.CpuNs > 0;
+         });
+}
+
+uint64_t Runs::roundingNs(const PhaseKey &Key) const {
+  auto Step = RoundingNsByGroup.find(Key.second);
+  return Step == RoundingNsByGroup.end()
+             ? 0
+             : std::max(Step->second, Origin.ResolutionNs.value_or(0));
 }
 
 std::set<PhaseKey> compare::allPhases(const Runs &A, const Runs &B) {

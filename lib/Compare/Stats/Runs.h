@@ -3,6 +3,7 @@
 #ifndef PHASETIME_LIB_COMPARE_STATS_RUNS_H
 #define PHASETIME_LIB_COMPARE_STATS_RUNS_H
 
+#include "Compare/Stats/Statistics.h"
 #include "Profile/Fields.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
@@ -14,15 +15,23 @@ namespace phasetime::compare {
 /// A phase's name and group.
 using PhaseKey = std::pair<std::string, std::string>;
 
-/// One value a run.
-using Series = std::vector<double>;
-
 /// Any one of a phase's figures.
 using FigureMember = Figure Figures::*;
 
 /// A phase that is on a CPU for less of its time than this mostly waits, so its
 /// CPU time says nothing of it.
 inline constexpr double MinCpuUse = 0.1;
+
+/// What one run took as a whole. The first three are as seen from outside, and
+/// zero if they were not measured.
+struct RunTotals {
+  double ElapsedNs = 0;
+  double CpuNs = 0;
+  double PeakBytes = 0;
+  double PreemptedNs = 0;
+  /// Profile::TotalNs.
+  double AccountedNs = 0;
+};
 
 /// Repeated runs of one command, in the order in which they were added.
 class Runs {
@@ -44,14 +53,18 @@ public:
   bool has(const PhaseKey &Key, FigureMember Member) const;
 
   /// Returns a figure of a phase, with 0 for the runs that lack it.
-  Series series(const PhaseKey &Key, FigureMember Member) const;
+  PerRun values(const PhaseKey &Key, FigureMember Member) const;
   /// Returns the sum of those over \p Keys.
-  Series sum(const std::set<PhaseKey> &Keys, FigureMember Member) const;
-  /// Returns Profile::TotalNs.
-  const Series &totals() const { return Totals; }
+  PerRun sum(const std::set<PhaseKey> &Keys, FigureMember Member) const;
+  PerRun totals(double RunTotals::*Member) const;
 
-  /// Returns the step to which another tool has rounded its times, or else 0.
-  uint64_t roundingNs() const { return RoundingNs; }
+  /// Returns whether the whole command's times are known, and can be set
+  /// against those of its phases.
+  bool isTimedFromOutside() const;
+
+  /// Returns the step to which another tool has rounded the times of a phase's
+  /// group, or else 0.
+  uint64_t roundingNs(const PhaseKey &Key) const;
 
   /// Returns the union of the runs' sources, clocks, modes, CPU models and
   /// marks.
@@ -61,11 +74,11 @@ private:
   static constexpr size_t NumColumns = std::size(detail::FigureFields);
 
   /// Each phase's values of each of FigureFields, up to the last run with one.
-  std::map<PhaseKey, std::array<Series, NumColumns>> Phases;
+  std::map<PhaseKey, std::array<PerRun, NumColumns>> Phases;
   /// The number of runs that have each.
   std::array<size_t, NumColumns> RunsWith = {};
-  Series Totals;
-  uint64_t RoundingNs = 0;
+  std::vector<RunTotals> Totals;
+  std::map<std::string, uint64_t> RoundingNsByGroup;
   Provenance Origin;
 };
 

@@ -7,6 +7,9 @@
 
 namespace phasetime::compare {
 
+/// One value for each run, or for each pair of runs.
+using PerRun = std::vector<double>;
+
 /// An estimate and the bounds of its confidence interval.
 struct Interval {
   double Lower = 0;

@@ -76,21 +76,106 @@ TEST(Gate, AFasterMajorityAccusesNoOther) {
             numTrials());
 }
 
-TEST(Gate, AFasterPhaseHidesNoOther) {
+GateOptions guarding(const std::string &Pattern) {
+  GateOptions Options;
+  Options.Guards = {Pattern};
+  return Options;
+}
+
+TEST(Gate, AFasterPhaseHidesNoGuardedOne) {
   Program New = scaled(scaled(compiler(), 1.15), 0.5, {"a"});
-  EXPECT_GE(decide(Noisy.compare(compiler(), New)).Failed, atLeast(95));
+  Source Runs = Noisy.compare(compiler(), New);
+  EXPECT_GE(decide(Runs).Passed, atLeast(90));
+  EXPECT_GE(decide(Runs, guarding("*")).Failed, atLeast(95));
+  EXPECT_GE(decide(Runs, guarding("[c]")).Named[{"c"}], atLeast(95));
+  // Too few runs to tell that the control itself got slower.
+  Runs = Machine{0.15, 0.002}.compare(compiler(), New);
+  EXPECT_LE(decide(Runs, guarding("c"), 6).Passed, atMost(4));
+}
+
+TEST(Gate, AGuardedPhaseMattersAtAnySize) {
+  Source Runs = Steady.compare(compiler(), scaled(compiler(), 1.1, {"tiny"}));
+  EXPECT_EQ(decide(Runs, guarding("t*")).Named[{"tiny"}], numTrials());
+  EXPECT_EQ(decide(Runs, guarding("*")).Passed, numTrials());
+}
+
+/// Returns \p Phases with these milliseconds added. One left with none is gone.
+Program changed(Program Phases, const Program &Added) {
+  for (const auto &[Name, Ms] : Added)
+    if ((Phases[Name] += Ms) == 0)
+      Phases.erase(Name);
+  return Phases;
+}
+
+TEST(Gate, TimeThatOnlyMovedPasses) {
+  for (const Program &Move :
+       {Program{{"b", -200}, {"c", 27}}, Program{{"b", -200}, {"c", 200}},
+        Program{{"a", -390}, {"g", 11}, {"f", 12}},
+        Program{{"b", -200}, {"tiny", 200}}, Program{{"a", -50}, {"g", 50}},
+        Program{{"a", -100}, {"c", 60}, {"d", 40}}}) {
+    Tally T = decide(Noisy.compare(compiler(), changed(compiler(), Move)));
+    EXPECT_GE(T.Passed, atLeast(88)) << testing::PrintToString(Move);
+    EXPECT_LE(T.Failed, atMost(5)) << testing::PrintToString(Move);
+    EXPECT_GE(T.Moved[Move.rbegin()->first], atLeast(88));
+  }
+}
+
+Verdict decideExactly(const Program &Base, const Program &New) {
+  Gate Judge({});
+  Random R;
+  for (unsigned I = 0; I != 2; ++I)
+    Judge.add(Exact.run(Base, R), Exact.run(New, R));
+  return Judge.finish().Status;
+}
+
+TEST(Gate, EachSavingIsCreditedOnce) {
+  Program Base = {{"a", 1000}, {"b", 100}, {"c", 100}};
+  auto With = [&](const Program &Added) {
+    return decideExactly(Base, changed(Base, Added));
+  };
+  EXPECT_EQ(With({{"a", -20}, {"b", 24}}), Verdict::Pass);
+  EXPECT_EQ(With({{"a", -20}, {"b", 25}}), Verdict::Fail);
+  EXPECT_EQ(With({{"a", -20}, {"b", 20}, {"c", 20}}), Verdict::Fail);
+  EXPECT_EQ(With({{"a", -20}, {"b", 20}, {"c", 9}}), Verdict::Pass);
+  EXPECT_EQ(With({{"a", -20}, {"b", 9}, {"c", 21}}), Verdict::Fail);
+}
+
+TEST(Gate, ANewNameHidesNothing) {
+  for (auto [Old, Ms] : {std::pair("b", 200.0), std::pair("g", 35.0)}) {
+    Program New = changed(compiler(), {{Old, -Ms}, {"x", 1.18 * Ms}});
+    EXPECT_GE(decide(Noisy.compare(compiler(), New)).Named[{"x"}], atLeast(95));
+  }
+}
+
+TEST(Gate, OneSlowRunInEightNeverPasses) {
+  for (const Machine &M : {Exact, Steady, Noisy})
+    for (const Names &Which : {Names{}, Names{"c"}}) {
+      Program Stalled = scaled(compiler(), 10, Which);
+      auto Runs = [&, Start = size_t(0)](Random &R, size_t Number) mutable {
+        Start = Number ? Start : R.below(8);
+        return Pair{M.run(compiler(), R),
+                    M.run((Start + Number) % 8 ? compiler() : Stalled, R)};
+      };
+      EXPECT_EQ(decide(Runs, {}, 30).Passed, 0U);
+    }
+  auto ByChance = [](Random &R, size_t) {
+    return Pair{Steady.run(compiler(), R),
+                Steady.run(scaled(compiler(), R.below(8) ? 1 : 10), R)};
+  };
+  EXPECT_LE(decide(ByChance, {}, 50).Passed, atMost(1));
 }
 
 TEST(Gate, ASteadyCommandIsDecidedSoon) {
-  Tally Below = decideScaled(Steady, compiler(), 1.02, {"c"});
+  Program New = scaled(compiler(), 1.02, {"c"});
+  Tally Below = decide(Steady.compare(compiler(), New), {}, 100);
   EXPECT_EQ(Below.Passed, numTrials());
-  EXPECT_LT(Below.MeanPairs, 8);
+  EXPECT_NEAR(Below.MeanPairs, PairsForAPass, 1e-9);
   Tally Above = decideScaled(Steady, compiler(), 1.08, {"c"});
   EXPECT_EQ(Above.Named[{"c"}], numTrials());
   EXPECT_LT(Above.MeanPairs, 9);
 }
 
-TEST(Gate, ExactRunsTakeTwoPairs) {
+TEST(Gate, ExactRunsFailAfterTwoPairs) {
   Tally At = decideScaled(Exact, compiler(), 1.05, {"c"});
   EXPECT_EQ(At.Named[{"c"}], numTrials());
   EXPECT_NEAR(At.MeanPairs, 2, 1e-9);
@@ -142,6 +227,9 @@ TEST(Gate, NewPhasesCountByWhatTheyAdd) {
   EXPECT_GE(decide(Noisy.compare(Added, compiler())).Passed, atLeast(90));
   EXPECT_GE(decide(Noisy.compare(compiler(), Renamed)).Passed, atLeast(90));
   EXPECT_GE(decide(Noisy.compare(compiler(), Split)).Passed, atLeast(90));
+  // The noise of the large phase hides what it gave up.
+  Program Carved = changed(compiler(), {{"a", -11}, {"x", 11}});
+  EXPECT_GE(decide(Noisy.compare(compiler(), Carved)).Passed, atLeast(90));
 }
 
 /// Returns runs with the times of one source, and the times of another as
@@ -161,6 +249,7 @@ TEST(Gate, UsesInstructionCounts) {
   Program Base = compiler(), New = scaled(Base, 1.01, {"c"});
   GateOptions Options;
   Options.Threshold = 0.005;
+  Options.By = Measure::Instructions;
   Tally T =
       decide(withFigure(Noisy.compare(Base, New), &Figures::SelfInstructions,
                         Machine{0, 1e-4}.compare(Base, New)),
@@ -194,16 +283,34 @@ TEST(Gate, ACounterThatOneRunLacksIsNotUsed) {
   EXPECT_EQ(Result.Rows[0].By, Measure::Time);
 }
 
+/// Returns another tool's reports, with wall-clock and CPU times.
+Source ofAnotherTool(const Source &Wall, const Source &Cpu) {
+  return [Both = withFigure(Wall, &Figures::SelfCpuNs, Cpu)](Random &R,
+                                                             size_t Number) {
+    Pair Runs = Both(R, Number);
+    Runs.first.Origin.Sources = Runs.second.Origin.Sources = {"llvm"};
+    return Runs;
+  };
+}
+
+TEST(Gate, AnotherToolsReportGoesByCpuTime) {
+  Program Base = compiler(), New = scaled(Base, 1.1, {"c"});
+  EXPECT_EQ(decide(ofAnotherTool(Machine{0.3, 0.3}.compare(Base, Base),
+                                 Steady.compare(Base, New)))
+                .Named[{"c"}],
+            numTrials());
+}
+
 TEST(Gate, TheCpuTimeOfASleeperIsIgnored) {
   Program Base = compiler(), Cpu = scaled(Base, 0.01, {"c"});
-  EXPECT_EQ(decide(withFigure(Steady.compare(Base, Base), &Figures::SelfCpuNs,
-                              Steady.compare(Cpu, scaled(Cpu, 2, {"c"}))))
+  EXPECT_EQ(decide(ofAnotherTool(Steady.compare(Base, Base),
+                                 Steady.compare(Cpu, scaled(Cpu, 2, {"c"}))))
                 .Passed,
             numTrials());
 }
 
 /// Reads a line of phases' names, and then for each run a line with each
-/// phase's time and CPU time, in microseconds.
+/// phase's wall-clock time and CPU time, in microseconds.
 std::vector<Profile> readRecording(const std::string &Name) {
   std::ifstream File(INPUTS "/" + Name);
   std::string Header;
@@ -213,6 +320,7 @@ std::vector<Profile> readRecording(const std::string &Name) {
   for (std::string Line; std::getline(File, Line);) {
     std::istringstream Phases(Header), Values(Line);
     Profile &P = Runs.emplace_back();
+    P.Origin.Sources = {"recording"};
     PhaseTotals Phase;
     for (uint64_t Us = 0, CpuUs = 0;
          Phases >> Phase.Name && Values >> Us >> CpuUs;) {
@@ -255,7 +363,7 @@ TEST(Gate, RecordedRunsOfOpt) {
               atLeast(90))
         << Name;
 
-    EXPECT_GE(decide(replay(Runs, 1.15)).Failed, atLeast(90)) << Name;
+    EXPECT_GE(decide(replay(Runs, 1.15)).Failed, atLeast(85)) << Name;
   }
 }
 

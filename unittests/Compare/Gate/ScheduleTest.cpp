@@ -15,6 +15,9 @@ namespace {
 struct FakeRunner final : Runner {
   explicit FakeRunner(Machine M) : M(M) {}
 
+  llvm::Error prepare(const RunRequest &) override {
+    return llvm::Error::success();
+  }
   llvm::Expected<std::optional<Profile>> run(const RunRequest &Q) override {
     auto [Side, Work] = StringRef(Q.Command).split(' ');
     double Factor = Side == "new" ? Factors[Work.str()] + 1 : 1;
@@ -22,6 +25,8 @@ struct FakeRunner final : Runner {
       Factor = 1000;
     Profile P = M.run({{"a", 500 * Factor}}, Noise[Side == "new"]);
     P.Origin.Partial = IsPartial;
+    if (Amend)
+      Amend(P, Side == "new");
     Now = std::min(Now + std::chrono::nanoseconds(P.TotalNs), Q.Limit);
     if (Now == Q.Limit)
       return std::nullopt;
@@ -41,6 +46,7 @@ struct FakeRunner final : Runner {
   TimePoint Now;
   /// The growth of each workload.
   std::map<std::string, double> Factors;
+  std::function<void(Profile &, bool IsNew)> Amend;
   unsigned NumRuns = 0, HangsAt = 0;
   bool IsPartial = false, HasValgrind = true;
 };
@@ -109,6 +115,51 @@ TEST(Schedule, ACommandThatHungCannotPass) {
   EXPECT_EQ(Suite.Status, Verdict::Undecided);
   EXPECT_EQ(Suite.Workloads[0].Rows[0].Status, Verdict::Pass);
   EXPECT_EQ(Suite.Warnings.size(), 1u);
+}
+
+TEST(Schedule, ACommandThatWorksOnlyOnceIsAnError) {
+  GatePlan Plan = planFor();
+  Plan.AllowNoReport = true;
+  auto Run = [&](unsigned Period) {
+    FakeRunner Host(Exact);
+    Host.Amend = [&](Profile &P, bool) {
+      P.Phases.clear();
+      bool Works = (Host.NumRuns - 1) / 2 % Period == 0;
+      P.ElapsedNs = P.ProcessCpuNs = Works ? 100'000'000 : 5'000'000;
+    };
+    return errorOf(Plan, Host);
+  };
+  EXPECT_TRUE(StringRef(Run(1000)).contains("--prepare"));
+  // The warm-up may have been one of several slow runs.
+  EXPECT_EQ(Run(8), "");
+}
+
+TEST(Schedule, AFailureNamesItsCause) {
+  FakeRunner Host(Steady);
+  Host.Factors[""] = 0.2;
+  Host.Amend = [](Profile &P, bool IsNew) {
+    std::string Top = IsNew ? "/new/" : "/old/";
+    P.NumInputs = 2;
+    P.SlowestInputs = {{"1.json", P.TotalNs - 200'000'000, Top + "a.cc"},
+                       {"2.json", 200'000'000, Top + "b.cc"}};
+    auto AddHeader = [&](const std::string &Name, uint64_t Ms) {
+      SubjectTotals &Header = P.Subjects.emplace_back();
+      Header.Kind = "header";
+      Header.Name = Name;
+      Header.InclusiveNs = Ms * 1'000'000;
+    };
+    AddHeader(Top + "big.h", 300);
+    if (IsNew) {
+      AddHeader("regex", 90);
+      AddHeader("bits/regex.h", 60);
+    }
+  };
+  std::vector<Cause> Causes =
+      cantFail(runGate(planFor(), Host)).Workloads[0].Causes;
+  ASSERT_EQ(Causes.size(), 2U);
+  EXPECT_EQ(Causes[0].Kind + ' ' + Causes[0].Name, "file a.cc");
+  EXPECT_EQ(Causes[1].Kind + ' ' + Causes[1].Name, "header regex");
+  EXPECT_EQ(Causes[1].AddedNs, 90e6);
 }
 
 TEST(Schedule, APartialReportIsAnError) {

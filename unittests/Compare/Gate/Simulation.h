@@ -3,7 +3,7 @@
 #ifndef PHASETIME_UNITTESTS_COMPARE_GATE_SIMULATION_H
 #define PHASETIME_UNITTESTS_COMPARE_GATE_SIMULATION_H
 
-#include "Compare/Gate/GateReport.h"
+#include "Compare/Gate/Gate.h"
 
 #include "gtest/gtest.h"
 
@@ -59,6 +59,8 @@ struct Tally {
   std::map<Names, unsigned> Named;
   /// How often each row was named first.
   std::map<std::string, unsigned> First;
+  /// How often each row passed because its time had only moved.
+  std::map<std::string, unsigned> Moved;
   double MeanPairs = 0;
 };
 
@@ -77,6 +79,13 @@ inline Tally decide(const Source &MakePair, GateOptions Options = {},
     if (!Result)
       Result = Judge.finish();
 
+    for (const GateRow &Row : Result->Rows) {
+      // A row's change agrees with its own figures.
+      if (Row.Growth) {
+        EXPECT_NEAR(*Row.New / *Row.Base, 1 + Row.Growth->Value, 1e-6);
+      }
+      T.Moved[Row.Name] += Row.Credit > 0 && Row.Status == Verdict::Pass;
+    }
     T.MeanPairs += Result->NumPairs / double(numTrials());
     T.Passed += Result->Status == Verdict::Pass;
     T.Undecided += Result->Status == Verdict::Undecided;
@@ -87,7 +96,7 @@ inline Tally decide(const Source &MakePair, GateOptions Options = {},
     for (const GateRow &Row : Result->Rows) {
       if (Row.Status != Verdict::Fail)
         continue;
-      EXPECT_GT(Row.Growth->Lower, 0) << Row.Name;
+      EXPECT_TRUE(!Row.Growth || Row.Growth->Lower > 0) << Row.Name;
       if (Row.isPart())
         Slower.insert(Row.Name);
     }

@@ -128,13 +128,14 @@ TEST(WholeCommand, StallsPreventAPassOnlyIfTheyRecur) {
   Command Usual, Stalled;
   Stalled.AsleepOutside = 5000;
   auto StallEvery = [&](size_t Period) {
-    return decide([&](Random &R, size_t Number) {
+    auto Runs = [&](Random &R, size_t Number) {
       const Command &New = Number % Period == 2 ? Stalled : Usual;
       return Pair{Usual.run(Steady, R), New.run(Steady, R)};
-    });
+    };
+    return decide(Runs, {}, 120);
   };
-  EXPECT_EQ(StallEvery(6).Passed, 0U);
-  EXPECT_EQ(StallEvery(100).Passed, numTrials());
+  EXPECT_EQ(StallEvery(8).Passed, 0U);
+  EXPECT_EQ(StallEvery(1000).Passed, numTrials());
 }
 
 TEST(WholeCommand, AFewPairsThatAreMuchSlowerDoNotPass) {
@@ -175,6 +176,35 @@ TEST(WholeCommand, AFasterBackgroundThreadAccusesNothing) {
   EXPECT_EQ(decideChanged(Steady, Base, Sleepier).First[Outside], numTrials());
 }
 
+TEST(WholeCommand, ASlowerBackgroundThreadSavesNothing) {
+  Command Base;
+  Base.InBackground = true;
+  Base.AsleepOutside = 1500;
+  auto Slower = [](Command &C) { C.Phases["c"] *= 1.3; };
+  EXPECT_EQ(decideChanged(Steady, Base, Slower).Named[{"c"}], numTrials());
+}
+
+TEST(WholeCommand, ASleepInAPhaseFailsOnABusyMachine) {
+  Command Base;
+  Base.Phases = {{"a", 4}};
+  Base.BusyOutside = 1;
+  auto Run = [&](uint64_t SleepNs, Random &R) {
+    Profile P = Base.run(Noisy, R);
+    *P.Phases[0].SelfNs += SleepNs;
+    P.TotalNs += SleepNs;
+    // A run waits for a CPU twice as long as it works, and at times far longer.
+    *P.ElapsedNs += SleepNs + 1e7 * R.factor(1);
+    return P;
+  };
+  auto Decide = [&](uint64_t SleepNs) {
+    return decide(
+        [&](Random &R, size_t) { return Pair{Run(0, R), Run(SleepNs, R)}; }, {},
+        200);
+  };
+  EXPECT_EQ(Decide(1'000'000).Passed, 0U);
+  EXPECT_GE(Decide(0).Passed, atLeast(90));
+}
+
 TEST(WholeCommand, WithNoReportTheWholeIsJudged) {
   Command Base;
   Base.Phases.clear();
@@ -201,14 +231,13 @@ TEST(WholeCommand, OneStepOfACoarseClockIsNoSlowdown) {
     return decide([&, Ms](Random &R, size_t Number) {
       Command New = Base;
       New.Phases["stray " + std::to_string(Number)] = Ms;
-      New.BusyOutside -= Ms;
       Pair Runs = {Base.run(Exact, R), New.run(Exact, R)};
       Runs.first.Origin.Sources = Runs.second.Origin.Sources = {"gcc"};
       return Runs;
     });
   };
   EXPECT_EQ(WithStray(10).Failed, 0U);
-  EXPECT_EQ(WithStray(30).First["(smaller phases)"], numTrials());
+  EXPECT_EQ(WithStray(30).First["stray 0"], numTrials());
 }
 
 TEST(WholeCommand, MemoryIsJudgedOnlyOnRequest) {

@@ -41,15 +41,22 @@ TEST(Statistics, EqualValuesHaveNoError) {
 }
 
 TEST(Changes, TheControlTakesOutTheMachinesSpeed) {
-  Series Old = {100, 100, 100, 100}, Same = {200, 50, 125, 80};
-  Series Slower = {220, 55, 137.5, 88};
-  Changes C = estimateChanges({{Old, Same}, {Old, Slower}, {Old, Same}});
-  EXPECT_GT(C.Phases[1].Own.StandardError, 0.2);
-  EXPECT_NEAR(C.Phases[1].best().StandardError, 0, 1e-12);
-  EXPECT_NEAR(C.Phases[1].best().Value, std::log(1.1), 1e-12);
-  EXPECT_NEAR(C.Phases[0].best().Value, 0, 1e-12);
+  PerRun Old = {100, 100, 100, 100};
+  Paired Same = {Old, {200, 50, 125, 80}};
+  Paired Slower = {Old, {220, 55, 137.5, 88}};
+  Control Speed({{0, Same}, {1, Slower}, {2, Same}});
+  EXPECT_GT(contrastOf(Slower).StandardError, 0.1);
+  Estimate Relative = Speed.estimate(Slower, 1).Contrast;
+  EXPECT_NEAR(Relative.StandardError, 0, 1e-12);
+  EXPECT_NEAR(growthOf(Relative.Value), 0.1, 1e-12);
+  EXPECT_NEAR(Speed.estimate(Same, 0).Contrast.Value, 0, 1e-12);
 
-  EXPECT_FALSE(estimateChanges({{Old, Same}, {Old, Slower}}).Shared);
+  EXPECT_FALSE(Control({{0, Same}, {1, Slower}}).estimate(Same, 0).Controlled);
+}
+
+TEST(Changes, AnAbsentPhaseHasABoundedContrast) {
+  EXPECT_EQ(contrastOf({{0, 0, 0, 9}, {5, 0, 7, 0}}).Value, 0.25);
+  EXPECT_EQ(growthOf(-1), -1);
 }
 
 static GrowthFit fit(uint64_t (*Count)(uint64_t),

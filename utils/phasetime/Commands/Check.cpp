@@ -22,35 +22,32 @@ static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
   return parseBudgets(Text, Path);
 }
 
+static Error checkInputs(ArrayRef<std::string> Operands, VerdictReport &V) {
+  if (Operands.empty())
+    return makeError("check needs a budget file, and then the reports");
+  Expected<std::vector<Budget>> Budgets = readBudgets(Operands[0]);
+  if (!Budgets)
+    return Budgets.takeError();
+  Expected<Profile> P = readInputs(Operands.drop_front());
+  if (!P)
+    return P.takeError();
+  if (Error E = requireWhole(*P, "the report"))
+    return E;
+  return checkBudgets(*Budgets, *P, V);
+}
+
 namespace {
 class Check final : public Command {
 public:
   void addOptions(OptionParser &Parser) override { Output.addOptions(Parser); }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    if (Operands.empty())
-      return makeError("check needs a budget file, and then the reports");
-    if (Error E = Output.validate())
-      return E;
-    Expected<std::vector<Budget>> Budgets = readBudgets(Operands[0]);
-    if (!Budgets)
-      return Budgets.takeError();
-    Expected<Profile> P = readInputs(Operands.drop_front());
-    if (!P)
-      return P.takeError();
-    if (Error E = requireWhole(*P, "the report"))
-      return E;
-
-    Findings Result;
-    Error Unchecked = checkBudgets(*Budgets, *P, Result);
-    Expected<ExitCode> Code = Output.write(Result);
-    if (Error E = joinErrors(std::move(Unchecked), Code.takeError()))
-      return E;
-    return *Code;
+    return Output.write(
+        [&](VerdictReport &V) { return checkInputs(Operands, V); });
   }
 
 private:
-  VerdictOutput Output;
+  VerdictOutput Output{"check", "Phase timing budgets"};
 };
 } // namespace
 
@@ -59,14 +56,15 @@ const Subcommand tool::CheckSubcommand = {
     "hold a profile to the budgets in a file",
     "[OPTION]... BUDGETS [INPUT]...",
     R"(Holds the sum of the reports in files, directories or standard input to each
-line of BUDGETS. Exits with 1 if a budget is broken, and with 2 if one names
-something that the profile lacks. A budget file looks like this:
+line of BUDGETS. Exits with 1 if a budget is broken, and with 2 if the profile
+cannot tell. A budget file looks like this:
 
   version 1
   phase parse count <= 1000       # or recursive, depth, instructions
   phase parse self <= 20ms        # or inclusive, suspended, cpu, p99, max
   phase "code gen" share < 40%
   subject header big.h self < 9ms # or count, inclusive
+  subject header regex count == 0 # bans it
   units p99 <= 2ms                # or count, max; of one kind: units KIND p99
   counter spills == 0
   total <= 1s                     # or elapsed, cpu

@@ -20,36 +20,76 @@ static Expected<DiffFormat> parseFormat(StringRef Value) {
   return DiffFormat(*Choice);
 }
 
-/// Returns, for each report of a build, whether another holds its run too.
-static Expected<std::vector<bool>> findRepeats(const std::string &Root) {
+namespace {
+/// The reports in a file or below a directory.
+class DiffOperand final : public ReportSource {
+public:
+  /// Reads the reports once, and warns of what is wrong with them.
+  Error open(const std::string &Path);
+  /// Leaves out each report whose run another holds too.
+  Error dropRepeats() {
+    return std::move(Overlaps).resolve(printWarning).moveInto(Repeats);
+  }
+  bool hasSeveralSources() const {
+    return any_of(Reports, [&](const auto &Report) {
+      return Report.second.SourceFile != Reports[0].second.SourceFile;
+    });
+  }
+
+  Error forEach(Visitor Visit) const override;
+  void forEachOutline(Visitor Visit) const override;
+
+private:
+  void visit(size_t Index, const Profile &P, Visitor Visit) const;
+
+  std::string Root;
+  bool IsDirectory = false;
+  /// The paths and the reports. A pipe cannot be read again, but a directory
+  /// can, so only the outlines of its reports are kept.
+  std::vector<std::pair<std::string, Profile>> Reports;
   importer::OverlapFinder Overlaps;
-  if (Error E = importer::forEachInput(
-          Root, [](const Twine &) {},
-          [&](StringRef Path, Profile P) {
-            importer::identifyRun(P, Path);
-            Overlaps.add(Path, P);
-          }))
-    return E;
-  return std::move(Overlaps).resolve(printWarning);
+  std::vector<bool> Repeats;
+};
+} // namespace
+
+Error DiffOperand::open(const std::string &Path) {
+  Root = Path;
+  IsDirectory = sys::fs::is_directory(Root);
+  return importer::forEachInput(
+      Root, printWarning, [&](StringRef File, Profile P) {
+        importer::identifyRun(P, File);
+        Overlaps.add(File, P);
+        if (!IsDirectory)
+          return void(Reports.emplace_back(File, std::move(P)));
+        File.consume_front(Root);
+        Profile &Outline =
+            Reports.emplace_back(File.ltrim('/'), Profile()).second;
+        Outline.TotalNs = P.TotalNs;
+        Outline.SourceFile = P.SourceFile;
+        Outline.NumInputs = P.NumInputs;
+        Outline.SlowestInputs = P.SlowestInputs;
+      });
 }
 
-static Expected<DiffSide> readSide(const std::string &Root, bool IsBuild) {
-  std::vector<bool> Repeats;
-  if (IsBuild && sys::fs::is_directory(Root))
-    if (Error E = findRepeats(Root).moveInto(Repeats))
-      return E;
-  DiffSide Side(IsBuild);
+void DiffOperand::visit(size_t Index, const Profile &P, Visitor Visit) const {
+  if (Index < Reports.size() && (Repeats.empty() || !Repeats[Index]))
+    Visit(Reports[Index].first, P);
+}
+
+void DiffOperand::forEachOutline(Visitor Visit) const {
+  for (size_t I = 0; I != Reports.size(); ++I)
+    visit(I, Reports[I].second, Visit);
+}
+
+Error DiffOperand::forEach(Visitor Visit) const {
+  if (!IsDirectory) {
+    forEachOutline(Visit);
+    return Error::success();
+  }
   size_t Index = 0;
-  auto Visit = [&](StringRef Path, const Profile &P) {
-    if (Path != Root && Path.consume_front(Root))
-      Path = Path.ltrim('/');
-    if (Index >= Repeats.size() || !Repeats[Index])
-      Side.add(Path, P);
-    ++Index;
-  };
-  if (Error E = importer::forEachInput(Root, printWarning, Visit))
-    return E;
-  return Side;
+  return importer::forEachInput(
+      Root, [](const Twine &) {},
+      [&](StringRef, const Profile &P) { visit(Index++, P, Visit); });
 }
 
 namespace {
@@ -74,17 +114,26 @@ public:
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
     if (Operands.size() != 2)
       return makeError("diff takes two reports or directories, OLD and NEW");
-    Expected<DiffSide> Old = readSide(Operands[0], ByFile);
-    if (!Old)
-      return Old.takeError();
-    Expected<DiffSide> New = readSide(Operands[1], ByFile);
-    if (!New)
-      return New.takeError();
-    Diff D = diffSides(std::move(*Old), std::move(*New), MaxItems);
-    for (const std::string &Warning : D.Warnings)
+    DiffOperand Old, New;
+    if (Error E = Old.open(Operands[0]))
+      return E;
+    if (Error E = New.open(Operands[1]))
+      return E;
+    if (!ByFile && (Old.hasSeveralSources() || New.hasSeveralSources())) {
+      printNote("the reports are of different source files, so each side is "
+                "taken for one build, as with --by-file");
+      ByFile = true;
+    }
+    if (ByFile)
+      if (Error E = joinErrors(Old.dropRepeats(), New.dropRepeats()))
+        return E;
+    Expected<Diff> D = (ByFile ? diffBuilds : diffRuns)(Old, New, MaxItems);
+    if (!D)
+      return D.takeError();
+    for (const std::string &Warning : D->Warnings)
       printWarning(Warning);
     if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
-          writeDiff(D, Kind, MaxPhases ? MaxPhases : SIZE_MAX, OS);
+          writeDiff(*D, Kind, MaxPhases ? MaxPhases : SIZE_MAX, MaxItems, OS);
         }))
       return E;
     return ExitCode::Success;

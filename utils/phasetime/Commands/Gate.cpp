@@ -2,7 +2,6 @@
 
 #include "Commands/ShellRunner.h"
 #include "Commands/Verdicts.h"
-#include "Compare/Gate/GateReport.h"
 #include "Compare/Gate/Schedule.h"
 #include "Console.h"
 
@@ -34,6 +33,14 @@ public:
                      "Run both on each 'NAME: ARGUMENTS' line of FILE, with "
                      "the arguments in place of {args} or at the end",
                      SuitePath);
+    Parser.addList("prepare", "CMD",
+                   "Run this, untimed, before each run; if given twice, the "
+                   "first is for the base and the second for the new command",
+                   Preparations);
+    Parser.addList("guard", "PHASE",
+                   "Hold these phases to the threshold, whatever else got "
+                   "faster; takes wildcards, and may be repeated",
+                   Plan.Options.Guards);
     Parser.add("threshold", "PERCENT",
                "The growth at which a row is slower (default 5%)",
                Plan.Options.Threshold, parseFraction);
@@ -46,10 +53,10 @@ public:
                        "End after at most N pairs of runs of each workload",
                        Plan.MaxPairs);
     Parser.add("min-share", "PERCENT",
-               "The part of the time from which a phase matters (default 1%)",
+               "The part of the time from which a row matters (default 1%)",
                Plan.Options.MinShare, parseFraction);
     Parser.add("shared-tolerance", "PERCENT",
-               "The slowdown of all phases alike that a pass must rule out "
+               "The slowdown of the whole command that a pass must rule out "
                "(default and least: twice the threshold)",
                Plan.Options.SharedTolerance, parseFraction);
     Parser.add("measure", "WHAT",
@@ -65,9 +72,12 @@ public:
     Output.addOptions(Parser);
   }
 
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
+  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
+    return Output.write([&](VerdictReport &V) { return judge(Operands, V); });
+  }
 
 private:
+  Error judge(ArrayRef<std::string> Operands, VerdictReport &V);
   Error setMeasure(StringRef Value);
   Error readSuite();
   std::string keptFolder(const Workload &Work, size_t Side) const;
@@ -76,10 +86,11 @@ private:
   Expected<SuiteResult> decide() const;
 
   GatePlan Plan;
+  std::vector<std::string> Preparations;
   std::string SuitePath;
   CollectorOptions Collecting;
   std::string Keep;
-  VerdictOutput Output;
+  VerdictOutput Output{"gate", "Phase timing gate"};
 };
 } // namespace
 
@@ -153,7 +164,7 @@ Expected<SuiteResult> GateCommand::decide() const {
   return Result;
 }
 
-Expected<ExitCode> GateCommand::run(ArrayRef<std::string> Operands) {
+Error GateCommand::judge(ArrayRef<std::string> Operands, VerdictReport &V) {
   if (!Operands.empty())
     return makeError("unexpected '" + Operands[0] +
                      "'; put quotes around each command");
@@ -163,7 +174,13 @@ Expected<ExitCode> GateCommand::run(ArrayRef<std::string> Operands) {
     return makeError("--max-time and --max-pairs must be above zero");
   if (Plan.Options.MinShare > 1)
     return makeError("--min-share must be at most 100%");
-  if (Error E = Output.validate())
+  if (Preparations.size() > 2)
+    return makeError("give --prepare once for both commands, or once for each");
+  if (!Preparations.empty()) {
+    Plan.Preparations[0] = Preparations.front();
+    Plan.Preparations[1] = Preparations.back();
+  }
+  if (Error E = Output.withdraw())
     return E;
   if (!SuitePath.empty())
     if (Error E = readSuite())
@@ -175,20 +192,24 @@ Expected<ExitCode> GateCommand::run(ArrayRef<std::string> Operands) {
   Expected<SuiteResult> Result = decide();
   if (!Result)
     return Result.takeError();
-  return Output.write(describeGate(*Result, Plan.Options));
+  describeGate(*Result, Plan.Options, V);
+  return Error::success();
 }
 
 const Subcommand tool::GateSubcommand = {
     "gate",
     "run two commands until it is clear whether one got slower",
     "--base 'CMD' --new 'CMD' [OPTION]...",
-    R"(Runs both commands in pairs, in random order, and stops as soon as it knows. It
-judges each phase in their reports, the time outside those, and the whole. A
-report is a PhaseTime profile, or anything that show reads and that a command
-prints or leaves at --report. Exits with 0 if nothing that matters got slower by
-the threshold; 1 if something did, which the last line names; 2 if a command
-fails or gives no report; and 3 if the time runs out first.)",
+    R"(Runs both commands in pairs, in random order, until it knows. It judges each
+phase in their reports, the time outside those, and the whole. A row fails if it
+grew by the threshold, after taking off the time that clearly faster rows gave
+back. It collects reports as run does. Exits with 0 if no row failed; 1 if one
+did, which the last line names; 2 if a command fails or gives no report; and 3
+if the time runs out first.)",
     "phasetime gate --base 'old/vm bench.js' --new 'new/vm bench.js'\n"
+    "phasetime gate --base 'ninja -C old' --prepare 'ninja -C old -t clean' "
+    "\\\n"
+    "               --new 'ninja -C new' --prepare 'ninja -C new -t clean'\n"
     "phasetime gate --base 'gcc-12 -ftime-report' --new 'gcc-13 "
     "-ftime-report' \\\n"
     "  --suite=workloads.txt --max-time=5m --format=markdown -o comment.md",

@@ -2,7 +2,7 @@
 
 #include "Commands/ShellRunner.h"
 #include "Commands/Verdicts.h"
-#include "Compare/Growth/Sizes.h"
+#include "Compare/Growth/Growth.h"
 #include "Console.h"
 
 using namespace llvm;
@@ -43,6 +43,9 @@ public:
     Parser.add("allow", "PHASE=X",
                "Allow this phase n^X instead; may be repeated",
                [this](StringRef Value) { return addAllowance(Value); });
+    Parser.addString("prepare", "CMD",
+                     "Run this, untimed, before each run; it may have {n}",
+                     Options.Preparation);
     Parser.addSwitch("counts", "Judge counts alone, not times",
                      Options.CountsOnly);
     Parser.addUnsigned("runs", "N",
@@ -57,6 +60,11 @@ public:
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
+    return Output.write([&](VerdictReport &V) { return judge(Operands, V); });
+  }
+
+private:
+  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) const {
     if (Operands.size() != 1 ||
         !StringRef(Operands[0]).contains(SizePlaceholder))
       return makeError("scale takes one command, in quotes, with " +
@@ -64,7 +72,7 @@ public:
     if (Sizes.size() < 3)
       return makeError("scale needs at least three different sizes, such as "
                        "--sizes=100,200,400,800");
-    if (Error E = Output.validate())
+    if (Error E = Output.withdraw())
       return E;
     Expected<ProfilesBySize> Profiles = collect(Operands[0]);
     if (!Profiles)
@@ -72,10 +80,10 @@ public:
     Expected<std::vector<GrowthRow>> Rows = fitGrowth(*Profiles, Options);
     if (!Rows)
       return Rows.takeError();
-    return Output.write(describeGrowth(*Rows, Sizes));
+    describeGrowth(*Rows, Sizes, V);
+    return Error::success();
   }
 
-private:
   Error addAllowance(StringRef Value) {
     if (!Value.contains('='))
       return makeError("expected a phase and an exponent, such as sort=2");
@@ -98,7 +106,7 @@ private:
   std::set<uint64_t> Sizes;
   GrowthOptions Options;
   CollectorOptions Collecting;
-  VerdictOutput Output;
+  VerdictOutput Output{"scale", "Phase growth"};
 };
 } // namespace
 

@@ -59,7 +59,8 @@ Expected<std::optional<Profile>> ShellRunner::run(const RunRequest &Request) {
             ? " wrote nothing at --report=" + Options.ReportPaths.front()
             : " wrote no profile, and printed no new report; have it record "
               "with PhaseTime and leave the output to PHASETIME_OPTIONS, name "
-              "its report with --report, or give --allow-no-report";
+              "its report with --report, or give --allow-no-report; if it had "
+              "nothing to do, give --prepare";
     return makeError(Request.What + Cause + Space.quoteOutput());
   }
 

@@ -4,6 +4,8 @@
 #include "Console.h"
 #include "Import/Input/Decode.h"
 
+#include "llvm/Support/FileSystem.h"
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
@@ -15,41 +17,71 @@ void VerdictOutput::addOptions(OptionParser &Parser) {
              "bencher; may be repeated, each time with its own -o",
              [this](StringRef Value) -> Error {
                Expected<size_t> Choice =
-                   phasetime::detail::parseChoice(Value, FindingsFormatNames);
+                   phasetime::detail::parseChoice(Value, VerdictFormatNames);
                if (!Choice)
                  return Choice.takeError();
-               Formats.push_back(FindingsFormat(*Choice));
+               Formats.push_back(VerdictFormat(*Choice));
                return Error::success();
              });
   Parser.addList("o", "FILE", "Write to FILE, not to standard output", Paths);
 }
 
-Error VerdictOutput::validate() const {
-  if (Paths.size() > std::max<size_t>(Formats.size(), 1) ||
-      Formats.size() > Paths.size() + 1)
-    return makeError("give each --format its own -o; only the last may go to "
-                     "standard output without one");
+Error VerdictOutput::writeOne(const VerdictReport &V, size_t Index) const {
+  return writeOutput(
+      Index < Paths.size() ? Paths[Index] : "-", [&](raw_ostream &OS) {
+        writeVerdict(V, Formats.empty() ? VerdictFormat::Table : Formats[Index],
+                     OS);
+      });
+}
+
+VerdictReport VerdictOutput::noVerdict(StringRef Reason) const {
+  VerdictReport V = Blank;
+  V.Sentence = {{"no verdict:", {{Reason.split('\n').first.str(), ""}}}};
+  return V;
+}
+
+Error VerdictOutput::withdraw() const {
+  for (size_t I = 0; I != Paths.size(); ++I)
+    if (sys::fs::get_file_type(Paths[I], /*Follow=*/false) ==
+        sys::fs::file_type::regular_file)
+      if (Error E = writeOne(noVerdict("the runs did not finish"), I))
+        return E;
   return Error::success();
 }
 
-Expected<ExitCode> VerdictOutput::write(const Findings &F) const {
-  for (const std::string &Warning : F.Warnings)
+Expected<ExitCode>
+VerdictOutput::write(function_ref<Error(VerdictReport &)> Judge) const {
+  size_t NumFormats = std::max<size_t>(Formats.size(), 1);
+  if (Paths.size() > NumFormats || NumFormats > Paths.size() + 1)
+    return makeError("give each --format its own -o; only the last may go to "
+                     "standard output without one");
+  VerdictReport V = Blank;
+  Error Errors = Judge(V);
+  if (V.Status == Verdict::Error) {
+    std::string Reason;
+    Errors = handleErrors(std::move(Errors),
+                          [&](std::unique_ptr<ErrorInfoBase> Info) {
+                            if (Reason.empty())
+                              Reason = Info->message();
+                            return Error(std::move(Info));
+                          });
+    for (size_t I = 0; I != Paths.size(); ++I)
+      if (Paths[I] != "-")
+        Errors = joinErrors(std::move(Errors), writeOne(noVerdict(Reason), I));
+    return Errors;
+  }
+
+  for (const std::string &Warning : V.Warnings)
     printWarning(Warning);
-  Error Errors = Error::success();
-  for (size_t I = 0; I == 0 || I < Formats.size(); ++I)
-    Errors = joinErrors(
-        std::move(Errors),
-        writeOutput(I < Paths.size() ? Paths[I] : "-", [&](raw_ostream &OS) {
-          writeFindings(F, Formats.empty() ? FindingsFormat::Table : Formats[I],
-                        OS);
-        }));
+  for (size_t I = 0; I != NumFormats; ++I)
+    Errors = joinErrors(std::move(Errors), writeOne(V, I));
   // A log should have the verdict, above all if a file could not take it.
-  if (Paths.size() >= std::max<size_t>(Formats.size(), 1))
-    printNote(verdictLine(F));
+  if (Paths.size() == NumFormats)
+    printNote(verdictLine(V));
   if (Errors)
     return Errors;
-  return F.Status == Verdict::Pass   ? ExitCode::Success
-         : F.Status == Verdict::Fail ? ExitCode::CheckFailed
+  return V.Status == Verdict::Pass   ? ExitCode::Success
+         : V.Status == Verdict::Fail ? ExitCode::CheckFailed
                                      : ExitCode::Inconclusive;
 }
 

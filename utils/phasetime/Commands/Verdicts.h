@@ -3,7 +3,7 @@
 #ifndef PHASETIME_UTILS_PHASETIME_COMMANDS_VERDICTS_H
 #define PHASETIME_UTILS_PHASETIME_COMMANDS_VERDICTS_H
 
-#include "Compare/Output/Findings.h"
+#include "Compare/Output/Verdict.h"
 #include "Subcommand.h"
 
 namespace phasetime::tool {
@@ -12,16 +12,28 @@ namespace phasetime::tool {
 /// they may be repeated: the first format goes to the first file, and so on.
 class VerdictOutput {
 public:
+  VerdictOutput(llvm::StringRef Command, llvm::StringRef Title) {
+    Blank.Command = Command;
+    Blank.Title = Title;
+  }
+
   void addOptions(OptionParser &Parser);
 
-  /// Fails if the formats and the files do not pair up.
-  llvm::Error validate() const;
+  /// Has \p Judge fill in a report, writes that in every format, and returns
+  /// the exit code for its verdict. If \p Judge fails without giving one, the
+  /// files say so, since they may hold the verdict of an earlier day.
+  llvm::Expected<ExitCode>
+  write(llvm::function_ref<llvm::Error(compare::VerdictReport &)> Judge) const;
 
-  /// Writes every format, and returns the exit code for the verdict.
-  llvm::Expected<ExitCode> write(const compare::Findings &F) const;
+  /// Takes any earlier verdict out of the files, in case the tool is killed.
+  llvm::Error withdraw() const;
 
 private:
-  std::vector<compare::FindingsFormat> Formats;
+  llvm::Error writeOne(const compare::VerdictReport &V, size_t Index) const;
+  compare::VerdictReport noVerdict(llvm::StringRef Reason) const;
+
+  compare::VerdictReport Blank;
+  std::vector<compare::VerdictFormat> Formats;
   std::vector<std::string> Paths;
 };
 

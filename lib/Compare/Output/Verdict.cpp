@@ -1,0 +1,115 @@
+//===- Verdict.cpp - A verdict as text and as JSON ------------------------===//
+
+#include "Compare/Output/Verdict.h"
+#include "Report/Tables/TextTable.h"
+
+#include <cmath>
+
+using namespace phasetime;
+using namespace phasetime::compare;
+using llvm::raw_ostream;
+using llvm::StringRef;
+using phasetime::detail::formatGrowth;
+using phasetime::detail::JSONWriter;
+using phasetime::detail::NumberText;
+using phasetime::detail::terminalSafe;
+
+const char *compare::nameOf(Verdict V) {
+  static constexpr const char *Names[] = {"pass", "inconclusive", "fail",
+                                          "error"};
+  return Names[size_t(V)];
+}
+
+std::string compare::verdictWord(Verdict V) {
+  return StringRef(nameOf(V)).upper();
+}
+
+std::string compare::verdictLine(const VerdictReport &V) {
+  std::string Line = verdictWord(V.Status) + ": ";
+  for (const Clause &C : V.Sentence) {
+    Line += C.Lead;
+    StringRef Before = " ";
+    for (const auto &[Name, Remark] : C.Mentions) {
+      Line.append(std::exchange(Before, C.Separator)).append(Name);
+      if (!Remark.empty())
+        Line.append(" ").append(Remark);
+    }
+  }
+  return terminalSafe(Line);
+}
+
+std::string compare::formatFraction(double Fraction) {
+  return std::string(NumberText::scaled(roundToInteger(Fraction * 1e6), 4)) +
+         '%';
+}
+
+std::string compare::formatEstimate(const Interval &Growth) {
+  return formatGrowth(Growth.Value) + " [" + formatGrowth(Growth.Lower) + ", " +
+         formatGrowth(Growth.Upper) + ']';
+}
+
+void compare::writePercent(JSONWriter &J, StringRef Key, double Fraction) {
+  J.key(Key).number(NumberText(100 * std::min(Fraction, 1e20), 3));
+}
+
+void compare::writeEstimate(JSONWriter &J, const Interval &Growth) {
+  writePercent(J, "estimate_percent", Growth.Value);
+  writePercent(J, "lower_percent", Growth.Lower);
+  writePercent(J, "upper_percent", Growth.Upper);
+}
+
+uint64_t compare::roundToInteger(double Value) {
+  return Value >= 0x1p64 ? ~uint64_t(0)
+                         : uint64_t(std::round(std::max(Value, 0.0)));
+}
+
+Figure compare::roundToFigure(std::optional<double> Value) {
+  return Value ? Figure(roundToInteger(*Value)) : std::nullopt;
+}
+
+void compare::writeSnugTables(std::vector<phasetime::detail::Table> Tables,
+                              raw_ostream &OS) {
+  for (phasetime::detail::Table &T : Tables)
+    for (phasetime::detail::Column &C : T.Columns)
+      C.Type = phasetime::detail::CellType::Text;
+  phasetime::detail::TextStyle Style;
+  Style.Width = phasetime::detail::ScreenWidth;
+  writeTextTables(OS, Tables, Style);
+}
+
+static void writeText(const VerdictReport &V, raw_ostream &OS) {
+  writeSnugTables(V.Tables, OS);
+  if (!V.Tables.empty())
+    OS << '\n';
+  for (const std::string &Line : V.Lines)
+    OS << terminalSafe(Line) << '\n';
+  OS << verdictLine(V) << '\n';
+}
+
+static void writeVerdictJSON(const VerdictReport &V, raw_ostream &OS) {
+  JSONWriter J(OS);
+  auto WriteMembers = [&] {
+    J.key("format").string("phasetime-" + V.Command.str());
+    J.key("version").number(1);
+    J.key("verdict").string(nameOf(V.Status));
+    J.key("summary").string(verdictLine(V));
+    J.list("warnings", V.Warnings);
+    if (V.WriteMembers)
+      V.WriteMembers(J);
+    J.key("rows").objects(V.Rows, [&](const VerdictRow &Row) {
+      Row.WriteMembers(J);
+      J.key("verdict").string(nameOf(Row.Status));
+    });
+  };
+  J.object(WriteMembers, JSONWriter::Lines);
+  OS << '\n';
+}
+
+void compare::writeVerdict(const VerdictReport &V, VerdictFormat Format,
+                           raw_ostream &OS) {
+  static constexpr void (*Writers[])(const VerdictReport &, raw_ostream &) = {
+      writeText,  writeComment,         writeVerdictJSON,
+      writeJUnit, writeGitHubBenchmark, writeBencher};
+  static_assert(std::size(Writers) == std::size(VerdictFormatNames));
+  Writers[size_t(Format)](V, OS);
+}
