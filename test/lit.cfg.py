@@ -46,5 +46,8 @@ config.substitutions += [
     ("%{cxx}", config.cxx),
     ("%{llvm-dir}", config.llvm_dir),
     # Prints a JSON profile without the thread and the start of each unit.
-    ("%{without-schedule}", r"""sed -E 's/"(thread|start_ns)": [^,]*, //g'"""),
+    (
+        "%{without-schedule}",
+        r"""sed -E 's/"(thread|start_ns)": [^,]*, |"by_start": [^}]*//g'""",
+    ),
 ]

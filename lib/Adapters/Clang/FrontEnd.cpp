@@ -14,7 +14,6 @@
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
 #include "Record/Hooks.h"
-#include "phasetime/Record/Counter.h"
 #include "phasetime/Record/Scope.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -42,13 +41,6 @@ static constexpr Phase InstantiateFunction("instantiate function", "frontend");
 static constexpr Phase GenerateIR("generate IR", "frontend");
 static constexpr Phase OtherAction("write or analyze AST", "frontend");
 static constexpr Phase BackEnd("back end", "backend");
-
-#ifndef PHASETIME_SEES_TEMPLATES
-static constexpr phasetime::Counter
-    TemplatesNotSeen("templates-not-seen", "frontend",
-                     "Files whose templates were not seen, since this clang "
-                     "has no hook for them");
-#endif
 
 /// How many subjects of each kind get a name. That of an instance costs most.
 static constexpr size_t NamedHeaders = phasetime::Profile::MaxSubjects;
@@ -267,7 +259,9 @@ struct ConsumerBefore final : Side<&CompileTimer::enterConsumer> {
     S.TemplateInstCallbacks.push_back(std::make_unique<TemplateWatcher>(Timer));
 #else
     if (S.getLangOpts().CPlusPlus)
-      TemplatesNotSeen.add();
+      addNote(UnseenLabel,
+              "templates were not seen, since this clang has no hook for them; "
+              "phasetime run --time-trace sees them");
 #endif
   }
   void HandleTranslationUnit(ASTContext &) override { Timer->endParsing(); }
@@ -371,15 +365,10 @@ static void notePipeline(llvm::PassInstrumentationCallbacks &Callbacks) {
     eraseAddedArguments(Callbacks);
 }
 
-bool phasetime::detail::phasetimeInstallFrontEnd() {
+void phasetime::detail::phasetimeInstallFrontEnd() {
   setPipelineListener(notePipeline);
   static FrontendPluginRegistry::Add<ActionBefore> Before(
       "phasetime-begin", "Begins PhaseTime's scopes");
   static FrontendPluginRegistry::Add<ActionAfter> After(
       "phasetime-end", "Ends PhaseTime's scopes");
-#ifdef PHASETIME_SEES_TEMPLATES
-  return true;
-#else
-  return false;
-#endif
 }

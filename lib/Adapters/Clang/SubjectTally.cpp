@@ -2,7 +2,6 @@
 
 #include "Adapters/Clang/SubjectTally.h"
 
-#include "Record/Hooks.h"
 #include "phasetime/Record/Subject.h"
 
 #include <algorithm>
@@ -28,7 +27,7 @@ void publishSubjects(const char *Kind, std::vector<UnnamedSubject> All,
     MaxEachNs = std::max(MaxEachNs, It->InclusiveNs);
   }
   if (Count)
-    addSubject(Kind, "", Count, SelfNs, 0);
+    addSubject(Kind, "", Count, SelfNs, MaxEachNs);
 }
 
 void SubjectTally::enter(llvm::hash_code Key, const void *Source,

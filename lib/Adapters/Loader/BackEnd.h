@@ -57,9 +57,8 @@ bool phasetimeInstallPlugin();
 /// that. Under ThinLTO, several threads call it at once.
 void phasetimeAttachPlugin(llvm::PassBuilder &Builder);
 
-/// In the Clang part: has clang time each source file that it compiles. Returns
-/// whether that includes templates.
-bool phasetimeInstallFrontEnd();
+/// In the Clang part: has clang time each source file that it compiles.
+void phasetimeInstallFrontEnd();
 
 /// In the Preload part: hooks the code generator.
 const PreloadHooks *phasetimeInstallPreload();

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstddef>
 #include <cstdio>
 #include <cstring>
 #include <dlfcn.h>
+#include <iterator>
 #include <sys/mman.h>
 #include <unistd.h>
 

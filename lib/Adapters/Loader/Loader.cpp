@@ -78,6 +78,9 @@ void detail::explainFailure(const PartPath &Path, unsigned Version) {
   else if (Path.exists())
     note("was not timed: the back end for LLVM %u does not load in it (%s)",
          Version, Cause ? Cause : "no cause is known");
+  else if (!PartPath("IgnoredFlags", 0).exists())
+    note("was not timed: the folder %.*s is missing; copy it with the plugin",
+         int(fileName(Path.Text) - Path.Text), Path.Text);
   else if (Version < OldestLLVM || Version > NewestLLVM)
     note("was not timed: it has LLVM %u, and PhaseTime knows %u to %u", Version,
          OldestLLVM, NewestLLVM);

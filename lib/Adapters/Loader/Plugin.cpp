@@ -4,59 +4,125 @@
 #include "Adapters/Loader/Loader.h"
 
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <unistd.h>
 
 using namespace phasetime::detail;
 
 static void attachNothing(llvm::PassBuilder &) {}
 static void (*AttachToPasses)(llvm::PassBuilder &) = attachNothing;
 
-static void installFrontEnd(unsigned Version) {
+/// Returns the open LLVM part for the host, or else null after a note.
+static void *openBackEnd(unsigned Version) {
+  PartPath Path("LLVM", Version);
+  if (hasOwnRecorder())
+    note("has its own copy of PhaseTime, so the plugin left the timing to it");
+  else if (void *Part = Path.open())
+    return Part;
+  else
+    explainFailure(Path, Version);
+
+  if (Version >= OldestLLVM && Version <= NewestLLVM)
+    PartPath("IgnoredFlags", 0).open();
+  return nullptr;
+}
+
+static bool installFrontEnd(unsigned Version) {
   PartPath Path("Clang", Version);
   void *Part = Path.open();
-  bool SeesTemplates = Part && PHASETIME_FIND(Part, phasetimeInstallFrontEnd)();
-  // By hand, the report shows what it covers.
-  if (SeesTemplates || !isUnderRun())
-    return;
   if (Part)
-    note("%u has no hook for templates, so they were not seen; phasetime run "
-         "--time-trace sees them",
-         Version);
-  else
-    note("%u was timed only in its code generator: %s libclang-%u-dev, and "
+    PHASETIME_FIND(Part, phasetimeInstallFrontEnd)();
+  else if (isUnderRun()) // By hand, the report shows what it covers.
+    note("%u was timed at most in its code generator: %s libclang-%u-dev, and "
          "build PhaseTime again, or use phasetime run --time-trace",
          Version, Path.exists() ? "update" : "install", Version);
+  return Part;
+}
+
+/// Takes \p Added, and the -load that it became, out of the arguments of
+/// `clang -cc1`. Does nothing, and returns false, unless those record it.
+static bool eraseFromCompiler(char **Argv, const char *Added) {
+  char **Recording = Argv;
+  while (*Recording && !std::strstr(*Recording, Added))
+    ++Recording;
+  if (!*Recording)
+    return false;
+
+  const char *Plugin = std::strrchr(Added, ' ');
+  char **Kept = Argv;
+  for (; *Argv; ++Argv) {
+    char *Word = *Argv;
+    if (!std::strcmp(Word, "-load") && Argv[1] && Plugin &&
+        !std::strcmp(Argv[1], Plugin + 1)) {
+      ++Argv;
+      continue;
+    }
+    if (char *Found = std::strstr(Word, Added); Found && Found != Word) {
+      const char *Rest = Found + std::strlen(Added);
+      std::memmove(Found - 1, Rest, std::strlen(Rest) + 1);
+    }
+    *Kept++ = Word;
+  }
+  *Kept = nullptr;
+  return true;
+}
+
+/// Does the same for clang's driver, whose environment adds the arguments.
+static bool eraseFromDriver(char **Argv) {
+  bool Records = false;
+  for (; *Argv; ++Argv)
+    Records |= !std::strncmp(*Argv, "-grecord-", 9) ||
+               !std::strncmp(*Argv, "-frecord-", 9);
+  char *Edits = Records ? std::getenv("CCC_OVERRIDE_OPTIONS") : nullptr;
+  char *Ours = nullptr;
+  // `phasetime run` puts its edits last, and begins them so.
+  for (char *Next = Edits;
+       Next && (Next = std::strstr(Next, " ^--end-no-unused-arguments"));
+       ++Next)
+    Ours = Next;
+  if (Ours)
+    *Ours = '\0';
+  return Ours;
+}
+
+/// Only the Clang part can keep the arguments that load the plugin out of an
+/// object; see Clang/CommandLine.h. A clang that lacks it, and would record
+/// them, starts again without them. It has not yet opened its input.
+[[maybe_unused]] static void restartIfRecording(int Argc, char **Argv) {
+  const char *Added = std::getenv("PHASETIME_ADDED_ARGUMENTS");
+  if (!Added || !*Added || Argc < 2)
+    return;
+  if (std::strcmp(Argv[1], "-cc1") ? eraseFromDriver(Argv)
+                                   : eraseFromCompiler(Argv, Added)) {
+    unsetenv("PHASETIME_ADDED_ARGUMENTS");
+    execv("/proc/self/exe", Argv);
+  }
 }
 
 /// clang's -fplugin and the other tools' -load call nothing, and then parse the
-/// flags.
-[[gnu::constructor]] static void installPlugin() {
-  Library Home = findGlobalLLVM();
-  if (!Home) {
-    if (isUnderRun())
-      note("was not timed: it exports no LLVM symbols, as when it is linked "
-           "statically; for clang, use phasetime run --time-trace");
-    return;
+/// flags. glibc passes main()'s arguments to a constructor.
+[[gnu::constructor]] static void installPlugin([[maybe_unused]] int Argc,
+                                               [[maybe_unused]] char **Argv) {
+  bool HasFrontEnd = false;
+  if (Library Home = findGlobalLLVM()) {
+    unsigned Version = versionOfLLVM(Home);
+    if (void *Part = openBackEnd(Version)) {
+      if (!PHASETIME_FIND(Part, phasetimeInstallPlugin)())
+        return;
+      AttachToPasses = PHASETIME_FIND(Part, phasetimeAttachPlugin);
+      if (!exportsClang(Library::at(0)))
+        return;
+      HasFrontEnd = installFrontEnd(Version);
+    }
+  } else if (isUnderRun()) {
+    note("was not timed: it exports no LLVM symbols, as when it is linked "
+         "statically; for clang, use phasetime run --time-trace");
   }
-
-  unsigned Version = versionOfLLVM(Home);
-  PartPath Path("LLVM", Version);
-  void *Part = nullptr;
-  if (hasOwnRecorder())
-    note(
-        "has its own copy of PhaseTime, so the plugin left the timing to that");
-  else if (Part = Path.open(); !Part)
-    explainFailure(Path, Version);
-  if (!Part) {
-    if (Version >= OldestLLVM && Version <= NewestLLVM)
-      PartPath("IgnoredFlags", 0).open();
-    return;
-  }
-
-  if (!PHASETIME_FIND(Part, phasetimeInstallPlugin)())
-    return;
-  AttachToPasses = PHASETIME_FIND(Part, phasetimeAttachPlugin);
-  if (exportsClang(Library::at(0)))
-    installFrontEnd(Version);
+#ifdef __GLIBC__
+  if (!HasFrontEnd)
+    restartIfRecording(Argc, Argv);
+#endif
 }
 
 /// llvm::PassPluginLibraryInfo, as the host's version has it. It is made in the

@@ -50,7 +50,7 @@ void FunctionUnit::finish(Outcome Result) {
   if (std::exchange(IsFinished, true))
     return;
   uint64_t Ns = Unit::finish(Result).count();
-  addSubject(FunctionKind, Name, 1, Ns, Ns);
+  addSubject(FunctionKind, Name, LocalTo, 1, Ns, Ns);
 }
 
 /// A unit, and a handle to its function. The handle is null while the unit
