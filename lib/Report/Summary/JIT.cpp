@@ -24,9 +24,11 @@ bool Summarizer::isOfJIT() const {
     return false;
   if (subjectTotals(P, DeoptKind).Count)
     return true;
-  if (P.UnitKinds.size() > P.UnitKinds.count(FunctionKind))
+  // An ahead-of-time compiler has units too: the functions of its source files
+  // and, in clang's trace, the front end's work on them.
+  if (P.UnitKinds.size() >
+      P.UnitKinds.count(FunctionKind) + P.UnitKinds.count("frontend"))
     return true;
-  // An ahead-of-time compiler has units too: the functions of its source files.
   if (P.Units.empty())
     return false;
   return P.groupTotalNs("jit") ||
