@@ -13,6 +13,18 @@ TEST(Shorten, LeavesWhatFits) {
             "std::vector<int>::size()");
 }
 
+TEST(Shorten, DropsAJavaPackageFirst) {
+  EXPECT_EQ(shorten("java.util.concurrent.Phaser.arrive(int)", 24),
+            "...Phaser.arrive(int)");
+}
+
+TEST(Shorten, KeepsBothEndsOfAChainOfIncludes) {
+  const std::string Chain = "/src/one/a.cc -> /inc/b.h -> /inc/c.h -> /inc/d.h";
+  EXPECT_EQ(shorten(Chain, 40), "/src/one/a.cc -> /inc/b.h -> c.h -> d.h");
+  EXPECT_EQ(shorten(Chain, 30), "one/a.cc -> b.h -> c.h -> d.h");
+  EXPECT_EQ(shorten(Chain, 24), "a.cc -> ... -> d.h");
+}
+
 TEST(Shorten, TakesFromTheInsideOfACppName) {
   const std::string Name =
       "lib::io::Table<lib::Pair<long, double>>::insert(lib::Key const&)";

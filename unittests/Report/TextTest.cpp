@@ -39,6 +39,14 @@ TEST(Text, ScaledNumbersAreExact) {
   EXPECT_EQ(NumberText::scaled(UINT64_MAX, 9).str(), "18446744073.709551615");
 }
 
+TEST(Text, DurationsAreNoFinerThanTheirClock) {
+  constexpr uint64_t Ms = 1000000;
+  EXPECT_EQ(formatDuration(0, Ms), "<1 ms");
+  EXPECT_EQ(formatDuration(1010000, Ms), "1 ms");
+  EXPECT_EQ(formatDuration(1234 * Ms, Ms), "1.23 s");
+  EXPECT_EQ(formatDuration(1234 * Ms, 100 * Ms), "1.2 s");
+}
+
 TEST(Text, DurationsHaveThreeDigits) {
   EXPECT_EQ(formatDuration(999), "999 ns");
   EXPECT_EQ(formatDuration(1000), "1.00 us");

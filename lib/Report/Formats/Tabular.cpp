@@ -46,7 +46,7 @@ static void writeText(const Profile &P, TextBuffer &OS,
   TextStyle Style;
   Style.Unit = Options.Unit;
   Style.Width = Options.Width;
-  Style.IsPinned = isReproducible(P);
+  Style.IsPinned = isReproducible(P) && !Options.Width;
   writeTextTables(OS, reportTables(P, Options, AsTree), Style);
   if (!P.Counters.empty())
     writeStatistics(P, OS, Options.Width);

@@ -7,6 +7,7 @@
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
 #include "Profile/SubjectSum.h"
+#include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
 
 using namespace phasetime;
@@ -107,9 +108,12 @@ void Summarizer::compiles() {
   const uint64_t WholeNs = sumOfTiers(P).Latency.SumNs;
   Table &T =
       addList(RowKind::Work, "Slowest compiles, as a share of all compiling");
-  for (const UnitRecord &U : P.Units)
-    if (offerRow(unitLabel(U), U.TotalNs, WholeNs))
-      T.text("Tier", U.Kind).Rows.back().Target = demangled(orUnnamed(U.Name));
+  for (const UnitRecord &U : P.Units) {
+    if (!offerRow(unitLabel(U), U.TotalNs, WholeNs))
+      break;
+    T.text("Tier", U.Kind).width(0, MinShortWidth);
+    T.Rows.back().Target = demangled(orUnnamed(U.Name));
+  }
 }
 
 /// A compile that succeeded can have a reason too, and wastes no time. But

@@ -113,7 +113,7 @@ static std::string overflowNote(const Profile &P) {
          " holds what went past a limit or found no memory.";
 }
 
-static std::string overlapNote(const Profile &P) {
+static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
   Figure Sum;
   for (const PhaseTotals &Phase : P.Phases)
     addInto(Sum, sortValue(Phase, SortKey::Self));
@@ -121,6 +121,9 @@ static std::string overlapNote(const Profile &P) {
   uint64_t Limit = saturatingAdd(P.TotalNs, P.TotalNs / 50);
   if (Sum.value_or(0) <= Limit)
     return "";
+  if (SelfNs.value_or(0) <= Limit)
+    return "Overlap: a row with only an inclusive time contains other rows; "
+           "the total counts nothing twice.";
   return "Overlap: the rows add up to more than the total, which counts "
          "nothing twice.";
 }
@@ -224,7 +227,7 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
   // The flat table leaves nothing out.
   if (AsTree || !isReproducible(P))
     Add(deeperNote(P));
-  Add(overlapNote(P));
+  Add(overlapNote(P, Sum.SelfNs));
   Add(sampledNote(P));
   Add(preemptedNote(P));
   Add(memoryNote(P.Origin));

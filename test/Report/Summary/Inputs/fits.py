@@ -1,4 +1,5 @@
-"""Checks that the summaries of hard profiles fit 50 lines of 100 columns."""
+"""Checks that the summaries of hard profiles fit 50 lines of 100 columns,
+and that the tables which their hints lead to are no wider."""
 
 import json
 import random
@@ -11,7 +12,7 @@ KINDS = ["header", "template", "function", "build delay", "link step"]
 MAX = 2**64 - 1
 
 
-def profile(rng):
+def profile(rng, is_of_jit):
     def name():
         return "".join(rng.choices(PIECES, k=rng.choice([0, 1, 5, 40, 400])))
 
@@ -30,6 +31,8 @@ def profile(rng):
         for i in range(20)
     ]
     kinds = rng.sample(KINDS, rng.randrange(6)) + [name() for _ in range(9)]
+    kinds += ["deopt"] if is_of_jit else []
+    tiers = [name() + str(i) for i in range(6 if is_of_jit else 0)]
     counters = ["compiles", "ccache-hits", "other-llvm", "no-report"]
     return {
         "format": "phasetime",
@@ -42,6 +45,23 @@ def profile(rng):
         },
         "misuse": {"stray_leaves": MAX},
         "phases": phases,
+        "units": [
+            {"name": name(), "kind": tier, "file": name(), "total_ns": number()}
+            | {"queue_wait_ns": MAX, "cpu_ns": MAX, "input_size": MAX}
+            | {"phases": [{"phase": i, "ns": 1} for i in range(20)]}
+            for tier in tiers
+        ],
+        "unit_kinds": [
+            {"kind": tier, "failed": MAX}
+            | {"reasons": [{"reason": name(), "count": 1, "wasted_ns": number()}]}
+            for tier in tiers
+        ],
+        "repeated_units": [
+            {"name": name(), "kinds": [tier], "count": MAX, "total_ns": MAX}
+            | {"max_missing": 1}
+            for tier in tiers
+        ],
+        "notes": [{"label": f"Note{i}", "text": name()} for i in range(len(tiers))],
         "subjects": [
             {"kind": kind, "name": name(), "file": name(), **figures()}
             for kind in kinds
@@ -56,14 +76,20 @@ def columns(line):
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in line)
 
 
+def show(text, *options):
+    command = ["phasetime", "show", "--slowest=100", *options]
+    return subprocess.check_output(command, input=text, encoding="utf-8")
+
+
 for seed in range(20):
-    text = subprocess.check_output(
-        ["phasetime", "show", "--format=summary", "--slowest=100"],
-        input=json.dumps(profile(random.Random(seed))),
-        encoding="utf-8",
-    )
+    stored = json.dumps(profile(random.Random(seed), is_of_jit=seed % 2))
+    text = show(stored, "--format=summary")
     lines = text.splitlines()
     assert 40 <= len(lines) <= 50, text
     assert max(map(columns, lines)) <= 100, text
     assert "\x1b" not in text, text
     assert "    phasetime show " in lines[-2] + lines[-1], text
+    if seed < 4:
+        for option in "--phase=*", "--subject=*":
+            wide = [x for x in show(stored, option).splitlines() if columns(x) > 100]
+            assert not wide, wide
