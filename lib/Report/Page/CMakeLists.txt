@@ -1,4 +1,4 @@
-set(sources HTML.cpp PageData.cpp PageTables.cpp)
+set(sources HTML.cpp PageData.cpp PageTable.cpp Topics.cpp)
 target_sources(PhaseTimeReport PRIVATE ${sources})
 set_source_files_properties(${sources} TARGET_DIRECTORY PhaseTimeReport
   PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)
@@ -6,8 +6,8 @@ set_source_files_properties(${sources} TARGET_DIRECTORY PhaseTimeReport
 # A page in one file cannot import modules, so they are joined, each after those
 # that it imports. They then share one scope. Each is a string literal of its
 # own, since MSVC takes none longer than 16 kB.
-set(modules dom format ranking findings table tree flame series latency causes
-  details main)
+set(modules dom format cells address search ranking series summary table tree
+  flame latency includes causes details main)
 list(TRANSFORM modules REPLACE ".+" "script/\\0.js")
 set(page_script "")
 foreach(module IN LISTS modules)

@@ -44,8 +44,6 @@ static std::string sourceOf(const Profile &P, const ReportOptions &Options) {
   std::string Text = P.Origin.Sources.empty()
                          ? "recorded by PhaseTime"
                          : "imported from " + joined(P.Origin.Sources, ", ");
-  if (P.Process && !P.Process->HostName.empty())
-    Text += " on " + P.Process->HostName;
   Text = htmlSafe(Text, 200);
   if (Options.Source.empty())
     return "Source: " + Text;

@@ -3,32 +3,43 @@
 #include "Report/Page/PageData.h"
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
-#include "Report/Page/PageTables.h"
+#include "Report/Page/PageTable.h"
 #include "Report/Rows.h"
 #include "Report/Shorten.h"
 #include "Report/Stacks.h"
 #include "Report/Summary/Summary.h"
+#include "Report/Tables/Sections.h"
+#include "Report/TimeUnder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
+
+/// The most rows in a table of units or subjects: those of one recording, and
+/// "(others)".
+static constexpr size_t MaxPageRows = Profile::MaxSubjects + 1;
 
 namespace {
 
 class DataWriter {
 public:
   DataWriter(const Profile &P, const ReportOptions &Options, TextStream OS)
-      : P(P), Options(Options), Labels(P), J(OS) {}
+      : P(P), Options(Options), Labels(P), J(OS), Numbers(P) {}
 
   void write();
 
 private:
   void settings();
-  void findings();
+  void summary();
+  void activity();
+  void tables();
   void phases();
   void groups();
   void tree();
-  void causes();
+  void units();
+  void subjects();
   void charts();
+
+  uint64_t phase(PhaseIndex I) { return Numbers(RowKind::Phase, Labels[I]); }
   /// Writes the members of a unit, a subject or a file.
   void item(std::string_view Name, uint64_t Ns, std::string_view File = {});
 
@@ -36,96 +47,151 @@ private:
   const ReportOptions &Options;
   const PhaseLabels Labels;
   JSONWriter J;
-  PageNames Names;
+  Topics Numbers;
 };
 
 } // namespace
 
 void DataWriter::item(std::string_view Name, uint64_t Ns,
                       std::string_view File) {
-  J.key("name").number(Names(demangled(orUnnamed(Name))));
+  J.key("topic").number(Numbers.work(demangled(orUnnamed(Name)), File));
   J.key("ns").number(Ns);
   if (!File.empty())
-    J.key("file").number(Names(File));
+    J.key("file").number(Numbers.work(File));
 }
 
 void DataWriter::settings() {
   J.key("total").number(P.TotalNs);
   J.key("numSlowest").number(Options.NumSlowest);
   J.mark("countsAreLowerBounds", P.Origin.CountsAreLowerBounds);
+  J.optional("resolution", P.Origin.ResolutionNs);
   // Seconds are the default, and give way to the unit that suits each time.
   constexpr const char *Symbols[] = {"", "ms", "us", "ns"};
   J.optional("unit", std::string_view(Symbols[size_t(Options.Unit)]));
 }
 
-void DataWriter::findings() {
+void DataWriter::summary() {
   constexpr size_t MaxRows = 5, LabelSize = 72;
-  const Summary S = summarize(P, Options, MaxRows);
+  Summary S = summarize(P, Options, MaxRows);
+  if (P.TotalCpuNs)
+    S.Facts.emplace_back("Clocks: these lists go by CPU time. The flame graph "
+                         "and the table of phases go by the wall clock, and "
+                         "the table has a column for CPU time.");
   J.key("facts").array([&] {
     for (const std::string &Fact : S.Facts)
       J.string(terminalSafe(Fact));
   });
-  J.key("findings").objects(S.Lists, [&](const Table &List) {
-    J.key("title").string(terminalSafe(List.NameTitle));
-    J.key("whole").number(List.Columns.front().Whole);
+  for (Table &List : S.Lists) {
+    // A JIT has more lists to fit on one screen.
+    if (S.IsOfJIT && List.Kind != RowKind::UnitKind)
+      List.Rows.resize(std::min<size_t>(List.Rows.size(), 3));
     std::vector<std::string> Short;
     for (const Row &R : List.Rows)
       Short.push_back(terminalSafe(R.Name));
     Short = shortenApart(Short, LabelSize);
-    J.key("rows").objects(List.Rows, [&](const Row &R) {
-      J.key("name").number(Names(R.Target.empty() ? R.Name : R.Target));
-      J.key("label").string(Short[&R - List.Rows.data()]);
-      for (const Cell &C : R.Cells)
-        if (C.Type != CellType::Text && C.IsKnown)
-          J.key(C.isTime() ? "ns" : "count").number(C.Integer);
-      if (!R.File.empty())
-        J.key("file").number(Names(R.File));
-      if (!R.Leader.empty())
-        J.key("unit").object([&] { item(R.Leader, R.LeaderNs); });
-    });
+    for (Row &R : List.Rows) {
+      if (R.Target.empty())
+        R.Target = R.Name;
+      R.Name = Short[&R - List.Rows.data()];
+    }
+  }
+  J.key("lists").objects(
+      S.Lists, [&](const Table &List) { writePageTable(J, Numbers, List); });
+  J.optional("warmUpEnd", S.WarmUpEndNs);
+  if (S.IsOfJIT)
+    J.key("activity").object([&] { activity(); });
+}
+
+/// Writes the compile time of each tier, in slices that cover the whole run.
+void DataWriter::activity() {
+  constexpr uint64_t MaxSlices = 64;
+  uint64_t EndNs = P.LongestElapsedNs.value_or(P.ElapsedNs.value_or(0));
+  uint64_t IntervalNs = 1;
+  for (const auto &Entry : P.UnitKinds) {
+    const UnitActivity &A = Entry.second.ByStart;
+    IntervalNs = std::max(IntervalNs, A.IntervalNs);
+    EndNs = std::max(EndNs, A.IntervalNs * A.Ns.size());
+  }
+  while (EndNs / IntervalNs >= MaxSlices)
+    IntervalNs *= 2;
+
+  J.key("interval").number(IntervalNs);
+  J.key("layers").objects(P.UnitKinds, [&](const auto &Entry) {
+    const UnitActivity &A = Entry.second.ByStart;
+    std::vector<uint64_t> Slices(EndNs / IntervalNs + 1);
+    for (size_t I = 0; I != A.Ns.size(); ++I)
+      Slices[I * A.IntervalNs / IntervalNs] += A.Ns[I];
+    J.key("topic").number(Numbers(RowKind::UnitKind, orUnnamed(Entry.first)));
+    J.list("series", Slices);
   });
 }
 
+void DataWriter::tables() {
+  ReportOptions AllRows = Options;
+  AllRows.NumSlowest = MaxPageRows;
+  std::vector<Table> Tables = reportTables(P, AllRows);
+  // The summary has given the total already.
+  Tables.front().Caption.clear();
+  Tables.push_back(counterTable(P));
+  eraseIf(Tables, [](const Table &T) { return T.Columns.empty(); });
+  for (Table &T : Tables) {
+    for (const Column &C : std::vector(T.Columns))
+      T.dropIfUnknown(C.Title);
+    if (T.Kind == RowKind::Work && T.Rows.size() == MaxPageRows &&
+        T.Rows.back().Name != OthersName)
+      T.Notes.emplace_back("The page lists only these. `phasetime show "
+                           "--subject=NAME` finds any other.");
+  }
+  J.key("tables").objects(
+      Tables, [&](const Table &T) { writePageTable(J, Numbers, T); });
+}
+
 void DataWriter::phases() {
-  std::vector<PhaseIndex> Detailed;
-  for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
-    if (!P.Phases[I].SlowestUnits.empty() || !P.Phases[I].SeriesNs.empty())
-      Detailed.push_back(I);
-  J.key("phases").objects(Detailed, [&](PhaseIndex I) {
-    const PhaseTotals &Phase = P.Phases[I];
-    J.key("name").number(Names(Labels[I]));
-    J.optional("self", Phase.SelfNs);
-    J.list("series", Phase.SeriesNs);
-    J.key("units").objects(Phase.SlowestUnits, [&](const UnitShare &U) {
-      item(U.Name, U.Ns, U.File.empty() ? P.SourceFile : U.File);
+  static constexpr const char *Bases[] = {"whole", "self", "under", "atLeast"};
+  const TimeUnder Under(P);
+  auto WriteRanking = [&](PhaseIndex I) {
+    TimeUnder::Ranking Slowest = Under.rank(I);
+    if (Slowest.Units.empty())
+      return;
+    J.object([&] {
+      J.key("topic").number(phase(I));
+      J.key("basis").string(Bases[size_t(Slowest.Basis)]);
+      J.key("units").objects(Slowest.Units, [&](const UnitShare &U) {
+        item(U.Name, U.Ns, U.File.empty() ? P.SourceFile : U.File);
+      });
     });
+  };
+  J.key("rankings").array([&] {
+    for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
+      if (!P.Units.empty() || !P.Phases[I].SlowestUnits.empty())
+        WriteRanking(I);
   });
 }
 
 void DataWriter::groups() {
-  constexpr size_t MaxPhases = 10;
-  std::map<std::string_view, std::vector<PhaseIndex>> Slowest;
-  for (PhaseIndex I : PhaseRows(P, {}).Shown) {
-    const PhaseTotals &Phase = P.Phases[I];
-    if (!Phase.Group.empty() && Slowest[Phase.Group].size() != MaxPhases)
-      Slowest[Phase.Group].push_back(I);
-  }
-  J.key("groups").objects(Slowest, [&](const auto &Group) {
-    J.key("name").number(Names(Group.first));
-    J.key("phases").objects(Group.second, [&](PhaseIndex I) {
-      J.key("name").number(Names(Labels[I]));
-      J.key("ns").number(sortValue(P.Phases[I], SortKey::Self).value_or(0));
-    });
+  std::map<std::string_view, std::vector<PhaseIndex>> Members;
+  for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
+    if (!P.Phases[I].Group.empty())
+      Members[P.Phases[I].Group].push_back(I);
+  J.key("groups").objects(Members, [&](const auto &Group) {
+    J.key("topic").number(Numbers(RowKind::Group, Group.first));
+    J.key("phases").objects(
+        Group.second,
+        [&](PhaseIndex I) {
+          J.key("topic").number(phase(I));
+          J.key("ns").number(sortValue(P.Phases[I], SortKey::Self).value_or(0));
+        },
+        JSONWriter::Inline);
   });
 }
 
 void DataWriter::tree() {
-  // Each node is [parent + 1, name, self time, count, open count].
+  // Each node is [parent + 1, topic, self time, count, open count].
   J.key("tree").array([&] {
     for (const TreeNode &N : flameTree(P))
       J.array([&] {
         J.number(uint32_t(N.Parent + 1));
-        J.number(Names(Labels[N.Phase]));
+        J.number(phase(N.Phase));
         J.number(N.SelfNs.value_or(0));
         if (N.Count)
           J.number(*N.Count);
@@ -135,33 +201,50 @@ void DataWriter::tree() {
   });
 }
 
-void DataWriter::causes() {
+void DataWriter::units() {
   J.key("units").objects(P.Units, [&](const UnitRecord &U) {
     item(U.Name, U.TotalNs, U.File.empty() ? P.SourceFile : U.File);
-    // Its row in the table of units also gives its outcome.
-    J.key("row").number(Names(unitLabel(U)));
     J.key("phases").array([&] {
       for (const PhaseDuration &Part : U.Phases)
         J.array([&] {
-          J.number(Names(Labels[Part.Phase]));
+          J.number(phase(Part.Phase));
           J.number(Part.Ns);
         });
     });
   });
-  J.key("subjects").objects(P.Subjects, [&](const SubjectTotals &S) {
-    bool IsOfThisFile = S.File.empty() && S.Kind == FunctionKind;
-    item(S.Name, S.InclusiveNs.value_or(S.SelfNs.value_or(0)),
-         IsOfThisFile ? P.SourceFile : S.File);
-    J.key("kind").string(S.Kind);
-    auto [Includer, Header] = llvm::StringRef(S.Name).split(IncludeArrow);
-    if (S.Kind == IncludeKind && !Header.empty()) {
-      J.key("includer").number(Names(Includer));
-      J.key("header").number(Names(Header));
-    }
-  });
   J.key("files").objects(P.SlowestInputs, [&](const InputRecord &Input) {
     item(Input.SourceFile.empty() ? Input.Name : Input.SourceFile,
          Input.TotalNs);
+  });
+}
+
+void DataWriter::subjects() {
+  // Chains need every include, and to know every header.
+  std::vector<const SubjectTotals *> Listed;
+  std::vector<Include> Includes;
+  std::map<std::string_view, size_t> NumOfKind;
+  for (const SubjectTotals &S : P.Subjects) {
+    if (std::optional<Include> Step = asInclude(S))
+      Includes.push_back(*Step);
+    if (S.Name != OthersName &&
+        (++NumOfKind[S.Kind] <= MaxPageRows || S.Kind == HeaderKind))
+      Listed.push_back(&S);
+  }
+  auto WriteFigures = [&](const SubjectTotals &S) {
+    J.optional("count", S.Count);
+    J.mark("isLowerBound", S.MaxMissing);
+  };
+  J.key("subjects").objects(Listed, [&](const SubjectTotals *S) {
+    bool IsOfThisFile = S->File.empty() && S->Kind == FunctionKind;
+    item(S->Name, rankedNs(*S), IsOfThisFile ? P.SourceFile : S->File);
+    J.key("kind").string(S->Kind);
+    WriteFigures(*S);
+  });
+  J.key("includes").objects(Includes, [&](const Include &Step) {
+    J.key("from").number(Numbers.work(Step.From));
+    J.key("to").number(Numbers.work(Step.To));
+    J.key("ns").number(rankedNs(*Step.Subject));
+    WriteFigures(*Step.Subject);
   });
 }
 
@@ -182,13 +265,23 @@ static void writeBars(JSONWriter &J, const Histogram &H) {
 }
 
 void DataWriter::charts() {
-  J.optional("interval", P.SeriesIntervalNs);
+  J.key("series").object([&] {
+    J.optional("interval", P.SeriesIntervalNs);
+    J.key("layers").array([&] {
+      for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
+        if (!P.Phases[I].SeriesNs.empty())
+          J.object([&] {
+            J.key("topic").number(phase(I));
+            J.list("series", P.Phases[I].SeriesNs);
+          });
+    });
+  });
   J.key("gauges").objects(P.Gauges, [&](const GaugeValue &G) {
-    J.key("name").number(Names(orUnnamed(G.Name)));
+    J.key("topic").number(Numbers(RowKind::Other, orUnnamed(G.Name)));
     J.list("series", G.Series);
   });
   J.key("kinds").objects(P.UnitKinds, [&](const auto &Entry) {
-    J.key("name").number(Names(orUnnamed(Entry.first)));
+    J.key("topic").number(Numbers(RowKind::UnitKind, orUnnamed(Entry.first)));
     J.key("bars").array([&] { writeBars(J, Entry.second.Latency); });
   });
 }
@@ -197,20 +290,25 @@ void DataWriter::write() {
   J.object(
       [&] {
         settings();
-        findings();
+        summary();
+        tables();
         phases();
         groups();
         tree();
-        causes();
+        units();
+        subjects();
         charts();
-        writePageTables(J.key("tables"), Names, P, Options);
-        Names.write(J.key("names"));
+        Numbers.write(J.key("topics"));
       },
       JSONWriter::Lines);
 }
 
 std::string detail::pageData(const Profile &P, const ReportOptions &Options) {
+  // Text leaves another tool's CPU times out of its table.
+  std::optional<Profile> WithCpu;
+  if (P.TotalCpuNs)
+    WithCpu.emplace(P).Origin.Metrics.insert(Metric::Cpu);
   std::string Data;
-  DataWriter(P, Options, Data).write();
+  DataWriter(WithCpu ? *WithCpu : P, Options, Data).write();
   return Data;
 }

@@ -1,7 +1,15 @@
-// What lies behind a name. One name may be a phase, a unit, a subject and a
-// file at once, so each of these looks for it.
+// What lies behind a topic.
 
 import {sum} from "./format.js";
+import {listsOfIncludes} from "./includes.js";
+
+// By the basis of a ranking; see Report/TimeUnder.h.
+const RANKING_TITLES = {
+  whole: "Slowest in this phase",
+  self: "Slowest in this phase, by self time",
+  under: "Slowest in this phase, with the phases inside it",
+  atLeast: "Slowest in this phase, with the phases inside it",
+};
 
 /** Returns "a::b" for "a<c<d>>::b<e>". */
 function templateOf(instantiation) {
@@ -14,16 +22,23 @@ function templateOf(instantiation) {
   });
 }
 
-function ofPhase(report, tree, name) {
-  const phase = report.phases.find(p => p.name === name);
-  const {outer, inner} = tree.neighboursOf(name);
+function subjectsOf(report, kind) {
+  return report.subjects.filter(subject => subject.kind === kind);
+}
+
+function ofPhase(report, topic, tree) {
+  const {basis = "whole", units = []} = report.rankings.find(r => r.topic === topic) ?? {};
+  const {outer, inner} = tree.neighboursOf(topic);
   // A front end's phases have no units, but their names tell what they work on.
-  const text = report.names[name];
-  const isPhase = report.tables[0].rows.some(row => row[0] === name);
-  const subjects = (kind, pattern) => isPhase && pattern.test(text)
-    ? report.subjects.filter(subject => subject.kind === kind) : [];
+  const subjects = (kind, pattern) =>
+    pattern.test(report.topics[topic].name) ? subjectsOf(report, kind) : [];
   return [
-    {title: "Slowest in this phase", rows: phase?.units ?? [], whole: phase?.self},
+    {
+      title: RANKING_TITLES[basis],
+      rows: units.map(unit => ({...unit, isLowerBound: basis === "atLeast"})),
+      caveat: basis === "atLeast" &&
+          "The profile does not always tell whether a phase ran inside this one.",
+    },
     {title: "Slowest headers", rows: subjects("header", /header|^Source$/)},
     {title: "Slowest templates", rows: subjects("template", /instantiat/i)},
     {title: "Phases inside it", rows: inner},
@@ -31,96 +46,98 @@ function ofPhase(report, tree, name) {
   ];
 }
 
-function ofGroup(report, name) {
-  const group = report.groups.find(candidate => candidate.name === name);
-  return {title: "Phases of this group", rows: group?.phases ?? []};
+function ofGroup(report, topic) {
+  const group = report.groups.find(candidate => candidate.topic === topic);
+  return [{title: "Phases of this group, by self time", rows: group?.phases ?? []}];
 }
 
-function ofUnit(report, name) {
-  const units = report.units.filter(unit => unit.name === name);
+function ofUnit(report, topic) {
+  const units = report.units.filter(unit => unit.topic === topic);
   const times = new Map();
   const add = (phase, ns) => times.set(phase, (times.get(phase) ?? 0) + ns);
+  const rows = () => [...times].map(([phase, ns]) => ({topic: phase, ns}));
   for (const unit of units)
     unit.phases.forEach(([phase, ns]) => add(phase, ns));
-  const rows = () => [...times].map(([phase, ns]) => ({name: phase, ns}));
   if (units.length)
-    return {title: "Its phases", rows: rows(), whole: sum(units, unit => unit.ns)};
+    return {title: "Its phases, by self time", rows: rows()};
 
-  // A profile keeps all the phases of only the slowest units.
-  for (const phase of report.phases)
-    phase.units.filter(unit => unit.name === name)
-        .forEach(unit => add(phase.name, unit.ns));
-  return {title: "Phases in which it was among the slowest", rows: rows()};
+  for (const ranking of report.rankings)
+    ranking.units.filter(unit => unit.topic === topic)
+        .forEach(unit => add(ranking.topic, unit.ns));
+  const why = "a profile keeps all the phases of only its slowest units.";
+  return {
+    title: "Phases in which it was among the slowest",
+    rows: rows(),
+    caveat: `It may have run others: ${why}`,
+    ifNone: subjectsOf(report, "function").some(subject => subject.topic === topic) &&
+        `None is listed: ${why}`,
+  };
 }
 
-function ofTemplate(report, name) {
-  const text = report.names[name];
-  const ofKind = kind => report.subjects.filter(subject => subject.kind === kind);
-  const isNamed = subject => subject.name === name;
-  const template = ofKind("template").find(isNamed);
-  const own = ofKind("instantiation").some(isNamed) ? templateOf(text) : null;
+function ofTemplate(report, topic) {
+  const nameOf = subject => report.topics[subject.topic].name;
+  const {name} = report.topics[topic];
+  const isThis = subject => subject.topic === topic;
+  const template = subjectsOf(report, "template").find(isThis);
+  const all = subjectsOf(report, "instantiation");
+  const instances = template ? all.filter(subject => templateOf(nameOf(subject)) === name) : [];
+  const own = all.some(isThis) ? templateOf(name) : null;
+  const numListed = sum(instances, subject => subject.count ?? 0);
   return [
     {
       title: "Its slowest instantiations",
-      whole: template?.ns,
+      rows: instances,
       ifNone: template && "None is listed: the time is spread over many quick ones.",
-      rows: template ? ofKind("instantiation").filter(
-          subject => templateOf(report.names[subject.name]) === text) : [],
+      caveat: numListed < template?.count &&
+          `These are ${numListed} of its ${template.count}: the rest were too quick to list.`,
     },
     {
       title: "Its template",
-      rows: ofKind("template").filter(subject => report.names[subject.name] === own),
+      rows: subjectsOf(report, "template").filter(subject => nameOf(subject) === own),
     },
   ];
 }
 
-function ofIncludes(report, name) {
-  const whole = report.subjects.find(s => s.name === name && s.kind === "header")?.ns ??
-      report.files.find(file => file.name === name)?.ns;
-  const rows = (near, far) => report.subjects.filter(subject => subject[near] === name)
-      .map(subject => ({name: subject[far], ns: subject.ns}));
-  const own = report.subjects.find(s => s.name === name && s.kind === "include");
-  return [
-    {title: "Included by", rows: rows("header", "includer"), whole},
-    {title: "It includes", rows: rows("includer", "header"), whole},
-    {title: "Its header", rows: own ? [{name: own.header, ns: own.ns}] : []},
-  ];
-}
-
-function ofFile(report, name) {
+function ofFile(report, topic) {
   // A build step is named after its output: "dir/a.cpp.o" for "a.cpp".
-  const source = report.names[name].match(/(\/[^/]+\.\w+)\.o(bj)?$/)?.[1];
+  const source = report.topics[topic].name.match(/(\/[^/]+\.\w+)\.o(bj)?$/)?.[1];
   const files = report.files.filter(
-      file => source && `/${report.names[file.name]}`.endsWith(source));
-  const inside = new Map();
-  const shares = report.phases.flatMap(phase => phase.units);
-  for (const item of [...shares, ...report.units, ...report.subjects])
-    if (item.file === name && item.name !== name)
-      inside.set(item.name, item);
+      file => source && `/${report.topics[file.topic].name}`.endsWith(source));
+  // A subject has all of a function's time, so it replaces the unit.
+  const inside = new Map([...report.units.toReversed(), ...report.subjects]
+      .filter(item => item.file === topic && item.topic !== topic)
+      .map(item => [item.topic, item]));
+  const isSource = report.files.some(file => file.topic === topic);
   return [
     {title: "Source files of that name", rows: files},
     {
       title: "Slowest in this file",
       rows: [...inside.values()],
-      whole: report.files.find(file => file.name === name)?.ns,
+      ifNone: isSource && report.units.length > 0 &&
+          "None is listed: its functions are quicker than those of other files, " +
+          "or are in other files too.",
     },
   ];
 }
 
+function ofWork(report, topic) {
+  return [ofUnit(report, topic), ...ofTemplate(report, topic),
+          ...listsOfIncludes(report, topic), ...ofFile(report, topic)];
+}
+
 /**
- * Returns lists that each have a `title`, `rows` and perhaps their `whole`. One
- * with no rows has `ifNone`, which says why.
+ * Returns lists that each have a `title` and `rows`. One that lacks some rows
+ * has a `caveat`, and one that has none has `ifNone`; each says why.
  */
-export function causesOf(report, tree, name) {
-  return [...ofPhase(report, tree, name), ofGroup(report, name), ofUnit(report, name),
-          ...ofTemplate(report, name), ...ofIncludes(report, name), ...ofFile(report, name)]
-      .filter(list => list.rows.length || list.ifNone);
+export function causesOf(report, tree, topic) {
+  const lists = {phase: ofPhase, group: ofGroup, work: ofWork}[report.topics[topic].kind];
+  return lists?.(report, topic, tree).filter(list => list.rows.length || list.ifNone) ?? [];
 }
 
 /** Returns the source files that a unit or a subject came from. */
-export function filesOf(report, name) {
-  const shares = report.phases.flatMap(phase => phase.units);
+export function filesOf(report, topic) {
+  const shares = report.rankings.flatMap(ranking => ranking.units);
   return [...new Set([...report.units, ...shares, ...report.subjects]
-      .filter(item => item.name === name && item.file !== undefined)
+      .filter(item => item.topic === topic && item.file !== undefined)
       .map(item => item.file))];
 }

@@ -26,14 +26,14 @@ export function action(label, onclick) {
   return element("button", {className: "action", onclick}, label);
 }
 
-/** Returns a button that chooses the name with the index `id`. */
-export function nameButton(id, text) {
-  // A line breaks best after a folder or a namespace. Only the start of a long
-  // name is shown here.
-  const parts = text.slice(0, MAX_SHOWN).split(/(?<=\/|::)/)
+/** Returns a button that opens the panel of a topic. */
+export function topicButton(topic, text) {
+  // A line breaks best after a folder, a namespace or a package. Only the start
+  // of a long name is shown here.
+  const parts = text.slice(0, MAX_SHOWN).split(/(?<=\/|::|\w\.(?=\w{4})|\w\()/)
       .flatMap(part => [part, element("wbr")]);
   const button = element("button", {className: "link"}, element("span", {}, ...parts));
-  button.dataset.name = id;
+  button.dataset.topic = topic;
   return button;
 }
 
@@ -41,4 +41,12 @@ export function nameButton(id, text) {
 export function axis(...labels) {
   return element("div", {className: "axis"},
                  ...labels.map(label => element("span", {}, label)));
+}
+
+/** Calls `change`, and scrolls so that `anchor` stays where it is on the screen. */
+export function keepInPlace(anchor, change) {
+  const top = () => anchor?.isConnected ? anchor.getBoundingClientRect().top : 0;
+  const before = top();
+  change();
+  scrollBy(0, top() - before);
 }

@@ -1,7 +1,9 @@
 // The call tree as a flame graph, with its root at the top.
 
+import {returnTo} from "./address.js";
+import {cellOf, TOPIC, valueIn} from "./cells.js";
 import {element, fill, note, section} from "./dom.js";
-import {duration, percent} from "./format.js";
+import {atLeast, duration, partOf, percent} from "./format.js";
 
 const FRAME_HEIGHT = 22;
 // Frames narrower or deeper than this are left out, until a zoom or the arrow
@@ -11,11 +13,12 @@ const MAX_LEVELS = 40;
 const MAX_OUTER_LEVELS = 8;
 
 export class FlameGraph {
-  /** `onZoom` is given the name of the new root, or undefined for the top. */
+  /** `onZoom` is given the new root's topic, if it has one, and a frame. */
   constructor(report, tree, onZoom) {
     this.report = report;
     this.tree = tree;
     this.onZoom = onZoom;
+    this.phases = new Map(report.tables[0]?.rows.map(row => [row[TOPIC], row]));
     this.view = element("div", {className: "flame", onkeydown: e => this.press(e)});
     this.status = element("p", {className: "status"});
     const gap = tree.sum - report.total;
@@ -25,7 +28,7 @@ export class FlameGraph {
              "move between frames."),
         Math.abs(gap) > report.total / 200 && note(gap > 0
           ? `The phases overlap: they add up to ${duration(tree.sum)}.`
-          : `${duration(-gap)} of the total lies in no phase that is drawn.`));
+          : `The graph draws self times, and ${duration(-gap)} of the total is in none of them.`));
   }
 
   isWhole(node) {
@@ -34,7 +37,7 @@ export class FlameGraph {
 
   labelOf(node) {
     if (node !== this.tree.top)
-      return this.report.names[node.name];
+      return this.report.topics[node.topic].name;
     return this.matches ? `matches: ${duration(node.weight)}`
                         : `all: ${duration(this.report.total)}`;
   }
@@ -42,11 +45,17 @@ export class FlameGraph {
   describe(node) {
     if (node === this.tree.top)
       return this.labelOf(node);
-    const bound = this.report.countsAreLowerBounds ? "at least " : "";
-    return `${this.labelOf(node)}: ${duration(node.weight)} ` +
-        `(${percent(node.weight, this.report.total)})` +
+    // The table and the panel sum all the places where the phase ran.
+    const overall = title =>
+      valueIn(cellOf(this.report.tables[0], this.phases.get(node.topic), title));
+    const [allNs, allCount] = [overall("Inclusive"), overall("Count")];
+    const time = !this.matches && allNs > node.weight
+      ? `here ${partOf(node.weight, allNs)}` : duration(node.weight);
+    const count = atLeast(this.report.countsAreLowerBounds, node.count) +
+        (allCount > node.count ? ` of ${allCount}` : "");
+    return `${this.labelOf(node)}: ${time} (${percent(node.weight, this.report.total)})` +
         (this.matches ? " in matches" : `, self ${duration(node.self)}`) +
-        (node.count === undefined ? "" : `, count ${bound}${node.count}`) +
+        (node.count === undefined ? "" : `, count ${count}`) +
         (node.open ? ", still open" : "");
   }
 
@@ -59,10 +68,10 @@ export class FlameGraph {
       onmouseenter: () => this.status.textContent = frame.title,
     }, element("span", {}, this.labelOf(node)));
     frame.classList.toggle("outer", isOuter || node === this.tree.top);
-    frame.classList.toggle("match", Boolean(this.matches?.[node.name]));
+    frame.classList.toggle("match", Boolean(this.matches?.[node.topic]));
     // Warm hues, scattered so that neighbours differ.
     frame.style.cssText = `top:${level * FRAME_HEIGHT}px;left:${100 * left}%;` +
-        `width:${100 * width}%;--hue:${(node.name ?? 0) * 17 % 50}`;
+        `width:${100 * width}%;--hue:${(node.topic ?? 0) * 17 % 50}`;
     this.frames.set(node, frame);
     this.levels = Math.max(this.levels, level + 1);
   }
@@ -79,7 +88,7 @@ export class FlameGraph {
   }
 
   draw(current) {
-    const root = this.zooms.at(-1);
+    const {root} = this;
     this.frames = new Map();
     this.levels = 0;
     const outer = [];
@@ -104,15 +113,23 @@ export class FlameGraph {
 
   showZoom(current) {
     this.draw(current);
-    this.onZoom(this.zooms.at(-1).name);
-    this.frames.get(this.current).focus();
+    const frame = this.frames.get(this.current);
+    this.onZoom(this.root.topic, frame);
+    frame.focus();
+  }
+
+  get root() {
+    return this.zooms.at(-1);
+  }
+
+  /** Zooms to `node`, as an address asks, and leaves the focus alone. */
+  restore(node) {
+    this.zooms = returnTo(this.zooms, node?.weight ? node : this.tree.top);
+    this.draw(this.root);
   }
 
   zoomIn(node) {
-    const earlier = this.zooms.indexOf(node);
-    if (earlier >= 0)
-      this.zooms.length = earlier;
-    this.zooms.push(node);
+    this.zooms = returnTo(this.zooms, node);
     this.showZoom(node);
   }
 
@@ -143,9 +160,9 @@ export class FlameGraph {
       this.zoomIn(target);
   }
 
-  search(matches) {
-    this.matches = matches;
-    this.tree.weigh(matches);
+  search(query) {
+    this.matches = query?.topics;
+    this.tree.weigh(this.matches);
     this.zooms = [this.tree.top];
     this.node.hidden = !this.tree.top.weight;
     this.draw(this.tree.top);

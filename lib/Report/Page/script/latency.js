@@ -20,15 +20,16 @@ function distribution(name, bars) {
 }
 
 export class LatencyCharts {
-  constructor({kinds, names}) {
+  constructor({kinds, topics}) {
     this.kinds = kinds.filter(kind => kind.bars.length);
-    this.charts = this.kinds.map(({name, bars}) => distribution(names[name], bars));
+    this.charts =
+        this.kinds.map(({topic, bars}) => distribution(topics[topic].name, bars));
     this.node = section("Unit latency", ...this.charts);
   }
 
-  search(matches) {
-    this.kinds.forEach(({name}, i) => {
-      this.charts[i].hidden = Boolean(matches) && !matches[name];
+  search(query) {
+    this.kinds.forEach(({topic}, i) => {
+      this.charts[i].hidden = Boolean(query) && !query.topics[topic];
     });
     this.node.hidden = this.charts.every(chart => chart.hidden);
   }

@@ -1,68 +1,45 @@
-// Builds the page from the JSON that PageData.cpp embeds, in which every name
-// is an index into `names`.
-//
-// A view has a `node`, and a method search(matches) that draws it. `matches`
-// says for each name whether the search found it, or is null if there is none.
+// Builds the page from the JSON that PageData.cpp embeds, in which each thing
+// that has a name is an index into `topics`.
 
+import {Address} from "./address.js";
 import {Details} from "./details.js";
 import {element} from "./dom.js";
-import {Findings} from "./findings.js";
 import {FlameGraph} from "./flame.js";
+import {setResolution} from "./format.js";
 import {LatencyCharts} from "./latency.js";
-import {SeriesChart} from "./series.js";
-import {groupTables, Table} from "./table.js";
+import {Search} from "./search.js";
+import {selfTimeChart} from "./series.js";
+import {Summary} from "./summary.js";
+import {Table} from "./table.js";
 import {CallTree} from "./tree.js";
 
 const FIRST_PHASES = 25;
 
-function makeSearch(names, views) {
-  const lowerCase = names.map(name => name.toLowerCase());
-  const status = element("p", {id: "matches", role: "status"});
-  const box = element("input", {
-    type: "search",
-    placeholder: "Search names (/)",
-    ariaLabel: "Search names",
-  });
-  const update = () => {
-    const query = box.value.trim().toLowerCase();
-    const matches = query ? lowerCase.map(name => name.includes(query)) : null;
-    const found = views.map(view => view.search(matches)).filter(Boolean);
-    status.textContent = !query ? ""
-      : found.length ? `Matches. ${found.join("; ")}` : "No name matches.";
-  };
-  box.oninput = update;
-  update();
-  const clear = () => {
-    if (!box.value)
-      return false;
-    box.value = "";
-    update();
-    return true;
-  };
-  return {box, status, clear};
-}
-
 function start() {
   const report = JSON.parse(document.getElementById("data").textContent);
-  report.tables = groupTables(report.tables);
+  report.topics = report.topics.map(([kind, name, file]) => ({kind, name, file}));
+  setResolution(report.resolution ?? 0);
   const tree = new CallTree(report);
   const details = new Details(report, tree);
-  const flame = new FlameGraph(report, tree, name => details.follow(name));
+  const flame = new FlameGraph(report, tree, (topic, frame) => details.follow(topic, frame));
   const views = [
-    new Findings(report), new SeriesChart(report), flame,
+    new Summary(report), selfTimeChart(report), flame,
     ...report.tables.map((table, i) =>
       new Table(report, table, i ? report.numSlowest : FIRST_PHASES)),
     new LatencyCharts(report),
   ];
-  const search = makeSearch(report.names, views);
+  const search = new Search(report, views);
   document.querySelector("header").append(search.box, search.status);
   document.body.append(element("main", {}, ...views.map(view => view.node)),
                        details.node);
 
   document.addEventListener("click", event => {
-    const button = event.target.closest("[data-name]");
-    if (button)
-      details.choose(Number(button.dataset.name), button);
+    const button = event.target.closest("[data-topic]");
+    // Dragging over a name selects it, and ends with a click.
+    const isDrag = event.detail && !getSelection().isCollapsed &&
+        button?.contains(getSelection().anchorNode);
+    if (button && !isDrag)
+      details.choose(Number(button.dataset.topic), button);
   });
   document.addEventListener("keydown", event => {
     if (event.key === "/" && event.target !== search.box) {
@@ -70,13 +47,17 @@ function start() {
       search.box.focus();
     } else if (event.key === "Escape") {
       // Undo one thing: first what has the focus, and then the latest.
-      const undone = (event.target === search.box && search.clear()) ||
-          (details.opener && details.stepBack()) || flame.stepBack() ||
-          details.stepBack() || search.clear();
+      const undone = (event.target === search.box && search.stepBack()) ||
+          (!details.followsZoom && details.stepBack()) || flame.stepBack() ||
+          details.stepBack() || search.stepBack();
       if (undone)
         event.preventDefault();
     }
   });
+
+  const address = new Address(report, search, flame, details);
+  for (const type of ["click", "keydown", "input"])
+    addEventListener(type, () => address.record(type === "input"));
 }
 
 start();

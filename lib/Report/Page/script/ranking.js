@@ -1,21 +1,27 @@
-// A short list of names, each with a time and a bar.
+// A short list of topics, each with a figure and a bar.
 
-import {element, nameButton} from "./dom.js";
-import {duration, percent} from "./format.js";
+import {element, topicButton} from "./dom.js";
+import {atLeast, duration, percent} from "./format.js";
 
 /**
- * Each row has `name`, an index, and `ns`, a part of `whole`. It may have a
- * `label` to show for the name, and `more`, the nodes of a second line.
+ * Each row has a `topic`, and `ns`, a part of `whole`, or else a `count`. It may
+ * be marked `isLowerBound`. It may have a `label` to show for the name, and
+ * `more`, the nodes of a second line.
  */
 export function ranking(report, rows, whole) {
-  const item = ({name, ns, label, more = []}) => {
+  const sizeOf = row => row.ns ?? row.count;
+  const greatest = rows.reduce((most, row) => Math.max(most, sizeOf(row)), 0);
+  const item = row => {
+    const {topic, ns, label, more = []} = row;
+    const isTime = ns !== undefined;
     const result = element(
         "li", {},
-        element("span", {className: "time"}, duration(ns),
-                element("small", {}, percent(ns, whole))),
-        element("div", {}, nameButton(name, label ?? report.names[name]),
+        element("span", {className: "time"},
+                atLeast(row.isLowerBound, isTime ? duration(ns) : row.count),
+                element("small", {}, isTime ? percent(ns, whole) : "times")),
+        element("div", {}, topicButton(topic, label ?? report.topics[topic].name),
                 more.length ? element("small", {}, ...more) : null));
-    result.style.setProperty("--share", percent(ns, whole));
+    result.style.setProperty("--share", percent(sizeOf(row), greatest));
     return result;
   };
   return element("ol", {className: "ranking"}, ...rows.map(item));

@@ -1,16 +1,16 @@
-// Self time by slice of the run, as a stacked chart, and the gauges beside it.
+// Time by slice of the run, as stacked charts, and the gauges.
 
-import {axis, element, fill, nameButton, note, section} from "./dom.js";
-import {duration, sum} from "./format.js";
+import {axis, element, fill, note, section, topicButton} from "./dom.js";
+import {duration, percent, sum} from "./format.js";
 
-// The style sheet has a colour for each. The other phases share one more.
+// The style sheet has a colour for each. The other layers share one more.
 const MAX_LAYERS = 6;
 
-export class SeriesChart {
-  constructor(report) {
-    this.report = report;
-    this.all = report.phases.filter(phase => phase.series)
-        .map(({name, series}) => ({name, series, ns: sum(series)}))
+class StackedChart {
+  /** Each layer has a `topic` and a `series`. `measure` says what they hold. */
+  constructor(report, title, measure, {interval = 0, layers}) {
+    Object.assign(this, {report, measure, interval});
+    this.all = layers.map(layer => ({...layer, ns: sum(layer.series)}))
         .sort((a, b) => b.ns - a.ns);
     this.length = this.all[0]?.series.length ?? 0;
     this.legend = element("ul", {className: "legend"});
@@ -19,37 +19,31 @@ export class SeriesChart {
       className: "stack",
       tabIndex: 0,
       role: "img",
-      ariaLabel: "Self time by slice; the arrow keys choose a slice",
+      ariaLabel: `${title}; the arrow keys choose a slice`,
       onfocus: () => this.select(this.current),
       onkeydown: event => this.press(event),
     });
     this.status = element("p", {className: "status", role: "status"});
+    const end = this.length * interval;
     this.node = section(
-        "Self time by slice of the run", this.legend, this.scale, this.chart,
-        this.timeAxis(), this.status,
-        ...report.gauges.filter(gauge => gauge.series).map(gauge => this.gaugeChart(gauge)));
+        title, this.legend, this.scale,
+        element("div", {className: "plot"}, this.chart, this.warmUpMark(end)),
+        axis("0 s", duration(end / 2), duration(end)), this.status);
   }
 
-  timeAxis() {
-    const end = this.length * this.report.interval;
-    return axis("0 s", duration(end / 2), duration(end));
-  }
-
-  gaugeChart({name, series}) {
-    const peak = Math.max(...series);
-    const bars = series.map(value => {
-      const bar = element("div", {title: String(value)});
-      bar.style.height = `${100 * value / (peak || 1)}%`;
-      return bar;
-    });
-    const caption = `${this.report.names[name]} (peak: ${peak})`;
-    return element(
-        "figure", {className: "gauge"}, element("figcaption", {}, caption),
-        element("div", {className: "bars", role: "img", ariaLabel: caption}, ...bars));
+  warmUpMark(end) {
+    const {warmUpEnd} = this.report;
+    if (warmUpEnd === undefined)
+      return null;
+    const isLate = warmUpEnd > end / 2;
+    const mark = element("span", {className: `mark ${isLate ? "late" : "early"}`},
+                         `warm-up ends: ${duration(warmUpEnd)}`);
+    mark.style[isLate ? "right" : "left"] = percent(isLate ? end - warmUpEnd : warmUpEnd, end);
+    return mark;
   }
 
   labelOf(layer) {
-    return this.report.names[layer.name] ?? "other phases";
+    return this.report.topics[layer.topic]?.name ?? "the rest";
   }
 
   select(slice) {
@@ -58,8 +52,8 @@ export class SeriesChart {
     this.chart.children[this.current].classList.add("current");
     const parts = this.layers.filter(layer => layer.series[this.current])
         .map(layer => `${this.labelOf(layer)} ${duration(layer.series[this.current])}`);
-    const start = this.current * this.report.interval;
-    this.status.textContent = `From ${duration(start)}: ${parts.join(", ") || "no phase"}`;
+    const start = this.current ? duration(this.current * this.interval) : "0 s";
+    this.status.textContent = `From ${start}: ${parts.join(", ") || "nothing"}`;
   }
 
   press(event) {
@@ -70,8 +64,8 @@ export class SeriesChart {
     this.select(this.current + step[event.key]);
   }
 
-  search(matches) {
-    const found = this.all.filter(({name, ns}) => ns && (!matches || matches[name]));
+  search(query) {
+    const found = this.all.filter(({topic, ns}) => ns && (!query || query.topics[topic]));
     this.node.hidden = !found.length;
     const slices = Array.from({length: this.length}, (_, i) => i);
     const totalsOf = layers => slices.map(i => sum(layers, layer => layer.series[i]));
@@ -90,11 +84,37 @@ export class SeriesChart {
         ...this.layers.map(({series}, layer) => series[i] && piece(series[i], layer)))));
     fill(this.legend, this.layers.map((layer, i) => element(
         "li", {}, element("span", {className: `swatch layer-${i}`}),
-        layer.name === undefined ? this.labelOf(layer)
-                                 : nameButton(layer.name, this.labelOf(layer)))));
-    this.scale.textContent = `Each bar is ${duration(this.report.interval ?? 0)} ` +
-        `of the run. The tallest holds ${duration(tallest)} of self time.`;
+        layer.topic === undefined ? this.labelOf(layer)
+                                  : topicButton(layer.topic, this.labelOf(layer)))));
+    this.scale.textContent = `Each bar is ${duration(this.interval)} of the run. ` +
+        `The tallest holds ${duration(tallest)} of ${this.measure}.`;
     this.current = 0;
     this.status.textContent = "";
   }
+}
+
+function gaugeChart(report, {topic, series}) {
+  const peak = Math.max(...series);
+  const bars = series.map(value => {
+    const bar = element("div", {title: String(value)});
+    bar.style.height = `${100 * value / (peak || 1)}%`;
+    return bar;
+  });
+  const caption = `${report.topics[topic].name} (peak: ${peak})`;
+  return element(
+      "figure", {className: "gauge"}, element("figcaption", {}, caption),
+      element("div", {className: "bars", role: "img", ariaLabel: caption}, ...bars));
+}
+
+export function selfTimeChart(report) {
+  const chart =
+      new StackedChart(report, "Self time by slice of the run", "self time", report.series);
+  chart.node.append(...report.gauges.filter(gauge => gauge.series)
+      .map(gauge => gaugeChart(report, gauge)));
+  return chart;
+}
+
+export function activityChart(report) {
+  return new StackedChart(report, "Compile time, by when each compile began", "compiling",
+                          report.activity);
 }

@@ -1,47 +1,15 @@
 // A table that can be sorted and searched, and draws only its first rows.
 
-import {action, element, fill, nameButton, note, section} from "./dom.js";
-import {duration, share, sum} from "./format.js";
+import {cellOf, CELLS, cellText, MORE, TOPIC, valueIn} from "./cells.js";
+import {action, element, fill, note, section, topicButton} from "./dom.js";
+import {sum} from "./format.js";
 
 const MORE_ROWS = 200;
 
-// A row is its name, its detail, and then a value for each column.
-export const NAME = 0;
-export const DETAIL = 1;
-export const FIGURES = 2;
-
-/** The cell of a figure that was not measured. */
-export const ABSENT = "-----";
-
-export function cellText(column, value, unit) {
-  if (typeof value !== "number")
-    return value === ABSENT ? "\u2013" : value;
-  return column.whole === undefined ? duration(value, unit)
-                                    : share(value, column.whole, unit);
-}
-
-/** Returns the number in a cell such as ">=12", or NaN. */
-function numberIn(value) {
-  return Number.parseFloat(String(value).replace(">=", ""));
-}
-
-/** Returns the tables in the list of heads, rows and notes that a page holds. */
-export function groupTables(entries) {
-  const tables = [];
-  for (const entry of entries) {
-    if (entry.columns)
-      tables.push({...entry, rows: [], notes: []});
-    else if (entry.total)
-      tables.at(-1).total = entry.total;
-    else if (entry.note)
-      tables.at(-1).notes.push(entry.note);
-    else
-      tables.at(-1).rows.push(entry);
-  }
-  // Each of a host's kinds of subject has such a table, with the kind last.
-  for (const table of tables.filter(({title}) => title === "Slowest subjects"))
-    table.title += `: ${table.rows[0].at(-1)}`;
-  return tables;
+/** Each of a host's kinds of subject has a table of the same title. */
+export function titleOf(table) {
+  return table.title === "Slowest subjects"
+    ? `${table.title}: ${cellOf(table, table.rows[0], "Kind")}` : table.title;
 }
 
 export class Table {
@@ -58,9 +26,8 @@ export class Table {
         "th", {scope: "col"},
         element("button", {onclick: () => this.sort(field)}, title));
     this.headers = new Map([
-      [NAME, header(table.nameTitle, NAME)],
-      ...table.columns.map(
-          ({title}, i) => [FIGURES + i, header(title, FIGURES + i)]),
+      [TOPIC, header(table.nameTitle, TOPIC)],
+      ...table.columns.map(({title}, i) => [CELLS + i, header(title, CELLS + i)]),
     ]);
     this.body = element("tbody");
     this.foot = element("tfoot");
@@ -74,15 +41,20 @@ export class Table {
     this.footer = note(this.status, this.more);
     const head = element("thead", {}, element("tr", {}, ...this.headers.values()));
     this.node = section(
-        table.title,
+        titleOf(table),
         element("div", {className: "table"},
                 element("table", {}, head, this.body, this.foot)),
-        this.footer, ...table.notes.map(text => note(text)));
+        this.footer,
+        // The top of the page has the summary's.
+        ...table.notes.filter(text => !report.facts.includes(text)).map(text => note(text)));
+  }
+
+  labelOf(row) {
+    return row[MORE].label ?? this.report.topics[row[TOPIC]].name;
   }
 
   sort(field) {
-    const isText =
-        field === NAME || this.rows.every(row => isNaN(numberIn(row[field])));
+    const isText = field === TOPIC || this.rows.every(row => valueIn(row[field]) === undefined);
     const header = this.headers.get(field);
     const before = header.getAttribute("aria-sort");
     const ascending = before ? before === "descending" : isText;
@@ -90,56 +62,73 @@ export class Table {
       other.removeAttribute("aria-sort");
     header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
 
-    const keyOf = value => {
-      if (isText)
-        return (field === NAME ? this.report.names[value] : value).toLowerCase();
-      return isNaN(numberIn(value)) ? -1 : numberIn(value);
-    };
-    this.rows = this.rows.map(row => [keyOf(row[field]), row])
+    const keyOf = row => !isText ? valueIn(row[field]) ?? -1
+      : (field === TOPIC ? this.labelOf(row) : row[field]).toLowerCase();
+    this.rows = this.rows.map(row => [keyOf(row), row])
         .sort(([a], [b]) => ((a > b) - (a < b)) * (ascending ? 1 : -1))
         .map(([, row]) => row);
-    this.search(this.matches);
+    this.draw();
+  }
+
+  /** A row is found by its name, or by a word in it such as a phase or a kind. */
+  isFound(row) {
+    const {query} = this;
+    return query.topics[row[TOPIC]] || query.matches(row[MORE].label ?? "") ||
+        this.table.columns.some(({isText}, i) =>
+          isText && typeof row[CELLS + i] === "string" && query.matches(row[CELLS + i]));
   }
 
   /** Returns what the table has found, for the search's status line. */
-  search(matches) {
-    this.matches = matches;
-    this.found = matches ? this.rows.filter(row => matches[row[NAME]]) : this.rows;
+  search(query) {
+    this.query = query;
     this.limit = this.firstRows;
-    this.node.hidden = Boolean(matches) && !this.found.length;
     this.draw();
-    if (!matches || this.node.hidden)
+    this.node.hidden = Boolean(query) && !this.found.length;
+    if (!query || this.node.hidden)
       return null;
-    const total = this.totalOfMatches()[FIGURES + this.summed];
     const column = this.table.columns[this.summed];
-    // A header's self time is far below the time that the findings give it.
+    const total = this.sumOfMatches();
+    // A header's self time is far below the time that the summary gives it.
     const kind = column?.title === "Self Time" ? " of self time" : "";
-    return `${this.table.title}: ${this.found.length}` +
-        (column && total ? `, ${cellText(column, total, this.report.unit)}${kind}` : "");
+    return `${titleOf(this.table)}: ${this.found.length}` +
+        (total?.value ? `, ${cellText(column, total, this.report.unit)}${kind}` : "");
   }
 
-  totalOfMatches() {
-    return [null, "", ...this.table.columns.map((_, i) =>
-      i === this.summed ? sum(this.found, row => numberIn(row[FIGURES + i]) || 0) : "")];
+  /** Returns a cell, or null if no match has a time to add up. */
+  sumOfMatches() {
+    const cells = this.summed < 0 ? [] : this.found.map(row => row[CELLS + this.summed])
+        .filter(cell => valueIn(cell) !== undefined);
+    return !cells.length ? null : {
+      value: sum(cells, valueIn),
+      isLowerBound: cells.some(cell => cell.isLowerBound),
+      isOfAll: cells.length === this.found.length,
+    };
   }
 
   drawRow(row, name) {
     const cells = this.table.columns.map((column, i) =>
       element("td", {className: column.isChart ? "chart" : ""},
-              cellText(column, row[FIGURES + i], this.report.unit)));
-    const detail = row[DETAIL] ? element("small", {}, row[DETAIL]) : null;
-    return element("tr", {}, element("th", {scope: "row"}, name, detail), ...cells);
+              cellText(column, row[CELLS + i], this.report.unit)));
+    const lines = new Set([row[MORE].detail, this.report.topics[row[MORE].file]?.name]);
+    const details = [...lines].map(line => line && element("small", {}, line));
+    return element("tr", {}, element("th", {scope: "row"}, name, ...details), ...cells);
+  }
+
+  drawTotal() {
+    if (!this.query)
+      return this.table.total && this.drawRow(this.table.total, "Total");
+    const total = this.sumOfMatches();
+    return total && this.drawRow(
+        [null, {}, ...this.table.columns.map((_, i) => i === this.summed ? total : "")],
+        total.isOfAll ? "Total of the matches" : "Total of those that have a self time");
   }
 
   draw() {
+    this.found = this.query ? this.rows.filter(row => this.isFound(row)) : this.rows;
     const shown = this.found.slice(0, this.limit);
     fill(this.body, shown.map(row =>
-      this.drawRow(row, nameButton(row[NAME], this.report.names[row[NAME]]))));
-    fill(this.foot, [
-      this.matches
-        ? this.summed >= 0 && this.drawRow(this.totalOfMatches(), "Total of the matches")
-        : this.table.total && this.drawRow(this.table.total, "Total"),
-    ]);
+      this.drawRow(row, topicButton(row[TOPIC], this.labelOf(row)))));
+    fill(this.foot, [this.drawTotal()]);
     this.status.textContent = `Showing ${shown.length} of ${this.found.length} rows. `;
     this.footer.hidden = shown.length === this.found.length;
   }

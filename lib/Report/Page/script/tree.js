@@ -5,9 +5,12 @@ export class CallTree {
     this.top = {self: 0, children: []};
     // Parents come before their children.
     this.nodes = [];
-    for (const [parent, name, self, count, open] of tree) {
-      const node =
-          {parent: this.nodes[parent - 1] ?? this.top, name, self, count, open, children: []};
+    for (const [parent, topic, self, count, open] of tree) {
+      const node = {
+        index: this.nodes.length,
+        parent: this.nodes[parent - 1] ?? this.top,
+        topic, self, count, open, children: [],
+      };
       node.parent.children.push(node);
       this.nodes.push(node);
     }
@@ -20,7 +23,7 @@ export class CallTree {
   weigh(matches) {
     this.top.weight = 0;
     for (const node of this.nodes)
-      node.weight = !matches || matches[node.name] ? node.self : 0;
+      node.weight = !matches || matches[node.topic] ? node.self : 0;
     for (let i = this.nodes.length; i--;)
       this.nodes[i].parent.weight += this.nodes[i].weight;
     if (!matches)
@@ -38,18 +41,18 @@ export class CallTree {
   }
 
   /** Returns the phases that a phase ran in, and that ran in it, with times. */
-  neighboursOf(name) {
+  neighboursOf(topic) {
     const outer = new Map(), inner = new Map();
     const add = (map, key, ns) => map.set(key, (map.get(key) ?? 0) + ns);
     for (const node of this.nodes) {
-      if (node.name === node.parent.name || node.parent === this.top)
+      if (node.topic === node.parent.topic || node.parent === this.top)
         continue;
-      if (node.name === name)
-        add(outer, node.parent.name, node.inclusive);
-      else if (node.parent.name === name)
-        add(inner, node.name, node.inclusive);
+      if (node.topic === topic)
+        add(outer, node.parent.topic, node.inclusive);
+      else if (node.parent.topic === topic)
+        add(inner, node.topic, node.inclusive);
     }
-    const rows = map => [...map].map(([key, ns]) => ({name: key, ns}));
+    const rows = map => [...map].map(([key, ns]) => ({topic: key, ns}));
     return {outer: rows(outer), inner: rows(inner)};
   }
 }

@@ -3,13 +3,23 @@
 # Writes the pages that page.js uses.
 set -euo pipefail
 
-inputs=$(dirname "$0")/../../Inputs
+here=$(dirname "$0")
+inputs=$here/../../Inputs
 mkdir -p "$1"
 for name in build names vm; do
   phasetime show --format=html "$inputs/$name.json" -o "$1/$name.html"
 done
+phasetime show --format=html "$here/nested.json" -o "$1/nested.html"
 phasetime show --format=html -o "$1/overlap.html" - <<'END'
 {"format": "phasetime", "version": 1, "total_ns": 1020000000, "phases": [
  {"name": "a", "inclusive_ns": 1000000000}, {"name": "b", "inclusive_ns": 210000000}]}
 END
 python3 "$inputs/big.py" 100000 10 | phasetime show --format=html -o "$1/big.html"
+
+# Real pages.
+phasetime run --format=html -o "$1/clang.html" -- \
+  clang++ -O1 -c "$here/words.cpp" -o "$1/words.o"
+phasetime run --format=html -o "$1/gcc.html" -- \
+  g++ -O1 -ftime-report -c "$here/words.cpp" -o "$1/words.o"
+phasetime show --format=html -o "$1/hotspot.html" \
+  "$here/../../../Import/Inputs/jit/hotspot-logcompilation.log"

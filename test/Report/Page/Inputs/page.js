@@ -1,9 +1,9 @@
-// Usage: page.js BROWSER FOLDER
+// Usage: page.js BROWSER FOLDER [TEST]...
 // Uses the pages that make-pages.sh wrote, as a reader would.
 const assert = require("assert").strict;
 const withPage = require("../../Inputs/browser.js");
 
-const [browserName, folder] = process.argv.slice(2);
+const [browserName, folder, ...chosen] = process.argv.slice(2);
 
 /** What a reader can see and do on a page. */
 class Reader {
@@ -11,8 +11,26 @@ class Reader {
     this.page = page;
   }
 
-  open(name) {
-    return this.page.goto(`file://${folder}/${name}.html`);
+  async open(name, address = "") {
+    await this.page.goto("about:blank");
+    await this.page.goto(`file://${folder}/${name}.html${address}`);
+  }
+
+  address() {
+    return this.page.evaluate(() => location.hash);
+  }
+
+  /** Presses the browser's own Back button. */
+  back() {
+    return this.page.evaluate(() => new Promise(resolve => {
+      addEventListener("hashchange", resolve, {once: true});
+      history.back();
+    }).then(() => {}));
+  }
+
+  async search(text) {
+    await this.press("/");
+    await this.page.keyboard.type(text);
   }
 
   /** Returns the text of each visible element, with its spaces evened out. */
@@ -68,20 +86,21 @@ const tests = {
     const last = await reader.find(".cards .link", "app::Parser::run()");
     assert.ok(await last.isIntersectingViewport());
     assert.equal((await reader.phases("tbody tr")).at(-1),
-                 "verify 40.0 us (0.0%) 40.0 us (0.0%) 2 \u2013");
+                 "verify 40.0 us (0.0%) 40.0 us (0.0%) 2");
   },
 
   async leadsFromPhaseToFunctionToFile(reader) {
     await reader.open("build");
     await reader.click(".cards .link", "GVNPass");
     assert.deepEqual(await reader.causes("Slowest in this phase"),
-                     ["900 ms 45.0% app::Parser::run()", "100 ms 5.0% main"]);
+                     ["900 ms 9.0% app::Parser::run()", "100 ms 1.0% main"]);
     await reader.click("aside .link", "app::Parser::run()");
     assert.deepEqual(await reader.causes("Its phases"),
-                     ["900 ms 75.0% GVNPass", "300 ms 25.0% Greedy Register Allocator"]);
+                     ["900 ms 9.0% GVNPass", "300 ms 3.0% Greedy Register Allocator"]);
     await reader.click("aside .file .link", "src/parser.cpp");
     assert.deepEqual(await reader.causes("Slowest in this file"),
-                     ["1.20 s 17.1% app::Parser::run()"]);
+                     ["1.20 s 12.0% app::Parser::run()"]);
+    assert.deepEqual(await reader.texts("aside .base"), ["Percentages are of the total, 10.0 s."]);
     await reader.press("Escape", "Escape");
     assert.deepEqual(await reader.texts("aside h2"), ["GVNPass"]);
     await reader.press("Escape");
@@ -113,11 +132,172 @@ const tests = {
     await reader.open("build");
     await reader.click(".cards .link", ".../");
     assert.deepEqual(await reader.causes("Included by"),
-                     ["3.00 s 60.0% src/parser.cpp", "2.00 s 40.0% src/main.cpp"]);
+                     ["3.00 s 30.0% src/parser.cpp", "2.00 s 20.0% src/main.cpp"]);
     assert.deepEqual(await reader.causes("It includes"),
-                     ["2.00 s 40.0% /usr/include/c++/12/regex"]);
+                     ["2.00 s 20.0% /usr/include/c++/12/regex"]);
     await reader.click("aside .link", "src/main.cpp");
-    assert.match((await reader.causes("It includes"))[0], /^2.00 s 66.7% .*rules.h$/);
+    assert.match((await reader.causes("It includes"))[0], /^2.00 s 20.0% .*rules.h$/);
+  },
+
+  async showsEachChainOfIncludes(reader) {
+    await reader.open("build");
+    await reader.click(".cards .link", "/usr/include/c++/12/regex");
+    assert.deepEqual(await reader.causes("Chains"), [
+      "3.00 s 30.0% src/parser.cpp \u2192 rules.h \u2192 regex",
+      "2.00 s 20.0% src/main.cpp \u2192 rules.h \u2192 regex",
+    ]);
+  },
+
+  async saysWhyAHeaderHasNoIncluder(reader) {
+    await reader.open("build");
+    await reader.click("th .link", "/usr/include/stdio.h");
+    assert.match((await reader.texts("aside .note"))[0], /keeps only its slowest includes/);
+  },
+
+  async keepsItsStateInTheAddress(reader) {
+    await reader.open("vm");
+    await reader.search("n");
+    await reader.click(".flame button", "compile");
+    await reader.click("aside .link", "gvn");
+    const state = async () => [
+      await reader.page.$eval("input", box => box.value),
+      await reader.texts("aside h2"), await reader.widthOf("compile") === 100,
+    ];
+    const deepest = await state(), address = await reader.address();
+    assert.deepEqual(deepest, ["n", ["gvn"], true]);
+    await reader.back();
+    assert.deepEqual(await state(), ["n", ["compile"], true]);
+    await reader.back();
+    assert.deepEqual(await state(), ["n", [], false]);
+    await reader.back();
+    assert.deepEqual(await state(), ["", [], false]);
+    await reader.open("vm", address);
+    assert.deepEqual(await state(), deepest);
+    await reader.open("vm", "#panel=none&kind=phase&zoom=999");
+    assert.deepEqual(await state(), ["", [], false]);
+  },
+
+  async opensThePanelOfEveryName(reader) {
+    for (const name of ["clang", "gcc", "hotspot"]) {
+      await reader.open(name);
+      const [numOpened, faults] = await reader.page.evaluate(() => {
+        const more = () => [...document.querySelectorAll("main .action")].find(
+            button => button.checkVisibility());
+        while (more())
+          more().click();
+        const buttons = new Map([...document.querySelectorAll("main .link")].map(
+            button => [button.dataset.topic, button]));
+        // Laying out the long tables for each panel would take minutes.
+        document.querySelector("main").hidden = true;
+        return [buttons.size, [...buttons.values()].filter(button => {
+          button.click();
+          const text = document.querySelector("aside").textContent;
+          return !text.includes("Close") || /undefined(?!_)|NaN/.test(text);
+        }).map(button => button.textContent)];
+      });
+      assert.ok(numOpened > 20);
+      assert.deepEqual(faults, []);
+    }
+  },
+
+  async keepsTheChosenRowInPlace(reader) {
+    await reader.open("clang");
+    const link = (await reader.page.$$("th .link")).at(-1);
+    await link.scrollIntoView();
+    const top = () => link.evaluate(node => Math.round(node.getBoundingClientRect().top));
+    const before = await top();
+    await link.click();
+    assert.ok(Math.abs(await top() - before) <= 1);
+  },
+
+  async sortsWhatShowMoreShowed(reader) {
+    await reader.open("big");
+    await reader.click("main .action", "Show more");
+    await reader.click("thead button", "Inclusive");
+    assert.equal((await reader.phases()).length, 225);
+  },
+
+  async returnsTheFocusToTheGraph(reader) {
+    await reader.open("vm");
+    await reader.click(".flame button", "compile");
+    await reader.click("aside .action", "Close");
+    assert.equal(await reader.focused(), "compile");
+  },
+
+  async ranksByTheTimeUnderAPhase(reader) {
+    await reader.open("nested");
+    await reader.click("th .link", "optimize");
+    assert.deepEqual(await reader.causes("Slowest in this phase, with the phases inside it"),
+                     ["119 ms 58.9% big", "3.00 ms 1.5% small"]);
+  },
+
+  async saysWhichPartOfAPhaseAFrameIs(reader) {
+    await reader.open("nested");
+    await reader.click(".flame button", "verify");
+    assert.deepEqual(await reader.texts(".flame + .status"),
+                     ["verify: here 8.00 of 10.0 ms (4.0%), self 8.00 ms, count 1 of 3"]);
+  },
+
+  async keepsThingsOfOneNameApart(reader) {
+    const titles = async address => {
+      await reader.open("nested", address);
+      return reader.texts("aside h3, aside .file");
+    };
+    assert.deepEqual(await titles("#panel=codegen&kind=group"),
+                     ["Group totals", "Phases of this group, by self time"]);
+    assert.deepEqual(await titles("#panel=codegen&kind=phase"),
+                     ["Phase timing report", "Phases inside it"]);
+    assert.equal((await titles("#panel=f&kind=work&file=z.c"))[0], "File: z.c");
+    assert.deepEqual(await reader.texts("aside dd"), ["7.00 ms", "7.00 ms", "1"]);
+  },
+
+  async findsAPassAmongTheUnits(reader) {
+    await reader.open("build");
+    await reader.search("gvnpass");
+    assert.ok((await reader.texts("section h2")).includes("Slowest units by phase"));
+  },
+
+  async showsOnlyWhatGCCMeasured(reader) {
+    await reader.open("gcc");
+    assert.ok(!(await reader.phases("thead th")).some(title => /Count|Recursive/.test(title)));
+    await reader.search("phase opt");
+    assert.deepEqual(await reader.phases(), ["phase opt and generate"]);
+    assert.deepEqual(await reader.phases("tfoot tr"), []);
+  },
+
+  async answersAJITsQuestionsOnTheFirstScreen(reader) {
+    await reader.open("hotspot");
+    const facts = (await reader.texts("#findings > p strong")).join(" ");
+    assert.match(facts, /Compiling:.*Warm-up:/);
+    const titles = (await reader.texts(".cards h2")).join("; ");
+    assert.match(titles, /Compile time.*Slowest compiles.*wasted.*again.*Deoptimised/);
+    assert.ok(await (await reader.page.$$(".cards h2")).at(-1).isIntersectingViewport());
+    assert.match((await reader.texts(".cards .mark"))[0], /^warm-up ends: \d+ ms$/);
+    // The log's stamps are 1 ms apart.
+    assert.doesNotMatch((await reader.texts("main"))[0], /\d\.\d+ ms|\d [un]s/);
+  },
+
+  async selectsANameWhereItCannotCopy(reader) {
+    await reader.open("build");
+    await reader.page.evaluate(
+        () => Object.defineProperty(navigator, "clipboard", {value: undefined}) && null);
+    await reader.click(".cards .link", "GVNPass");
+    await reader.click("aside .action", "Copy name");
+    assert.equal(await reader.focused(), "Selected");
+    assert.equal(await reader.page.evaluate(() => getSelection().toString().trim()), "GVNPass");
+  },
+
+  async selectsANameByDragging(reader) {
+    await reader.open("build");
+    const link = await reader.find(".cards .link", "GVNPass");
+    const {x, y, width, height} = await link.boundingBox();
+    const {mouse} = reader.page;
+    await mouse.move(x + 1, y + height / 2);
+    await mouse.down();
+    await mouse.move(x + width - 1, y + height / 2, {steps: 4});
+    await mouse.up();
+    assert.equal(await reader.page.evaluate(() => getSelection().toString().trim()), "GVNPass");
+    assert.deepEqual(await reader.texts("aside"), []);
   },
 
   async leadsFromGroupToPhases(reader) {
@@ -129,8 +309,7 @@ const tests = {
 
   async searchNarrowsAndSums(reader) {
     await reader.open("build");
-    await reader.press("/");
-    await reader.page.keyboard.type(" CLASS ");
+    await reader.search(" CLASS ");
     assert.deepEqual(await reader.phases(), ["instantiate class"]);
     assert.deepEqual(await reader.phases("tfoot tr"), ["Total of the matches 3.00 s (30.0%)"]);
     assert.match((await reader.texts("#matches"))[0], /1, 3.00 s \(30.0%\)/);
@@ -150,7 +329,7 @@ const tests = {
                      ["75%", "25%"]);
     await reader.page.focus(".stack");
     await reader.press("ArrowRight");
-    assert.deepEqual(await reader.texts(".stack ~ .status"),
+    assert.deepEqual(await reader.texts(".plot ~ .status"),
         ["From 2.00 s: parse header 1.00 s, instantiate class 2.00 s, GVNPass 500 ms"]);
     assert.deepEqual(await reader.texts(".gauge figcaption"), ["queue (peak: 4)"]);
   },
@@ -201,8 +380,7 @@ const tests = {
     await reader.click(".flame button", "p000008");
     await reader.press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown");
     assert.equal(await reader.focused(), "p081111");
-    await reader.press("/");
-    await reader.page.keyboard.type("099999");
+    await reader.search("099999");
     assert.deepEqual(await reader.phases(), ["p099999"]);
   },
 
@@ -231,8 +409,11 @@ const tests = {
 };
 
 withPage(async page => {
-  for (const [name, test] of Object.entries(tests)) {
+  for (const name of chosen.length ? chosen : Object.keys(tests)) {
     console.log(name);
-    await test(new Reader(page));
+    await tests[name](new Reader(page)).catch(error => {
+      console.error(error);
+      process.exitCode = 1;
+    });
   }
 }, browserName);

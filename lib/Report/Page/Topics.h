@@ -1,0 +1,46 @@
+//===- Topics.h - The things that a page names ------------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_REPORT_PAGE_TOPICS_H
+#define PHASETIME_LIB_REPORT_PAGE_TOPICS_H
+
+#include "Report/JSONWriter.h"
+#include "Report/Tables/Table.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace phasetime::detail {
+
+/// Numbers the topics of a page. A topic is whatever has a panel: all that has
+/// one kind and name, so that a function is one topic as a unit and as a
+/// subject. Functions that are local to different files are different topics.
+class Topics {
+public:
+  explicit Topics(const Profile &P);
+
+  /// Returns the number of a topic. \p Name is as a table shows it.
+  uint64_t operator()(RowKind Kind, std::string_view Name,
+                      std::string_view File = {});
+  /// Returns the number of a unit, a subject or a file.
+  uint64_t work(std::string_view Name, std::string_view File = {}) {
+    return (*this)(RowKind::Work, Name, File);
+  }
+
+  /// Writes an array that has, for each, [kind, name] or [kind, name, file].
+  void write(JSONWriter &J) const;
+
+private:
+  struct Topic {
+    RowKind Kind;
+    std::string_view Name;
+    /// The topic of the file that it is local to.
+    Figure File;
+  };
+
+  llvm::StringSet<> LocalNames;
+  llvm::StringMap<uint64_t> Numbers;
+  std::vector<Topic> InOrder;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_REPORT_PAGE_TOPICS_H
