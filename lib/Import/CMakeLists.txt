@@ -1,8 +1,9 @@
 find_package(simdjson CONFIG QUIET)
 find_package(ZLIB QUIET)
-if(NOT simdjson_FOUND OR NOT ZLIB_FOUND)
+find_package(EXPAT QUIET)
+if(NOT simdjson_FOUND OR NOT ZLIB_FOUND OR NOT EXPAT_FOUND)
   phasetime_lack_for_tool(
-    "simdjson and zlib (libsimdjson-dev, zlib1g-dev)")
+    "simdjson, zlib and expat (libsimdjson-dev, zlib1g-dev, libexpat1-dev)")
   return()
 endif()
 
@@ -13,6 +14,7 @@ add_library(PhaseTimeImport STATIC
   Formats/ChromeTrace.cpp
   Formats/GCCTimeReport.cpp
   Formats/HotSpotCITime.cpp
+  Formats/HotSpotLog.cpp
   Formats/LLVMTimeReport.cpp
   Formats/LLVMTimerJSON.cpp
   Formats/LLVMTimers.cpp
@@ -23,6 +25,7 @@ add_library(PhaseTimeImport STATIC
   Formats/PostgreSQLExplain.cpp
   Formats/RustcTimePasses.cpp
   Formats/UnitLog.cpp
+  Formats/V8Trace.cpp
   Formats/V8TraceOpt.cpp
   Import.cpp
   Input/Decode.cpp
@@ -43,6 +46,6 @@ add_library(PhaseTimeImport STATIC
 add_library(PhaseTime::Import ALIAS PhaseTimeImport)
 target_link_libraries(PhaseTimeImport
   PUBLIC PhaseTime::Profile PhaseTime::LLVMHeaders
-  PRIVATE simdjson::simdjson ZLIB::ZLIB Threads::Threads)
+  PRIVATE simdjson::simdjson ZLIB::ZLIB EXPAT::EXPAT Threads::Threads)
 # Without this, a result converts to its value by throwing on an error.
 target_compile_definitions(PhaseTimeImport PRIVATE SIMDJSON_EXCEPTIONS=0)

@@ -17,6 +17,7 @@ constexpr const char *MLIRTree = "mlir-tree";
 constexpr const char *MLIRList = "mlir-list";
 constexpr const char *Rustc = "rustc";
 constexpr const char *HotSpot = "hotspot";
+constexpr const char *HotSpotLog = "hotspot-log";
 constexpr const char *PostgreSQL = "postgresql";
 constexpr const char *V8TraceOpt = "v8-trace-opt";
 

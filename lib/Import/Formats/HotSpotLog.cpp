@@ -1,0 +1,396 @@
+//===- HotSpotLog.cpp - HotSpot's -XX:+LogCompilation ---------------------===//
+//
+//   <hotspot_log version='160 1' process='24214' time_ms='1798599859408'>
+//   <task_queued compile_id='7' method='Demo fib (I)I' stamp='0.362'/>
+//   <uncommon_trap thread='24223' reason='unstable_if' stamp='0.821'>
+//   <jvms bci='30' method='Demo main ([Ljava/lang/String;)V'/>
+//   </uncommon_trap>
+//   <start_compile_thread name='C1 CompilerThread0' stamp='0.244'/>
+//   <task compile_id='7' method='Demo fib (I)I' bytes='23' stamp='0.363'>
+//   <phase name='buildIR' stamp='0.363'>
+//   <phase_done stamp='0.364'/>
+//   <task_done success='1' nmsize='1328' stamp='0.364'/>
+//
+// HotSpot writes one tag a line, and each tag that matters is parsed alone. The
+// log as a whole need not be well formed: it holds whatever the VM printed, and
+// ends anywhere if the VM is killed. This also leaves the command line and the
+// system properties unread.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Import/Formats.h"
+#include "Import/Input/Limits.h"
+#include "Import/Input/Sources.h"
+#include "Import/Input/Text.h"
+#include "Profile/SubjectSum.h"
+#include "Profile/UnitSum.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+#include <expat.h>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::detail;
+using namespace phasetime::importer;
+
+namespace {
+/// The attributes of the start tag that was last parsed.
+class XMLTag {
+public:
+  /// Returns whether \p Text begins with a valid tag.
+  bool parse(StringRef Text);
+
+  /// Returns an empty string for an attribute that the tag lacks.
+  StringRef text(StringRef Name) const;
+  Figure number(StringRef Name, int64_t Scale = 1) const;
+  /// Returns the time since the VM started.
+  Figure stampNs() const { return number("stamp", 1'000'000'000); }
+
+private:
+  std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> Parser = {
+      XML_ParserCreate(nullptr), XML_ParserFree};
+  std::vector<std::pair<std::string, std::string>> Attributes;
+  bool IsValid = false;
+};
+
+/// The log of one VM.
+class CompilationLog {
+public:
+  CompilationLog(const XMLTag &Tag, const UnitFilter &Keep);
+
+  using Handler = void (CompilationLog::*)(const XMLTag &);
+  /// Returns what reads the tags called \p Name, or null if they do not matter.
+  Handler handlerOf(StringRef Name) const;
+  /// Is told of the end tag of an element.
+  void close(StringRef Name);
+
+  /// Whether the lines are those of a compile that the VM's exit interrupted.
+  bool inFragment() const { return InFragment; }
+
+  Profile finish(bool IsWhole) &&;
+
+private:
+  /// An activation of a phase, in the task that is being read.
+  struct Step {
+    PhaseIndex Phase;
+    /// A position in Steps.
+    uint32_t Parent;
+    uint64_t SelfNs = 0;
+  };
+
+  void queued(const XMLTag &Tag);
+  void trapped(const XMLTag &Tag) { TrapReason = Tag.text("reason"); }
+  void frame(const XMLTag &Tag) { TrapMethod = Tag.text("method"); }
+  void beginThread(const XMLTag &Tag) { Thread = Tag.text("name"); }
+  void beginTask(const XMLTag &Tag);
+  void beginPhase(const XMLTag &Tag);
+  void endPhase(const XMLTag &Tag);
+  void failed(const XMLTag &Tag);
+  void endTask(const XMLTag &Tag);
+  void beginFragment(const XMLTag &) { InFragment = true; }
+  void exited(const XMLTag &Tag) { Result.ElapsedNs = Tag.stampNs(); }
+
+  void advanceTo(Figure StampNs);
+  void addTask(Outcome How);
+
+  const UnitFilter &Keep;
+  Profile Result;
+  PhaseTable Phases;
+  TreeBuilder Tree;
+  UnitSum Units;
+  SubjectSum Deopts;
+  /// By compile id. All of these come before the first task.
+  DenseMap<uint64_t, uint64_t> QueuedNs;
+  std::string TrapReason, TrapMethod;
+  bool InFragment = false;
+
+  std::string Thread, Compiler;
+  UnitRecord Task;
+  /// The first is the whole task. Empty between tasks.
+  std::vector<Step> Steps;
+  uint32_t Innermost = 0;
+  uint64_t NowNs = 0;
+  /// Why the compiler gave up, which need not be the cause that the task gives.
+  std::string LastResort;
+};
+
+class HotSpotLogReader final : public TextReader {
+public:
+  Expected<bool> read(StringRef Line, Input &In) override;
+  Error finish(Input &In) override;
+
+private:
+  void endLog(Input &In, bool IsWhole);
+
+  XMLTag Tag;
+  std::optional<CompilationLog> Log;
+};
+} // namespace
+
+bool XMLTag::parse(StringRef Text) {
+  Attributes.clear();
+  IsValid = false;
+  XML_ParserReset(Parser.get(), nullptr);
+  // Expat would otherwise ask the system for a random number for each tag.
+  XML_SetHashSalt(Parser.get(), 1);
+  XML_SetUserData(Parser.get(), this);
+  XML_SetStartElementHandler(
+      Parser.get(), [](void *Self, const char *, const char **Pairs) {
+        auto &Tag = *static_cast<XMLTag *>(Self);
+        for (; *Pairs; Pairs += 2)
+          Tag.Attributes.emplace_back(Pairs[0], Pairs[1]);
+        Tag.IsValid = true;
+      });
+  Text = Text.take_front(std::numeric_limits<int>::max());
+  XML_Parse(Parser.get(), Text.data(), int(Text.size()), /*isFinal=*/false);
+  return IsValid;
+}
+
+StringRef XMLTag::text(StringRef Name) const {
+  for (const auto &[Key, Value] : Attributes)
+    if (Key == Name)
+      return Value;
+  return "";
+}
+
+Figure XMLTag::number(StringRef Name, int64_t Scale) const {
+  StringRef Text = text(Name);
+  std::optional<int64_t> Value = consumeDecimal(Text, Scale);
+  return Value && *Value >= 0 ? Figure(*Value) : std::nullopt;
+}
+
+/// Takes a type from a descriptor, and returns it as Java spells it, without
+/// its package.
+static std::string consumeJavaType(StringRef &Descriptor) {
+  std::string Brackets;
+  while (Descriptor.consume_front("["))
+    Brackets += "[]";
+  if (Descriptor.consume_front("L")) {
+    auto [Class, Rest] = Descriptor.split(';');
+    Descriptor = Rest;
+    return Class.substr(Class.rfind('/') + 1).str() + Brackets;
+  }
+  StringRef Code = Descriptor.take_front();
+  Descriptor = Descriptor.substr(1);
+  return StringSwitch<StringRef>(Code)
+             .Case("B", "byte")
+             .Case("C", "char")
+             .Case("D", "double")
+             .Case("F", "float")
+             .Case("I", "int")
+             .Case("J", "long")
+             .Case("S", "short")
+             .Case("Z", "boolean")
+             .Default(Code)
+             .str() +
+         Brackets;
+}
+
+/// Returns "Demo.sum(Shape, int)" for "Demo sum (LShape;I)I". The parameters
+/// tell overloads apart.
+static std::string javaMethodName(StringRef Logged) {
+  auto [Class, Rest] = Logged.split(' ');
+  auto [Method, Signature] = Rest.rsplit(" (");
+  if (Method.empty())
+    return Logged.str();
+  std::vector<std::string> Parameters;
+  for (StringRef Types = Signature.split(')').first; !Types.empty();)
+    Parameters.push_back(consumeJavaType(Types));
+  return (Class + "." + Method + "(" + join(Parameters, ", ") + ")").str();
+}
+
+CompilationLog::CompilationLog(const XMLTag &Tag, const UnitFilter &Keep)
+    : Keep(Keep) {
+  Result.Origin.Sources = {source::HotSpotLog};
+  Result.Origin.TimeKinds = {WallTimeKind};
+  Result.Origin.ResolutionNs = 1'000'000;
+  ProcessInfo &Process = Result.Process.emplace();
+  Process.Id = Tag.number("process").value_or(0);
+  Process.Program = "java";
+  Process.StartUnixNs = Tag.number("time_ms", 1'000'000).value_or(0);
+}
+
+CompilationLog::Handler CompilationLog::handlerOf(StringRef Name) const {
+  using Log = CompilationLog;
+  // Inside a task, a trap is only one that the compiler has planned for.
+  bool InTask = !Steps.empty();
+  return StringSwitch<Handler>(Name)
+      .Case("task_queued", &Log::queued)
+      .Case("uncommon_trap", InTask ? nullptr : &Log::trapped)
+      .Case("jvms", TrapReason.empty() ? nullptr : &Log::frame)
+      .Case("start_compile_thread", &Log::beginThread)
+      .Case("task", &Log::beginTask)
+      .Case("phase", InTask ? &Log::beginPhase : nullptr)
+      .Case("phase_done", InTask ? &Log::endPhase : nullptr)
+      .Case("failure", InTask ? &Log::failed : nullptr)
+      .Case("task_done", InTask ? &Log::endTask : nullptr)
+      .Case("fragment", &Log::beginFragment)
+      .Case("tty_done", &Log::exited)
+      .Default(nullptr);
+}
+
+void CompilationLog::close(StringRef Name) {
+  if (Name == "uncommon_trap" && !TrapReason.empty()) {
+    // The last frame is the compiled method, and the others were inlined in it.
+    Deopts.add(DeoptKind, javaMethodName(TrapMethod) + ": " + TrapReason,
+               {/*Count=*/1});
+    TrapReason.clear();
+  } else if (Name == "fragment") {
+    InFragment = false;
+    if (Steps.empty())
+      return;
+    advanceTo(Result.ElapsedNs);
+    Task.Reason = "the VM exited";
+    addTask(Outcome::Abandoned);
+  }
+}
+
+void CompilationLog::queued(const XMLTag &Tag) {
+  if (Figure Id = Tag.number("compile_id"), Ns = Tag.stampNs(); Id && Ns)
+    QueuedNs[*Id] = *Ns;
+}
+
+void CompilationLog::beginTask(const XMLTag &Tag) {
+  // A task's level does not tell its compiler: the highest one is left out,
+  // and that is C1's under -XX:TieredStopAtLevel=1.
+  Compiler = StringRef(Thread).split(' ').first;
+  NowNs = Tag.stampNs().value_or(NowNs);
+  Task = UnitRecord();
+  Task.Name = javaMethodName(Tag.text("method"));
+  Task.Kind = Tag.text("compile_kind") == "osr" ? Compiler + " OSR" : Compiler;
+  Task.Thread = Thread;
+  Task.InputSize = Tag.number("bytes");
+  Task.StartNs = NowNs;
+  auto Queued = QueuedNs.find(Tag.number("compile_id").value_or(0));
+  if (Queued != QueuedNs.end())
+    Task.QueueWaitNs = saturatingSub(NowNs, Queued->second);
+  Steps = {{Phases.intern(Compiler + " compile", Compiler), 0}};
+  Innermost = 0;
+  LastResort.clear();
+}
+
+void CompilationLog::advanceTo(Figure StampNs) {
+  if (StampNs > NowNs)
+    Steps[Innermost].SelfNs += *StampNs - std::exchange(NowNs, *StampNs);
+}
+
+void CompilationLog::beginPhase(const XMLTag &Tag) {
+  advanceTo(Tag.stampNs());
+  Steps.push_back({Phases.intern(Tag.text("name"), Compiler), Innermost});
+  Innermost = Steps.size() - 1;
+}
+
+void CompilationLog::endPhase(const XMLTag &Tag) {
+  advanceTo(Tag.stampNs());
+  Innermost = Steps[Innermost].Parent;
+}
+
+void CompilationLog::failed(const XMLTag &Tag) {
+  (Tag.text("phase").empty() ? Task.Reason : LastResort) = Tag.text("reason");
+}
+
+void CompilationLog::endTask(const XMLTag &Tag) {
+  advanceTo(Tag.stampNs());
+  if (Tag.number("success").value_or(0)) {
+    // C2 also logs a failure when it starts again with other settings.
+    Task.Reason.clear();
+    Task.OutputSize = Tag.number("nmsize");
+    return addTask(Outcome::Succeeded);
+  }
+  // Such a task was dropped from the queue, and never compiled.
+  if (Task.Reason == "stale task")
+    return Steps.clear();
+  if (!StringRef(Task.Reason).contains(LastResort))
+    Task.Reason = LastResort + (Task.Reason.empty() ? "" : ": ") + Task.Reason;
+  addTask(Outcome::Failed);
+}
+
+void CompilationLog::addTask(Outcome How) {
+  std::vector<Step> Done = std::exchange(Steps, {});
+  Task.Result = How;
+  Task.TotalNs = NowNs - *Task.StartNs;
+  if (Keep && !Keep(Task))
+    return;
+
+  std::vector<uint32_t> Nodes;
+  std::map<PhaseIndex, uint64_t> SelfNs;
+  for (const Step &S : Done) {
+    Nodes.push_back(Tree.enter(
+        Nodes.empty() ? TreeNode::NoParent : Nodes[S.Parent], S.Phase));
+    addInto(Tree[Nodes.back()].Count, Figure(1));
+    addInto(Tree[Nodes.back()].SelfNs, Figure(S.SelfNs));
+    if (S.SelfNs)
+      SelfNs[S.Phase] += S.SelfNs;
+  }
+  for (auto [Phase, Ns] : SelfNs)
+    Task.Phases.push_back({Phase, Ns});
+  Units.add(Task);
+}
+
+Profile CompilationLog::finish(bool IsWhole) && {
+  Result.Phases = std::move(Phases).take();
+  Result.Tree = std::move(Tree).take();
+  deriveInclusive(Result.Tree);
+  derivePhaseTotals(Result);
+  Units.writeTo(Result, [](PhaseIndex Same) { return Same; });
+  if (!Keep)
+    Deopts.writeTo(Result);
+  eraseIdle(Result);
+  Result.Origin.Partial = !IsWhole;
+  Result.Process->Finished = IsWhole;
+  Result.Process->TakenUnixNs =
+      saturatingAdd(Result.Process->StartUnixNs, Result.ElapsedNs.value_or(0));
+  return std::move(Result);
+}
+
+void HotSpotLogReader::endLog(Input &In, bool IsWhole) {
+  Profile P = std::move(*Log).finish(IsWhole);
+  Log.reset();
+  if (!IsWhole && P.UnitKinds.empty() && P.Subjects.empty())
+    return In.noteNoReport([&] {
+      return In.truncated("HotSpot's log, before its first compile");
+    });
+  if (!IsWhole)
+    In.warn("HotSpot's log was cut off, so some compiles are missing");
+  In.addReport(std::move(P), /*IsFiltered=*/true);
+}
+
+Expected<bool> HotSpotLogReader::read(StringRef Line, Input &In) {
+  StringRef Text = Line.substr(Line.take_front(MaxPrefixBytes).find('<'));
+  bool IsEndTag = startsWith(Text, "</");
+  StringRef Name = Text.substr(IsEndTag ? 2 : 1).take_while([](char C) {
+    return isAlnum(C) || C == '_';
+  });
+  if (Name == "hotspot_log") {
+    if (Log)
+      endLog(In, /*IsWhole=*/IsEndTag);
+    if (!IsEndTag && Tag.parse(Text))
+      Log.emplace(Tag, In.KeepUnit);
+    return true;
+  }
+  if (!Log)
+    return false;
+
+  if (IsEndTag) {
+    Log->close(Name);
+  } else if (CompilationLog::Handler Handle = Log->handlerOf(Name)) {
+    if (Tag.parse(Text))
+      (*Log.*Handle)(Tag);
+    else if (!Log->inFragment() && In.from(Line.begin()).contains('\n'))
+      In.noteGarbled(Line);
+  }
+  return true;
+}
+
+Error HotSpotLogReader::finish(Input &In) {
+  if (Log)
+    endLog(In, /*IsWhole=*/false);
+  return Error::success();
+}
+
+std::unique_ptr<TextReader> importer::createHotSpotLogReader() {
+  return std::make_unique<HotSpotLogReader>();
+}
