@@ -16,6 +16,9 @@ Usage: utils/check.sh [--all | STAGE...]
   tsan       build and test under ThreadSanitizer
   cross      test the two-file build on AArch64 (qemu) and Windows (Wine)
   cross-unit run the recorder's unit tests there, and on the POSIX fallback
+  vms        time the latest Java and Node too, from conda-forge (micromamba)
+  hosts      time unchanged rustc, Numba and Julia
+  packages   make the packages, and time a compile with each in a fresh Debian root
   fuzz       fuzz the readers for half a minute
 
 LLVM_VERSION chooses the LLVM for test and consumers. ccache is used if present.
@@ -23,7 +26,8 @@ lint and llvm-22 need LLVM 22, which Debian 12 has in bookworm-security.
 END
 }
 
-all_stages=(test consumers lint llvm-14 llvm-22 llvms asan tsan cross cross-unit fuzz)
+all_stages=(test consumers lint llvm-14 llvm-22 llvms asan tsan cross cross-unit
+  vms hosts packages fuzz)
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 if command -v ccache >/dev/null; then
@@ -65,7 +69,7 @@ build_and_test() {
 sanitize() {
   utils/install-deps.sh sanitizers
   CC=clang-19 CXX=clang++-19 LLVM_VERSION=19 build_and_test "$1" \
-    -DPHASETIME_SANITIZE="$2" "${quick[@]}"
+    -DPHASETIME_SANITIZE="$2" -DPHASETIME_BACK_ENDS=19 "${quick[@]}"
 }
 
 run_stage() {
@@ -115,6 +119,18 @@ run_stage() {
     cross-unit)
       utils/install-deps.sh test cross
       utils/cross-check.sh
+      ;;
+    vms)
+      build build
+      [[ -d build/vms ]] ||
+        micromamba create -y -q -p "$PWD/build/vms" -c conda-forge openjdk nodejs
+      LIT_FILTER=Run/VMs/ ctest --test-dir build --output-on-failure -R '^lit$'
+      ;;
+    hosts) utils/check-hosts.sh ;;
+    packages)
+      utils/install-deps.sh packages
+      build build
+      utils/check-packages.sh build
       ;;
     fuzz)
       utils/install-deps.sh test sanitizers

@@ -63,12 +63,22 @@ unless_on_path() {
   command -v "$1" >/dev/null || echo "$2"
 }
 
+if_on_offer() {
+  local package
+  for package; do
+    is_installed "$package" || is_on_offer "$package" || update_once
+    if is_installed "$package" || is_on_offer "$package"; then
+      echo "$package"
+    fi
+  done
+}
+
 packages_for() {
   case $1 in
     demo)
       # LLVM's own packages leave out the compression libraries that it needs.
       echo cmake ninja-build g++ zlib1g-dev libzstd-dev libsimdjson-dev \
-        "llvm-$version-dev" "clang-$version" "libclang-$version-dev"
+        libexpat1-dev "llvm-$version-dev" "clang-$version" "libclang-$version-dev"
       ;;
     test)
       packages_for demo
@@ -76,13 +86,20 @@ packages_for() {
         libgtest-dev libgmock-dev libbenchmark-dev \
         libboost-context-dev liblua5.4-dev
       mlir_package
+      unless_on_path javac default-jdk-headless
+      unless_on_path node nodejs
+      # PostgreSQL 15 is built with LLVM 14, and so needs that back end.
+      if_on_offer postgresql-15 llvm-14-dev
       ;;
     consumers)
       echo ccache chromium firefox-esr prometheus prometheus-node-exporter
       echo dpkg-dev file fish groff-base zsh
       unless_on_path go golang-go
-      unless_on_path javac default-jdk-headless
       unless_on_path npm npm
+      ;;
+    hosts)
+      echo python3-numba llvm-14-dev
+      unless_on_path rustc rustc
       ;;
     lint)
       echo clang-format-19 clang-tidy-22 shellcheck flake8 mypy

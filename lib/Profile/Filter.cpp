@@ -253,3 +253,30 @@ void detail::keepSubjects(Profile &P, const NameFilter &Keep) {
   P.SubjectCuts = std::move(Cuts);
   canonicalize(P);
 }
+
+void detail::useCpuTimes(Profile &P) {
+  if (!P.TotalCpuNs)
+    return;
+  auto Move = [](Figure &CpuNs, Figure &Ns) {
+    if (Ns && CpuNs)
+      Ns = CpuNs;
+    CpuNs.reset();
+  };
+  P.TotalNs = *std::exchange(P.TotalCpuNs, std::nullopt);
+  P.Origin.TimeKinds = {CpuTimeKind};
+  for (PhaseTotals &Phase : P.Phases) {
+    Move(Phase.SelfCpuNs, Phase.SelfNs);
+    Move(Phase.InclusiveCpuNs, Phase.InclusiveNs);
+  }
+  forEachTree(P, [&](CallTree &Tree) {
+    std::vector<Figure> CpuUnder(Tree.size());
+    for (size_t I = Tree.size(); I--;) {
+      TreeNode &N = Tree[I];
+      addInto(CpuUnder[I], N.SelfCpuNs);
+      if (N.Parent != TreeNode::NoParent)
+        addInto(CpuUnder[N.Parent], CpuUnder[I]);
+      Move(N.SelfCpuNs, N.SelfNs);
+      Move(CpuUnder[I], N.InclusiveNs);
+    }
+  });
+}

@@ -35,6 +35,11 @@ void keepUnits(Profile &P, const std::function<bool(const UnitRecord &)> &Keep);
 void keepSubjects(Profile &P,
                   const std::function<bool(const std::string &)> &Keep);
 
+/// Puts the CPU times of another tool's report in place of its wall-clock
+/// times, so that a wait for a processor counts for no phase. Does nothing to a
+/// profile that has no Profile::TotalCpuNs.
+void useCpuTimes(Profile &P);
+
 /// Returns the summed self time of \p Phases or, if that is more, the inclusive
 /// time of one that has no self time.
 uint64_t leastTotalNs(const std::vector<PhaseTotals> &Phases);

@@ -105,6 +105,16 @@ std::string Workspace::quoteOutput() const {
          join(ArrayRef<StringRef>(Lines).take_back(MaxLines), "\n  ");
 }
 
+std::vector<std::string> tool::listFolder(const Twine &Path) {
+  std::vector<std::string> Paths;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Path, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    Paths.push_back(Entry->path());
+  llvm::sort(Paths);
+  return Paths;
+}
+
 bool tool::isEmptyFolder(const Twine &Path) {
   std::error_code Ignored;
   return sys::fs::directory_iterator(Path, Ignored) ==

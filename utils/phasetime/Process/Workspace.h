@@ -49,6 +49,9 @@ private:
   bool IsGivenUp = false;
 };
 
+/// Returns the paths of what the folder \p Path holds, in order.
+std::vector<std::string> listFolder(const llvm::Twine &Path);
+
 /// Returns whether \p Path has nothing in it, or cannot be listed.
 bool isEmptyFolder(const llvm::Twine &Path);
 

@@ -7,7 +7,9 @@ target_sources(phasetime PRIVATE
   NinjaLog.cpp
   PrintedReports.cpp
   Relay.cpp
+  Taps/HotSpot.cpp
   Taps/LLVM.cpp
+  Taps/Node.cpp
   Taps/ReportFiles.cpp
   Taps/TimeTrace.cpp)
 find_package(ZLIB REQUIRED)

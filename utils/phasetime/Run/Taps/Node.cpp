@@ -1,0 +1,177 @@
+//===- Node.cpp - Every Node.js process in a command ----------------------===//
+//
+// $NODE_OPTIONS has each process write V8's trace when it exits, and run a
+// script first, which has V8 list its deoptimisations. A process's files are:
+//
+//   PID.began                     empty, and made when the process starts
+//   PID.trace-1, PID.trace-2...   the parts of the trace
+//   PID.deopts                    the list
+//   PID.unlisted                  why the list is not whole
+//
+//===----------------------------------------------------------------------===//
+
+#include "Console.h"
+#include "Run/Taps/VMs.h"
+
+#include "Import/Input/Sources.h"
+#include "Profile/Builder.h"
+#include "Profile/Fields.h"
+#include "Profile/Filter.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+
+/// $NODE_OPTIONS refuses --trace-deopt, but a script may set it.
+static constexpr const char *NodeScript = R"js("use strict";
+const fs = require("fs");
+const stem = `${__dirname}/${process.pid}`;
+const hasFlag = pattern => process.execArgv.some(flag => pattern.test(flag));
+
+function listDeopts() {
+  if (hasFlag(/^--trace.deopt/))
+    return;
+  // What these print would go to the list too.
+  if (hasFlag(/^--(trace.(opt|osr|turbo|maglev|baseline|wasm)|print.)/))
+    return "node ran with V8's tracing flags, but without --trace-deopt";
+  // V8 aborts if it cannot open the list, so its name must outlast the folder.
+  const list = `/dev/fd/${fs.openSync(`${stem}.deopts`, "w")}`;
+  require("v8").setFlagsFromString(
+      `--redirect-code-traces --redirect-code-traces-to=${list} --trace-deopt`);
+}
+
+try {
+  // Worker threads run this too.
+  const isWorker = fs.existsSync(`${stem}.began`);
+  if (!isWorker)
+    fs.writeFileSync(`${stem}.began`, "");
+  const fault = !isWorker ? listDeopts()
+      : "V8 empties its list when a worker thread first adds to it";
+  if (fault)
+    fs.writeFileSync(`${stem}.unlisted`, fault);
+} catch {
+  // The program must run all the same.
+}
+)js";
+
+namespace {
+class NodeTap final : public Tap {
+public:
+  Error attach(Collector &C) override;
+  void read(StringRef Line) override;
+  Error collect(Collector &C) override;
+
+private:
+  /// \p Stem is what the paths of the process's files begin with.
+  Error collectProcess(Collector &C, const std::string &Stem);
+
+  /// The lines of the user's own --trace-deopt.
+  std::string PrintedDeopts;
+  /// Empty if no process was asked for its files.
+  std::string Folder;
+};
+} // namespace
+
+/// Returns \p Word as one word of $NODE_OPTIONS.
+static std::string nodeQuote(const Twine &Word) {
+  std::string Quoted = "\"";
+  for (char C : Word.str())
+    Quoted += C == '"' || C == '\\' ? std::string{'\\', C} : std::string{C};
+  return Quoted + '"';
+}
+
+Error NodeTap::attach(Collector &C) {
+  if (!wantsJit(C, {"node", "nodejs", "npm", "npx", "pnpm", "yarn"}))
+    return Error::success();
+  constexpr const char *Variable = "NODE_OPTIONS";
+  if (givesFlag(C, "--trace-event", Variable)) {
+    C.explain("node was not timed, since it writes a trace of its own; "
+              "`phasetime show` reads that");
+    return Error::success();
+  }
+  if (Error E = C.makeFolder("node").moveInto(Folder))
+    return E;
+  std::string Script = Folder + "/deopts.cjs";
+  C.append(Variable,
+           "--trace-event-categories v8,disabled-by-default-v8.compile,"
+           "disabled-by-default-v8.turbofan,disabled-by-default-v8.maglev "
+           "--trace-event-file-pattern " +
+               nodeQuote(Folder + "/${pid}.trace-${rotation}") + " --require " +
+               nodeQuote(Script));
+  return writeOutput(Script, [](raw_ostream &OS) { OS << NodeScript; });
+}
+
+void NodeTap::read(StringRef Line) {
+  if (!Folder.empty() && Line.contains("[bailout (kind: "))
+    PrintedDeopts.append(Line).append("\n");
+}
+
+/// Returns the time from the last change of one file to that of another.
+static uint64_t nsBetween(const Twine &Earlier, const Twine &Later) {
+  sys::fs::file_status From, To;
+  if (sys::fs::status(Earlier, From) || sys::fs::status(Later, To))
+    return 0;
+  auto Time = To.getLastModificationTime() - From.getLastModificationTime();
+  return std::max<int64_t>(Time.count(), 0);
+}
+
+Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
+  Profile P;
+  std::string LastPart;
+  for (unsigned Number = 1;; ++Number) {
+    std::string Path = Stem + ".trace-" + std::to_string(Number);
+    std::optional<Profile> Part = readIfAny(Path);
+    if (!Part)
+      break;
+    P = Number == 1 ? std::move(*Part) : merge(P, *Part);
+    LastPart = Path;
+  }
+  if (LastPart.empty()) {
+    C.explain("node (process " + sys::path::filename(Stem) +
+              ") was not timed: it was killed or is still running, and node "
+              "writes its trace when it exits");
+    return Error::success();
+  }
+  phasetime::detail::useCpuTimes(P);
+  // The program may have run on long after the last event.
+  P.ElapsedNs =
+      std::max(P.ElapsedNs.value_or(0), nsBetween(Stem + ".began", LastPart));
+  P.LongestElapsedNs.reset();
+
+  // The output does not say which process printed a line, so the first has all.
+  std::optional<Profile> Deopts = readIfAny(Stem + ".deopts");
+  if (!sys::fs::exists(Stem + ".deopts"))
+    consumeError(importer::readProfile(std::exchange(PrintedDeopts, ""), "",
+                                       C.warningHandler())
+                     .moveInto(Deopts));
+  if (Deopts) {
+    P.Subjects = std::move(Deopts->Subjects);
+    P.SubjectCuts = std::move(Deopts->SubjectCuts);
+  }
+  if (auto Why = MemoryBuffer::getFile(Stem + ".unlisted"))
+    P.Notes.push_back(
+        {phasetime::detail::UnseenLabel,
+         "deoptimisations may be missing: " + (*Why)->getBuffer().str() + "."});
+  P.Notes.push_back({"Cost", "V8's trace adds about a quarter to the CPU time "
+                             "of a program that mostly compiles."});
+  phasetime::detail::canonicalize(P);
+  C.supersede(importer::source::V8TraceOpt);
+  return C.add(P, "node");
+}
+
+Error NodeTap::collect(Collector &C) {
+  if (Folder.empty())
+    return Error::success();
+  for (StringRef Path : listFolder(Folder))
+    if (Path.consume_back(".began"))
+      if (Error E = collectProcess(C, Path.str()))
+        return E;
+  return Error::success();
+}
+
+std::unique_ptr<Tap> tool::createNodeTap() {
+  return std::make_unique<NodeTap>();
+}
