@@ -16,6 +16,7 @@
 #define PHASETIME_LIB_PROFILE_BOUNDEDSUM_H
 
 #include "Profile/Fields.h"
+#include "Profile/Hash.h"
 #include "Profile/Sort.h"
 
 #include <cstring>
@@ -75,11 +76,12 @@ public:
 
   /// Returns the row for \p Name, which is valid until the next call.
   Row &operator[](std::string_view Name) {
-    auto Hash = uint32_t(std::hash<std::string_view>()(Name));
+    auto Hash = uint32_t(hashText(Name));
     size_t Mask = Slots.size() - 1;
     if (!Slots.empty())
       for (size_t Slot = Hash & Mask; Slots[Slot]; Slot = (Slot + 1) & Mask)
-        if (Row &R = Rows[Slots[Slot] - 1]; R.Hash == Hash && nameOf(R) == Name)
+        if (Row &R = Rows[Slots[Slot] - 1];
+            R.Hash == Hash && isSameText(nameOf(R), Name))
           return R;
     return insert(Name, Hash);
   }
@@ -94,7 +96,7 @@ public:
   uint64_t maxCut() const { return MaxCut; }
 
 private:
-  Row &insert(std::string_view Name, uint32_t Hash) {
+  [[gnu::noinline]] Row &insert(std::string_view Name, uint32_t Hash) {
     if (Rows.size() == MaxRows || Names.size() > MaxBytes)
       cutLighterHalf();
     if (2 * Rows.size() >= Slots.size()) {

@@ -13,18 +13,18 @@ void RepeatTable::Sums::absorb(const Sums &More) {
   KindBits |= More.KindBits;
 }
 
-uint64_t RepeatTable::bitOf(std::string_view Kind) {
+inline uint64_t RepeatTable::bitOf(std::string_view Kind) {
   constexpr size_t MaxKinds = 64;
   for (size_t I = 0; I != Kinds.size(); ++I)
-    if (Kinds[I] == Kind)
+    if (isSameText(Kinds[I], Kind))
       return uint64_t(1) << I;
   if (Kinds.size() < MaxKinds)
     Kinds.emplace_back(Kinds.size() + 1 < MaxKinds ? Kind : OverflowName);
   return uint64_t(1) << (Kinds.size() - 1);
 }
 
-void RepeatTable::add(std::string_view Name, std::string_view Kind,
-                      uint64_t Ns) {
+[[gnu::flatten]] void RepeatTable::add(std::string_view Name,
+                                       std::string_view Kind, uint64_t Ns) {
   if (Name.empty())
     return;
   Sums One = {1, Ns, bitOf(Kind)};

@@ -2,8 +2,6 @@
 
 #include "Record/ThreadSlot.h"
 
-#include <cerrno>
-
 using namespace phasetime::detail;
 
 PHASETIME_THREAD_LOCAL ThreadSlot phasetime::detail::ThisThread;
@@ -28,10 +26,11 @@ PHASETIME_NOINLINE bool phasetime::detail::isInLibraryCall() {
   return ThisThread.CallDepth;
 }
 
-PHASETIME_NOINLINE LibraryCall::LibraryCall()
-    : Slot(ThisThread), Errno(errno), SavedErrno(Errno) {
+PHASETIME_NOINLINE ThreadSlot &LibraryCall::beginHere() {
+  ThreadSlot &Slot = ThisThread;
   forgetAbandonedCall(Slot, PHASETIME_STACK_ADDRESS());
   beginCall(Slot, PHASETIME_STACK_ADDRESS());
+  return Slot;
 }
 
 void LibraryCall::begin() {

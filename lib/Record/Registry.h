@@ -3,38 +3,10 @@
 #ifndef PHASETIME_LIB_RECORD_REGISTRY_H
 #define PHASETIME_LIB_RECORD_REGISTRY_H
 
+#include "Profile/Hash.h"
 #include "Record/ThreadSlot.h"
 
-#include <cstring>
-#include <string_view>
-
 namespace phasetime::detail {
-
-/// Mixes \p Text into \p Hash a word at a time. It is inline, which std::hash
-/// is not, and a scope made by name waits for it.
-inline uint64_t hashText(std::string_view Text, uint64_t Hash = 0) {
-  auto Add = [&](uint64_t Word) {
-    Hash = (Hash ^ Word) * 0x9e3779b97f4a7c15;
-    Hash ^= Hash >> 32;
-  };
-  auto WordAt = [&](size_t Offset) {
-    uint64_t Word;
-    std::memcpy(&Word, Text.data() + Offset, sizeof(Word));
-    return Word;
-  };
-  if (Text.size() < sizeof(uint64_t)) {
-    uint64_t Word = 1;
-    for (char C : Text)
-      Word = Word << 8 | uint8_t(C);
-    Add(Word);
-    return Hash;
-  }
-  size_t LastWord = Text.size() - sizeof(uint64_t);
-  for (size_t Offset = 0; Offset < LastWord; Offset += sizeof(uint64_t))
-    Add(WordAt(Offset));
-  Add(WordAt(LastWord) + Text.size());
-  return Hash;
-}
 
 /// A hash trie: each two bits of a key choose one of an item's four children.
 /// Any thread may add to it and read it at any time, and values never move.

@@ -156,7 +156,8 @@ public:
 
   /// Calls \p Add on some part, unless the recording is suspended.
   template <typename Fn> void add(Fn Add) {
-    allocating([&] {
+    LibraryCall Call;
+    tryAllocating([&] {
       constexpr unsigned NumLargeParts = 4;
       unsigned Position = 0;
       for (Part *P = &First;; P = &nextOrNew(P->Next), ++Position) {

@@ -31,6 +31,12 @@
 #define PHASETIME_STACK_ADDRESS() uintptr_t(_AddressOfReturnAddress())
 #endif
 
+// GCC never makes a relaxed load or store the operand of an instruction.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) &&         \
+    !defined(__SANITIZE_THREAD__)
+#define PHASETIME_GCC_X86_64
+#endif
+
 namespace phasetime::detail {
 
 /// A value that one thread writes and any may read. Its updates are plain loads
@@ -47,15 +53,16 @@ public:
   T get() const { return Value.load(std::memory_order_relaxed); }
   void set(T New) { Value.store(New, std::memory_order_relaxed); }
 
+  /// Only the writer may call this. A compiler can reuse what it has loaded.
+  T own() const { return *reinterpret_cast<const T *>(&Value); }
+
   /// A reader that acquires a value also sees what preceded its publication.
   void publish(T New) { Value.store(New, std::memory_order_release); }
   T acquire() const { return Value.load(std::memory_order_acquire); }
 
   /// Publishes the sum.
   void add(T Amount) {
-#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) &&         \
-    !defined(__SANITIZE_THREAD__)
-    // GCC makes three instructions of the portable form.
+#ifdef PHASETIME_GCC_X86_64
     static_assert(std::is_same_v<T, uint64_t>);
     __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(Value) : "er"(Amount));
 #else
@@ -67,6 +74,16 @@ private:
   std::atomic<T> Value;
 };
 
+/// Returns \p From less \p Amount, which is loaded in relaxed order.
+inline uint64_t subtract(uint64_t From, const std::atomic<uint64_t> &Amount) {
+#ifdef PHASETIME_GCC_X86_64
+  __asm__ volatile("sub{q %1, %0| %0, %1}" : "+r"(From) : "m"(Amount));
+  return From;
+#else
+  return From - Amount.load(std::memory_order_relaxed);
+#endif
+}
+
 /// Adds \p New to a list that any thread may add to. \p Next is its link.
 template <typename T> void pushFront(std::atomic<T *> &Head, T *New, T *&Next) {
   Next = Head.load(std::memory_order_relaxed);
@@ -76,7 +93,7 @@ template <typename T> void pushFront(std::atomic<T *> &Head, T *New, T *&Next) {
 
 /// Returns what \p Link points to, after pointing it to a new T if it was null.
 /// Any thread may do so at once.
-template <typename T> T &nextOrNew(std::atomic<T *> &Link) {
+template <typename T> PHASETIME_NOINLINE T &nextOrNew(std::atomic<T *> &Link) {
   if (!Link) {
     auto *New = new T();
     if (T *Empty = nullptr; !Link.compare_exchange_strong(Empty, New))

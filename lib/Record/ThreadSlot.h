@@ -6,6 +6,7 @@
 #include "Record/Limits.h"
 #include "Record/Support.h"
 
+#include <cerrno>
 #include <utility>
 
 namespace phasetime::detail {
@@ -58,7 +59,7 @@ extern PHASETIME_THREAD_LOCAL ThreadSlot ThisThread;
 /// no deeper in the stack sees that it cannot be nested, and clears the mark.
 class LibraryCall {
 public:
-  LibraryCall();
+  LibraryCall() : Slot(beginHere()), Errno(errno), SavedErrno(Errno) {}
   LibraryCall(const LibraryCall &) = delete;
   LibraryCall &operator=(const LibraryCall &) = delete;
   ~LibraryCall() {
@@ -74,6 +75,7 @@ public:
   bool isNested() const { return Slot.CallDepth > 1; }
 
 private:
+  static ThreadSlot &beginHere();
   static void end(ThreadSlot &Slot) {
     // The depth is already 0 if the call was taken for an abandoned one.
     if (Slot.CallDepth)

@@ -100,9 +100,9 @@ void ThreadReader::readOpenScopes(std::vector<Event> &Open) const {
     --Left;
     // Keep them nested, even if the thread has moved on meanwhile.
     Length = std::max<int64_t>(Length, Now - F.Start.get());
-    Open.push_back(
-        {End - Length, End, N.Name, R.Track,
-         F.is(Frame::Resumed) ? Event::Continuation : Event::Activation});
+    Open.push_back({End - Length, End, N.Name, R.Track,
+                    F.Tag.get() & Frame::Resumed ? Event::Continuation
+                                                 : Event::Activation});
   });
 }
 

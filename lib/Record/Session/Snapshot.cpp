@@ -209,7 +209,7 @@ void ThreadReader::readSide(SideTotals &Side, const std::string &Name) const {
 NameId ThreadReader::phaseOf(Token T) const {
   NameId Phase = 0;
   forEachFrame([&](const Frame &F, const Node &N) {
-    if (F.token() == T)
+    if ((F.Tag.get() & ~Token(Frame::AllFlags)) == T)
       Phase = N.Name;
   });
   return Phase;

@@ -66,7 +66,7 @@ private:
     for (const Frame *F = R.Top.acquire(); F->Tag.get() != Frame::BottomTag;
          --F)
       if (const Node *N = F->Running.acquire();
-          N->Name && !F->is(Frame::Transparent))
+          N->Name && !(F->Tag.get() & Frame::Transparent))
         Visit(*F, *N);
   }
 

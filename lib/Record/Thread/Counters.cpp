@@ -49,15 +49,3 @@ void ThreadRecorder::setGauge(const Phase &Name, const char *Description,
     Levels->put(Series::Maximum, NowNs, Value);
   }
 }
-
-void detail::addToCounter(const Phase &Name, const char *Description,
-                          uint64_t Amount) noexcept {
-  if (ThreadRecorder *R = currentRecorder())
-    R->addToCounter(Name, Description, Amount);
-}
-
-void detail::setGauge(const Phase &Name, const char *Description,
-                      uint64_t Value) noexcept {
-  if (ThreadRecorder *R = currentRecorder())
-    R->setGauge(Name, Description, Value);
-}

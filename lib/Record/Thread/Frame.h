@@ -22,6 +22,11 @@ struct FrameNote {
     EarlierNs = 0;
     Detail.clear();
   }
+  void clear() {
+    Unit = OuterUnit = nullptr;
+    IsHandedOver = false;
+    beginActivation();
+  }
 
   NameId Phase = 0;
   /// The unit that the scope was made for, with a reference; or null.
@@ -73,14 +78,15 @@ struct Frame {
 
   static bool isToken(Token T) { return T && T % TokenStep == 0; }
 
-  Token token() const { return Tag.get() & ~Token(AllFlags); }
-  bool is(Flag F) const { return Tag.get() & F; }
+  /// These are for the frame's own thread.
+  Token token() const { return Tag.own() & ~Token(AllFlags); }
+  bool is(Flag F) const { return Tag.own() & F; }
   /// Returns whether ending it takes no more than a pop.
-  bool isPlain() const { return !(Tag.get() & (Observed | General | Noted)); }
+  bool isPlain() const { return !(Tag.own() & (Observed | General | Noted)); }
   FrameNote *note() const { return is(Noted) ? Note : nullptr; }
   /// Returns the phase that it times, or 0.
   NameId phase() const { return is(Transparent) ? 0 : node().Name; }
-  Node &node() const { return *Running.get(); }
+  Node &node() const { return *Running.own(); }
 
   /// The token and the flags.
   SingleWriter<Token> Tag;

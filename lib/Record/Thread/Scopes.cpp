@@ -34,9 +34,9 @@ ThreadRecorder::tryAdvance(Lane L, Node &Running, Ticks &Now, bool MindsDue) {
   assert(&Running == &running() && "only the innermost frame gains time");
   assert(!(L & NoLane) && !Running.IsSpare && "a lane cannot charge this");
   Now = L & Frame::Sampled ? SampledTime->get() : readCPUCounter();
-  Ticks Interval = Now - Last.load(std::memory_order_relaxed);
+  Ticks Interval = subtract(Now, Last);
   if (PHASETIME_UNLIKELY(Interval >= LongInterval) ||
-      PHASETIME_UNLIKELY(MindsDue && Now >= Due) ||
+      PHASETIME_UNLIKELY(MindsDue && !(L & Frame::Sampled) && Now >= Due) ||
       PHASETIME_UNLIKELY(L & Frame::Observed && Running.IsSuspension))
     return false;
   Last.store(Now, std::memory_order_relaxed);
@@ -52,21 +52,22 @@ PHASETIME_ALWAYS_INLINE void
 ThreadRecorder::pushFrame(Frame &Below, Node &Running, Token Tag, Ticks Now) {
   assert(&Below == &top() && &Below != Limit && "no room for a frame");
   Frame &New = (&Below)[1];
-  New.Tag.set(Tag);
-  New.Running.publish(&Running);
   New.Start.set(Now);
+  New.Running.publish(&Running);
+  New.Tag.set(Tag);
   Top.publish(&New);
 }
 
 /// Pushes an activation of \p To, and keeps its phase's depth.
 PHASETIME_ALWAYS_INLINE void ThreadRecorder::push(Frame &Below, Node &To,
-                                                  Token Tag, Ticks Now) {
+                                                  bool IsReentry, Token Tag,
+                                                  Ticks Now) {
   assert(To.Name && !To.IsSuspension && "not a node that can be entered");
-  uint32_t *Reentries = To.Reentries;
-  if (PHASETIME_LIKELY(!Reentries))
+  if (PHASETIME_LIKELY(!IsReentry))
     return pushFrame(Below, To, Tag, Now);
+  uint32_t *Reentries = To.Reentries;
   uint32_t Outer = (&Below)[1].OuterReentries = *Reentries;
-  pushFrame(Below, To, Tag | Frame::Reentered, Now);
+  pushFrame(Below, To, Tag + Frame::Reentered, Now);
   *Reentries = ++Outer;
   if (PHASETIME_UNLIKELY(Outer >= To.MaxDepth.get()) &&
       !Config.window().Suspended)
@@ -85,13 +86,13 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::pop(Frame &F, bool IsReentry) {
 inline void ThreadRecorder::observe(const Frame &F, FrameNote *Note,
                                     Ending How) {
   NameId Phase = F.node().Name;
-  addEvent({F.Start.get() + Skew.get(), Present + Skew.get(), Phase, Track,
+  addEvent({F.Start.own() + Skew.own(), Present + Skew.own(), Phase, Track,
             F.is(Frame::Resumed) ? Event::Continuation : Event::Activation},
-           Unit.get(), Note ? Note->Detail : std::string_view());
+           Unit.own(), Note ? Note->Detail : std::string_view());
   if (!WantsLatency)
     return;
   uint64_t Ns =
-      Config.Time.toNs(Present - F.Start.get() - (Lost.get() - F.LostBefore));
+      Config.Time.toNs(Present - F.Start.own() - (Lost.own() - F.LostBefore));
   if (Note)
     Ns = Note->EarlierNs += Ns;
   if (How != Ending::Parked)
@@ -102,20 +103,37 @@ inline void ThreadRecorder::observe(const Frame &F, FrameNote *Note,
 // Events on a lane, where those steps are all that there is to do
 //===----------------------------------------------------------------------===//
 
-PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnter(Lane L, NameId Phase) {
-  Frame &Below = top();
-  Node &From = Below.node(), *To = Tree.find(From, Phase);
+PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryPush(Lane L, Frame &Below,
+                                                      Node &To,
+                                                      bool IsReentry) {
   Ticks Now;
-  if (PHASETIME_UNLIKELY(!To || &Below == Limit) ||
-      !tryAdvance(L, From, Now, /*MindsDue=*/true))
+  if (PHASETIME_UNLIKELY(&Below == Limit) ||
+      !tryAdvance(L, Below.node(), Now, /*MindsDue=*/true))
     return 0;
-  Token T = newToken();
-  To->Count.add(1);
+  To.Count.add(1);
   if (L & Frame::Observed)
-    (&Below)[1].LostBefore = Lost.get();
-  push(Below, *To, T | L, Now);
+    (&Below)[1].LostBefore = Lost.own();
+  Token T = newToken();
+  push(Below, To, IsReentry, T + L, Now);
   PHASETIME_ASSUME(T);
   return T;
+}
+
+PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnter(Lane L, NameId Phase) {
+  Frame &Below = top();
+  Node *To = Tree.find(Below.node(), Phase);
+  return PHASETIME_LIKELY(To) ? tryPush(L, Below, *To, To->Reentries) : 0;
+}
+
+PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnterUsual(NameId Phase) {
+  Frame &Below = top();
+  uint64_t Key = Below.node().ChildKeys ^ Phase;
+  Node &To = Tree.slot(Key);
+  if (PHASETIME_LIKELY(To.Key == Key))
+    return tryPush(PlainLane, Below, To, /*IsReentry=*/false);
+  // Otherwise GCC keeps the key in a register, at a cost to the case above.
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  return To.Key == ~Key ? tryPush(PlainLane, Below, To, /*IsReentry=*/true) : 0;
 }
 
 PHASETIME_ALWAYS_INLINE bool ThreadRecorder::tryLeave(Lane L, Frame &F,
@@ -128,10 +146,43 @@ PHASETIME_ALWAYS_INLINE bool ThreadRecorder::tryLeave(Lane L, Frame &F,
   return true;
 }
 
+PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnterUnit(NameId Phase,
+                                                           UnitState &For) {
+  Frame &Below = top(), &New = (&Below)[1];
+  uint64_t Key = Below.node().ChildKeys ^ Phase;
+  Node &To = Tree.slot(Key);
+  if (PHASETIME_UNLIKELY(To.Key != Key || &Below == Limit || !New.Note ||
+                         HasCpuTime))
+    return 0;
+  New.Note->clear();
+  New.Note->Phase = Phase;
+  Token T = tryPush(Frame::Noted, Below, To, /*IsReentry=*/false);
+  if (PHASETIME_UNLIKELY(!T))
+    return 0;
+  For.retain();
+  New.Note->Unit = &For;
+  Present = New.Start.own();
+  beginUnit(&For, ownTime());
+  return T;
+}
+
+PHASETIME_ALWAYS_INLINE bool ThreadRecorder::tryLeaveUnit(Frame &F) {
+  UnitState *For = F.Note->Unit;
+  if (Ticks Now; PHASETIME_UNLIKELY(!For || F.Note->OuterUnit ||
+                                    CurrentLane != Frame::ForUnit) ||
+                 !tryAdvance(Frame::ForUnit, F.node(), Now, /*MindsDue=*/false))
+    return false;
+  payUnit(ownTime());
+  beginUnit(nullptr, 0);
+  pop(F, /*IsReentry=*/false);
+  For->release();
+  return true;
+}
+
 PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySwitch(Lane L, Token T,
                                                        NameId Phase) {
   Frame &F = top();
-  if (PHASETIME_UNLIKELY(F.Tag.get() - L != T))
+  if (PHASETIME_UNLIKELY(F.Tag.own() - L != T))
     return false;
   Frame &Below = (&F)[-1];
   Node *To = Tree.find(Below.node(), Phase);
@@ -141,7 +192,7 @@ PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySwitch(Lane L, Token T,
     return false;
   pop(F, /*IsReentry=*/false);
   To->Count.add(1);
-  push(Below, *To, T | L, Now);
+  push(Below, *To, To->Reentries, T + L, Now);
   return true;
 }
 
@@ -150,7 +201,7 @@ PHASETIME_ALWAYS_INLINE bool ThreadRecorder::trySetSuspended(Frame &F,
   Node &From = F.node();
   if (Ticks Now;
       PHASETIME_UNLIKELY(From.IsSuspension == Suspended || !From.Twin) ||
-      !tryAdvance(PlainLane, From, Now, /*MindsDue=*/Suspended))
+      !tryAdvance(PlainLane, From, Now, /*MindsDue=*/true))
     return false;
   F.Running.publish(From.Twin);
   return true;
@@ -181,26 +232,45 @@ PHASETIME_NOINLINE static Token enterInGeneral(const Phase &P) noexcept {
   return R ? R->enter(P) : unrecordedToken();
 }
 
-/// The lanes that have nothing to observe, and so need no stack frame.
-static constexpr Lane LeafLanes = Frame::Sampled | Frame::ForUnit;
+template <Lane L> using LaneConstant = std::integral_constant<Lane, L>;
 
-PHASETIME_NOINLINE static Token
-enterOnOtherLane(const Phase &P, uint32_t Current, Cursor *C) noexcept {
-  Token T = 0;
-  if (C->SeenEpoch == Current && !(recorderAt(C).lane() & NoLane))
-    T = recorderAt(C).tryEnter(recorderAt(C).lane(), Names::peek(P));
+/// Calls \p OnLane with \p L as a constant, unless it is NoLane. It must not
+/// be the plain lane.
+template <typename Fn, typename OtherFn>
+PHASETIME_ALWAYS_INLINE static auto withLane(Lane L, Fn OnLane,
+                                             OtherFn Otherwise) {
+  if (L >= NoLane)
+    return Otherwise();
+  if (PHASETIME_LIKELY(L == Frame::ForUnit))
+    return OnLane(LaneConstant<Frame::ForUnit>());
+  if (PHASETIME_LIKELY(L == Frame::Sampled))
+    return OnLane(LaneConstant<Frame::Sampled>());
+  if (L & Frame::Sampled)
+    return OnLane(LaneConstant<Frame::Sampled | Frame::ForUnit>());
+  if (L & Frame::ForUnit)
+    return OnLane(LaneConstant<Frame::Observed | Frame::ForUnit>());
+  return OnLane(LaneConstant<Frame::Observed>());
+}
+
+template <Lane L>
+PHASETIME_NOINLINE static Token enterOn(const Phase &P, Cursor *C) noexcept {
+  Token T = recorderAt(C).tryEnter(L, Names::peek(P));
   return PHASETIME_LIKELY(T) ? T : enterInGeneral(P);
 }
 
 Token detail::enterShown(const Phase &P, uint32_t Current) noexcept {
   Cursor *C = ThisThread.Current;
-  if (PHASETIME_UNLIKELY(C->PlainEpoch != Current))
-    return enterOnOtherLane(P, Current, C);
-  Token T = recorderAt(C).tryEnter(PlainLane, Names::peek(P));
-  return PHASETIME_LIKELY(T) ? T : enterInGeneral(P);
+  if (PHASETIME_LIKELY(C->PlainEpoch == Current)) {
+    Token T = recorderAt(C).tryEnterUsual(Names::peek(P));
+    return PHASETIME_LIKELY(T) ? T : enterOn<PlainLane>(P, C);
+  }
+  return withLane(
+      C->SeenEpoch == Current ? recorderAt(C).lane() : NoLane,
+      [&](auto L) { return enterOn<L()>(P, C); },
+      [&] { return enterInGeneral(P); });
 }
 
-Token detail::enter(const Phase &P) noexcept {
+PHASETIME_FLATTEN Token detail::enter(const Phase &P) noexcept {
   uint32_t Current = Epoch.load(std::memory_order_relaxed);
   uint32_t Verdict = verdictOn(P);
   if (PHASETIME_LIKELY(Verdict == Current))
@@ -214,9 +284,21 @@ Token detail::enter(std::string_view Name, std::string_view Group) noexcept {
   return enter(Names::intern(Name, Group).Descriptor);
 }
 
-Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
+PHASETIME_NOINLINE PHASETIME_FLATTEN static Token
+enterWithNote(const Phase &P, const Handoff *From, Unit *For) noexcept {
   ThreadRecorder *R = currentRecorder();
   return R ? R->enter(P, From, UnitState::of(For)) : unrecordedToken();
+}
+
+Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
+  Token T = 0;
+  if (UnitState *State = From ? nullptr : UnitState::of(For)) {
+    uint32_t Current = Epoch.load(std::memory_order_relaxed);
+    if (Cursor *C = ThisThread.Current;
+        C->PlainEpoch == Current && verdictOn(P) == Current)
+      T = recorderAt(C).tryEnterUnit(Names::peek(P), *State);
+  }
+  return T ? T : enterWithNote(P, From, For);
 }
 
 PHASETIME_NOINLINE static bool leaveInGeneral(Token T) noexcept {
@@ -225,39 +307,44 @@ PHASETIME_NOINLINE static bool leaveInGeneral(Token T) noexcept {
   return R && R->leave(T) ? IsInnermost : countUnmatched(T);
 }
 
-PHASETIME_NOINLINE PHASETIME_FLATTEN static bool
-leaveObserved(ThreadRecorder &R, Frame &F) noexcept {
-  return R.tryLeave(Frame::Observed | (F.Tag.get() & Frame::ForUnit), F,
-                    F.is(Frame::Reentered)) ||
-         R.leaveInnermost();
+template <Lane L>
+PHASETIME_NOINLINE PHASETIME_FLATTEN static bool leaveOn(Cursor *C,
+                                                         Frame &F) noexcept {
+  return recorderAt(C).tryLeave(L, F, F.is(Frame::Reentered)) ||
+         recorderAt(C).leaveInnermost();
 }
 
-PHASETIME_NOINLINE static bool leaveOnOtherLane(Token T, Cursor *C,
-                                                Frame &F) noexcept {
-  Token Flags = F.Tag.get() ^ T;
-  if (PHASETIME_UNLIKELY(F.token() != T || F.Tag.get() == Frame::BottomTag))
+PHASETIME_NOINLINE static bool leaveUnit(Cursor *C, Frame &F) noexcept {
+  return recorderAt(C).tryLeaveUnit(F) || recorderAt(C).leaveInnermost();
+}
+
+PHASETIME_ALWAYS_INLINE static bool leaveOnOtherLane(Token T, Token Tag,
+                                                     Cursor *C, Frame &F) {
+  if (PHASETIME_UNLIKELY((Tag & ~Token(Frame::AllFlags)) != T))
     return leaveInGeneral(T);
-  ThreadRecorder &R = recorderAt(C);
-  if (Flags >= Frame::General)
-    return R.leaveInnermost();
-  if (Flags & Frame::Observed)
-    return leaveObserved(R, F);
-  return R.tryLeave(Flags & LeafLanes, F, Flags & Frame::Reentered) ||
-         leaveInGeneral(T);
+  if (Tag - T == Frame::Noted)
+    return leaveUnit(C, F);
+  return withLane((Tag - T) & ~Token(Frame::Reentered),
+                  [&](auto L) { return leaveOn<L()>(C, F); },
+                  [&] {
+                    return Tag == Frame::BottomTag
+                               ? leaveInGeneral(T)
+                               : recorderAt(C).leaveInnermost();
+                  });
 }
 
 // A frame's tag says which lane, if any, it ends on. ClosedCursor's names none.
 bool detail::leave(Token T) noexcept {
   Cursor *C = ThisThread.Current;
-  Frame &F = *C->Top.get();
-  Token Tag = F.Tag.get();
+  Frame &F = *C->Top.own();
+  Token Tag = F.Tag.own();
   bool IsDone;
   if (PHASETIME_LIKELY(Tag == T))
     IsDone = recorderAt(C).tryLeave(PlainLane, F, /*IsReentry=*/false);
-  else if (Tag == (T | Frame::Reentered))
+  else if (Tag == T + Frame::Reentered)
     IsDone = recorderAt(C).tryLeave(PlainLane, F, /*IsReentry=*/true);
   else
-    return leaveOnOtherLane(T, C, F);
+    return leaveOnOtherLane(T, Tag, C, F);
   return PHASETIME_LIKELY(IsDone) || leaveInGeneral(T);
 }
 
@@ -275,6 +362,7 @@ Token detail::switchTo(Token T, const Phase &P) noexcept {
   Cursor *C = ThisThread.Current;
   if (PHASETIME_UNLIKELY(verdictOn(P) != Current || C->SeenEpoch != Current))
     return switchInGeneral(T, P);
+  constexpr Lane LeafLanes = Frame::Sampled | Frame::ForUnit;
   ThreadRecorder &R = recorderAt(C);
   bool IsDone = !(R.lane() & ~LeafLanes) &&
                 R.trySwitch(R.lane() & LeafLanes, T, Names::peek(P));
@@ -292,8 +380,8 @@ PHASETIME_NOINLINE static bool setSuspendedInGeneral(Token T,
 
 bool detail::setSuspended(Token T, bool Suspended) noexcept {
   Cursor *C = ThisThread.Current;
-  Frame &F = *C->Top.get();
-  bool IsDone = F.Tag.get() == T && recorderAt(C).trySetSuspended(F, Suspended);
+  Frame &F = *C->Top.own();
+  bool IsDone = F.Tag.own() == T && recorderAt(C).trySetSuspended(F, Suspended);
   return PHASETIME_LIKELY(IsDone) || setSuspendedInGeneral(T, Suspended);
 }
 
@@ -314,6 +402,20 @@ bool detail::wantsDetail() noexcept {
 void detail::setDetail(Token T, std::string_view Text) noexcept {
   if (ThreadRecorder *R = existingRecorder(); R && R->events())
     R->setDetail(T, Text);
+}
+
+// These are here so that a host which exports its symbols to a plugin links in
+// all the probes with any one of them.
+void detail::addToCounter(const Phase &Name, const char *Description,
+                          uint64_t Amount) noexcept {
+  if (ThreadRecorder *R = currentRecorder())
+    R->addToCounter(Name, Description, Amount);
+}
+
+void detail::setGauge(const Phase &Name, const char *Description,
+                      uint64_t Value) noexcept {
+  if (ThreadRecorder *R = currentRecorder())
+    R->setGauge(Name, Description, Value);
 }
 
 uint64_t detail::mark() noexcept {
@@ -358,10 +460,11 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::activate(Node &To, Token Tag,
                                                       bool Counted) {
   if (Counted)
     To.Count.add(1);
-  (&top())[1].LostBefore = Lost.get();
-  push(top(), To, Tag | CurrentLane | (To.IsSpare ? NoLane : 0), Present);
+  Frame &Below = top();
+  (&Below)[1].LostBefore = Lost.own();
   if (PHASETIME_LIKELY(!To.IsSpare))
-    return;
+    return push(Below, To, To.Reentries, Tag | CurrentLane, Present);
+  push(Below, To, To.Reentries, Tag | CurrentLane | NoLane, Present);
   Leaf.get()->Count.add(Counted);
   if (!To.IsReentry)
     To.Row->Inclusive.setRunning(true, ownTime());
@@ -377,7 +480,7 @@ void ThreadRecorder::open(NameId Phase, Token Tag, bool Counted) {
     Tag |= Frame::Hidden;
   if (Note) {
     Note->Phase = Phase;
-    Note->OuterUnit = Unit.get();
+    Note->OuterUnit = Unit.own();
   }
 
   if (!Phase || Tag & Frame::Hidden ||
@@ -399,7 +502,7 @@ void ThreadRecorder::open(NameId Phase, Token Tag, bool Counted) {
 /// Pops the innermost frame at Present, and leaves its note for another.
 void ThreadRecorder::close(Ending How) {
   Frame &F = top();
-  Token Tag = F.Tag.get();
+  Token Tag = F.Tag.own();
   FrameNote *Note = F.note();
   if (PHASETIME_UNLIKELY(Tag & Frame::Observed))
     observe(F, Note, How);
@@ -439,9 +542,7 @@ static FrameNote *emptyNoteOf(Frame &F) {
   if (PHASETIME_UNLIKELY(!F.Note) &&
       !allocating([&] { F.Note = new FrameNote; }))
     return nullptr;
-  F.Note->Unit = nullptr;
-  F.Note->IsHandedOver = false;
-  F.Note->beginActivation();
+  F.Note->clear();
   return F.Note;
 }
 
@@ -449,7 +550,7 @@ static FrameNote *emptyNoteOf(Frame &F) {
 FrameNote *ThreadRecorder::noteOf(Frame &F) {
   if (!F.note() && emptyNoteOf(F)) {
     F.Note->Phase = F.phase();
-    F.Tag.set(F.Tag.get() | Frame::Noted);
+    F.Tag.set(F.Tag.own() | Frame::Noted);
   }
   return F.note();
 }
@@ -465,9 +566,8 @@ Token ThreadRecorder::enter(const Phase &P) {
   return T;
 }
 
-PHASETIME_FLATTEN Token ThreadRecorder::enter(const Phase &P,
-                                              const Handoff *From,
-                                              UnitState *For) {
+inline Token ThreadRecorder::enter(const Phase &P, const Handoff *From,
+                                   UnitState *For) {
   NameId Id = Names::idOf(P);
   if (!reserveFrame())
     return InactiveToken;
@@ -486,7 +586,7 @@ PHASETIME_FLATTEN Token ThreadRecorder::enter(const Phase &P,
   Token T = newToken();
   // On a worker, the step into handed-over work is charged to no phase. It must
   // be the same when the thread that handed it over runs it.
-  advance(/*TakeStep=*/!From && isOn(Id));
+  advance(/*TakeStep=*/!From && isOn(P));
   open(Id, T | Frame::Noted, /*Counted=*/true);
   return T;
 }
@@ -516,7 +616,7 @@ bool ThreadRecorder::switchTo(Token T, const Phase &P) {
   close(Ending::Finished);
   if (F->note())
     F->Note->beginActivation();
-  open(Names::idOf(P), T | (F->Tag.get() & Frame::Noted), /*Counted=*/true);
+  open(Names::idOf(P), T | (F->Tag.own() & Frame::Noted), /*Counted=*/true);
   return true;
 }
 
@@ -608,13 +708,14 @@ double ThreadRecorder::measureScopeNs(RecorderConfig &Config) {
 PHASETIME_ALWAYS_INLINE void ThreadRecorder::parkDownTo(const Frame &Base,
                                                         FiberState &Fiber) {
   std::vector<ParkedFrame> &Frames = Fiber.Parked;
-  if (size_t Room = Frames.size() + (&top() - &Base);
-      PHASETIME_UNLIKELY(Room > Frames.capacity()) &&
-      !allocating([&Frames, Room] { Frames.reserve(Room); }))
-    return finishDownTo(Base, Ending::Skipped);
   for (Frame *F = &top(); F != &Base; --F) {
+    if (PHASETIME_UNLIKELY(Frames.size() == Frames.capacity()) &&
+        !allocating([&Frames, More = F - &Base] {
+          Frames.reserve(Frames.size() + More);
+        }))
+      return finishDownTo(Base, Ending::Skipped);
     ParkedFrame &Parked = Frames.emplace_back();
-    Parked.Tag = F->Tag.get() & ~Token(Frame::AllFlags - Frame::Hidden);
+    Parked.Tag = F->Tag.own() & ~Token(Frame::AllFlags - Frame::Hidden);
     Parked.Phase = F->phase();
     Parked.IsSuspended = Parked.Phase && F->node().IsSuspension;
     if (PHASETIME_LIKELY(F->isPlain())) {

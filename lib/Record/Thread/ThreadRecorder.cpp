@@ -83,7 +83,7 @@ std::string ThreadRecorder::name() const {
 void ThreadRecorder::setEpoch(uint32_t Current) {
   SeenEpoch = Current;
   GroupsMayBeOff = Config.Groups.mayBeOff();
-  chooseLane();
+  chooseLane(Unit.get());
 }
 
 PHASETIME_NOINLINE bool ThreadRecorder::askWhetherOn(const Phase &P) {

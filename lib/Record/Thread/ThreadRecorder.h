@@ -56,6 +56,12 @@ public:
   /// Each of these does what its namesake below does, without a call, or else
   /// does nothing and returns false or 0.
   Token tryEnter(Lane L, NameId Phase);
+  /// For the plain lane, and a node that is in the first slot that is tried.
+  Token tryEnterUsual(NameId Phase);
+  /// For the scope that takes a thread from the plain lane into a unit, and
+  /// back.
+  Token tryEnterUnit(NameId Phase, UnitState &For);
+  bool tryLeaveUnit(Frame &Innermost);
   bool tryLeave(Lane L, Frame &Innermost, bool IsReentry);
   bool trySwitch(Lane L, Token T, NameId Phase);
   bool trySetSuspended(Frame &Innermost, bool Suspended);
@@ -139,13 +145,16 @@ private:
   /// How a frame leaves the stack.
   enum class Ending { Finished, Skipped, Parked };
 
-  Frame &top() const { return *Top.get(); }
-  Token newToken() { return LastToken += Frame::TokenStep; }
+  Frame &top() const { return *Top.own(); }
+  Token newToken() {
+    LastToken.add(Frame::TokenStep);
+    return LastToken.own();
+  }
   /// Counts what memory ran out for.
   void countOverflow() { Tree.overflow().Count.add(1); }
   /// Returns Present on a clock that stands still while the thread is
   /// preempted.
-  Ticks ownTime() const { return Present + Skew.get() - Lost.get(); }
+  Ticks ownTime() const { return Present + Skew.own() - Lost.own(); }
   WindowState *windowState() { return State.forWriter(Config.window()); }
 
   bool isFiltered() const { return GroupsMayBeOff | HasRoot; }
@@ -165,17 +174,36 @@ private:
     Node *Known = Tree.find(Running, Phase);
     return PHASETIME_LIKELY(Known) ? *Known : placeAnew(Running, Phase);
   }
-  void chooseLane() {
-    PlainEpoch = NoEpoch;
-    CurrentLane = Unit.get() ? UsualLane | Frame::ForUnit : UsualLane;
-    if (CurrentLane == PlainLane)
-      PlainEpoch = SeenEpoch;
+  void chooseLane(bool HasUnit) {
+    CurrentLane = HasUnit ? UsualLane | Frame::ForUnit : UsualLane;
+    PlainEpoch = CurrentLane == PlainLane ? SeenEpoch : NoEpoch;
   }
   /// Gives \p Running its \p Share of the unit's time since the last event.
   void chargeUnit(Node &Running, Ticks Share) {
     if (Share && !Running.UnitTicks)
       Running.NextCharged = std::exchange(Charged, &Running);
     Running.UnitTicks += Share;
+  }
+  /// Gives the unit its time up to Present, and goes on with \p New.
+  void setUnit(UnitState *New) {
+    // Most units are shorter than the period of sampled mode's ticker.
+    Ticks OwnNow =
+        PHASETIME_UNLIKELY(SampledTime) ? preciseOwnTime() : ownTime();
+    if (Unit.own() || HasCpuTime)
+      payUnit(OwnNow);
+    beginUnit(New, OwnNow);
+  }
+  void beginUnit(UnitState *New, Ticks OwnNow) {
+    if (New) {
+      UnitOwnStart = OwnNow;
+      UnitStart = OwnNow + Lost.own() + Owed;
+    }
+    // A signal handler that jumps out in between must not leave a unit on the
+    // plain lane.
+    chooseLane(/*HasUnit=*/true);
+    Unit.publish(New);
+    if (!New)
+      chooseLane(/*HasUnit=*/false);
   }
   void addEvent(const Event &E, const UnitState *For = nullptr,
                 std::string_view Detail = {}) {
@@ -196,7 +224,8 @@ private:
   bool tryAdvance(Lane L, Node &Running, Ticks &Now, bool MindsDue);
   void advance(bool TakeStep);
   void pushFrame(Frame &Below, Node &Running, Token Tag, Ticks Now);
-  void push(Frame &Below, Node &To, Token Tag, Ticks Now);
+  void push(Frame &Below, Node &To, bool IsReentry, Token Tag, Ticks Now);
+  Token tryPush(Lane L, Frame &Below, Node &To, bool IsReentry);
   void pop(Frame &F, bool IsReentry);
   void observe(const Frame &F, FrameNote *Note, Ending How);
   bool reserveFrame() { return &top() != Limit || growStack(); }
@@ -239,12 +268,12 @@ private:
   SpanSlot *startSlot(Node &Target, bool IsLender, Ticks Now, SpanSlot *Next);
   size_t numSubjectsFrom(const Frame &F) const;
   void endSubjects(size_t Count);
-  void setUnit(UnitState *New);
+  void payUnit(Ticks OwnNow);
 
   // What a lane touches comes first.
   /// The last frame of the stack's array.
   Frame *Limit = nullptr;
-  Token LastToken;
+  SingleWriter<Token> LastToken;
   /// The clock's reading at the last event. When the window changes, the
   /// session takes the time since then for itself, and moves this on.
   std::atomic<Ticks> Last;

@@ -58,7 +58,7 @@ ThreadTree::~ThreadTree() {
 }
 
 void ThreadTree::link(std::vector<Node *> &Table, Node &N) {
-  uint32_t Slot = N.Key, Mask = Table.size() - 1;
+  uint32_t Slot = N.IsReentry ? ~N.Key : N.Key, Mask = Table.size() - 1;
   while (Table[Slot & Mask]->Name)
     Slot += ProbeStep;
   Table[Slot & Mask] = &N;
@@ -66,7 +66,8 @@ void ThreadTree::link(std::vector<Node *> &Table, Node &N) {
 
 Node &ThreadTree::addLinked(Node &Context, NameId Phase, PhaseRow *ReentryOf) {
   if (NumLinked * 4 >= Slots.size()) {
-    std::vector<Node *> Larger(std::max<size_t>(64, Slots.size() * 2), &root());
+    std::vector<Node *> Larger(std::max<size_t>(256, Slots.size() * 2),
+                               &root());
     for (Node *N : Slots)
       if (N->Name)
         link(Larger, *N);
@@ -77,6 +78,7 @@ Node &ThreadTree::addLinked(Node &Context, NameId Phase, PhaseRow *ReentryOf) {
     N.Key = Context.ChildKeys ^ Phase;
     if (!ReentryOf)
       return;
+    N.Key = ~N.Key;
     N.IsReentry = true;
     N.Reentries = &ReentryOf->Reentries;
     N.ChildKeys = Context.ChildKeys;

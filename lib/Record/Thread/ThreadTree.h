@@ -64,8 +64,9 @@ struct alignas(64) Node {
     return Name && Name != Names::Deeper && !IsSuspension;
   }
 
-  /// A node's key is its name combined with its parent's ChildKeys.
-  uint64_t Key = ~uint64_t(0);
+  /// A node's key is its name combined with its parent's ChildKeys. A re-entry
+  /// holds the complement of that, so one test finds a node and tells its kind.
+  uint64_t Key = uint64_t(1) << 63;
   uint64_t ChildKeys = 0;
   /// The time in which it was running.
   Sum Time;
@@ -113,14 +114,16 @@ public:
   /// Returns the node for entering \p Phase while \p Running runs, or null.
   PHASETIME_ALWAYS_INLINE Node *find(const Node &Running, NameId Phase) const {
     uint64_t Key = Running.ChildKeys ^ Phase;
-    for (size_t Slot = Key & Mask;; Slot = (Slot + ProbeStep) & Mask) {
-      Node *N = Slots[Slot];
-      if (PHASETIME_LIKELY(N->Key == Key))
-        return N;
-      if (!N->Name)
+    for (uint64_t Slot = Key;; Slot += ProbeStep) {
+      Node &N = slot(Slot);
+      if (PHASETIME_LIKELY(N.Key == Key) || N.Key == ~Key)
+        return &N;
+      if (!N.Name)
         return nullptr;
     }
   }
+  /// Returns the node at which the search for \p Key begins.
+  Node &slot(uint64_t Key) const { return *Slots[Key & Mask]; }
 
   /// Adds the node that find() did not, unless the tree is full.
   Node *addChild(Node &Context, NameId Phase);

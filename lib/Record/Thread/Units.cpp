@@ -9,11 +9,9 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Gives the unit its time up to Present, and goes on with \p New.
-void ThreadRecorder::setUnit(UnitState *New) {
+/// Gives the unit its time up to \p OwnNow.
+void ThreadRecorder::payUnit(Ticks OwnNow) {
   const TimeSource &Time = Config.Time;
-  // Most units are shorter than the period of sampled mode's ticker.
-  Ticks OwnNow = SampledTime ? preciseOwnTime() : ownTime();
   UnitState *Old = Unit.get();
   bool Gains = Old && !Old->isFinished();
   if (Gains)
@@ -32,13 +30,9 @@ void ThreadRecorder::setUnit(UnitState *New) {
     if (uint64_t StartNs = std::exchange(UnitCpuStartNs, CpuNs); Gains)
       Old->addCpuTime(saturatingSub(CpuNs, StartNs));
   }
-  UnitOwnStart = OwnNow;
-  UnitStart = OwnNow + Lost.get() + Owed;
-  Unit.publish(New);
-  chooseLane();
 }
 
-void ThreadRecorder::settle() {
+PHASETIME_NOINLINE void ThreadRecorder::settle() {
   advanceInGeneral(/*TakeStep=*/false);
   if (Unit.get())
     setUnit(Unit.get());
@@ -52,10 +46,10 @@ static bool tookLonger(const PhaseDuration &A, const PhaseDuration &B) {
 }
 
 void ThreadRecorder::logUnit(UnitState &Finished) {
-  if (Finished.isHidden() || Config.window().Suspended)
+  WindowState *In = windowState();
+  if (Finished.isHidden() || (!In && Config.window().Suspended))
     return;
   Finished.fixRecord(HasCpuTime, [&] { return nowNs(); });
-  WindowState *In = windowState();
   if (!In || !In->Units.add(Finished))
     countOverflow();
   if (wasAttempted(Finished.Result, Finished.TotalNs))
@@ -116,11 +110,12 @@ void Unit::setQueueWait(std::chrono::nanoseconds Wait) {
 
 void Unit::setFile(std::string_view Path) {
   if (isUnfinished(State) && probesOn())
-    allocating([&] { State->File = Path.substr(0, limits::NameLength); });
+    State->setLabel(&UnitState::Texts::File,
+                    Path.substr(0, limits::NameLength));
 }
 
 /// Adds the time of the scopes that are open for \p State on this thread.
-static void settleUnit(const UnitState &State) {
+PHASETIME_NOINLINE static void settleUnit(const UnitState &State) {
   if (ThreadRecorder *R = existingRecorder(); R && R->unit() == &State)
     R->settle();
 }
@@ -129,21 +124,25 @@ std::chrono::nanoseconds Unit::finish(Outcome Result) {
   return finish(Result, {});
 }
 
-std::chrono::nanoseconds Unit::finish(Outcome Result, std::string_view Reason) {
-  if (!isUnfinished(State))
+PHASETIME_FLATTEN std::chrono::nanoseconds
+Unit::finish(Outcome Result, std::string_view Reason) {
+  UnitState *Ending = State;
+  if (!isUnfinished(Ending))
     return cost();
-  settleUnit(*State);
-  if (ThreadRecorder *R = State->finish() ? currentRecorder() : nullptr) {
-    State->Result = Result;
-    if (!Reason.empty())
-      allocating(
-          [&] { State->Reason = Reason.substr(0, limits::DetailLength); });
-    R->logUnit(*State);
+  ThreadRecorder *R = currentRecorder();
+  if (!R || R->unit())
+    settleUnit(*Ending);
+  if (Ending->finish() && R) {
+    Ending->Result = Result;
+    if (PHASETIME_UNLIKELY(!Reason.empty()))
+      Ending->setLabel(&UnitState::Texts::Reason,
+                       Reason.substr(0, limits::DetailLength));
+    R->logUnit(*Ending);
   }
-  return std::chrono::nanoseconds(State->costNs());
+  return std::chrono::nanoseconds(Ending->costNs());
 }
 
-std::chrono::nanoseconds Unit::cost() const {
+PHASETIME_NOINLINE std::chrono::nanoseconds Unit::cost() const {
   if (isUnfinished(State))
     settleUnit(*State);
   return std::chrono::nanoseconds(State ? State->costNs() : 0);

@@ -32,17 +32,19 @@ Figure LiveUnits::OptionalSum::read() const {
 bool LiveUnits::Kind::add(const UnitState &U) {
   Latency.add(U.TotalNs);
   ByStart.put(Series::Add, U.startNs(), U.TotalNs);
-  if (U.Result != Outcome::Succeeded)
+  if (U.Result != Outcome::Succeeded) {
     (U.Result == Outcome::Failed ? Failed : Abandoned).add(1);
+    WastedNs.add(U.TotalNs);
+  }
   InputSize.add(U.InputSize);
   OutputSize.add(U.OutputSize);
   CpuNs.add(U.CpuNs);
   if (U.QueueWaitNs)
     QueueWait.add(*U.QueueWaitNs);
-  if (U.Reason.empty())
+  if (!U.Labels || U.Labels->Reason.empty())
     return true;
 
-  Reason *Same = entryCalled(U.Reason, Reasons, UnitSum::MaxReasons);
+  Reason *Same = entryCalled(U.Labels->Reason, Reasons, UnitSum::MaxReasons);
   if (!Same)
     return false;
   Same->Count.add(1);
@@ -58,6 +60,7 @@ UnitTotals LiveUnits::Kind::read() const {
   Reasons.forEach([&](uint64_t, const Reason &R) {
     Totals.Reasons[R.Name] = {R.Count.acquire(), R.WastedNs.get()};
   });
+  Totals.WastedNs = WastedNs.read();
   Totals.Latency = Latency.read();
   Totals.QueueWait = QueueWait.read();
   Totals.InputSize = InputSize.read();
@@ -69,7 +72,7 @@ UnitTotals LiveUnits::Kind::read() const {
 }
 
 PHASETIME_FLATTEN bool LiveUnits::add(UnitState &Finished) {
-  if (!LastKind || LastKind->Name != Finished.kind())
+  if (!LastKind || !isSameText(LastKind->Name, Finished.kind()))
     LastKind = entryCalled(Finished.kind(), Kinds, UnitSum::MaxKinds);
   bool IsWhole = LastKind && LastKind->add(Finished);
   Slowest.offer(Finished, Finished.TotalNs);

@@ -86,7 +86,7 @@ private:
     std::string Name;
     LiveHistogram Latency, QueueWait;
     SingleWriter<uint64_t> Failed, Abandoned;
-    OptionalSum InputSize, OutputSize, CpuNs;
+    OptionalSum InputSize, OutputSize, CpuNs, WastedNs;
     Registry<Reason> Reasons;
     Series ByStart{UnitActivity().IntervalNs};
   };

@@ -26,8 +26,10 @@ UnitState *UnitState::create(std::string_view Name, std::string_view Kind) {
     return nullptr;
   auto *State = new (Memory) UnitState;
   char *Text = reinterpret_cast<char *>(State + 1);
-  State->NameSize = Name.copy(Text, NameSize);
-  State->KindSize = Kind.copy(Text + NameSize, KindSize);
+  State->NameSize = NameSize;
+  State->KindSize = KindSize;
+  std::copy_n(Name.data(), NameSize, Text);
+  std::copy_n(Kind.data(), KindSize, Text + NameSize);
   return State;
 }
 
@@ -36,10 +38,10 @@ UnitState::~UnitState() {
     delete std::exchange(B, B->Next);
 }
 
-void UnitState::destroy() {
+PHASETIME_FLATTEN void UnitState::destroy() {
   Cursor &Own = *ThisThread.Current;
   if (&Own == &ClosedCursor || Own.SpareUnit || !isPrompt() || MorePhases ||
-      !Reason.empty() || !File.empty())
+      Labels)
     return freeLate();
   this->~UnitState();
   Own.SpareUnit = this;
@@ -87,7 +89,7 @@ void UnitState::stopStopwatch() {
                      Word, (Word & StopwatchStarts) == 1 ? 0 : Word - 1))
     continue;
   if ((Word & StopwatchStarts) == 1 && !isFinished())
-    CostNs += nsOnStopwatch(Word);
+    UnrecordedNs += nsOnStopwatch(Word);
 }
 
 bool UnitState::comesBefore(const UnitState &Other) const {
@@ -110,8 +112,8 @@ UnitShare UnitState::shareOf(NameId Phase) const {
     Own = Each == Phase ? Ns : Own;
     Sum = saturatingAdd(Sum, Ns);
   });
-  return {std::string(name()), std::string(kind()), File, fitToTotal(Own, Sum),
-          Result};
+  return {std::string(name()), std::string(kind()), Labels ? Labels->File : "",
+          fitToTotal(Own, Sum), Result};
 }
 
 UnitRecord UnitState::record() const {
@@ -124,8 +126,10 @@ UnitRecord UnitState::record() const {
   Unit.OutputSize = OutputSize;
   Unit.QueueWaitNs = QueueWaitNs;
   Unit.CpuNs = CpuNs;
-  Unit.Reason = Reason;
-  Unit.File = File;
+  if (Labels) {
+    Unit.Reason = Labels->Reason;
+    Unit.File = Labels->File;
+  }
   Unit.StartNs = startNs();
 
   uint64_t Sum = 0;

@@ -33,8 +33,8 @@ public:
     if (StartNs < FirstNs.load(std::memory_order_relaxed))
       FirstNs.store(StartNs, std::memory_order_relaxed);
     RecordedNs += Ns;
-    if (!Stopwatch)
-      CostNs += Ns;
+    if (PHASETIME_UNLIKELY(Stopwatch))
+      UnrecordedNs -= Ns;
   }
   void addCpuTime(uint64_t Ns) { RecordedCpuNs += Ns; }
   /// Says which phase was innermost for some of that time.
@@ -63,7 +63,7 @@ public:
   bool isHidden() const { return HasHiddenScope && FirstNs == Never; }
 
   uint64_t costNs() const {
-    uint64_t Ns = CostNs;
+    uint64_t Ns = RecordedNs + UnrecordedNs;
     return isFinished() ? Ns : Ns + nsOnStopwatch(Stopwatch);
   }
 
@@ -72,9 +72,9 @@ public:
   bool finish() {
     if (Finished.exchange(true))
       return false;
-    if (Stopwatch)
-      CostNs += nsOnStopwatch(Stopwatch);
-    TotalNs = HasHiddenScope ? RecordedNs : CostNs;
+    if (PHASETIME_UNLIKELY(Stopwatch))
+      UnrecordedNs += nsOnStopwatch(Stopwatch);
+    TotalNs = RecordedNs + (HasHiddenScope ? 0 : UnrecordedNs.load());
     return true;
   }
   bool isFinished() const { return Finished.load(std::memory_order_relaxed); }
@@ -95,14 +95,26 @@ public:
   /// Orders finished units of equal time, as reports do.
   bool comesBefore(const UnitState &Other) const;
 
+  /// Sets one of Labels, unless memory runs out.
+  template <typename T> void setLabel(T Which, std::string_view Text) {
+    allocating([this, Which, Text] {
+      if (!Labels)
+        Labels = std::make_unique<Texts>();
+      (*Labels).*Which = Text;
+    });
+  }
+
   /// Only the owner of the Unit sets these, and none after it is finished.
   uint64_t TotalNs = 0;
   Figure InputSize;
   Figure OutputSize;
   Figure QueueWaitNs;
   Figure CpuNs;
-  std::string Reason;
-  std::string File;
+  struct Texts {
+    std::string Reason, File;
+  };
+  /// Null until one is set.
+  std::unique_ptr<Texts> Labels;
   Outcome Result = Outcome::Succeeded;
 
 private:
@@ -148,11 +160,11 @@ private:
   std::atomic<uint64_t> FirstNs{Never};
   std::atomic<uint64_t> RecordedNs{0};
   std::atomic<uint64_t> RecordedCpuNs{0};
-  /// The recorded time and the stopwatch's, with no moment counted twice.
-  std::atomic<uint64_t> CostNs{0};
+  /// The stopwatch's time, less what was also recorded.
+  std::atomic<uint64_t> UnrecordedNs{0};
   /// The number of unmatched starts and, above that, the time of the first.
   std::atomic<uint64_t> Stopwatch{0};
-  Slot FirstPhases[4];
+  Slot FirstPhases[2];
   std::atomic<Block *> MorePhases{nullptr};
 };
 

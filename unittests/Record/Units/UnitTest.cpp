@@ -83,6 +83,7 @@ TEST(Unit, FailedAndAbandonedUnitsCount) {
   EXPECT_EQ(Kind.Latency.SumNs, 2U);
   EXPECT_EQ(Kind.Failed, 1U);
   EXPECT_EQ(Kind.Abandoned, 1U);
+  EXPECT_EQ(Kind.WastedNs, 2U);
   EXPECT_EQ(Kind.InputSize, 30U);
   EXPECT_EQ(Kind.OutputSize, std::nullopt);
 }
