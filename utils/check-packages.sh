@@ -10,7 +10,7 @@ trap 'echo "check-packages.sh: failed: $BASH_COMMAND" >&2' ERR
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build=${1:-build}
-work=$(mktemp -d)
+work=$(mktemp -d "$(realpath "$build")/packages.XXXXXX")
 trap 'rm -rf --one-file-system "$work"' EXIT
 root=$work/root
 version=$(utils/install-deps.sh --llvm-version)
