@@ -9,6 +9,7 @@ cmake_minimum_required(VERSION 3.20)
 include("${INPUTS}")
 
 set(include_line "#include \"([^\"]+)\"\n")
+set(public "${root}/include/phasetime")
 set(platforms Linux POSIX Windows)
 
 # Sets <out> to the project's file that <name> stands for in an include of
@@ -69,7 +70,9 @@ function(condition_of out file)
 endfunction()
 
 # Sets <out> to the text of <file>, without its includes of our headers, and
-# with any table (a .def file) in the place of its include.
+# with any table (a .def file) in the place of its include. What an internal
+# header declares is hidden from other shared objects, and so are the constants
+# of a public one if `hide_constants` is set.
 function(text_of out file)
   file(READ "${file}" text)
   string(REGEX MATCHALL "${include_line}" lines "${text}")
@@ -83,6 +86,16 @@ function(text_of out file)
     endif()
     string(REPLACE "${line}" "${table}" text "${text}")
   endforeach()
+  cmake_path(IS_PREFIX public "${file}" is_public)
+  if(NOT is_public)
+    string(REGEX REPLACE "\nnamespace phasetime[^\n]*{\n"
+      "\\0PHASETIME_BEGIN_HIDDEN\n" text "${text}")
+    string(REGEX REPLACE "\n} // namespace phasetime"
+      "\nPHASETIME_END_HIDDEN\\0" text "${text}")
+  elseif(hide_constants)
+    string(REGEX REPLACE "\n(  static|inline) constexpr [^(\n]*="
+      "\nPHASETIME_HIDDEN\\0" text "${text}")
+  endif()
   set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
@@ -117,7 +130,6 @@ macro(begin_file description)
  * Generated from the project's sources, which are the place to change it. */\n")
 endmacro()
 
-set(public "${root}/include/phasetime")
 set(without_llvm [[
 
 #ifndef PHASETIME_WITHOUT_LLVM
@@ -140,6 +152,7 @@ string(APPEND output "\n#endif // PHASETIME_SCOPES_ONLY\n")
 file(WRITE "${output_dir}/phasetime.hpp" "${output}")
 
 begin_file("all the code behind phasetime.h and phasetime.hpp")
+set(hide_constants TRUE)
 string(APPEND output "${without_llvm}" [[
 #undef PHASETIME_DISABLE
 
@@ -156,7 +169,72 @@ string(APPEND output "${without_llvm}" [[
 #else
 #define PHASETIME_HOST_POSIX
 #endif
+
+// GCC makes a "unique" symbol of each variable that is inline or in an inline
+// function, and a shared object that exports one can never be unloaded. So ours
+// are hidden, and those that we use of the standard library's.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__ELF__)
+#define PHASETIME_HIDDEN __attribute__((visibility("hidden")))
+#define PHASETIME_BEGIN_HIDDEN _Pragma("GCC visibility push(hidden)")
+#define PHASETIME_END_HIDDEN _Pragma("GCC visibility pop")
+// It warns of each public class that points to a hidden one.
+#pragma GCC diagnostic ignored "-Wattributes"
+
+asm(".irp Name, _ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
+    "_ZSt19piecewise_construct, _ZZNSt19_Sp_make_shared_tag5_S_tiEvE5__tag\n"
+    ".weak \\Name\n.hidden \\Name\n.endr");
+// The names of this header's tables differ from release to release.
+#include <cstddef>
+#pragma push_macro("_GLIBCXX_VISIBILITY")
+#undef _GLIBCXX_VISIBILITY
+#define _GLIBCXX_VISIBILITY(Usual) __attribute__((visibility("hidden")))
+#include <charconv>
+#pragma pop_macro("_GLIBCXX_VISIBILITY")
+#else
+#define PHASETIME_HIDDEN
+#define PHASETIME_BEGIN_HIDDEN
+#define PHASETIME_END_HIDDEN
+#endif
+
+// Most of the code runs seldom, so it is optimised for size, and without the
+// passes that take long and gain little there.
+#if defined(__OPTIMIZE__) && defined(__GNUC__) && !defined(__clang__)
+#define PHASETIME_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define PHASETIME_GCC_BEGIN_COLD                                               \
+  _Pragma("GCC push_options") PHASETIME_PRAGMA(GCC optimize(                   \
+      "Os", "no-expensive-optimizations", "no-gcse", "no-ipa-cp", "no-ivopts", \
+      "no-rerun-cse-after-loop", "no-schedule-insns2", "no-thread-jumps",      \
+      "no-tree-dominator-opts", "no-tree-loop-optimize", "no-tree-pre",        \
+      "no-tree-pta", "no-tree-vrp"))
+#define PHASETIME_GCC_END_COLD _Pragma("GCC pop_options")
+#else
+#define PHASETIME_GCC_BEGIN_COLD
+#define PHASETIME_GCC_END_COLD
+#endif
+
+// GCC optimises a template as the place of its definition says. Scopes and units
+// run through these,
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+// and seldom through these.
+PHASETIME_GCC_BEGIN_COLD
+#include <algorithm>
+#include <charconv>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <unordered_map>
+#include <vector>
 ]])
+append_files("${public}/Record/RecordOptions.h")
+string(APPEND output "PHASETIME_GCC_END_COLD\n")
 
 # What a host's scopes and units run through comes first, and is optimised as the
 # host asks. GCC would not inline into it from a header that came later.
@@ -173,14 +251,9 @@ append_files(${hot_sources})
 
 string(APPEND output [[
 
-// It declares a function that is already defined, so it must precede the pragma.
-#include <charconv>
-
-// The rest runs seldom, and is optimised for size.
+PHASETIME_GCC_BEGIN_COLD
 #if defined(__OPTIMIZE__) && defined(__clang__)
 #pragma clang attribute push(__attribute__((minsize)), apply_to = function)
-#elif defined(__OPTIMIZE__) && defined(__GNUC__)
-#pragma GCC optimize("Os")
 #endif
 ]])
 append_files(

@@ -5,6 +5,8 @@
 
 #include "Driver/Publisher.h"
 
+#include <mutex>
+
 namespace phasetime::detail {
 
 /// All that a Recording keeps going in one process.

@@ -3,7 +3,6 @@
 #include "Driver/Publisher.h"
 #include "Driver/Diagnostics.h"
 #include "Driver/Integration.h"
-#include "Driver/Patience.h"
 #include "Profile/Fields.h"
 #include "Report/OptionTable.h"
 #include "phasetime/Report/Report.h"
@@ -133,14 +132,12 @@ void Publisher::write(const Profile &P, Occasion Why, uint64_t Number) {
 
 void Publisher::publish(Session &From, Occasion Why) {
   const Settings &Chosen = Plan.Chosen;
-  std::unique_lock Guard = lockIfFreed(Lock);
-  if (!Guard && Chosen.OnProfile) {
+  std::optional<Turn> Mine;
+  while (!Mine.emplace(Lock, std::chrono::seconds(1)) && Chosen.OnProfile)
     if (Why != Occasion::Finish)
       return printDiagnostic(
           "warning",
           "left out a report, since another thread is still making one");
-    Guard.lock();
-  }
   uint64_t Number = Why == Occasion::Finish ? UINT64_MAX : ++NumBegun;
   if (Why == Occasion::Finish ? Finished.exchange(true) : Finished.load())
     return;
@@ -159,7 +156,7 @@ void Publisher::publish(Session &From, Occasion Why) {
 
   if (Chosen.OnProfile)
     return Chosen.OnProfile(P);
-  if (Guard && Chosen.Report.Kind == Format::OpenMetrics)
+  if (*Mine && Chosen.Report.Kind == Format::OpenMetrics)
     keepCountersRising(P, Generation);
   write(P, Why, Number);
 }

@@ -7,9 +7,8 @@
 #include "Host/Machine.h"
 #include "Host/Process.h"
 #include "Record/Session/Session.h"
+#include "Record/Sharing.h"
 #include "phasetime/Driver/Settings.h"
-
-#include <mutex>
 
 namespace phasetime::detail {
 
@@ -57,7 +56,7 @@ private:
   std::atomic<uint64_t> NumBegun{0}, LastWritten{0};
 
   /// Keeps reports in order, and guards the rest.
-  std::timed_mutex Lock;
+  PatientLock Lock;
   /// The phases last published as metrics, and the generation they were from.
   Profile Published;
   uint32_t PublishedGeneration = 0;

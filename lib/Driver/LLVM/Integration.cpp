@@ -2,8 +2,8 @@
 
 #include "Driver/Integration.h"
 #include "Driver/LLVM/Support.h"
-#include "Driver/Patience.h"
 #include "Host/Process.h"
+#include "Record/Sharing.h"
 #include "phasetime/Driver/Recording.h"
 #include "phasetime/Record/Control.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,23 +28,19 @@ void detail::applyCommandLine(Settings &Target) {
 }
 
 /// Held around calls that take LLVM's own locks, and across a fork.
-static std::timed_mutex CallLock;
-static thread_local bool IsHeldForFork;
+static detail::PatientLock CallLock;
+static constexpr std::chrono::seconds CallPatience(1);
+static thread_local detail::Turn *TurnAcrossFork;
 
 void detail::holdBackLLVMCalls() {
-  IsHeldForFork = false;
-  if (auto Guard = lockIfFreed(CallLock))
-    IsHeldForFork = Guard.release();
+  TurnAcrossFork = new (std::nothrow) Turn(CallLock, CallPatience);
 }
 
-void detail::allowLLVMCalls() {
-  if (IsHeldForFork)
-    CallLock.unlock();
-}
+void detail::allowLLVMCalls() { delete TurnAcrossFork; }
 
 void detail::withDefaultOutput(const std::function<void(int FD)> &Use) {
   std::shared_ptr<int> FD = [] {
-    auto Guard = lockIfFreed(CallLock);
+    Turn Mine(CallLock, CallPatience);
     return support().OpenInfoOutput();
   }();
   Use(*FD);
@@ -80,8 +76,8 @@ static bool hasStatistics() {
 }
 
 void detail::addStatistics(Profile &P) {
-  auto Guard = lockIfFreed(CallLock);
-  if (!Guard || !hasStatistics())
+  Turn Mine(CallLock, CallPatience);
+  if (!Mine || !hasStatistics())
     return;
   std::vector<CounterValue> Rows;
   if (isOnlyThread())

@@ -2,8 +2,7 @@
 // UNSUPPORTED: sanitizer
 // RUN: %{cc} -pthread -I%{src}/include %s -o %t -ldl
 // RUN: %t %{build}/lib/libPhaseTime.so | FileCheck %s
-// CHECK: work 1000000
-// CHECK-NEXT: work 1000000
+// CHECK-COUNT-2: 0.0010 (100.0%) 1 0 work
 
 #include "Inputs/Check.h"
 
@@ -15,11 +14,12 @@
 static void *useAndUnload(void *Path) {
   void *Library = dlopen(Path, RTLD_NOW);
   EXPECT(Library);
-  OK(CALL(phasetime_start)(STEP "-time-phases-format=folded", NULL, 0));
+  OK(CALL(phasetime_start)(STEP "-time-phases-format=tree", NULL, 0));
   const phasetime_phase *Work = CALL(phasetime_get_phase)("work", NULL);
   OK(CALL(phasetime_leave)(CALL(phasetime_enter)(Work)));
   OK(CALL(phasetime_finish)());
   EXPECT(dlclose(Library) == 0);
+  EXPECT(!dlopen(Path, RTLD_NOW | RTLD_NOLOAD));
   return NULL;
 }
 
