@@ -218,7 +218,6 @@ asm(".irp Name, _ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
 #include <atomic>
 #include <chrono>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <tuple>
 // and seldom through these.
@@ -230,6 +229,7 @@ PHASETIME_GCC_BEGIN_COLD
 #include <map>
 #include <memory>
 #include <set>
+#include <string>
 #include <unordered_map>
 #include <vector>
 ]])

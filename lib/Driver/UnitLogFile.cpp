@@ -99,6 +99,8 @@ void UnitLogFile::fail(std::error_code Cause) {
 std::error_code UnitLogFile::open() {
   if (!File || Descriptor.get() >= 0)
     return {};
+  // Forget the old number, which the new descriptor may well get.
+  Descriptor.close();
   KeptDescriptor New;
   auto EC = std::make_error_code(std::errc::not_enough_memory);
   tryAllocating([&] { EC = openLog(File->prepare(), NextOpening, New); });

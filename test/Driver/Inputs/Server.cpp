@@ -41,10 +41,14 @@ static void compileAndAwaitLine(const Settings &Chosen) {
 
 static constexpr int ManyDescriptors = 100;
 
-/// Closes every descriptor, and gives all their numbers to the file "own".
-static void takeAllDescriptors() {
+static void closeAllDescriptors() {
   for (int FD = 3; FD != ManyDescriptors; ++FD)
     close(FD);
+}
+
+/// Closes every descriptor, and gives all their numbers to the file "own".
+static void takeAllDescriptors() {
+  closeAllDescriptors();
   for (int FD = 3; FD != ManyDescriptors; ++FD)
     open("own", O_WRONLY | O_CREAT, 0600);
 }
@@ -64,6 +68,14 @@ static bool awaitChildren() {
 }
 
 static bool closeAll(const Settings &Chosen) {
+  Recording Active(Chosen);
+  compileAndAwaitLine(Chosen);
+  closeAllDescriptors();
+  compile("after");
+  return true;
+}
+
+static bool takeAll(const Settings &Chosen) {
   {
     Recording Active(Chosen);
     compileAndAwaitLine(Chosen);
@@ -73,7 +85,7 @@ static bool closeAll(const Settings &Chosen) {
   return areAllOpen();
 }
 
-static bool closeAllAndFork(const Settings &Chosen) {
+static bool takeAllAndFork(const Settings &Chosen) {
   {
     Recording Active(Chosen);
     takeAllDescriptors();
@@ -161,7 +173,8 @@ static bool compileOne(const Settings &Chosen) {
 int main(int Argc, char **Argv) {
   const std::map<std::string, bool (*)(const Settings &)> Scenarios = {
       {"close-all", closeAll},
-      {"close-all-and-fork", closeAllAndFork},
+      {"take-all", takeAll},
+      {"take-all-and-fork", takeAllAndFork},
       {"closed-output", closedOutput},
       {"rotate", rotate},
       {"workers", forkWorkers},
