@@ -42,7 +42,8 @@ void FileSum::merge(StringRef Path, Profile P) {
   // An earlier merge stands for its own inputs.
   if (!P.NumInputs) {
     P.NumInputs = 1;
-    P.SlowestInputs = {{Path.str(), P.TotalNs, P.SourceFile}};
+    P.SlowestInputs = {
+        {Path.str(), P.TotalCpuNs.value_or(P.TotalNs), P.SourceFile}};
   }
   // identifyRun() has named its run.
   P.Process.reset();

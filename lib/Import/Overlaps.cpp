@@ -4,7 +4,9 @@
 #include "Import/Input/Errors.h"
 #include "Import/Input/Sources.h"
 #include "Profile/Fields.h"
+#include "Profile/Sort.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -29,157 +31,160 @@ void importer::identifyRun(Profile &P, StringRef Path) {
 }
 
 void OverlapFinder::add(StringRef Path, const Profile &P) {
-  Kind Is = P.NumInputs                               ? Kind::Merged
-            : P.Origin.Sources.count(source::UnitLog) ? Kind::UnitLog
-            : !P.Process                              ? Kind::Other
-            : P.Origin.Sources.empty()                ? Kind::Recorded
-                                                      : Kind::Trace;
-  Inputs.push_back({Path.str(), Is, {P.Runs.begin(), P.Runs.end()}});
+  const std::set<std::string> &Sources = P.Origin.Sources;
+  Kind Is = P.NumInputs || P.Runs.size() > 1     ? Kind::Merged
+            : Sources.count(source::UnitLog)     ? Kind::UnitLog
+            : !P.Process                         ? Kind::Other
+            : Sources.empty()                    ? Kind::Recorded
+            : Sources.count(source::ChromeTrace) ? Kind::Trace
+                                                 : Kind::Other;
+  Entry &New = Inputs.emplace_back(Entry{Path.str(), Is, {}});
+  for (auto [Run, TakenUnixNs] : P.Runs)
+    New.Holdings.push_back({Run, TakenUnixNs});
   if (P.Process) {
-    Inputs.back().ProcessId = P.Process->Id;
-    Inputs.back().StartUnixNs = P.Process->StartUnixNs;
-    Inputs.back().EndUnixNs = P.Process->TakenUnixNs;
+    New.ProcessId = P.Process->Id;
+    New.StartUnixNs = P.Process->StartUnixNs;
+    New.EndUnixNs = P.Process->TakenUnixNs;
   }
   if (!P.Units.empty())
-    Inputs.back().SlowestUnit.emplace(P.Units[0].StartNs.value_or(0),
-                                      P.Units[0].TotalNs);
-  Inputs.back().IsPartial = P.Origin.Partial;
+    New.SlowestUnit.emplace(P.Units[0].StartNs.value_or(0), P.Units[0].TotalNs);
+  New.IsPartial = P.Origin.Partial;
 }
 
-void OverlapFinder::leaveOut(size_t Index, Reason Why, size_t InFavorOf) {
-  LeftOut[Index] = true;
-  if (!Omissions[Why].Count++)
-    Omissions[Why] = {1, Index, InFavorOf};
-}
-
-void OverlapFinder::leaveOutSnapshots() {
-  std::map<uint64_t, size_t> Latest;
-  auto IdOf = [&](size_t I) { return Inputs[I].Runs.front().first; };
-  for (size_t I = 0; I != Inputs.size(); ++I) {
-    if (Inputs[I].Is != Kind::Recorded)
+/// A trace or a unit log does not name its run as a profile does, so this gives
+/// it the run of the profile that it belongs to. Two processes cannot have one
+/// id at one time, and under a real clock no two runs have the same slowest
+/// unit, to the nanosecond.
+void OverlapFinder::adoptRecordedRuns() {
+  std::multimap<uint64_t, const Entry *> ByProcess;
+  std::map<decltype(Entry::SlowestUnit), const Entry *> BySlowestUnit;
+  for (const Entry &Input : Inputs) {
+    if (Input.Is != Kind::Recorded)
       continue;
-    size_t &Best = Latest.try_emplace(IdOf(I), I).first->second;
-    if (Inputs[Best].EndUnixNs < Inputs[I].EndUnixNs)
-      Best = I;
+    ByProcess.emplace(Input.ProcessId, &Input);
+    if (Input.SlowestUnit)
+      BySlowestUnit.emplace(Input.SlowestUnit, &Input);
   }
-  for (size_t I = 0; I != Inputs.size(); ++I)
-    if (Inputs[I].Is == Kind::Recorded && Latest[IdOf(I)] != I)
-      leaveOut(I, Superseded, Latest[IdOf(I)]);
-}
 
-/// A merged profile goes if other inputs hold all that it does. Otherwise it
-/// stays, since it cannot be taken apart, and the single runs in it go.
-Error OverlapFinder::resolveMerges() {
-  struct Holder {
-    size_t Input;
-    uint64_t TakenUnixNs;
-  };
-  std::multimap<uint64_t, Holder> Holders;
-  std::vector<size_t> Merges;
-  for (size_t I = 0; I != Inputs.size(); ++I) {
-    if (Inputs[I].Is == Kind::Merged)
-      Merges.push_back(I);
-    for (auto [Id, TakenUnixNs] : Inputs[I].Runs)
-      Holders.insert({Id, {I, TakenUnixNs}});
-  }
-  auto FindOther = [&](size_t Self, uint64_t Id, uint64_t NotBefore) {
-    for (const auto &[Key, H] : make_range(Holders.equal_range(Id)))
-      if (H.Input != Self && !LeftOut[H.Input] && H.TakenUnixNs >= NotBefore)
-        return std::optional<size_t>(H.Input);
-    return std::optional<size_t>();
-  };
-
-  // The greatest comes first, since it is the likeliest to hold the others.
-  llvm::sort(Merges, [&](size_t A, size_t B) {
-    return std::pair(Inputs[B].Runs.size(), A) <
-           std::pair(Inputs[A].Runs.size(), B);
-  });
-  for (size_t I : Merges) {
-    std::optional<size_t> Other;
-    for (auto [Id, TakenUnixNs] : Inputs[I].Runs) {
-      Other = FindOther(I, Id, TakenUnixNs);
-      if (!Other)
-        break;
+  // The profile holds more than either, unless a filter has reduced it to some
+  // of its slowest units.
+  std::map<uint64_t, Holding> Adopted;
+  for (const Entry &Input : Inputs) {
+    auto Adopt = [&](const Entry &Recorded, uint64_t Extent) {
+      Adopted[Input.Holdings[0].Run] = {Recorded.Holdings[0].Run, Extent};
+    };
+    if (Input.Is == Kind::Trace) {
+      for (auto [Id, Same] : make_range(ByProcess.equal_range(Input.ProcessId)))
+        if (Same->StartUnixNs <= Input.EndUnixNs &&
+            Input.StartUnixNs <= Same->EndUnixNs)
+          Adopt(*Same, 0);
+    } else if (auto Same = BySlowestUnit.find(Input.SlowestUnit);
+               Input.Is == Kind::UnitLog && Same != BySlowestUnit.end()) {
+      Adopt(*Same->second, Same->second->IsPartial ? UINT64_MAX : 0);
     }
-    if (Other)
-      leaveOut(I, Remerged, *Other);
   }
-  for (size_t I : Merges) {
-    if (LeftOut[I])
-      continue;
-    for (const auto &Run : Inputs[I].Runs) {
-      while (std::optional<size_t> Other = FindOther(I, Run.first, 0)) {
-        if (Inputs[*Other].Is == Kind::Merged)
-          return errorAt(Inputs[I].Path,
-                         "shares some of its runs with " + Inputs[*Other].Path +
-                             ", so a sum would count those twice; merge the "
-                             "files that the two were made from");
-        leaveOut(*Other, InMerge, I);
-      }
+  for (Entry &Input : Inputs)
+    for (Holding &H : Input.Holdings)
+      if (auto It = Adopted.find(H.Run); It != Adopted.end())
+        H = It->second;
+}
+
+void OverlapFinder::listHolders() {
+  for (Entry &Input : Inputs)
+    for (const Holding &H : Input.Holdings)
+      Holders[H.Run].push_back({&Input, H.Extent});
+  for (auto &OfRun : Holders)
+    sortBy(OfRun.second, [](const Holder &A, const Holder &B) {
+      return A.Extent > B.Extent;
+    });
+}
+
+/// Returns one of the inputs that between them hold all of \p Input, or null.
+const OverlapFinder::Entry *
+OverlapFinder::findReplacement(const Entry &Input) const {
+  const Entry *Found = nullptr;
+  for (const Holding &Mine : Input.Holdings) {
+    const std::vector<Holder> &All = Holders.at(Mine.Run);
+    auto It = find_if(All, [&](const Holder &H) {
+      // Two reports that name no run may have equal figures by right.
+      bool MayBeTwins = Input.Is != Kind::Merged && H.Input->Is == Input.Is &&
+                        Input.Is != Kind::Recorded;
+      return H.Input != &Input && !H.Input->Replacement &&
+             H.Extent >= Mine.Extent && !MayBeTwins;
+    });
+    if (It == All.end())
+      return nullptr;
+    Found = It->Input;
+  }
+  return Found;
+}
+
+Error OverlapFinder::leaveOutPartsOf(const Entry &Merged) {
+  for (const Holding &Mine : Merged.Holdings) {
+    for (const Holder &Other : Holders[Mine.Run]) {
+      if (Other.Input == &Merged || Other.Input->Replacement)
+        continue;
+      if (Other.Input->Is == Kind::Merged)
+        return errorAt(Merged.Path,
+                       "shares some of its runs with " + Other.Input->Path +
+                           ", so a sum would count those twice; merge the "
+                           "files that the two were made from");
+      Other.Input->Replacement = &Merged;
     }
   }
   return Error::success();
 }
 
-/// Two processes cannot have one id at one time. The plugin drops no events, so
-/// its profile is the one to keep. If that was left out, another input holds
-/// it.
-void OverlapFinder::leaveOutTraces() {
-  std::multimap<uint64_t, size_t> Recorded;
-  for (size_t I = 0; I != Inputs.size(); ++I)
-    if (Inputs[I].Is == Kind::Recorded)
-      Recorded.emplace(Inputs[I].ProcessId, I);
-  for (size_t I = 0; I != Inputs.size(); ++I) {
-    const Entry &Trace = Inputs[I];
-    if (Trace.Is != Kind::Trace)
-      continue;
-    for (auto [Id, Other] : make_range(Recorded.equal_range(Trace.ProcessId)))
-      if (!LeftOut[I] && Inputs[Other].StartUnixNs <= Trace.EndUnixNs &&
-          Trace.StartUnixNs <= Inputs[Other].EndUnixNs)
-        leaveOut(I, Traced, Other);
-  }
-}
-
-/// A log names no process, but under a real clock no two runs have the same
-/// slowest unit, to the nanosecond. The profile holds more than the log, unless
-/// a filter has reduced it to some of its slowest units.
-void OverlapFinder::resolveUnitLogs() {
-  std::map<decltype(Entry::SlowestUnit), size_t> Profiles;
-  for (size_t I = 0; I != Inputs.size(); ++I)
-    if (Inputs[I].Is == Kind::Recorded && Inputs[I].SlowestUnit)
-      Profiles.emplace(Inputs[I].SlowestUnit, I);
-  for (size_t I = 0; I != Inputs.size(); ++I) {
-    auto Same = Profiles.find(Inputs[I].SlowestUnit);
-    if (Inputs[I].Is != Kind::UnitLog || LeftOut[I] || Same == Profiles.end())
-      continue;
-    if (Inputs[Same->second].IsPartial && !LeftOut[Same->second])
-      leaveOut(Same->second, Logged, I);
-    else
-      leaveOut(I, Logged, Same->second);
-  }
+void OverlapFinder::warnOfOmissions(WarningHandler Warn) const {
+  auto Explain = [](Kind Gone, Kind Kept) {
+    if (Gone == Kind::Merged)
+      return "it was merged from runs that are also in other inputs, such as ";
+    if (Kept == Kind::Merged)
+      return "its run is already part of the merged profile ";
+    if (Gone == Kind::UnitLog || Kept == Kind::UnitLog)
+      return "the same units are in ";
+    return Gone == Kind::Trace
+               ? "the same compile is in the profile "
+               : "the same run is in a snapshot that is no older, ";
+  };
+  MapVector<StringRef, std::vector<const Entry *>> ByReason;
+  for (const Entry &Input : Inputs)
+    if (Input.Replacement)
+      ByReason[Explain(Input.Is, Input.Replacement->Is)].push_back(&Input);
+  for (const auto &[Reason, Gone] : ByReason)
+    Warn(Gone[0]->Path + ": left out, since " + Reason +
+         Gone[0]->Replacement->Path +
+         (Gone.size() == 1
+              ? ""
+              : "; likewise " + std::to_string(Gone.size() - 1) + " more"));
 }
 
 Expected<std::vector<bool>> OverlapFinder::resolve(WarningHandler Warn) && {
-  LeftOut.assign(Inputs.size(), false);
-  leaveOutSnapshots();
-  if (Error E = resolveMerges())
-    return E;
-  leaveOutTraces();
-  resolveUnitLogs();
+  adoptRecordedRuns();
+  listHolders();
 
-  constexpr const char *Explanations[NumReasons] = {
-      "the same run is in a snapshot that is no older, ",
-      "it was merged from runs that are also in other inputs, such as ",
-      "its run is already part of the merged profile ",
-      "the same compile is in the profile ", "the same units are in "};
-  for (size_t Why = 0; Why != NumReasons; ++Why) {
-    const Omission &O = Omissions[Why];
-    if (O.Count)
-      Warn(Inputs[O.First].Path + ": left out, since " + Explanations[Why] +
-           Inputs[O.InFavorOf].Path +
-           (O.Count == 1
-                ? ""
-                : "; likewise " + std::to_string(O.Count - 1) + " more"));
-  }
-  return std::move(LeftOut);
+  // Of inputs that hold the same, those that are judged first go. Merges come
+  // first, the greatest before the rest; then the other inputs, last to first.
+  std::vector<Entry *> Merges, Singles;
+  for (Entry &Input : Inputs)
+    (Input.Is == Kind::Merged ? Merges : Singles).push_back(&Input);
+  sortBy(Merges, [](const Entry *A, const Entry *B) {
+    return A->Holdings.size() > B->Holdings.size();
+  });
+  for (Entry *Merged : Merges)
+    Merged->Replacement = findReplacement(*Merged);
+  for (const Entry *Merged : Merges)
+    if (!Merged->Replacement)
+      if (Error E = leaveOutPartsOf(*Merged))
+        return E;
+  for (Entry *Single : reverse(Singles))
+    if (!Single->Replacement)
+      Single->Replacement = findReplacement(*Single);
+
+  warnOfOmissions(Warn);
+  std::vector<bool> LeftOut;
+  LeftOut.reserve(Inputs.size());
+  for (const Entry &Input : Inputs)
+    LeftOut.push_back(Input.Replacement);
+  return LeftOut;
 }

@@ -4,6 +4,10 @@
 // two of its snapshots, a merged profile beside one of its inputs, or a
 // profile beside its unit log or clang's trace of the same compile.
 //
+// Each input holds some runs, each to some extent, and one rule covers all
+// those cases: an input goes if other inputs hold all that it does. A merged
+// profile that stays cannot be taken apart, so the single runs in it go.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_IMPORT_OVERLAPS_H
@@ -29,34 +33,40 @@ public:
 
 private:
   enum class Kind { Recorded, Trace, UnitLog, Merged, Other };
-  enum Reason { Superseded, Remerged, InMerge, Traced, Logged, NumReasons };
+
+  /// A run, as in Profile::Runs. Of two inputs that hold one, that with the
+  /// greater extent contains the other.
+  struct Holding {
+    uint64_t Run, Extent;
+  };
 
   struct Entry {
     std::string Path;
     Kind Is;
-    /// As in Profile::Runs.
-    std::vector<std::pair<uint64_t, uint64_t>> Runs;
+    std::vector<Holding> Holdings;
     /// For Kind::Recorded and Kind::Trace.
     uint64_t ProcessId = 0, StartUnixNs = 0, EndUnixNs = 0;
     /// The start and the time of the slowest unit, if there is one.
     std::optional<std::pair<uint64_t, uint64_t>> SlowestUnit = {};
     bool IsPartial = false;
+    /// If it is left out, an input that takes its place.
+    const Entry *Replacement = nullptr;
   };
 
-  /// The inputs that are left out for one reason, and the first of them.
-  struct Omission {
-    size_t Count = 0, First = 0, InFavorOf = 0;
+  struct Holder {
+    Entry *Input;
+    uint64_t Extent;
   };
 
-  void leaveOut(size_t Index, Reason Why, size_t InFavorOf);
-  void leaveOutSnapshots();
-  llvm::Error resolveMerges();
-  void leaveOutTraces();
-  void resolveUnitLogs();
+  void adoptRecordedRuns();
+  void listHolders();
+  const Entry *findReplacement(const Entry &Input) const;
+  llvm::Error leaveOutPartsOf(const Entry &Merged);
+  void warnOfOmissions(WarningHandler Warn) const;
 
   std::vector<Entry> Inputs;
-  std::vector<bool> LeftOut;
-  Omission Omissions[NumReasons];
+  /// For each run, the greatest extent first.
+  std::map<uint64_t, std::vector<Holder>> Holders;
 };
 
 } // namespace phasetime::importer
