@@ -176,7 +176,7 @@ Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
     bool IsLeftOut = R.IsCutOff && Directory && Options.OnCutOff;
     if (IsLeftOut) {
       Warn("left out a file, so the report is partial: " + R.Failure);
-      Options.OnCutOff();
+      Options.OnCutOff(Files[I].Path);
     } else if (!R.Failure.empty()) {
       return make_error<StringError>(R.Failure, inconvertibleErrorCode());
     }

@@ -65,7 +65,7 @@ struct InputOptions {
   std::string Ignore;
   /// If set, a file in a directory that was cut off is left out with a warning,
   /// and this is called. Otherwise such a file is an error.
-  std::function<void()> OnCutOff;
+  std::function<void(llvm::StringRef Path)> OnCutOff;
   /// Told how many files are done, after each, on the calling thread.
   std::function<void(size_t Done, size_t Total)> Progress;
 };

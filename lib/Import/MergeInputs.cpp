@@ -107,14 +107,18 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
       Sources.back().Kept = std::make_unique<Profile>(P);
     Sum.add(Path, std::move(P));
   };
-  bool LacksFiles = false;
+  std::vector<std::string> CutOff;
   InputOptions Forgiving = Options;
-  Forgiving.OnCutOff = [&] { LacksFiles = true; };
+  Forgiving.OnCutOff = [&](StringRef Path) { CutOff.push_back(Path.str()); };
   if (Error E = forEachInput(Paths, Warn, Visit, Forgiving))
     return E;
   auto Finish = [&](FileSum &Files) {
     Profile P = std::move(Files).finish(Warn);
-    P.Origin.Partial |= LacksFiles;
+    P.Origin.Partial |= !CutOff.empty();
+    for (const std::string &Path : CutOff)
+      P.Notes.push_back({phasetime::detail::TruncatedLabel,
+                         Path + " was cut off, and is left out."});
+    phasetime::detail::rankNotes(P.Notes);
     return P;
   };
 
