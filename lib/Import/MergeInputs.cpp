@@ -27,25 +27,32 @@ public:
   Profile finish(WarningHandler Warn) &&;
 
 private:
-  void merge(StringRef Path, Profile P);
+  struct File {
+    std::string Path;
+    Profile Report;
+    RunSet Runs;
+  };
+
+  void merge(File F);
 
   const InputOptions *Options;
   size_t NumFiles = 0;
-  std::optional<std::pair<std::string, Profile>> Only;
+  std::optional<File> Only;
   phasetime::detail::Merger Sum;
   /// The formats of each file.
   std::set<std::set<std::string>> Formats;
 };
 } // namespace
 
-void FileSum::merge(StringRef Path, Profile P) {
+void FileSum::merge(File F) {
+  Profile &P = F.Report;
   // An earlier merge stands for its own inputs.
   if (!P.NumInputs) {
     P.NumInputs = 1;
     P.SlowestInputs = {
-        {Path.str(), P.TotalCpuNs.value_or(P.TotalNs), P.SourceFile}};
+        {F.Path, P.TotalCpuNs.value_or(P.TotalNs), P.SourceFile}};
   }
-  // identifyRun() has named its run.
+  P.Runs = std::move(F.Runs);
   P.Process.reset();
   Sum.add(P);
 }
@@ -53,24 +60,22 @@ void FileSum::merge(StringRef Path, Profile P) {
 void FileSum::add(StringRef Path, Profile P) {
   Formats.insert(P.Origin.Sources.empty() ? std::set<std::string>{"phasetime"}
                                           : P.Origin.Sources);
+  RunSet Runs = runsOf(P, Path);
   if (Options->Filter)
     Options->Filter(P);
+  File Next = {Path.str(), std::move(P), std::move(Runs)};
   if (!NumFiles++ && !Options->AlwaysMerge) {
-    Only.emplace(Path, std::move(P));
+    Only = std::move(Next);
     return;
   }
-  if (auto First = std::exchange(Only, std::nullopt))
-    merge(First->first, std::move(First->second));
-  merge(Path, std::move(P));
+  if (std::optional<File> First = std::exchange(Only, std::nullopt))
+    merge(std::move(*First));
+  merge(std::move(Next));
 }
 
 Profile FileSum::finish(WarningHandler Warn) && {
-  if (Only) {
-    // Only a merged profile lists its runs.
-    if (!Only->second.NumInputs && Only->second.Runs.size() == 1)
-      Only->second.Runs.clear();
-    return std::move(Only->second);
-  }
+  if (Only)
+    return std::move(Only->Report);
 
   // A sum covers only the inputs that have a figure, so in a mix of formats its
   // columns may cover different inputs.
@@ -100,7 +105,6 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
   OverlapFinder Overlaps;
   FileSum Sum(Options);
   auto Visit = [&](StringRef Path, Profile P) {
-    identifyRun(P, Path);
     Overlaps.add(Path, P);
     Sources.push_back({Path.str(), nullptr});
     if (!sys::fs::is_regular_file(Path))
@@ -139,7 +143,6 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
       Files.push_back(std::move(Sources[I].Path));
   }
   auto Revisit = [&](StringRef Path, Profile P) {
-    identifyRun(P, Path);
     Corrected.add(Path, std::move(P));
   };
   auto AlreadyGiven = [](const Twine &) {};

@@ -15,11 +15,12 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-void importer::identifyRun(Profile &P, StringRef Path) {
+RunSet importer::runsOf(const Profile &P, StringRef Path) {
+  RunSet Runs = P.Runs;
   if (P.Process && P.Origin.Sources.empty())
-    P.Runs.emplace(runId(*P.Process), P.Process->TakenUnixNs);
-  if (!P.Runs.empty() || P.NumInputs)
-    return;
+    Runs.emplace(runId(*P.Process), P.Process->TakenUnixNs);
+  if (!Runs.empty())
+    return Runs;
   // The directory is no part of it, since builds are moved and unpacked.
   ProcessInfo Identity;
   Identity.HostName = sys::path::filename(Path).str();
@@ -27,7 +28,7 @@ void importer::identifyRun(Profile &P, StringRef Path) {
   for (const PhaseTotals &Phase : P.Phases)
     for (const Figure &F : {Phase.Count, Phase.SelfNs, Phase.InclusiveNs})
       Identity.StartUnixNs = Identity.StartUnixNs * 1000003 + F.value_or(0);
-  P.Runs.emplace(runId(Identity), 0);
+  return {{runId(Identity), 0}};
 }
 
 void OverlapFinder::add(StringRef Path, const Profile &P) {
@@ -39,7 +40,7 @@ void OverlapFinder::add(StringRef Path, const Profile &P) {
             : Sources.count(source::ChromeTrace) ? Kind::Trace
                                                  : Kind::Other;
   Entry &New = Inputs.emplace_back(Entry{Path.str(), Is, {}});
-  for (auto [Run, TakenUnixNs] : P.Runs)
+  for (auto [Run, TakenUnixNs] : runsOf(P, Path))
     New.Holdings.push_back({Run, TakenUnixNs});
   if (P.Process) {
     New.ProcessId = P.Process->Id;

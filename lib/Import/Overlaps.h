@@ -17,14 +17,15 @@
 
 namespace phasetime::importer {
 
-/// Gives a report its entry in Profile::Runs. Unless PhaseTime recorded it
-/// under a real clock, that is made from its file's name and its figures.
-void identifyRun(Profile &P, llvm::StringRef Path);
+using RunSet = decltype(Profile::Runs);
+
+/// Returns the runs that a report holds. Unless PhaseTime recorded or merged
+/// it, that is one, which is known by the file's name and the figures.
+RunSet runsOf(const Profile &P, llvm::StringRef Path);
 
 /// Finds the inputs that a sum must leave out. It keeps a few words for each.
 class OverlapFinder {
 public:
-  /// Adds the next input, on which identifyRun() has been called.
   void add(llvm::StringRef Path, const Profile &P);
 
   /// Returns for each input whether to leave it out, and warns of those. Fails

@@ -114,7 +114,7 @@ void RepeatTable::writeTo(Profile &P, size_t Limit) const {
       if (R->KindBits >> I & 1)
         Unit.Kinds.insert(Kinds[I]);
   }
-  if (ListBounds || !Names.rows().empty())
+  if (ListBounds || !Names.rows().empty() || !P.UnitKinds.empty())
     P.MaxUnlistedRepeats = saturatingAdd(ListBounds, MaxCut);
   P.RepeatsAreLowerBounds = HadFullTable || Names.maxCut();
 }

@@ -57,7 +57,6 @@ Error DiffOperand::open(const std::string &Path) {
   IsDirectory = sys::fs::is_directory(Root);
   return importer::forEachInput(
       Root, printWarning, [&](StringRef File, Profile P) {
-        importer::identifyRun(P, File);
         Overlaps.add(File, P);
         if (!IsDirectory)
           return void(Reports.emplace_back(File, std::move(P)));
