@@ -1,6 +1,7 @@
 //===- Lists.cpp - The slowest things in a profile ------------------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/Filter.h"
 #include "Profile/Includes.h"
 #include "Profile/SubjectSum.h"
 #include "Report/Summary/Build.h"
@@ -9,31 +10,14 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Returns \p Wall with its CPU times in place of its wall-clock times, if it
-/// is another tool's report that has both. A wait for a processor then counts
-/// for no phase, as in a profile of our own.
+/// Returns \p Wall by the CPU clock, if it is another tool's report that has
+/// both kinds of time.
 static std::optional<Profile> byCpuTime(const Profile &Wall) {
-  if (!SummarizesBuilds || !Wall.TotalCpuNs)
-    return std::nullopt;
-  Profile P = Wall;
-  P.TotalNs = *P.TotalCpuNs;
-  auto Replace = [](Figure &Ns, const Figure &CpuNs) {
-    if (Ns && CpuNs)
-      Ns = CpuNs;
-  };
-  for (PhaseTotals &Phase : P.Phases) {
-    Replace(Phase.SelfNs, Phase.SelfCpuNs);
-    Replace(Phase.InclusiveNs, Phase.InclusiveCpuNs);
-  }
-  std::vector<Figure> CpuUnder(P.Tree.size());
-  for (size_t I = P.Tree.size(); I--;) {
-    TreeNode &N = P.Tree[I];
-    addInto(CpuUnder[I], N.SelfCpuNs);
-    Replace(N.InclusiveNs, CpuUnder[I]);
-    if (N.Parent != TreeNode::NoParent)
-      addInto(CpuUnder[N.Parent], CpuUnder[I]);
-  }
-  return P;
+  std::optional<Profile> Copy;
+  if constexpr (SummarizesBuilds)
+    if (Wall.TotalCpuNs)
+      useCpuTimes(Copy.emplace(Wall));
+  return Copy;
 }
 
 Summarizer::Summarizer(const Profile &Measured, const ReportOptions &Options,
