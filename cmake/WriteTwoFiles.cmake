@@ -212,14 +212,16 @@ asm(".irp Name, _ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
 #define PHASETIME_GCC_END_COLD
 #endif
 
-// GCC optimises a template as the place of its definition says. Scopes and units
-// run through these,
+// GCC optimises a template as the place of its definition says, and does not
+// inline from cold code into other code. Scopes and units run through these,
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <tuple>
+#include <vector>
 // and seldom through these.
 PHASETIME_GCC_BEGIN_COLD
 #include <algorithm>
@@ -227,11 +229,9 @@ PHASETIME_GCC_BEGIN_COLD
 #include <deque>
 #include <functional>
 #include <map>
-#include <memory>
 #include <set>
 #include <string>
 #include <unordered_map>
-#include <vector>
 ]])
 append_files("${public}/Record/RecordOptions.h")
 string(APPEND output "PHASETIME_GCC_END_COLD\n")
