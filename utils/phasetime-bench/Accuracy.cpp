@@ -2,8 +2,11 @@
 
 #include "Accuracy.h"
 #include "Harness.h"
+#include "phasetime/Host/Threads.h"
 
 #include <cmath>
+#include <sched.h>
+#include <thread>
 
 using namespace phasetime;
 using namespace phasetime::bench;
@@ -105,3 +108,65 @@ static void sampledShares(benchmark::State &State) {
   }
 }
 BENCHMARK(sampledShares)->Iterations(1);
+
+/// Runs \p Action on one core, beside two threads that keep that core busy.
+static void onCrowdedCore(const std::function<void()> &Action) {
+  std::thread([&] {
+    cpu_set_t One;
+    CPU_ZERO(&One);
+    CPU_SET(sched_getcpu(), &One);
+    sched_setaffinity(0, sizeof(One), &One);
+    std::atomic<bool> Done{false};
+    auto Spin = [&] {
+      while (!Done)
+        work(1000);
+    };
+    std::thread First(Spin), Second(Spin);
+    Action();
+    Done = true;
+    First.join();
+    Second.join();
+  }).join();
+}
+
+/// Gives four phases equal work, in scopes of 5 us to 5 ms. Reports the total
+/// against the CPU time, and how far any share is from a quarter.
+static void crowdedCore(benchmark::State &State, const char *Flags) {
+  Settings Chosen = quietSettings();
+  if (!Chosen.applyFlags(Flags).empty())
+    return State.SkipWithError("bad flags");
+  Recording Active(Chosen);
+  unsigned ShortSteps = stepsFor(5000);
+  double CpuNs = 0;
+  while (State.KeepRunning())
+    onCrowdedCore([&] {
+      uint64_t StartNs = threadCpuTime()->TotalNs;
+      for (unsigned Round = 0; Round != 30; ++Round)
+        for (unsigned Size : {1, 10, 100, 1000}) {
+          const Phase &Sized = Phase::get(std::to_string(Size));
+          for (unsigned I = 0; I != 1000 / Size; ++I) {
+            Scope Work(Sized);
+            work(ShortSteps * Size);
+          }
+        }
+      CpuNs += double(threadCpuTime()->TotalNs - StartNs);
+    });
+
+  Profile P = snapshot();
+  double Worst = 0, SelfCpuNs = 0;
+  for (const PhaseTotals &Each : P.Phases) {
+    Worst = std::max(
+        Worst, std::abs(100 * double(*Each.SelfNs) / double(P.TotalNs) - 25));
+    SelfCpuNs += double(Each.SelfCpuNs.value_or(0));
+  }
+  State.counters["total_x_cpu"] = double(P.TotalNs) / CpuNs;
+  State.counters["worst_points"] = Worst;
+  if (SelfCpuNs > 0)
+    State.counters["metric_x_cpu"] = SelfCpuNs / CpuNs;
+}
+BENCHMARK_CAPTURE(crowdedCore, exact, "")->Iterations(1);
+BENCHMARK_CAPTURE(crowdedCore, sampled, "-time-phases-mode=sampled")
+    ->Iterations(1);
+BENCHMARK_CAPTURE(crowdedCore, wall,
+                  "-time-phases-clock=wall -time-phases-metrics=cpu")
+    ->Iterations(1);

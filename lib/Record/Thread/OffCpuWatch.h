@@ -10,7 +10,8 @@ namespace phasetime::detail {
 
 /// Compares a thread's CPU clock with the session's. A thread that loses the
 /// CPU leaves a long interval between two events, so only those are checked,
-/// and a usual scope makes no system call.
+/// and a usual scope makes no system call. A check now and then keeps what
+/// interrupts took from piling up until it passes for a preemption.
 class OffCpuWatch {
 public:
   /// The shortest interval that is usually worth a system call.
@@ -19,14 +20,13 @@ public:
   /// The part of an interval for which the thread was off the CPU.
   struct Absence {
     Ticks Length = 0;
-    /// The system does not say how long a wait took, so this is false if the
-    /// thread both waited and was preempted.
+    /// False if it is as short as an interrupt. Also false if the thread both
+    /// waited and was preempted, since the system does not say for how long.
     bool WasPreempted = false;
   };
 
-  /// Watches the calling thread. With \p FindsShortWaits, it also checks now
-  /// and then whether the thread has waited in short intervals, and if so has
-  /// those checked for a while.
+  /// Watches the calling thread. With \p FindsShortWaits, it checks more often,
+  /// and has short intervals checked for a while once the thread waits in one.
   OffCpuWatch(const Scheduler &System, const TimeSource &Time,
               bool FindsShortWaits)
       : System(System), Time(Time), FindsShortWaits(FindsShortWaits),
@@ -41,7 +41,7 @@ public:
                                               : LongIntervalNs);
   }
   Ticks due() const {
-    return FindsShortWaits ? CheckedAt + Time.toTicks(PeriodNs) : ~Ticks(0);
+    return CheckedAt + Time.toTicks(FindsShortWaits ? PeriodNs : 20 * PeriodNs);
   }
   Ticks checkedAt() const { return CheckedAt; }
 
@@ -55,10 +55,11 @@ public:
       return {};
     uint64_t NewWaits = System.CountWaits() - NumWaits;
     NumWaits += NewWaits;
-    if (FindsShortWaits && NewWaits > (Off >= Time.toTicks(LongIntervalNs)))
+    bool IsLongAbsence = Off >= Time.toTicks(LongIntervalNs);
+    if (FindsShortWaits && NewWaits > (IsLongAbsence ? 1 : 0))
       WaryUntil = Now + Time.toTicks(100 * PeriodNs);
     Off -= saturatingSub(Whole, Interval) / Drift;
-    return {IsLong ? std::min(Off, Interval) : 0, !NewWaits};
+    return {IsLong ? std::min(Off, Interval) : 0, IsLongAbsence && !NewWaits};
   }
 
   /// Return the time off the CPU since the last check or restart, which the

@@ -163,11 +163,24 @@ TEST(Preemption, AUsualScopeMakesNoSystemCall) {
   ScheduledSession S;
   Scope Outer(A);
   ScheduledSession::NumCalls = 0;
-  for (int I = 0; I != 1000; ++I) {
+  for (int I = 0; I != 200; ++I) {
     Scope Work(B);
     S.runUs(99);
   }
   EXPECT_EQ(ScheduledSession::NumCalls, 0U);
+}
+
+TEST(Preemption, InterruptsDoNotAddUpToOne) {
+  ScheduledSession S;
+  for (int I = 0; I != 10000; ++I) {
+    Scope Work(A);
+    S.runUs(50);
+    S.preemptUs(I % 100 ? 0 : 20);
+  }
+  Scope Work(B);
+  S.runUs(200);
+  Work.end();
+  EXPECT_EQ(totals(B).SelfNs, 200000U);
 }
 
 TEST(Preemption, IsNotMeasuredByTheWallClockOrAHostsClock) {
