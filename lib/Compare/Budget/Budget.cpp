@@ -142,7 +142,7 @@ static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
     else if (S.Kind == phasetime::detail::HeaderKind
                  ? isSameFile(S.Name, Name)
                  : HasFile && (S.Name == Bare || Shown == Bare) &&
-                       (S.File.empty() ? !S.IsLocal : isSameFile(S.File, File)))
+                       !S.File.empty() && isSameFile(S.File, File))
       ByFile.push_back(&S);
   }
   return Named.empty() ? ByFile : Named;

@@ -169,7 +169,7 @@ static std::vector<DiffItem> diffCounts(const std::vector<DiffItem> &Subjects,
     Names.insert({S.Name, S.Group, S.File});
   return heaviest(Subjects, MaxItems, [&](const DiffItem &S) -> double {
     if (!S.OldCount || !S.NewCount || S.OldCount == S.NewCount ||
-        Names.count({S.Name, S.Group, S.File}))
+        S.isInclude() || Names.count({S.Name, S.Group, S.File}))
       return 0;
     double Ns = S.Old.value_or(0) + S.New.value_or(0);
     return std::abs(*S.NewCount - *S.OldCount) *

@@ -9,6 +9,7 @@
 #define PHASETIME_LIB_COMPARE_DIFF_LISTS_H
 
 #include "Compare/Stats/Runs.h"
+#include "Profile/Includes.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace phasetime::compare {
@@ -40,6 +41,11 @@ struct DiffItem {
   double LeastChange = 0;
   /// Whether three quarters of the new runs exceed three quarters of the old.
   bool GrewSteadily = false;
+
+  /// Returns whether it is a way to a header, which has a subject of its own.
+  bool isInclude() const {
+    return Group == detail::IncludeKind || Group == detail::IncludeChainKind;
+  }
 };
 
 /// The lists of one side, over any number of runs.

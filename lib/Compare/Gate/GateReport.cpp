@@ -23,8 +23,8 @@ static constexpr const char *KindNames[] = {"phase",     "new",     "smaller",
                                             "suspended", "outside", "whole",
                                             "mean",      "memory"};
 
-/// The room that a screen leaves for a name, beside the usual figures.
-static constexpr size_t RowNameWidth = 32;
+/// The room that a screen leaves for a row's change and its name.
+static constexpr size_t ChangeAndNameWidth = 59;
 
 //===----------------------------------------------------------------------===//
 // Rows
@@ -191,15 +191,20 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
                                       formatFraction(Options.Threshold));
   if (!Result.Name.empty() && Result.Coverage)
     T.Caption += ", " + describeCoverage(*Result.Coverage);
+  // Shorter names are better than verdicts that follow in a second block.
+  size_t Room = ChangeAndNameWidth;
+  for (const GateRow &Row : Result.Rows)
+    Room = std::min(Room, ChangeAndNameWidth - 1 - describeGrowth(Row).size());
+  Room = std::max(Room, phasetime::detail::MinShortWidth);
   for (const GateRow &Row : Result.Rows) {
     addCells(T, Row, "");
     std::string &Name = T.Rows.back().Name;
-    if (Row.Kind == GateRow::OneSided && Name.size() > RowNameWidth) {
+    if (Row.Kind == GateRow::OneSided && Name.size() > Room) {
       T.DetailTitle = "Phases";
-      T.Rows.back().Detail = std::exchange(Name, "(new and vanished phases)");
+      T.Rows.back().Detail = std::exchange(Name, "(new or vanished phases)");
     }
-    Name = phasetime::detail::shorten(phasetime::detail::terminalSafe(Name),
-                                      RowNameWidth);
+    Name =
+        phasetime::detail::shorten(phasetime::detail::terminalSafe(Name), Room);
   }
   return T;
 }

@@ -3,7 +3,6 @@
 #include "Compare/Gate/Schedule.h"
 #include "Compare/Diff/Lists.h"
 #include "Compare/Gate/Rows.h"
-#include "Profile/Includes.h"
 #include "Report/MakeError.h"
 #include "Report/Text.h"
 #include "llvm/ADT/STLExtras.h"
@@ -247,10 +246,9 @@ static std::vector<Cause> findCauses(const Trial &T, double Threshold) {
   for (ListKind Kind : {ListKind::Files, ListKind::Subjects, ListKind::Units}) {
     std::map<std::string, Cause> ByKind;
     for (const DiffItem &Item : Matcher.compare(Kind)) {
-      // An include is a header over again, and a function's unit its subject.
+      // A function's unit is its subject over again.
       std::string Name = phasetime::detail::demangled(Item.Name);
-      if (!Item.GrewSteadily || Item.Group == phasetime::detail::IncludeKind ||
-          Item.Group == phasetime::detail::IncludeChainKind ||
+      if (!Item.GrewSteadily || Item.isInclude() ||
           Item.LeastChange < MinCauseShare * AddedNs ||
           Item.LeastChange < Threshold * Item.Old.value_or(0) ||
           any_of(Causes, [&](const Cause &C) { return C.Name == Name; }))
