@@ -204,16 +204,22 @@ std::string ListMatcher::nameOf(const InputRecord &File, bool IsNew) const {
              : File.Name;
 }
 
-namespace {
 /// What one side has of an item: the sum of its entries that go by one name.
-struct Amounts {
+struct ListMatcher::Amounts {
+  std::string Name;
   /// The lower quartile, the median and the upper quartile.
   std::optional<Interval> Value;
   std::optional<double> Count;
   bool IsLowerBound = false;
-  std::string Name;
 };
-} // namespace
+
+/// One side's list, under the keys that both sides share.
+struct ListMatcher::Gathered {
+  std::map<Lists::Key, Amounts> Items;
+  /// For each group that was cut, the least that is listed. Nothing that is
+  /// unlisted is above that.
+  std::map<std::string, double> Limits;
+};
 
 /// Returns the quartiles of \p Values, with zeros for the runs that they lack.
 static Interval quartilesOf(std::vector<double> Values, size_t NumRuns) {
@@ -223,75 +229,75 @@ static Interval quartilesOf(std::vector<double> Values, size_t NumRuns) {
   return {Values[Quarter], median(Values), Values[Values.size() - 1 - Quarter]};
 }
 
-std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
-  // A subject needs its file only where a side has others of its name.
-  std::set<std::pair<StringRef, StringRef>> Namesakes;
-  for (const Lists *Side : Sides) {
-    const Lists::Key *Last = nullptr;
-    for (const auto &[K, E] : Side->All[size_t(Kind)].Entries)
-      if (const Lists::Key *Before = std::exchange(Last, &K);
-          Before && (*Before)[0] == K[0] && (*Before)[1] == K[1])
-        Namesakes.emplace(K[0], K[1]);
-  }
-
-  std::map<Lists::Key, std::array<Amounts, 2>> Matched;
-  // In a group that was cut, nothing unlisted is above the least that is
-  // listed.
-  std::map<std::string, double> Least[2];
-  for (bool IsNew : {false, true}) {
-    const Lists::List &List = Sides[IsNew]->All[size_t(Kind)];
-    for (const auto &[K, E] : List.Entries) {
-      // What most runs lack is not typical of the side.
-      if (2 * std::max(E.Values.size(), E.Counts.size()) <=
-          Sides[IsNew]->NumRuns)
-        continue;
-      Lists::Key Shared = {belowRoot(K[0], IsNew).str(), K[1]};
-      if (Kind == ListKind::Files)
-        Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
-      if (Namesakes.count({K[0], K[1]}))
-        Shared[2] = belowRoot(K[2], IsNew).str();
-      Amounts &Sum = Matched[Shared][IsNew];
-      Sum.Name = Kind == ListKind::Files ? Shared[0] : K[0];
-      Sum.IsLowerBound |= E.IsLowerBound;
-      if (!E.Counts.empty())
-        Sum.Count = Sum.Count.value_or(0) + median(E.Counts);
-      if (E.Values.empty())
-        continue;
-      Interval Value = quartilesOf(E.Values, Sides[IsNew]->NumRuns);
-      Interval Before = Sum.Value.value_or(Interval());
-      Sum.Value = {Before.Lower + Value.Lower, Before.Value + Value.Value,
-                   Before.Upper + Value.Upper};
-      if (List.CutGroups.count(Shared[1])) {
-        double &Limit =
-            Least[IsNew].try_emplace(Shared[1], INFINITY).first->second;
-        Limit = std::min(Limit, Value.Value);
-      }
+ListMatcher::Gathered
+ListMatcher::gather(ListKind Kind, bool IsNew,
+                    const std::set<PhaseKey> &Namesakes) const {
+  const Lists::List &List = Sides[IsNew]->All[size_t(Kind)];
+  size_t NumRuns = Sides[IsNew]->NumRuns;
+  Gathered Result;
+  for (const auto &[K, E] : List.Entries) {
+    // What most runs lack is not typical of the side.
+    if (2 * std::max(E.Values.size(), E.Counts.size()) <= NumRuns)
+      continue;
+    Lists::Key Shared = {belowRoot(K[0], IsNew).str(), K[1]};
+    if (Kind == ListKind::Files)
+      Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
+    if (Namesakes.count({K[0], K[1]}))
+      Shared[2] = belowRoot(K[2], IsNew).str();
+    Amounts &Sum = Result.Items[Shared];
+    Sum.Name = Kind == ListKind::Files ? Shared[0] : K[0];
+    Sum.IsLowerBound |= E.IsLowerBound;
+    if (!E.Counts.empty())
+      Sum.Count = Sum.Count.value_or(0) + median(E.Counts);
+    if (E.Values.empty())
+      continue;
+    Interval Value = quartilesOf(E.Values, NumRuns);
+    Interval Before = Sum.Value.value_or(Interval());
+    Sum.Value = {Before.Lower + Value.Lower, Before.Value + Value.Value,
+                 Before.Upper + Value.Upper};
+    if (List.CutGroups.count(Shared[1])) {
+      double &Limit = Result.Limits.emplace(Shared[1], INFINITY).first->second;
+      Limit = std::min(Limit, Value.Value);
     }
   }
+  return Result;
+}
+
+std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
+  // A subject needs its file only where a side has others of its name.
+  std::set<PhaseKey> Namesakes;
+  for (const Lists *Side : Sides) {
+    std::set<std::pair<StringRef, StringRef>> Seen;
+    for (const auto &[K, E] : Side->All[size_t(Kind)].Entries)
+      if (!Seen.emplace(K[0], K[1]).second)
+        Namesakes.emplace(K[0], K[1]);
+  }
+  Gathered Both[] = {gather(Kind, false, Namesakes),
+                     gather(Kind, true, Namesakes)};
+  for (const auto &Entry : Both[1].Items)
+    Both[0].Items.try_emplace(Entry.first);
 
   std::vector<DiffItem> Items;
-  for (auto &[K, Pair] : Matched) {
-    auto &[Old, New] = Pair;
+  for (auto &[K, Old] : Both[0].Items) {
+    Amounts &New = Both[1].Items[K];
     DiffItem &Item = Items.emplace_back();
     Item.Name = New.Name.empty() ? Old.Name : New.Name;
     Item.Group = K[1];
     Item.File = K[2];
-    // What a side can have had of an item that it does not list.
-    std::optional<double> Unlisted;
-    for (bool IsNew : {false, true}) {
-      const Lists::List &List = Sides[IsNew]->All[size_t(Kind)];
-      Amounts &Lacking = Pair[IsNew];
-      if (Lacking.Value || Lacking.Count)
-        continue;
-      if (auto Limit = Least[IsNew].find(K[1]); Limit != Least[IsNew].end())
+    // If a side does not list it, the most that it can have had there.
+    double Unlisted = INFINITY;
+    if (bool InOld = Old.Value || Old.Count;
+        !InOld || !(New.Value || New.Count)) {
+      const Lists::List &List = Sides[InOld]->All[size_t(Kind)];
+      Amounts &Has = InOld ? Old : New, &Lacks = InOld ? New : Old;
+      if (auto Limit = Both[InOld].Limits.find(K[1]);
+          Limit != Both[InOld].Limits.end())
         Unlisted = Limit->second;
-      if (!List.IsComplete || List.CutGroups.count(K[1]))
-        continue;
-      Item.In = IsNew ? DiffItem::Vanished : DiffItem::Added;
-      if (Pair[!IsNew].Value)
-        Lacking.Value = Interval();
-      if (Pair[!IsNew].Count)
-        Lacking.Count = 0;
+      if (List.IsComplete && !List.CutGroups.count(K[1])) {
+        Item.In = InOld ? DiffItem::Vanished : DiffItem::Added;
+        Lacks.Value = Has.Value ? std::optional(Interval()) : std::nullopt;
+        Lacks.Count = Has.Count ? std::optional(0.0) : std::nullopt;
+      }
     }
     if (Old.Value)
       Item.Old = Old.Value->Value;
@@ -301,14 +307,12 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
     Item.NewCount = New.Count;
     Item.OldIsLowerBound = Old.IsLowerBound;
     Item.NewIsLowerBound = New.IsLowerBound;
-    if (Item.Old && Item.New)
-      Item.LeastChange = std::abs(*Item.New - *Item.Old);
-    else if (Unlisted)
-      Item.LeastChange = Item.Old.value_or(Item.New.value_or(0)) - *Unlisted;
+    double Change = std::abs(Item.New.value_or(0) - Item.Old.value_or(0));
+    Item.LeastChange =
+        Item.Old && Item.New ? Change : std::max(Change - Unlisted, 0.0);
     Item.GrewSteadily =
         New.Value &&
-        New.Value->Lower >
-            (Old.Value ? Old.Value->Upper : Unlisted.value_or(INFINITY));
+        New.Value->Lower > (Old.Value ? Old.Value->Upper : Unlisted);
   }
   return Items;
 }

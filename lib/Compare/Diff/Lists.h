@@ -98,7 +98,12 @@ public:
   std::vector<DiffItem> compare(ListKind Kind) const;
 
 private:
+  struct Amounts;
+  struct Gathered;
+
   void findRoots();
+  Gathered gather(ListKind Kind, bool IsNew,
+                  const std::set<PhaseKey> &Namesakes) const;
   llvm::StringRef belowRoot(llvm::StringRef Path, bool IsNew) const;
 
   const Lists *Sides[2];

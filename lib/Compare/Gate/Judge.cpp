@@ -336,11 +336,14 @@ void Judge::judgePart(size_t Number, double Weight) {
     ForAll.Limit = INFINITY;
     Row.Status = decide({Part.Values, {contrastOf(Part.Values)}}, ForAll);
   }
-  // Stalls outside every scope show in the whole command, with less noise.
-  if (Row.Kind != GateRow::Outside)
+  // The whole command shows the stalls of a row that it covers, with less
+  // noise.
+  if (Row.Required)
     checkStalls(Row, Part,
-                Part.IsNamed ? Held.Tolerance
-                             : standardForWhole(Part, D.Command).Tolerance);
+                Part.IsNamed
+                    ? Held.Tolerance
+                    : standardForWhole(Part, std::max(D.Command, D.AllPhases))
+                          .Tolerance);
 }
 
 void Judge::judgeParts() {

@@ -81,6 +81,11 @@ private:
   RowValues makeRow(GateRow::RowKind Kind, const PhaseKey &Key, Measure RowBy,
                     Paired Values) const;
   bool matters(const RowValues &Part) const;
+  bool isSound(const Paired &Values, const Paired &Others) const;
+  Paired unpreempted() const {
+    return combined(totals(&RunTotals::ElapsedNs),
+                    totals(&RunTotals::PreemptedNs), excessOver);
+  }
   void addPart(RowValues Part);
   void addPhases();
   void addOutside();
@@ -133,6 +138,19 @@ bool Divider::matters(const RowValues &Part) const {
   double Share = std::max(median(Part.Values.Old) / Result.AllPhases,
                           median(Part.Values.New) / AllNewPhases);
   return Share > 0 && (Part.IsNamed || Share >= Options.MinShare);
+}
+
+/// Time outside scopes or suspended also falls when a thread is idle for less
+/// time, because \p Others got slower. A fall in \p Values is a saving only if
+/// both of the command's times bear that out.
+bool Divider::isSound(const Paired &Values, const Paired &Others) const {
+  double Own = medianDifference(Values);
+  if (Own >= 0 || !HasWhole)
+    return true;
+  double Longer = medianDifference(unpreempted());
+  double Busier = medianDifference(totals(&RunTotals::CpuNs));
+  double Growth = std::max(Longer, Busier + std::min(Longer, 0.0));
+  return Growth - medianDifference(Others) <= Own / 2;
 }
 
 /// \p Part comes with the step to which it is rounded as its resolution.
@@ -210,10 +228,12 @@ void Divider::addPhases() {
   for (const auto &[Key, Phase] : Phases) {
     RowValues Part =
         makeRow(GateRow::Suspended, Key, By, sum({Key}, &Figures::SuspendedNs));
+    if (By != Measure::Time ||
+        median(Part.Values.Old) + median(Part.Values.New) == 0)
+      continue;
     Part.Row.Name += " (suspended)";
-    if (By == Measure::Time &&
-        median(Part.Values.Old) + median(Part.Values.New) > 0)
-      AddOrGather(std::move(Part));
+    Part.IsSound = isSound(Part.Values, AllPhases);
+    AddOrGather(std::move(Part));
   }
   if (!Smaller.Values.Old.empty())
     addPart(std::move(Smaller));
@@ -221,12 +241,11 @@ void Divider::addPhases() {
 
 void Divider::addOutside() {
   Paired Cpu = totals(&RunTotals::CpuNs);
-  Paired Elapsed = combined(totals(&RunTotals::ElapsedNs),
-                            totals(&RunTotals::PreemptedNs), excessOver);
   auto Greater = [](double A, double B) { return std::max(A, B); };
   auto Lesser = [](double A, double B) { return std::min(A, B); };
   // Threads that run at once have more time than elapses.
-  Paired Whole = By == Measure::Cpu ? Cpu : combined(Elapsed, Cpu, Greater);
+  Paired Whole =
+      By == Measure::Cpu ? Cpu : combined(unpreempted(), Cpu, Greater);
   // Another tool's rows may overlap, and then its total is the lesser.
   Paired Inside = combined(sum(Keys, figureOf(By)),
                            totals(&RunTotals::AccountedNs), Lesser);
@@ -235,12 +254,7 @@ void Divider::addOutside() {
 
   RowValues Part = makeRow(GateRow::Outside, {OutsideName, ""}, By,
                            combined(Whole, Inside, excessOver));
-  // The time outside also falls when a phase on another thread gets slower. It
-  // is a saving only if both of the command's times bear that out.
-  double Growth = medianDifference(Elapsed), Busier = medianDifference(Cpu);
-  Growth = std::max(Growth, Busier + std::min(Growth, 0.0));
-  double Own = medianDifference(Part.Values);
-  Part.IsSound = Own >= 0 || Growth - medianDifference(Inside) <= Own / 2;
+  Part.IsSound = isSound(Part.Values, Inside);
   addPart(std::move(Part));
 }
 

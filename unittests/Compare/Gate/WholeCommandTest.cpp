@@ -184,6 +184,26 @@ TEST(WholeCommand, ASlowerBackgroundThreadSavesNothing) {
   EXPECT_EQ(decideChanged(Steady, Base, Slower).Named[{"c"}], numTrials());
 }
 
+TEST(WholeCommand, LessIdlingSavesNothing) {
+  Command Base, Slower;
+  Slower.Phases["c"] += 30;
+  // A worker is suspended for whatever is left of two seconds.
+  auto Run = [](const Command &C, Random &R) {
+    Profile P = C.run(Steady, R);
+    P.Phases[0].SuspendedNs = 2'000'000'000 - *P.ProcessCpuNs;
+    P.ElapsedNs = 2'000'000'000;
+    return P;
+  };
+  Tally T = decide(
+      [&](Random &R, size_t) { return Pair{Run(Base, R), Run(Slower, R)}; });
+  EXPECT_EQ(T.Named[{"c"}], numTrials());
+  Base.Suspended = 30;
+  auto Resume = [](Command &C) {
+    C.Phases["c"] += std::exchange(C.Suspended, 0);
+  };
+  EXPECT_EQ(decideChanged(Steady, Base, Resume).Passed, numTrials());
+}
+
 TEST(WholeCommand, ASleepInAPhaseFailsOnABusyMachine) {
   Command Base;
   Base.Phases = {{"a", 4}};
