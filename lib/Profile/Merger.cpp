@@ -175,9 +175,10 @@ Profile Merger::finish() && {
   }
   for (auto &Entry : Counters)
     Sum.Counters.push_back(std::move(Entry.second));
-  Subjects.writeTo(Sum);
   Repeats.writeTo(Sum, Profile::MaxMerged);
   canonicalize(Sum);
+  // These are in order already.
+  Subjects.writeTo(Sum);
   return std::move(Sum);
 }
 

@@ -267,7 +267,7 @@ Error TraceReader::finish() && {
   }
   for (const auto &Dialect : Dialects)
     Dialect->finish(Spans, *P, In);
-  In.addReport(std::move(*P));
+  In.addReport(std::move(*P), Spans.Subjects);
   return Error::success();
 }
 

@@ -235,7 +235,7 @@ static std::optional<GCCRow> parseTimevar(JSONValue Timevar) {
     return Amount && *Amount >= 0 ? Figure(*Amount) : std::nullopt;
   };
   GCCRow R;
-  // Up to GCC 14, there are CPU times too.
+  // Some releases give CPU times too.
   R.CpuNs = AmountOf("user", NsPerSecond);
   phasetime::detail::addInto(R.CpuNs, AmountOf("sys", NsPerSecond));
   R.MemoryBytes = AmountOf("ggc_mem", 1);

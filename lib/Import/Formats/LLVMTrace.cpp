@@ -52,7 +52,7 @@ struct EventName {
   uint64_t NumListed = 0, NumStated = 0;
 };
 
-/// The figures of one subject. canonicalize() cuts them to the slowest.
+/// The figures of one subject.
 struct SubjectRow {
   uint64_t Count = 0, SelfNs = 0, InclusiveNs = 0;
   /// Time within another span of the same subject counts once.
@@ -68,7 +68,7 @@ class LLVMDialect final : public TraceDialect {
 public:
   bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override;
   void prepare(Trace &T) override;
-  void finish(const Trace &T, Profile &P, const Input &In) override;
+  void finish(Trace &T, Profile &P, const Input &In) override;
 
 private:
   EventName &nameOf(StringRef Text);
@@ -295,7 +295,7 @@ bool LLVMDialect::droppedShortEvents(const Profile &P) const {
   });
 }
 
-void LLVMDialect::finish(const Trace &T, Profile &P, const Input &In) {
+void LLVMDialect::finish(Trace &T, Profile &P, const Input &In) {
   P.Origin.CountsAreLowerBounds |= droppedShortEvents(P);
   if (Modules.size() == 1)
     P.SourceFile = *Modules.begin();
@@ -305,16 +305,17 @@ void LLVMDialect::finish(const Trace &T, Profile &P, const Input &In) {
     P.MaxUnlistedRepeats = 0;
   }
 
-  auto AddRow = [&](const char *Kind, std::string Name, const SubjectRow &Row) {
+  auto AddRow = [&](StringRef Kind, StringRef Name, const SubjectRow &Row,
+                    StringRef LocalTo = "") {
     if (Row.Count)
-      P.Subjects.push_back(
-          {Kind, std::move(Name), "", Row.Count, Row.SelfNs, Row.InclusiveNs});
+      T.Subjects.add(Kind, Name, {Row.Count, Row.SelfNs, Row.InclusiveNs},
+                     LocalTo);
   };
   for (auto [Kind, Rows] : {std::pair(HeaderKind, &Headers),
                             std::pair(InstantiationKind, &SourceNames),
                             std::pair(TemplateKind, &Templates)})
     for (const NamedRow &Row : *Rows)
-      AddRow(Kind, Row.first().str(), Row.second);
+      AddRow(Kind, Row.first(), Row.second);
 
   StringRef Source = P.SourceFile.empty() ? In.name() : P.SourceFile;
   for (const auto &[Files, Row] : Includes)
@@ -331,9 +332,8 @@ void LLVMDialect::finish(const Trace &T, Profile &P, const Input &In) {
   sys::path::append(File, Source);
   for (const NamedRow &Symbol : Symbols) {
     uint64_t Ns = T.Units[Symbol.second.Unit].TotalNs;
-    AddRow(FunctionKind, Symbol.first().str(), {1, Ns, Ns});
-    if ((P.Subjects.back().IsLocal = isLocalSymbol(Symbol.first())))
-      P.Subjects.back().File = File.str();
+    AddRow(FunctionKind, Symbol.first(), {1, Ns, Ns},
+           isLocalSymbol(Symbol.first()) ? File.str() : "");
   }
 }
 

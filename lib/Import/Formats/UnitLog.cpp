@@ -136,6 +136,9 @@ Error UnitLogReader::readObjects(StringRef Line, Input &In) {
 Expected<bool> UnitLogReader::read(StringRef Line, Input &In) {
   Line = skipBlanks(Line);
   bool WasFirst = std::exchange(IsFirstLine, false);
+  // Clang's trace is one line, which takes long to search.
+  if (startsWith(Line, "{\"traceEvents\""))
+    return false;
   size_t Start = findObject(Line);
   if (Start == StringRef::npos) {
     // A lone brace may as well be the host's own text.

@@ -93,9 +93,8 @@ Error TraceOptReader::finish(Input &In) {
   Profile P = Units.toProfile(std::move(Steps));
   for (PhaseTotals &Step : P.Phases)
     Step.Count = NumUnits;
-  Deopts.writeTo(P);
   P.Origin.Sources.insert(source::V8TraceOpt);
-  In.addReport(std::move(P));
+  In.addReport(std::move(P), Deopts);
   return Error::success();
 }
 

@@ -88,14 +88,28 @@ void Input::noteNoReport(function_ref<Error()> Explain) {
     WhyNoReport = toString(Explain());
 }
 
-void Input::addReport(Profile P, bool IsFiltered) {
-  StringRef Taken = before(Rest.begin()).rtrim();
-  addReportAt(Taken.substr(LatestLine.begin() - Text.begin()), std::move(P),
-              IsFiltered);
+StringRef Input::latestLines() const {
+  return before(Rest.begin()).rtrim().substr(LatestLine.begin() - Text.begin());
 }
 
-bool Input::addReportAt(StringRef Lines, Profile P, bool IsFiltered) {
+void Input::addReport(Profile P, bool IsFiltered) {
   canonicalize(P);
+  addCanonical(latestLines(), std::move(P), IsFiltered);
+}
+
+void Input::addReport(Profile P, SubjectSum &Subjects) {
+  canonicalize(P);
+  Subjects.add(P);
+  Subjects.writeTo(P);
+  addCanonical(latestLines(), std::move(P), /*IsFiltered=*/false);
+}
+
+bool Input::addReportAt(StringRef Lines, Profile P) {
+  canonicalize(P);
+  return addCanonical(Lines, std::move(P), /*IsFiltered=*/false);
+}
+
+bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
   if (KeepUnit && !IsFiltered)
     keepUnits(P, KeepUnit);
   if (KeepReport && !KeepReport(P, lineOf(Lines.begin()), lineOf(Lines.end())))

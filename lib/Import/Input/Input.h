@@ -66,8 +66,10 @@ public:
   /// It need not be canonical. \p IsFiltered says that its reader has applied
   /// KeepUnit.
   void addReport(Profile P, bool IsFiltered = false);
+  /// Does the same for a report whose subjects have been summed apart.
+  void addReport(Profile P, detail::SubjectSum &Subjects);
   /// Adds the report that \p Lines hold, and returns whether it counts.
-  bool addReportAt(llvm::StringRef Lines, Profile P, bool IsFiltered = false);
+  bool addReportAt(llvm::StringRef Lines, Profile P);
   bool hasReport() const { return !Reports.empty(); }
 
   /// LLVM's tables do not say which program ran their passes. The total counts
@@ -90,6 +92,8 @@ private:
   uint64_t countLinesTo(const char *Position) const;
   /// Returns the index in the file of the line that holds \p Position.
   uint64_t lineOf(const char *Position) const;
+  llvm::StringRef latestLines() const;
+  bool addCanonical(llvm::StringRef Lines, Profile P, bool IsFiltered);
   void note(Damage &Kind, llvm::StringRef Line, uint64_t Number = 1);
   void warnOfDamage() const;
 

@@ -11,6 +11,7 @@
 #define PHASETIME_LIB_IMPORT_TRACE_TRACE_H
 
 #include "Import/JSON/JSONParser.h"
+#include "Profile/SubjectSum.h"
 
 #include <deque>
 
@@ -69,6 +70,7 @@ struct Trace {
   /// summarize() gives each the self time of the spans that lie innermost in
   /// it: their CPU time, if the trace has that.
   std::deque<UnitRecord> Units;
+  detail::SubjectSum Subjects{detail::SubjectSum::Merging};
 };
 
 /// Says what the events of one producer mean. A new one is a file and a line in
@@ -83,8 +85,8 @@ public:
   virtual bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) = 0;
   /// May change the spans, now that all are known and before they are nested.
   virtual void prepare(Trace &) {}
-  /// May add to the trace's profile, which is not yet canonical.
-  virtual void finish(const Trace &, Profile &, const Input &) {}
+  /// May add to the trace's subjects, and to its profile.
+  virtual void finish(Trace &, Profile &, const Input &) {}
 };
 
 #define TRACE_DIALECT(Name)                                                    \
