@@ -28,6 +28,7 @@ add_library(PhaseTimeImport STATIC
   Formats/V8Trace.cpp
   Formats/V8TraceOpt.cpp
   Import.cpp
+  Input/CompileLines.cpp
   Input/Decode.cpp
   Input/Input.cpp
   Input/Prefixes.cpp

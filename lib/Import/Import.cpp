@@ -108,9 +108,13 @@ Expected<Profile> FileReader::finish(Expected<std::string> Kept) {
   else
     In.setText(*Kept);
 
-  for (StringRef Line; !(Line = In.takeLine()).empty();)
-    if (Error E = excuse(offer(Waiting, Line, In).takeError()))
+  for (StringRef Line; !(Line = In.takeLine()).empty();) {
+    Expected<bool> Taken = offer(Waiting, Line, In);
+    if (Taken && !*Taken)
+      In.noteOtherLine(Line);
+    if (Error E = excuse(Taken.takeError()))
       return E;
+  }
   for (const auto &Reader : Readers)
     if (Error E = excuse(Reader->finish(In)))
       return E;

@@ -40,8 +40,8 @@ static std::optional<std::string> dropPlainLists(std::string_view Name) {
   return Kept;
 }
 
-/// Other names are read from the end, since only that tells "operator<" with its
-/// arguments from "operator<<".
+/// Other names are read from the end, since only that tells "operator<" with
+/// its arguments from "operator<<".
 std::string phasetime::detail::dropTemplateArguments(std::string_view Name) {
   if (std::optional<std::string> Plain = dropPlainLists(Name))
     return std::move(*Plain);

@@ -2,9 +2,13 @@
 
 #include "Import/Input/Input.h"
 #include "Import/Input/Errors.h"
+#include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
+#include "Profile/Sort.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -114,8 +118,56 @@ bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
     keepUnits(P, KeepUnit);
   if (KeepReport && !KeepReport(P, lineOf(Lines.begin()), lineOf(Lines.end())))
     return false;
+  noteCompile(Lines, P);
   Reports.add(std::move(P));
   return true;
+}
+
+void Input::noteOtherLine(StringRef Line) {
+  // A caller that chooses among the reports names them itself.
+  if (KeepReport || KeepUnit)
+    return;
+  Steps.read(Line);
+  StepPlaces.resize(Steps.announcements().size(), Line.begin());
+}
+
+void Input::noteCompile(StringRef Lines, const Profile &P) {
+  bool IsOfClang = P.groupTotalNs("frontend") || P.groupTotalNs("clang");
+  if (P.Origin.Sources.empty() || P.NumInputs ||
+      (!IsOfClang && !P.Origin.Sources.count(source::GCC)))
+    return;
+  Compile New = {{}, Lines, P.TotalCpuNs.value_or(P.TotalNs)};
+  New.NumAnnounced = upper_bound(StepPlaces, Lines.end()) - StepPlaces.begin();
+  if (!Compiles.empty() && Lines.begin() < Compiles.back().Lines.end() &&
+      Compiles.back().Lines.begin() < Lines.end())
+    New.IsMixed = Compiles.back().IsMixed = true;
+  Compiles.push_back(std::move(New));
+}
+
+/// Makes the compiles of a build's log its inputs, as if each had a file.
+void Input::listCompiles(Profile &Sum) {
+  sortBy(Compiles, [](const Compile &A, const Compile &B) {
+    return A.NumAnnounced < B.NumAnnounced;
+  });
+  std::vector<CompileReport *> Each;
+  for (Compile &C : Compiles)
+    Each.push_back(&C);
+  Steps.nameSources(Each, /*IsSynced=*/false);
+  if (Sum.NumInputs ||
+      all_of(Compiles, [](const Compile &C) { return C.Source.empty(); }))
+    return;
+  if (Compiles.size() == 1) {
+    Sum.SourceFile = Compiles[0].Source;
+    return;
+  }
+  for (const Compile &C : Compiles) {
+    std::string File = C.Source;
+    ++Sum.NumInputs;
+    if (File.empty())
+      File = "(unnamed compile " + std::to_string(Sum.NumInputs) + ")";
+    Sum.SlowestInputs.push_back({File, C.Ns, File});
+  }
+  canonicalize(Sum);
 }
 
 void Input::noteHostlessPasses(uint64_t Ns) {
@@ -170,6 +222,7 @@ Expected<Profile> Input::finish() && {
   if (Sum.Phases.empty() && !KeepReport && Excerpts.Count)
     return errorAt(Excerpts.FirstPlace, "no figures: this excerpt has no rows");
 
+  listCompiles(Sum);
   warnOfDamage();
   if (Sum.Origin.NestingLost)
     warn("the rows have lost their indentation, so the report cannot say "

@@ -4,6 +4,7 @@
 #define PHASETIME_LIB_IMPORT_INPUT_INPUT_H
 
 #include "Import/Import.h"
+#include "Import/Input/CompileLines.h"
 #include "Import/Input/ReportSum.h"
 
 namespace phasetime::importer {
@@ -79,6 +80,9 @@ public:
   void noteHostOfPasses(uint64_t Ns);
   /// @}
 
+  /// Takes a line that is no report's, and may tell what is being compiled.
+  void noteOtherLine(llvm::StringRef Line);
+
   /// Gives the warnings, and returns the sum of the reports. It is an error if
   /// they hold no figures.
   llvm::Expected<Profile> finish() &&;
@@ -96,6 +100,8 @@ private:
   bool addCanonical(llvm::StringRef Lines, Profile P, bool IsFiltered);
   void note(Damage &Kind, llvm::StringRef Line, uint64_t Number = 1);
   void warnOfDamage() const;
+  void noteCompile(llvm::StringRef Lines, const Profile &P);
+  void listCompiles(Profile &Sum);
 
   llvm::StringRef Text, Rest, LatestLine, Name;
   WarningHandler Warn;
@@ -110,6 +116,15 @@ private:
   std::string WhyNoReport;
   uint64_t HostlessNs = 0, HostsNs = 0;
   ReportSum Reports;
+
+  struct Compile : CompileReport {
+    llvm::StringRef Lines;
+    uint64_t Ns;
+  };
+  std::vector<Compile> Compiles;
+  CompileLines Steps;
+  /// Where each of its announcements stands.
+  std::vector<const char *> StepPlaces;
 };
 
 } // namespace phasetime::importer

@@ -42,9 +42,12 @@ sum. It tells these formats by their content, alone or amid a build's log:
 
   PhaseTime    JSON, table, tree, trace, unit log
   LLVM, clang  -time-passes, -ftime-report, timer JSON, -ftime-trace
-  GCC          -ftime-report
+  GCC          -ftime-report, as text or SARIF
   MLIR         -mlir-timing, as a tree, a list or JSON
   rustc        -Z time-passes, as text or JSON
+  Swift        -stats-output-dir
+  PostgreSQL   the JIT block of EXPLAIN ANALYZE
+  V8           --trace-opt
   HotSpot      -XX:+CITime)",
     R"(phasetime show --format=summary build/
 phasetime show --fold=1% build/

@@ -3,7 +3,6 @@ target_sources(phasetime PRIVATE
   CcacheLog.cpp
   Channel.cpp
   Collector.cpp
-  CompileLines.cpp
   NinjaLog.cpp
   PrintedReports.cpp
   Relay.cpp

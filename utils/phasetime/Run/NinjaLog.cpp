@@ -9,8 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Run/NinjaLog.h"
-#include "Run/CompileLines.h"
 
+#include "Import/Input/CompileLines.h"
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -108,7 +108,7 @@ static std::vector<Build> recentBuilds(StringRef Text,
 }
 
 static const char *kindOf(StringRef Output, StringRef Folder) {
-  if (isCompilerOutput(Output))
+  if (importer::isCompilerOutput(Output))
     return build::CompileStepKind;
   SmallString<128> Path(sys::path::is_absolute(Output) ? "" : Folder);
   sys::path::append(Path, Output);

@@ -13,21 +13,18 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using importer::Announcement;
+using importer::mayBeSameSource;
 namespace source = importer::source;
 
 static constexpr const char *OutputName = "the command's output";
 
-struct PrintedReports::Report {
+struct PrintedReports::Report : importer::CompileReport {
   /// Whether it is of one run of GCC or clang, and whether of one of rustc.
   bool IsOfC = false, IsOfRust = false;
-  /// Whether its rows stand among those of another.
-  bool IsMixed = false;
-  /// The position of the last announcement before it, plus one.
-  size_t NumAnnounced = 0;
   /// When it came, and the least wall-clock time that its work can have taken.
   Figure AtNs;
   uint64_t LeastNs = 0;
-  std::string Source;
   enum { New, Superseded, Stored, CacheHit } State = New;
 };
 
@@ -183,53 +180,17 @@ static bool asksForOutputSync(ArrayRef<StringRef> CommandWords) {
   });
 }
 
-// A report does not name its source. It belongs to the last announcement only
-// if no earlier compile can still be running, so any doubt leaves it unnamed.
 bool PrintedReports::nameSources(ArrayRef<Report *> Reports,
                                  const TimedWork &Timed) {
   std::multimap<StringRef, StringRef> TimedByStem;
   for (const auto &[Source, Ns] : Timed.Compiles)
     TimedByStem.emplace(sys::path::stem(Source), Source);
-  auto WillReport = [&](const Announcement::Source &S) {
-    return !(S.LacksReportFlag && Compiles.sawReportFlag()) &&
-           none_of(make_range(TimedByStem.equal_range(sys::path::stem(S.Path))),
-                   [&](auto &E) { return mayBeSameSource(E.second, S.Path); });
+  auto IsTimed = [&](StringRef Path) {
+    return any_of(make_range(TimedByStem.equal_range(sys::path::stem(Path))),
+                  [&](auto &E) { return mayBeSameSource(E.second, Path); });
   };
-
-  const bool IsSynced = asksForOutputSync(Words);
-  bool HadDoubt = false;
-  std::vector<StringRef> LastSources;
-  size_t NumOwed = 0, LastOwed = 0, NumAnnounced = 0;
-  for (const Announcement &Step : Compiles.announcements()) {
-    ++NumAnnounced;
-    Reports = Reports.drop_while(
-        [&](Report *R) { return R->NumAnnounced < NumAnnounced; });
-    ArrayRef<Report *> Following = Reports.take_while(
-        [&](Report *R) { return R->NumAnnounced == NumAnnounced; });
-    std::vector<StringRef> Sources;
-    for (const Announcement::Source &S : Step.Sources)
-      if (WillReport(S))
-        Sources.push_back(S.Path);
-
-    // Libtool and `sh -x` announce a compile a second time.
-    if (Step.IsFromNinja || IsSynced)
-      NumOwed = 0;
-    else if (Sources == LastSources)
-      NumOwed -= LastOwed;
-    bool IsSure = !NumOwed && Following.size() == Sources.size() &&
-                  (Step.IsInOrder || Sources.size() == 1);
-    for (size_t I = 0; I != Following.size(); ++I)
-      if (IsSure && !Following[I]->IsMixed)
-        Following[I]->Source = Sources[I].str();
-      else
-        HadDoubt |= NumOwed || Following[I]->IsMixed;
-
-    LastOwed = Sources.size() - std::min(Sources.size(), Following.size());
-    NumOwed += Sources.size();
-    NumOwed -= std::min(NumOwed, Following.size());
-    LastSources = std::move(Sources);
-  }
-  return HadDoubt;
+  std::vector<importer::CompileReport *> Each(Reports.begin(), Reports.end());
+  return Compiles.nameSources(Each, asksForOutputSync(Words), IsTimed);
 }
 
 // A compile cannot have taken longer than its step.

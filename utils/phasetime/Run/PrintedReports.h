@@ -4,10 +4,10 @@
 #define PHASETIME_UTILS_PHASETIME_RUN_PRINTEDREPORTS_H
 
 #include "Run/CcacheLog.h"
-#include "Run/CompileLines.h"
 #include "Run/NinjaLog.h"
 
 #include "Import/Import.h"
+#include "Import/Input/CompileLines.h"
 #include "llvm/Support/Chrono.h"
 
 namespace phasetime::tool {
@@ -73,7 +73,7 @@ private:
 
   const llvm::sys::TimePoint<> Start = std::chrono::system_clock::now();
   const llvm::ArrayRef<llvm::StringRef> Words;
-  CompileLines Compiles;
+  importer::CompileLines Compiles;
   /// When each announcement came.
   std::vector<Figure> AnnouncedAtNs;
   std::string Text;

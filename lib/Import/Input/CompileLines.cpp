@@ -1,6 +1,6 @@
 //===- CompileLines.cpp - Lines that tell of a compile --------------------===//
 
-#include "Run/CompileLines.h"
+#include "Import/Input/CompileLines.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,7 +10,7 @@
 
 using namespace llvm;
 using namespace phasetime;
-using namespace phasetime::tool;
+using namespace phasetime::importer;
 namespace path = sys::path;
 
 static bool isOneOf(StringRef Word, std::initializer_list<StringRef> Words) {
@@ -22,13 +22,13 @@ static bool isSource(StringRef Path) {
                                          ".C", ".cppm", ".m", ".mm"});
 }
 
-bool tool::isCompilerOutput(StringRef Path) {
+bool importer::isCompilerOutput(StringRef Path) {
   return isOneOf(path::extension(Path),
                  {".o", ".obj", ".lo", ".gch", ".pch"}) &&
          !isOneOf(path::extension(path::stem(Path)), {".s", ".S", ".asm"});
 }
 
-bool tool::mayBeSameSource(StringRef A, StringRef B) {
+bool importer::mayBeSameSource(StringRef A, StringRef B) {
   StringRef FolderOfA = path::filename(path::parent_path(A)),
             FolderOfB = path::filename(path::parent_path(B));
   return path::stem(A) == path::stem(B) &&
@@ -151,4 +151,44 @@ void CompileLines::read(StringRef Line) {
   }
   if (IsStep)
     List.push_back(std::move(Found));
+}
+
+// A report does not name its source. It belongs to the last announcement only
+// if no earlier compile can still be running, so any doubt leaves it unnamed.
+bool CompileLines::nameSources(ArrayRef<CompileReport *> Reports, bool IsSynced,
+                               function_ref<bool(StringRef)> IsSilent) const {
+  bool HadDoubt = false;
+  std::vector<StringRef> LastSources;
+  size_t NumOwed = 0, LastOwed = 0, NumAnnounced = 0;
+  for (const Announcement &Step : List) {
+    ++NumAnnounced;
+    Reports = Reports.drop_while(
+        [&](CompileReport *R) { return R->NumAnnounced < NumAnnounced; });
+    ArrayRef<CompileReport *> Following = Reports.take_while(
+        [&](CompileReport *R) { return R->NumAnnounced == NumAnnounced; });
+    std::vector<StringRef> Sources;
+    for (const Announcement::Source &S : Step.Sources)
+      if (!(S.LacksReportFlag && SawReportFlag) &&
+          !(IsSilent && IsSilent(S.Path)))
+        Sources.push_back(S.Path);
+
+    // Libtool and `sh -x` announce a compile a second time.
+    if (Step.IsFromNinja || IsSynced)
+      NumOwed = 0;
+    else if (Sources == LastSources)
+      NumOwed -= LastOwed;
+    bool IsSure = !NumOwed && Following.size() == Sources.size() &&
+                  (Step.IsInOrder || Sources.size() == 1);
+    for (size_t I = 0; I != Following.size(); ++I)
+      if (IsSure && !Following[I]->IsMixed)
+        Following[I]->Source = Sources[I].str();
+      else
+        HadDoubt |= NumOwed || Following[I]->IsMixed;
+
+    LastOwed = Sources.size() - std::min(Sources.size(), Following.size());
+    NumOwed += Sources.size();
+    NumOwed -= std::min(NumOwed, Following.size());
+    LastSources = std::move(Sources);
+  }
+  return HadDoubt;
 }

@@ -1,15 +1,16 @@
 //===- CompileLines.h - Lines that tell of a compile ------------*- C++ -*-===//
 
-#ifndef PHASETIME_UTILS_PHASETIME_RUN_COMPILELINES_H
-#define PHASETIME_UTILS_PHASETIME_RUN_COMPILELINES_H
+#ifndef PHASETIME_LIB_IMPORT_INPUT_COMPILELINES_H
+#define PHASETIME_LIB_IMPORT_INPUT_COMPILELINES_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <string>
 #include <vector>
 
-namespace phasetime::tool {
+namespace phasetime::importer {
 
 /// Returns whether \p Path names an object file or a precompiled header that a
 /// compiler, and not an assembler, makes.
@@ -36,6 +37,16 @@ struct Announcement {
   bool IsFromNinja = false;
 };
 
+/// Where the report of one run of GCC or clang stands in a build's output.
+struct CompileReport {
+  /// Whether its rows stand among those of another.
+  bool IsMixed = false;
+  /// The position of the last announcement before it, plus one.
+  size_t NumAnnounced = 0;
+  /// Empty if it is not known.
+  std::string Source;
+};
+
 /// Finds the announcements in a build's output: a shell's command line that
 /// runs GCC or clang, or a build tool's "Building CXX object a.o" or "CC a.o".
 class CompileLines {
@@ -43,8 +54,14 @@ public:
   void read(llvm::StringRef Line);
 
   llvm::ArrayRef<Announcement> announcements() const { return List; }
-  /// Returns whether some command had -ftime-report in plain sight.
-  bool sawReportFlag() const { return SawReportFlag; }
+
+  /// Sets the sources of \p Reports, which are in order, and returns whether
+  /// parallel jobs kept some from being named. \p IsSynced says that each
+  /// step's output is in one piece, and \p IsSilent that a source has no such
+  /// report.
+  bool nameSources(
+      llvm::ArrayRef<CompileReport *> Reports, bool IsSynced,
+      llvm::function_ref<bool(llvm::StringRef)> IsSilent = nullptr) const;
 
 private:
   /// Returns whether \p Line compiles or links.
@@ -53,9 +70,10 @@ private:
   std::vector<Announcement> List;
   /// The announcements that only describe a compile, by the object's file name.
   llvm::StringMap<size_t> Described;
+  /// Whether some command had -ftime-report in plain sight.
   bool SawReportFlag = false;
 };
 
-} // namespace phasetime::tool
+} // namespace phasetime::importer
 
-#endif // PHASETIME_UTILS_PHASETIME_RUN_COMPILELINES_H
+#endif // PHASETIME_LIB_IMPORT_INPUT_COMPILELINES_H
