@@ -30,11 +30,13 @@ public:
 
 private:
   bool readCompile(StringRef Line, StringRef Function);
+  void readDeopt(StringRef Line, StringRef Function);
 
   phasetime::detail::PhaseTable Steps;
   phasetime::detail::UnitSum Units;
   uint64_t NumUnits = 0;
   phasetime::detail::SubjectSum Deopts;
+  bool HasDeopts = false;
 };
 } // namespace
 
@@ -68,6 +70,17 @@ bool TraceOptReader::readCompile(StringRef Line, StringRef Function) {
   return true;
 }
 
+void TraceOptReader::readDeopt(StringRef Line, StringRef Function) {
+  StringRef Reason = between(Line, "reason: ", "): begin");
+  if (Reason == "(unknown)" && Line.contains("-lazy,"))
+    Reason = "lazy";
+  Deopts.add(
+      phasetime::detail::DeoptKind,
+      ((Function.empty() ? "(anonymous)" : Function) + ": " + Reason).str(),
+      {/*Count=*/1});
+  HasDeopts = true;
+}
+
 Expected<bool> TraceOptReader::read(StringRef Line, Input &In) {
   // The line of a JSON trace is far longer, and takes long to search.
   constexpr size_t MaxLineBytes = 4096;
@@ -75,20 +88,15 @@ Expected<bool> TraceOptReader::read(StringRef Line, Input &In) {
     return false;
   StringRef Function = Line.split(" <JSFunction").second;
   Function = Function.split(" (sfi = ").first.split(" <").first.trim();
-  if (Function.empty())
-    Function = "(anonymous)";
-
   if (Line.contains("[bailout (kind: "))
-    Deopts.add(phasetime::detail::DeoptKind,
-               (Function + ": " + between(Line, "reason: ", "): begin")).str(),
-               {/*Count=*/1});
+    readDeopt(Line, Function);
   else if (Line.contains(" - took ") && !readCompile(Line, Function))
     In.noteGarbled(Line);
   return true;
 }
 
 Error TraceOptReader::finish(Input &In) {
-  if (!NumUnits)
+  if (!NumUnits && !HasDeopts)
     return Error::success();
   Profile P = Units.toProfile(std::move(Steps));
   for (PhaseTotals &Step : P.Phases)
