@@ -66,11 +66,7 @@ Error RunCommand::prepareKeep() {
 static void showRunProgress(const std::string &Folder, Deadline Start) {
   if (!sys::Process::StandardErrIsDisplayed())
     return;
-  uint64_t NumFiles = 0;
-  std::error_code Failure;
-  for (fs::directory_iterator It(Folder, Failure), End; It != End && !Failure;
-       It.increment(Failure))
-    ++NumFiles;
+  size_t NumFiles = listFolder(Folder).size();
   auto Seconds = (Deadline::clock::now() - Start) / std::chrono::seconds(1);
   showProgress("phasetime: " + Twine(Seconds) + " s, " +
                phasetime::detail::plural(NumFiles, "profile") + " so far");
@@ -130,7 +126,7 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   Reports.describeBuild(Sum);
   if (Sum.Phases.empty() && Sum.Counters.empty() && Sum.Notes.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
-              "clean it first");
+              "clean it first, and to time a JIT, give --jit");
   // These include the processes that wrote no profile.
   Sum.ElapsedNs = Result->ElapsedNs;
   Sum.ProcessCpuNs = Result->CpuNs;

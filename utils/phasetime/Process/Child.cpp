@@ -3,6 +3,7 @@
 #include "Process/Child.h"
 #include "Console.h"
 #include "Process/Supervisor.h"
+#include "Process/Workspace.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -134,13 +135,8 @@ Expected<ChildResult> tool::runChild(const ChildOptions &Options,
 }
 
 void tool::closeDescriptorsFrom(int First) {
-  std::vector<int> Open;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry("/dev/fd", Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
+  for (const std::string &Path : listFolder("/dev/fd"))
     if (int FD = 0;
-        !sys::path::filename(Entry->path()).getAsInteger(10, FD) && FD >= First)
-      Open.push_back(FD);
-  for (int FD : Open)
-    close(FD);
+        !sys::path::filename(Path).getAsInteger(10, FD) && FD >= First)
+      close(FD);
 }

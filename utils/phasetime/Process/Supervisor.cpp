@@ -1,6 +1,7 @@
 //===- Supervisor.cpp - The process that watches a program ----------------===//
 
 #include "Process/Supervisor.h"
+#include "Process/Workspace.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,14 +40,12 @@ static constexpr uint64_t BytesPerRssUnit = 1024;
 static std::vector<pid_t> listChildren() {
   std::vector<pid_t> Children;
   std::string Self = std::to_string(getpid());
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry("/proc", Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure)) {
+  for (const std::string &Path : listFolder("/proc")) {
     pid_t Id = 0;
-    if (sys::path::filename(Entry->path()).getAsInteger(10, Id))
+    if (sys::path::filename(Path).getAsInteger(10, Id))
       continue;
     // It reads "ID (NAME) STATE PARENT ...".
-    auto Stat = MemoryBuffer::getFileAsStream(Entry->path() + "/stat");
+    auto Stat = MemoryBuffer::getFileAsStream(Path + "/stat");
     if (!Stat)
       continue;
     StringRef FromState = (*Stat)->getBuffer().rsplit(") ").second;

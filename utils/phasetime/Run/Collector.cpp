@@ -145,7 +145,7 @@ void Collector::read(StringRef Line, Figure AtNs) {
 
 /// Writes \p Contents to \p Path with gzip, and returns whether it could.
 static bool writeCompressed(const std::string &Path, StringRef Contents) {
-  gzFile File = gzopen(Path.c_str(), "wb1");
+  gzFile File = gzopen(Path.c_str(), "wb");
   if (!File)
     return false;
   bool IsWhole = gzfwrite(Contents.data(), Contents.size(), 1, File) == 1;
@@ -155,11 +155,9 @@ static bool writeCompressed(const std::string &Path, StringRef Contents) {
 void Collector::compress() const {
   if (!Options.KeptFolder.empty())
     return;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure)) {
+  for (const std::string &Path : listFolder(Folder)) {
     // A program replaces its profile whole, and may do so again at any time.
-    std::string Path = Entry->path(), Taken = Path + ".taken";
+    std::string Taken = Path + ".taken";
     if (sys::path::extension(Path) != ".json" || sys::fs::rename(Path, Taken))
       continue;
     auto File = MemoryBuffer::getFile(Taken);

@@ -170,13 +170,20 @@ PrintedReports::findReports(const TimedWork &Timed) {
 
 /// Returns whether make is told to print each recipe's output in one piece.
 static bool asksForOutputSync(ArrayRef<StringRef> CommandWords) {
-  SmallVector<StringRef> Words(CommandWords.begin(), CommandWords.end());
+  SmallVector<StringRef> Words;
   for (const char *Variable : {"MAKEFLAGS", "GNUMAKEFLAGS"})
     SplitString(std::getenv(Variable), Words);
-  return any_of(Words, [](StringRef Word) {
-    // A bare -O could be a compiler's, but then there is no make to heed it.
-    return (Word.consume_front("--output-sync") || Word.consume_front("-O")) &&
-           is_contained({"", "target", "line"}, Word.ltrim('='));
+  append_range(Words, CommandWords);
+  bool FollowsVariable = false;
+  return any_of(Words, [&](StringRef Word) {
+    // It may then be the end of CFLAGS.
+    if (Word == "-O" && FollowsVariable)
+      return false;
+    FollowsVariable |= Word.contains('=');
+    if (!Word.consume_front("--output-sync") && !Word.consume_front("-O"))
+      return false;
+    Word = Word.ltrim('=');
+    return Word.empty() || Word == "target" || Word == "line";
   });
 }
 
@@ -336,7 +343,10 @@ Error PrintedReports::forEachNew(const TimedWork &Timed,
 
 uint64_t PrintedReports::numAnnounced() const {
   uint64_t Count = 0;
+  StringRef Last;
+  // Libtool and `sh -x` announce a compile a second time.
   for (const Announcement &Step : Compiles.announcements())
-    Count += Step.Sources.size();
+    for (const Announcement::Source &S : Step.Sources)
+      Count += std::exchange(Last, S.Path) != S.Path;
   return Count;
 }

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Console.h"
-#include "Run/Tap.h"
+#include "Run/Taps/VMs.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -125,11 +125,13 @@ Error LLVMTap::attach(Collector &C) {
 
   std::string Preload =
       (path::parent_path(Path) + "/PhaseTimePreload.so").str();
-  if (C.options().Jit && fs::exists(Preload)) {
+  if (!wantsJit(C, {"julia", "lli", "postgres"}))
+    return Error::success();
+  if (fs::exists(Preload)) {
     C.append("LD_PRELOAD", Preload, ':');
     // Or else a program that was built with GCC's sanitizer refuses to start.
     C.append("ASAN_OPTIONS", "verify_asan_link_order=0", ':');
-  } else if (C.options().Jit) {
+  } else {
     C.explain(Preload + " is not installed, so no JIT that uses LLVM is timed");
   }
   return Error::success();
@@ -151,10 +153,8 @@ Error LLVMTap::collect(Collector &C) {
     return Error::success();
 
   std::set<std::string> Notes;
-  std::error_code Failure;
-  for (fs::directory_iterator Entry(NotesFolder, Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
-    if (auto File = MemoryBuffer::getFile(Entry->path());
+  for (const std::string &Path : listFolder(NotesFolder))
+    if (auto File = MemoryBuffer::getFile(Path);
         File && (*File)->getBufferSize())
       Notes.insert((*File)->getBuffer().str());
   for (const std::string &Note : Notes)

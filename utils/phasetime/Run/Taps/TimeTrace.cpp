@@ -49,11 +49,9 @@ private:
 } // namespace
 
 void TimeTraceTap::moveNewTraces() {
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Incoming, Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
-    if (!sys::fs::rename(Entry->path(), Moved + "/" + Twine(Names.size())))
-      Names.push_back(sys::path::stem(Entry->path()).str());
+  for (const std::string &Path : listFolder(Incoming))
+    if (!sys::fs::rename(Path, Moved + "/" + Twine(Names.size())))
+      Names.push_back(sys::path::stem(Path).str());
 }
 
 void TimeTraceTap::stop() {
