@@ -18,11 +18,9 @@ template <typename T> static void dropFastest(std::vector<T> &List) {
   auto IsSlower = [](const T &A, const T &B) {
     return std::tie(B.TotalNs, A.Name) < std::tie(A.TotalNs, B.Name);
   };
-  auto Last = List.begin() + Profile::MaxSlowest - 1;
-  std::nth_element(List.begin(), Last, List.end(), IsSlower);
-  List.erase(std::remove_if(Last + 1, List.end(),
-                            [&](const T &E) { return IsSlower(*Last, E); }),
-             List.end());
+  sortBy(List, IsSlower);
+  while (IsSlower(List[Profile::MaxSlowest - 1], List.back()))
+    List.pop_back();
 }
 
 static uint64_t greaterOf(uint64_t A, uint64_t B) { return std::max(A, B); }

@@ -24,16 +24,13 @@ UnitSum::InPhase &UnitSum::phase(PhaseIndex Number) {
 }
 
 void UnitSum::keepIfSlow(const UnitRecord &Unit) {
-  if (Slowest.size() < Profile::MaxSlowest) {
-    Slowest.push_back(Unit);
-  } else if (isSlower(Unit, Slowest.front())) {
-    UnitRecord Copy = Unit;
-    std::pop_heap(Slowest.begin(), Slowest.end(), isSlower);
-    Slowest.back() = std::move(Copy);
-  } else {
+  constexpr size_t Max = Profile::MaxSlowest;
+  if (Slowest.size() > Max && !isSlower(Unit, Slowest[Max - 1]))
     return;
-  }
-  std::push_heap(Slowest.begin(), Slowest.end(), isSlower);
+  Slowest.push_back(Unit);
+  // The one extra unit shows that the list has been sorted.
+  if (Slowest.size() == Max + 1 || Slowest.size() > 2 * Max)
+    sortBy(Slowest, isSlower, Max + 1);
 }
 
 static void countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
@@ -65,9 +62,7 @@ void UnitSum::add(const UnitRecord &Unit) {
       keepIfSlowest(Phase.Slowest,
                     {Unit.Name, Unit.Kind, Unit.File, Part.Ns, Unit.Result});
   }
-  if (Slowest.size() < Profile::MaxSlowest ||
-      Unit.TotalNs >= Slowest.front().TotalNs)
-    keepIfSlow(Unit);
+  keepIfSlow(Unit);
 }
 
 void UnitSum::addTotals(const std::string &Kind, const UnitTotals &More) {

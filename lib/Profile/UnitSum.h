@@ -52,7 +52,7 @@ private:
   InPhase &phase(PhaseIndex Number);
 
   std::map<std::string, UnitTotals> Kinds;
-  /// A heap with the fastest first.
+  /// If it has more than Profile::MaxSlowest, that many are in order.
   std::vector<UnitRecord> Slowest;
   std::vector<InPhase> Phases;
   RepeatTable Repeats;

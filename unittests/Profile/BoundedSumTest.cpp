@@ -251,3 +251,16 @@ TEST(UnitActivity, SlicesWidenAndMergeFromTheStart) {
   EXPECT_EQ(difference(merge(Short, Long), Short).UnitKinds[""].ByStart.Ns,
             Long.UnitKinds[""].ByStart.Ns);
 }
+
+TEST(UnitSum, KeepsExactlyTheSlowestOfAStream) {
+  UnitSum Sum;
+  UnitRecord Unit;
+  for (uint64_t I = 0; I != 1000; ++I) {
+    Unit.TotalNs = I * 7 % 1000;
+    Sum.add(Unit);
+  }
+  Profile P = Sum.toProfile({});
+  ASSERT_EQ(P.Units.size(), Profile::MaxSlowest);
+  for (size_t I = 0; I != P.Units.size(); ++I)
+    EXPECT_EQ(P.Units[I].TotalNs, 999 - I);
+}
