@@ -10,6 +10,7 @@
 #include "Report/Text.h"
 #include "phasetime/Report/Report.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 

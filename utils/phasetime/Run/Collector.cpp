@@ -9,6 +9,7 @@
 #include "Report/Summary/Build.h"
 #include "phasetime/Report/Report.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
