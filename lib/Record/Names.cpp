@@ -68,7 +68,7 @@ const Names::Entry &Names::intern(std::string_view Name,
   return Found ? *Found : OverflowEntry;
 }
 
-NameId Names::assignId(const Phase &P) {
+PHASETIME_NOINLINE NameId Names::assignId(const Phase &P) {
   if (&P == &OverflowEntry.Descriptor)
     return Overflow;
   const Entry &E = intern(P.Name ? P.Name : "", P.Group ? P.Group : "");

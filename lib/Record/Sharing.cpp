@@ -11,7 +11,7 @@ using namespace phasetime::detail;
 std::atomic<unsigned> ReadGuard::NumReaders{0};
 std::atomic<LateFreed *> LateFreed::Unfreed{nullptr};
 
-void LateFreed::freeLate() {
+PHASETIME_NOINLINE void LateFreed::freeLate() {
   if (!ReadGuard::NumReaders && Unfreed.load(std::memory_order_relaxed))
     NextUnfreed = Unfreed.exchange(nullptr);
   LibraryCall Call;
@@ -25,7 +25,8 @@ void LateFreed::freeLate() {
   }
 }
 
-bool Turn::wait(PatientLock &Lock, std::chrono::milliseconds Patience) {
+PHASETIME_NOINLINE bool Turn::wait(PatientLock &Lock,
+                                   std::chrono::milliseconds Patience) {
   using Steady = std::chrono::steady_clock;
   NoCancellation Guard;
   uint64_t Seen = Lock.State;

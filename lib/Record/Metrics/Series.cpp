@@ -12,7 +12,7 @@ uint64_t Series::sliceNsAt(uint64_t AtNs, uint64_t Length) {
   return Length;
 }
 
-void Series::widen(Rule R, uint64_t AtNs) {
+PHASETIME_NOINLINE void Series::widen(Rule R, uint64_t AtNs) {
   // A signal handler may have jumped out of the last call.
   uint64_t Length =
       SliceNs.get() ? SliceNs.get() : sliceNsAt(AtNs, FirstSliceNs);

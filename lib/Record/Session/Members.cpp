@@ -64,14 +64,14 @@ ThreadRecorder *Session::attachThisThread() {
   return ownRecorder();
 }
 
-ThreadRecorder *detail::catchUp() {
+PHASETIME_NOINLINE ThreadRecorder *detail::catchUp() {
   if (!probesOn() || isInLibraryCall())
     return nullptr;
   LibraryCall Call;
   return Session::attachThisThread();
 }
 
-void detail::depart(ThreadRecorder &R) {
+PHASETIME_NOINLINE void detail::depart(ThreadRecorder &R) {
   LibraryCall Call;
   Session::takeBack(static_cast<Member &>(R));
 }

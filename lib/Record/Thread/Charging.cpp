@@ -91,7 +91,7 @@ void ThreadRecorder::noticePreemption() {
 }
 
 /// In sampled mode, returns the precise time less all preemption so far.
-Ticks ThreadRecorder::preciseOwnTime() {
+PHASETIME_NOINLINE Ticks ThreadRecorder::preciseOwnTime() {
   Ticks Now = Config.Time.readPrecise();
   if (Watch && Now - Watch->checkedAt() >= LongInterval)
     if (auto Off = Watch->check(Now, Now - Watch->checkedAt());
@@ -109,7 +109,7 @@ uint64_t ThreadRecorder::nsAt(Ticks Reading) const {
   return Config.Time.sinceOriginNs(Reading + Skew.get());
 }
 
-uint64_t ThreadRecorder::nowNs() const {
+PHASETIME_NOINLINE uint64_t ThreadRecorder::nowNs() const {
   if (SampledTime)
     return Config.Time.sinceOriginNs(Config.Time.readPrecise());
   return nsAt(std::max(Config.Time.read(), Last.load()));

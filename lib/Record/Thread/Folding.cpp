@@ -100,11 +100,14 @@ Node &ThreadRecorder::takeOver(FrameNote &HandedOver) {
   Node *Place = &Tree.root();
   if (!HandedOver.From)
     return *Place;
-  bool IsFiltered = isFiltered();
-  for (NameId Phase : *HandedOver.From) {
-    Node *Known = IsFiltered ? nullptr : Tree.find(*Place, Phase);
-    Place = PHASETIME_LIKELY(Known) ? Known : &lend(HandedOver, *Place, Phase);
-  }
+  auto Phase = HandedOver.From->begin(), End = HandedOver.From->end();
+  // Usually the tree has the whole path already.
+  if (!isFiltered())
+    for (Node *Known; Phase != End && (Known = Tree.find(*Place, *Phase));
+         ++Phase)
+      Place = Known;
+  for (; Phase != End; ++Phase)
+    Place = &lend(HandedOver, *Place, *Phase);
   return *Place;
 }
 

@@ -290,15 +290,18 @@ enterWithNote(const Phase &P, const Handoff *From, Unit *For) noexcept {
   return R ? R->enter(P, From, UnitState::of(For)) : unrecordedToken();
 }
 
-Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
+PHASETIME_NOINLINE static Token enterUnit(const Phase &P, Unit *For) noexcept {
+  uint32_t Current = Epoch.load(std::memory_order_relaxed);
+  Cursor *C = ThisThread.Current;
+  UnitState *State = UnitState::of(For);
   Token T = 0;
-  if (UnitState *State = From ? nullptr : UnitState::of(For)) {
-    uint32_t Current = Epoch.load(std::memory_order_relaxed);
-    if (Cursor *C = ThisThread.Current;
-        C->PlainEpoch == Current && verdictOn(P) == Current)
-      T = recorderAt(C).tryEnterUnit(Names::peek(P), *State);
-  }
-  return T ? T : enterWithNote(P, From, For);
+  if (State && C->PlainEpoch == Current && verdictOn(P) == Current)
+    T = recorderAt(C).tryEnterUnit(Names::peek(P), *State);
+  return T ? T : enterWithNote(P, /*From=*/nullptr, For);
+}
+
+Token detail::enter(const Phase &P, const Handoff *From, Unit *For) noexcept {
+  return From ? enterWithNote(P, From, For) : enterUnit(P, For);
 }
 
 PHASETIME_NOINLINE static bool leaveInGeneral(Token T) noexcept {

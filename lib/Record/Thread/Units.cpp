@@ -10,7 +10,7 @@ using namespace phasetime;
 using namespace phasetime::detail;
 
 /// Gives the unit its time up to \p OwnNow.
-void ThreadRecorder::payUnit(Ticks OwnNow) {
+PHASETIME_NOINLINE void ThreadRecorder::payUnit(Ticks OwnNow) {
   const TimeSource &Time = Config.Time;
   UnitState *Old = Unit.get();
   bool Gains = Old && !Old->isFinished();

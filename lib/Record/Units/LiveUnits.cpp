@@ -71,7 +71,7 @@ UnitTotals LiveUnits::Kind::read() const {
   return Totals;
 }
 
-PHASETIME_FLATTEN bool LiveUnits::add(UnitState &Finished) {
+PHASETIME_NOINLINE PHASETIME_FLATTEN bool LiveUnits::add(UnitState &Finished) {
   if (!LastKind || !isSameText(LastKind->Name, Finished.kind()))
     LastKind = entryCalled(Finished.kind(), Kinds, UnitSum::MaxKinds);
   bool IsWhole = LastKind && LastKind->add(Finished);

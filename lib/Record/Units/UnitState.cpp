@@ -26,10 +26,8 @@ UnitState *UnitState::create(std::string_view Name, std::string_view Kind) {
     return nullptr;
   auto *State = new (Memory) UnitState;
   char *Text = reinterpret_cast<char *>(State + 1);
-  State->NameSize = NameSize;
-  State->KindSize = KindSize;
-  std::copy_n(Name.data(), NameSize, Text);
-  std::copy_n(Kind.data(), KindSize, Text + NameSize);
+  State->NameSize = Name.copy(Text, NameSize);
+  State->KindSize = Kind.copy(Text + NameSize, KindSize);
   return State;
 }
 
@@ -38,7 +36,7 @@ UnitState::~UnitState() {
     delete std::exchange(B, B->Next);
 }
 
-PHASETIME_FLATTEN void UnitState::destroy() {
+PHASETIME_NOINLINE PHASETIME_FLATTEN void UnitState::destroy() {
   Cursor &Own = *ThisThread.Current;
   if (&Own == &ClosedCursor || Own.SpareUnit || !isPrompt() || MorePhases ||
       Labels)
@@ -47,7 +45,7 @@ PHASETIME_FLATTEN void UnitState::destroy() {
   Own.SpareUnit = this;
 }
 
-void UnitState::addLaterPhase(NameId Phase, uint64_t Ns) {
+PHASETIME_NOINLINE void UnitState::addLaterPhase(NameId Phase, uint64_t Ns) {
   for (std::atomic<Block *> *Link = &MorePhases;; Link = &Link->load()->Next) {
     if (!*Link && !allocating([Link] { nextOrNew(*Link); }))
       return;
@@ -69,21 +67,21 @@ static uint64_t stopwatchTime() {
   return uint64_t(double(Source.now()) * StepsPerTick) << StopwatchShift;
 }
 
-uint64_t UnitState::nsOnStopwatch(uint64_t Word) {
+PHASETIME_NOINLINE uint64_t UnitState::nsOnStopwatch(uint64_t Word) {
   if (!Word)
     return 0;
   uint64_t Elapsed = stopwatchTime() - (Word & ~StopwatchStarts);
   return (Elapsed >> StopwatchShift) * StopwatchStepNs;
 }
 
-void UnitState::startStopwatch() {
+PHASETIME_NOINLINE void UnitState::startStopwatch() {
   uint64_t Word = Stopwatch;
   while (!Stopwatch.compare_exchange_weak(Word,
                                           (Word ? Word : stopwatchTime()) + 1))
     continue;
 }
 
-void UnitState::stopStopwatch() {
+PHASETIME_NOINLINE void UnitState::stopStopwatch() {
   uint64_t Word = Stopwatch;
   while (Word && !Stopwatch.compare_exchange_weak(
                      Word, (Word & StopwatchStarts) == 1 ? 0 : Word - 1))
