@@ -180,9 +180,16 @@ string(APPEND output "${without_llvm}" [[
 // It warns of each public class that points to a hidden one.
 #pragma GCC diagnostic ignored "-Wattributes"
 
-asm(".irp Name, _ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
-    "_ZSt19piecewise_construct, _ZZNSt19_Sp_make_shared_tag5_S_tiEvE5__tag\n"
-    ".weak \\Name\n.hidden \\Name\n.endr");
+#define PHASETIME_HIDE(Names)                                                  \
+  asm(".irp Name, " Names "\n.weak \\Name\n.hidden \\Name\n.endr")
+PHASETIME_HIDE("_ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
+               "_ZSt19piecewise_construct, "
+               "_ZZNSt19_Sp_make_shared_tag5_S_tiEvE5__tag");
+#if __GNUC__ <= 12
+// In a C host, libstdc++ is loaded after us and would hold on to our copy.
+PHASETIME_HIDE("_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
+               "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag");
+#endif
 // The names of this header's tables differ from release to release.
 #include <cstddef>
 #pragma push_macro("_GLIBCXX_VISIBILITY")

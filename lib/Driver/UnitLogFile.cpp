@@ -100,7 +100,7 @@ std::error_code UnitLogFile::open() {
   if (!File || Descriptor.get() >= 0)
     return {};
   // Forget the old number, which the new descriptor may well get.
-  Descriptor.close();
+  std::ignore = Descriptor.close();
   KeptDescriptor New;
   auto EC = std::make_error_code(std::errc::not_enough_memory);
   tryAllocating([&] { EC = openLog(File->prepare(), NextOpening, New); });
@@ -126,7 +126,7 @@ void UnitLogFile::begin() {
 
 void UnitLogFile::continueAfterFork(UnitLogFile &Parent) {
   if (File && !File->isStream()) {
-    Parent.Descriptor.close();
+    std::ignore = Parent.Descriptor.close();
     return;
   }
   Descriptor = std::move(Parent.Descriptor);
@@ -151,6 +151,7 @@ size_t UnitLogFile::write(std::string_view Text) {
                            std::ref(KeepWaiting));
   };
   if (!HasEnded) {
+    size_t Size = Text.size();
     std::error_code EC = Attempt();
     // The host may have closed the descriptor just now.
     if (EC == std::errc::bad_file_descriptor)
@@ -158,6 +159,14 @@ size_t UnitLogFile::write(std::string_view Text) {
     if (EC)
       fail(EC);
     HasSlowReader = Now - Began > LongForABatch;
+    if (Steady::time_point Limit = Deadline;
+        Limit != Steady::time_point::max() && Now != Began) {
+      // A reader that takes 2 MB a second is worth waiting for.
+      Deadline =
+          Limit + std::chrono::nanoseconds(500) * int64_t(Size - Text.size());
+      // Let other processes have a turn at the pipe, before their time is up.
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
   }
   return std::count(Text.begin(), Text.end(), '\n');
 }

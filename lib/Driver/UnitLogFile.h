@@ -36,8 +36,8 @@ public:
   /// failure gives a warning, and ends the log. One thread at a time may call
   /// this and close().
   void flush();
-  /// Has flush() and close() give up on the reader once \p Left has passed. Any
-  /// thread may call it.
+  /// Has flush() and close() give up on the reader once \p Left has passed, and
+  /// half a second for each megabyte read meanwhile. Any thread may call it.
   void limitWaiting(std::chrono::nanoseconds Left) {
     Deadline = Steady::now() + Left;
   }

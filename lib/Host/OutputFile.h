@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace phasetime::detail {
@@ -72,7 +73,7 @@ public:
     std::swap(File, Other.File);
     return *this;
   }
-  ~KeptDescriptor() { close(); }
+  ~KeptDescriptor() { std::ignore = close(); }
 
   /// Returns -1 if there is none, or if the host has closed it.
   int get() const;

@@ -38,7 +38,8 @@ size_t OptionTable::apply(const Option &Named, const char *const *Words,
     }
     Value = Words[Used++];
   }
-  if ((Bad = Named.Apply(Value)))
+  Bad = Named.Apply(Value);
+  if (Bad)
     Bad.Message.insert(0, withDashes(Named.Name) + ": ");
   return Used;
 }

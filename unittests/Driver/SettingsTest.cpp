@@ -25,7 +25,7 @@ TEST(Settings, ABadFlagLeavesItsSettingAlone) {
   EXPECT_EQ(S.applyFlags("-time-phases-clock=step -time-phases-clock=x "
                          "-time-phases-interval=1ns -time-phases"),
             "-time-phases-clock: invalid value 'x'; expected one of: auto, "
-            "monotonic, step\n"
+            "monotonic, step, wall\n"
             "-time-phases-interval: invalid value '1ns'; expected a duration "
             "between 1ms and a year\n");
   EXPECT_EQ(S.Record.Clock, ClockKind::Step);

@@ -61,7 +61,7 @@ void detail::UsageReader::prepare() {
   uint64_t Peak = peakWithInherited();
   Status = KeptDescriptor(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
   if (readOwnPeak(Status.get()) >= Peak)
-    Status.close();
+    Status = KeptDescriptor();
   else
     InheritedPeak = Peak;
 }

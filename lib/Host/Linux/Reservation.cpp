@@ -42,10 +42,11 @@ static bool wasWrittenByEarlierJob(const std::string &Path) {
 /// Returns a number that is the same for each spelling of \p Path.
 static off_t keyOfPath(const std::string &Path) {
   size_t Name = Path.rfind('/') + 1;
-  struct stat Folder = {};
-  stat((Path.substr(0, Name) + ".").c_str(), &Folder);
-  std::string Key = std::to_string(Folder.st_dev) + ' ' +
-                    std::to_string(Folder.st_ino) + ' ' + Path.substr(Name);
+  std::string Key = Path;
+  if (struct stat Folder;
+      stat((Path.substr(0, Name) + ".").c_str(), &Folder) == 0)
+    Key = std::to_string(Folder.st_dev) + ' ' + std::to_string(Folder.st_ino) +
+          ' ' + Path.substr(Name);
   return off_t(std::hash<std::string>()(Key) %
                std::numeric_limits<off_t>::max());
 }

@@ -124,9 +124,11 @@ static std::error_code writeInPieces(int FD, std::string_view &Lines,
     }
     if (Lines.empty())
       return {};
+    if (KeepWaiting())
+      continue;
     // Half a line would spoil the next writer's too, so it gets some overtime.
-    if (!KeepWaiting() &&
-        (!IsMidLine || (OvertimeMs += RetryMs) > ReaderWaitMs))
+    OvertimeMs += RetryMs;
+    if (!IsMidLine || OvertimeMs > ReaderWaitMs)
       return std::make_error_code(std::errc::timed_out);
   }
 }
@@ -162,7 +164,7 @@ static int moveAside(int FD) {
       FD < SeldomReached ? ::fcntl(FD, F_DUPFD_CLOEXEC, SeldomReached) : -1;
   if (Moved < 0)
     return FD;
-  closeDescriptor(FD);
+  std::ignore = closeDescriptor(FD);
   return Moved;
 }
 
@@ -272,12 +274,14 @@ std::error_code detail::openLog(const std::string &Path, Opening How,
   std::string Target = Path;
   int FD = followLinks(Target);
   std::error_code EC;
-  if (FD < 0)
-    EC = How == Opening::Begin
-             ? openForWriting(Path, O_APPEND | O_TRUNC, 0, FD)
-             : openForWriting(Path, O_APPEND, ReaderWaitMs, FD);
-  else if ((FD = ::fcntl(FD, F_DUPFD_CLOEXEC, StandardError + 1)) < 0)
-    EC = lastError();
+  if (FD >= 0) {
+    FD = ::fcntl(FD, F_DUPFD_CLOEXEC, StandardError + 1);
+    EC = FD < 0 ? lastError() : EC;
+  } else if (How == Opening::Begin) {
+    EC = openForWriting(Path, O_APPEND | O_TRUNC, 0, FD);
+  } else {
+    EC = openForWriting(Path, O_APPEND, ReaderWaitMs, FD);
+  }
   if (!EC)
     Log = KeptDescriptor(FD);
   return EC;
