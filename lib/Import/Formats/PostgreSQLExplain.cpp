@@ -4,7 +4,7 @@
 //     Timing: Generation 1.310 ms (Deform 0.540 ms), Inlining 0.000 ms,
 //       Optimization 2.150 ms, Emission 28.400 ms, Total 31.860 ms
 //
-// JSON, YAML and XML have the same words and numbers in the same order, and
+// JSON, YAML and XML have the same words and numbers, and
 // clients wrap each line in marks of their own, so only those are read.
 //
 // With VERBOSE, each worker has a block, and the query's last block sums them.
@@ -24,9 +24,10 @@ using namespace phasetime::importer;
 
 namespace {
 struct JITBlock {
-  /// From the word "Timing" to the total.
+  /// From the word "Timing" to the last number.
   StringRef Text;
   std::vector<IndentedRow> Rows;
+  /// Absent if the block is not whole.
   Figure TotalNs;
   /// Whether its query has had workers, and whether it is indented below one.
   bool FollowsWorker = false, IsWorkers = false;
@@ -46,45 +47,49 @@ private:
 };
 } // namespace
 
-/// Takes the next word that is a name of a block's, and what stands before it.
-static StringRef consumeLabel(StringRef &Text) {
-  while (!(Text = Text.drop_until(isAlpha)).empty()) {
-    StringRef Word = Text.take_while(isAlpha);
-    Text = Text.drop_front(Word.size());
-    if (is_contained(std::array{"Generation", "Deform", "Inlining",
-                                "Optimization", "Emission", "Total"},
-                     Word))
-      return Word;
-  }
-  return {};
-}
-
-/// Reads the block that \p Text begins with, if its first name is "Generation".
+/// Reads the block that \p Text begins with, whose keys may have been sorted.
 static std::optional<JITBlock> parseJITBlock(StringRef Text) {
+  enum { Generation, Deform, Inlining, Optimization, Emission, Total, Other };
+  static constexpr StringLiteral Labels[] = {
+      "Generation", "Deform", "Inlining", "Optimization", "Emission", "Total"};
   constexpr size_t MaxBlockBytes = 2048;
   constexpr int64_t NsPerMs = 1000000;
-  StringRef Rest = Text.take_front(MaxBlockBytes);
-  JITBlock Block;
-  for (StringRef Label;
-       !Block.TotalNs && !(Label = consumeLabel(Rest)).empty();) {
-    if (Block.Rows.empty() && Label != "Generation")
+
+  Figure Times[Other];
+  size_t NumNeeded = 5;
+  // From PostgreSQL 17, "Generation" may hold "Deform" and a "Total" of its
+  // own.
+  bool InGeneration = false;
+  StringRef Rest = Text.take_front(MaxBlockBytes).drop_while(isAlpha);
+  for (bool IsFirst = true; NumNeeded && !Rest.empty(); IsFirst = false) {
+    Rest = Rest.drop_until(isAlpha);
+    StringRef Word = Rest.take_while(isAlpha);
+    Rest = Rest.drop_front(Word.size()).ltrim("\":> ");
+    size_t Label = find(Labels, Word) - Labels;
+    if (Label == Other && IsFirst)
       return std::nullopt;
-    Rest = Rest.ltrim("\":>");
-    std::optional<int64_t> Value = consumeDecimal(Rest, NsPerMs);
-    uint64_t Ns = std::max<int64_t>(Value.value_or(0), 0);
-    // From PostgreSQL 17, "Generation" may hold "Deform" and its own "Total".
-    if (Label != "Total" && (Value || Block.Rows.empty()))
-      Block.Rows.push_back({Label == "Deform", Label, Ns});
-    else if (Value && Block.Rows.back().Name == "Deform")
-      Block.Rows.front().InclusiveNs = Ns;
-    else if (Value && Block.Rows.back().Name == "Emission" && !Rest.empty())
-      Block.TotalNs = Ns;
-    else if (Value && !Rest.empty())
-      return std::nullopt;
+    std::optional<int64_t> Ns = consumeDecimal(Rest, NsPerMs);
+    InGeneration |= Label == Generation && !Ns && !Times[Generation];
+    // A number that ends the file may have been cut short.
+    if (Label == Other || !Ns || Rest.empty())
+      continue;
+    if (Label == Total && std::exchange(InGeneration, false))
+      Label = Generation;
+    if (Times[Label])
+      break;
+    Times[Label] = std::max<int64_t>(*Ns, 0);
+    NumNeeded -= Label != Deform;
   }
-  Block.Text = Text.take_front(Rest.begin() - Text.begin());
-  if (Block.Rows.empty() || (!Block.Rows[0].InclusiveNs && !Block.TotalNs))
+  if (!Times[Generation])
     return std::nullopt;
+
+  JITBlock Block;
+  Block.Text = Text.take_front(Rest.begin() - Text.begin());
+  for (size_t Label = 0; Label != Total; ++Label)
+    if (Times[Label])
+      Block.Rows.push_back({Label == Deform, Labels[Label], *Times[Label]});
+  if (!NumNeeded)
+    Block.TotalNs = Times[Total];
   return Block;
 }
 
