@@ -145,9 +145,24 @@ static void *runPasses(Module *M, Function *F, const char *Pipeline,
                 : parseAndRun(Builder, Pipeline, Verify, *M, OfModules));
 }
 
+static uint64_t enterCall(TimedCall Which) {
+  static constexpr phasetime::Phase BuildPipeline("build pipeline", PassGroup),
+      LookUpSymbol("look up symbol", CodeGenGroup);
+  if (!beginCompile())
+    return InactiveToken;
+  return enter(Which == TimedCall::BuildPipeline ? BuildPipeline
+                                                 : LookUpSymbol);
+}
+
+static void leaveCall(uint64_t Entered) {
+  if (Entered > InactiveToken)
+    leave(Entered);
+}
+
 const PreloadHooks *phasetime::detail::phasetimeInstallPreload() {
   static constexpr PreloadHooks Hooks = {attachToAnalyses, attachToLegacy,
-                                         runPasses, finishTiming};
+                                         runPasses,        enterCall,
+                                         leaveCall,        finishTiming};
   timeAllCodeGen();
   return &Hooks;
 }

@@ -201,20 +201,27 @@ public:
   void initialize(const Sema &) override {}
   void finalize(const Sema &) override {}
 
+  // Most calls are for other work, and return with no prologue.
   void atTemplateBegin(const Sema &, const Work &W) override {
-    if (W.Kind != Work::TemplateInstantiation)
-      return;
+    if (W.Kind == Work::TemplateInstantiation)
+      begin(W);
+  }
+  void atTemplateEnd(const Sema &, const Work &W) override {
+    if (W.Kind == Work::TemplateInstantiation)
+      end();
+  }
+
+private:
+  LLVM_ATTRIBUTE_NOINLINE void begin(const Work &W) {
     IsTimed.push_back(isDefinition(W));
     if (IsTimed.back())
       Timer->enterInstance(*cast<NamedDecl>(W.Entity));
   }
-
-  void atTemplateEnd(const Sema &, const Work &W) override {
-    if (W.Kind == Work::TemplateInstantiation && IsTimed.pop_back_val())
+  LLVM_ATTRIBUTE_NOINLINE void end() {
+    if (IsTimed.pop_back_val())
       Timer->leaveInstance();
   }
 
-private:
   static bool isDefinition(const Work &W) {
     // A class is also reported while its specialization is chosen, and a
     // function while its deduced arguments go into its declaration.
@@ -229,9 +236,9 @@ private:
 #endif
 
 /// Calls \p Notify for each declaration that may have IR generated for it.
-template <void (CompileTimer::*Notify)()> class Side : public SemaConsumer {
+template <void (CompileTimer::*Notify)()> class Notifier : public SemaConsumer {
 public:
-  explicit Side(SharedTimer Timer) : Timer(std::move(Timer)) {}
+  explicit Notifier(SharedTimer Timer) : Timer(std::move(Timer)) {}
 
   bool HandleTopLevelDecl(DeclGroupRef) final {
     notify();
@@ -251,8 +258,8 @@ private:
   void notify() { (*Timer.*Notify)(); }
 };
 
-struct ConsumerBefore final : Side<&CompileTimer::enterConsumer> {
-  using Side::Side;
+struct ConsumerBefore final : Notifier<&CompileTimer::enterConsumer> {
+  using Notifier::Notifier;
 
   void InitializeSema(Sema &S) override {
 #ifdef PHASETIME_SEES_TEMPLATES
@@ -267,10 +274,10 @@ struct ConsumerBefore final : Side<&CompileTimer::enterConsumer> {
   void HandleTranslationUnit(ASTContext &) override { Timer->endParsing(); }
 };
 
-class ConsumerAfter final : public Side<&CompileTimer::leaveConsumer> {
+class ConsumerAfter final : public Notifier<&CompileTimer::leaveConsumer> {
 public:
   ConsumerAfter(SharedTimer Timer, CodeGenOptions &Options)
-      : Side(std::move(Timer)), Options(Options),
+      : Notifier(std::move(Timer)), Options(Options),
         ClearedAST(Options.ClearASTBeforeBackend) {}
 
   /// Clang keeps the AST for the sake of any consumer after its own. This one

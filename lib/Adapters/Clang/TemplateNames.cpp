@@ -34,9 +34,11 @@ llvm::hash_code phasetime::detail::templateKey(const NamedDecl &Instance) {
         isa<CXXConstructorDecl, CXXDestructorDecl, CXXConversionDecl>(D);
     uint64_t Part = NamesType ? uint64_t(D->getKind())
                               : D->getDeclName().getAsOpaqueInteger();
-    Key = llvm::hash_combine(Key, Part);
+    // hash_combine() would cost several times as much as all the rest.
+    Key = (Key ^ Key >> 29 ^ Part) * 0xbf58476d1ce4e5b9;
   }
-  return Key;
+  // The high bits are mixed best, and DenseMap reserves the greatest keys.
+  return (Key ^ Key >> 32) & INT64_MAX;
 }
 
 namespace {

@@ -14,7 +14,6 @@ using namespace llvm;
 
 namespace phasetime::detail {
 
-static constexpr const char *CodeGenGroup = "codegen";
 static constexpr Phase CodeGeneration("code generation", CodeGenGroup);
 /// The passes' doFinalization(), in which the assembly printer emits globals
 /// and debug information, and writes the file.

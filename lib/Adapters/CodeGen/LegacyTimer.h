@@ -27,6 +27,8 @@ class PMTopLevelManager;
 
 namespace phasetime::detail {
 
+inline constexpr const char *CodeGenGroup = "codegen";
+
 /// How to time one run of a pipeline.
 struct PipelinePlan {
   /// If null, no units are charged.

@@ -17,6 +17,8 @@
 #ifndef PHASETIME_LIB_ADAPTERS_LOADER_BACKEND_H
 #define PHASETIME_LIB_ADAPTERS_LOADER_BACKEND_H
 
+#include <cstdint>
+
 namespace llvm {
 class Function;
 class Module;
@@ -32,6 +34,9 @@ namespace phasetime::detail {
 /// What the IR unit of an analysis manager is.
 enum class AnalysisLevel { Module, CGSCC, Function, Loop };
 
+/// A call of LLVM's C API that does much work outside any pass.
+enum class TimedCall { BuildPipeline, LookUpSymbol };
+
 /// What the preload does as the host calls LLVM.
 struct PreloadHooks {
   /// Call before \p Builder fills an analysis manager.
@@ -43,6 +48,9 @@ struct PreloadHooks {
   /// LLVMRunPassesOnFunction(). Returns an LLVMErrorRef.
   void *(*RunPasses)(llvm::Module *M, llvm::Function *F, const char *Pipeline,
                      llvm::TargetMachine *Machine, const void *Options);
+  /// Begin and end a scope around such a call.
+  uint64_t (*Enter)(TimedCall Which);
+  void (*Leave)(uint64_t Token);
   /// Reports, for a process that is about to skip its exit handlers.
   void (*Finish)();
 };

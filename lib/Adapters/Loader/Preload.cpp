@@ -24,7 +24,9 @@ using llvm::legacy::PassManagerBase;
 
 /// The library of each LLVM that the host has called, by Library::id().
 static std::atomic<const void *> KnownLLVMs[8];
-/// Set by the thread that loads a back end; the others do not wait for it.
+/// The number of threads that may be loading a back end.
+static std::atomic<unsigned> NumLoading;
+/// The one of those libraries that is timed, and its back end.
 static std::atomic<const void *> TimedLLVM;
 static std::atomic<const PreloadHooks *> Hooks;
 /// The process that the recording belongs to. A child of vfork() is another.
@@ -76,6 +78,23 @@ static void loadBackEnd(const Library &Home, const Library &Caller) {
   Hooks = PHASETIME_FIND(Part, phasetimeInstallPreload)();
 }
 
+/// Returns the hooks for the LLVM in \p Home, or null if it is not timed.
+static const PreloadHooks *hooksFor(const Library &Home,
+                                    const Library &Caller) {
+  if (!isKnown(Home)) {
+    ++NumLoading;
+    if (addKnown(Home))
+      loadBackEnd(Home, Caller);
+    --NumLoading;
+  }
+  // Not for ever: this thread may hold the dynamic linker's lock, which the
+  // loading one needs.
+  for (unsigned MillisecondsLeft = 1000; NumLoading && MillisecondsLeft;
+       --MillisecondsLeft)
+    usleep(1000);
+  return TimedLLVM == Home.id() ? Hooks.load() : nullptr;
+}
+
 /// Returns the definition of \p Name that \p Caller would have had without us.
 static void *findDefinition(const char *Name, const Library &Caller) {
   // The back end names no library, since it serves any of its version.
@@ -111,18 +130,26 @@ public:
     Library Caller = Library::holding(InCaller);
     void *Found = findDefinition(Name, Caller);
     Real = reinterpret_cast<Fn *>(Found);
-    if (!Found)
-      return;
-    Library Home = Library::holding(Found);
-    if (addKnown(Home))
-      loadBackEnd(Home, Caller);
-    if (TimedLLVM == Home.id())
-      Timed = Hooks;
+    if (Found)
+      Timed = hooksFor(Library::holding(Found), Caller);
   }
 
   /// Does nothing if the host has no such function, and only probed for it.
   template <typename... Ts> auto forward(Ts... Arguments) const {
     return Real ? Real(Arguments...) : decltype(Real(Arguments...))();
+  }
+
+  /// Does the same inside a scope.
+  template <typename... Ts> auto time(TimedCall Which, Ts... Arguments) const {
+    struct Scope {
+      ~Scope() {
+        if (Timed)
+          Timed->Leave(Token);
+      }
+      const PreloadHooks *Timed;
+      uint64_t Token;
+    } Open{Timed, Timed ? Timed->Enter(Which) : 0};
+    return forward(Arguments...);
   }
 
   /// Null unless the call is to the LLVM that is timed.
@@ -182,6 +209,26 @@ LEGACY_RUN(int, runOnFunctionFromC, "LLVMRunFunctionPassManager")
 LEGACY_RUN(bool, runOnModule, "_ZN4llvm6legacy11PassManager3runERNS_6ModuleE")
 LEGACY_RUN(bool, runOnFunction,
            "_ZN4llvm6legacy19FunctionPassManager3runERNS_8FunctionE")
+
+// These fill a legacy pass manager, up to LLVM 16.
+#define POPULATE(Level)                                                        \
+  INTERPOSE(void, populate##Level,                                             \
+            "LLVMPassManagerBuilderPopulate" #Level "PassManager",             \
+            void *Builder, void **Passes) {                                    \
+    Call<decltype(populate##Level)>(                                           \
+        "LLVMPassManagerBuilderPopulate" #Level "PassManager", *Passes)        \
+        .time(TimedCall::BuildPipeline, Builder, Passes);                      \
+  }
+POPULATE(Function)
+POPULATE(Module)
+
+// This compiles and links what it finds, as PostgreSQL's "emission" does.
+INTERPOSE(void *, lookUp, "LLVMOrcLLJITLookup", void *JIT, void *Result,
+          const char *Name) {
+  return Call<decltype(lookUp)>("LLVMOrcLLJITLookup",
+                                __builtin_return_address(0))
+      .time(TimedCall::LookUpSymbol, JIT, Result, Name);
+}
 
 INTERPOSE(void *, runPassesOnModule, "LLVMRunPasses", llvm::Module *M,
           const char *Pipeline, llvm::TargetMachine *Machine, void *Options) {

@@ -52,11 +52,11 @@ Scope Compilation::enter(const Phase &Stage) {
   return OnlyFunction ? Scope(Stage, *OnlyFunction) : Scope(Stage);
 }
 
-Error Compilation::optimize(Module &M, function_ref<Error()> Run) {
+Error Compilation::optimize(Module &M, function_ref<Error()> Body) {
   chooseUnits(M);
   BorrowedUnits Lent(OnlyFunction ? nullptr : &Functions);
   Scope Timer = enter(Optimize);
-  Error Err = Run();
+  Error Err = Body();
   if (Err) {
     setFailed();
     Functions.finishAll(Result);
@@ -65,13 +65,13 @@ Error Compilation::optimize(Module &M, function_ref<Error()> Run) {
 }
 
 Compilation::Object Compilation::codegen(Module &M,
-                                         function_ref<Object()> Run) {
+                                         function_ref<Object()> Body) {
   chooseUnits(M);
   if (isRecording())
     hookCodeGen(planCodeGen);
   SaveAndRestore<Compilation *> Nest(Generating, this);
   Scope Timer = enter(Codegen);
-  Object Code = Run();
+  Object Code = Body();
   Timer.end();
 
   if (!Code)

@@ -29,9 +29,9 @@ public:
   /// Ends the link, which must then be running on this thread, if at all.
   ~Compilation();
 
-  /// Time \p Run as a stage of \p M, whose context the caller has locked.
-  llvm::Error optimize(llvm::Module &M, llvm::function_ref<llvm::Error()> Run);
-  Object codegen(llvm::Module &M, llvm::function_ref<Object()> Run);
+  /// Time \p Body as a stage of \p M, whose context the caller has locked.
+  llvm::Error optimize(llvm::Module &M, llvm::function_ref<llvm::Error()> Body);
+  Object codegen(llvm::Module &M, llvm::function_ref<Object()> Body);
 
   /// A link waits for the symbols that it needs, and goes on in the thread that
   /// supplied the last. These begin or continue it here, and stop its clock.

@@ -65,7 +65,8 @@ public:
       Stack.pop_back();
   }
 
-  void enter(StringRef Name, const Any &IR, bool IsAnalysis);
+  void enterPass(StringRef Name, const Any &IR);
+  void enterAnalysis(StringRef Name);
   void leave();
   /// Passes clear the analyses of a function that they have made dead.
   void noteCleared(StringRef Name) {
@@ -75,7 +76,8 @@ public:
   bool isIdle() const { return Stack.size() == 1; }
 
 private:
-  Operand findOperand(const Any &IR, const Operand &Outer, bool IsAnalysis);
+  Operand findOperand(const Any &IR, const Operand &Outer);
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void push(const Meaning &Kind, Operand On);
 
   /// Whether the top frame's pass has ended. Its scope stays open for the few
   /// instructions until its pass manager begins the next, or ends.
@@ -101,34 +103,39 @@ static Meaning learnMeaning(StringRef Name, bool IsAnalysis) {
   return Kind;
 }
 
-/// Remembers for the whole process, since a JIT builds a pipeline for each
-/// small module. The table is open-addressed and only grows.
-static Meaning meaningOf(StringRef Name, bool IsAnalysis) {
-  constexpr size_t NumSlots = 2048, MaxProbes = 16;
-  static std::atomic<const Meaning *> Slots[NumSlots + MaxProbes];
+/// What names mean, for the whole process, since a JIT builds a pipeline for
+/// each small module. The table is open-addressed, and only grows.
+static constexpr size_t MeaningBits = 11, MaxProbes = 16;
+static std::atomic<const Meaning *> Meanings[(1 << MeaningBits) + MaxProbes];
 
-  auto *First =
-      &Slots[reinterpret_cast<uintptr_t>(Name.begin()) / 8 % NumSlots];
+LLVM_ATTRIBUTE_NOINLINE static Meaning
+searchMeanings(std::atomic<const Meaning *> *First, StringRef Name,
+               bool IsAnalysis) {
   for (auto *Slot = First; Slot != First + MaxProbes; ++Slot) {
-    const Meaning *Known = Slot->load(std::memory_order_acquire);
-    if (LLVM_UNLIKELY(!Known)) {
+    const Meaning *Known = *Slot;
+    if (!Known) {
       auto New = std::make_unique<Meaning>(learnMeaning(Name, IsAnalysis));
       if (Slot->compare_exchange_strong(Known, New.get()))
         Known = New.release();
     }
-    if (LLVM_LIKELY(Known->Name == Name.begin()))
+    if (Known->Name == Name.begin())
       return *Known;
   }
   return learnMeaning(Name, IsAnalysis);
 }
 
-Operand PassTimer::findOperand(const Any &IR, const Operand &Outer,
-                               bool IsAnalysis) {
-  // An analysis is part of the pass that asks for it: what the inliner asks
-  // about a callee goes to the caller.
-  if (IsAnalysis || Outer.InFunction)
-    return Outer;
+LLVM_ATTRIBUTE_ALWAYS_INLINE static Meaning meaningOf(StringRef Name,
+                                                      bool IsAnalysis) {
+  uint64_t Hash =
+      reinterpret_cast<uintptr_t>(Name.begin()) * 0xbf58476d1ce4e5b9;
+  auto *First = &Meanings[Hash >> (64 - MeaningBits)];
+  const Meaning *Known = First->load(std::memory_order_acquire);
+  if (LLVM_LIKELY(Known && Known->Name == Name.begin()))
+    return *Known;
+  return searchMeanings(First, Name, IsAnalysis);
+}
 
+Operand PassTimer::findOperand(const Any &IR, const Operand &Outer) {
   Operand Result;
   Result.Charged = Outer.Charged;
   const Function *F = getIf<Function>(IR);
@@ -148,9 +155,20 @@ Operand PassTimer::findOperand(const Any &IR, const Operand &Outer,
   return Result;
 }
 
-void PassTimer::enter(StringRef Name, const Any &IR, bool IsAnalysis) {
-  Meaning Kind = meaningOf(Name, IsAnalysis);
-  Operand On = findOperand(IR, Stack.end()[Lingering ? -2 : -1].On, IsAnalysis);
+/// An analysis is part of the pass that asks for it: what the inliner asks
+/// about a callee goes to the caller.
+void PassTimer::enterAnalysis(StringRef Name) {
+  Meaning Kind = meaningOf(Name, /*IsAnalysis=*/true);
+  push(Kind, Stack.end()[Lingering ? -2 : -1].On);
+}
+
+void PassTimer::enterPass(StringRef Name, const Any &IR) {
+  Meaning Kind = meaningOf(Name, /*IsAnalysis=*/false);
+  const Operand &Outer = Stack.end()[Lingering ? -2 : -1].On;
+  push(Kind, Outer.InFunction ? Outer : findOperand(IR, Outer));
+}
+
+inline void PassTimer::push(const Meaning &Kind, Operand On) {
   bool ChangesUnit = Kind.Timed && On.Own && On.Own != On.Charged;
   if (ChangesUnit)
     On.Charged = On.Own;
@@ -185,13 +203,9 @@ void PassTimer::leave() {
 template <typename Pointer>
 static void connect(PassInstrumentationCallbacks &Callbacks, Pointer Timer) {
   Callbacks.registerBeforeNonSkippedPassCallback(
-      [Timer](StringRef Name, const Any &IR) {
-        Timer->enter(Name, IR, /*IsAnalysis=*/false);
-      });
+      [Timer](StringRef Name, const Any &IR) { Timer->enterPass(Name, IR); });
   Callbacks.registerBeforeAnalysisCallback(
-      [Timer](StringRef Name, const Any &IR) {
-        Timer->enter(Name, IR, /*IsAnalysis=*/true);
-      });
+      [Timer](StringRef Name, const Any &) { Timer->enterAnalysis(Name); });
 
   auto Leave = [Timer](const auto &...) { Timer->leave(); };
   Callbacks.registerAfterPassCallback(Leave);
@@ -210,11 +224,13 @@ namespace {
 
 /// Gives each thread a timer of its own, for as long as it is in a pass.
 struct TimerOfThread {
-  void enter(StringRef Name, const Any &IR, bool IsAnalysis) const {
-    if (!Running)
-      Running = new PassTimer(FindUnits);
-    Running->enter(Name, IR, IsAnalysis);
+  PassTimer &get() const {
+    return *(Running ? Running : Running = new PassTimer(FindUnits));
   }
+  void enterPass(StringRef Name, const Any &IR) const {
+    get().enterPass(Name, IR);
+  }
+  void enterAnalysis(StringRef Name) const { get().enterAnalysis(Name); }
   void leave() const {
     Running->leave();
     if (Running->isIdle())

@@ -1,7 +1,7 @@
 // Usage: driver HOW INPUT OUTPUT LIBRARY...
 //
-// Loads each build of compiler.c privately, and has it compile INPUT. HOW is
-// once, optimize (and emit nothing), threads or fork.
+// Loads each build of compiler.c privately, has it compile INPUT, and closes it.
+// HOW is once, optimize (and emit nothing), threads or fork.
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -48,6 +48,7 @@ int main(int Argc, char **Argv) {
       compileInWorker(_exit);
     }
     Compile(Input, strcmp(Argv[1], "optimize") == 0 ? NULL : Argv[3]);
+    dlclose(Library);
   }
   // What was loaded privately must stay private.
   return dlsym(RTLD_DEFAULT, "LLVMContextCreate") != NULL;

@@ -10,7 +10,8 @@ import tempfile
 from pathlib import Path
 
 BIN = Path("/usr/lib/postgresql/15/bin")
-JIT_ALWAYS = ["jit_above_cost=0", "jit_optimize_above_cost=0", "jit_inline_above_cost=-1"]
+JIT_ALWAYS = ["jit_above_cost=0", "jit_optimize_above_cost=0"]
+JIT_ALWAYS.append("jit_inline_above_cost=-1")
 COLUMNS = ", ".join(f"sum((a * {n} + b) % {n + 2})" for n in range(1, 25))
 QUERY = f"select {COLUMNS} from generate_series(1, 9) a, generate_series(1, 9) b"
 # PostgreSQL refuses to run as root.
@@ -48,10 +49,8 @@ def compare(folder, timed):
     # EXPLAIN counts the functions that PostgreSQL made. Each is one unit.
     assert profile["unit_kinds"][0]["latency"]["count"] == jit["Functions"]
     slowest = {phase["name"] for phase in profile["units"][0]["phases"]}
-    assert {"Combine redundant instructions", "X86 Assembly Printer"} <= slowest or (
-        os.uname().machine != "x86_64"
-    ), slowest
-    assert "Function Integration/Inlining" in slowest, slowest
+    for name in ("Function Integration/Inlining", "Greedy Register Allocator"):
+        assert name in slowest, slowest
 
     def share(groups, stage):
         ns = sum(p["self_ns"] for p in profile["phases"] if p["group"] in groups)
