@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the plugin and the JIT on each release of LLVM, and runs their tests.
+# Builds the plugin, the preload and the JIT on each release of LLVM, and tests them.
 # A release comes from the system's packages or, if micromamba is installed, from
 # conda-forge. The last lines say which releases passed and which were not found.
 #
@@ -40,7 +40,7 @@ find_llvm() {
 # check VERSION
 check() {
   local folder=build-llvm-$1
-  local targets=(PhaseTimePlugin phasetime-jit PhaseTimeShared ORCTests)
+  local targets=(PhaseTimePlugin PhaseTimePreload phasetime-jit ORCTests)
   # The tests only read profiles with the tool, so one build of it serves all.
   if ! command -v phasetime >/dev/null; then
     targets+=(phasetime)
@@ -50,10 +50,11 @@ check() {
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 \
     -DLLVM_DIR="$prefix/lib/cmake/llvm" -DPHASETIME_LIT="$lit" \
-    -DCMAKE_EXE_LINKER_FLAGS="$link_flags" -DPHASETIME_WERROR=ON &&
+    -DCMAKE_EXE_LINKER_FLAGS="$link_flags" -DPHASETIME_WERROR=ON \
+    -DPHASETIME_BACK_ENDS="$1" &&
     cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]}" -- -k0 &&
     "$folder/unittests/ORCTests" --gtest_brief=1 &&
-    python3 "$lit" -sv --no-progress-bar "$folder"/test/{Adapters/Plugin,JIT}
+    python3 "$lit" -sv --no-progress-bar "$folder"/test/{Adapters/Plugin,Adapters/Preload,JIT}
 }
 
 passed=() failed=() missing=()

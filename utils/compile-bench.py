@@ -2,6 +2,7 @@
 """Measures what the plugin and LLVM's own timers add to a whole compile.
 
 The compile is `opt -O2` or, with --clang, clang's from source to object file.
+With --host, it measures the preload in an unchanged lli or PostgreSQL 15.
 
 The cases take turns, in a new order each round. Every change is the median,
 over the rounds, of a run's ratio to the plain run of the same round; "plain
@@ -24,6 +25,21 @@ from typing import NamedTuple
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 INCLUDES = [f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include"]
+POSTGRES = Path("/usr/lib/postgresql/15/bin")
+# Neither host has flags for both of LLVM's timers, so a preload turns them on.
+LLVM_TIMERS = """
+#include "llvm/Pass.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Support/raw_ostream.h"
+static struct Timers {
+#ifdef GRANULARITY
+  Timers() { llvm::timeTraceProfilerInitialize(GRANULARITY, ""); }
+  ~Timers() { llvm::consumeError(llvm::timeTraceProfilerWrite("/dev/null", "")); }
+#else
+  Timers() { llvm::TimePassesIsEnabled = true; }
+#endif
+} On;
+"""
 Commands = dict[str, list[str]]
 
 
@@ -48,6 +64,11 @@ def parse_arguments() -> argparse.Namespace:
         metavar="FLAGS",
         type=shlex.split,
         help="measure clang with these flags, as in --clang='-O0 -g'",
+    )
+    parser.add_argument(
+        "--host",
+        choices=["lli", "postgres"],
+        help="measure the preload; lli runs the input, and postgres refuses root",
     )
     parser.add_argument(
         "--rounds", type=int, default=20, help="0 skips the timed runs (default: 20)"
@@ -123,6 +144,51 @@ def clang_commands(clang: list[str], plugin: Path, scratch: Path) -> Commands:
     }
 
 
+def postgres_command(scratch: Path) -> list[str]:
+    """Returns a command that compiles and runs one query of 24 sums."""
+    data, query = scratch / "data", scratch / "query.sql"
+    initdb = [str(POSTGRES / "initdb"), "--no-sync", "--no-locale", str(data)]
+    subprocess.run(initdb, check=True, stdout=subprocess.DEVNULL)
+    sums = ", ".join(f"sum((a * {n}) % {n + 2})" for n in range(1, 25))
+    query.write_text(f"select {sums} from generate_series(1, 9) a\n")
+    command = [str(POSTGRES / "postgres"), "--single", "-F", "-D", str(data)]
+    for cost in ("jit_above_cost", "jit_optimize_above_cost"):
+        command += ["-c", f"{cost}=0"]
+    return ["/bin/sh", "-c", f"exec {shlex.join(command)} postgres <{query}"]
+
+
+def host_commands(host: list[str], tools: Path, lib: Path, scratch: Path) -> Commands:
+    """Returns each case's command. `tools` belong to the host's LLVM."""
+    ask = [str(tools / "llvm-config"), "--cxxflags", "--ldflags", "--libs"]
+    flags = subprocess.check_output(ask, text=True).split()
+
+    def preloading(library: Path, *variables: str) -> list[str]:
+        # The shell, which has no LLVM, gets no library.
+        if host[0] == "/bin/sh":
+            words = shlex.join([f"LD_PRELOAD={library}", *variables])
+            return [*host[:2], f"export {words}; {host[2]}"]
+        return ["/usr/bin/env", f"LD_PRELOAD={library}", *variables, *host]
+
+    def llvm_timer(name: str, *defines: str) -> list[str]:
+        build = ["c++", "-shared", "-fPIC", "-xc++", "-", "-o", str(scratch / name)]
+        build += [*defines, *flags]
+        subprocess.run(build, input=LLVM_TIMERS, text=True, check=True)
+        return preloading(scratch / name)
+
+    preload = lib / "PhaseTimePreload.so"
+    options = "-time-phases -time-phases-format=json"
+    options += f" -time-phases-output={scratch}/report"
+    return {
+        "plain": host,
+        "plain again": host,
+        "off": preloading(preload),
+        "exact": preloading(preload, f"PHASETIME_OPTIONS={options}"),
+        "-time-passes": llvm_timer("passes.so"),
+        "time trace": llvm_timer("all.so", "-DGRANULARITY=0"),
+        "time trace, 500 us": llvm_timer("long.so", "-DGRANULARITY=500"),
+    }
+
+
 def run(command: list[str]) -> Run:
     start = time.perf_counter()
     quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
@@ -176,6 +242,7 @@ def count_events(command: list[str], scratch: Path, caches: bool) -> list[float]
     output = scratch / "counts"
     tool, simulate = ("callgrind", "yes") if caches else ("cachegrind", "no")
     flags = [f"--tool={tool}", f"--{tool}-out-file={output}", f"--cache-sim={simulate}"]
+    flags.append("--trace-children=yes")
     subprocess.run(["valgrind", *flags, *command], check=True, capture_output=True)
     lines = dict(re.findall(r"^(events|summary): (.*)$", output.read_text(), re.M))
     events = dict(zip(lines["events"].split(), map(float, lines["summary"].split())))
@@ -229,7 +296,14 @@ def benchmark(arguments: argparse.Namespace, scratch: Path) -> None:
     tools = find_llvm_tools(arguments.build)
     plugin = plugin.resolve(strict=True)
     opt = str(tools / "opt")
-    if arguments.clang is None:
+    if arguments.host == "postgres":
+        plain = postgres_command(scratch)
+        tools = Path("/usr/lib/llvm-14/bin")
+        cases = host_commands(plain, tools, plugin.parent, scratch)
+    elif arguments.host:
+        plain = [str(tools / "lli"), str(make_module(tools, arguments.input, scratch))]
+        cases = host_commands(plain, tools, plugin.parent, scratch)
+    elif arguments.clang is None:
         module = make_module(tools, arguments.input, scratch)
         plain = [opt, "-passes=default<O2>", "-disable-output", str(module)]
         cases = opt_commands(plain, plugin, scratch)
@@ -245,11 +319,11 @@ def benchmark(arguments: argparse.Namespace, scratch: Path) -> None:
     if arguments.rounds > 0:
         print(f"\n{arguments.rounds} rounds")
         compare_times(commands, arguments.rounds, scratch)
-        if arguments.clang is None:
+        if arguments.clang is not None:
+            show_coverage(cases["exact"], scratch)
+        elif not arguments.host:
             print(f"\nStart-up, {arguments.rounds * 25} rounds")
             compare_empty(opt, plugin, scratch, arguments.rounds * 25)
-        else:
-            show_coverage(cases["exact"], scratch)
     if arguments.instructions or arguments.callgrind:
         print("\nValgrind")
         compare_counts(commands, scratch, caches=arguments.callgrind)
