@@ -32,22 +32,9 @@ static void writeRows(const VerdictReport &V, ArrayRef<size_t> Numbers,
   writeMarkdownTables(OS << '\n', {Some}, Style);
 }
 
-static void writeClause(const Clause &C, raw_ostream &OS) {
-  OS << C.Lead;
-  for (size_t I = 0; I != std::min(C.Mentions.size(), MaxMentions); ++I) {
-    const auto &[Name, Remark] = C.Mentions[I];
-    OS << (I ? C.Separator : " ") << markdownCode(Name)
-       << (Remark.empty() ? "" : " ") << markdownSafe(Remark);
-  }
-  if (C.Mentions.size() > MaxMentions)
-    OS << C.Separator << "and " << C.Mentions.size() - MaxMentions << " more";
-}
-
 void compare::writeComment(const VerdictReport &V, raw_ostream &OS) {
   OS << "## " << V.Title << "\n\n**" << verdictWord(V.Status) << "**: ";
-  for (const Clause &C : V.Sentence)
-    writeClause(C, OS);
-  OS << '\n';
+  OS << spell(V.Sentence, MaxMentions, markdownCode, markdownSafe) << '\n';
   for (const std::string &Warning :
        ArrayRef<std::string>(V.Warnings).take_front(MaxWarnings))
     OS << "\nWarning: " << markdownCode(Warning) << '\n';

@@ -24,18 +24,30 @@ std::string compare::verdictWord(Verdict V) {
   return StringRef(nameOf(V)).upper();
 }
 
-std::string compare::verdictLine(const VerdictReport &V) {
-  std::string Line = verdictWord(V.Status) + ": ";
-  for (const Clause &C : V.Sentence) {
-    Line += C.Lead;
-    StringRef Before = " ";
-    for (const auto &[Name, Remark] : C.Mentions) {
-      Line.append(std::exchange(Before, C.Separator)).append(Name);
+std::string compare::spell(const std::vector<Clause> &Sentence,
+                           size_t MaxMentions, Escape ForName,
+                           Escape ForRemark) {
+  std::string Text;
+  for (const Clause &C : Sentence) {
+    Text += C.Lead;
+    for (size_t I = 0; I != std::min(C.Mentions.size(), MaxMentions); ++I) {
+      const auto &[Name, Remark] = C.Mentions[I];
+      Text.append(I ? C.Separator : " ").append(ForName(Name));
       if (!Remark.empty())
-        Line.append(" ").append(Remark);
+        Text.append(" ").append(ForRemark(Remark));
     }
+    if (C.Mentions.size() > MaxMentions)
+      Text +=
+          C.Separator +
+          ("and " + std::to_string(C.Mentions.size() - MaxMentions) + " more");
   }
-  return terminalSafe(Line);
+  return Text;
+}
+
+std::string compare::verdictLine(const VerdictReport &V) {
+  constexpr size_t MaxMentions = 10;
+  return verdictWord(V.Status) + ": " +
+         spell(V.Sentence, MaxMentions, terminalSafe, terminalSafe);
 }
 
 std::string compare::formatFraction(double Fraction) {

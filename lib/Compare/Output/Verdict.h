@@ -55,7 +55,7 @@ struct Clause {
   };
   std::string Lead;
   std::vector<Mention> Mentions = {};
-  llvm::StringRef Separator = "; ";
+  const char *Separator = "; ";
 };
 
 struct VerdictReport {
@@ -100,6 +100,11 @@ void writeBencher(const VerdictReport &V, llvm::raw_ostream &OS);
 
 /// Returns the word that begins a verdict's sentence, such as "FAIL".
 std::string verdictWord(Verdict V);
+
+/// Returns \p Sentence with at most \p MaxMentions in each clause.
+using Escape = std::string (*)(std::string_view);
+std::string spell(const std::vector<Clause> &Sentence, size_t MaxMentions,
+                  Escape ForName, Escape ForRemark);
 
 /// Returns "FAIL: slower: ...", as one line that is safe for a terminal.
 std::string verdictLine(const VerdictReport &V);
