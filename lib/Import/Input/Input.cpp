@@ -153,13 +153,9 @@ void Input::listCompiles(Profile &Sum) {
   for (Compile &C : Compiles)
     Each.push_back(&C);
   Steps.nameSources(Each, /*IsSynced=*/false);
-  if (Sum.NumInputs ||
+  if (Sum.NumInputs || Compiles.size() < 2 ||
       all_of(Compiles, [](const Compile &C) { return C.Source.empty(); }))
     return;
-  if (Compiles.size() == 1) {
-    Sum.SourceFile = Compiles[0].Source;
-    return;
-  }
   for (const Compile &C : Compiles) {
     std::string File = C.Source;
     ++Sum.NumInputs;
