@@ -347,13 +347,18 @@ void Judge::judgePart(size_t Number, double Weight) {
 }
 
 void Judge::judgeParts() {
-  for (size_t I = 0; I != D.Parts.size(); ++I)
-    if (D.Parts[I].IsSound && Shifts[I].added() < 0 &&
-        Shifts[I].Contrast.upper(FalseSavingRisk * riskPartOf(D.Parts[I])) <
-            0) {
+  for (size_t I = 0; I != D.Parts.size(); ++I) {
+    const RowValues &Part = D.Parts[I];
+    // On a busy machine, the noise outside scopes could pay for any slowdown.
+    double Risk = FalseSavingRisk * (Interim ? Interim->MissPart : 1) *
+                  riskPartOf(Part) *
+                  (Part.Row.Kind == GateRow::Outside ? 0.1 : 1);
+    if (Part.IsSound && Shifts[I].added() < 0 &&
+        Shifts[I].Contrast.upper(Risk) < 0) {
       Givers.insert(I);
       Saved -= Shifts[I].added();
     }
+  }
   std::vector<double> Weights = shareOutSavings();
   for (size_t I = 0; I != D.Parts.size(); ++I)
     judgePart(I, Weights[I]);
