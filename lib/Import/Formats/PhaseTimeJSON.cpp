@@ -1,7 +1,8 @@
 //===- PhaseTimeJSON.cpp - Our stored format ------------------------------===//
 //
-// docs/json.md describes it. Unknown keys are ignored, so that later releases
-// can add some. Reports trust a profile's indices, so all are checked here.
+// docs/formats.md describes it. Unknown keys are ignored, so that later
+// releases can add some. Reports trust a profile's indices, so all are checked
+// here.
 //
 //===----------------------------------------------------------------------===//
 

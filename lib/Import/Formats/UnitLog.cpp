@@ -3,7 +3,7 @@
 //   {"name": "f", "kind": "tier1", "outcome": "succeeded", "total_ns": 90, ...}
 //   {"dropped_units": 12}
 //
-// docs/json.md describes it. All the lines in a file make one report.
+// docs/formats.md describes it. All the lines in a file make one report.
 //
 //===----------------------------------------------------------------------===//
 

@@ -13,9 +13,8 @@ import urllib.parse
 import urllib.request
 
 manual, program, folder = map(pathlib.Path, sys.argv[1:])
-TOTAL, RATE, P99, RECENT_P99, AGE = re.findall(
-    r"```promql\n(.*?)```", manual.read_text(), re.DOTALL
-)
+(queries,) = re.findall(r"```promql\n(.*?)```", manual.read_text(), re.DOTALL)
+TOTAL, RATE, P99, RECENT_P99, AGE = re.findall(r"^[^#\n].*", queries, re.MULTILINE)
 published = folder / "textfile"
 published.mkdir()
 cleanup = contextlib.ExitStack()
