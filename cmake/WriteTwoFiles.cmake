@@ -160,6 +160,11 @@ string(APPEND output "${without_llvm}" [[
 #define NDEBUG
 #endif
 
+#ifdef __clang__
+// It takes the C header's inline functions, which are for hosts, for our own.
+#pragma clang diagnostic ignored "-Wunused-function"
+#endif
+
 #if defined(PHASETIME_HOST_POSIX)
 // The fallback for other systems was asked for.
 #elif defined(_WIN32)

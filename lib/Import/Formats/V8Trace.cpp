@@ -9,8 +9,8 @@
 //    "stats": "{\"function_name\":\"fib\",\"total_allocated_bytes\":...}"},
 //    ...}
 //
-// A unit is the phases of one compile. One that is not concurrent has no
-// stages, and stays on one thread.
+// A unit is the phases of one compile. One that is not concurrent stays on one
+// thread, and has at most the first stage.
 //
 //===----------------------------------------------------------------------===//
 
@@ -169,13 +169,13 @@ void V8Dialect::prepare(Trace &T) {
       New.StartNs = Phase->StartNs - OriginNs;
     }
     Phase->Unit = C.Unit;
-    if (!Stage)
-      continue;
 
     UnitRecord &Unit = T.Units[C.Unit];
-    auto Role = tagOf(*Stage)->Role;
-    if (Role == V8Tag::Prepare)
+    auto Role = Stage ? tagOf(*Stage)->Role : V8Tag::Finalize;
+    if (Role == V8Tag::Prepare) {
       C.Prepared = Stage;
+      Latest[Thread] = C;
+    }
     if (Role == V8Tag::Execute && C.Prepared) {
       // A worker may take the compile before its first stage has returned.
       Unit.QueueWaitNs =
