@@ -175,6 +175,15 @@ string(APPEND output "${without_llvm}" [[
 #define PHASETIME_HOST_POSIX
 #endif
 
+#include <cstddef>
+#define PHASETIME_HIDE(Names)                                                  \
+  asm(".irp Name, " Names "\n.weak \\Name\n.hidden \\Name\n.endr")
+#if defined(__ELF__) && defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE <= 12
+// In a C host, libstdc++ is loaded after us and would hold on to our copy.
+PHASETIME_HIDE("_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
+               "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag");
+#endif
+
 // GCC makes a "unique" symbol of each variable that is inline or in an inline
 // function, and a shared object that exports one can never be unloaded. So ours
 // are hidden, and those that we use of the standard library's.
@@ -185,18 +194,10 @@ string(APPEND output "${without_llvm}" [[
 // It warns of each public class that points to a hidden one.
 #pragma GCC diagnostic ignored "-Wattributes"
 
-#define PHASETIME_HIDE(Names)                                                  \
-  asm(".irp Name, " Names "\n.weak \\Name\n.hidden \\Name\n.endr")
 PHASETIME_HIDE("_ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
                "_ZSt19piecewise_construct, "
                "_ZZNSt19_Sp_make_shared_tag5_S_tiEvE5__tag");
-#if __GNUC__ <= 12
-// In a C host, libstdc++ is loaded after us and would hold on to our copy.
-PHASETIME_HIDE("_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
-               "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag");
-#endif
 // The names of this header's tables differ from release to release.
-#include <cstddef>
 #pragma push_macro("_GLIBCXX_VISIBILITY")
 #undef _GLIBCXX_VISIBILITY
 #define _GLIBCXX_VISIBILITY(Usual) __attribute__((visibility("hidden")))

@@ -2,7 +2,7 @@
 //
 // Writing JSON, reading it, merging and subtracting all follow from these
 // lists, so a new figure is a member in Profile.h and one line here. The keys
-// are those of docs/json.md, in the order in which they are written.
+// are those of docs/formats.md, in the order in which they are written.
 //
 // By default, a field is left out of the JSON if it is absent, zero or empty.
 // A merge adds numbers, and a difference subtracts them. A merge also unites

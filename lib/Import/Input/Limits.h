@@ -1,6 +1,6 @@
 //===- Limits.h - What the readers refuse -----------------------*- C++ -*-===//
 //
-// Each is far above real use. docs/inputs.md states them.
+// Each is far above real use. docs/formats.md states them.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,6 @@
 //===- JSON.h - The stored formats ------------------------------*- C++ -*-===//
 //
-// docs/json.md describes the profile and the unit log. Each line of a log
+// docs/formats.md describes the profile and the unit log. Each line of a log
 // stands alone, so any part of a log is a log too.
 //
 //===----------------------------------------------------------------------===//

@@ -47,8 +47,8 @@ sum. It tells these formats by their content, alone or amid a build's log:
   rustc        -Z time-passes, as text or JSON
   Swift        -stats-output-dir
   PostgreSQL   the JIT block of EXPLAIN ANALYZE
-  V8           --trace-opt
-  HotSpot      -XX:+CITime)",
+  V8           --trace-opt, --trace-deopt, trace events
+  HotSpot      -XX:+LogCompilation, -XX:+CITime)",
     R"(phasetime show --format=summary build/
 phasetime show --fold=1% build/
 make --output-sync -j8 2>&1 | phasetime show
