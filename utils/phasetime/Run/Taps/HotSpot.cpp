@@ -30,10 +30,11 @@ public:
   Error collect(Collector &C) override;
 
 private:
-  Error collectVM(Collector &C, StringRef Log, StringRef Id) const;
+  Error collectVM(Collector &C, StringRef Log, StringRef Id);
 
   /// Empty if no VM was asked for its files.
   std::string Folder;
+  bool HasToldCost = false;
 };
 } // namespace
 
@@ -140,7 +141,7 @@ static void removeThreadLogs(StringRef Log, StringRef Id) {
   }
 }
 
-Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) const {
+Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) {
   std::optional<Profile> P = readIfAny(Log);
   if (!P || (P->Origin.Partial && P->UnitKinds.empty())) {
     removeThreadLogs(Log, Id);
@@ -150,8 +151,9 @@ Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) const {
   }
   if (auto Counters = MemoryBuffer::getFile(Folder + "/" + Id))
     addClassPhases(readPerfCounters((*Counters)->getBuffer()), *P);
-  P->Notes.push_back({"Cost", "HotSpot's log adds about a tenth to the CPU "
-                              "time of a program that mostly compiles."});
+  if (!std::exchange(HasToldCost, true))
+    P->Notes.push_back({"Cost", "HotSpot's log adds about a tenth to the CPU "
+                                "time of a program that mostly compiles."});
   C.supersede(importer::source::HotSpot);
   return C.add(*P, "java");
 }

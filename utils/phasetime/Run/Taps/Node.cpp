@@ -72,6 +72,7 @@ private:
   std::string PrintedDeopts;
   /// Empty if no process was asked for its files.
   std::string Folder;
+  bool HasToldCost = false;
 };
 } // namespace
 
@@ -90,6 +91,12 @@ Error NodeTap::attach(Collector &C) {
   if (givesFlag(C, "--trace-event", Variable)) {
     C.explain("node was not timed, since it writes a trace of its own; "
               "`phasetime show` reads that");
+    return Error::success();
+  }
+  if (givesFlag(C, "--permission", Variable) ||
+      givesFlag(C, "--experimental-permission", Variable)) {
+    C.explain("node was not timed, since its permission model would refuse "
+              "the files that this needs");
     return Error::success();
   }
   if (Error E = C.makeFolder("node").moveInto(Folder))
@@ -155,8 +162,10 @@ Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
     P.Notes.push_back(
         {phasetime::detail::UnseenLabel,
          "deoptimisations may be missing: " + (*Why)->getBuffer().str() + "."});
-  P.Notes.push_back({"Cost", "V8's trace adds about a quarter to the CPU time "
-                             "of a program that mostly compiles."});
+  if (!std::exchange(HasToldCost, true))
+    P.Notes.push_back({"Cost",
+                       "V8's trace adds about a quarter to the CPU time "
+                       "of a program that mostly compiles."});
   phasetime::detail::canonicalize(P);
   C.supersede(importer::source::V8TraceOpt);
   return C.add(P, "node");
