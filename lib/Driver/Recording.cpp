@@ -9,6 +9,7 @@
 #include "Driver/ActiveRecording.h"
 #include "Driver/Diagnostics.h"
 #include "Driver/Integration.h"
+#include "Host/Machine.h"
 #include "Host/OutputFile.h"
 #include "Record/Sharing.h"
 #include "Record/ThreadSlot.h"
@@ -155,6 +156,7 @@ Recording::Recording(int &Argc, char **Argv, int End)
     : Recording(settingsOfProcess(&Argc, Argv, End)) {}
 
 Recording::Recording(Settings Chosen) {
+  expectSandbox(!Chosen.Enabled);
   if (!Chosen.Enabled)
     return;
   NoCancellation Guard;

@@ -10,17 +10,29 @@
 #include "Report/Formats/JSON.h"
 
 #include <algorithm>
+#include <new>
 #include <thread>
 #include <tuple>
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
+/// The text follows in the same block, so that the queue holds many lines.
 struct UnitLogFile::Line {
-  std::string Text;
-  Line *Next = nullptr;
+  Line *Next;
+  size_t Size;
 
-  size_t numBytes() const { return sizeof(Line) + Text.capacity(); }
+  static Line *create(std::string_view Text) {
+    auto *New = new (::operator new(sizeof(Line) + Text.size()))
+        Line{nullptr, Text.size()};
+    Text.copy(reinterpret_cast<char *>(New + 1), Text.size());
+    return New;
+  }
+
+  std::string_view text() const {
+    return {reinterpret_cast<const char *>(this + 1), Size};
+  }
+  size_t numBytes() const { return sizeof(Line) + Size; }
 };
 
 UnitLogFile::UnitLogFile(const std::string &Pattern, const std::string &Base,
@@ -32,7 +44,7 @@ UnitLogFile::UnitLogFile(const std::string &Pattern, const std::string &Base,
 
 UnitLogFile::~UnitLogFile() {
   for (Line *Rest = Queue; Rest;)
-    delete std::exchange(Rest, Rest->Next);
+    release(std::exchange(Rest, Rest->Next));
 }
 
 static PhaseName phaseNameOf(NameId Id) {
@@ -42,11 +54,12 @@ static PhaseName phaseNameOf(NameId Id) {
 
 void UnitLogFile::unitFinished(const UnitRecord &Unit) {
   constexpr size_t UsualLength = 320;
-  std::unique_ptr<Line> New;
+  Line *New = nullptr;
   if (HasEnded || !tryAllocating([&] {
-        New = std::make_unique<Line>();
-        New->Text.reserve(UsualLength);
-        appendUnitLine(New->Text, Unit, phaseNameOf);
+        std::string Text;
+        Text.reserve(UsualLength);
+        appendUnitLine(Text, Unit, phaseNameOf);
+        New = Line::create(Text);
       })) {
     ++NumDropped;
     return;
@@ -56,16 +69,15 @@ void UnitLogFile::unitFinished(const UnitRecord &Unit) {
   // More turns would not help it past a slow reader.
   if (Queued > MaxQueuedBytes / 4 && Queued <= MaxQueuedBytes && !HasSlowReader)
     std::this_thread::yield();
-  Line *Counted = New.release();
   if (Queued <= MaxQueuedBytes)
-    return pushFront(Queue, Counted, Counted->Next);
-  release(Counted);
+    return pushFront(Queue, New, New->Next);
+  release(New);
   ++NumDropped;
 }
 
 void UnitLogFile::release(Line *Done) {
   QueuedBytes -= Done->numBytes();
-  delete Done;
+  ::operator delete(Done);
 }
 
 /// Returns the lines that are waiting, oldest first.
@@ -176,7 +188,7 @@ void UnitLogFile::flush() {
   std::string Batch;
   for (Line *Rest = takeQueue(); Rest;) {
     Line *Oldest = std::exchange(Rest, Rest->Next);
-    if (!tryAllocating([&] { Batch += Oldest->Text; }))
+    if (!tryAllocating([&] { Batch += Oldest->text(); }))
       ++NumDropped;
     release(Oldest);
     if (!Rest || Batch.size() >= BatchSize) {

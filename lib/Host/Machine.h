@@ -26,6 +26,11 @@ struct MachineSummary {
 /// Every recording calls this, so it takes as few system calls as it can.
 MachineSummary summarizeMachine();
 
+/// With timing off nothing is read of the machine, yet the host may go on to
+/// enter a sandbox. While \p MayEnter holds and the process has a filter on its
+/// system calls, Clock::best() opens no file to choose the clock.
+void expectSandbox(bool MayEnter);
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_HOST_MACHINE_H

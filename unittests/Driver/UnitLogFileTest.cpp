@@ -62,7 +62,7 @@ TEST_F(UnitLogFileTest, OnlyAFlushWritesAndItKeepsTheOrder) {
 }
 
 TEST_F(UnitLogFileTest, AFullQueueDropsLinesCountsThemAndRecovers) {
-  // A string may take up to twice its length, so there is room for just one.
+  // There is room for just one.
   const std::string Long(10000, 'x');
   UnitLogFile Log(Path.c_str(), "", /*MaxQueuedBytes=*/20150);
   std::string Expected;
@@ -75,6 +75,15 @@ TEST_F(UnitLogFileTest, AFullQueueDropsLinesCountsThemAndRecovers) {
     EXPECT_EQ(Log.numDropped(), 3U * Round);
   }
   Log.close();
+}
+
+TEST_F(UnitLogFileTest, AQueuedLineTakesLittleMoreThanItsText) {
+  constexpr size_t NumUnits = 100;
+  UnitLogFile Log(Path.c_str(), "", NumUnits * (lineOf("a").size() + 16));
+  for (size_t I = 0; I != NumUnits; ++I)
+    finish(Log, "a");
+  Log.close();
+  EXPECT_EQ(Log.numDropped(), 0U);
 }
 
 TEST_F(UnitLogFileTest, AStalledReaderHoldsUpNeitherUnitsNorTheEnd) {

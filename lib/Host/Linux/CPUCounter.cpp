@@ -4,7 +4,10 @@
 #include "Host/BuiltinClock.h"
 #include "Host/Calibration.h"
 #include "Host/Linux/CPUFiles.h"
+#include "Host/Machine.h"
 #include "Host/POSIX/ClockTime.h"
+
+#include <sys/prctl.h>
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -95,12 +98,21 @@ public:
 
 } // namespace
 
+static std::atomic<bool> IsSandboxExpected;
+
+void detail::expectSandbox(bool MayEnter) { IsSandboxExpected = MayEnter; }
+
+static bool mayOpenFiles() {
+  return !IsSandboxExpected || prctl(PR_GET_SECCOMP, 0, 0, 0, 0) <= 0;
+}
+
 const Clock *detail::cpuCounterClock() {
   enum Verdict { Undecided, Trusted, Distrusted };
   static std::atomic<Verdict> Slot{Undecided};
   CounterClock &Counter = theOnly<CounterClock>();
   Verdict Known = Slot;
   if (Known == Undecided)
-    Known = latch(Slot, Counter.isVouchedFor() ? Trusted : Distrusted);
+    Known = latch(Slot, mayOpenFiles() && Counter.isVouchedFor() ? Trusted
+                                                                 : Distrusted);
   return Known == Trusted ? &Counter : nullptr;
 }

@@ -150,7 +150,9 @@ private:
   static uint64_t nsOnStopwatch(uint64_t Word);
   uint64_t fitToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const;
   /// The name and the kind follow the object.
-  const char *text() const { return reinterpret_cast<const char *>(this + 1); }
+  const char *text() const {
+    return reinterpret_cast<const char *>(this) + sizeof(UnitState);
+  }
 
   std::atomic<uint32_t> References{1};
   uint16_t NameSize = 0;

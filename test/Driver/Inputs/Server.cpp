@@ -145,9 +145,11 @@ static bool sandbox(const Settings &Chosen) {
               &Filter))
     return false;
   ++NumServed;
+  SingleTimer Budget;
+  Budget.start();
   compile("f");
   Active.report();
-  return true;
+  return Budget.seconds() >= 0;
 }
 
 /// Overwrites its arguments with a title, as PostgreSQL does.
