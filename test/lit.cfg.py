@@ -25,6 +25,8 @@ config.environment["PATH"] = os.pathsep.join(
 for name in ["HOME", "ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS", "NODE_PATH"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
+# This keeps `phasetime run` from replacing the user's own last run.
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 
 config.available_features.update(filter(None, config.built_features.split(";")))
 config.available_features.add("llvm-" + config.llvm_major)

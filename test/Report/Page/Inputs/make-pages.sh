@@ -14,6 +14,17 @@ phasetime show --format=html -o "$1/overlap.html" - <<'END'
 {"format": "phasetime", "version": 1, "total_ns": 1020000000, "phases": [
  {"name": "a", "inclusive_ns": 1000000000}, {"name": "b", "inclusive_ns": 210000000}]}
 END
+phasetime-replay -time-phases -time-phases-format=html \
+  -time-phases-output="$1/warm.html" - <<'END'
+unit f
+enter compile
+advance 20000000
+leave
+finish
+enter run
+advance 80000000
+leave
+END
 python3 "$inputs/big.py" 100000 10 | phasetime show --format=html -o "$1/big.html"
 
 # Real pages.

@@ -272,9 +272,15 @@ const tests = {
     const titles = (await reader.texts(".cards h2")).join("; ");
     assert.match(titles, /Compile time.*Slowest compiles.*wasted.*again.*Deoptimised/);
     assert.ok(await (await reader.page.$$(".cards h2")).at(-1).isIntersectingViewport());
-    assert.match((await reader.texts(".cards .mark"))[0], /^warm-up ends: \d+ ms$/);
     // The log's stamps are 1 ms apart.
     assert.doesNotMatch((await reader.texts("main"))[0], /\d\.\d+ ms|\d [un]s/);
+  },
+
+  async marksTheEndOfWarmUpIfItCame(reader) {
+    await reader.open("warm");
+    assert.deepEqual(await reader.texts(".cards .mark"), ["warm-up ends: 20.0 ms"]);
+    await reader.open("hotspot");
+    assert.deepEqual(await reader.texts(".cards .mark"), []);
   },
 
   async selectsANameWhereItCannotCopy(reader) {
