@@ -2,7 +2,8 @@
 """Measures what the plugin and LLVM's own timers add to a whole compile.
 
 The compile is `opt -O2` or, with --clang, clang's from source to object file.
-With --host, it measures the preload in an unchanged lli or PostgreSQL 15.
+With --host, it measures the preload in an unchanged lli or PostgreSQL 15, and
+with --jit, all of `phasetime run --jit` on any command.
 
 The cases take turns, in a new order each round. Every change is the median,
 over the rounds, of a run's ratio to the plain run of the same round; "plain
@@ -69,6 +70,12 @@ def parse_arguments() -> argparse.Namespace:
         "--host",
         choices=["lli", "postgres"],
         help="measure the preload; lli runs the input, and postgres refuses root",
+    )
+    parser.add_argument(
+        "--jit",
+        metavar="COMMAND",
+        type=shlex.split,
+        help="measure `phasetime run --jit`, as in --jit='javac A.java'",
     )
     parser.add_argument(
         "--rounds", type=int, default=20, help="0 skips the timed runs (default: 20)"
@@ -189,10 +196,19 @@ def host_commands(host: list[str], tools: Path, lib: Path, scratch: Path) -> Com
     }
 
 
+def jit_commands(command: list[str], tool: Path) -> Commands:
+    """Returns each case's command. The tool's own time counts."""
+    return {
+        "plain": command,
+        "plain again": command,
+        "run --jit": [str(tool), "run", "--jit", "--", *command],
+    }
+
+
 def run(command: list[str]) -> Run:
     start = time.perf_counter()
     quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
-    child = os.posix_spawn(command[0], command, os.environ, file_actions=quiet)
+    child = os.posix_spawnp(command[0], command, os.environ, file_actions=quiet)
     _, status, usage = os.wait4(child, 0)
     wall = time.perf_counter() - start
     if status:
@@ -296,7 +312,10 @@ def benchmark(arguments: argparse.Namespace, scratch: Path) -> None:
     tools = find_llvm_tools(arguments.build)
     plugin = plugin.resolve(strict=True)
     opt = str(tools / "opt")
-    if arguments.host == "postgres":
+    if arguments.jit:
+        plain = arguments.jit
+        cases = jit_commands(plain, arguments.build / "bin/phasetime")
+    elif arguments.host == "postgres":
         plain = postgres_command(scratch)
         tools = Path("/usr/lib/llvm-14/bin")
         cases = host_commands(plain, tools, plugin.parent, scratch)
@@ -321,7 +340,7 @@ def benchmark(arguments: argparse.Namespace, scratch: Path) -> None:
         compare_times(commands, arguments.rounds, scratch)
         if arguments.clang is not None:
             show_coverage(cases["exact"], scratch)
-        elif not arguments.host:
+        elif not arguments.host and not arguments.jit:
             print(f"\nStart-up, {arguments.rounds * 25} rounds")
             compare_empty(opt, plugin, scratch, arguments.rounds * 25)
     if arguments.instructions or arguments.callgrind:
