@@ -27,9 +27,10 @@ static std::optional<std::string> dropPlainLists(std::string_view Name) {
       continue;
     }
     Start = Close + 1;
-    if (!Depth-- ||
-        (!Depth && Start != Name.size() && Name.substr(Start, 2) != "::"))
+    if (!Depth ||
+        (Depth == 1 && Start != Name.size() && Name.substr(Start, 2) != "::"))
       return std::nullopt;
+    --Depth;
     Close = Name.find('>', Start);
     if (Close == None && (Depth || Open != None))
       return std::nullopt;

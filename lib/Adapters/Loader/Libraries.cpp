@@ -80,7 +80,10 @@ static unsigned searchForSignature(const char *Next, const char *End) {
     const char *Start = Next;
     for (Number = 0; Next != End && *Next >= '0' && *Next <= '9'; ++Next)
       Number = Number * 10 + (*Next - '0');
-    return Next != Start && Next != End && *Next++ == '.';
+    if (Next == Start || Next == End || *Next != '.')
+      return false;
+    ++Next;
+    return true;
   };
   while (const void *Found = memmem(Next, End - Next, "LLVM", 4)) {
     Next = static_cast<const char *>(Found) + 4;

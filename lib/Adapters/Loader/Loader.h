@@ -15,7 +15,7 @@
 
 /// Returns the function \p Name, of BackEnd.h, in an open part of a back end.
 #define PHASETIME_FIND(Part, Name)                                             \
-  reinterpret_cast<decltype(&Name)>(dlsym(Part, #Name))
+  reinterpret_cast<decltype(&(Name))>(dlsym(Part, #Name))
 
 namespace phasetime::detail {
 

@@ -262,8 +262,8 @@ static void inferSubjectCuts(Profile &P) {
       Bound = std::max(Bound, P.Subjects[I - 1].InclusiveNs);
     P.SubjectCuts.push_back({Rest.Kind, "", Bound.value_or(1)});
     if (P.NumInputs > 1)
-      for (size_t Row = I; Row-- && P.Subjects[Row].Kind == Rest.Kind;)
-        P.Subjects[Row].MaxMissing = Bound.value_or(1);
+      for (size_t End = I; End && P.Subjects[End - 1].Kind == Rest.Kind; --End)
+        P.Subjects[End - 1].MaxMissing = Bound.value_or(1);
   }
 }
 

@@ -142,7 +142,7 @@ Error Decoder::addText(StringRef Part) {
     return E;
   while (!Part.empty()) {
     size_t Size = std::min(Part.find('\n'), Part.size() - 1) + 1;
-    Text.append(Part.data(), Size);
+    Text += Part.take_front(Size);
     Part = Part.drop_front(Size);
     if (Text.back() == '\n')
       if (Error E = endLine())

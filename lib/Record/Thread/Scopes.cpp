@@ -441,9 +441,9 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::advance(bool TakeStep) {
   Node &Running = running();
   Ticks Now;
   if (PHASETIME_UNLIKELY(Running.IsSpare))
-    advanceInGeneral(TakeStep);
-  else if (PHASETIME_LIKELY(CurrentLane == PlainLane) &&
-           tryAdvance(PlainLane, Running, Now, /*MindsDue=*/true))
+    return advanceInGeneral(TakeStep);
+  if (PHASETIME_LIKELY(CurrentLane == PlainLane) &&
+      tryAdvance(PlainLane, Running, Now, /*MindsDue=*/true))
     Present = Now;
   else if (CurrentLane != Frame::ForUnit ||
            !tryAdvance(Frame::ForUnit, Running, Now, /*MindsDue=*/true))

@@ -25,7 +25,7 @@ UnitState *UnitState::create(std::string_view Name, std::string_view Kind) {
            }))
     return nullptr;
   auto *State = new (Memory) UnitState;
-  char *Text = reinterpret_cast<char *>(State + 1);
+  char *Text = static_cast<char *>(Memory) + sizeof(UnitState);
   State->NameSize = Name.copy(Text, NameSize);
   State->KindSize = Kind.copy(Text + NameSize, KindSize);
   return State;

@@ -101,9 +101,11 @@ TEST(Gate, AGuardedPhaseMattersAtAnySize) {
 
 /// Returns \p Phases with these milliseconds added. One left with none is gone.
 Program changed(Program Phases, const Program &Added) {
-  for (const auto &[Name, Ms] : Added)
-    if ((Phases[Name] += Ms) == 0)
+  for (const auto &[Name, Ms] : Added) {
+    Phases[Name] += Ms;
+    if (Phases[Name] == 0)
       Phases.erase(Name);
+  }
   return Phases;
 }
 
