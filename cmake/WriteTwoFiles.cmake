@@ -175,6 +175,12 @@ string(APPEND output "${without_llvm}" [[
 #define PHASETIME_HOST_POSIX
 #endif
 
+#if defined(__MINGW32__) && !defined(__clang__) && !defined(__OPTIMIZE__)
+// A COFF object has room for 32,767 sections, and each inline function that is
+// not inlined takes three.
+#pragma GCC optimize("Og", "inline")
+#endif
+
 #include <cstddef>
 #define PHASETIME_HIDE(Names)                                                  \
   asm(".irp Name, " Names "\n.weak \\Name\n.hidden \\Name\n.endr")
