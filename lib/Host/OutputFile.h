@@ -102,7 +102,7 @@ std::error_code openLog(const std::string &Path, Opening How,
 
 /// Reserves \p Path for the rest of this process's life. Returns false if
 /// another process has it: one that is still running, or an earlier job of the
-/// same clang command. Keeps no descriptor and makes no file.
+/// same command. Keeps no descriptor and makes no file.
 bool reserveFile(const std::string &Path);
 
 /// Returns whether \p FD leads to a terminal that may take colours.

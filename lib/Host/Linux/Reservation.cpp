@@ -1,10 +1,12 @@
 //===- Reservation.cpp - Keeping processes out of each other's files ------===//
 
+#include "Host/Linux/KernelFile.h"
 #include "Host/OutputFile.h"
 #include "Host/Process.h"
 
 #include <cerrno>
 #include <chrono>
+#include <cstring>
 #include <fcntl.h>
 #include <limits>
 #include <sys/mman.h>
@@ -14,21 +16,55 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Returns whether \p Path has been written since clang's driver began, if that
-/// is the parent of this process. The driver runs a job for each source file
-/// and one to link. It loads no plugin, so it cannot hold a reservation for
-/// them.
-static bool wasWrittenByEarlierJob(const std::string &Path) {
+/// Returns the parent of \p Process; or 0 if an interactive shell started it as
+/// a command, which then leads the terminal's foreground group.
+static pid_t parentInCommand(pid_t Process) {
+  std::string Stat =
+      readKernelFile("/proc/" + std::to_string(Process) + "/stat").value_or("");
+  // It reads "ID (NAME) STATE PARENT GROUP SESSION TERMINAL FOREGROUND ...".
+  std::string_view Rest = std::string_view(Stat).substr(Stat.rfind(')') + 1);
+  enum { Parent = 2, Foreground = 6 };
+  pid_t Fields[Foreground + 1];
+  for (pid_t &Field : Fields)
+    Field = pid_t(leadingInteger(takeUntil(Rest, ' ')).value_or(0));
+  return Fields[Foreground] == Process ? 0 : Fields[Parent];
+}
+
+/// Returns the process of the command that this process is a job of, or else 0.
+/// That is the outermost one that was started with the $PHASETIME_OPTIONS that
+/// names \p Path, or else clang's driver, which runs a job for each source
+/// file. Neither need record, so neither can hold a reservation for its jobs.
+static pid_t findCommand(const std::string &Path) {
+  pid_t Command = 0;
+  const char *Options = trustedEnvironment("PHASETIME_OPTIONS");
+  if (Options && std::strstr(Options, &Path[Path.rfind('/') + 1])) {
+    std::string Entry = std::string("PHASETIME_OPTIONS=") + Options + '\0';
+    auto WasGiven = [&](pid_t Process) {
+      auto Given =
+          readKernelFile("/proc/" + std::to_string(Process) + "/environ");
+      return Given && Given->find(Entry) != std::string::npos;
+    };
+    for (pid_t Above = parentInCommand(getpid()); Above && WasGiven(Above);
+         Above = parentInCommand(Above))
+      Command = Above;
+  }
+  if (Command)
+    return Command;
+
   char Buffer[4096];
   ssize_t Size =
       readlink(("/proc/" + std::to_string(getppid()) + "/exe").c_str(), Buffer,
                sizeof(Buffer));
   std::string_view Parent(Buffer, Size > 0 ? Size : 0);
+  return Parent.substr(Parent.rfind('/') + 1, 5) == "clang" ? getppid() : 0;
+}
+
+/// Returns whether \p Path has been written since that command began.
+static bool wasWrittenByEarlierJob(const std::string &Path) {
   struct stat File;
+  pid_t Command = stat(Path.c_str(), &File) == 0 ? findCommand(Path) : 0;
   std::vector<NativeThread> Threads;
-  if (Parent.substr(Parent.rfind('/') + 1, 5) != "clang" ||
-      stat(Path.c_str(), &File) != 0 || listThreads(Threads, getppid()) ||
-      !Threads.front().StartUnixNs)
+  if (!Command || listThreads(Threads, Command) || !Threads.front().StartUnixNs)
     return false;
 
   using namespace std::chrono;
