@@ -240,25 +240,35 @@ double Judge::riskPartOf(const RowValues &Part) const {
   return riskWeight(Part.Share / std::max(AllShares, 1.0), D.Parts.size());
 }
 
-/// Returns each part's fraction of the savings. It goes by how
-/// far each is over its limit, so either all of them get enough or none does.
+/// Returns each part's fraction of the savings. It goes by how far each is over
+/// its limit, so either all of them get enough or none does.
 std::vector<double> Judge::shareOutSavings() const {
-  std::vector<double> Needs(D.Parts.size());
   // Where there is enough, even the parts that only may be over get theirs.
-  for (double Risk : {LuckRisk, 0.5}) {
+  // Where there is too little, noise in one must not take what another needs.
+  enum Claim { MayBeOver, SeemsOver, ClearlyGrew };
+  std::vector<double> Weights(D.Parts.size());
+  for (Claim Least : {MayBeOver, SeemsOver, ClearlyGrew}) {
+    std::vector<double> Needs(D.Parts.size());
     for (size_t I = 0; I != Needs.size(); ++I) {
+      const RowValues &Part = D.Parts[I];
       const Shift &S = Shifts[I];
-      double Added = Risk < 0.5 ? S.added(S.Contrast.upper(Risk)) : S.added();
-      double Limit = standardFor(D.Parts[I], S.Base, Risk).Limit;
-      Needs[I] = D.Parts[I].Row.Guarded ? 0 : std::max(Added - Limit, 0.0);
+      Standard Held =
+          standardFor(Part, S.Base, FalseAlarmRisk * riskPartOf(Part));
+      if (Part.Row.Guarded || (Least == ClearlyGrew &&
+                               boundsOf(S.Contrast, Held, Interim).Lower <= 0))
+        continue;
+      double Added =
+          Least == MayBeOver ? S.added(S.Contrast.upper(LuckRisk)) : S.added();
+      Needs[I] = std::max(Added - Held.Limit, 0.0);
     }
-    if (std::accumulate(Needs.begin(), Needs.end(), 0.0) <= Saved)
+    double Sum = std::accumulate(Needs.begin(), Needs.end(), 0.0);
+    if (Sum > 0 || Least != ClearlyGrew)
+      transform(Needs, Weights.begin(),
+                [&](double Need) { return Sum > 0 ? Need / Sum : 0; });
+    if (Sum <= Saved)
       break;
   }
-  if (double Sum = std::accumulate(Needs.begin(), Needs.end(), 0.0); Sum > 0)
-    for (double &Need : Needs)
-      Need /= Sum;
-  return Needs;
+  return Weights;
 }
 
 /// Returns how much the parts that are not clearly faster may yet have saved:

@@ -122,6 +122,15 @@ TEST(Gate, TimeThatOnlyMovedPasses) {
   }
 }
 
+TEST(Gate, ANoisyPhaseTakesNoCreditFromAnother) {
+  auto Runs = [](Random &R, size_t) {
+    return Pair{
+        Steady.run({{"a", 100}, {"b", 120}, {"io", 300 * R.factor(0.5)}}, R),
+        Steady.run({{"a", 220}, {"io", 300 * R.factor(0.5)}}, R)};
+  };
+  EXPECT_LE(decide(Runs).Failed, atMost(5));
+}
+
 Verdict decideExactly(const Program &Base, const Program &New) {
   Gate Judge({});
   Random R;
