@@ -25,7 +25,8 @@ struct RunRequest {
   std::set<Metric> Metrics;
   /// When to kill the command.
   TimePoint Limit = TimePoint::max();
-  /// Whether it is an error for the command to report no phase.
+  /// Whether it is an error for the command to report no phase, unless the user
+  /// has allowed that.
   bool NeedsReport = true;
 };
 

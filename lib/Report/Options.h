@@ -46,6 +46,28 @@ inline llvm::Expected<double> parsePercent(llvm::StringRef Value) {
   return parseWith<double>(readPercent, Value);
 }
 
+/// Returns the entry of \p Names that \p Typo most likely stands for. If none
+/// is close and \p MustBeClose, returns an empty string.
+template <typename Range>
+llvm::StringRef nearestName(llvm::StringRef Typo, const Range &Names,
+                            bool MustBeClose = true) {
+  llvm::StringRef Nearest;
+  unsigned Least = MustBeClose ? std::max<size_t>(Typo.size() / 3, 2) + 1 : ~1U;
+  for (llvm::StringRef Name : Names) {
+    unsigned Distance = Typo.edit_distance(Name, true, Least);
+    if (Distance < Least && (Distance < Name.size() || !MustBeClose)) {
+      Least = Distance;
+      Nearest = Name;
+    }
+  }
+  return Nearest;
+}
+
+/// Returns the end of a message that suggests \p Name, unless that is empty.
+inline std::string didYouMean(llvm::StringRef Name) {
+  return Name.empty() ? "" : "; did you mean '" + Name.str() + "'?";
+}
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_REPORT_OPTIONS_H

@@ -3,6 +3,7 @@
 #include "Console.h"
 #include "Host/OutputFile.h"
 #include "Report/Text.h"
+#include "phasetime/Report/Report.h"
 
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
@@ -83,8 +84,14 @@ Error tool::writeOutput(StringRef Path,
   raw_string_ostream OS(Contents);
   Write(OS);
   if (std::error_code EC = phasetime::detail::replaceFile(Path.str(), OS.str()))
-    return createStringError(EC, "cannot write '" +
-                                     phasetime::detail::terminalSafe(Path) +
-                                     "': " + EC.message());
+    return makeError("cannot write '" + phasetime::detail::terminalSafe(Path) +
+                     "': " + EC.message());
   return Error::success();
+}
+
+Error tool::writeProfile(StringRef Path, const Profile &P) {
+  ReportOptions AsJSON;
+  AsJSON.Kind = Format::JSON;
+  return writeOutput(Path,
+                     [&](raw_ostream &OS) { writeReport(P, OS, AsJSON); });
 }

@@ -8,6 +8,7 @@
 #define PHASETIME_UTILS_PHASETIME_CONSOLE_H
 
 #include "Report/MakeError.h"
+#include "phasetime/Profile/Profile.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
@@ -35,6 +36,8 @@ void clearProgress();
 /// if that is empty or "-". An existing file survives any failure.
 llvm::Error writeOutput(llvm::StringRef Path,
                         llvm::function_ref<void(llvm::raw_ostream &)> Write);
+/// Does the same with \p P as JSON.
+llvm::Error writeProfile(llvm::StringRef Path, const Profile &P);
 
 } // namespace phasetime::tool
 

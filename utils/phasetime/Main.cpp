@@ -18,8 +18,9 @@ static Expected<ExitCode> runSubcommand(const Subcommand &S,
   CommandWithOptions Chosen(S);
   Expected<std::vector<std::string>> Operands = Chosen.Parser.parse(Args);
   if (!Operands)
-    return makeError(toString(Operands.takeError()) + "\nSee 'phasetime " +
-                     S.Name + " --help'.");
+    return Chosen.Action->refuse(makeError(toString(Operands.takeError()) +
+                                           "\nSee 'phasetime " + S.Name +
+                                           " --help'."));
   if (!Chosen.WantsHelp)
     return Chosen.Action->run(*Operands);
   printHelp(S, outs());

@@ -57,33 +57,21 @@ void OptionParser::addReportOptions(ReportOptions &Target) {
   phasetime::detail::addReportOptions(Table, Target);
 }
 
-StringRef tool::nearestName(StringRef Typo, ArrayRef<StringRef> Names) {
-  StringRef Nearest;
-  unsigned Least = std::max<size_t>(Typo.size() / 3, 2) + 1;
-  for (StringRef Name : Names) {
-    unsigned Distance = Typo.edit_distance(Name, true, Least);
-    if (Distance < Least && Distance < Name.size()) {
-      Least = Distance;
-      Nearest = Name;
-    }
-  }
-  return Nearest;
-}
-
-static Error unknownOption(const OptionTable &Table, std::string_view Name) {
-  std::vector<StringRef> Names;
+static std::string unknownOption(const OptionTable &Table,
+                                 std::string_view Name) {
+  std::vector<std::string> Names;
   Names.reserve(Table.Options.size());
   for (const Option &O : Table.Options)
     Names.emplace_back(O.Name);
-  std::string Message = "unknown option '" + Table.withDashes(Name) + "'";
-  if (StringRef Nearest = nearestName(Name, Names); !Nearest.empty())
-    Message += "; did you mean '" + Table.withDashes(Nearest) + "'?";
-  return makeError(Message);
+  StringRef Nearest = nearestName(Name, Names);
+  return "unknown option '" + Table.withDashes(Name) + "'" +
+         didYouMean(Nearest.empty() ? "" : Table.withDashes(Nearest));
 }
 
 Expected<std::vector<std::string>>
 OptionParser::parse(ArrayRef<const char *> Args) const {
   std::vector<std::string> Operands;
+  BadValue First;
   while (!Args.empty() && Args[0] != StringRef("--")) {
     std::string_view Name = OptionTable::nameIn(Args[0]);
     size_t Used = 1;
@@ -93,11 +81,13 @@ OptionParser::parse(ArrayRef<const char *> Args) const {
     else if (const Option *Named = Table.find(Args[0]))
       Used = Table.apply(*Named, Args.data(), Args.size(), Bad);
     else
-      return unknownOption(Table, Name);
-    if (Bad)
-      return makeError(Bad.Message);
-    Args = Args.drop_front(Used);
+      Bad.Message = unknownOption(Table, Name);
+    if (!First)
+      First = Bad;
+    Args = Args.drop_front(std::min(Used, Args.size()));
   }
+  if (First)
+    return makeError(First.Message);
   if (!Args.empty())
     append_range(Operands, Args.drop_front());
   return Operands;

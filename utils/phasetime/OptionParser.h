@@ -16,6 +16,9 @@
 
 namespace phasetime::tool {
 
+using detail::didYouMean;
+using detail::nearestName;
+
 /// Parses options anywhere among the operands. All that follows `--` is
 /// operands. Every target must outlive the parser.
 class OptionParser {
@@ -56,7 +59,8 @@ public:
   /// Adds --format, --sort and the rest.
   void addReportOptions(ReportOptions &Target);
 
-  /// Applies the options in \p Args and returns the operands.
+  /// Applies the options in \p Args and returns the operands, or else the first
+  /// error. The options that follow a bad one are still applied.
   llvm::Expected<std::vector<std::string>>
   parse(llvm::ArrayRef<const char *> Args) const;
 
@@ -65,11 +69,6 @@ public:
 private:
   detail::OptionTable Table{detail::OptionTable::Style::GNU};
 };
-
-/// Returns the entry of \p Names that \p Typo most likely stands for, or an
-/// empty string if none is close.
-llvm::StringRef nearestName(llvm::StringRef Typo,
-                            llvm::ArrayRef<llvm::StringRef> Names);
 
 } // namespace phasetime::tool
 

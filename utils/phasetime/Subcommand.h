@@ -34,6 +34,10 @@ public:
   /// error is printed, and becomes ExitCode::BadInput.
   virtual llvm::Expected<ExitCode>
   run(llvm::ArrayRef<std::string> Operands) = 0;
+
+  /// Is called in place of run() if an option was bad. Returns \p Why, with any
+  /// errors of its own.
+  virtual llvm::Error refuse(llvm::Error Why) { return Why; }
 };
 
 struct Subcommand {

@@ -170,6 +170,8 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
     std::string Shown = phasetime::detail::demangled(S.Name);
     for (const char *Next : {"(", "<", ": "})
       LacksItsArguments |= StringRef(Shown).contains(*B.Name + Next);
+    if (S.Kind == phasetime::detail::HeaderKind)
+      Names.insert({sys::path::filename(Shown).str(), ""});
     Names.insert({std::move(Shown), ""});
   }
   if (Kinds.empty())

@@ -88,7 +88,7 @@ RunRequest Schedule::request(const Trial &T, size_t Side) const {
     Metrics = {Metric::Instructions};
   // A report that goes missing after the warm-up has an error of its own.
   return {T.Work.applyTo(Plan.Commands[Side]), What, Metrics, End,
-          !Plan.AllowNoReport && T.Number == 0};
+          T.Number == 0};
 }
 
 Error Schedule::prepare(const Trial &T, size_t Side) {

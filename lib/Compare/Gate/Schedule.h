@@ -24,7 +24,6 @@ struct GatePlan {
   /// The limit for all the workloads together, and that for each.
   uint64_t MaxNs = 60'000'000'000;
   unsigned MaxPairs = ~0u;
-  bool AllowNoReport = false;
   /// Whether to use Valgrind even where the machine counts instructions.
   bool ForceValgrind = false;
   /// If set, is given each pair that counts, with its number.

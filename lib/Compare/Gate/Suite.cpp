@@ -22,9 +22,7 @@ static constexpr StringLiteral ArgumentsPlaceholder = "{args}";
 std::string Workload::fillIn(StringRef Command) const {
   if (Name.empty())
     return Command.str();
-  SmallVector<StringRef, 2> Parts;
-  Command.split(Parts, ArgumentsPlaceholder);
-  return join(Parts, Arguments);
+  return join(split(Command, ArgumentsPlaceholder), Arguments);
 }
 
 std::string Workload::applyTo(StringRef Command) const {

@@ -40,7 +40,6 @@ struct GrowthOptions {
   bool CountsOnly = false;
   /// The runs at each size; 0 for five, or for one if times are left out.
   unsigned NumRuns = 0;
-  bool AllowNoReport = false;
   /// What to run, untimed, before each run; may be empty.
   std::string Preparation;
 };

@@ -8,9 +8,7 @@ using namespace phasetime;
 using namespace phasetime::compare;
 
 static std::string withSize(StringRef Command, uint64_t Size) {
-  SmallVector<StringRef, 4> Parts;
-  Command.split(Parts, SizePlaceholder);
-  return join(Parts, std::to_string(Size));
+  return join(split(Command, SizePlaceholder), std::to_string(Size));
 }
 
 Expected<ProfilesBySize> compare::runSizes(StringRef Command,
@@ -18,7 +16,6 @@ Expected<ProfilesBySize> compare::runSizes(StringRef Command,
                                            const GrowthOptions &Options,
                                            Runner &Host) {
   RunRequest Request;
-  Request.NeedsReport = !Options.AllowNoReport;
   auto Run = [&](uint64_t Size) -> Expected<std::optional<Profile>> {
     Request.Command = withSize(Command, Size);
     Request.What = "the command for n = " + std::to_string(Size);

@@ -1,13 +1,15 @@
 //===- PhaseNames.cpp - How users and results name phases -----------------===//
 
 #include "Compare/Stats/PhaseNames.h"
-#include "Report/MakeError.h"
+#include "Report/Options.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+using phasetime::detail::didYouMean;
 using phasetime::detail::makeError;
+using phasetime::detail::nearestName;
 
 std::string compare::qualifiedName(const PhaseKey &Key) {
   const auto &[Name, Group] = Key;
@@ -26,25 +28,18 @@ std::string compare::phaseLabel(const PhaseKey &Key,
 Expected<PhaseKey> compare::findByLabel(StringRef Label,
                                         const std::set<PhaseKey> &All,
                                         StringRef Noun) {
-  std::vector<std::string> Namesakes;
+  std::vector<std::string> Labels, Namesakes;
   for (const PhaseKey &Key : All) {
-    if (Label == phaseLabel(Key, All) || Label == qualifiedName(Key))
-      return Key;
+    for (const std::string &Own : {phaseLabel(Key, All), qualifiedName(Key)})
+      if (Label == Labels.emplace_back(Own))
+        return Key;
     if (Label == Key.first)
       Namesakes.push_back(qualifiedName(Key));
   }
   if (!Namesakes.empty())
     return makeError("more than one " + Noun + " is named '" + Label +
                      "'; write '" + join(Namesakes, "' or '") + "'");
-
-  std::string Hint;
-  unsigned Least = ~0u - 1;
-  for (const PhaseKey &Key : All)
-    for (const std::string &Other : {phaseLabel(Key, All), qualifiedName(Key)})
-      if (unsigned Distance = Label.edit_distance(Other, true, Least);
-          Distance < Least) {
-        Least = Distance;
-        Hint = "; did you mean '" + Other + "'?";
-      }
-  return makeError("no " + Noun + " is named '" + Label + "'" + Hint);
+  return makeError(
+      "no " + Noun + " is named '" + Label + "'" +
+      didYouMean(nearestName(Label, Labels, /*MustBeClose=*/false)));
 }

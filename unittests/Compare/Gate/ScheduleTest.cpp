@@ -119,7 +119,6 @@ TEST(Schedule, ACommandThatHungCannotPass) {
 
 TEST(Schedule, ACommandThatWorksOnlyOnceIsAnError) {
   GatePlan Plan = planFor();
-  Plan.AllowNoReport = true;
   auto Run = [&](unsigned Period) {
     FakeRunner Host(Exact);
     Host.Amend = [&](Profile &P, bool) {

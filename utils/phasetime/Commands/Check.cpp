@@ -6,13 +6,15 @@
 #include "Compare/Stats/Runs.h"
 #include "Console.h"
 
+#include "Import/Input/Decode.h"
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
 
 static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
-  Expected<std::string> Contents = readUsersFile(Path);
+  Expected<std::string> Contents = importer::decodeFile(Path, Path);
   if (!Contents)
     return Contents.takeError();
   StringRef Text = *Contents;
@@ -22,7 +24,17 @@ static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
   return parseBudgets(Text, Path);
 }
 
-static Error checkInputs(ArrayRef<std::string> Operands, VerdictReport &V) {
+namespace {
+class Check final : public VerdictCommand {
+public:
+  Check() : VerdictCommand("check", "Phase timing budgets") {}
+
+private:
+  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) override;
+};
+} // namespace
+
+Error Check::judge(ArrayRef<std::string> Operands, VerdictReport &V) {
   if (Operands.empty())
     return makeError("check needs a budget file, and then the reports");
   Expected<std::vector<Budget>> Budgets = readBudgets(Operands[0]);
@@ -35,21 +47,6 @@ static Error checkInputs(ArrayRef<std::string> Operands, VerdictReport &V) {
     return E;
   return checkBudgets(*Budgets, *P, V);
 }
-
-namespace {
-class Check final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override { Output.addOptions(Parser); }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    return Output.write(
-        [&](VerdictReport &V) { return checkInputs(Operands, V); });
-  }
-
-private:
-  VerdictOutput Output{"check", "Phase timing budgets"};
-};
-} // namespace
 
 const Subcommand tool::CheckSubcommand = {
     "check",

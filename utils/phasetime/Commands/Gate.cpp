@@ -5,8 +5,7 @@
 #include "Compare/Gate/Schedule.h"
 #include "Console.h"
 
-#include "phasetime/Report/Report.h"
-#include "llvm/Support/FileSystem.h"
+#include "Import/Input/Decode.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
@@ -22,8 +21,10 @@ static Expected<double> parseFraction(StringRef Value) {
 }
 
 namespace {
-class GateCommand final : public Command {
+class GateCommand final : public VerdictCommand {
 public:
+  GateCommand() : VerdictCommand("gate", "Phase timing gate") {}
+
   void addOptions(OptionParser &Parser) override {
     Parser.addString("base", "CMD", "The shell command to compare against",
                      Plan.Commands[0]);
@@ -63,34 +64,26 @@ public:
                "auto (default), time, cpu, instructions (through Valgrind if "
                "the machine has no counters) or valgrind",
                [this](StringRef Value) { return setMeasure(Value); });
-    Collecting.addOptions(Parser);
-    Parser.addSwitch("allow-no-report",
-                     "Judge a command that reports nothing as a whole",
-                     Plan.AllowNoReport);
+    Running.addOptions(Parser);
     Parser.addString("keep", "DIR",
                      "Keep the runs in DIR/base and DIR/new, for diff", Keep);
-    Output.addOptions(Parser);
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    return Output.write([&](VerdictReport &V) { return judge(Operands, V); });
+    VerdictCommand::addOptions(Parser);
   }
 
 private:
-  Error judge(ArrayRef<std::string> Operands, VerdictReport &V);
+  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) override;
   Error setMeasure(StringRef Value);
   Error readSuite();
   std::string keptFolder(const Workload &Work, size_t Side) const;
   Error prepareKeep();
   Error keep(const Workload &Work, const RunPair &Runs, size_t Number) const;
-  Expected<SuiteResult> decide() const;
+  Error decide(VerdictReport &V) const;
 
   GatePlan Plan;
   std::vector<std::string> Preparations;
   std::string SuitePath;
-  CollectorOptions Collecting;
+  RunnerOptions Running;
   std::string Keep;
-  VerdictOutput Output{"gate", "Phase timing gate"};
 };
 } // namespace
 
@@ -108,7 +101,7 @@ Error GateCommand::setMeasure(StringRef Value) {
 }
 
 Error GateCommand::readSuite() {
-  Expected<std::string> Text = readUsersFile(SuitePath);
+  Expected<std::string> Text = importer::decodeFile(SuitePath, SuitePath);
   if (!Text)
     return Text.takeError();
   return parseSuite(*Text, SuitePath).moveInto(Plan.Workloads);
@@ -121,47 +114,40 @@ std::string GateCommand::keptFolder(const Workload &Work, size_t Side) const {
 
 Error GateCommand::prepareKeep() {
   for (const Workload &Work : Plan.Workloads)
-    for (size_t Side : {0, 1}) {
-      std::string Folder = keptFolder(Work, Side);
-      if (!isEmptyFolder(Folder))
-        return makeError("--keep: " + Folder +
-                         " is not empty; remove it or name another folder");
-      if (std::error_code Failure = sys::fs::create_directories(Folder))
-        return makeError("--keep: " + Folder + ": " + Failure.message());
-    }
+    for (size_t Side : {0, 1})
+      if (Error E = makeKeptFolder(keptFolder(Work, Side)))
+        return E;
   Plan.Keep = [this](const auto &...Args) { return keep(Args...); };
   return Error::success();
 }
 
 Error GateCommand::keep(const Workload &Work, const RunPair &Runs,
                         size_t Number) const {
-  ReportOptions AsJSON;
-  AsJSON.Kind = Format::JSON;
   for (size_t Side : {0, 1}) {
     std::string Path = keptFolder(Work, Side);
     raw_string_ostream(Path) << format("/%06zu.json", Number);
-    if (Error E = writeOutput(Path, [&](raw_ostream &OS) {
-          writeReport(Runs[Side], OS, AsJSON);
-        }))
+    if (Error E = writeProfile(Path, Runs[Side]))
       return E;
   }
   return Error::success();
 }
 
-Expected<SuiteResult> GateCommand::decide() const {
-  Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
-  if (!Space)
-    return Space.takeError();
-  ShellRunner Host(**Space, Collecting);
+Error GateCommand::decide(VerdictReport &V) const {
+  ShellRunner Host(Running);
+  if (Error E = Host.open())
+    return E;
   bool Counts = usesValgrind(Plan, Host);
   printNote(Counts ? "counting each command's instructions with Valgrind"
                    : "warming up, then running both commands in random order");
   Expected<SuiteResult> Result = runGate(Plan, Host);
-  if (Result && Result->Status == Verdict::Undecided && !Counts &&
-      !Host.hasCounters() && Host.hasValgrind())
+  if (!Result)
+    return Result.takeError();
+  if (Result->Status == Verdict::Undecided && !Counts && !Host.hasCounters() &&
+      Host.hasValgrind())
     printNote("--measure=valgrind counts the whole command's instructions, "
               "which a noisy machine does not disturb");
-  return Result;
+  describeGate(*Result, Plan.Options, V);
+  return Error::success();
 }
 
 Error GateCommand::judge(ArrayRef<std::string> Operands, VerdictReport &V) {
@@ -180,20 +166,13 @@ Error GateCommand::judge(ArrayRef<std::string> Operands, VerdictReport &V) {
     Plan.Preparations[0] = Preparations.front();
     Plan.Preparations[1] = Preparations.back();
   }
-  if (Error E = Output.withdraw())
-    return E;
   if (!SuitePath.empty())
     if (Error E = readSuite())
       return E;
   if (!Keep.empty())
     if (Error E = prepareKeep())
       return E;
-
-  Expected<SuiteResult> Result = decide();
-  if (!Result)
-    return Result.takeError();
-  describeGate(*Result, Plan.Options, V);
-  return Error::success();
+  return decide(V);
 }
 
 const Subcommand tool::GateSubcommand = {

@@ -4,8 +4,6 @@
 #include "Console.h"
 #include "Subcommand.h"
 
-#include "phasetime/Report/Report.h"
-
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
@@ -25,10 +23,7 @@ public:
     Expected<Profile> Sum = readInputs(Operands, Reading);
     if (!Sum)
       return Sum.takeError();
-    ReportOptions AsJSON;
-    AsJSON.Kind = Format::JSON;
-    if (Error E = writeOutput(
-            Output, [&](raw_ostream &OS) { writeReport(*Sum, OS, AsJSON); }))
+    if (Error E = writeProfile(Output, *Sum))
       return E;
     return ExitCode::Success;
   }

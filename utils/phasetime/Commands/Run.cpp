@@ -8,7 +8,6 @@
 
 #include "Host/Process.h"
 #include "Report/Text.h"
-#include "phasetime/Report/Report.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -51,15 +50,11 @@ void RunCommand::addOptions(OptionParser &Parser) {
 Error RunCommand::prepareKeep() {
   if (Keep.empty())
     return Error::success();
+  if (Error E = makeKeptFolder(Keep))
+    return E;
   SmallString<128> Folder;
-  std::error_code Failure = fs::create_directories(Keep);
-  if (!Failure)
-    Failure = fs::real_path(Keep, Folder);
-  if (Failure)
+  if (std::error_code Failure = fs::real_path(Keep, Folder))
     return makeError("--keep: " + Keep + ": " + Failure.message());
-  if (!fs::is_directory(Folder) || !isEmptyFolder(Folder))
-    return makeError("--keep: " + Keep + " is not an empty folder; remove it " +
-                     "or name another, so that two runs are not added up");
   Collecting.KeptFolder = Folder.str().str();
   return Error::success();
 }
@@ -117,21 +112,17 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   Options.Reading.Progress = [](size_t Done, size_t Total) {
     showProgress("Read " + Twine(Done) + " of " + Twine(Total) + " profiles");
   };
-  std::optional<Profile> Found;
-  if (Error E = Reports.finish(Options.Reading).moveInto(Found))
+  Profile Sum;
+  if (Error E = Reports.finish(*Result, Options.Reading).moveInto(Sum))
     return E;
   // A daemon may keep the workspace for hours, so empty the folder.
   if (Result->LeftProcesses)
     consumeError(Reports.makeFolder("profiles").takeError());
-  Profile Sum = std::move(Found).value_or(Profile());
   Reports.describeBuild(Sum);
   if (Sum.Phases.empty() && Sum.Counters.empty() && Sum.Notes.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
-              "clean it first, and to time a JIT, give --jit");
-  // These include the processes that wrote no profile.
-  Sum.ElapsedNs = Result->ElapsedNs;
-  Sum.ProcessCpuNs = Result->CpuNs;
-  Sum.PeakMemoryBytes = Result->PeakMemoryBytes;
+              "clean it first" +
+              Twine(Collecting.Jit ? "" : ", and to time a JIT, give --jit"));
   if (!Sum.Process)
     Sum.Process = describeCommand(Args, Result->ElapsedNs);
   return report(std::move(Sum), Warn);
@@ -150,11 +141,8 @@ static std::string lastRunPath() {
 /// Returns the path at which it has saved \p Sum, or nothing on a failure.
 static std::vector<std::string> saveAsLastRun(const Profile &Sum) {
   std::string Path = lastRunPath();
-  ReportOptions AsJSON;
-  AsJSON.Kind = Format::JSON;
   if (Path.empty() || fs::create_directories(sys::path::parent_path(Path)) ||
-      errorToBool(writeOutput(
-          Path, [&](raw_ostream &OS) { writeReport(Sum, OS, AsJSON); })))
+      errorToBool(writeProfile(Path, Sum)))
     return {};
   return {Path};
 }
@@ -190,10 +178,10 @@ Expected<ExitCode> RunCommand::run(ArrayRef<std::string> Operands) {
     return E;
   if (Error E = prepareKeep())
     return E;
-  Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
-  if (!Space)
-    return Space.takeError();
-  Error Failure = measure(Operands, **Space);
+  auto Space = std::make_unique<Workspace>();
+  if (Error E = Space->open())
+    return E;
+  Error Failure = measure(Operands, *Space);
   // The run before must not pass for this one.
   if (Result && !IsSaved)
     std::ignore = fs::remove(lastRunPath());
@@ -206,7 +194,7 @@ Expected<ExitCode> RunCommand::run(ArrayRef<std::string> Operands) {
   // The command's own failure is the one to pass on.
   if (Failure)
     printError(toString(std::move(Failure)));
-  Space->reset();
+  Space.reset();
   if (!Result->Signal)
     return ExitCode(Result->ExitCode);
   sys::Process::PreventCoreFiles();

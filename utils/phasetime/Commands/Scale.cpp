@@ -5,16 +5,16 @@
 #include "Compare/Growth/Growth.h"
 #include "Console.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
 
 static Expected<std::set<uint64_t>> parseSizes(StringRef Value) {
-  SmallVector<StringRef, 8> Words;
-  Value.split(Words, ',');
   std::set<uint64_t> Sizes;
-  for (StringRef Word : Words) {
+  for (StringRef Word : split(Value, ',')) {
     uint64_t Size = 0;
     if (Word.trim().getAsInteger(10, Size) || !Size)
       return makeError("'" + Word + "' is not a whole number above zero");
@@ -31,8 +31,10 @@ static Expected<double> parseExponent(StringRef Value) {
 }
 
 namespace {
-class Scale final : public Command {
+class Scale final : public VerdictCommand {
 public:
+  Scale() : VerdictCommand("scale", "Phase growth") {}
+
   void addOptions(OptionParser &Parser) override {
     Parser.add("sizes", "N,N,...",
                "The input sizes: at least three, and at "
@@ -52,19 +54,12 @@ public:
                        "Take the best of N runs at each size (default 5, or 1 "
                        "with --counts)",
                        Options.NumRuns);
-    Collecting.addOptions(Parser);
-    Parser.addSwitch("allow-no-report",
-                     "Judge a command that reports nothing as a whole",
-                     Options.AllowNoReport);
-    Output.addOptions(Parser);
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    return Output.write([&](VerdictReport &V) { return judge(Operands, V); });
+    Running.addOptions(Parser);
+    VerdictCommand::addOptions(Parser);
   }
 
 private:
-  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) const {
+  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) override {
     if (Operands.size() != 1 ||
         !StringRef(Operands[0]).contains(SizePlaceholder))
       return makeError("scale takes one command, in quotes, with " +
@@ -72,9 +67,11 @@ private:
     if (Sizes.size() < 3)
       return makeError("scale needs at least three different sizes, such as "
                        "--sizes=100,200,400,800");
-    if (Error E = Output.withdraw())
+    ShellRunner Host(Running);
+    if (Error E = Host.open())
       return E;
-    Expected<ProfilesBySize> Profiles = collect(Operands[0]);
+    Expected<ProfilesBySize> Profiles =
+        runSizes(Operands[0], Sizes, Options, Host);
     if (!Profiles)
       return Profiles.takeError();
     Expected<std::vector<GrowthRow>> Rows = fitGrowth(*Profiles, Options);
@@ -95,18 +92,9 @@ private:
     return Error::success();
   }
 
-  Expected<ProfilesBySize> collect(StringRef Command) const {
-    Expected<std::unique_ptr<Workspace>> Space = Workspace::create();
-    if (!Space)
-      return Space.takeError();
-    ShellRunner Host(**Space, Collecting);
-    return runSizes(Command, Sizes, Options, Host);
-  }
-
   std::set<uint64_t> Sizes;
   GrowthOptions Options;
-  CollectorOptions Collecting;
-  VerdictOutput Output{"scale", "Phase growth"};
+  RunnerOptions Running;
 };
 } // namespace
 

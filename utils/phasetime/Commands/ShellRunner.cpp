@@ -5,7 +5,6 @@
 #include "Host/ThreadGauge.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -17,9 +16,15 @@ using compare::RunRequest;
 
 static constexpr std::chrono::seconds NoteInterval(10);
 
-ShellRunner::ShellRunner(Workspace &Space, CollectorOptions Options)
-    : Space(Space), Options(std::move(Options)),
-      NextNote(now() + NoteInterval) {}
+void RunnerOptions::addOptions(OptionParser &Parser) {
+  Collecting.addOptions(Parser);
+  Parser.addSwitch("allow-no-report",
+                   "Judge a command that reports nothing as a whole",
+                   AllowNoReport);
+}
+
+ShellRunner::ShellRunner(RunnerOptions Options)
+    : Options(std::move(Options)), NextNote(now() + NoteInterval) {}
 
 static ChildOptions shellFor(const RunRequest &Request) {
   ChildOptions Shell;
@@ -34,8 +39,9 @@ Error ShellRunner::prepare(const RunRequest &Request) {
 
 Expected<std::optional<Profile>> ShellRunner::run(const RunRequest &Request) {
   ChildOptions Shell = shellFor(Request);
-  Options.Metrics = Request.Metrics;
-  Collector Reports(Options, Space, Shell, Warn);
+  CollectorOptions &Collecting = Options.Collecting;
+  Collecting.Metrics = Request.Metrics;
+  Collector Reports(Collecting, Space, Shell, Warn);
   if (Error E = Reports.attach())
     return E;
   Expected<ChildResult> Ended = Space.run(Shell, Request.What);
@@ -49,36 +55,28 @@ Expected<std::optional<Profile>> ShellRunner::run(const RunRequest &Request) {
       for (StringRef Part : split(Line.rtrim('\r'), '\r'))
         Reports.read(Part, std::nullopt);
   std::optional<Profile> Sum;
-  if (Error E = Reports.finish().moveInto(Sum))
+  if (Error E = Reports.finish(*Ended).moveInto(Sum))
     return makeError(Request.What +
                      " wrote a bad profile: " + toString(std::move(E)));
-  if (Request.NeedsReport && (!Sum || Sum->Phases.empty())) {
+  if (Request.NeedsReport && !Options.AllowNoReport && Sum->Phases.empty()) {
     std::string Cause =
-        Sum ? " timed no phase"
-        : !Options.ReportPaths.empty()
-            ? " wrote nothing at --report=" + Options.ReportPaths.front()
+        !isEmptyFolder(Reports.folder()) ? " timed no phase"
+        : !Collecting.ReportPaths.empty()
+            ? " wrote nothing at --report=" + Collecting.ReportPaths.front()
             : " wrote no profile, and printed no new report; have it record "
               "with PhaseTime and leave the output to PHASETIME_OPTIONS, name "
               "its report with --report, or give --allow-no-report; if it had "
               "nothing to do, give --prepare";
     return makeError(Request.What + Cause + Space.quoteOutput());
   }
-
-  if (!Sum)
-    Sum.emplace();
-  Sum->ElapsedNs = Ended->ElapsedNs;
-  Sum->ProcessCpuNs = Ended->CpuNs;
-  Sum->PeakMemoryBytes = Ended->PeakMemoryBytes;
   return Sum;
 }
 
 /// Adds up the line "totals: N" of each file.
 static uint64_t sumCallgrindFiles(const std::string &Folder) {
   uint64_t Sum = 0;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
-    if (auto File = MemoryBuffer::getFile(Entry->path())) {
+  for (const std::string &Path : listFolder(Folder))
+    if (auto File = MemoryBuffer::getFile(Path)) {
       StringRef Summary = (*File)->getBuffer().rsplit("\ntotals: ").second;
       if (uint64_t Count = 0; !Summary.consumeInteger(10, Count))
         Sum += Count;

@@ -8,10 +8,20 @@
 
 namespace phasetime::tool {
 
+struct RunnerOptions {
+  void addOptions(OptionParser &Parser);
+
+  CollectorOptions Collecting;
+  bool AllowNoReport = false;
+};
+
 /// Runs shell commands in the background, and collects their reports.
 class ShellRunner final : public compare::Runner {
 public:
-  ShellRunner(Workspace &Space, CollectorOptions Options);
+  explicit ShellRunner(RunnerOptions Options);
+
+  /// Must succeed before any command is run.
+  llvm::Error open() { return Space.open(); }
 
   llvm::Error prepare(const compare::RunRequest &Request) override;
   llvm::Expected<std::optional<Profile>>
@@ -23,8 +33,8 @@ public:
   void progress(const llvm::Twine &Text) override;
 
 private:
-  Workspace &Space;
-  CollectorOptions Options;
+  Workspace Space;
+  RunnerOptions Options;
   /// When a log that is no terminal next hears of the progress.
   Deadline NextNote;
   OnceEach Warn;

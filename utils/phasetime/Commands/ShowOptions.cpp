@@ -66,18 +66,11 @@ bool Selection::accepts(StringRef Name) const {
 }
 
 Error Selection::checkAllMatched() const {
-  for (const Pattern &P : Patterns) {
-    if (P.Matched)
-      continue;
-    std::string Message = ("no " + Twine(Noun) + " matches '" + P.Text).str();
-    std::vector<StringRef> Names(Seen.begin(), Seen.end());
-    StringRef Nearest = nearestName(P.Text, Names);
-    if (Names.empty())
-      return makeError(Message + "'; the input tells of none");
-    if (Nearest.empty())
-      return makeError(Message + "'");
-    return makeError(Message + "'; did you mean '" + Nearest + "'?");
-  }
+  for (const Pattern &P : Patterns)
+    if (!P.Matched)
+      return makeError("no " + Twine(Noun) + " matches '" + P.Text + "'" +
+                       (Seen.empty() ? "; the input tells of none"
+                                     : didYouMean(nearestName(P.Text, Seen))));
   return Error::success();
 }
 

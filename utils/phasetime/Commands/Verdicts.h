@@ -1,4 +1,4 @@
-//===- Verdicts.h - Where gate, check and scale write -----------*- C++ -*-===//
+//===- Verdicts.h - What gate, check and scale share ------------*- C++ -*-===//
 
 #ifndef PHASETIME_UTILS_PHASETIME_COMMANDS_VERDICTS_H
 #define PHASETIME_UTILS_PHASETIME_COMMANDS_VERDICTS_H
@@ -8,37 +8,34 @@
 
 namespace phasetime::tool {
 
-/// The options --format and -o. A gate takes too long to run once a format, so
-/// they may be repeated: the first format goes to the first file, and so on.
-class VerdictOutput {
+/// A command that gives a verdict. Whatever stops it, no file that -o names is
+/// left with the verdict of an earlier day.
+class VerdictCommand : public Command {
 public:
-  VerdictOutput(llvm::StringRef Command, llvm::StringRef Title) {
-    Blank.Command = Command;
+  /// Adds --format and -o. A gate takes too long to run once a format, so they
+  /// may be repeated: the first format goes to the first file, and so on.
+  void addOptions(OptionParser &Parser) override;
+  llvm::Expected<ExitCode> run(llvm::ArrayRef<std::string> Operands) final;
+  llvm::Error refuse(llvm::Error Why) final;
+
+protected:
+  VerdictCommand(llvm::StringRef Name, llvm::StringRef Title) {
+    Blank.Command = Name;
     Blank.Title = Title;
   }
 
-  void addOptions(OptionParser &Parser);
-
-  /// Has \p Judge fill in a report, writes that in every format, and returns
-  /// the exit code for its verdict. If \p Judge fails without giving one, the
-  /// files say so, since they may hold the verdict of an earlier day.
-  llvm::Expected<ExitCode>
-  write(llvm::function_ref<llvm::Error(compare::VerdictReport &)> Judge) const;
-
-  /// Takes any earlier verdict out of the files, in case the tool is killed.
-  llvm::Error withdraw() const;
-
 private:
-  llvm::Error writeOne(const compare::VerdictReport &V, size_t Index) const;
-  compare::VerdictReport noVerdict(llvm::StringRef Reason) const;
+  /// Fills in \p V. It may give a verdict and fail as well.
+  virtual llvm::Error judge(llvm::ArrayRef<std::string> Operands,
+                            compare::VerdictReport &V) = 0;
+
+  llvm::Error write(const compare::VerdictReport &V, size_t Index) const;
+  llvm::Error writeNoVerdict(llvm::StringRef Reason, size_t Index) const;
 
   compare::VerdictReport Blank;
   std::vector<compare::VerdictFormat> Formats;
   std::vector<std::string> Paths;
 };
-
-/// Returns the text of a file that a user wrote, however it was saved.
-llvm::Expected<std::string> readUsersFile(const std::string &Path);
 
 } // namespace phasetime::tool
 

@@ -25,10 +25,9 @@ Expected<const Subcommand &> tool::findSubcommand(StringRef Name) {
       return *S;
     Names.emplace_back(S->Name);
   }
-  StringRef Nearest = nearestName(Name, Names);
-  return makeError("unknown subcommand '" + Name + "'; " +
-                   (Nearest.empty() ? "see 'phasetime --help'"
-                                    : "did you mean '" + Nearest.str() + "'?"));
+  std::string Hint = didYouMean(nearestName(Name, Names));
+  return makeError("unknown subcommand '" + Name + "'" +
+                   (Hint.empty() ? "; see 'phasetime --help'" : Hint));
 }
 
 void tool::printOverview(raw_ostream &OS) {

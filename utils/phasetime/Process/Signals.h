@@ -30,8 +30,7 @@ public:
   };
 
   /// Waits until \p FD, unless it is -1, can be read, a signal arrives, a child
-  /// ends, or it is
-  /// \p Limit.
+  /// ends, or it is \p Limit.
   Event wait(int FD, Deadline Limit);
 
   /// Returns whether wait() has seen a signal to end the process.

@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <fcntl.h>
@@ -45,10 +44,8 @@ static std::vector<pid_t> listChildren() {
     if (sys::path::filename(Path).getAsInteger(10, Id))
       continue;
     // It reads "ID (NAME) STATE PARENT ...".
-    auto Stat = MemoryBuffer::getFileAsStream(Path + "/stat");
-    if (!Stat)
-      continue;
-    StringRef FromState = (*Stat)->getBuffer().rsplit(") ").second;
+    std::string Stat = readIfPresent(Path + "/stat").value_or("");
+    StringRef FromState = StringRef(Stat).rsplit(") ").second;
     if (FromState.split(' ').second.split(' ').first == Self)
       Children.push_back(Id);
   }
@@ -174,8 +171,7 @@ void tool::supervise(char **Args) {
   setpgid(0, 0);
 
   int Status = 0;
-  // The last that the tool sent. One from the terminal has reached all, and is
-  // 0.
+  // The last that the tool sent; 0 if the terminal has given it to all.
   std::optional<char> Signal;
   bool ToolIsGone = false;
   while (!reap(Program, Status)) {

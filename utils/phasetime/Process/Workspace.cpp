@@ -15,32 +15,31 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 
-Expected<std::unique_ptr<Workspace>> Workspace::create() {
-  SmallString<128> Temporary, Outer, Folder;
+Error Workspace::open() {
+  SmallString<128> Temporary, Path;
   sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
   // A command may change its directory.
   std::error_code Failure = sys::fs::make_absolute(Temporary);
   if (!Failure)
-    Failure = sys::fs::createUniqueDirectory(Temporary + "/phasetime", Outer);
-  if (!Failure)
-    Failure = sys::fs::setPermissions(Outer, sys::fs::owner_all);
+    Failure = sys::fs::createUniqueDirectory(Temporary + "/phasetime", Path);
   if (!Failure) {
-    sys::fs::createUniquePath(Outer + "/%%%%%%%%%%%%%%%%", Folder,
+    Outer = Path.str().str();
+    sys::fs::createUniquePath(Outer + "/%%%%%%%%%%%%%%%%", Path,
                               /*MakeAbsolute=*/false);
-    Failure = sys::fs::create_directory(Folder);
+    Folder = Path.str().str();
+    Failure = sys::fs::setPermissions(Outer, sys::fs::owner_all);
   }
+  if (!Failure)
+    Failure = sys::fs::create_directory(Folder);
   if (Failure)
     return makeError("cannot make a folder in " + Temporary + ": " +
                      Failure.message() + "; set TMPDIR");
-  std::unique_ptr<Workspace> Space(new Workspace);
-  Space->Outer = Outer.str().str();
-  Space->Folder = Folder.str().str();
-  return Space;
+  return Error::success();
 }
 
 Workspace::~Workspace() {
   clearProgress();
-  if (IsGivenUp)
+  if (Outer.empty())
     return;
   if (std::error_code Failure =
           sys::fs::remove_directories(Outer, /*IgnoreErrors=*/false))
@@ -115,10 +114,41 @@ std::vector<std::string> tool::listFolder(const Twine &Path) {
   return Paths;
 }
 
+void tool::forEachFileBelow(
+    const Twine &Folder, ArrayRef<StringRef> Skipped,
+    function_ref<void(const std::string &, sys::TimePoint<>)> Visit) {
+  std::error_code Failure;
+  for (sys::fs::recursive_directory_iterator
+           Entry(Folder, Failure, /*follow_symlinks=*/false),
+       End;
+       !Failure && Entry != End; Entry.increment(Failure)) {
+    if (is_contained(Skipped, sys::path::filename(Entry->path())))
+      Entry.no_push();
+    if (sys::fs::file_status Status; !sys::fs::status(Entry->path(), Status) &&
+                                     sys::fs::is_regular_file(Status))
+      Visit(Entry->path(), Status.getLastModificationTime());
+  }
+}
+
 bool tool::isEmptyFolder(const Twine &Path) {
   std::error_code Ignored;
   return sys::fs::directory_iterator(Path, Ignored) ==
          sys::fs::directory_iterator();
+}
+
+Error tool::makeKeptFolder(const Twine &Path) {
+  if (std::error_code Failure = sys::fs::create_directories(Path))
+    return makeError("--keep: " + Path + ": " + Failure.message());
+  if (!sys::fs::is_directory(Path) || !isEmptyFolder(Path))
+    return makeError("--keep: " + Path + " is not an empty folder; remove it " +
+                     "or name another, so that two runs are not added up");
+  return Error::success();
+}
+
+std::optional<std::string> tool::readIfPresent(const Twine &Path) {
+  if (auto File = MemoryBuffer::getFileAsStream(Path))
+    return (*File)->getBuffer().str();
+  return std::nullopt;
 }
 
 std::string tool::shellQuote(StringRef Word) {

@@ -5,6 +5,12 @@
 
 #include "Process/Child.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Chrono.h"
+
+#include <optional>
+
 namespace phasetime::tool {
 
 /// Runs programs beside a temporary folder. While it exists, a signal to end
@@ -12,8 +18,10 @@ namespace phasetime::tool {
 /// there may be only one at a time.
 class Workspace {
 public:
-  static llvm::Expected<std::unique_ptr<Workspace>> create();
   ~Workspace();
+
+  /// Makes the folder. It must succeed before anything else is called.
+  llvm::Error open();
 
   /// Returns the absolute path of \p Name in the folder.
   std::string path(const llvm::Twine &Name) const;
@@ -26,7 +34,7 @@ public:
   /// Returns the folder that holds it all, for ChildOptions::Scratch.
   const std::string &outerPath() const { return Outer; }
   /// Leaves it to a supervisor to remove that folder.
-  void giveUp() { IsGivenUp = true; }
+  void giveUp() { Outer.clear(); }
 
   DeferredSignals &signals() { return Signals; }
 
@@ -41,19 +49,29 @@ public:
   std::string quoteOutput() const;
 
 private:
-  Workspace() = default;
-
   DeferredSignals Signals;
   /// Anyone can see the outer folder's name, but not that of the one inside.
   std::string Outer, Folder;
-  bool IsGivenUp = false;
 };
 
 /// Returns the paths of what the folder \p Path holds, in order.
 std::vector<std::string> listFolder(const llvm::Twine &Path);
 
+/// Calls \p Visit on the path and the time stamp of each file below \p Folder,
+/// but not below the folders that have one of the names \p Skipped.
+void forEachFileBelow(
+    const llvm::Twine &Folder, llvm::ArrayRef<llvm::StringRef> Skipped,
+    llvm::function_ref<void(const std::string &, llvm::sys::TimePoint<>)>
+        Visit);
+
 /// Returns whether \p Path has nothing in it, or cannot be listed.
 bool isEmptyFolder(const llvm::Twine &Path);
+
+/// Makes the folder that --keep names, or fails if it has something in it.
+llvm::Error makeKeptFolder(const llvm::Twine &Path);
+
+/// Returns the contents of a file, unless it cannot be read.
+std::optional<std::string> readIfPresent(const llvm::Twine &Path);
 
 /// Returns \p Word as one word for a shell, or for PHASETIME_OPTIONS.
 std::string shellQuote(llvm::StringRef Word);

@@ -1,11 +1,10 @@
 target_sources(phasetime PRIVATE
-  CargoCache.cpp
-  CcacheLog.cpp
-  Channel.cpp
+  Caches.cpp
   Collector.cpp
   NinjaLog.cpp
   PrintedReports.cpp
   Relay.cpp
+  Taps/ClangArguments.cpp
   Taps/HotSpot.cpp
   Taps/LLVM.cpp
   Taps/Node.cpp

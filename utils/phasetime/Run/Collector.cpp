@@ -7,7 +7,6 @@
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Report/Summary/Build.h"
-#include "phasetime/Report/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -51,11 +50,21 @@ static SmallVector<StringRef> wordsOf(ArrayRef<std::string> Args) {
   return Words;
 }
 
+static SmallVector<StringRef> pathsOf(ArrayRef<StringRef> Words) {
+  std::set<StringRef> Paths = {"."};
+  for (StringRef Word : Words) {
+    Word.consume_front("-C");
+    Paths.insert({Word, Word.substr(Word.find('=') + 1)});
+  }
+  Paths.erase("");
+  return {Paths.begin(), Paths.end()};
+}
+
 Collector::Collector(const CollectorOptions &Options, const Workspace &Space,
                      ChildOptions &Child, importer::WarningHandler Warn)
     : Options(Options), Space(Space), Child(Child), Warn(Warn),
-      Words(wordsOf(Child.Args)), Ninja(Words), Ccache(Child, Space),
-      Printed(Child.Args, Words) {
+      Words(wordsOf(Child.Args)), Paths(pathsOf(Words)), Ninja(Paths),
+      Cached(Child, Space, Paths), Printed(Child.Args, Words) {
 #define TAP(Name) Taps.push_back(create##Name##Tap());
 #include "Run/Taps.def"
 }
@@ -70,19 +79,6 @@ void Collector::append(const char *Variable, const Twine &Value,
   if (!Text.empty())
     Text += Separator;
   Text += Value.str();
-}
-
-void Collector::addClangArguments(ArrayRef<StringRef> Arguments) {
-  // A leading '#' keeps clang from printing the edits, and each '^' prepends.
-  constexpr const char *Variable = "CCC_OVERRIDE_OPTIONS";
-  if (StringRef(std::getenv(Variable)).empty())
-    Child.Environment.emplace(Variable, "#");
-  append(Variable, "^--end-no-unused-arguments");
-  for (StringRef Argument : reverse(Arguments))
-    append(Variable, "^" + Argument);
-  append(Variable, "^--start-no-unused-arguments");
-  // The plugin takes them out of what clang records of its command line.
-  set("PHASETIME_ADDED_ARGUMENTS", join(Arguments, " "));
 }
 
 void Collector::set(const char *Variable, const Twine &Value) {
@@ -120,6 +116,7 @@ Error Collector::attach() {
   for (const std::unique_ptr<Tap> &T : Taps)
     if (Error E = T->attach(*this))
       return E;
+  Start = std::chrono::system_clock::now();
   return Error::success();
 }
 
@@ -168,11 +165,8 @@ void Collector::compress() const {
 }
 
 Error Collector::add(const Profile &P, const Twine &Name) {
-  ReportOptions AsJSON;
-  AsJSON.Kind = Format::JSON;
-  return writeOutput(
-      (Folder + "/" + Name + "-" + Twine(++NumAdded) + ".json").str(),
-      [&](raw_ostream &OS) { writeReport(P, OS, AsJSON); });
+  return writeProfile(
+      (Folder + "/" + Name + "-" + Twine(++NumAdded) + ".json").str(), P);
 }
 
 void Collector::explain(const Twine &Text) {
@@ -180,15 +174,15 @@ void Collector::explain(const Twine &Text) {
   Warn(Text);
 }
 
-Expected<std::optional<Profile>>
-Collector::finish(importer::InputOptions Reading) {
-  Ccache.read();
-  Ninja.readLogs();
+Expected<Profile> Collector::finish(const ChildResult &Ended,
+                                    importer::InputOptions Reading) {
+  Cached.read(Start);
+  Ninja.readLogs(Start);
   for (const std::unique_ptr<Tap> &T : Taps)
     if (Error E = T->collect(*this))
       return E;
 
-  std::optional<Profile> Sum;
+  Profile Sum;
   auto ReadFolder = [&] {
     return importer::mergeInputs(Folder, Warn, Reading).moveInto(Sum);
   };
@@ -201,7 +195,7 @@ Collector::finish(importer::InputOptions Reading) {
   if (Options.ReportPaths.empty()) {
     uint64_t NumBefore = NumAdded;
     if (Error E = Printed.forEachNew(
-            Known, Ccache, Ninja, Warn,
+            Known, Cached, Ninja, Warn,
             [&](const Profile &P) { return add(P, "printed"); }))
       return E;
     Reading.Filter = nullptr;
@@ -212,15 +206,19 @@ Collector::finish(importer::InputOptions Reading) {
 
   for (const std::unique_ptr<Tap> &T : Taps)
     T->review(*this, Known);
-  if (Sum && Options.KeptFolder.empty())
-    for (InputRecord &Input : Sum->SlowestInputs)
+  if (Options.KeptFolder.empty())
+    for (InputRecord &Input : Sum.SlowestInputs)
       Input.Name = sys::path::filename(Input.Name).str();
+  // These include the processes that wrote no profile.
+  Sum.ElapsedNs = Ended.ElapsedNs;
+  Sum.ProcessCpuNs = Ended.CpuNs;
+  Sum.PeakMemoryBytes = Ended.PeakMemoryBytes;
   return Sum;
 }
 
 uint64_t Collector::numAccountedFor() const {
   return Known.Compiles.size() + Printed.numTimed() + Printed.numStored() +
-         Ccache.numHits();
+         Cached.numCcacheHits();
 }
 
 void Collector::describeBuild(Profile &Sum) const {
@@ -230,7 +228,7 @@ void Collector::describeBuild(Profile &Sum) const {
     NumCompiles = Printed.numAnnounced();
   uint64_t NumKnown = numAccountedFor();
   NumCompiles =
-      std::max<uint64_t>({NumCompiles, NumKnown, Ccache.calls().size()});
+      std::max<uint64_t>({NumCompiles, NumKnown, Cached.ccacheCalls().size()});
 
   auto Add = [&](const build::CounterName &Counter, uint64_t Value) {
     if (Value)
@@ -238,7 +236,7 @@ void Collector::describeBuild(Profile &Sum) const {
           {Counter.Name, build::Group, Counter.Description, Value});
   };
   Add(build::Compiles, NumCompiles);
-  Add(build::CacheHits, Ccache.numHits());
+  Add(build::CacheHits, Cached.numCcacheHits());
   Add(build::StoredReports, Printed.numStored());
   Add(Explanations.empty() ? build::NoReport : build::Explained,
       NumCompiles - NumKnown);

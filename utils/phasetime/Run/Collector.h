@@ -73,9 +73,10 @@ public:
   /// be kept. Another thread may be in read().
   void compress() const;
 
-  /// Returns the sum of the reports, or nothing if there was none.
-  llvm::Expected<std::optional<Profile>>
-  finish(importer::InputOptions Reading = {});
+  /// Returns the sum of the reports, which is empty if there was none. Its
+  /// elapsed time, CPU time and peak memory are those of the whole command.
+  llvm::Expected<Profile> finish(const ChildResult &Ended,
+                                 importer::InputOptions Reading = {});
 
   /// Adds ninja's steps to \p Sum, counts of the compiles, and the reasons why
   /// some were not timed.
@@ -91,6 +92,11 @@ public:
   /// Returns the command's arguments, and the words of any that is a script.
   llvm::ArrayRef<llvm::StringRef> commandWords() const { return Words; }
 
+  /// Returns those words as the paths or programs that they may name, so
+  /// without
+  /// "-C" or "NAME=", and the current folder.
+  llvm::ArrayRef<llvm::StringRef> commandPaths() const { return Paths; }
+
   /// Sets a variable of the command.
   void set(const char *Variable, const llvm::Twine &Value);
 
@@ -98,10 +104,6 @@ public:
   /// if the user or another tap has set it.
   void append(const char *Variable, const llvm::Twine &Value,
               char Separator = ' ');
-
-  /// Puts \p Arguments, which have no spaces, before those of every clang that
-  /// the command starts. Clang does not warn if it has no use for them.
-  void addClangArguments(llvm::ArrayRef<llvm::StringRef> Arguments);
 
   /// Returns a new, empty folder in the workspace. Under --jit, a server that
   /// changes its user can write there too.
@@ -140,11 +142,12 @@ private:
   ChildOptions &Child;
   const importer::WarningHandler Warn;
 
-  llvm::SmallVector<llvm::StringRef> Words;
+  llvm::SmallVector<llvm::StringRef> Words, Paths;
+  llvm::sys::TimePoint<> Start;
   std::string Folder;
   std::vector<std::unique_ptr<Tap>> Taps;
   NinjaLogs Ninja;
-  CcacheLog Ccache;
+  Caches Cached;
   PrintedReports Printed;
   TimedWork Known;
   uint64_t NumAdded = 0;

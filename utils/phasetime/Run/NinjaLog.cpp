@@ -9,13 +9,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Run/NinjaLog.h"
+#include "Process/Workspace.h"
 
 #include "Import/Input/CompileLines.h"
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <cmath>
@@ -158,18 +158,9 @@ static std::string logPath(StringRef Folder) {
   return (Folder + "/.ninja_log").str();
 }
 
-static std::string contentsOfLog(StringRef Folder) {
-  auto File = MemoryBuffer::getFileAsStream(logPath(Folder));
-  return File ? (*File)->getBuffer().str() : "";
-}
-
-NinjaLogs::NinjaLogs(ArrayRef<StringRef> CommandWords) {
-  watchBeforeStart(".");
-  // Any word may be the folder of `ninja -C`, `cmake --build` or `cd`.
-  for (StringRef Word : CommandWords) {
-    Word.consume_front("-C");
-    watchBeforeStart(Word);
-  }
+NinjaLogs::NinjaLogs(ArrayRef<StringRef> Paths) {
+  for (StringRef Path : Paths)
+    Logs.push_back({Path.str(), readIfPresent(logPath(Path)).value_or("")});
 }
 
 void NinjaLogs::read(StringRef Line) {
@@ -179,17 +170,13 @@ void NinjaLogs::read(StringRef Line) {
     Logs.push_back({Line.str()});
 }
 
-void NinjaLogs::watchBeforeStart(StringRef Folder) {
-  Logs.push_back({Folder.str(), contentsOfLog(Folder)});
-}
-
-void NinjaLogs::readLogs() {
+void NinjaLogs::readLogs(sys::TimePoint<> Start) {
   std::set<fs::UniqueID> Done;
   for (const Log &L : Logs) {
     fs::UniqueID File{};
     if (fs::getUniqueID(logPath(L.Folder), File) || !Done.insert(File).second)
       continue;
-    std::string Text = contentsOfLog(L.Folder);
+    std::string Text = readIfPresent(logPath(L.Folder)).value_or("");
     StringRef Added = Text;
     bool OnlyGrew =
         L.Before && !L.Before->empty() && Added.consume_front(*L.Before);

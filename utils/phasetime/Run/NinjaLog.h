@@ -14,14 +14,14 @@ namespace phasetime::tool {
 /// command starts.
 class NinjaLogs {
 public:
-  /// Watches the current folder, and any that one of the command's words names.
-  explicit NinjaLogs(llvm::ArrayRef<llvm::StringRef> CommandWords);
+  /// Watches those of \p Paths that are folders.
+  explicit NinjaLogs(llvm::ArrayRef<llvm::StringRef> Paths);
 
   /// Takes a line of the command's output, which may name another folder.
   void read(llvm::StringRef Line);
 
   /// Finds the steps that the command ran, once it has ended.
-  void readLogs();
+  void readLogs(llvm::sys::TimePoint<> Start);
 
   /// Returns how long the step that made \p Output took, if there was one.
   Figure durationNs(llvm::StringRef Output) const;
@@ -37,9 +37,6 @@ private:
     std::optional<std::string> Before;
   };
 
-  void watchBeforeStart(llvm::StringRef Folder);
-
-  const llvm::sys::TimePoint<> Start = std::chrono::system_clock::now();
   std::vector<Log> Logs;
   std::vector<SubjectTotals> Subjects;
   llvm::StringMap<uint64_t> Durations;

@@ -1,9 +1,9 @@
 //===- PrintedReports.cpp - The reports in a command's output -------------===//
 
 #include "Run/PrintedReports.h"
-#include "Run/CargoCache.h"
 
 #include "Import/Input/Sources.h"
+#include "Report/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -99,7 +99,7 @@ void PrintedReports::dropOutputWithoutReports() {
   NumKeptLines = Lines.size();
 }
 
-void PrintedReports::eraseWhatCargoStored() {
+void PrintedReports::eraseWhatCargoStored(const Caches &Cached) {
   // Cargo prints them among the rows of the crates that it is compiling.
   StringMap<std::vector<size_t>> Rows;
   for (size_t I = 0; I != Lines.size(); ++I)
@@ -108,7 +108,7 @@ void PrintedReports::eraseWhatCargoStored() {
   if (Rows.empty())
     return;
 
-  forEachStoredByCargo(Words, Start, [&](ArrayRef<StringRef> Stored) {
+  Cached.forEachStoredByCargo([&](ArrayRef<StringRef> Stored) {
     if (any_of(Stored, [&](StringRef Row) { return Rows[Row].empty(); }))
       return;
     ++NumStored;
@@ -230,15 +230,39 @@ void PrintedReports::markTooQuick(ArrayRef<Report *> Reports,
   }
 }
 
-void PrintedReports::markCacheHits(ArrayRef<Report *> Reports,
-                                   const CcacheLog &Ccache,
-                                   importer::WarningHandler Warn) {
-  if (!Ccache.numHits())
+void PrintedReports::markSccacheHits(MutableArrayRef<Report> Reports,
+                                     const Caches &Cached) {
+  std::vector<Report *> OfCompiles;
+  for (Report &R : Reports)
+    if (R.AtNs && (R.IsOfC || R.IsOfRust))
+      OfCompiles.push_back(&R);
+  if (OfCompiles.empty())
+    return;
+  // Each hit is printed at once. If one was not, they may all be the hits of
+  // another command.
+  constexpr uint64_t MaxDelayNs = 500'000'000;
+  std::vector<Report *> Hits;
+  auto Next = OfCompiles.begin();
+  for (uint64_t HitNs : Cached.findSccacheHits()) {
+    Next = std::find_if(Next, OfCompiles.end(),
+                        [&](const Report *R) { return R->AtNs >= HitNs; });
+    if (Next == OfCompiles.end() || (*Next)->AtNs > HitNs + MaxDelayNs)
+      return;
+    Hits.push_back(*Next++);
+  }
+  for (Report *R : Hits)
+    R->State = Report::Stored;
+}
+
+void PrintedReports::markCcacheHits(ArrayRef<Report *> Reports,
+                                    const Caches &Cached,
+                                    importer::WarningHandler Warn) {
+  if (!Cached.numCcacheHits())
     return;
   // First by name.
-  std::vector<const CcacheLog::Call *> Calls;
+  std::vector<const Caches::Call *> Calls;
   std::multimap<StringRef, size_t> CallsByStem;
-  for (const CcacheLog::Call &C : Ccache.calls()) {
+  for (const Caches::Call &C : Cached.ccacheCalls()) {
     CallsByStem.emplace(sys::path::stem(C.Source), Calls.size());
     Calls.push_back(&C);
   }
@@ -270,17 +294,17 @@ void PrintedReports::markCacheHits(ArrayRef<Report *> Reports,
   for (size_t I = 0; I != Unnamed.size(); ++I)
     if (!PairsUp || Calls[I]->IsHit)
       Unnamed[I]->State = Report::CacheHit;
-  if (!PairsUp && !Unnamed.empty() && Ccache.numHits() < Ccache.calls().size())
+  if (!PairsUp && !Unnamed.empty() &&
+      Cached.numCcacheHits() < Cached.ccacheCalls().size())
     Warn("left out the reports that name no source, since ccache may have "
          "stored them; set CCACHE_DISABLE=1 to time every compile");
 }
 
-Error PrintedReports::forEachNew(const TimedWork &Timed,
-                                 const CcacheLog &Ccache,
+Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
                                  const NinjaLogs &Ninja,
                                  importer::WarningHandler Warn,
                                  function_ref<Error(const Profile &)> Add) {
-  eraseWhatCargoStored();
+  eraseWhatCargoStored(Cached);
   std::vector<Report> Reports;
   if (Error E = findReports(Timed).moveInto(Reports))
     return E;
@@ -292,19 +316,20 @@ Error PrintedReports::forEachNew(const TimedWork &Timed,
     Warn("some reports have no file's name, since jobs ran side by side; give "
          "make --output-sync=target to keep them apart");
   markTooQuick(OfC, Ninja);
-  markCacheHits(OfC, Ccache, Warn);
+  markSccacheHits(Reports, Cached);
+  markCcacheHits(OfC, Cached, Warn);
 
-  size_t NumMixed = 0, NumTooLong = 0;
+  size_t NumMixed = 0, NumOld = 0;
   for (const Report &R : Reports) {
     NumMixed += R.State == Report::New && R.IsMixed;
-    NumTooLong += R.State == Report::Stored;
+    NumOld += R.State == Report::Stored;
     NumTimed += R.State == Report::New && (R.IsOfC || R.IsOfRust);
     NumStored += R.State == Report::Stored && (R.IsOfC || R.IsOfRust);
   }
-  if (NumTooLong)
-    Warn("left out " + Twine(NumTooLong) + " printed report" +
-         (NumTooLong == 1 ? "" : "s") + " of more time than the command can " +
-         "have spent, as a cache prints; 'phasetime show' reads old reports");
+  if (NumOld)
+    Warn("left out " + phasetime::detail::plural(NumOld, "printed report") +
+         " of work that the command cannot have done, as a cache prints; "
+         "'phasetime show' reads old reports");
 
   Error Failure = Error::success();
   auto Keep = [&](Profile P, const Twine &Source) {

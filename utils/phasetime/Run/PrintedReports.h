@@ -3,12 +3,11 @@
 #ifndef PHASETIME_UTILS_PHASETIME_RUN_PRINTEDREPORTS_H
 #define PHASETIME_UTILS_PHASETIME_RUN_PRINTEDREPORTS_H
 
-#include "Run/CcacheLog.h"
+#include "Run/Caches.h"
 #include "Run/NinjaLog.h"
 
 #include "Import/Import.h"
 #include "Import/Input/CompileLines.h"
-#include "llvm/Support/Chrono.h"
 
 namespace phasetime::tool {
 
@@ -29,7 +28,7 @@ struct TimedWork {
 /// what was compiled.
 class PrintedReports {
 public:
-  /// Create this before the command starts. \p Words must outlive it.
+  /// \p Words must outlive this.
   PrintedReports(llvm::ArrayRef<std::string> Args,
                  llvm::ArrayRef<llvm::StringRef> Words);
 
@@ -39,7 +38,7 @@ public:
   /// Calls \p Add on the report of each compile of C or C++, and on the sum of
   /// the others. It leaves out those that a cache printed again, and those of
   /// work that is \p Timed already. Call it once.
-  llvm::Error forEachNew(const TimedWork &Timed, const CcacheLog &Ccache,
+  llvm::Error forEachNew(const TimedWork &Timed, const Caches &Cached,
                          const NinjaLogs &Ninja, importer::WarningHandler Warn,
                          llvm::function_ref<llvm::Error(const Profile &)> Add);
 
@@ -63,15 +62,17 @@ private:
   /// Returns the lines from \p First to \p Last.
   llvm::StringRef text(size_t First, size_t Last) const;
   void dropOutputWithoutReports();
-  void eraseWhatCargoStored();
+  void eraseWhatCargoStored(const Caches &Cached);
   llvm::Expected<std::vector<Report>> findReports(const TimedWork &Timed);
   /// Returns whether parallel jobs kept some report from being named.
   bool nameSources(llvm::ArrayRef<Report *> Reports, const TimedWork &Timed);
   void markTooQuick(llvm::ArrayRef<Report *> Reports, const NinjaLogs &Ninja);
-  void markCacheHits(llvm::ArrayRef<Report *> Reports, const CcacheLog &Ccache,
-                     importer::WarningHandler Warn);
+  static void markSccacheHits(llvm::MutableArrayRef<Report> Reports,
+                              const Caches &Cached);
+  static void markCcacheHits(llvm::ArrayRef<Report *> Reports,
+                             const Caches &Cached,
+                             importer::WarningHandler Warn);
 
-  const llvm::sys::TimePoint<> Start = std::chrono::system_clock::now();
   const llvm::ArrayRef<llvm::StringRef> Words;
   importer::CompileLines Compiles;
   /// When each announcement came.

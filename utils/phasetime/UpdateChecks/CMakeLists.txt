@@ -1,8 +1,4 @@
-target_sources(phasetime PRIVATE
-  CheckLines.cpp
-  Lit.cpp
-  TestText.cpp
-  UpdateChecks.cpp)
+target_sources(phasetime PRIVATE CheckLines.cpp Lit.cpp UpdateChecks.cpp)
 
 # The tool carries its scripts, so that it works wherever it is copied.
 set(lit_scripts "")

@@ -11,11 +11,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-
-#include <optional>
 
 using namespace llvm;
 using namespace phasetime;
@@ -29,12 +26,6 @@ static std::string absolute(StringRef Path) {
     return Path.str();
   sys::path::remove_dots(Result);
   return Result.str().str();
-}
-
-static std::optional<std::string> readIfPresent(const Twine &Path) {
-  if (auto File = MemoryBuffer::getFile(Path))
-    return (*File)->getBuffer().str();
-  return std::nullopt;
 }
 
 static Expected<std::string> findLit(const LitOptions &Options) {
@@ -128,10 +119,9 @@ static Expected<std::vector<FileCheckCall>> readCalls(const Workspace &Space,
 
 Expected<std::vector<FileCheckCall>>
 tool::recordFileCheckCalls(StringRef File, const LitOptions &Options) {
-  Expected<std::unique_ptr<Workspace>> Created = Workspace::create();
-  if (!Created)
-    return Created.takeError();
-  Workspace &Space = **Created;
+  Workspace Space;
+  if (Error E = Space.open())
+    return E;
   for (const auto &Script : LitScripts)
     if (Error E = writeOutput(Space.path(Script.first),
                               [&](raw_ostream &OS) { OS << Script.second; }))

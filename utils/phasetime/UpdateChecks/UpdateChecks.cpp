@@ -3,10 +3,12 @@
 #include "Console.h"
 #include "Subcommand.h"
 #include "UpdateChecks/Lit.h"
-#include "UpdateChecks/TestText.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
+
+#include <set>
 
 using namespace llvm;
 using namespace phasetime;
@@ -79,11 +81,67 @@ static Expected<std::vector<std::string>> assignPrefixes(ArrayRef<Call> Calls) {
   return Directives;
 }
 
+static constexpr StringLiteral NoteLine =
+    "NOTE: Written by phasetime update-checks, from here on.";
+
+/// Returns \p Line without any indentation and comment marks.
+static StringRef uncommented(StringRef Line) { return Line.ltrim(" \t#;/"); }
+
+/// Returns "#", ";" or "//", or nothing if the RUN lines of a test stand bare.
+static Expected<StringRef> findCommentMark(StringRef Text) {
+  for (StringRef Line : split(Text, '\n'))
+    if (uncommented(Line).consume_front("RUN:"))
+      return Line.split("RUN:").first.trim();
+  return makeError("no RUN line in a '#', ';' or '//' comment");
+}
+
+static bool isDirective(StringRef Line, StringRef Prefix) {
+  if (!Line.consume_front(Prefix) || !Line.contains(':'))
+    return false;
+  StringRef Suffix = Line.split(':').first;
+  Suffix.consume_back("{LITERAL}");
+  if (Suffix.consume_front("-COUNT-"))
+    return all_of(Suffix, isDigit);
+  static constexpr StringLiteral Suffixes[] = {
+      "", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY"};
+  return is_contained(Suffixes, Suffix);
+}
+
+/// Returns \p Text without the directives that have one of \p Prefixes, and
+/// with
+/// \p Directives at its end, each after \p Comment. An empty one is a blank
+/// line.
+static std::string withChecks(StringRef Text, StringRef Comment,
+                              const std::set<std::string> &Prefixes,
+                              ArrayRef<std::string> Directives) {
+  SmallVector<StringRef, 0> Lines;
+  Text.split(Lines, '\n');
+  StringRef Newline = Lines[0].take_back() == "\r" ? "\r\n" : "\n";
+  erase_if(Lines, [&](StringRef Line) {
+    Line = uncommented(Line).rtrim();
+    return Line == NoteLine || any_of(Prefixes, [&](const std::string &Prefix) {
+             return isDirective(Line, Prefix);
+           });
+  });
+
+  std::string Result = StringRef(join(Lines, "\n")).rtrim("\r\n").str();
+  auto AddLine = [&](StringRef Line) {
+    Result += Newline;
+    if (!Line.empty())
+      Result += (Comment + (Comment.empty() ? "" : " ") + Line).str();
+  };
+  AddLine("");
+  AddLine(NoteLine);
+  for_each(Directives, AddLine);
+  AddLine("");
+  return Result;
+}
+
 Expected<std::string> UpdateChecks::refresh(StringRef Text,
                                             StringRef File) const {
-  Expected<TestText> Test = TestText::parse(Text);
-  if (!Test)
-    return Test.takeError();
+  Expected<StringRef> Comment = findCommentMark(Text);
+  if (!Comment)
+    return Comment.takeError();
   Expected<std::vector<FileCheckCall>> Recorded =
       recordFileCheckCalls(File, Lit);
   if (!Recorded)
@@ -105,7 +163,7 @@ Expected<std::string> UpdateChecks::refresh(StringRef Text,
   Expected<std::vector<std::string>> Directives = assignPrefixes(Calls);
   if (!Directives)
     return Directives.takeError();
-  return Test->withChecks(Prefixes, *Directives);
+  return withChecks(Text, *Comment, Prefixes, *Directives);
 }
 
 /// Returns whether the test was stale.

@@ -49,8 +49,7 @@ Error HotSpotTap::attach(Collector &C) {
   if (!wantsJit(C, {"java", "javac", "mvn", "mvnw", "gradle", "gradlew"}))
     return Error::success();
   constexpr const char *Variable = "JAVA_TOOL_OPTIONS";
-  if (givesFlag(C, "-XX:+LogCompilation", Variable) ||
-      givesFlag(C, "-XX:+LogVMOutput", Variable)) {
+  if (givesFlag(C, "-XX:[+]Log(Compilation|VMOutput)", Variable)) {
     C.explain("java was not timed, since it writes a log of its own; "
               "`phasetime show` reads that of -XX:+LogCompilation");
     return Error::success();

@@ -6,16 +6,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Console.h"
+#include "Run/Taps/ClangArguments.h"
 #include "Run/Taps/VMs.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/Regex.h"
-
-#include <cstdlib>
 
 using namespace llvm;
 using namespace phasetime;
@@ -34,7 +30,7 @@ public:
 private:
   std::string Plugin, NotesFolder;
   /// Why no clang is given the plugin, if none is.
-  StringRef WhyNoClang;
+  std::string WhyNoClang;
   /// Why a clang that was given it has failed, if one has.
   StringRef WhyRefused;
 };
@@ -80,26 +76,6 @@ static Expected<std::string> unsplittablePath(StringRef Plugin,
   return Linked;
 }
 
-/// Returns whether the clang that a command seems to use is older than 14. It
-/// would refuse the arguments that load the plugin.
-static bool usesOldClang(ArrayRef<StringRef> CommandWords) {
-  SmallVector<StringRef> Names = {std::getenv("CC"), std::getenv("CXX")};
-  for (StringRef Word : CommandWords)
-    Names.push_back(Word.substr(Word.find('=') + 1));
-  erase_if(Names, [](StringRef Name) {
-    return !path::filename(Name).contains("clang");
-  });
-  if (Names.empty())
-    Names.push_back("clang");
-
-  Regex IsOld("/(clang|llvm)-([3-9]|1[0-3])([./]|$)");
-  return any_of(Names, [&](StringRef Name) {
-    ErrorOr<std::string> Program = sys::findProgramByName(Name);
-    SmallString<128> Real;
-    return Program && !fs::real_path(*Program, Real) && IsOld.match(Real);
-  });
-}
-
 Error LLVMTap::attach(Collector &C) {
   if (C.options().Plugin == "none")
     return Error::success();
@@ -116,12 +92,15 @@ Error LLVMTap::attach(Collector &C) {
     return E;
   C.set("PHASETIME_NOTES", NotesFolder);
 
-  if (C.options().Plugin.empty() && usesOldClang(C.commandWords()))
-    WhyNoClang = "the plugin cannot time a clang before 14; if the command "
-                 "uses a later one, name that in CC";
-  else if (!C.options().TimeTrace)
+  if (!C.options().TimeTrace) {
     // Unlike -fplugin, clang-cl takes this too.
-    C.addClangArguments({"-Xclang", "-load", "-Xclang", Path});
+    std::string Old =
+        addClangArguments(C, {"-Xclang", "-load", "-Xclang", Path});
+    if (!Old.empty())
+      WhyNoClang =
+          "the plugin cannot time a clang before 14, such as " + Old +
+          "; if the command uses only later ones, give --plugin=" + Plugin;
+  }
 
   std::string Preload =
       (path::parent_path(Path) + "/PhaseTimePreload.so").str();
@@ -154,9 +133,8 @@ Error LLVMTap::collect(Collector &C) {
 
   std::set<std::string> Notes;
   for (const std::string &Path : listFolder(NotesFolder))
-    if (auto File = MemoryBuffer::getFile(Path);
-        File && (*File)->getBufferSize())
-      Notes.insert((*File)->getBuffer().str());
+    if (std::string Note = readIfPresent(Path).value_or(""); !Note.empty())
+      Notes.insert(Note);
   for (const std::string &Note : Notes)
     C.explain(Note);
   return Error::success();

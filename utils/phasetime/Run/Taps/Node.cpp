@@ -18,7 +18,6 @@
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -88,13 +87,12 @@ Error NodeTap::attach(Collector &C) {
   if (!wantsJit(C, {"node", "nodejs", "npm", "npx", "pnpm", "yarn"}))
     return Error::success();
   constexpr const char *Variable = "NODE_OPTIONS";
-  if (givesFlag(C, "--trace-event", Variable)) {
+  if (givesFlag(C, "--trace-event[-a-z]*", Variable)) {
     C.explain("node was not timed, since it writes a trace of its own; "
               "`phasetime show` reads that");
     return Error::success();
   }
-  if (givesFlag(C, "--permission", Variable) ||
-      givesFlag(C, "--experimental-permission", Variable)) {
+  if (givesFlag(C, "--(experimental-)?permission", Variable)) {
     C.explain("node was not timed, since its permission model would refuse "
               "the files that this needs");
     return Error::success();
@@ -158,10 +156,9 @@ Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
     P.Subjects = std::move(Deopts->Subjects);
     P.SubjectCuts = std::move(Deopts->SubjectCuts);
   }
-  if (auto Why = MemoryBuffer::getFile(Stem + ".unlisted"))
-    P.Notes.push_back(
-        {phasetime::detail::UnseenLabel,
-         "deoptimisations may be missing: " + (*Why)->getBuffer().str() + "."});
+  if (std::optional<std::string> Why = readIfPresent(Stem + ".unlisted"))
+    P.Notes.push_back({phasetime::detail::UnseenLabel,
+                       "deoptimisations may be missing: " + *Why + "."});
   if (!std::exchange(HasToldCost, true))
     P.Notes.push_back({"Cost",
                        "V8's trace adds about a quarter to the CPU time "

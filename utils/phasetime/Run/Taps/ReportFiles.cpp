@@ -1,4 +1,4 @@
-//===- ReportFiles.cpp - The files that a command writes at --report -----===//
+//===- ReportFiles.cpp - The files that a command writes at --report ------===//
 
 #include "Console.h"
 #include "Run/Tap.h"
@@ -20,21 +20,15 @@ static constexpr std::chrono::milliseconds Tick(10);
 static std::map<std::string, sys::TimePoint<>>
 listFiles(ArrayRef<std::string> Paths) {
   std::map<std::string, sys::TimePoint<>> Files;
-  auto Add = [&](StringRef Path) {
-    SmallString<128> Real;
-    sys::fs::file_status Status;
-    if (!sys::fs::real_path(Path, Real) && !sys::fs::status(Real, Status) &&
-        sys::fs::is_regular_file(Status))
-      Files[Real.str().str()] = Status.getLastModificationTime();
+  auto Add = [&](const std::string &Path, sys::TimePoint<> Stamp) {
+    if (SmallString<128> Real; !sys::fs::real_path(Path, Real))
+      Files[Real.str().str()] = Stamp;
   };
   for (const std::string &Path : Paths) {
-    Add(Path);
-    std::error_code Failure;
-    for (sys::fs::recursive_directory_iterator
-             Entry(Path, Failure, /*follow_symlinks=*/false),
-         End;
-         !Failure && Entry != End; Entry.increment(Failure))
-      Add(Entry->path());
+    if (sys::fs::file_status Status;
+        !sys::fs::status(Path, Status) && sys::fs::is_regular_file(Status))
+      Add(Path, Status.getLastModificationTime());
+    forEachFileBelow(Path, {}, Add);
   }
   return Files;
 }

@@ -8,6 +8,7 @@
 
 #include "Console.h"
 #include "Run/Tap.h"
+#include "Run/Taps/ClangArguments.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -72,7 +73,7 @@ Error TimeTraceTap::attach(Collector &C) {
   if (StringRef(Incoming).contains(' '))
     return makeError("--time-trace needs a TMPDIR whose path has no space");
   // After -Xarch_host, a clang that does not know the flag ignores it.
-  C.addClangArguments({"-Xarch_host", "-ftime-trace=" + Incoming});
+  addClangArguments(C, {"-Xarch_host", "-ftime-trace=" + Incoming});
 
 #if __has_include(<sys/inotify.h>)
   Events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 #include <cstdlib>
 
@@ -25,11 +26,14 @@ inline bool wantsJit(Collector &C, llvm::ArrayRef<llvm::StringRef> Programs) {
   return false;
 }
 
-/// Returns whether the user gives a VM \p Flag, in the command or \p Variable.
-inline bool givesFlag(const Collector &C, llvm::StringRef Flag,
+/// Returns whether the command or \p Variable has a flag that matches \p
+/// Pattern.
+inline bool givesFlag(const Collector &C, const std::string &Pattern,
                       const char *Variable) {
-  auto Has = [&](llvm::StringRef Text) { return Text.contains(Flag); };
-  return Has(std::getenv(Variable)) || llvm::any_of(C.commandWords(), Has);
+  llvm::Regex Flag(Pattern + "($|[^-a-zA-Z])");
+  auto Has = [&](llvm::StringRef Text) { return Flag.match(Text); };
+  const char *Own = std::getenv(Variable);
+  return (Own && Has(Own)) || llvm::any_of(C.commandWords(), Has);
 }
 
 /// Returns the report in a file that a VM wrote, if it is there and has one.

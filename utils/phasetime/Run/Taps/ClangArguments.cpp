@@ -1,0 +1,84 @@
+//===- ClangArguments.cpp - Giving every clang more arguments -------------===//
+
+#include "Run/Taps/ClangArguments.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+#include <cstdlib>
+
+using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
+
+/// Adds the real path of each clang that a word of \p Text names.
+static void findClangs(StringRef Text, std::set<std::string> &Found) {
+  SmallVector<StringRef, 0> Words;
+  SplitString(Text, Words, " \t\r\n\"'=:;&|(){}");
+  erase_if(Words, [](StringRef Word) { return !Word.contains("clang"); });
+  Regex IsClang("(^|[-/])clang(\\+\\+|-cl)?(-[0-9.]+)?$");
+  for (StringRef Word : std::set<StringRef>(Words.begin(), Words.end())) {
+    if (!IsClang.match(Word))
+      continue;
+    ErrorOr<std::string> Program = sys::findProgramByName(Word.ltrim("-@"));
+    if (SmallString<128> Real; Program && !sys::fs::real_path(*Program, Real) &&
+                               sys::fs::is_regular_file(Real))
+      Found.insert(Real.str().str());
+  }
+}
+
+/// Does the same for the build files in the folder \p Path, or for the script
+/// or makefile that it names.
+static void findClangsInFiles(StringRef Path, std::set<std::string> &Found) {
+  std::vector<std::string> Files = listFolder(Path);
+  Regex IsBuildFile("([Mm]akefile|CMakeCache\\.txt|\\.(mk|mak|ninja))$");
+  erase_if(Files, [&](StringRef File) { return !IsBuildFile.match(File); });
+  Files.insert(Files.end(),
+               {Path.str(), (Path + "/CMakeFiles/rules.ninja").str()});
+  // A file chooses its compilers before it lists its steps.
+  constexpr size_t MaxBytes = 256 << 10;
+  for (const std::string &File : Files)
+    if (sys::fs::is_regular_file(File))
+      if (auto Text = MemoryBuffer::getFile(File, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false))
+        findClangs((*Text)->getBuffer().take_front(MaxBytes), Found);
+}
+
+static std::string findOldClang(const Collector &C) {
+  std::set<std::string> Clangs;
+  findClangs(join(C.commandWords(), " "), Clangs);
+  if (Clangs.empty())
+    for (StringRef Path : C.commandPaths())
+      findClangsInFiles(Path, Clangs);
+  for (const char *Variable : {"CC", "CXX"})
+    findClangs(std::getenv(Variable), Clangs);
+  if (Clangs.empty())
+    findClangs("clang", Clangs);
+
+  Regex IsOld("/(clang|llvm)-([3-9]|1[0-3])([./]|$)");
+  auto Old = find_if(Clangs, [&](StringRef Path) { return IsOld.match(Path); });
+  return Old == Clangs.end() ? "" : *Old;
+}
+
+std::string tool::addClangArguments(Collector &C,
+                                    ArrayRef<StringRef> Arguments) {
+  if (C.options().Plugin.empty())
+    if (std::string Old = findOldClang(C); !Old.empty())
+      return Old;
+  // A leading '#' keeps clang from printing the edits, and each '^' prepends.
+  constexpr const char *Variable = "CCC_OVERRIDE_OPTIONS";
+  if (StringRef(std::getenv(Variable)).empty())
+    C.set(Variable, "#");
+  C.append(Variable, "^--end-no-unused-arguments");
+  for (StringRef Argument : reverse(Arguments))
+    C.append(Variable, "^" + Argument);
+  C.append(Variable, "^--start-no-unused-arguments");
+  // The plugin takes them out of what clang records of its command line.
+  C.set("PHASETIME_ADDED_ARGUMENTS", join(Arguments, " "));
+  return "";
+}
