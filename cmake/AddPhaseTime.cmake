@@ -22,7 +22,8 @@ if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 if(PHASETIME_SANITIZE)
-  add_compile_options(-fsanitize=${PHASETIME_SANITIZE}
+  # The vptr check needs type information, which the back ends' objects lack.
+  add_compile_options(-fsanitize=${PHASETIME_SANITIZE} -fno-sanitize=vptr
     -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${PHASETIME_SANITIZE})
 endif()
