@@ -106,17 +106,14 @@ void keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share);
 void rankNotes(std::vector<ProfileNote> &Notes);
 void rankMisuses(std::vector<MisuseRecord> &List);
 
-/// Puts \p Tree in preorder, with siblings in the order of their phases.
-void sortTree(CallTree &Tree);
-
 /// Puts every list in the order that Profile.h states, renumbering phases and
 /// nodes, and cuts each list to its limit. Subjects of one kind and name
 /// become one, and series are padded to one length. Equal data comes out
 /// identical, whatever order it was added in.
 void canonicalize(Profile &P);
 
-/// Removes the nodes for which \p Keep is false, with their descendants.
-void eraseNodes(CallTree &Tree, const std::vector<bool> &Keep);
+/// Removes the phases for which \p Keep is false. Nothing may refer to them.
+void erasePhases(Profile &P, const std::vector<bool> &Keep);
 
 /// Returns the self time in the "(deeper)" leaves of a tree of \p P, which must
 /// be canonical.

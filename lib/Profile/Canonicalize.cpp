@@ -11,35 +11,42 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Keeps only the phases listed in \p Order, in that order.
-static void reorderPhases(Profile &P, const std::vector<uint32_t> &Order) {
-  std::vector<PhaseIndex> NewIndex(P.Phases.size());
-  std::vector<PhaseTotals> Phases;
-  Phases.reserve(Order.size());
-  for (uint32_t Old : Order) {
-    NewIndex[Old] = Phases.size();
-    Phases.push_back(std::move(P.Phases[Old]));
-  }
-  P.Phases = std::move(Phases);
-  forEachPhaseUse(P, [&](PhaseIndex &I) { I = NewIndex[I]; });
-}
-
-/// Gives each place in \p Tree the node from its \p Source, without a copy of
-/// the tree.
-static void permute(CallTree &Tree, std::vector<uint32_t> Source) {
-  for (uint32_t First = 0; First != Tree.size(); ++First) {
+/// Gives each place in \p List the element from its \p Source, without a copy
+/// of the list.
+template <typename T>
+static void permute(std::vector<T> &List, std::vector<uint32_t> Source) {
+  for (uint32_t First = 0; First != List.size(); ++First) {
     if (Source[First] == First)
       continue;
-    TreeNode Displaced = Tree[First];
+    T Displaced = std::move(List[First]);
     uint32_t To = First;
     for (; Source[To] != First; To = std::exchange(Source[To], To))
-      Tree[To] = Tree[Source[To]];
-    Tree[To] = Displaced;
+      List[To] = std::move(List[Source[To]]);
+    List[To] = std::move(Displaced);
     Source[To] = To;
   }
 }
 
-void detail::sortTree(CallTree &Tree) {
+static void reorderPhases(Profile &P, std::vector<uint32_t> Order) {
+  std::vector<PhaseIndex> NewIndex(Order.size());
+  for (PhaseIndex I = 0; I != Order.size(); ++I)
+    NewIndex[Order[I]] = I;
+  forEachPhaseUse(P, [&](PhaseIndex &I) { I = NewIndex[I]; });
+  permute(P.Phases, std::move(Order));
+}
+
+void detail::erasePhases(Profile &P, const std::vector<bool> &Keep) {
+  size_t NumKept = std::count(Keep.begin(), Keep.end(), true);
+  if (NumKept == Keep.size())
+    return;
+  reorderPhases(P, sortedOrder(Keep.size(), [&](uint32_t A, uint32_t B) {
+                  return Keep[A] && !Keep[B];
+                }));
+  P.Phases.erase(P.Phases.begin() + ptrdiff_t(NumKept), P.Phases.end());
+}
+
+/// Puts \p Tree in preorder, with siblings in the order of their phases.
+static void sortTree(CallTree &Tree) {
   // Nodes are large, so work on their keys. Sorting by parent puts each node
   // after its own, beside its siblings; NoParent + 1 is 0, and comes first.
   std::vector<std::pair<uint64_t, uint32_t>> Order(Tree.size());
@@ -101,13 +108,6 @@ bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
     return saturatingSub(U.TotalNs, U.UsualNs.value_or(0));
   };
   return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlower(A, B);
-}
-
-static void rankRepeats(std::vector<RepeatedUnit> &Repeats) {
-  sortBy(Repeats, [](const RepeatedUnit &A, const RepeatedUnit &B) {
-    return std::tie(B.Count, B.TotalNs, A.Name) <
-           std::tie(A.Count, A.TotalNs, B.Name);
-  });
 }
 
 void detail::rankNotes(std::vector<ProfileNote> &Notes) {
@@ -174,7 +174,10 @@ void detail::canonicalize(Profile &P) {
                std::tie(A.TotalNs, B.Name, B.SourceFile);
       },
       Profile::MaxSlowest);
-  rankRepeats(P.RepeatedUnits);
+  sortBy(P.RepeatedUnits, [](const RepeatedUnit &A, const RepeatedUnit &B) {
+    return std::tie(B.Count, B.TotalNs, A.Name) <
+           std::tie(A.Count, A.TotalNs, B.Name);
+  });
   SubjectSum Subjects(SubjectSum::Merging);
   Subjects.add(P);
   Subjects.writeTo(P);
@@ -191,7 +194,8 @@ void detail::canonicalize(Profile &P) {
   sortBy(P.Gauges, ByGroupAndName);
 }
 
-void detail::eraseNodes(CallTree &Tree, const std::vector<bool> &Keep) {
+/// Removes the nodes for which \p Keep is false, with their descendants.
+static void eraseNodes(CallTree &Tree, const std::vector<bool> &Keep) {
   constexpr uint32_t Erased = TreeNode::NoParent - 1;
   std::vector<uint32_t> NewIndex(Tree.size(), Erased);
   uint32_t Size = 0;
@@ -246,13 +250,11 @@ void detail::eraseIdle(Profile &P) {
 
   std::vector<bool> Used(P.Phases.size());
   forEachPhaseUse(P, [&](PhaseIndex I) { Used[I] = true; });
-  std::vector<uint32_t> Kept;
   for (uint32_t I = 0; I != P.Phases.size(); ++I) {
     const PhaseTotals &Phase = P.Phases[I];
-    if (Used[I] || isActive(Phase) || (Phase.Latency && Phase.Latency->Count) ||
+    if (isActive(Phase) || (Phase.Latency && Phase.Latency->Count) ||
         !Phase.SlowestUnits.empty())
-      Kept.push_back(I);
+      Used[I] = true;
   }
-  if (Kept.size() != P.Phases.size())
-    reorderPhases(P, Kept);
+  erasePhases(P, Used);
 }

@@ -49,7 +49,7 @@ static void subtract(std::optional<T> &From, const std::optional<T> &Amount) {
     subtract(*From, *Amount);
 }
 
-/// These keep their later values, unless Subtraction sees to them.
+/// These keep their later values, unless difference() sees to them.
 static void subtract(bool &, bool) {}
 static void subtract(std::string &, const std::string &) {}
 static void subtract(Provenance &, const Provenance &) {}
@@ -135,33 +135,11 @@ static uint64_t subtractListed(T &New, const T *Old, uint64_t MaxUnlisted) {
   return 0;
 }
 
-namespace {
-
-/// Takes an earlier profile away from a copy of a later one.
-class Subtraction {
-public:
-  Subtraction(Profile &Result, const Profile &Earlier)
-      : Result(Result), Earlier(Earlier) {}
-
-  void run();
-
-private:
-  void subtractPhases();
-  void subtractTree(CallTree &From, const CallTree &Amount) const;
-  void subtractThreads();
-  void subtractSubjects();
-  void subtractRepeats();
-  void subtractLists();
-
-  Profile &Result;
-  const Profile &Earlier;
-  /// Earlier's phases in Result; one past the end where Result lacks one.
+/// Returns where each of \p Earlier's phases is in \p Result, or one past the
+/// end.
+static std::vector<PhaseIndex> subtractPhases(Profile &Result,
+                                              const Profile &Earlier) {
   std::vector<PhaseIndex> PhaseMap;
-};
-
-} // namespace
-
-void Subtraction::subtractPhases() {
   for (const PhaseTotals &Old : Earlier.Phases) {
     const PhaseTotals *Found = Result.find(Old.Name, Old.Group);
     PhaseMap.push_back(Found ? Found - Result.Phases.data()
@@ -174,9 +152,11 @@ void Subtraction::subtractPhases() {
       return std::tie(S.Ns, S.Name, S.Kind);
     });
   }
+  return PhaseMap;
 }
 
-void Subtraction::subtractTree(CallTree &From, const CallTree &Amount) const {
+static void subtractTree(CallTree &From, const CallTree &Amount,
+                         const std::vector<PhaseIndex> &PhaseMap) {
   // Lay Amount over a tree of From's shape, so that their indices agree.
   TreeBuilder Aligned;
   for (const TreeNode &N : From)
@@ -186,7 +166,8 @@ void Subtraction::subtractTree(CallTree &From, const CallTree &Amount) const {
     subtract(From[I], Aligned[I]);
 }
 
-void Subtraction::subtractThreads() {
+static void subtractThreads(Profile &Result, const Profile &Earlier,
+                            const std::vector<PhaseIndex> &PhaseMap) {
   for (const ThreadRecord &Old : Earlier.Threads) {
     auto Find = [&](auto Matches) {
       return std::find_if(Result.Threads.begin(), Result.Threads.end(),
@@ -199,11 +180,11 @@ void Subtraction::subtractThreads() {
       New = Find(
           [&](const ThreadRecord &T) { return !T.Id && T.Name == Old.Name; });
     if (New != Result.Threads.end())
-      subtractTree(New->Tree, Old.Tree);
+      subtractTree(New->Tree, Old.Tree, PhaseMap);
   }
 }
 
-void Subtraction::subtractSubjects() {
+static void subtractSubjects(Profile &Result, const Profile &Earlier) {
   auto Key = [](const SubjectTotals &S) {
     return MatchKey{S.Kind, S.Name, S.IsLocal ? S.File : std::string_view()};
   };
@@ -220,7 +201,7 @@ void Subtraction::subtractSubjects() {
   });
 }
 
-void Subtraction::subtractRepeats() {
+static void subtractRepeats(Profile &Result, const Profile &Earlier) {
   uint64_t MaxUnlisted = maxUnlistedRepeats(Earlier);
   forEachMatch(
       Result.RepeatedUnits, Earlier.RepeatedUnits,
@@ -237,7 +218,7 @@ void Subtraction::subtractRepeats() {
   eraseIf(Result.RepeatedUnits, [](const RepeatedUnit &U) { return !U.Count; });
 }
 
-void Subtraction::subtractLists() {
+static void subtractLists(Profile &Result, const Profile &Earlier) {
   removeEach(Result.Units, Earlier.Units, [](const UnitRecord &U) {
     return std::tie(U.TotalNs, U.Name, U.Kind);
   });
@@ -254,16 +235,6 @@ void Subtraction::subtractLists() {
       });
 }
 
-void Subtraction::run() {
-  subtract(Result, Earlier);
-  subtractPhases();
-  subtractTree(Result.Tree, Earlier.Tree);
-  subtractThreads();
-  subtractSubjects();
-  subtractRepeats();
-  subtractLists();
-}
-
 Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {
   Profile Result = Later;
   Result.Trace.reset();
@@ -273,7 +244,14 @@ Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {
     Phase.SeriesNs.clear();
   for (GaugeValue &G : Result.Gauges)
     G.Series.clear();
-  Subtraction(Result, Earlier).run();
+
+  subtract(Result, Earlier);
+  std::vector<PhaseIndex> PhaseMap = subtractPhases(Result, Earlier);
+  subtractTree(Result.Tree, Earlier.Tree, PhaseMap);
+  subtractThreads(Result, Earlier, PhaseMap);
+  subtractSubjects(Result, Earlier);
+  subtractRepeats(Result, Earlier);
+  subtractLists(Result, Earlier);
   eraseIdle(Result);
   canonicalize(Result);
   return Result;

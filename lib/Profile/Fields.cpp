@@ -49,6 +49,22 @@ void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   field::combine(To, From);
 }
 
+void detail::overlay(std::vector<uint64_t> &To, uint64_t ToLength,
+                     const std::vector<uint64_t> &From, uint64_t FromLength,
+                     uint64_t (*Combine)(uint64_t, uint64_t)) {
+  size_t Slice = 0;
+  uint64_t Offset = 0;
+  for (uint64_t Value : From) {
+    To.resize(std::max(To.size(), Slice + 1));
+    To[Slice] = Combine(To[Slice], Value);
+    Offset = saturatingAdd(Offset, FromLength);
+    if (Offset >= ToLength) {
+      Offset -= ToLength;
+      ++Slice;
+    }
+  }
+}
+
 void detail::widenSlices(UnitActivity &A, uint64_t IntervalNs) {
   for (; A.IntervalNs < IntervalNs; A.IntervalNs *= 2) {
     for (size_t I = 1; I < A.Ns.size(); ++I)

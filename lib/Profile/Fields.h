@@ -91,7 +91,6 @@ inline constexpr const char *DeoptKind = "deopt";
 /// The values in Provenance::TimeKinds.
 inline constexpr const char *WallTimeKind = "wall";
 inline constexpr const char *CpuTimeKind = "cpu";
-inline constexpr const char *ThreadTimeKind = "thread";
 
 /// Labels of notes: for a process or a library that ran but was not timed, for
 /// work that was timed but not told apart, and for an input that was cut off.
@@ -132,6 +131,14 @@ inline void addInto(ReasonTotals &To, const ReasonTotals &From) {
   To.Count = saturatingAdd(To.Count, From.Count);
   To.WastedNs = saturatingAdd(To.WastedNs, From.WastedNs);
 }
+
+inline uint64_t greaterOf(uint64_t A, uint64_t B) { return std::max(A, B); }
+
+/// Combines each slice of \p From into that slice of \p To in which it begins,
+/// given the lengths of their slices. Those of \p To are no shorter.
+void overlay(std::vector<uint64_t> &To, uint64_t ToLength,
+             const std::vector<uint64_t> &From, uint64_t FromLength,
+             uint64_t (*Combine)(uint64_t, uint64_t) = saturatingAdd);
 
 /// Adds \p Ns of work that began at \p StartNs.
 void addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns);

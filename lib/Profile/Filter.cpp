@@ -7,7 +7,6 @@
 #include "Profile/TemplateName.h"
 #include "Profile/UnitSum.h"
 
-#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -141,11 +140,9 @@ void detail::keepThreads(
   if (NumThreads && P.Threads.size() == NumThreads)
     return;
 
-  PhaseMap Same(P.Phases.size());
-  std::iota(Same.begin(), Same.end(), 0);
   TreeBuilder Sum;
   for (const ThreadRecord &T : P.Threads)
-    Sum.add(T.Tree, Same);
+    Sum.add(T.Tree);
   P.Tree = std::move(Sum).take();
   derivePhaseTotals(P);
   P.Origin.Partial |= deeperNs(P, P.Tree) != 0;

@@ -55,11 +55,6 @@ private:
   std::unordered_set<std::string_view> Headers;
 };
 
-inline std::vector<IncludeChain> includeChains(const Profile &P,
-                                               std::string_view Header) {
-  return IncludeGraph(P).chainsTo(Header);
-}
-
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_PROFILE_INCLUDES_H

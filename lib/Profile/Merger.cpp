@@ -23,26 +23,6 @@ template <typename T> static void dropFastest(std::vector<T> &List) {
     List.pop_back();
 }
 
-static uint64_t greaterOf(uint64_t A, uint64_t B) { return std::max(A, B); }
-
-/// Combines each slice of \p From into that slice of \p To in which it begins.
-/// The slices of \p To are no shorter.
-static void overlay(std::vector<uint64_t> &To, uint64_t ToNs,
-                    const std::vector<uint64_t> &From, uint64_t FromNs,
-                    uint64_t (*Combine)(uint64_t, uint64_t)) {
-  size_t Slice = 0;
-  uint64_t Offset = 0;
-  for (uint64_t Value : From) {
-    To.resize(std::max(To.size(), Slice + 1));
-    To[Slice] = Combine(To[Slice], Value);
-    Offset = saturatingAdd(Offset, FromNs);
-    if (Offset >= ToNs) {
-      Offset -= ToNs;
-      ++Slice;
-    }
-  }
-}
-
 void Merger::widenSeries(uint64_t IntervalNs) {
   uint64_t OldNs = Sum.SeriesIntervalNs.value_or(0);
   if (IntervalNs <= OldNs)
@@ -50,8 +30,7 @@ void Merger::widenSeries(uint64_t IntervalNs) {
   Sum.SeriesIntervalNs = IntervalNs;
   for (PhaseIndex I = 0; I != Phases.size(); ++I) {
     std::vector<uint64_t> &Slices = Phases[I].SeriesNs;
-    overlay(Slices, IntervalNs, std::exchange(Slices, {}), OldNs,
-            saturatingAdd);
+    overlay(Slices, IntervalNs, std::exchange(Slices, {}), OldNs);
   }
   for (auto &Entry : Gauges) {
     std::vector<uint64_t> &Slices = Entry.second.Series;
@@ -74,7 +53,7 @@ std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
     field::combine(To, From);
     if (P.SeriesIntervalNs)
       overlay(To.SeriesNs, Sum.SeriesIntervalNs.value_or(0), From.SeriesNs,
-              *P.SeriesIntervalNs, saturatingAdd);
+              *P.SeriesIntervalNs);
     for (const UnitShare &Share : From.SlowestUnits) {
       if (!mayBeSlowest(To.SlowestUnits, Share.Ns, Share.Name))
         continue;

@@ -105,18 +105,22 @@ void SubjectSum::add(const Profile &P, std::string_view SourceFile) {
     Added[&Home].add(File, Cut.MaxMissing);
   }
 
-  for (const SubjectTotals &S : P.Subjects) {
-    OneKind &Home = kindCalled(S.Kind);
-    if (S.Name == OthersName) {
-      if (Added[&Home].Total)
-        Home.Unnamed.absorb(figuresOf(S));
-      else
-        add(S.Kind, S.Name, figuresOf(S));
-      continue;
+  for (auto S = P.Subjects.begin(); S != P.Subjects.end();) {
+    const std::string &Kind = S->Kind;
+    OneKind &Home = kindCalled(Kind);
+    const ListBounds &Own = Added[&Home];
+    for (; S != P.Subjects.end() && isSameText(S->Kind, Kind); ++S) {
+      if (S->Name != OthersName) {
+        auto &R = Home.add(S->Name, FileOf(*S), S->IsLocal, figuresOf(*S));
+        uint64_t After = Home.Bounds.of(R);
+        R.Error.addListed(S->MaxMissing, saturatingSub(After, Own.of(R)),
+                          After);
+      } else if (Own.Total) {
+        Home.Unnamed.absorb(figuresOf(*S));
+      } else {
+        add(Kind, S->Name, figuresOf(*S));
+      }
     }
-    OneKind::Row &R = Home.add(S.Name, FileOf(S), S.IsLocal, figuresOf(S));
-    uint64_t Bound = Added[&Home].of(R), After = Home.Bounds.of(R);
-    R.Error.addListed(S.MaxMissing, saturatingSub(After, Bound), After);
   }
 }
 
@@ -168,6 +172,10 @@ void SubjectSum::OneKind::writeTo(Profile &P, const std::string &Kind,
 void SubjectSum::writeTo(Profile &P, size_t Limit) const {
   P.Subjects.clear();
   P.SubjectCuts.clear();
+  size_t NumRows = 0;
+  for (const auto &Entry : Kinds)
+    NumRows += std::min(Entry.second.Named.rows().size(), Limit) + 1;
+  P.Subjects.reserve(NumRows);
   for (const auto &[Kind, Subjects] : Kinds)
     Subjects.writeTo(P, Kind, Limit);
 }

@@ -21,7 +21,7 @@ buildWith(std::initializer_list<std::pair<const char *, uint64_t>> Includes) {
 
 static std::string chainsOf(const Profile &P, const char *Header) {
   std::string Text;
-  for (const IncludeChain &Chain : includeChains(P, Header))
+  for (const IncludeChain &Chain : IncludeGraph(P).chainsTo(Header))
     Text += Chain.str() + "; ";
   return Text;
 }

@@ -381,8 +381,8 @@ struct Provenance {
   bool CountsAreLowerBounds = false;
   /// The source's rows were nested, but no longer show how.
   bool NestingLost = false;
-  /// What the times are: "wall" for elapsed time, "cpu" for CPU time, or
-  /// "thread" for the summed time of threads. Empty if the source did not say.
+  /// What the times are: "wall" for elapsed time, or "cpu" for CPU time. Empty
+  /// if the source did not say.
   std::set<std::string> TimeKinds;
   /// The step of the source's times, if it is coarse. A merge has the greatest.
   Figure ResolutionNs;

@@ -96,7 +96,7 @@ void Summarizer::topChain() {
   const std::vector<Row> &Headers = Result.Lists.back().Rows;
   if (Headers.empty() || isPinned(P))
     return;
-  std::vector<IncludeChain> Chains = includeChains(P, Headers[0].Name);
+  std::vector<IncludeChain> Chains = IncludeGraph(P).chainsTo(Headers[0].Name);
   if (Chains.empty())
     return;
   std::string Text = "Chain: the slowest header comes in by ";
