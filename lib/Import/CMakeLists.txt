@@ -32,10 +32,8 @@ add_library(PhaseTimeImport STATIC
   Input/Decode.cpp
   Input/Input.cpp
   Input/Prefixes.cpp
-  Input/ReportSum.cpp
   Input/RowTable.cpp
   Input/Text.cpp
-  JSON/JSONFields.cpp
   JSON/JSONOutline.cpp
   JSON/JSONParser.cpp
   JSON/JSONReader.cpp

@@ -107,7 +107,7 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
   auto Visit = [&](StringRef Path, Profile P) {
     Overlaps.add(Path, P);
     Sources.push_back({Path.str(), nullptr});
-    if (!sys::fs::is_regular_file(Path))
+    if (Paths.size() > 1 && !sys::fs::is_regular_file(Path))
       Sources.back().Kept = std::make_unique<Profile>(P);
     Sum.add(Path, std::move(P));
   };

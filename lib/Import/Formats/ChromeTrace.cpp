@@ -18,6 +18,7 @@
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -76,35 +77,29 @@ void ParsedEvent::read(std::string_view Key, JSONValue Value) {
     std::string_view Result;
     return Value.get(Result) ? std::string_view() : Result;
   };
-  auto Is = [&](StringLiteral Word) { return StringRef(Key) == Word; };
-  if (Is("pid")) {
-    Process = Value;
-  } else if (Is("tid")) {
-    Thread = Value;
-  } else if (Is("ts")) {
-    Start = Value;
-  } else if (Is("ph")) {
+  if (auto *Member = StringSwitch<std::optional<JSONValue> *>(Key)
+                         .Case("pid", &Process)
+                         .Case("tid", &Thread)
+                         .Case("ts", &Start)
+                         .Case("dur", &Duration)
+                         .Case("tts", &CpuStart)
+                         .Case("tdur", &CpuDuration)
+                         .Case("args", &Args)
+                         .Case("id", &Id)
+                         .Default(nullptr)) {
+    *Member = Value;
+  } else if (Key == "ph") {
     std::string_view Letter = Text();
     // These are the older letters for async events.
     Type = Letter.size() != 1 ? 0
            : Letter[0] == 'S' ? 'b'
            : Letter[0] == 'F' ? 'e'
                               : Letter[0];
-  } else if (Is("dur")) {
-    Duration = Value;
-  } else if (Is("name")) {
+  } else if (Key == "name") {
     Name = Text();
-  } else if (Is("args")) {
-    Args = Value;
-  } else if (Is("cat")) {
+  } else if (Key == "cat") {
     Category = Text();
-  } else if (Is("id")) {
-    Id = Value;
-  } else if (Is("tts")) {
-    CpuStart = Value;
-  } else if (Is("tdur")) {
-    CpuDuration = Value;
-  } else if (JSONValue Scoped; Is("id2")) {
+  } else if (JSONValue Scoped; Key == "id2") {
     IdIsLocal = !Value["local"].get(Scoped);
     if (IdIsLocal || !Value["global"].get(Scoped))
       Id = Scoped;
@@ -271,14 +266,6 @@ Error TraceReader::finish() && {
   return Error::success();
 }
 
-static Error readOwnTrace(JSONValue Stored, const JSONKey &Events, Input &In) {
-  Expected<Profile> P = readStoredProfile(Stored, Events.Document, In);
-  if (!P)
-    return P.takeError();
-  In.addReport(std::move(*P));
-  return skipToEnd(Events.Value.begin(), In);
-}
-
 static Error readTrace(const JSONKey &Key, Input &In) {
   JSONParser Parser;
   TraceReader Reader(In, Key.Document);
@@ -292,8 +279,11 @@ static Error readTrace(const JSONKey &Key, Input &In) {
     return true;
   });
   if (JSONValue Stored; OtherData && !(*OtherData)["profile"].get(Stored) &&
-                        !Stored["phases"].error())
-    return readOwnTrace(Stored, Key, In);
+                        !Stored["phases"].error()) {
+    if (Error E = addStoredProfile(Stored, Key.Document, In))
+      return E;
+    return skipToEnd(Key.Value.begin(), In);
+  }
   if (OtherData)
     Reader.readOtherData(*OtherData);
 

@@ -237,7 +237,7 @@ static std::optional<GCCRow> parseTimevar(JSONValue Timevar) {
   GCCRow R;
   // Some releases give CPU times too.
   R.CpuNs = AmountOf("user", NsPerSecond);
-  phasetime::detail::addInto(R.CpuNs, AmountOf("sys", NsPerSecond));
+  addInto(R.CpuNs, AmountOf("sys", NsPerSecond));
   R.MemoryBytes = AmountOf("ggc_mem", 1);
   Figure WallNs = AmountOf("wall", NsPerSecond);
   std::string_view Name;

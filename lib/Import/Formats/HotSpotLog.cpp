@@ -25,10 +25,10 @@
 #include "Profile/SubjectSum.h"
 #include "Profile/UnitSum.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <deque>
 #include <expat.h>
 
 using namespace llvm;
@@ -102,8 +102,9 @@ private:
   TreeBuilder Tree;
   UnitSum Units;
   SubjectSum Deopts;
-  /// By compile id. All of these come before the first task.
-  DenseMap<uint64_t, uint64_t> QueuedNs;
+  /// Each compile's id and when it was queued, in order. All come before the
+  /// first task, so they must be small, and they come nearly in order.
+  std::deque<std::pair<uint64_t, uint64_t>> Queue;
   std::string TrapReason, TrapMethod;
   bool InFragment = false;
 
@@ -250,7 +251,7 @@ void CompilationLog::close(StringRef Name) {
 
 void CompilationLog::queued(const XMLTag &Tag) {
   if (Figure Id = Tag.number("compile_id"), Ns = Tag.stampNs(); Id && Ns)
-    QueuedNs[*Id] = *Ns;
+    Queue.emplace(upper_bound(Queue, std::pair(*Id, *Ns)), *Id, *Ns);
 }
 
 void CompilationLog::beginTask(const XMLTag &Tag) {
@@ -264,8 +265,9 @@ void CompilationLog::beginTask(const XMLTag &Tag) {
   Task.Thread = Thread;
   Task.InputSize = Tag.number("bytes");
   Task.StartNs = NowNs;
-  auto Queued = QueuedNs.find(Tag.number("compile_id").value_or(0));
-  if (Queued != QueuedNs.end())
+  Figure Id = Tag.number("compile_id");
+  auto Queued = partition_point(Queue, [&](auto &Q) { return Q.first < Id; });
+  if (Queued != Queue.end() && Queued->first == Id)
     Task.QueueWaitNs = saturatingSub(NowNs, Queued->second);
   Steps = {{Phases.intern(Compiler + " compile", Compiler), 0}};
   Innermost = 0;

@@ -273,7 +273,7 @@ void LLVMReader::endReport(Input &In) {
   uint64_t HostlessNs = Ended.hostlessNs();
   if (In.addReportAt(std::exchange(Lines, ""),
                      std::move(Ended).finish(std::exchange(LacksRows, false))))
-    In.noteHostlessPasses(HostlessNs);
+    addInto(In.HostlessPassesNs, HostlessNs);
 }
 
 std::unique_ptr<LLVMTable> LLVMReader::createTable() {

@@ -23,8 +23,9 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-/// Reads the object of timers at \p Begin.
-static Expected<Profile> readTimers(const char *Begin, Input &In) {
+static Error readTimers(const JSONKey &Found, Input &In) {
+  const bool IsWrapped = Found.Name == "profile";
+  const char *Begin = IsWrapped ? Found.Value.begin() : Found.Document;
   JSONParser Parser;
   Expected<JSONValue> Root = Parser.parseDocument(Begin, In);
   if (!Root)
@@ -56,10 +57,10 @@ static Expected<Profile> readTimers(const char *Begin, Input &In) {
     if (Column == "wall")
       Row.Ns = saturatingAdd(Row.Ns, Amount);
     else
-      phasetime::detail::addInto(IsTime            ? Row.CpuNs
-                                 : Column == "mem" ? Row.MemoryBytes
-                                                   : Row.Instructions,
-                                 Amount);
+      addInto(IsTime            ? Row.CpuNs
+              : Column == "mem" ? Row.MemoryBytes
+                                : Row.Instructions,
+              Amount);
   }
 
   LLVMTimers Timers;
@@ -76,42 +77,24 @@ static Expected<Profile> readTimers(const char *Begin, Input &In) {
   Profile P = std::move(Timers).finish(/*IsPartial=*/false);
   P.Counters = std::move(Counters);
   // Merging sums the statistics that repeat.
-  return merge(P, Profile());
-}
-
-static Error readPlainTimers(const JSONKey &Key, Input &In) {
-  Expected<Profile> P = readTimers(Key.Document, In);
-  if (!P)
-    return P.takeError();
-  In.addReport(std::move(*P));
-  return Error::success();
-}
-
-static Error readClangTidyProfile(const JSONKey &Key, Input &In) {
-  Expected<Profile> P = readTimers(Key.Value.begin(), In);
-  if (!P)
-    return P.takeError();
+  P = merge(P, Profile());
   // clang-tidy does not escape the path, so it may not be a valid JSON string.
-  findJSONKey(In.from(Key.Document), [&](const JSONKey &First) {
+  findJSONKey(In.from(Found.Document), [&](const JSONKey &First) {
     if (First.Name == "file")
-      P->SourceFile = First.Value.split('"').second.split('"').first.str();
+      P.SourceFile = First.Value.split('"').second.split('"').first.str();
     return true;
   });
-  In.addReport(std::move(*P));
-  return skipToEnd(In.rest().begin(), In);
+  In.addReport(std::move(P));
+  return IsWrapped ? skipToEnd(In.rest().begin(), In) : Error::success();
 }
 
-const JSONFormat importer::LLVMTimerJSONFormat = {
-    [](const JSONKey &Key) {
-      return !Key.inArray() && startsWith(Key.Name, "time.") &&
-             endsWith(Key.Name, ".wall");
-    },
-    readPlainTimers};
+static bool isTimerKey(const JSONKey &Key) {
+  if (Key.inArray())
+    return false;
+  if (Key.Name == "profile")
+    return startsWith(Key.Value, "{") &&
+           startsWith(Key.Value.drop_front().ltrim(), "\"time.");
+  return startsWith(Key.Name, "time.") && endsWith(Key.Name, ".wall");
+}
 
-const JSONFormat importer::ClangTidyJSONFormat = {
-    [](const JSONKey &Key) {
-      return !Key.inArray() && Key.Name == "profile" &&
-             startsWith(Key.Value, "{") &&
-             startsWith(Key.Value.drop_front().ltrim(), "\"time.");
-    },
-    readClangTidyProfile};
+const JSONFormat importer::LLVMTimerJSONFormat = {isTimerKey, readTimers};

@@ -14,6 +14,7 @@
 #include "Profile/Filter.h"
 #include "Profile/SubjectSum.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -33,130 +34,254 @@ static std::optional<size_t> indexOf(ArrayRef<const char *> Names,
 
 namespace {
 
-/// Reads any stored type, by its list of fields.
+/// What the readers of one document's objects share.
+struct StoredDocument {
+  /// A profile refers to its phases by position, and a log by name.
+  const std::vector<PhaseTotals> *Listed = nullptr;
+  PhaseTable *Named = nullptr;
+  const Input *In = nullptr;
+  const JSONParser::MemberPlaces *LongArrays = nullptr;
+  /// The first fault, with its path, such as "phases[2].count". Reading may go
+  /// on after it, so only this needs checking.
+  std::string Fault;
+};
+
+/// Reads one object as any stored type, by that type's list of fields. A member
+/// that is missing or null leaves its target alone.
 class FieldReader {
 public:
-  /// Reads a profile, which refers to \p Phases by position.
-  explicit FieldReader(const std::vector<PhaseTotals> &Phases)
-      : Listed(&Phases) {}
-  /// Reads a log, whose lines name their phases.
-  explicit FieldReader(PhaseTable &Phases) : Named(&Phases) {}
+  FieldReader(JSONObject Object, StoredDocument &Document)
+      : Object(Object), Document(Document) {}
 
-  template <typename T> void fields(JSONFields &J, T &Object) {
+  template <typename T> void fields(T &Target) {
     field::list(field::Of<T>(),
                 [&](std::string_view Key, auto Member, unsigned Traits) {
-                  if (Traits & field::Required && !J.find(Key))
-                    J.fail(Key, "is missing");
-                  member(J, Key, Object.*Member);
+                  if (Traits & field::Required)
+                    require(Key, Target.*Member);
+                  else
+                    read(Key, Target.*Member);
                 });
   }
+  template <typename T> void require(StringRef Key, T &Target) {
+    if (!find(Key))
+      fail(Key, "is missing");
+    read(Key, Target);
+  }
+
+  void read(StringRef Key, Figure &Target);
+  void read(StringRef Key, uint64_t &Target);
+  std::optional<JSONValue> find(StringRef Key) const;
+  void fail(StringRef Key, const Twine &Cause);
 
 private:
-  template <typename T> void member(JSONFields &J, StringRef Key, T &Target) {
-    if constexpr (std::is_class_v<T>)
-      J.object(Key, [&](JSONFields &Inner) { members(Inner, Target); });
-    else
-      J.read(Key, Target);
+  void read(StringRef Key, bool &Target);
+  void read(StringRef Key, std::string &Target);
+  void read(StringRef Key, Outcome &Result);
+  void read(StringRef Key, MisuseKind &Kind);
+  void read(StringRef Key, std::set<std::string> &Target);
+  void read(StringRef Key, std::set<Metric> &Metrics);
+  void read(StringRef Key, std::vector<uint64_t> &Series);
+  void read(StringRef Key, std::map<uint64_t, uint64_t> &Runs);
+  void read(StringRef Key, CallTree &Tree);
+  template <typename T> void read(StringRef Key, T &Target) {
+    visit(Key, find(Key), [&](FieldReader &J) { J.members(Target); });
   }
-  void member(JSONFields &J, StringRef Key, Figure &F) { J.read(Key, F); }
-  void member(JSONFields &J, StringRef Key, std::string &S) { J.read(Key, S); }
-  void member(JSONFields &J, StringRef Key, std::set<std::string> &Set) {
-    J.read(Key, Set);
+  template <typename T> void read(StringRef Key, std::optional<T> &Target) {
+    visit(Key, find(Key), [&](FieldReader &J) { J.members(Target.emplace()); });
   }
-  template <typename T>
-  void member(JSONFields &J, StringRef Key, std::optional<T> &Target) {
-    J.object(Key, [&](JSONFields &Inner) { members(Inner, Target.emplace()); });
-  }
-  template <typename T>
-  void member(JSONFields &J, StringRef Key, std::vector<T> &List) {
-    J.objects(Key,
-              [&](JSONFields &Inner) { members(Inner, List.emplace_back()); });
+  template <typename T> void read(StringRef Key, std::vector<T> &List) {
+    objects(Key, [&](FieldReader &J) { J.members(List.emplace_back()); });
   }
   template <typename T, typename Order>
-  void member(JSONFields &J, StringRef Key,
-              std::map<std::string, T, Order> &Map) {
-    J.objects(Key, [&](JSONFields &Entry) {
+  void read(StringRef Key, std::map<std::string, T, Order> &Map) {
+    objects(Key, [&](FieldReader &J) {
       std::string Name;
       T Value;
-      Entry.read(field::keyOf(field::Of<T>()), Name);
-      members(Entry, Value);
-      if (!Entry.failed())
+      J.read(field::keyOf(field::Of<T>()), Name);
+      J.members(Value);
+      if (Document.Fault.empty())
         field::combine(Map[Name], Value);
     });
   }
-  void member(JSONFields &J, StringRef Key, Outcome &Result);
-  void member(JSONFields &J, StringRef Key, MisuseKind &Kind);
-  void member(JSONFields &J, StringRef Key, std::set<Metric> &Metrics);
-  void member(JSONFields &J, StringRef Key, std::vector<uint64_t> &Series);
-  void member(JSONFields &J, StringRef Key, std::map<uint64_t, uint64_t> &Runs);
-  void member(JSONFields &J, StringRef Key, CallTree &Tree);
 
-  template <typename T> void members(JSONFields &J, T &Object) {
-    fields(J, Object);
-  }
-  void members(JSONFields &J, Histogram &H);
-  void members(JSONFields &J, UnitActivity &A);
-  void members(JSONFields &J, PhaseDuration &Part);
-  PhaseIndex readPhase(JSONFields &J);
+  template <typename T> void members(T &Target) { fields(Target); }
+  void members(Histogram &H);
+  void members(UnitActivity &A);
+  void members(PhaseDuration &Part);
+  PhaseIndex readPhase();
 
-  const std::vector<PhaseTotals> *Listed = nullptr;
-  PhaseTable *Named = nullptr;
+  using Visitor = function_ref<void(FieldReader &)>;
+  /// Calls \p Visit on \p Value, an object that is a member or an element.
+  void visit(StringRef Key, std::optional<JSONValue> Value, Visitor Visit,
+             Figure Index = {});
+  /// Each calls \p Visit on the elements of a member that is an array.
+  void elements(StringRef Key, function_ref<void(JSONValue)> Visit);
+  void objects(StringRef Key, Visitor Visit);
+  std::string pathOf(StringRef Key) const;
+
+  JSONObject Object;
+  StoredDocument &Document;
+  /// Where this object stands.
+  const FieldReader *Outer = nullptr;
+  StringRef OwnKey;
+  Figure OwnIndex;
 };
 
 } // namespace
 
-/// Stands for a kind of misuse that only a later release knows.
-static constexpr auto UnknownMisuse = MisuseKind(std::size(MisuseKindNames));
+std::optional<JSONValue> FieldReader::find(StringRef Key) const {
+  for (auto Member : Object)
+    if (StringRef(Member.key) == Key && !Member.value.is_null())
+      return Member.value;
+  return std::nullopt;
+}
 
-void FieldReader::member(JSONFields &J, StringRef Key, Outcome &Result) {
+std::string FieldReader::pathOf(StringRef Key) const {
+  if (!Outer)
+    return Key.str();
+  std::string Path = Outer->pathOf(OwnKey);
+  if (OwnIndex)
+    Path += "[" + std::to_string(*OwnIndex) + "]";
+  return Path + "." + Key.str();
+}
+
+void FieldReader::fail(StringRef Key, const Twine &Cause) {
+  if (Document.Fault.empty())
+    Document.Fault = (pathOf(Key) + " " + Cause).str();
+}
+
+void FieldReader::visit(StringRef Key, std::optional<JSONValue> Value,
+                        Visitor Visit, Figure Index) {
+  if (!Value)
+    return;
+  FieldReader Inner({}, Document);
+  if (Value->get(Inner.Object))
+    return fail(Key, Index ? "must hold objects" : "must be an object");
+  Inner.Outer = this;
+  Inner.OwnKey = Key;
+  Inner.OwnIndex = Index;
+  Visit(Inner);
+}
+
+void FieldReader::elements(StringRef Key, function_ref<void(JSONValue)> Visit) {
+  std::optional<JSONValue> Value = find(Key);
+  JSONArray Array;
+  if (!Value)
+    return;
+  if (Value->get(Array))
+    return fail(Key, "must be an array");
+  for (JSONValue Element : Array)
+    if (Document.Fault.empty())
+      Visit(Element);
+
+  if (Outer || !Document.LongArrays || !Document.LongArrays->count(Key))
+    return;
+  Expected<const char *> End = JSONParser().forEachElement(
+      Document.LongArrays->lookup(Key), *Document.In, [&](JSONValue Element) {
+        if (Document.Fault.empty())
+          Visit(Element);
+        return Error::success();
+      });
+  if (!End)
+    fail(Key, "is damaged at " + toString(End.takeError()));
+}
+
+void FieldReader::objects(StringRef Key, Visitor Visit) {
+  uint64_t Index = 0;
+  elements(Key, [&](JSONValue Value) { visit(Key, Value, Visit, Index++); });
+}
+
+void FieldReader::read(StringRef Key, Figure &Target) {
+  std::optional<JSONValue> Value = find(Key);
+  if (!Value)
+    return;
+  // A script that scales a profile leaves fractions.
+  if (uint64_t Whole; !Value->get(Whole))
+    Target = Whole;
+  else if (auto Rounded = toNanoseconds(*Value, 1); Rounded && *Rounded >= 0)
+    Target = *Rounded;
+  else
+    fail(Key, "must be a number from 0 to 2^64-1");
+}
+
+void FieldReader::read(StringRef Key, uint64_t &Target) {
+  Figure Value;
+  read(Key, Value);
+  Target = Value.value_or(Target);
+}
+
+void FieldReader::read(StringRef Key, bool &Target) {
+  if (std::optional<JSONValue> Value = find(Key); Value && Value->get(Target))
+    fail(Key, "must be true or false");
+}
+
+void FieldReader::read(StringRef Key, std::string &Target) {
+  std::optional<JSONValue> Value = find(Key);
+  if (std::string_view Text; Value && !Value->get(Text))
+    Target = Text;
+  else if (Value)
+    fail(Key, "must be a string");
+}
+
+void FieldReader::read(StringRef Key, Outcome &Result) {
   std::string Name = OutcomeNames[0];
-  J.read(Key, Name);
+  read(Key, Name);
   std::optional<size_t> Index = indexOf(OutcomeNames, Name);
   if (!Index)
-    J.fail(Key, "must be succeeded, failed or abandoned");
+    fail(Key, "must be succeeded, failed or abandoned");
   Result = Outcome(Index.value_or(0));
 }
 
-void FieldReader::member(JSONFields &J, StringRef Key, MisuseKind &Kind) {
+/// Stands for a kind of misuse that only a later release knows.
+static constexpr auto UnknownMisuse = MisuseKind(std::size(MisuseKindNames));
+
+void FieldReader::read(StringRef Key, MisuseKind &Kind) {
   std::string Name;
-  J.read(Key, Name);
+  read(Key, Name);
   std::optional<size_t> Index = indexOf(MisuseKindNames, Name);
   Kind = Index ? MisuseKind(*Index) : UnknownMisuse;
 }
 
-void FieldReader::member(JSONFields &J, StringRef Key,
-                         std::set<Metric> &Metrics) {
+void FieldReader::read(StringRef Key, std::set<std::string> &Target) {
+  elements(Key, [&](JSONValue Element) {
+    if (std::string_view Text; !Element.get(Text))
+      Target.emplace(Text);
+    else
+      fail(Key, "must hold strings");
+  });
+}
+
+void FieldReader::read(StringRef Key, std::set<Metric> &Metrics) {
   std::set<std::string> Names;
-  J.read(Key, Names);
+  read(Key, Names);
   // A later release may know more metrics.
   for (const std::string &Name : Names)
     if (std::optional<size_t> Index = indexOf(MetricNames, Name))
       Metrics.insert(Metric(*Index));
 }
 
-void FieldReader::member(JSONFields &J, StringRef Key,
-                         std::vector<uint64_t> &Series) {
-  J.elements(Key, [&](JSONValue Element) {
+void FieldReader::read(StringRef Key, std::vector<uint64_t> &Series) {
+  elements(Key, [&](JSONValue Element) {
     uint64_t Value = 0;
     if (Element.get(Value) || Series.size() == Profile::MaxSlices)
-      return J.fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
-                             " whole numbers");
+      return fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
+                           " whole numbers");
     Series.push_back(Value);
   });
+  Series.shrink_to_fit();
 }
 
-void FieldReader::member(JSONFields &J, StringRef Key,
-                         std::map<uint64_t, uint64_t> &Runs) {
-  J.objects(Key, [&](JSONFields &Run) {
+void FieldReader::read(StringRef Key, std::map<uint64_t, uint64_t> &Runs) {
+  objects(Key, [&](FieldReader &Run) {
     uint64_t Id = 0;
     Run.require("id", Id);
     Run.read("taken_unix_ns", Runs[Id]);
   });
 }
 
-void FieldReader::member(JSONFields &Owner, StringRef Key, CallTree &Tree) {
+void FieldReader::read(StringRef Key, CallTree &Tree) {
   std::vector<uint32_t> Depths;
-  Owner.objects(Key, [&](JSONFields &J) {
+  objects(Key, [&](FieldReader &J) {
     Figure Parent;
     J.read("parent", Parent);
     if (Parent && *Parent >= Depths.size())
@@ -167,82 +292,89 @@ void FieldReader::member(JSONFields &Owner, StringRef Key, CallTree &Tree) {
                                   Twine(MaxTreeDepth));
     TreeNode &Node = Tree.emplace_back();
     Node.Parent = Parent.value_or(TreeNode::NoParent);
-    Node.Phase = readPhase(J);
-    fields(J, Node);
+    Node.Phase = J.readPhase();
+    J.fields(Node);
   });
 }
 
-void FieldReader::members(JSONFields &J, Histogram &H) {
-  J.require("count", H.Count);
-  J.read("sum_ns", H.SumNs);
-  J.read("min_ns", H.MinNs);
-  J.read("max_ns", H.MaxNs);
+void FieldReader::members(Histogram &H) {
+  require("count", H.Count);
+  read("sum_ns", H.SumNs);
+  read("min_ns", H.MinNs);
+  read("max_ns", H.MaxNs);
   uint64_t Counted = 0;
-  J.elements("buckets", [&](JSONValue Pair) {
+  elements("buckets", [&](JSONValue Pair) {
     uint64_t Bucket, Count;
     if (Pair.at(0).get(Bucket) || Pair.at(1).get(Count) ||
         Bucket >= Histogram::NumBuckets)
-      return J.fail("buckets", "must hold pairs of a bucket below " +
-                                   Twine(Histogram::NumBuckets) +
-                                   " and a count");
+      return fail("buckets", "must hold pairs of a bucket below " +
+                                 Twine(Histogram::NumBuckets) + " and a count");
     H.Buckets[Bucket] = saturatingAdd(H.Buckets[Bucket], Count);
     Counted = saturatingAdd(Counted, Count);
   });
   if (Counted != H.Count)
-    J.fail("count", "is not the sum of the buckets");
+    fail("count", "is not the sum of the buckets");
   if (H.MinNs > H.MaxNs)
-    J.fail("min_ns", "is above max_ns");
+    fail("min_ns", "is above max_ns");
   if (!H.Count)
     H = Histogram();
 }
 
-void FieldReader::members(JSONFields &J, UnitActivity &A) {
-  fields(J, A);
+void FieldReader::members(UnitActivity &A) {
+  fields(A);
   if (!isPowerOf2_64(A.IntervalNs) ||
       A.IntervalNs - 1 > UINT64_MAX / UnitActivity::MaxSlices)
-    J.fail("interval_ns", "must be a power of two, up to 2^57");
+    fail("interval_ns", "must be a power of two, up to 2^57");
 }
 
-void FieldReader::members(JSONFields &J, PhaseDuration &Part) {
-  Part.Phase = readPhase(J);
-  J.require("ns", Part.Ns);
+void FieldReader::members(PhaseDuration &Part) {
+  Part.Phase = readPhase();
+  require("ns", Part.Ns);
 }
 
-PhaseIndex FieldReader::readPhase(JSONFields &J) {
-  if (Named) {
+PhaseIndex FieldReader::readPhase() {
+  if (Document.Named) {
     std::string Name, Group;
-    J.require("name", Name);
-    J.read("group", Group);
-    return Named->intern(Name, Group);
+    require("name", Name);
+    read("group", Group);
+    return Document.Named->intern(Name, Group);
   }
   uint64_t Index = 0;
-  J.require("phase", Index);
-  if (Index >= Listed->size())
-    J.fail("phase", "is " + Twine(Index) + ", which is no index into phases");
+  require("phase", Index);
+  if (Index >= Document.Listed->size())
+    fail("phase", "is " + Twine(Index) + ", which is no index into phases");
   return Index;
 }
 
-void importer::readLoggedUnit(JSONFields &J, UnitRecord &Unit,
-                              PhaseTable &Phases) {
-  FieldReader(Phases).fields(J, Unit);
+std::string importer::readLogLine(JSONObject Line, Figure &NumDropped,
+                                  UnitRecord &Unit, PhaseTable &Phases) {
+  StoredDocument Document = {nullptr, &Phases};
+  FieldReader J(Line, Document);
+  J.read("dropped_units", NumDropped);
+  if (!NumDropped)
+    J.fields(Unit);
+  return std::move(Document.Fault);
 }
 
 /// Names that were not UTF-8 may have become equal, and so may their nodes.
 static void foldEqualPhases(Profile &P) {
-  PhaseTable Phases;
+  DenseMap<std::pair<StringRef, StringRef>, PhaseIndex> Firsts;
   std::vector<PhaseIndex> PhaseMap;
-  PhaseMap.reserve(P.Phases.size());
+  std::vector<bool> IsFirst;
   for (const PhaseTotals &From : P.Phases) {
-    PhaseMap.push_back(Phases.intern(From.Name, From.Group));
-    PhaseTotals &To = Phases[PhaseMap.back()];
+    auto [First, IsNew] =
+        Firsts.try_emplace({From.Name, From.Group}, PhaseMap.size());
+    PhaseMap.push_back(First->second);
+    IsFirst.push_back(IsNew);
+    if (IsNew)
+      continue;
+    PhaseTotals &To = P.Phases[First->second];
     field::combine(To, From);
     append_range(To.SlowestUnits, From.SlowestUnits);
-    To.SeriesNs.resize(std::max(To.SeriesNs.size(), From.SeriesNs.size()));
-    for (size_t I = 0; I != From.SeriesNs.size(); ++I)
-      To.SeriesNs[I] = saturatingAdd(To.SeriesNs[I], From.SeriesNs[I]);
+    overlay(To.SeriesNs, 1, From.SeriesNs, 1);
   }
-  P.Phases = std::move(Phases).take();
   forEachPhaseUse(P, [&](PhaseIndex &I) { I = PhaseMap[I]; });
+  erasePhases(P, IsFirst);
   forEachTree(P, [](CallTree &Tree) {
     TreeBuilder Folded;
     Folded.add(Tree);
@@ -267,13 +399,14 @@ static void inferSubjectCuts(Profile &P) {
   }
 }
 
-Expected<Profile> importer::readStoredProfile(JSONValue Root, const char *Place,
-                                              Input &In) {
+Error importer::addStoredProfile(JSONValue Root, const char *Place, Input &In,
+                                 const JSONParser::MemberPlaces *LongArrays) {
   JSONObject Object;
   if (Root.get(Object))
     return In.error(Place, "a profile must be an object");
-  std::string Fault;
-  JSONFields J(Object, Fault);
+  Profile P;
+  StoredDocument Document = {&P.Phases, nullptr, &In, LongArrays};
+  FieldReader J(Object, Document);
   uint64_t Version = NewestVersion;
   J.require("version", Version);
   if (Version > NewestVersion)
@@ -283,12 +416,11 @@ Expected<Profile> importer::readStoredProfile(JSONValue Root, const char *Place,
   if (!Version)
     J.fail("version", "must be at least 1");
 
-  Profile P;
-  FieldReader(P.Phases).fields(J, P);
+  J.fields(P);
   if (P.SeriesIntervalNs == 0U)
     J.fail("series_interval_ns", "must be more than 0");
-  if (J.failed())
-    return In.error(Place, "in this profile, " + Fault);
+  if (!Document.Fault.empty())
+    return In.error(Place, "in this profile, " + Document.Fault);
 
   foldEqualPhases(P);
   if (!J.find("total_ns"))
@@ -296,19 +428,18 @@ Expected<Profile> importer::readStoredProfile(JSONValue Root, const char *Place,
   eraseIf(P.MisusedPhases,
           [](const MisuseRecord &M) { return M.Kind == UnknownMisuse; });
   inferSubjectCuts(P);
-  return P;
+  In.addReport(std::move(P));
+  return Error::success();
 }
 
 static Error readDocument(const JSONKey &Key, Input &In) {
   JSONParser Parser;
-  Expected<JSONValue> Root = Parser.parseDocument(Key.Document, In);
+  JSONParser::MemberPlaces LongArrays;
+  Expected<JSONValue> Root =
+      Parser.parseDocument(Key.Document, In, &LongArrays);
   if (!Root)
     return Root.takeError();
-  Expected<Profile> P = readStoredProfile(*Root, Key.Document, In);
-  if (!P)
-    return P.takeError();
-  In.addReport(std::move(*P));
-  return Error::success();
+  return addStoredProfile(*Root, Key.Document, In, &LongArrays);
 }
 
 const JSONFormat importer::PhaseTimeJSONFormat = {

@@ -3,18 +3,20 @@
 #ifndef PHASETIME_LIB_IMPORT_FORMATS_PHASETIMEJSON_H
 #define PHASETIME_LIB_IMPORT_FORMATS_PHASETIMEJSON_H
 
-#include "Import/JSON/JSONFields.h"
+#include "Import/JSON/JSONParser.h"
 #include "Profile/Builder.h"
 
 namespace phasetime::importer {
 
-/// Reads the profile in \p Root. An error names \p Place, a position in \p In.
-llvm::Expected<Profile> readStoredProfile(JSONValue Root, const char *Place,
-                                          Input &In);
+/// Adds the profile in \p Root to \p In. An error names \p Place.
+llvm::Error
+addStoredProfile(JSONValue Root, const char *Place, Input &In,
+                 const JSONParser::MemberPlaces *LongArrays = nullptr);
 
-/// Reads a line of a unit log, and adds the phases that it names to \p Phases.
-void readLoggedUnit(JSONFields &J, UnitRecord &Unit,
-                    phasetime::detail::PhaseTable &Phases);
+/// Reads a line of a unit log: a count of dropped units or else a unit, whose
+/// phases it adds to \p Phases. Returns what is wrong with it, if anything.
+std::string readLogLine(JSONObject Line, Figure &NumDropped, UnitRecord &Unit,
+                        phasetime::detail::PhaseTable &Phases);
 
 } // namespace phasetime::importer
 

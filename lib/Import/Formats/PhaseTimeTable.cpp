@@ -149,9 +149,8 @@ std::optional<Row> OwnTable::parseRow(StringRef Line, bool HasInclusive) const {
 void OwnTable::addRow(Row R) {
   if (!IsTree) {
     PhaseTotals &Phase = Phases[Phases.intern(R.Name)];
-    phasetime::detail::addInto(Phase, R);
-    phasetime::detail::addInto(Phase.InclusiveMemoryBytes,
-                               R.InclusiveMemoryBytes);
+    addInto(Phase, R);
+    addInto(Phase.InclusiveMemoryBytes, R.InclusiveMemoryBytes);
     return;
   }
 
@@ -172,7 +171,7 @@ void OwnTable::addRow(Row R) {
   Path.resize(std::min(R.Depth, Path.size()));
   Path.push_back(Tree.child(Path.empty() ? TreeNode::NoParent : Path.back(),
                             Phases.intern(R.Name), Recursive));
-  phasetime::detail::addInto(Tree[Path.back()], R);
+  addInto(Tree[Path.back()], R);
 }
 
 /// Reads the notes that \p Text begins with. Each begins with a word and a

@@ -208,7 +208,7 @@ void RustcTable::finish(Input &In) {
   P.Origin.NestingLost = NestingLost;
   P.Origin.Partial = NestingLost || !Reader.SawFrontEnd;
   if (In.addReportAt(text(), std::move(P)))
-    In.noteHostOfPasses(Ns);
+    addInto(In.HostsOfPassesNs, Ns);
 }
 
 std::unique_ptr<TextTable> RustcReader::openAtTop(StringRef Line, Input &In) {

@@ -87,14 +87,11 @@ static bool beginsLikeLogLine(StringRef Line) {
 }
 
 Error UnitLogReader::readObject(JSONValue Root, const char *Place, Input &In) {
-  std::string Fault;
-  JSONFields J(Root.get_object().value_unsafe(), Fault);
   UnitRecord Unit;
   Figure Dropped;
-  J.read("dropped_units", Dropped);
-  if (!Dropped)
-    readLoggedUnit(J, Unit, Phases);
-  if (J.failed())
+  std::string Fault =
+      readLogLine(Root.get_object().value_unsafe(), Dropped, Unit, Phases);
+  if (!Fault.empty())
     return In.error(Place, "in this line of a unit log, " + Fault);
 
   if (Dropped) {

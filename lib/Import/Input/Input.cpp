@@ -73,19 +73,10 @@ Error Input::truncated(const Twine &What, const char *Hint) const {
                              Hint);
 }
 
-void Input::note(Damage &Kind, StringRef Line, uint64_t Number) {
-  if (!Kind.Count)
+void Input::note(Damage &Kind, StringRef Line) {
+  if (!Kind.Count++)
     Kind.FirstPlace = place(Line.begin());
-  Kind.Count += Number;
 }
-
-void Input::noteGarbled(StringRef Line, uint64_t NumRows) {
-  note(Garbled, Line, NumRows);
-}
-
-void Input::noteInterruption(StringRef Line) { note(Interruptions, Line); }
-
-void Input::noteExcerpt(StringRef Line) { note(Excerpts, Line); }
 
 void Input::noteNoReport(function_ref<Error()> Explain) {
   if (WhyNoReport.empty())
@@ -119,8 +110,25 @@ bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
   if (KeepReport && !KeepReport(P, lineOf(Lines.begin()), lineOf(Lines.end())))
     return false;
   noteCompile(Lines, P);
-  Reports.add(std::move(P));
+  if (!P.Process || !P.Origin.Sources.empty()) {
+    addToSum(std::move(P));
+    return true;
+  }
+  auto [Latest, IsNew] = Snapshots.try_emplace(runId(*P.Process));
+  NumSuperseded += !IsNew;
+  if (IsNew || Latest->second.Process->TakenUnixNs <= P.Process->TakenUnixNs)
+    Latest->second = std::move(P);
   return true;
+}
+
+void Input::addToSum(Profile P) {
+  if (!First) {
+    First = std::move(P);
+    return;
+  }
+  if (!All)
+    All.emplace().add(std::exchange(*First, {}));
+  All->add(P);
 }
 
 void Input::noteOtherLine(StringRef Line) {
@@ -166,14 +174,6 @@ void Input::listCompiles(Profile &Sum) {
   canonicalize(Sum);
 }
 
-void Input::noteHostlessPasses(uint64_t Ns) {
-  HostlessNs = saturatingAdd(HostlessNs, Ns);
-}
-
-void Input::noteHostOfPasses(uint64_t Ns) {
-  HostsNs = saturatingAdd(HostsNs, Ns);
-}
-
 void Input::warnOfDamage() const {
   const char *KeepJobsApart = "; keep the output of parallel jobs apart (make "
                               "--output-sync, or ninja), or build with -j1";
@@ -207,10 +207,12 @@ Expected<Profile> Input::finish() && {
                                "unknown format: no timing report on any line; "
                                "'phasetime show --help' lists the formats");
 
-  if (size_t N = Reports.numSuperseded())
+  if (size_t N = NumSuperseded)
     warn("left out " + Twine(N) + (N == 1 ? " snapshot" : " snapshots") +
          " that a later one of the same process contains");
-  Profile Sum = std::move(Reports).finish();
+  for (auto &Snapshot : Snapshots)
+    addToSum(std::move(Snapshot.second));
+  Profile Sum = All ? std::move(*All).finish() : std::move(*First);
   if (Sum.Phases.empty() && !KeepReport && Garbled.Count)
     return errorAt(Garbled.FirstPlace,
                    "no figures: no row can be read, since their "
@@ -224,7 +226,8 @@ Expected<Profile> Input::finish() && {
     warn("the rows have lost their indentation, so the report cannot say "
          "which lies within which");
   Sum.Origin.Partial |= Garbled.Count || Excerpts.Count;
-  if (uint64_t TwiceNs = std::min(HostlessNs, HostsNs)) {
+  if (uint64_t TwiceNs =
+          std::min(HostlessPassesNs, HostsOfPassesNs).value_or(0)) {
     Sum.TotalNs = saturatingSub(Sum.TotalNs, TwiceNs);
     // The host gives no CPU time.
     Sum.TotalCpuNs.reset();

@@ -5,7 +5,7 @@
 
 #include "Import/Import.h"
 #include "Import/Input/CompileLines.h"
-#include "Import/Input/ReportSum.h"
+#include "Profile/Merger.h"
 
 namespace phasetime::importer {
 
@@ -48,12 +48,12 @@ public:
             const char *Hint = "was its writer stopped early?") const;
   void warn(const llvm::Twine &Message) const { Warn(Name + ": " + Message); }
 
-  /// Counts rows that cannot be read, and are left out.
-  void noteGarbled(llvm::StringRef Line, uint64_t NumRows = 1);
+  /// Counts a row that cannot be read, and is left out.
+  void noteGarbled(llvm::StringRef Line) { note(Garbled, Line); }
   /// Counts a place where other output stands between the rows of a table.
-  void noteInterruption(llvm::StringRef Line);
+  void noteInterruption(llvm::StringRef Line) { note(Interruptions, Line); }
   /// Says that someone has cut part of a table out, next to \p Line.
-  void noteExcerpt(llvm::StringRef Line);
+  void noteExcerpt(llvm::StringRef Line) { note(Excerpts, Line); }
   /// Says why some text is no report, in case none is found. \p Explain is
   /// called only for the first such text.
   void noteNoReport(llvm::function_ref<llvm::Error()> Explain);
@@ -71,14 +71,11 @@ public:
   void addReport(Profile P, detail::SubjectSum &Subjects);
   /// Adds the report that \p Lines hold, and returns whether it counts.
   bool addReportAt(llvm::StringRef Lines, Profile P);
-  bool hasReport() const { return !Reports.empty(); }
+  bool hasReport() const { return First || !Snapshots.empty(); }
 
   /// LLVM's tables do not say which program ran their passes. The total counts
   /// the time of such passes, and of programs that embed LLVM, only once.
-  /// @{
-  void noteHostlessPasses(uint64_t Ns);
-  void noteHostOfPasses(uint64_t Ns);
-  /// @}
+  Figure HostlessPassesNs, HostsOfPassesNs;
 
   /// Takes a line that is no report's, and may tell what is being compiled.
   void noteOtherLine(llvm::StringRef Line);
@@ -98,7 +95,8 @@ private:
   uint64_t lineOf(const char *Position) const;
   llvm::StringRef latestLines() const;
   bool addCanonical(llvm::StringRef Lines, Profile P, bool IsFiltered);
-  void note(Damage &Kind, llvm::StringRef Line, uint64_t Number = 1);
+  void addToSum(Profile P);
+  void note(Damage &Kind, llvm::StringRef Line);
   void warnOfDamage() const;
   void noteCompile(llvm::StringRef Lines, const Profile &P);
   void listCompiles(Profile &Sum);
@@ -114,8 +112,13 @@ private:
   std::map<uint64_t, uint64_t> NumDropped;
   Damage Garbled, Interruptions, Excerpts;
   std::string WhyNoReport;
-  uint64_t HostlessNs = 0, HostsNs = 0;
-  ReportSum Reports;
+
+  /// A single report stays whole, with what a merge drops.
+  std::optional<Profile> First;
+  std::optional<detail::Merger> All;
+  /// The latest of each run, since it contains the others.
+  std::map<uint64_t, Profile> Snapshots;
+  size_t NumSuperseded = 0;
 
   struct Compile : CompileReport {
     llvm::StringRef Lines;

@@ -15,9 +15,9 @@ using namespace phasetime::importer;
 
 void FlatRow::add(const FlatRow &Other) {
   Ns = saturatingAdd(Ns, Other.Ns);
-  phasetime::detail::addInto(CpuNs, Other.CpuNs);
-  phasetime::detail::addInto(MemoryBytes, Other.MemoryBytes);
-  phasetime::detail::addInto(Instructions, Other.Instructions);
+  addInto(CpuNs, Other.CpuNs);
+  addInto(MemoryBytes, Other.MemoryBytes);
+  addInto(Instructions, Other.Instructions);
 }
 
 PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {
@@ -30,15 +30,15 @@ void RowTable::addSelf(StringRef Group, const FlatRow &Row) {
   Part.SelfCpuNs = Row.CpuNs;
   Part.SelfMemoryBytes = Row.MemoryBytes;
   Part.SelfInstructions = Row.Instructions;
-  phasetime::detail::addInto(Phases[intern(Row.Name, Group)], Part);
+  addInto(Phases[intern(Row.Name, Group)], Part);
   HasMemory |= Row.MemoryBytes.has_value();
 }
 
 void RowTable::addInclusive(StringRef Group, const FlatRow &Row) {
   PhaseTotals &Phase = Phases[intern(Row.Name, Group)];
-  phasetime::detail::addInto(Phase.InclusiveNs, Row.Ns);
-  phasetime::detail::addInto(Phase.InclusiveCpuNs, Row.CpuNs);
-  phasetime::detail::addInto(Phase.InclusiveMemoryBytes, Row.MemoryBytes);
+  addInto(Phase.InclusiveNs, Row.Ns);
+  addInto(Phase.InclusiveCpuNs, Row.CpuNs);
+  addInto(Phase.InclusiveMemoryBytes, Row.MemoryBytes);
   HasMemory |= Row.MemoryBytes.has_value();
 }
 
@@ -100,10 +100,10 @@ void RowTable::addTree(StringRef Group, std::vector<IndentedRow> Rows,
     // What a re-entry calls stands beside it, and the first entry covers it.
     bool Recursive = Tree[F.Node].Recursive;
     Part.InclusiveNs = Recursive ? Part.SelfNs : Row.InclusiveNs;
-    phasetime::detail::addInto(Tree[F.Node], Part);
+    addInto(Tree[F.Node], Part);
     if (Recursive)
       Part.InclusiveNs.reset();
-    phasetime::detail::addInto(Phases[Phase], Part);
+    addInto(Phases[Phase], Part);
   }
 }
 

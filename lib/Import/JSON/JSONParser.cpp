@@ -74,12 +74,32 @@ std::optional<JSONValue> JSONParser::tryParse(StringRef Text) {
   return Root;
 }
 
-Expected<JSONValue> JSONParser::parseDocument(const char *Begin, Input &In) {
+/// Returns the object in \p Text without the elements of its long arrays.
+static std::string withoutLongArrays(StringRef Text,
+                                     JSONParser::MemberPlaces &LongArrays) {
+  std::string Outline;
+  const char *Copied = Text.begin();
+  findJSONKey(Text, [&](const JSONKey &Key) {
+    const char *Begin = Key.Value.begin(), *End = measureJSON(Key.Value).End;
+    if (size_t(End - Begin) > PartBytes && *Begin == '[' &&
+        LongArrays.try_emplace(Key.Name, Begin).second)
+      Outline.append(std::exchange(Copied, End - 1), Begin + 1);
+    return false;
+  });
+  return Outline.append(Copied, Text.end());
+}
+
+Expected<JSONValue> JSONParser::parseDocument(const char *Begin, Input &In,
+                                              MemberPlaces *LongArrays) {
   JSONExtent Extent = measureJSON(In.from(Begin));
   if (Error E = checkExtent(Extent, In))
     return E;
-  if (auto Code = parse(StringRef(Begin, Extent.End - Begin), false))
-    return explain(Code, Begin, In);
+  // Only the whole text tells where a fault is.
+  StringRef Text(Begin, Extent.End - Begin);
+  if (!LongArrays || Text.size() < 16 * PartBytes ||
+      parse(withoutLongArrays(Text, *LongArrays), false))
+    if (auto Code = parse(Text, false))
+      return explain(Code, Begin, In);
   In.moveTo(Extent.End);
   return Root;
 }

@@ -16,8 +16,14 @@ using JSONObject = simdjson::dom::object;
 /// A value that this returns lasts until it next parses.
 class JSONParser {
 public:
-  /// Parses the document at \p Begin, and moves \p In past it.
-  llvm::Expected<JSONValue> parseDocument(const char *Begin, Input &In);
+  /// Where each of some members of an object begins, by its key.
+  using MemberPlaces = llvm::StringMap<const char *>;
+
+  /// Parses the document at \p Begin, and moves \p In past it. With
+  /// \p LongArrays, such members come out empty, and are listed there for
+  /// forEachElement().
+  llvm::Expected<JSONValue> parseDocument(const char *Begin, Input &In,
+                                          MemberPlaces *LongArrays = nullptr);
 
   /// Calls \p Visit on each element of the array at \p Begin, and returns the
   /// array's end. Parses a small part at a time, so it needs little memory.

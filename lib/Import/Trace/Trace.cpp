@@ -179,38 +179,34 @@ std::optional<CallTree> Nester::nest(std::vector<TraceSpan> &Spans) {
   return Result;
 }
 
-/// Counts \p Spans, and adds the time in which any of a phase was open.
-static void addAsync(std::vector<TraceSpan> &Spans, Profile &P) {
+/// Returns the time in which any of \p Spans was open.
+static uint64_t coveredNs(MutableArrayRef<TraceSpan> Spans) {
   llvm::sort(Spans, [](const TraceSpan &A, const TraceSpan &B) {
-    return std::tie(A.Phase, A.StartNs) < std::tie(B.Phase, B.StartNs);
+    return A.StartNs < B.StartNs;
   });
-  int64_t CoveredNs = 0;
-  for (size_t I = 0; I != Spans.size(); ++I) {
-    const TraceSpan &S = Spans[I];
-    if (!I || Spans[I - 1].Phase != S.Phase || CoveredNs < S.StartNs)
-      CoveredNs = S.StartNs;
-    int64_t NewNs = std::max(CoveredNs, S.EndNs) - CoveredNs;
-    phasetime::detail::addInto(P.Phases[S.Phase].Count, 1);
-    phasetime::detail::addInto(P.Phases[S.Phase].InclusiveNs, NewNs);
-    CoveredNs += NewNs;
-  }
-}
-
-/// Returns the time in which any async span was open.
-static uint64_t asyncNs(const Trace &T) {
-  std::vector<std::pair<int64_t, int64_t>> Intervals;
-  for (const auto &Thread : T.Threads)
-    for (const TraceSpan &S : Thread.second.Async)
-      Intervals.emplace_back(S.StartNs, S.EndNs);
-  llvm::sort(Intervals);
   uint64_t Ns = 0;
-  int64_t CoveredNs = INT64_MIN;
-  for (auto [StartNs, EndNs] : Intervals) {
-    StartNs = std::max(StartNs, CoveredNs);
-    CoveredNs = std::max(StartNs, EndNs);
-    Ns += CoveredNs - StartNs;
+  int64_t EndNs = INT64_MIN;
+  for (const TraceSpan &S : Spans) {
+    int64_t StartNs = std::max(S.StartNs, EndNs);
+    EndNs = std::max(StartNs, S.EndNs);
+    Ns += EndNs - StartNs;
   }
   return Ns;
+}
+
+static void addAsync(const Trace &T, Profile &P) {
+  std::vector<TraceSpan> All;
+  for (const auto &Thread : T.Threads) {
+    std::map<PhaseIndex, std::vector<TraceSpan>> ByPhase;
+    for (const TraceSpan &S : Thread.second.Async)
+      ByPhase[S.Phase].push_back(S);
+    for (auto &[Phase, Spans] : ByPhase) {
+      addInto(P.Phases[Phase].Count, Spans.size());
+      addInto(P.Phases[Phase].InclusiveNs, coveredNs(Spans));
+      append_range(All, Spans);
+    }
+  }
+  P.TotalNs = std::max(P.TotalNs, coveredNs(All));
 }
 
 static void addUnits(Trace &T, bool HasCpu, Profile &P) {
@@ -281,11 +277,9 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
   for (size_t I = 0; HasCpu && I != P.Phases.size(); ++I) {
     if (P.Phases[I].SelfCpuNs)
       P.Phases[I].InclusiveCpuNs = Trees.InclusiveCpuNs[I];
-    phasetime::detail::addInto(P.TotalCpuNs, P.Phases[I].SelfCpuNs);
+    addInto(P.TotalCpuNs, P.Phases[I].SelfCpuNs);
   }
-  P.TotalNs = std::max(P.TotalNs, asyncNs(T));
-  for (auto &Thread : T.Threads)
-    addAsync(Thread.second.Async, P);
+  addAsync(T, P);
   addUnits(T, HasCpu, P);
   return P;
 }
