@@ -20,7 +20,6 @@ phasetime_add_library(Report
   Tables/TreeSection.cpp
   Tables/UnitSections.cpp
   Text.cpp
-  TextStream.cpp
   USES PhaseTime::Profile PhaseTime::LLVMHeaders)
 
 # It instantiates LLVM's demangler, which a host's shared object must not export.

@@ -30,18 +30,21 @@ const FormatTable &detail::formats() {
   return Formats;
 }
 
-std::string phasetime::formatReport(const Profile &P,
-                                    const ReportOptions &Options) {
+void detail::streamReport(const Profile &P, TextStream OS,
+                          const ReportOptions &Options) {
   Format Kind =
       formats()[size_t(Options.Kind)].Write ? Options.Kind : Format::JSON;
   const FormatInfo &Info = formats()[size_t(Kind)];
-  TextBuffer Text;
-  if (Options.SubtractOverhead && P.OverheadNs && !Info.IsRaw) {
-    Profile Corrected = P;
-    subtractOverhead(Corrected);
-    Info.Write(Corrected, Text, Options);
-  } else {
-    Info.Write(P, Text, Options);
-  }
-  return Text.take();
+  if (!Options.SubtractOverhead || !P.OverheadNs || Info.IsRaw)
+    return Info.Write(P, OS, Options);
+  Profile Corrected = P;
+  subtractOverhead(Corrected);
+  Info.Write(Corrected, OS, Options);
+}
+
+std::string phasetime::formatReport(const Profile &P,
+                                    const ReportOptions &Options) {
+  std::string Text;
+  streamReport(P, Text, Options);
+  return Text;
 }

@@ -14,12 +14,15 @@
 
 namespace phasetime::detail {
 
-using FormatWriter = void(const Profile &P, TextBuffer &OS,
+using FormatWriter = void(const Profile &P, TextStream OS,
                           const ReportOptions &Options);
 
 FormatWriter writeTable, writeTree, writeJSON, writeTrace, writeFolded,
     writePprof, writeOpenMetrics, writeCSV, writeMarkdown, writeHTML,
     writeSummary;
+
+/// Writes what formatReport() returns, a little at a time.
+FormatWriter streamReport;
 
 struct FormatInfo {
   const char *Name;

@@ -84,8 +84,8 @@ struct OptionTable {
   const Option *find(std::string_view Word) const;
 
   /// Applies \p Named with the value in \p Words[0], or else with the next of
-  /// the
-  /// \p Count words. Returns how many it used, and names the option in \p Bad.
+  /// the \p Count words. Returns how many it used, and names the option in \p
+  /// Bad.
   size_t apply(const Option &Named, const char *const *Words, size_t Count,
                BadValue &Bad) const;
 

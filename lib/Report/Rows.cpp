@@ -62,7 +62,8 @@ std::string detail::unitLabel(const UnitRecord &U) {
 std::string detail::describePhases(const UnitRecord &U,
                                    const PhaseLabels &Labels) {
   constexpr size_t MaxNamed = 4;
-  TextBuffer OS;
+  std::string Text;
+  TextStream OS(Text);
   for (size_t I = 0; I != std::min(U.Phases.size(), MaxNamed); ++I) {
     uint64_t Ns = std::min(U.Phases[I].Ns, U.TotalNs);
     OS << (I ? ", " : "") << Labels[U.Phases[I].Phase] << ' '
@@ -70,7 +71,7 @@ std::string detail::describePhases(const UnitRecord &U,
   }
   if (U.Phases.size() > MaxNamed)
     OS << " and " << U.Phases.size() - MaxNamed << " more";
-  return OS.take();
+  return Text;
 }
 
 Figure detail::wallClockNs(const Profile &P) {

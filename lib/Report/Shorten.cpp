@@ -184,15 +184,20 @@ std::string Shortener::cutToFit() const {
          (Middle == Size - 2 * Third ? "" : Dots) + slice(Size - Third, Size);
 }
 
-/// Returns \p Text, files with arrows between them, as near to \p Width as it
-/// gets with both its ends.
-static std::string shortenChain(std::string_view Text, size_t Width) {
-  const std::string_view Arrow = detail::IncludeArrow;
+std::vector<std::string_view> detail::filesOfChain(std::string_view Text) {
+  const std::string_view Arrow = IncludeArrow;
   std::vector<std::string_view> Files;
   for (size_t At; (At = Text.find(Arrow)) != Text.npos;
        Text.remove_prefix(At + Arrow.size()))
     Files.push_back(Text.substr(0, At));
   Files.push_back(Text);
+  return Files;
+}
+
+/// Returns a chain as near to \p Width as it gets with both its ends.
+static std::string shortenChain(std::string_view Text, size_t Width) {
+  const std::string_view Arrow = detail::IncludeArrow;
+  std::vector<std::string_view> Files = detail::filesOfChain(Text);
   auto IsTooWide = [&] { return detail::joined(Files, Arrow).size() > Width; };
 
   for (size_t I = Files.size() - 1; I && IsTooWide(); --I)

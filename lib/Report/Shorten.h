@@ -4,6 +4,7 @@
 #define PHASETIME_LIB_REPORT_SHORTEN_H
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace phasetime::detail {
@@ -25,6 +26,9 @@ std::vector<std::string> shortenApart(const std::vector<std::string> &Names,
 
 /// Does the same for a name that stands alone.
 std::string shorten(const std::string &Name, size_t Width);
+
+/// Splits \p Text, which is files with arrows between them.
+std::vector<std::string_view> filesOfChain(std::string_view Text);
 
 } // namespace phasetime::detail
 

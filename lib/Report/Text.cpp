@@ -11,6 +11,26 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+TextStream &TextStream::indent(size_t Width) {
+  constexpr std::string_view Spaces = "                                ";
+  for (; Width > Spaces.size(); Width -= Spaces.size())
+    *this << Spaces;
+  return *this << Spaces.substr(0, Width);
+}
+
+TextStream &TextStream::writeNumber(uint64_t Value) {
+  return *this << NumberText(Value);
+}
+
+TextStream::TextStream(std::string &Text)
+    : Target(&Text), Write([](void *Target, std::string_view More) {
+        auto &All = *static_cast<std::string *>(Target);
+        if (More.size() == 1)
+          All.push_back(More[0]);
+        else
+          All.append(More);
+      }) {}
+
 /// Stands for a byte that begins no valid character.
 static constexpr char32_t InvalidByte = ~char32_t(0);
 
@@ -91,9 +111,9 @@ void detail::writeTerminalSafe(TextStream OS, std::string_view Name) {
 }
 
 std::string detail::terminalSafe(std::string_view Name) {
-  TextBuffer Result;
+  std::string Result;
   writeTerminalSafe(Result, Name);
-  return Result.take();
+  return Result;
 }
 
 #ifdef PHASETIME_WITHOUT_LLVM

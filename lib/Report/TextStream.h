@@ -19,14 +19,14 @@ namespace phasetime::detail {
 /// llvm::raw_ostream. Pass it by value.
 class TextStream {
 public:
-  template <typename Stream,
-            typename = std::enable_if_t<!std::is_base_of_v<TextStream, Stream>>>
+  template <typename Stream, typename = std::enable_if_t<!std::is_same_v<
+                                 const TextStream, const Stream>>>
   TextStream(Stream &OS)
       : Target(&OS), Write([](void *Target, std::string_view Text) {
           static_cast<Stream *>(Target)->write(Text.data(), Text.size());
         }) {}
   /// Appends to \p Text.
-  TextStream(std::string &Text) : TextStream(&Text) {}
+  TextStream(std::string &Text);
 
   TextStream &operator<<(std::string_view Text) {
     Write(Target, Text);
@@ -40,30 +40,11 @@ public:
   /// Writes \p Width spaces.
   TextStream &indent(size_t Width);
 
-protected:
-  /// \p Text need not have been constructed yet.
-  explicit TextStream(std::string *Text);
-
 private:
   TextStream &writeNumber(uint64_t Value);
 
   void *Target;
   void (*Write)(void *Target, std::string_view Text);
-};
-
-/// A stream that gathers its text in a string.
-class TextBuffer : public TextStream {
-public:
-  TextBuffer() : TextStream(&Text) {}
-  TextBuffer(const TextBuffer &) = delete;
-  TextBuffer &operator=(const TextBuffer &) = delete;
-
-  const std::string &str() const { return Text; }
-  /// Returns the text, and leaves the buffer empty.
-  std::string take();
-
-private:
-  std::string Text;
 };
 
 } // namespace phasetime::detail

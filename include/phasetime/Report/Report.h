@@ -25,7 +25,7 @@ namespace phasetime {
 std::string formatReport(const Profile &P, const ReportOptions &Options = {});
 
 #ifndef PHASETIME_WITHOUT_LLVM
-/// Writes formatReport(P, Options) to \p OS, in one piece.
+/// Writes formatReport(P, Options) to \p OS, in one piece unless it is HTML.
 void writeReport(const Profile &P, llvm::raw_ostream &OS,
                  const ReportOptions &Options = {});
 #endif

@@ -41,7 +41,7 @@ static void writeRow(TextStream OS, const PhaseTotals &Phase) {
   OS << '\n';
 }
 
-void detail::writeCSV(const Profile &P, TextBuffer &OS,
+void detail::writeCSV(const Profile &P, TextStream OS,
                       const ReportOptions &Options) {
   OS << "name,group";
   for (const FigureField &F : FigureFields)

@@ -8,7 +8,7 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-void detail::writeFolded(const Profile &P, TextBuffer &OS,
+void detail::writeFolded(const Profile &P, TextStream OS,
                          const ReportOptions &) {
   PhaseLabels Labels(P);
   std::vector<std::string> Frames;

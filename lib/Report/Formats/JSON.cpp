@@ -162,8 +162,7 @@ void detail::writeStoredProfile(JSONWriter &J, const Profile &P) {
       JSONWriter::Lines);
 }
 
-void detail::writeJSON(const Profile &P, TextBuffer &OS,
-                       const ReportOptions &) {
+void detail::writeJSON(const Profile &P, TextStream OS, const ReportOptions &) {
   JSONWriter J(OS);
   writeStoredProfile(J, P);
   OS << '\n';

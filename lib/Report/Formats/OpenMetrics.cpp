@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Profile/Fields.h"
+#include "Profile/FieldLists.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
 #include "Report/Text.h"
@@ -61,6 +61,14 @@ public:
 private:
   /// Begins a family, whose header is written only if it gets a sample.
   void family(StringRef Name, StringRef Type, StringRef Help);
+  /// Writes a whole family, with one member of each of \p Series.
+  template <typename T, typename Field>
+  void family(StringRef Name, StringRef Type, StringRef Help,
+              const SeriesMap<T> &Series, Field Member, unsigned Decimals = 0) {
+    family(Name, Type, Help);
+    for (const auto &[Labels, Values] : Series)
+      sample(Labels, Values.*Member, Decimals);
+  }
   /// \p Labels is a list of what label() returns.
   void sample(StringRef Labels, const Figure &Value, unsigned Decimals = 0,
               StringRef Suffix = "");
@@ -170,16 +178,11 @@ void MetricWriter::phases() {
       continue;
     PhaseTotals &To =
         Series.get(LabelsOf(From.Name, From.Group), MaxPhases, Overflow);
-    addInto(To, From);
-    if (From.Latency)
-      (To.Latency ? *To.Latency : To.Latency.emplace()).add(*From.Latency);
+    field::combine(To, From);
   }
 
-  for (const PhaseFamily &F : PhaseFamilies) {
-    family(F.Name, "counter", F.Help);
-    for (const auto &[Labels, Phase] : Series)
-      sample(Labels, Phase.*F.Member, F.Decimals);
-  }
+  for (const PhaseFamily &F : PhaseFamilies)
+    family(F.Name, "counter", F.Help, Series, F.Member, F.Decimals);
   family("phase_open_scopes", "gauge", "Activations that are open now.");
   if (P.Origin.Sources.empty())
     for (const auto &[Labels, Phase] : Series)
@@ -197,24 +200,21 @@ void MetricWriter::units() {
   for (const auto &[Kind, Totals] : P.UnitKinds)
     addInto(Series.get(label("kind", Kind), MaxKinds, Overflow), Totals);
 
-  auto Counter = [&](StringRef Name, auto Member, StringRef Help) {
-    family(Name, "counter", Help);
-    for (const auto &[Labels, Totals] : Series)
-      sample(Labels, Totals.*Member);
-  };
-  Counter("units_failed_total", &UnitTotals::Failed, "Units that failed.");
-  Counter("units_abandoned_total", &UnitTotals::Abandoned,
-          "Units that were abandoned.");
-  Counter("unit_input_size_total", &UnitTotals::InputSize,
-          "Input sizes of finished units, in the host's measure.");
-  Counter("unit_output_size_total", &UnitTotals::OutputSize,
-          "Output sizes of finished units, in the host's measure.");
+  family("units_failed_total", "counter", "Units that failed.", Series,
+         &UnitTotals::Failed);
+  family("units_abandoned_total", "counter", "Units that were abandoned.",
+         Series, &UnitTotals::Abandoned);
+  family("unit_input_size_total", "counter",
+         "Input sizes of finished units, in the host's measure.", Series,
+         &UnitTotals::InputSize);
+  family("unit_output_size_total", "counter",
+         "Output sizes of finished units, in the host's measure.", Series,
+         &UnitTotals::OutputSize);
   family("unit_duration_seconds", "histogram", "Durations of finished units.");
   for (const auto &[Labels, Totals] : Series)
     histogram(Labels, Totals.Latency, UnitBuckets);
-  family("unit_cpu_seconds_total", "counter", "CPU time of finished units.");
-  for (const auto &[Labels, Totals] : Series)
-    sample(Labels, Totals.CpuNs, Seconds);
+  family("unit_cpu_seconds_total", "counter", "CPU time of finished units.",
+         Series, &UnitTotals::CpuNs, Seconds);
   family("unit_queue_wait_seconds", "histogram",
          "Time that finished units had waited in a queue.");
   for (const auto &[Labels, Totals] : Series)
@@ -235,13 +235,11 @@ void MetricWriter::reasons() {
     for (const auto &[Reason, From] : Totals.Reasons)
       addInto(Series.get(LabelsOf(Kind, Reason), MaxReasons, Overflow), From);
 
-  family("unit_reasons_total", "counter", "Units that ended for a reason.");
-  for (const auto &[Labels, Totals] : Series)
-    sample(Labels, Totals.Count);
+  family("unit_reasons_total", "counter", "Units that ended for a reason.",
+         Series, &ReasonTotals::Count);
   family("unit_wasted_seconds_total", "counter",
-         "Time of the units that did not succeed, by reason.");
-  for (const auto &[Labels, Totals] : Series)
-    sample(Labels, Totals.WastedNs, Seconds);
+         "Time of the units that did not succeed, by reason.", Series,
+         &ReasonTotals::WastedNs, Seconds);
 }
 
 static std::string nameLabels(StringRef Name, StringRef Group) {
@@ -267,18 +265,13 @@ void MetricWriter::counters() {
 void MetricWriter::gauges() {
   const std::string Overflow = nameLabels(OverflowName, "");
   SeriesMap<GaugeValue> Series;
-  for (const GaugeValue &From : P.Gauges) {
-    GaugeValue &To =
-        Series.get(nameLabels(From.Name, From.Group), MaxCounters, Overflow);
-    To.Last = std::max(To.Last, From.Last);
-    To.Peak = std::max(To.Peak, From.Peak);
-  }
-  family("level", "gauge", "The host's named gauges.");
-  for (const auto &[Labels, G] : Series)
-    sample(Labels, G.Last);
-  family("level_peak", "gauge", "The highest value of each gauge so far.");
-  for (const auto &[Labels, G] : Series)
-    sample(Labels, G.Peak);
+  for (const GaugeValue &G : P.Gauges)
+    field::combine(
+        Series.get(nameLabels(G.Name, G.Group), MaxCounters, Overflow), G);
+  family("level", "gauge", "The host's named gauges.", Series,
+         &GaugeValue::Last);
+  family("level_peak", "gauge", "The highest value of each gauge so far.",
+         Series, &GaugeValue::Peak);
 }
 
 void MetricWriter::process() {
@@ -304,7 +297,7 @@ void MetricWriter::process() {
   sample("", P.Process->Finished);
 }
 
-void detail::writeOpenMetrics(const Profile &P, TextBuffer &OS,
+void detail::writeOpenMetrics(const Profile &P, TextStream OS,
                               const ReportOptions &) {
   MetricWriter Writer(P, OS);
   Writer.process();

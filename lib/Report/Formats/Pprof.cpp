@@ -97,7 +97,7 @@ static void writeGzip(TextStream OS, StringRef Data) {
   writeLittleEndian(OS, Data.size(), 4);
 }
 
-void detail::writePprof(const Profile &P, TextBuffer &OS,
+void detail::writePprof(const Profile &P, TextStream OS,
                         const ReportOptions &) {
   Message Out;
   uint64_t NumStrings = 0;

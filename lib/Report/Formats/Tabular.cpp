@@ -32,16 +32,23 @@ static void writeStatistics(const Profile &P, TextStream OS, size_t Width) {
     NumberText Value(C.Value);
     std::string Name = Owner(C);
     Name.resize(std::max(Name.size(), OwnerWidth), ' ');
-    TextBuffer Line;
-    Line.indent(ValueWidth - Value.str().size())
-        << Value << ' ' << Name << " - ";
+    std::string Line(ValueWidth - Value.str().size(), ' ');
+    TextStream(Line) << Value << ' ' << Name << " - ";
     writeTerminalSafe(Line, C.Description.empty() ? C.Name : C.Description);
-    OS << (Width ? shorten(Line.str(), Width) : Line.str()) << '\n';
+    OS << (Width ? shorten(Line, Width) : Line) << '\n';
   }
   OS << '\n';
 }
 
-static void writeText(const Profile &P, TextBuffer &OS,
+static std::vector<Table>
+reportTables(const Profile &P, const ReportOptions &Options, bool AsTree) {
+  std::vector<Table> Tables;
+  forEachTable(P, Options, AsTree,
+               [&](Table T) { Tables.push_back(std::move(T)); });
+  return Tables;
+}
+
+static void writeText(const Profile &P, TextStream OS,
                       const ReportOptions &Options, bool AsTree) {
   TextStyle Style;
   Style.Unit = Options.Unit;
@@ -52,20 +59,20 @@ static void writeText(const Profile &P, TextBuffer &OS,
     writeStatistics(P, OS, Options.Width);
 }
 
-void detail::writeTable(const Profile &P, TextBuffer &OS,
+void detail::writeTable(const Profile &P, TextStream OS,
                         const ReportOptions &Options) {
   writeText(P, OS, Options, /*AsTree=*/false);
 }
 
-void detail::writeTree(const Profile &P, TextBuffer &OS,
+void detail::writeTree(const Profile &P, TextStream OS,
                        const ReportOptions &Options) {
   writeText(P, OS, Options, /*AsTree=*/true);
 }
 
 #ifndef PHASETIME_WITHOUT_LLVM
-void detail::writeMarkdown(const Profile &P, TextBuffer &OS,
+void detail::writeMarkdown(const Profile &P, TextStream OS,
                            const ReportOptions &Options) {
-  std::vector<Table> Tables = reportTables(P, Options);
+  std::vector<Table> Tables = reportTables(P, Options, /*AsTree=*/false);
   Tables.push_back(counterTable(P));
   writeMarkdownTables(OS, Tables, {Options.Unit});
 }

@@ -116,7 +116,7 @@ void EventWriter::tree() {
   }
 }
 
-void detail::writeTrace(const Profile &P, TextBuffer &OS,
+void detail::writeTrace(const Profile &P, TextStream OS,
                         const ReportOptions &) {
   JSONWriter J(OS);
   auto Events = [&] {

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/Formats.h"
-#include "Report/Page/PageData.h"
+#include "Report/Page/Page.h"
 #include "Report/Shorten.h"
 #include "Report/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +19,19 @@ using namespace phasetime::detail;
 
 // Defines PageStyle and PageScript.
 #include "Page.inc"
+
+namespace {
+/// Passes JSON on with no '<', so that no name can end the script element.
+struct ScriptData {
+  void write(const char *Text, size_t Size) {
+    std::string_view Separator;
+    for (llvm::StringRef Part : llvm::split({Text, Size}, '<'))
+      OS << std::exchange(Separator, "\\u003c") << Part;
+  }
+
+  TextStream OS;
+};
+} // namespace
 
 static std::string htmlEscaped(std::string_view Text) {
   std::string Result;
@@ -54,7 +67,8 @@ static std::string sourceOf(const Profile &P, const ReportOptions &Options) {
 }
 
 static std::string textReports(const Profile &P, ReportOptions Options) {
-  TextBuffer OS;
+  std::string Text;
+  TextStream OS(Text);
   Options.Color = false;
   writeSummary(P, OS, Options);
   OS << '\n';
@@ -63,10 +77,10 @@ static std::string textReports(const Profile &P, ReportOptions Options) {
   if (P.Phases.size() > MaxRows)
     Options.FoldPercent = std::max(Options.FoldPercent, 100.0 / MaxRows);
   writeTable(P, OS, Options);
-  return OS.take();
+  return Text;
 }
 
-void detail::writeHTML(const Profile &P, TextBuffer &OS,
+void detail::writeHTML(const Profile &P, TextStream OS,
                        const ReportOptions &Options) {
   std::string Title = titleOf(P, Options);
   OS << R"(<!DOCTYPE html>
@@ -80,12 +94,9 @@ void detail::writeHTML(const Profile &P, TextBuffer &OS,
      << "</p></hgroup></header>\n<noscript><pre>\n"
      << htmlEscaped(textReports(P, Options)) << "</pre></noscript>\n";
 
-  // With no '<', no name can end the script element.
   OS << R"(<script type="application/json" id="data">)";
-  std::string Data = pageData(P, Options);
-  std::string_view Separator;
-  for (llvm::StringRef Part : llvm::split(Data, '<'))
-    OS << std::exchange(Separator, "\\u003c") << Part;
+  ScriptData Data = {OS};
+  writePageData(P, Data, Options);
   OS << "</script>\n<script type=\"module\">\n"
      << PageScript << "</script></body></html>\n";
 }

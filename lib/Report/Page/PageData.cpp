@@ -1,9 +1,8 @@
 //===- PageData.cpp - What a page's script draws --------------------------===//
 
-#include "Report/Page/PageData.h"
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
-#include "Report/Page/PageTable.h"
+#include "Report/Page/Page.h"
 #include "Report/Rows.h"
 #include "Report/Shorten.h"
 #include "Report/Stacks.h"
@@ -119,8 +118,7 @@ void DataWriter::activity() {
   J.key("layers").objects(P.UnitKinds, [&](const auto &Entry) {
     const UnitActivity &A = Entry.second.ByStart;
     std::vector<uint64_t> Slices(EndNs / IntervalNs + 1);
-    for (size_t I = 0; I != A.Ns.size(); ++I)
-      Slices[I * A.IntervalNs / IntervalNs] += A.Ns[I];
+    overlay(Slices, IntervalNs, A.Ns, A.IntervalNs);
     J.key("topic").number(Numbers(RowKind::UnitKind, orUnnamed(Entry.first)));
     J.list("series", Slices);
   });
@@ -129,21 +127,26 @@ void DataWriter::activity() {
 void DataWriter::tables() {
   ReportOptions AllRows = Options;
   AllRows.NumSlowest = MaxPageRows;
-  std::vector<Table> Tables = reportTables(P, AllRows);
-  // The summary has given the total already.
-  Tables.front().Caption.clear();
-  Tables.push_back(counterTable(P));
-  eraseIf(Tables, [](const Table &T) { return T.Columns.empty(); });
-  for (Table &T : Tables) {
+  auto Write = [&](Table T) {
+    if (T.Columns.empty())
+      return;
+    // The summary has given the total already.
+    if (!T.Rows.empty() && T.Rows.back().IsTotal)
+      T.Caption.clear();
     for (const Column &C : std::vector(T.Columns))
       T.dropIfUnknown(C.Title);
     if (T.Kind == RowKind::Work && T.Rows.size() == MaxPageRows &&
         T.Rows.back().Name != OthersName)
       T.Notes.emplace_back("The page lists only these. `phasetime show "
                            "--subject=NAME` finds any other.");
-  }
-  J.key("tables").objects(
-      Tables, [&](const Table &T) { writePageTable(J, Numbers, T); });
+    J.object([&] { writePageTable(J, Numbers, T); });
+  };
+  J.key("tables").array(
+      [&] {
+        forEachTable(P, AllRows, /*AsTree=*/false, Write);
+        Write(counterTable(P));
+      },
+      JSONWriter::Lines);
 }
 
 void DataWriter::phases() {
@@ -303,12 +306,11 @@ void DataWriter::write() {
       JSONWriter::Lines);
 }
 
-std::string detail::pageData(const Profile &P, const ReportOptions &Options) {
+void detail::writePageData(const Profile &P, TextStream OS,
+                           const ReportOptions &Options) {
   // Text leaves another tool's CPU times out of its table.
   std::optional<Profile> WithCpu;
   if (P.TotalCpuNs)
     WithCpu.emplace(P).Origin.Metrics.insert(Metric::Cpu);
-  std::string Data;
-  DataWriter(WithCpu ? *WithCpu : P, Options, Data).write();
-  return Data;
+  DataWriter(WithCpu ? *WithCpu : P, Options, OS).write();
 }

@@ -1,6 +1,6 @@
 //===- PageTable.cpp - A table, as a page's data --------------------------===//
 
-#include "Report/Page/PageTable.h"
+#include "Report/Page/Page.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;

@@ -1,6 +1,6 @@
 //===- Topics.cpp - The things that a page names --------------------------===//
 
-#include "Report/Page/Topics.h"
+#include "Report/Page/Page.h"
 #include "Report/Rows.h"
 
 using namespace phasetime;

@@ -60,17 +60,26 @@ static std::string waitingFact(const Profile &P) {
                         : "waiting, for a free processor or otherwise.");
 }
 
-/// Returns the stage that \p Phase belongs to.
-static std::string_view stageOf(const PhaseTotals &Phase) {
-  // Those of the adapters for clang, LLVM and ORC.
+/// Returns the stage that \p Phase belongs to. \p HasOldPasses says that group
+/// "pass" also has the code generator's, as in LLVM's own tables. Those have
+/// descriptions for names, where the optimiser's have a class such as GVNPass.
+static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
+  if (HasOldPasses && Phase.Group == "pass" &&
+      (Phase.Name.find(' ') < Phase.Name.find('<') ||
+       Phase.Name.find("Pass") == Phase.Name.npos))
+    return "code generator";
+  // Those of the adapters for clang, LLVM and ORC, and of LLVM's tables.
   constexpr struct {
     std::string_view Group, Phase, Stage;
   } Rules[] = {{"", "", "(no group)"},
                {"frontend", "", "front end"},
+               {"clang", "", "front end"},
+               {"misc", "LLVM IR Generation Time", "front end"},
                {"pass", "", "optimiser"},
                {"analysis", "", "optimiser"},
                {"backend", "", "optimiser"},
                {"codegen", "", "code generator"},
+               {"sdag", "", "code generator"},
                {"jit", "execute", "the program"},
                {"jit", "optimize", "optimiser"},
                {"jit", "codegen", "code generator"},
@@ -90,8 +99,13 @@ static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
     if (Ns.value_or(0))
       Stages[Name] = saturatingAdd(Stages[Name], *Ns);
   };
+  const bool HasOldPasses = std::any_of(
+      P.Phases.begin(), P.Phases.end(), [](const PhaseTotals &Phase) {
+        return Phase.Group == "pass" &&
+               Phase.Name.find("Assembly Printer") != Phase.Name.npos;
+      });
   for (const PhaseTotals &Phase : P.Phases)
-    Add(stageOf(Phase), Phase.SelfNs);
+    Add(stageOf(Phase, HasOldPasses), Phase.SelfNs);
   // The passes of opt or llc are no stages, and the list of phases has them.
   if (Stages.size() > 1 || Stages.count("optimiser") ||
       Stages.count("code generator"))

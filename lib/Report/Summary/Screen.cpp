@@ -79,7 +79,7 @@ static void writeAdvice(TextStream OS, const Summarizer &Source,
   OS << '\n';
 }
 
-void detail::writeSummary(const Profile &P, TextBuffer &OS,
+void detail::writeSummary(const Profile &P, TextStream OS,
                           const ReportOptions &Options) {
   constexpr size_t BannerLines = 3, AdviceLines = 4;
   constexpr size_t MaxFactLines = 16, LinesForAFact = 2;

@@ -5,6 +5,7 @@
 #include "Profile/Sort.h"
 
 #include <tuple>
+#include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -26,9 +27,10 @@ static constexpr MetricColumn MetricColumns[] = {
     {Metric::Memory, "Memory Bytes", &Figures::SelfMemoryBytes},
 };
 
-Sections::Sections(const Profile &P, const ReportOptions &Options)
-    : P(P), Options(Options), Labels(P), Rows(P, Options), Sum(sumOf(P.Phases)),
-      InclusiveWholeNs(P.TotalNs) {
+Sections::Sections(const Profile &P, const ReportOptions &Options,
+                   const TableVisitor &Visit)
+    : P(P), Options(Options), Visit(Visit), Labels(P), Rows(P, Options),
+      Sum(sumOf(P.Phases)), InclusiveWholeNs(P.TotalNs) {
   // Inclusive time can exceed the total: it contains the suspended time of
   // inner scopes and, in a filtered profile, phases that were left out.
   for (const PhaseTotals &Phase : P.Phases)
@@ -36,9 +38,9 @@ Sections::Sections(const Profile &P, const ReportOptions &Options)
         std::max(InclusiveWholeNs, Phase.InclusiveNs.value_or(0));
 }
 
-std::vector<Table> Sections::build(bool AsTree) && {
+void Sections::build(bool AsTree) {
   AsTree ? tree() : phases();
-  Tables.back().Notes = reportNotes(P, Options, AsTree);
+  Last.Notes = reportNotes(P, Options, AsTree);
   groups();
   suspensions();
   latencies();
@@ -59,22 +61,21 @@ std::vector<Table> Sections::build(bool AsTree) && {
   chains();
   subjects();
   slowestInputs();
-  return std::move(Tables);
+  Visit(std::move(Last));
 }
 
-std::vector<Table> detail::reportTables(const Profile &P,
-                                        const ReportOptions &Options,
-                                        bool AsTree) {
-  return Sections(P, Options).build(AsTree);
+void detail::forEachTable(const Profile &P, const ReportOptions &Options,
+                          bool AsTree, const TableVisitor &Visit) {
+  Sections(P, Options, Visit).build(AsTree);
 }
 
 Table &Sections::addTable(RowKind Kind, std::string_view Title,
                           std::string_view NameTitle,
                           std::string_view DetailTitle) {
-  Table &T = Tables.emplace_back(Title, NameTitle, DetailTitle);
-  T.Kind = Kind;
-  T.ResolutionNs = P.Origin.ResolutionNs.value_or(0);
-  return T;
+  Visit(std::exchange(Last, Table(Title, NameTitle, DetailTitle)));
+  Last.Kind = Kind;
+  Last.ResolutionNs = P.Origin.ResolutionNs.value_or(0);
+  return Last;
 }
 
 void Sections::metricCells(const Figures &F) {
@@ -82,16 +83,16 @@ void Sections::metricCells(const Figures &F) {
     if (!P.Origin.Metrics.count(M.Id))
       continue;
     if (M.Id == Metric::Cpu)
-      Tables.back().share(M.Title, F.*M.Member,
-                          P.TotalCpuNs.value_or(Sum.SelfCpuNs.value_or(0)));
+      Last.share(M.Title, F.*M.Member,
+                 P.TotalCpuNs.value_or(Sum.SelfCpuNs.value_or(0)));
     else
-      Tables.back().number(M.Title, F.*M.Member).width(12);
+      Last.number(M.Title, F.*M.Member).width(12);
   }
 }
 
 Row &Sections::phaseRow(std::string_view Name, const Figures &F,
                         bool HasInclusive, const Figure &InclusiveMemory) {
-  Table &T = Tables.back().addRow(Name);
+  Table &T = Last.addRow(Name);
   T.share("Self Time", F.SelfNs, P.TotalNs);
   T.share("Inclusive", F.InclusiveNs, InclusiveWholeNs).blankIf(!HasInclusive);
   T.number("Count", F.Count);
@@ -105,8 +106,8 @@ Row &Sections::phaseRow(std::string_view Name, const Figures &F,
 void Sections::totalRow() {
   static constexpr const char *UnitNames[] = {"seconds", "milliseconds",
                                               "microseconds", "nanoseconds"};
-  const uint64_t Step = Tables.back().ResolutionNs;
-  TextStream Caption(Tables.back().Caption);
+  const uint64_t Step = Last.ResolutionNs;
+  TextStream Caption(Last.Caption);
   Caption << "Total Execution Time: " << inUnit(P.TotalNs, Options.Unit, Step)
           << ' ' << UnitNames[size_t(Options.Unit)];
   if (Figure Ns = wallClockNs(P))

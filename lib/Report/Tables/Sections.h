@@ -6,12 +6,17 @@
 #include "Report/Rows.h"
 #include "Report/Tables/Table.h"
 
+#include <functional>
+
 namespace phasetime::detail {
 
-/// Returns the tables of a report: first that of the phases, flat or as a call
-/// tree, with the notes, and then one for each other thing that \p P holds.
-std::vector<Table> reportTables(const Profile &P, const ReportOptions &Options,
-                                bool AsTree = false);
+using TableVisitor = std::function<void(Table)>;
+
+/// Builds the tables of a report one by one, since each may be huge: first that
+/// of the phases, flat or as a call tree, with the notes, and then one for each
+/// other thing that \p P holds.
+void forEachTable(const Profile &P, const ReportOptions &Options, bool AsTree,
+                  const TableVisitor &Visit);
 
 /// Returns the counters, which plain text lays out as LLVM does instead.
 Table counterTable(const Profile &P);
@@ -22,12 +27,13 @@ std::vector<std::string> reportNotes(const Profile &P,
                                      const ReportOptions &Options,
                                      bool AsTree = false);
 
-/// Builds reportTables(). Each section adds its table, which has no columns if
+/// Does forEachTable(). Each section adds its table, which has no columns if
 /// the profile has nothing for it.
 class Sections {
 public:
-  Sections(const Profile &P, const ReportOptions &Options);
-  std::vector<Table> build(bool AsTree) &&;
+  Sections(const Profile &P, const ReportOptions &Options,
+           const TableVisitor &Visit);
+  void build(bool AsTree);
 
 private:
   void phases();
@@ -48,6 +54,7 @@ private:
   void subjects();
   void slowestInputs();
 
+  /// Hands the last table over, and begins another.
   Table &addTable(RowKind Kind, std::string_view Title,
                   std::string_view NameTitle = "Name",
                   std::string_view DetailTitle = "");
@@ -59,6 +66,7 @@ private:
 
   const Profile &P;
   const ReportOptions &Options;
+  const TableVisitor &Visit;
   const PhaseLabels Labels;
   const PhaseRows Rows;
   /// The sum over all phases.
@@ -66,7 +74,7 @@ private:
   /// What inclusive times are shares of.
   uint64_t InclusiveWholeNs;
   bool ShowsInclusiveMemory = false;
-  std::vector<Table> Tables;
+  Table Last;
 };
 
 } // namespace phasetime::detail

@@ -55,10 +55,7 @@ std::string TimeAxis::legend() const {
 std::vector<uint64_t> TimeAxis::bars(const std::vector<uint64_t> &Series,
                                      bool Levels) const {
   std::vector<uint64_t> Bars(NumBars);
-  for (size_t I = 0; I != Series.size(); ++I) {
-    uint64_t &Bar = Bars[I / SlicesPerBar];
-    Bar = Levels ? std::max(Bar, Series[I]) : saturatingAdd(Bar, Series[I]);
-  }
+  overlay(Bars, SlicesPerBar, Series, 1, Levels ? greaterOf : saturatingAdd);
   return Bars;
 }
 
@@ -83,12 +80,8 @@ void Sections::series() {
   bool HasAny = false;
   for (const PhaseTotals &Phase : P.Phases) {
     HasAny |= !Phase.SeriesNs.empty();
-    if (Phase.Group.empty() || Phase.SeriesNs.empty())
-      continue;
-    std::vector<uint64_t> &Series = Groups[Phase.Group];
-    Series.resize(std::max(Series.size(), Phase.SeriesNs.size()));
-    for (size_t I = 0; I != Phase.SeriesNs.size(); ++I)
-      Series[I] = saturatingAdd(Series[I], Phase.SeriesNs[I]);
+    if (!Phase.Group.empty() && !Phase.SeriesNs.empty())
+      overlay(Groups[Phase.Group], 1, Phase.SeriesNs, 1);
   }
   if (Axis.empty() || !HasAny)
     return;

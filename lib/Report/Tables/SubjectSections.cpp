@@ -3,6 +3,7 @@
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
 #include "Profile/SubjectSum.h"
+#include "Report/Shorten.h"
 #include "Report/Tables/Sections.h"
 
 using namespace phasetime;
@@ -26,18 +27,30 @@ static constexpr KnownKind KnownKinds[] = {
 void Sections::chains() {
   if (isPinned(P))
     return;
+  // One narrow column leaves most room for the chains.
+  constexpr size_t NameColumn = 18;
+  auto IsChain = [](auto &S) { return S.Kind == IncludeChainKind; };
+  const bool HasTimes =
+      std::all_of(P.Subjects.begin(), P.Subjects.end(),
+                  [&](auto &S) { return !IsChain(S) || S.InclusiveNs; });
   Table &T = addTable(RowKind::Other, "Chains of includes", "Source -> Header");
   for (const SubjectTotals &S : P.Subjects) {
-    if (S.Kind != IncludeChainKind)
+    if (!IsChain(S))
       continue;
-    size_t Depth = 0;
-    for (size_t At = 0;
-         (At = S.Name.find(IncludeArrow, At + 1)) != S.Name.npos;)
-      ++Depth;
-    T.addRow(S.Name).duration("Inclusive", S.InclusiveNs);
-    T.lowerBoundIf(S.MaxMissing).number("Depth", Depth);
+    std::vector<std::string_view> Files = filesOfChain(S.Name);
+    for (std::string_view &File : Files)
+      File = baseName(File);
+    // A chain that is too wide loses its middle, so it is given again below.
+    std::string Whole = joined(Files, IncludeArrow);
+    bool IsCut = Options.Width && Whole.size() > Options.Width - NameColumn;
+    T.addRow(S.Name, IsCut ? Whole : "");
+    if (IsCut)
+      T.DetailTitle = "Chain";
+    if (HasTimes)
+      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(S.MaxMissing);
+    else
+      T.number("Depth", Files.size() - 1);
   }
-  T.dropIfUnknown("Inclusive");
   if (!T.Rows.empty() && maxUnlisted(P, IncludeKind))
     T.Notes.emplace_back("Chains: the profile does not list every include, so "
                          "some chains may be missing or cut.");

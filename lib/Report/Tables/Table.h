@@ -1,7 +1,7 @@
 //===- Table.h - A table as a value -----------------------------*- C++ -*-===//
 //
 // Whatever shows figures in rows builds a Table, and leaves its looks to one of
-// three renderers: TextTable.h, MarkdownTable.h and Page/PageTable.h. Each
+// three renderers: TextTable.h, MarkdownTable.h and Page/Page.h. Each
 // cell names its column, and the first row makes the columns:
 //
 //   Table T("Units by kind", "Kind");

@@ -1,7 +1,7 @@
-//===- Topics.h - The things that a page names ------------------*- C++ -*-===//
+//===- Page.h - The data of the HTML page -----------------------*- C++ -*-===//
 
-#ifndef PHASETIME_LIB_REPORT_PAGE_TOPICS_H
-#define PHASETIME_LIB_REPORT_PAGE_TOPICS_H
+#ifndef PHASETIME_LIB_REPORT_PAGE_PAGE_H
+#define PHASETIME_LIB_REPORT_PAGE_PAGE_H
 
 #include "Report/JSONWriter.h"
 #include "Report/Tables/Table.h"
@@ -41,6 +41,13 @@ private:
   std::vector<Topic> InOrder;
 };
 
+/// Writes the members of the object that script/cells.js describes.
+void writePageTable(JSONWriter &J, Topics &Numbers, const Table &T);
+
+/// Writes the JSON that script/main.js reads. Its form is no promise.
+void writePageData(const Profile &P, TextStream OS,
+                   const ReportOptions &Options);
+
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_REPORT_PAGE_TOPICS_H
+#endif // PHASETIME_LIB_REPORT_PAGE_PAGE_H
