@@ -40,7 +40,7 @@ public:
           auto Parsed = Parse(Value);
           if (!Parsed)
             return Parsed.takeError();
-          Target = std::move(*Parsed);
+          Target = T(std::move(*Parsed));
           return llvm::Error::success();
         });
   }

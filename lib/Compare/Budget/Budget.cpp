@@ -165,7 +165,7 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
   bool LacksItsArguments = false;
   for (const SubjectTotals &S : P.Subjects) {
     Kinds.insert({S.Kind, ""});
-    if (S.Kind != B.SubjectKind)
+    if (S.Kind != B.SubjectKind || S.Name == phasetime::detail::OthersName)
       continue;
     std::string Shown = phasetime::detail::demangled(S.Name);
     for (const char *Next : {"(", "<", ": "})
@@ -204,6 +204,11 @@ static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
     Sum = SaturatingAdd(Sum, *Value);
     Missing = SaturatingAdd(Missing, S->MaxMissing);
   }
+  // A function that is local to a file may have namesakes that are not listed.
+  if (!StringRef(*B.Name).contains(" [") &&
+      any_of(Found, [](auto *S) { return S->IsLocal; }))
+    Missing = SaturatingAdd(Missing,
+                            phasetime::detail::maxUnlisted(P, B.SubjectKind));
   Reading Result = Sum;
   Result.widen(Missing, "a table of subjects was full, and may have lost a "
                         "part of this one");

@@ -3,6 +3,7 @@
 #include "Compare/Diff/Lists.h"
 #include "Compare/Stats/PhaseNames.h"
 #include "Profile/SubjectSum.h"
+#include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -57,6 +58,13 @@ bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
     if (Note.Label == UntimedLabel ||
         (Note.Label == UnseenLabel && IsOfTemplates))
       return false;
+  // The files that a cache or another compiler took have headers too.
+  if ((IsOfTemplates || Kind == HeaderKind) &&
+      (P.Origin.Sources.size() != P.Origin.Sources.count("chrome-trace") ||
+       any_of(P.Counters, [](const CounterValue &C) {
+         return C.Group == build::Group && C.Name != build::Compiles.Name;
+       })))
+    return false;
   return !P.Origin.Partial && !P.Origin.CountsAreLowerBounds &&
          !maxUnlisted(P, Kind) && none_of(P.Subjects, [&](const auto &S) {
            return S.Kind == Kind && S.Name == OthersName;

@@ -3,6 +3,7 @@
 #include "Compare/Gate/Rows.h"
 #include "Compare/Stats/PhaseNames.h"
 #include "Report/MakeError.h"
+#include "Report/Rows.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -20,7 +21,8 @@ static bool guardMatches(StringRef Guard, const PhaseKey &Key) {
   // A name such as "operator[]" need not be a valid pattern.
   std::optional<GlobPattern> Glob;
   consumeError(GlobPattern::create(Guard).moveInto(Glob));
-  return any_of(std::array{Key.first, qualifiedName(Key)}, [&](StringRef Name) {
+  std::string Qualified = phasetime::detail::withGroup(Key.first, Key.second);
+  return any_of(std::array{Key.first, Qualified}, [&](StringRef Name) {
     return Name == Guard || (Glob && Glob->match(Name));
   });
 }

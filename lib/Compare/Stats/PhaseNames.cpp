@@ -2,6 +2,7 @@
 
 #include "Compare/Stats/PhaseNames.h"
 #include "Report/Options.h"
+#include "Report/Rows.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -10,18 +11,14 @@ using namespace phasetime::compare;
 using phasetime::detail::didYouMean;
 using phasetime::detail::makeError;
 using phasetime::detail::nearestName;
-
-std::string compare::qualifiedName(const PhaseKey &Key) {
-  const auto &[Name, Group] = Key;
-  return Group.empty() ? Name : Name + " [" + Group + ']';
-}
+using phasetime::detail::withGroup;
 
 std::string compare::phaseLabel(const PhaseKey &Key,
                                 const std::set<PhaseKey> &All) {
   for (auto I = All.lower_bound({Key.first, ""});
        I != All.end() && I->first == Key.first; ++I)
     if (*I != Key)
-      return qualifiedName(Key);
+      return withGroup(Key.first, Key.second);
   return Key.first;
 }
 
@@ -30,11 +27,12 @@ Expected<PhaseKey> compare::findByLabel(StringRef Label,
                                         StringRef Noun) {
   std::vector<std::string> Labels, Namesakes;
   for (const PhaseKey &Key : All) {
-    for (const std::string &Own : {phaseLabel(Key, All), qualifiedName(Key)})
+    for (const std::string &Own :
+         {phaseLabel(Key, All), withGroup(Key.first, Key.second)})
       if (Label == Labels.emplace_back(Own))
         return Key;
     if (Label == Key.first)
-      Namesakes.push_back(qualifiedName(Key));
+      Namesakes.push_back(withGroup(Key.first, Key.second));
   }
   if (!Namesakes.empty())
     return makeError("more than one " + Noun + " is named '" + Label +

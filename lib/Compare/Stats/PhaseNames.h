@@ -4,7 +4,6 @@
 #define PHASETIME_LIB_COMPARE_STATS_PHASENAMES_H
 
 #include "Compare/Stats/Runs.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -12,9 +11,6 @@ namespace phasetime::compare {
 
 /// The name of the row for a command as it is seen from outside.
 inline constexpr const char *WholeName = "(whole command)";
-
-/// Returns "name [group]", or the name alone if there is no group.
-std::string qualifiedName(const PhaseKey &Key);
 
 /// Returns the name of a phase, as "name [group]" if \p All has a namesake.
 std::string phaseLabel(const PhaseKey &Key, const std::set<PhaseKey> &All);

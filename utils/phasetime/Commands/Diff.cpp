@@ -12,14 +12,6 @@ using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
 
-static Expected<DiffFormat> parseFormat(StringRef Value) {
-  Expected<size_t> Choice =
-      phasetime::detail::parseChoice(Value, {"table", "json", "markdown"});
-  if (!Choice)
-    return Choice.takeError();
-  return DiffFormat(*Choice);
-}
-
 namespace {
 /// The reports in a file or below a directory.
 class DiffOperand final : public ReportSource {
@@ -96,7 +88,10 @@ class DiffCommand final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
     Parser.add("format", "FORMAT", "table (default), json or markdown", Kind,
-               parseFormat);
+               [](StringRef Value) {
+                 return phasetime::detail::parseChoice(
+                     Value, {"table", "json", "markdown"});
+               });
     Parser.addSwitch("by-file",
                      "Take each directory for one build, and compare its files",
                      ByFile);

@@ -100,10 +100,15 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   Expected<ChildResult> Ended = relayChild(Child, Space.signals(), Read, [&] {
     showRunProgress(Reports.folder(), Start);
   });
+  // The exit codes are those of a shell.
   if (!Ended) {
-    // As a shell has it.
-    Result.emplace().ExitCode = 127;
-    return Ended.takeError();
+    return handleErrors(Ended.takeError(),
+                        [&](std::unique_ptr<ErrorInfoBase> Why) {
+                          bool IsDenied = Why->convertToErrorCode() ==
+                                          std::errc::permission_denied;
+                          Result.emplace().ExitCode = IsDenied ? 126 : 127;
+                          return Error(std::move(Why));
+                        });
   }
   Result = *Ended;
   if (Result->LeftProcesses)

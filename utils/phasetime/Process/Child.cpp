@@ -106,8 +106,9 @@ await(int Socket, const ChildOptions &Options, DeferredSignals &Signals) {
 Expected<ChildResult> tool::runChild(const ChildOptions &Options,
                                      DeferredSignals &Signals) {
   auto CannotStart = [&](int Failure) {
-    return makeError("cannot start " + Options.Args[0] + ": " +
-                     std::strerror(Failure));
+    return createStringError(std::error_code(Failure, std::generic_category()),
+                             "cannot start " + Options.Args[0] + ": " +
+                                 std::strerror(Failure));
   };
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, Ends) != 0)
