@@ -21,6 +21,8 @@ struct RunRequest {
   /// A shell command, and what messages call it.
   std::string Command;
   std::string What;
+  /// What to run first, untimed; may be empty.
+  std::string Preparation;
   /// What to record besides time, unless the user has chosen.
   std::set<Metric> Metrics;
   /// When to kill the command.
@@ -34,13 +36,10 @@ class Runner {
 public:
   virtual ~Runner() = default;
 
-  /// Runs a command untimed. It is an error if the command fails.
-  virtual llvm::Error prepare(const RunRequest &Request) = 0;
-
   /// Returns the sum of the reports of all the processes that a command starts,
   /// or nothing if it was killed. Its elapsed time, CPU time and peak memory
   /// are the whole command's, as seen from outside. It is an error if the
-  /// command fails.
+  /// command or its preparation fails.
   virtual llvm::Expected<std::optional<Profile>>
   run(const RunRequest &Request) = 0;
 

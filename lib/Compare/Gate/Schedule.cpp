@@ -62,7 +62,6 @@ private:
   RunRequest request(const Trial &T, size_t Side) const;
   void giveUp(Trial &T, const RunRequest &Killed);
   Error check(const Profile &P, const Twine &What) const;
-  Error prepare(const Trial &T, size_t Side);
   Error checkWarmUp(const Trial &T) const;
   bool hasTimeFor(const Trial &T) const;
   Error runPair(Trial &T);
@@ -78,26 +77,20 @@ private:
 } // namespace
 
 RunRequest Schedule::request(const Trial &T, size_t Side) const {
-  std::string What = std::string("the ") + SideNames[Side] + " command";
+  RunRequest Request;
+  Request.Command = T.Work.applyTo(Plan.Commands[Side]);
+  Request.What = std::string("the ") + SideNames[Side] + " command";
   if (!T.Work.Name.empty())
-    What += " for '" + T.Work.Name + "'";
-  std::set<Metric> Metrics;
+    Request.What += " for '" + T.Work.Name + "'";
+  Request.Preparation = T.Work.fillIn(Plan.Preparations[Side]);
   if (Plan.Options.By == Measure::Cpu)
-    Metrics = {Metric::Cpu};
+    Request.Metrics = {Metric::Cpu};
   else if (Plan.Options.By == Measure::Instructions)
-    Metrics = {Metric::Instructions};
+    Request.Metrics = {Metric::Instructions};
+  Request.Limit = End;
   // A report that goes missing after the warm-up has an error of its own.
-  return {T.Work.applyTo(Plan.Commands[Side]), What, Metrics, End,
-          T.Number == 0};
-}
-
-Error Schedule::prepare(const Trial &T, size_t Side) {
-  if (Plan.Preparations[Side].empty())
-    return Error::success();
-  RunRequest Request = request(T, Side);
-  Request.Command = T.Work.fillIn(Plan.Preparations[Side]);
-  Request.What = "--prepare for " + Request.What;
-  return Host.prepare(Request);
+  Request.NeedsReport = T.Number == 0;
+  return Request;
 }
 
 static Error didNothing(const Twine &What, const Twine &Evidence) {
@@ -165,8 +158,6 @@ Error Schedule::runPair(Trial &T) {
   TimePoint Began = Host.now();
   size_t First = sys::Process::GetRandomNumber() & 1;
   for (size_t Side : {First, 1 - First}) {
-    if (Error E = prepare(T, Side))
-      return E;
     RunRequest Request = request(T, Side);
     Expected<std::optional<Profile>> P = Host.run(Request);
     if (!P)
@@ -214,8 +205,6 @@ Error Schedule::runPair(Trial &T) {
 Error Schedule::countPair(Trial &T) {
   uint64_t Counts[2];
   for (size_t Side : {0, 1}) {
-    if (Error E = prepare(T, Side))
-      return E;
     RunRequest Request = request(T, Side);
     Host.progress("counting the instructions of " + Request.What);
     Expected<Figure> Count = Host.countInstructions(Request);

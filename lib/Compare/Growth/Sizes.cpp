@@ -16,14 +16,10 @@ Expected<ProfilesBySize> compare::runSizes(StringRef Command,
                                            const GrowthOptions &Options,
                                            Runner &Host) {
   RunRequest Request;
-  auto Run = [&](uint64_t Size) -> Expected<std::optional<Profile>> {
+  auto Run = [&](uint64_t Size) {
     Request.Command = withSize(Command, Size);
     Request.What = "the command for n = " + std::to_string(Size);
-    if (!Options.Preparation.empty())
-      if (Error E = Host.prepare({withSize(Options.Preparation, Size),
-                                  "--prepare for " + Request.What,
-                                  {}}))
-        return E;
+    Request.Preparation = withSize(Options.Preparation, Size);
     return Host.run(Request);
   };
   if (!Options.CountsOnly) {

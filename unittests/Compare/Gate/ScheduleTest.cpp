@@ -15,9 +15,6 @@ namespace {
 struct FakeRunner final : Runner {
   explicit FakeRunner(Machine M) : M(M) {}
 
-  llvm::Error prepare(const RunRequest &) override {
-    return llvm::Error::success();
-  }
   llvm::Expected<std::optional<Profile>> run(const RunRequest &Q) override {
     auto [Side, Work] = StringRef(Q.Command).split(' ');
     double Factor = Side == "new" ? Factors[Work.str()] + 1 : 1;

@@ -8,6 +8,11 @@
 using namespace llvm;
 using namespace phasetime;
 
+void tool::showReadingProgress(size_t Done, size_t Total) {
+  if (Done != Total)
+    showProgress("Read " + Twine(Done) + " of " + Twine(Total) + " files");
+}
+
 Expected<Profile> tool::readInputs(ArrayRef<std::string> Operands,
                                    importer::InputOptions Options) {
   const std::string StandardInput = "-";
@@ -17,12 +22,9 @@ Expected<Profile> tool::readInputs(ArrayRef<std::string> Operands,
                        "report in");
     Operands = StandardInput;
   }
-  Options.Progress = [](size_t Done, size_t Total) {
-    if (Done != Total)
-      showProgress("Read " + Twine(Done) + " of " + Twine(Total) + " files");
-  };
-  Expected<Profile> Sum = importer::mergeInputs(
-      Operands, [](const Twine &Message) { printWarning(Message); }, Options);
+  Options.Progress = showReadingProgress;
+  Expected<Profile> Sum =
+      importer::mergeInputs(Operands, printWarning, Options);
   clearProgress();
   return Sum;
 }

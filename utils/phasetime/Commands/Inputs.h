@@ -12,6 +12,9 @@ namespace phasetime::tool {
 llvm::Expected<Profile> readInputs(llvm::ArrayRef<std::string> Operands,
                                    importer::InputOptions Options = {});
 
+/// Serves as InputOptions::Progress.
+void showReadingProgress(size_t Done, size_t Total);
+
 } // namespace phasetime::tool
 
 #endif // PHASETIME_UTILS_PHASETIME_COMMANDS_INPUTS_H

@@ -1,5 +1,6 @@
 //===- Run.cpp - phasetime run --------------------------------------------===//
 
+#include "Commands/Inputs.h"
 #include "Commands/ShowOptions.h"
 #include "Console.h"
 #include "Run/Collector.h"
@@ -114,9 +115,7 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   if (Result->LeftProcesses)
     Space.giveUp();
 
-  Options.Reading.Progress = [](size_t Done, size_t Total) {
-    showProgress("Read " + Twine(Done) + " of " + Twine(Total) + " profiles");
-  };
+  Options.Reading.Progress = showReadingProgress;
   Profile Sum;
   if (Error E = Reports.finish(*Result, Options.Reading).moveInto(Sum))
     return E;

@@ -26,19 +26,24 @@ void RunnerOptions::addOptions(OptionParser &Parser) {
 ShellRunner::ShellRunner(RunnerOptions Options)
     : Options(std::move(Options)), NextNote(now() + NoteInterval) {}
 
-static ChildOptions shellFor(const RunRequest &Request) {
+static ChildOptions shellFor(const std::string &Command, Deadline Limit) {
   ChildOptions Shell;
-  Shell.Args = {"/bin/sh", "-c", Request.Command};
-  Shell.Limit = Request.Limit;
+  Shell.Args = {"/bin/sh", "-c", Command};
+  Shell.Limit = Limit;
   return Shell;
 }
 
 Error ShellRunner::prepare(const RunRequest &Request) {
-  return Space.run(shellFor(Request), Request.What).takeError();
+  if (Request.Preparation.empty())
+    return Error::success();
+  ChildOptions Shell = shellFor(Request.Preparation, Request.Limit);
+  return Space.run(Shell, "--prepare for " + Request.What).takeError();
 }
 
 Expected<std::optional<Profile>> ShellRunner::run(const RunRequest &Request) {
-  ChildOptions Shell = shellFor(Request);
+  if (Error E = prepare(Request))
+    return E;
+  ChildOptions Shell = shellFor(Request.Command, Request.Limit);
   CollectorOptions &Collecting = Options.Collecting;
   Collecting.Metrics = Request.Metrics;
   Collector Reports(Collecting, Space, Shell, Warn);
@@ -85,10 +90,12 @@ static uint64_t sumCallgrindFiles(const std::string &Folder) {
 }
 
 Expected<Figure> ShellRunner::countInstructions(const RunRequest &Request) {
+  if (Error E = prepare(Request))
+    return E;
   Expected<std::string> Folder = Space.freshFolder("counts");
   if (!Folder)
     return Folder.takeError();
-  ChildOptions Shell = shellFor(Request);
+  ChildOptions Shell = shellFor(Request.Command, Request.Limit);
   // Valgrind would expand any '%' in the folder's name, but not a variable's.
   Shell.Environment["PHASETIME_COUNTS"] = *Folder;
   // A dump saves the count and zeroes it. Without one, an exec would lose the

@@ -23,7 +23,6 @@ public:
   /// Must succeed before any command is run.
   llvm::Error open() { return Space.open(); }
 
-  llvm::Error prepare(const compare::RunRequest &Request) override;
   llvm::Expected<std::optional<Profile>>
   run(const compare::RunRequest &Request) override;
   llvm::Expected<Figure>
@@ -33,6 +32,8 @@ public:
   void progress(const llvm::Twine &Text) override;
 
 private:
+  llvm::Error prepare(const compare::RunRequest &Request);
+
   Workspace Space;
   RunnerOptions Options;
   /// When a log that is no terminal next hears of the progress.
