@@ -44,12 +44,25 @@ static void nameFile(std::string &File, const Profile &P) {
     File = P.SourceFile;
 }
 
+/// Prepares to add a part to a sum. If only one of the two has a CPU time, the
+/// other counts by its wall time, so that the sum is whole.
+static void matchCpuTimes(Figure &SumCpuNs, const Figure &SumNs,
+                          const Figure &PartCpuNs, const Figure &PartNs) {
+  if (SumCpuNs.has_value() != PartCpuNs.has_value())
+    addInto(SumCpuNs, PartCpuNs ? SumNs : PartNs);
+}
+
 std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
   std::vector<PhaseIndex> PhaseMap;
   PhaseMap.reserve(P.Phases.size());
   for (const PhaseTotals &From : P.Phases) {
     PhaseMap.push_back(Phases.intern(From.Name, From.Group));
     PhaseTotals &To = Phases[PhaseMap.back()];
+    if (Sum.TotalCpuNs) {
+      matchCpuTimes(To.SelfCpuNs, To.SelfNs, From.SelfCpuNs, From.SelfNs);
+      matchCpuTimes(To.InclusiveCpuNs, To.InclusiveNs, From.InclusiveCpuNs,
+                    From.InclusiveNs);
+    }
     field::combine(To, From);
     if (P.SeriesIntervalNs)
       overlay(To.SeriesNs, Sum.SeriesIntervalNs.value_or(0), From.SeriesNs,
@@ -106,11 +119,7 @@ void Merger::addLists(const Profile &P) {
 }
 
 void Merger::addTotals(const Profile &P) {
-  // A part with no CPU times counts by its wall time, so that the sum is whole.
-  if (Sum.TotalCpuNs && !P.TotalCpuNs)
-    addInto(Sum.TotalCpuNs, P.TotalNs);
-  else if (P.TotalCpuNs && !Sum.TotalCpuNs)
-    Sum.TotalCpuNs = Sum.TotalNs;
+  matchCpuTimes(Sum.TotalCpuNs, Sum.TotalNs, P.TotalCpuNs, P.TotalNs);
   if (!P.LongestElapsedNs)
     Sum.LongestElapsedNs = std::max(Sum.LongestElapsedNs, P.ElapsedNs);
   if (P.Process)

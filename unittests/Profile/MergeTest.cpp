@@ -88,3 +88,16 @@ TEST(Merge, KeepsTheLongestRunAndCountsEqualNotes) {
   EXPECT_EQ(Sum.Notes[0].Label, "Unseen");
   EXPECT_EQ(Sum.Notes[1].Count, 3U);
 }
+
+TEST(Merge, CountsAPartWithoutCpuTimesByItsWallTime) {
+  Profile Wall;
+  Wall.Phases.emplace_back().Name = "gvn";
+  Wall.Phases[0].SelfNs = Wall.TotalNs = 100;
+  Profile Cpu = Wall;
+  Cpu.Phases[0].SelfCpuNs = Cpu.TotalCpuNs = 7;
+  for (const Profile &Sum : {merge(Wall, Cpu), merge(Cpu, Wall)}) {
+    EXPECT_EQ(Sum.TotalCpuNs, 107U);
+    EXPECT_EQ(Sum.Phases[0].SelfCpuNs, 107U);
+    EXPECT_EQ(Sum.Phases[0].SelfNs, 200U);
+  }
+}

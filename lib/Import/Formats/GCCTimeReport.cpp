@@ -227,19 +227,13 @@ std::unique_ptr<TextReader> importer::createGCCTimeReportReader() {
 }
 
 static std::optional<GCCRow> parseTimevar(JSONValue Timevar) {
-  auto AmountOf = [&](const char *Key, int64_t Scale) -> Figure {
-    JSONValue Value;
-    if (Timevar["elapsed"][Key].get(Value))
-      return std::nullopt;
-    std::optional<int64_t> Amount = toNanoseconds(Value, Scale);
-    return Amount && *Amount >= 0 ? Figure(*Amount) : std::nullopt;
-  };
+  auto Elapsed = Timevar["elapsed"];
   GCCRow R;
   // Some releases give CPU times too.
-  R.CpuNs = AmountOf("user", NsPerSecond);
-  addInto(R.CpuNs, AmountOf("sys", NsPerSecond));
-  R.MemoryBytes = AmountOf("ggc_mem", 1);
-  Figure WallNs = AmountOf("wall", NsPerSecond);
+  R.CpuNs = amountOf(Elapsed["user"], NsPerSecond);
+  addInto(R.CpuNs, amountOf(Elapsed["sys"], NsPerSecond));
+  R.MemoryBytes = amountOf(Elapsed["ggc_mem"]);
+  Figure WallNs = amountOf(Elapsed["wall"], NsPerSecond);
   std::string_view Name;
   if (!WallNs || Timevar["name"].get(Name))
     return std::nullopt;

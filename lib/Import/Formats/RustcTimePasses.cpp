@@ -130,20 +130,14 @@ static std::optional<RustcRow> parseTextRow(StringRef Text) {
 std::optional<RustcRow> RustcReader::parseJSONRow(StringRef Text) {
   std::optional<JSONValue> Object = Parser.tryParse(Text);
   std::string_view Name;
-  JSONValue Time;
-  if (!Object || (*Object)["pass"].get(Name) || (*Object)["time"].get(Time))
+  Figure Ns = Object ? amountOf((*Object)["time"], NsPerSecond) : Figure();
+  if (!Ns || (*Object)["pass"].get(Name))
     return std::nullopt;
-  std::optional<int64_t> Ns = toNanoseconds(Time, NsPerSecond);
-  if (!Ns || *Ns < 0)
-    return std::nullopt;
-  auto BytesOf = [&](const char *Key) {
-    uint64_t Bytes;
-    return (*Object)[Key].get(Bytes) ? Figure() : Bytes;
-  };
   RustcRow R;
   R.Name = Name;
   R.Ns = *Ns;
-  R.setResident(BytesOf("rss_start"), BytesOf("rss_end"));
+  R.setResident(amountOf((*Object)["rss_start"]),
+                amountOf((*Object)["rss_end"]));
   return R;
 }
 

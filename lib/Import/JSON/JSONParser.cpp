@@ -183,3 +183,11 @@ std::optional<int64_t> importer::toNanoseconds(JSONValue Value,
     return Whole * NsPerUnit;
   return Ns;
 }
+
+Figure importer::amountOf(simdjson::simdjson_result<JSONValue> Member,
+                          int64_t Scale) {
+  JSONValue Value;
+  std::optional<int64_t> Amount =
+      Member.get(Value) ? std::nullopt : toNanoseconds(Value, Scale);
+  return Amount && *Amount >= 0 ? Figure(*Amount) : std::nullopt;
+}

@@ -51,6 +51,9 @@ private:
 /// perhaps in quotes, within the range that consumeDecimal() has.
 std::optional<int64_t> toNanoseconds(JSONValue Value, int64_t NsPerUnit);
 
+/// Does the same for a member that may be missing, and may not be negative.
+Figure amountOf(simdjson::simdjson_result<JSONValue> Member, int64_t Scale = 1);
+
 } // namespace phasetime::importer
 
 #endif // PHASETIME_LIB_IMPORT_JSON_JSONPARSER_H

@@ -6,7 +6,7 @@
 #include "Report/Rows.h"
 #include "Report/Shorten.h"
 #include "Report/Stacks.h"
-#include "Report/Summary/Summary.h"
+#include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
 #include "Report/TimeUnder.h"
 
@@ -71,7 +71,7 @@ void DataWriter::settings() {
 
 void DataWriter::summary() {
   constexpr size_t MaxRows = 5, LabelSize = 72;
-  Summary S = summarize(P, Options, MaxRows);
+  Summary S = Summarizer(P, Options, MaxRows).build();
   if (P.TotalCpuNs)
     S.Facts.emplace_back("Clocks: these lists go by CPU time. The flame graph "
                          "and the table of phases go by the wall clock, and "

@@ -173,11 +173,6 @@ Summary Summarizer::build() {
   return std::move(Result);
 }
 
-Summary detail::summarize(const Profile &P, const ReportOptions &Options,
-                          size_t MaxRows) {
-  return Summarizer(P, Options, MaxRows).build();
-}
-
 Figures detail::subjectTotals(const Profile &P, std::string_view Kind) {
   Figures Sum;
   for (const SubjectTotals &S : P.Subjects) {

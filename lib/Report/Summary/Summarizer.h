@@ -1,10 +1,15 @@
 //===- Summarizer.h - What the parts of a summary share ---------*- C++ -*-===//
+//
+// The summary format prints a Summary on one screen, and the HTML page opens on
+// it.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_REPORT_SUMMARY_SUMMARIZER_H
 #define PHASETIME_LIB_REPORT_SUMMARY_SUMMARIZER_H
 
 #include "Report/Rows.h"
-#include "Report/Summary/Summary.h"
+#include "Report/Tables/Table.h"
 
 namespace phasetime::detail {
 
@@ -16,7 +21,21 @@ inline constexpr bool SummarizesBuilds = false;
 inline constexpr bool SummarizesBuilds = true;
 #endif
 
-/// Builds a Summary.
+struct Summary {
+  /// The total and what it covers, a JIT's answers, and whatever qualifies the
+  /// figures. Each sentence starts with a word and a colon, as a note does.
+  std::vector<std::string> Facts;
+  /// The leading things of each kind, which Table::NameTitle names. None is
+  /// empty. Its columns are a time with its share, and then a count or a tier;
+  /// either may be missing.
+  std::vector<Table> Lists;
+  /// Whether its units were taken for the compiles of a JIT.
+  bool IsOfJIT = false;
+  /// When a JIT's warm-up ended, if it did.
+  Figure WarmUpEndNs;
+};
+
+/// Builds a Summary, with at most MaxRows in each list.
 class Summarizer {
 public:
   Summarizer(const Profile &Measured, const ReportOptions &Options,

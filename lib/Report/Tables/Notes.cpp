@@ -69,20 +69,6 @@ static std::string partialNote(const Profile &P, const Figures &Sum) {
          "sums too low.";
 }
 
-static std::string preemptedNote(const Profile &P) {
-  if (!P.PreemptedNs.value_or(0))
-    return "";
-  return "Preempted: threads waited " + formatDuration(*P.PreemptedNs) +
-         " for a processor, which counts for no phase.";
-}
-
-static std::string unloggedNote(const Profile &P) {
-  if (!P.UnloggedUnits)
-    return "";
-  return "Unlogged: the unit log dropped " + plural(P.UnloggedUnits, "unit") +
-         ", because writing it was too slow or failed.";
-}
-
 static std::string deeperNote(const Profile &P) {
   uint64_t Ns = deeperNs(P, P.Tree);
   if (!Ns)
@@ -104,13 +90,6 @@ static std::string coverageNote(const Profile &P, const Figures &Sum) {
   return "Coverage: the phases cover only " +
          formatPercent(CoveredNs, WholeNs) + " of the process's " +
          formatDuration(WholeNs) + " of CPU time.";
-}
-
-static std::string overflowNote(const Profile &P) {
-  if (!P.find(OverflowName) && !P.UnitKinds.count(OverflowName))
-    return "";
-  return std::string("Overflow: the row ") + OverflowName +
-         " holds what went past a limit or found no memory.";
 }
 
 static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
@@ -222,14 +201,20 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
   if (P.Origin.NestingLost)
     Add("Nesting: the source lost its indentation, so only inclusive times are "
         "known.");
-  Add(unloggedNote(P));
-  Add(overflowNote(P));
+  if (P.UnloggedUnits)
+    Add("Unlogged: the unit log dropped " + plural(P.UnloggedUnits, "unit") +
+        ", because writing it was too slow or failed.");
+  if (P.find(OverflowName) || P.UnitKinds.count(OverflowName))
+    Add(std::string("Overflow: the row ") + OverflowName +
+        " holds what went past a limit or found no memory.");
   // The flat table leaves nothing out.
   if (AsTree || !isReproducible(P))
     Add(deeperNote(P));
   Add(overlapNote(P, Sum.SelfNs));
   Add(sampledNote(P));
-  Add(preemptedNote(P));
+  if (P.PreemptedNs.value_or(0))
+    Add("Preempted: threads waited " + formatDuration(*P.PreemptedNs) +
+        " for a processor, which counts for no phase.");
   Add(memoryNote(P.Origin));
   Add(machineNote(P.Origin));
   addOverheadNotes(Notes, P, Sum.Count.value_or(0), Options, Labels);
