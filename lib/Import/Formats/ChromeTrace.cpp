@@ -72,7 +72,8 @@ private:
 };
 } // namespace
 
-void ParsedEvent::read(std::string_view Key, JSONValue Value) {
+/// Unless it is flattened, GCC makes a call for each comparison of each key.
+[[gnu::flatten]] void ParsedEvent::read(std::string_view Key, JSONValue Value) {
   auto Text = [&] {
     std::string_view Result;
     return Value.get(Result) ? std::string_view() : Result;

@@ -435,8 +435,7 @@ Error importer::addStoredProfile(JSONValue Root, const char *Place, Input &In,
 static Error readDocument(const JSONKey &Key, Input &In) {
   JSONParser Parser;
   JSONParser::MemberPlaces LongArrays;
-  Expected<JSONValue> Root =
-      Parser.parseDocument(Key.Document, In, &LongArrays);
+  Expected<JSONValue> Root = Parser.parseOutline(Key.Document, In, LongArrays);
   if (!Root)
     return Root.takeError();
   return addStoredProfile(*Root, Key.Document, In, &LongArrays);

@@ -74,34 +74,42 @@ std::optional<JSONValue> JSONParser::tryParse(StringRef Text) {
   return Root;
 }
 
-/// Returns the object in \p Text without the elements of its long arrays.
-static std::string withoutLongArrays(StringRef Text,
-                                     JSONParser::MemberPlaces &LongArrays) {
-  std::string Outline;
-  const char *Copied = Text.begin();
-  findJSONKey(Text, [&](const JSONKey &Key) {
-    const char *Begin = Key.Value.begin(), *End = measureJSON(Key.Value).End;
-    if (size_t(End - Begin) > PartBytes && *Begin == '[' &&
-        LongArrays.try_emplace(Key.Name, Begin).second)
-      Outline.append(std::exchange(Copied, End - 1), Begin + 1);
-    return false;
-  });
-  return Outline.append(Copied, Text.end());
-}
-
-Expected<JSONValue> JSONParser::parseDocument(const char *Begin, Input &In,
-                                              MemberPlaces *LongArrays) {
+Expected<JSONValue> JSONParser::parseDocument(const char *Begin, Input &In) {
   JSONExtent Extent = measureJSON(In.from(Begin));
   if (Error E = checkExtent(Extent, In))
     return E;
-  // Only the whole text tells where a fault is.
-  StringRef Text(Begin, Extent.End - Begin);
-  if (!LongArrays || Text.size() < 16 * PartBytes ||
-      parse(withoutLongArrays(Text, *LongArrays), false))
-    if (auto Code = parse(Text, false))
-      return explain(Code, Begin, In);
+  if (auto Code = parse(StringRef(Begin, Extent.End - Begin), false))
+    return explain(Code, Begin, In);
   In.moveTo(Extent.End);
   return Root;
+}
+
+Expected<JSONValue> JSONParser::parseOutline(const char *Begin, Input &In,
+                                             MemberPlaces &LongArrays) {
+  std::string Outline;
+  const char *Copied = Begin;
+  JSONKey Last = {"", In.from(Begin), Begin};
+  auto EndMember = [&](const char *Next) {
+    StringRef Value = Last.Value.take_front(Next - Last.Value.begin());
+    if (Value.size() > PartBytes && Value[0] == '[' &&
+        LongArrays.try_emplace(Last.Name, Value.begin()).second)
+      Outline.append(std::exchange(Copied, Value.begin() + Value.rfind(']')),
+                     Value.begin() + 1);
+  };
+  const char *End = findJSONKey(In.from(Begin), [&](const JSONKey &Key) {
+    EndMember(Key.Name.begin());
+    Last = Key;
+    return false;
+  });
+  if (startsWith(In.from(End), "}")) {
+    EndMember(End);
+    In.moveTo(End + 1);
+    if (!parse(Outline.append(Copied, End + 1), false))
+      return Root;
+  }
+  // Only the whole text tells where a fault is.
+  LongArrays.clear();
+  return parseDocument(Begin, In);
 }
 
 /// Guesses at a part: the text up to a comma between two objects.

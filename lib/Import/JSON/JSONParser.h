@@ -19,11 +19,12 @@ public:
   /// Where each of some members of an object begins, by its key.
   using MemberPlaces = llvm::StringMap<const char *>;
 
-  /// Parses the document at \p Begin, and moves \p In past it. With
-  /// \p LongArrays, such members come out empty, and are listed there for
-  /// forEachElement().
-  llvm::Expected<JSONValue> parseDocument(const char *Begin, Input &In,
-                                          MemberPlaces *LongArrays = nullptr);
+  /// Parses the document at \p Begin, and moves \p In past it.
+  llvm::Expected<JSONValue> parseDocument(const char *Begin, Input &In);
+  /// Does the same for an object, in little memory: members that are long
+  /// arrays come out empty, and \p LongArrays lists them for forEachElement().
+  llvm::Expected<JSONValue> parseOutline(const char *Begin, Input &In,
+                                         MemberPlaces &LongArrays);
 
   /// Calls \p Visit on each element of the array at \p Begin, and returns the
   /// array's end. Parses a small part at a time, so it needs little memory.
