@@ -43,10 +43,15 @@ public:
 /// Tells why a thread has been off the CPU. Each function is one
 /// system call, which keeps errno.
 struct Scheduler {
+  /// How often a thread gave up the CPU to sleep or to block, and lost it.
+  struct Switches {
+    uint64_t Waits, Preemptions;
+  };
+
   /// Returns nothing if this process has no such thread.
   std::optional<uint64_t> (*ReadCpuNs)(ThreadId);
-  /// Counts the times that the caller gave up the CPU, to sleep or to block.
-  uint64_t (*CountWaits)();
+  /// Counts those of the caller.
+  Switches (*CountSwitches)();
 
   /// Returns null if the system cannot tell a wait from a preemption, or if its
   /// CPU clock moves only at the timer's ticks.

@@ -62,6 +62,11 @@ std::optional<NativeThread> detail::parseTaskStat(std::string_view Text,
   return Thread;
 }
 
+std::optional<NativeThread> detail::readTask(const std::string &Folder) {
+  return parseTaskStat(readKernelFile(Folder + "/stat").value_or(""),
+                       TaskClock::ofThisMachine());
+}
+
 static bool meansGone(int Error) { return Error == ENOENT || Error == ESRCH; }
 
 std::error_code detail::readTasks(const std::string &Folder,

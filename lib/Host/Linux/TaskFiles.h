@@ -19,6 +19,9 @@ struct TaskClock {
 std::optional<NativeThread> parseTaskStat(std::string_view Text,
                                           const TaskClock &Clock);
 
+/// Reads the stat file in a folder such as /proc/self.
+std::optional<NativeThread> readTask(const std::string &Folder);
+
 /// Does as listThreads() for a folder such as /proc/self/task.
 std::error_code readTasks(const std::string &Folder, const TaskClock &Clock,
                           std::vector<NativeThread> &Threads);

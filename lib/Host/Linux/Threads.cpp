@@ -1,6 +1,5 @@
 //===- Threads.cpp - Native threads on Linux ------------------------------===//
 
-#include "Host/Linux/KernelFile.h"
 #include "Host/Linux/TaskFiles.h"
 #include "Host/POSIX/ClockTime.h"
 #include "Host/ThreadGauge.h"
@@ -20,15 +19,15 @@ static std::optional<uint64_t> readCpuClock(ThreadId Thread) {
       clockid_t(~uint32_t(Thread) << 3 | PerThread | SchedulerTime));
 }
 
-static uint64_t countOwnWaits() {
+static Scheduler::Switches countOwnSwitches() {
   ErrnoKeeper Keeper;
   rusage Usage = {};
   getrusage(RUSAGE_THREAD, &Usage);
-  return Usage.ru_nvcsw;
+  return {uint64_t(Usage.ru_nvcsw), uint64_t(Usage.ru_nivcsw)};
 }
 
 const Scheduler *Scheduler::ofSystem() {
-  static constexpr Scheduler Linux{readCpuClock, countOwnWaits};
+  static constexpr Scheduler Linux{readCpuClock, countOwnSwitches};
   ErrnoKeeper Keeper;
   // An emulated kernel may have a coarse clock, and a sandbox may refuse a
   // call.
@@ -53,9 +52,7 @@ std::optional<CpuTime> phasetime::threadCpuTime(ThreadId Thread) {
   rusage Usage;
   if (Thread == currentThreadId() && getrusage(RUSAGE_THREAD, &Usage) == 0)
     return CpuTime{*Total, toNs(Usage.ru_utime), toNs(Usage.ru_stime)};
-  std::optional<std::string> Text =
-      readKernelFile("/proc/self/task/" + std::to_string(Thread) + "/stat");
-  if (auto Task = parseTaskStat(Text.value_or(""), TaskClock::ofThisMachine()))
+  if (auto Task = readTask("/proc/self/task/" + std::to_string(Thread)))
     return CpuTime{*Total, Task->UserNs, Task->SystemNs};
   return CpuTime{*Total};
 }

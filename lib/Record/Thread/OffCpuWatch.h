@@ -12,6 +12,11 @@ namespace phasetime::detail {
 /// CPU leaves a long interval between two events, so only those are checked,
 /// and a usual scope makes no system call. A check now and then keeps what
 /// interrupts took from piling up until it passes for a preemption.
+///
+/// The system counts waits, but does not say when they were. One in a short
+/// interval would make the next preemption look like a wait. So a thread that
+/// may have such waits, and is being preempted, checks some short intervals
+/// too.
 class OffCpuWatch {
 public:
   /// The shortest interval that is usually worth a system call.
@@ -26,19 +31,18 @@ public:
   };
 
   /// Watches the calling thread. With \p FindsShortWaits, it checks more often,
-  /// and has short intervals checked for a while once the thread waits in one.
+  /// and looks for short waits even if the thread is never preempted.
   OffCpuWatch(const Scheduler &System, const TimeSource &Time,
               bool FindsShortWaits)
       : System(System), Time(Time), FindsShortWaits(FindsShortWaits),
-        NumWaits(System.CountWaits()) {
+        Counted(System.CountSwitches()) {
     restart(Time.readPrecise());
   }
 
   /// Say when check() must next be called: after an interval this long, and at
   /// this time.
   Ticks longInterval() const {
-    return Time.toTicks(CheckedAt < WaryUntil ? ShortestWaitNs
-                                              : LongIntervalNs);
+    return Time.toTicks(ShortChecksLeft ? ShortestWaitNs : LongIntervalNs);
   }
   Ticks due() const {
     return CheckedAt + Time.toTicks(FindsShortWaits ? PeriodNs : 20 * PeriodNs);
@@ -48,18 +52,26 @@ public:
   /// Looks at the \p Interval that ends at \p Now.
   Absence check(Ticks Now, Ticks Interval) {
     bool IsLong = Interval >= longInterval();
+    ShortChecksLeft -= ShortChecksLeft != 0;
     Ticks Whole = saturatingSub(Now, CheckedAt);
     Ticks Off = restart(Now);
     // The two clocks drift apart, and interrupts may count for only one.
     if (Off <= Whole / Drift + Time.toTicks(JitterNs))
       return {};
-    uint64_t NewWaits = System.CountWaits() - NumWaits;
-    NumWaits += NewWaits;
+
+    Scheduler::Switches Before = std::exchange(Counted, System.CountSwitches());
+    uint64_t Waits = Counted.Waits - Before.Waits;
     bool IsLongAbsence = Off >= Time.toTicks(LongIntervalNs);
-    if (FindsShortWaits && NewWaits > (IsLongAbsence ? 1 : 0))
-      WaryUntil = Now + Time.toTicks(100 * PeriodNs);
+    bool IsCrowded = IsLongAbsence && Counted.Preemptions != Before.Preemptions;
+    if (IsCrowded)
+      CrowdedUntil = Now + Time.toTicks(100 * PeriodNs);
+    // A long absence with no other cause accounts for one wait.
+    if (Waits > (IsLongAbsence && !IsCrowded ? 1 : 0) &&
+        (FindsShortWaits || Now < CrowdedUntil))
+      ShortChecksLeft = FindsShortWaits ? 4096 : 16;
+
     Off -= saturatingSub(Whole, Interval) / Drift;
-    return {IsLong ? std::min(Off, Interval) : 0, IsLongAbsence && !NewWaits};
+    return {IsLong ? std::min(Off, Interval) : 0, IsLongAbsence && !Waits};
   }
 
   /// Return the time off the CPU since the last check or restart, which the
@@ -90,8 +102,10 @@ private:
   /// How far the CPU clock was behind the session's.
   std::atomic<Ticks> Lag{0};
   std::atomic<Ticks> CheckedAt{0};
-  Ticks WaryUntil = 0;
-  uint64_t NumWaits;
+  Scheduler::Switches Counted;
+  Ticks CrowdedUntil = 0;
+  /// For this many checks, an interval of ShortestWaitNs is worth one.
+  unsigned ShortChecksLeft = 0;
 };
 
 } // namespace phasetime::detail

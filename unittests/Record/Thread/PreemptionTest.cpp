@@ -22,9 +22,12 @@ public:
     CpuNs += Us * 1000;
     advance(Us * 1000);
   }
-  void preemptUs(uint64_t Us) const { advance(Us * 1000); }
+  void preemptUs(uint64_t Us) const {
+    ++Counts.Preemptions;
+    advance(Us * 1000);
+  }
   void sleepUs(uint64_t Us) const {
-    ++NumWaits;
+    ++Counts.Waits;
     advance(Us * 1000);
   }
 
@@ -35,13 +38,14 @@ private:
     ++NumCalls;
     return CpuNs;
   }
-  static uint64_t countWaits() {
+  static detail::Scheduler::Switches countSwitches() {
     ++NumCalls;
-    return NumWaits;
+    return Counts;
   }
 
-  static inline uint64_t CpuNs, NumWaits;
-  static constexpr detail::Scheduler System{readCpuNs, countWaits};
+  static inline uint64_t CpuNs;
+  static inline detail::Scheduler::Switches Counts;
+  static constexpr detail::Scheduler System{readCpuNs, countSwitches};
 };
 
 } // namespace
@@ -77,6 +81,33 @@ TEST(Preemption, SleepStillCounts) {
   EXPECT_EQ(totals(A).SelfNs, 5000000U);
   EXPECT_EQ(totals(B).SelfNs, 0U);
   EXPECT_EQ(snapshot().PreemptedNs, 3000000U);
+}
+
+TEST(Preemption, IsToldFromTheShortWaitsBeforeIt) {
+  ScheduledSession S;
+  for (int I = 0; I != 100; ++I) {
+    // The first round shows the thread that it has to look for them.
+    if (I == 1)
+      resetRecording();
+    Scope Work(A);
+    S.sleepUs(20);
+    Work.switchTo(B);
+    S.runUs(1000);
+    S.preemptUs(3000);
+  }
+  EXPECT_EQ(totals(A).SelfNs, 99 * 20000U);
+  EXPECT_EQ(totals(B).SelfNs, 99 * 1000000U);
+}
+
+TEST(Preemption, ShortWaitsCostNoSystemCallOnAQuietMachine) {
+  ScheduledSession S;
+  Scope Outer(A);
+  ScheduledSession::NumCalls = 0;
+  for (int I = 0; I != 1500; ++I) {
+    Scope Work(B);
+    S.sleepUs(20);
+  }
+  EXPECT_EQ(ScheduledSession::NumCalls, 2U);
 }
 
 TEST(Preemption, OutsideEveryScopeIsTakenFromNone) {
