@@ -7,36 +7,28 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-void RepeatTable::Sums::absorb(const Sums &More) {
+inline void RepeatTable::Sums::absorb(const Sums &More) {
   Count = saturatingAdd(Count, More.Count);
   TotalNs = saturatingAdd(TotalNs, More.TotalNs);
   KindBits |= More.KindBits;
 }
 
-/// Returns the bit of a kind that \p Kinds did not hold.
-[[gnu::noinline]] static uint64_t addRepeatKind(std::vector<std::string> &Kinds,
-                                                std::string_view Kind) {
+[[gnu::noinline]] uint64_t RepeatTable::bitOf(std::string_view Kind) {
   constexpr size_t MaxKinds = 64;
+  for (size_t I = 0; I != Kinds.size(); ++I)
+    if (isSameText(Kinds[I], Kind))
+      return uint64_t(1) << I;
   if (Kinds.size() < MaxKinds)
     Kinds.emplace_back(Kinds.size() + 1 < MaxKinds ? Kind : OverflowName);
   return uint64_t(1) << (Kinds.size() - 1);
-}
-
-uint64_t RepeatTable::bitOf(std::string_view Kind) {
-  uint64_t Bit = 1;
-  for (const std::string &Known : Kinds) {
-    if (isSameText(Known, Kind))
-      return Bit;
-    Bit <<= 1;
-  }
-  return addRepeatKind(Kinds, Kind);
 }
 
 [[gnu::flatten, gnu::noinline]] void
 RepeatTable::add(std::string_view Name, std::string_view Kind, uint64_t Ns) {
   if (Name.empty())
     return;
-  Sums One = {1, Ns, bitOf(Kind)};
+  bool IsFirstKind = !Kinds.empty() && isSameText(Kinds.front(), Kind);
+  Sums One = {1, Ns, IsFirstKind ? 1 : bitOf(Kind)};
   Names[Name].absorb(One);
 }
 

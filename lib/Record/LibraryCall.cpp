@@ -7,35 +7,32 @@ using namespace phasetime::detail;
 PHASETIME_THREAD_LOCAL ThreadSlot phasetime::detail::ThisThread;
 
 /// The stack grows downward, so a nested call has a lesser address.
-static void forgetAbandonedCall(ThreadSlot &Slot, uintptr_t Address) {
-  if (!Slot.CallDepth || Address >= Slot.CallAddress) {
-    Slot.CallDepth = 0;
-    Slot.Current = Slot.Own;
-  }
-}
-
-static void beginCall(ThreadSlot &Slot, uintptr_t Address) {
-  if (!Slot.CallDepth)
-    Slot.CallAddress = Address;
-  ++Slot.CallDepth;
-  Slot.Current = &ClosedCursor;
+static bool isNestedAt(const ThreadSlot &Slot, uintptr_t Address) {
+  return Slot.CallDepth && Address < Slot.CallAddress;
 }
 
 PHASETIME_NOINLINE bool phasetime::detail::isInLibraryCall() {
-  forgetAbandonedCall(ThisThread, PHASETIME_STACK_ADDRESS());
-  return ThisThread.CallDepth;
+  if (isNestedAt(ThisThread, PHASETIME_STACK_ADDRESS()))
+    return true;
+  ThisThread.CallDepth = 0;
+  ThisThread.Current = ThisThread.Own;
+  return false;
 }
 
 PHASETIME_NOINLINE ThreadSlot &LibraryCall::beginHere() {
   ThreadSlot &Slot = ThisThread;
-  forgetAbandonedCall(Slot, PHASETIME_STACK_ADDRESS());
-  beginCall(Slot, PHASETIME_STACK_ADDRESS());
+  bool IsNested = isNestedAt(Slot, PHASETIME_STACK_ADDRESS());
+  Slot.CallAddress = IsNested ? Slot.CallAddress : PHASETIME_STACK_ADDRESS();
+  Slot.CallDepth = IsNested ? Slot.CallDepth + 1 : 1;
+  Slot.Current = &ClosedCursor;
   return Slot;
 }
 
 void LibraryCall::begin() {
   // Its frame is gone before the call ends, so all addresses count as nested.
-  beginCall(ThisThread, UINTPTR_MAX);
+  if (!ThisThread.CallDepth++)
+    ThisThread.CallAddress = UINTPTR_MAX;
+  ThisThread.Current = &ClosedCursor;
 }
 
 void LibraryCall::end() { end(ThisThread); }

@@ -159,16 +159,12 @@ public:
     LibraryCall Call;
     tryAllocating([&] {
       constexpr unsigned NumLargeParts = 4;
-      unsigned Position = 0;
-      for (Part *P = &First;; P = &nextOrNew(P->Next), ++Position) {
-        Turn Mine(P->Lock);
-        if (!Mine)
-          continue;
-        if (T *Sum = P->Sum.forWriter(Current,
-                                      Position < NumLargeParts ? Large : Small))
-          Add(*Sum);
+      if (PHASETIME_LIKELY(tryAdd(First, Large, Add)))
         return;
-      }
+      Part *P = &nextOrNew(First.Next);
+      for (unsigned I = 1; !tryAdd(*P, I < NumLargeParts ? Large : Small, Add);
+           ++I)
+        P = &nextOrNew(P->Next);
     });
   }
 
@@ -193,6 +189,16 @@ private:
     SinceReset<T> Sum;
     std::atomic<Part *> Next{nullptr};
   };
+
+  /// Returns false if \p P is taken.
+  template <typename Fn> bool tryAdd(Part &P, const T &Empty, Fn &Add) {
+    Turn Mine(P.Lock);
+    if (!Mine)
+      return false;
+    if (T *Sum = P.Sum.forWriter(Current, Empty))
+      Add(*Sum);
+    return true;
+  }
 
   const std::atomic<Window> &Current;
   const T Large, Small;

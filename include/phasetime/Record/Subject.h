@@ -47,7 +47,8 @@ inline namespace PHASETIME_DETAIL_PROBES {
 /// Charges the time for which it lives, waits included, to one subject. Self
 /// time leaves out the subjects of the same kind inside it, and inclusive time
 /// counts recursion once. Subject scopes nest with each other, and need not
-/// nest with the scopes of phases.
+/// nest with the scopes of phases. But a Scope that is skipped, as by longjmp,
+/// ends the subjects that began in it.
 ///
 /// It belongs to its thread, and does not follow a Fiber. It is counted when it
 /// ends, unless the recording is then suspended or was reset since it began.

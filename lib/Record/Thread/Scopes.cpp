@@ -154,13 +154,16 @@ PHASETIME_ALWAYS_INLINE Token ThreadRecorder::tryEnterUnit(NameId Phase,
   if (PHASETIME_UNLIKELY(To.Key != Key || &Below == Limit || !New.Note ||
                          HasCpuTime))
     return 0;
-  New.Note->clear();
-  New.Note->Phase = Phase;
+  // The rest of a note is for the Observed lane.
+  FrameNote &Note = *New.Note;
+  Note.Unit = Note.OuterUnit = nullptr;
+  Note.IsHandedOver = false;
+  Note.Phase = Phase;
   Token T = tryPush(Frame::Noted, Below, To, /*IsReentry=*/false);
   if (PHASETIME_UNLIKELY(!T))
     return 0;
   For.retain();
-  New.Note->Unit = &For;
+  Note.Unit = &For;
   Present = New.Start.own();
   beginUnit(&For, ownTime());
   return T;
@@ -534,8 +537,10 @@ void ThreadRecorder::finish(Ending How) {
 
 void ThreadRecorder::finishDownTo(const Frame &NewTop, Ending How) {
   for (Frame *F = &top(); F != &NewTop; --F) {
-    if (How == Ending::Skipped)
+    if (How == Ending::Skipped) {
       countMisuse(Misuse::SkippedScope, F->token(), F->phase());
+      endSubjects(numSubjectsFrom(*F));
+    }
     finish(How);
   }
 }
@@ -717,7 +722,10 @@ PHASETIME_ALWAYS_INLINE void ThreadRecorder::parkDownTo(const Frame &Base,
           Frames.reserve(Frames.size() + More);
         }))
       return finishDownTo(Base, Ending::Skipped);
-    ParkedFrame &Parked = Frames.emplace_back();
+    // The two-file build does not inline emplace_back().
+    const ParkedFrame Empty = {};
+    Frames.push_back(Empty);
+    ParkedFrame &Parked = Frames.back();
     Parked.Tag = F->Tag.own() & ~Token(Frame::AllFlags - Frame::Hidden);
     Parked.Phase = F->phase();
     Parked.IsSuspended = Parked.Phase && F->node().IsSuspension;

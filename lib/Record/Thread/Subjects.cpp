@@ -1,8 +1,8 @@
 //===- Subjects.cpp - The subjects open on a thread -----------------------===//
 //
 // Subjects need not nest with scopes, and do not follow a fiber, so they are
-// not frames. Each knows its height among the frames, so that a mark covers
-// both.
+// not frames. Each knows its height among the frames, so that a jump which
+// skips frames ends the subjects that began in them.
 //
 //===----------------------------------------------------------------------===//
 

@@ -194,13 +194,13 @@ private:
     beginUnit(New, OwnNow);
   }
   void beginUnit(UnitState *New, Ticks OwnNow) {
+    // A signal handler that jumps out in between must not leave a unit on the
+    // plain lane.
     if (New) {
       UnitOwnStart = OwnNow;
       UnitStart = OwnNow + Lost.own() + Owed;
+      chooseLane(/*HasUnit=*/true);
     }
-    // A signal handler that jumps out in between must not leave a unit on the
-    // plain lane.
-    chooseLane(/*HasUnit=*/true);
     Unit.publish(New);
     if (!New)
       chooseLane(/*HasUnit=*/false);

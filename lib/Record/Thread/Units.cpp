@@ -12,22 +12,23 @@ using namespace phasetime::detail;
 /// Gives the unit its time up to \p OwnNow.
 PHASETIME_NOINLINE void ThreadRecorder::payUnit(Ticks OwnNow) {
   const TimeSource &Time = Config.Time;
-  UnitState *Old = Unit.get();
-  bool Gains = Old && !Old->isFinished();
-  if (Gains)
+  UnitState *Old = Unit.own();
+  if (Old && PHASETIME_UNLIKELY(Old->isFinished()))
+    Old = nullptr;
+  if (PHASETIME_LIKELY(Old))
     Old->addTime(Time.sinceOriginNs(UnitStart),
                  Time.toNs(saturatingSub(OwnNow, UnitOwnStart)));
   while (Node *N = Charged) {
     // Clearing the link ends the loop even if a signal left a cycle in the
     // list.
     Charged = std::exchange(N->NextCharged, nullptr);
-    if (Ticks Share = std::exchange(N->UnitTicks, 0); Gains && N->Name && Share)
+    if (Ticks Share = std::exchange(N->UnitTicks, 0); Old && N->Name && Share)
       Old->addPhase(N->Name, Time.toNs(Share));
   }
-  if (HasCpuTime) {
+  if (PHASETIME_UNLIKELY(HasCpuTime)) {
     uint64_t CpuNs = Watch ? Time.sinceOriginNs(OwnNow - Waited)
                            : Used.last(ThreadGauge::CpuNs);
-    if (uint64_t StartNs = std::exchange(UnitCpuStartNs, CpuNs); Gains)
+    if (uint64_t StartNs = std::exchange(UnitCpuStartNs, CpuNs); Old)
       Old->addCpuTime(saturatingSub(CpuNs, StartNs));
   }
 }
@@ -47,18 +48,19 @@ static bool tookLonger(const PhaseDuration &A, const PhaseDuration &B) {
 
 void ThreadRecorder::logUnit(UnitState &Finished) {
   WindowState *In = windowState();
-  if (Finished.isHidden() || (!In && Config.window().Suspended))
+  if (PHASETIME_UNLIKELY(Finished.isHidden() ||
+                         (!In && Config.window().Suspended)))
     return;
   Finished.fixRecord(HasCpuTime, [&] { return nowNs(); });
   if (!In || !In->Units.add(Finished))
     countOverflow();
-  if (wasAttempted(Finished.Result, Finished.TotalNs))
+  if (PHASETIME_LIKELY(wasAttempted(Finished.Result, Finished.TotalNs)))
     Config.Repeats.add([&](RepeatTable &Repeats) {
       Repeats.add(Finished.name(), Finished.kind(), Finished.TotalNs);
     });
 
   if (UnitListener *Listener = Config.Listener)
-    allocating([&] {
+    allocating([this, Listener, &Finished] {
       UnitRecord Record = Finished.record();
       Record.Thread = name();
       sortBy(Record.Phases, tookLonger);
@@ -69,9 +71,6 @@ void ThreadRecorder::logUnit(UnitState &Finished) {
 //===----------------------------------------------------------------------===//
 // Unit
 //===----------------------------------------------------------------------===//
-
-Unit::Unit(std::string_view Name, std::string_view Kind)
-    : State(UnitState::create(Name, Kind)) {}
 
 Unit::Unit(Unit &&Other) noexcept
     : State(std::exchange(Other.State, nullptr)) {}
@@ -87,10 +86,12 @@ static bool isUnfinished(const UnitState *State) {
 }
 
 Unit::~Unit() {
-  if (isUnfinished(State))
+  UnitState *Ending = State;
+  if (!Ending)
+    return;
+  if (PHASETIME_UNLIKELY(!Ending->isFinished()))
     finish(Outcome::Abandoned);
-  if (State)
-    State->release();
+  Ending->release();
 }
 
 void Unit::setInputSize(uint64_t Size) {

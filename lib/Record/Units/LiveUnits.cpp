@@ -72,7 +72,8 @@ UnitTotals LiveUnits::Kind::read() const {
 }
 
 PHASETIME_NOINLINE PHASETIME_FLATTEN bool LiveUnits::add(UnitState &Finished) {
-  if (!LastKind || !isSameText(LastKind->Name, Finished.kind()))
+  if (PHASETIME_UNLIKELY(!LastKind ||
+                         !isSameText(LastKind->Name, Finished.kind())))
     LastKind = entryCalled(Finished.kind(), Kinds, UnitSum::MaxKinds);
   bool IsWhole = LastKind && LastKind->add(Finished);
   Slowest.offer(Finished, Finished.TotalNs);

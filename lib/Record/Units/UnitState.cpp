@@ -12,36 +12,49 @@ using namespace phasetime::detail;
 /// Every state has room for this much text, so that the next can reuse it.
 static constexpr size_t UsualUnitText = 128;
 
-UnitState *UnitState::create(std::string_view Name, std::string_view Kind) {
-  size_t NameSize = std::min(Name.size(), limits::NameLength);
-  size_t KindSize = std::min(Kind.size(), limits::NameLength);
-  size_t Room = std::max(NameSize + KindSize, UsualUnitText);
-  void *&Spare = ThisThread.Current->SpareUnit;
+PHASETIME_NOINLINE static void *allocateUnitState(size_t TextSize) {
+  size_t Room = std::max(TextSize, UsualUnitText);
   void *Memory = nullptr;
-  if (Spare && Room == UsualUnitText)
-    std::swap(Memory, Spare);
-  else if (!allocating([&Memory, Room] {
-             Memory = ::operator new(sizeof(UnitState) + Room);
-           }))
-    return nullptr;
+  allocating([&] { Memory = ::operator new(sizeof(UnitState) + Room); });
+  return Memory;
+}
+
+PHASETIME_ALWAYS_INLINE UnitState *UnitState::create(std::string_view Name,
+                                                     std::string_view Kind) {
+  void *&Spare = ThisThread.Current->SpareUnit;
+  void *Memory = Spare;
+  if (PHASETIME_LIKELY(Memory && Name.size() + Kind.size() <= UsualUnitText)) {
+    Spare = nullptr;
+  } else {
+    Name = Name.substr(0, limits::NameLength);
+    Kind = Kind.substr(0, limits::NameLength);
+    Memory = allocateUnitState(Name.size() + Kind.size());
+    if (!Memory)
+      return nullptr;
+  }
   auto *State = new (Memory) UnitState;
+  State->NameSize = Name.size();
+  State->KindSize = Kind.size();
   char *Text = static_cast<char *>(Memory) + sizeof(UnitState);
-  State->NameSize = Name.copy(Text, NameSize);
-  State->KindSize = Kind.copy(Text + NameSize, KindSize);
+  Name.copy(Text, Name.size());
+  Kind.copy(Text + Name.size(), Kind.size());
   return State;
 }
+
+Unit::Unit(std::string_view Name, std::string_view Kind)
+    : State(UnitState::create(Name, Kind)) {}
 
 UnitState::~UnitState() {
   for (Block *B = MorePhases; B;)
     delete std::exchange(B, B->Next);
 }
 
-PHASETIME_NOINLINE PHASETIME_FLATTEN void UnitState::destroy() {
+PHASETIME_NOINLINE void UnitState::destroy() {
   Cursor &Own = *ThisThread.Current;
   if (&Own == &ClosedCursor || Own.SpareUnit || !isPrompt() || MorePhases ||
       Labels)
     return freeLate();
-  this->~UnitState();
+  // It owns nothing, so its memory can be reused with no destructor.
   Own.SpareUnit = this;
 }
 

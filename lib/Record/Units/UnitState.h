@@ -15,8 +15,6 @@ namespace phasetime::detail {
 /// snapshot reads it under a ReadGuard.
 class UnitState final : public LateFreed {
 public:
-  /// Returns a state with one reference, or null if memory ran out.
-  static UnitState *create(std::string_view Name, std::string_view Kind);
   static UnitState *of(const Unit *U) { return U ? U->State : nullptr; }
 
   void retain() { References.fetch_add(1, std::memory_order_relaxed); }
@@ -44,14 +42,14 @@ public:
   }
   /// Calls \p Visit with each phase and its time, in no particular order.
   template <typename Fn> void forEachPhase(Fn Visit) const {
-    auto VisitAll = [&](const auto &Slots) {
-      for (const Slot &Each : Slots)
-        if (NameId Id = Each.Phase)
-          Visit(Id, uint64_t(Each.Ns));
+    auto VisitUsed = [&](const Slot &Each) {
+      if (NameId Id = Each.Phase)
+        Visit(Id, uint64_t(Each.Ns));
     };
-    VisitAll(FirstPhases);
-    for (const Block *B = MorePhases; B; B = B->Next)
-      VisitAll(B->Slots);
+    VisitUsed(FirstPhases[0]);
+    VisitUsed(FirstPhases[1]);
+    for (const Block *B = MorePhases; PHASETIME_UNLIKELY(B); B = B->Next)
+      std::for_each(std::begin(B->Slots), std::end(B->Slots), VisitUsed);
   }
 
   /// Time the unit by the plain clock, for as long as any start is unmatched.
@@ -118,6 +116,8 @@ public:
   Outcome Result = Outcome::Succeeded;
 
 private:
+  friend class phasetime::Unit;
+
   static constexpr uint64_t Never = UINT64_MAX;
 
   struct Slot {
@@ -141,6 +141,8 @@ private:
     std::atomic<Block *> Next{nullptr};
   };
 
+  /// Returns a state with one reference, or null if memory ran out.
+  static inline UnitState *create(std::string_view Name, std::string_view Kind);
   UnitState() {}
   ~UnitState() override;
   /// The memory is larger than the object.

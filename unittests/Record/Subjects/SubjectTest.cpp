@@ -166,6 +166,21 @@ TEST(Subject, NeedNotNestWithScopes) {
   EXPECT_EQ(snapshot().Misuse.total(), 0U);
 }
 
+TEST(Subject, EndsWithTheSkippedScopeThatItBeganIn) {
+  TestSession S;
+  Scope Request(A);
+  SubjectScope Outliving("user", "u");
+  Scope Skipped(B);
+  SubjectScope JumpedOver("script", "a");
+  S.advance(10);
+  Request.end();
+  S.advance(100);
+  Profile P = snapshot();
+  ASSERT_EQ(P.Subjects.size(), 1U);
+  EXPECT_EQ(P.Subjects[0].Name, "a");
+  EXPECT_EQ(P.Subjects[0].InclusiveNs, 10U);
+}
+
 TEST(Subject, UnwindingEndsThoseBegunSinceTheMark) {
   TestSession Session;
   SubjectScope Before("script", "before");
