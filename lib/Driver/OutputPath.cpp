@@ -3,11 +3,11 @@
 #include "Driver/OutputPath.h"
 #include "Host/OutputFile.h"
 #include "Host/Process.h"
+#include "Record/Support.h"
 #include "Report/Text.h"
 
 #include <atomic>
 #include <charconv>
-#include <chrono>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -19,15 +19,15 @@ struct FileClaim {
   std::string Path;
   /// Whose it is; 0 for a process that this one was not forked from.
   uint64_t Process;
-  const FileClaim *Next;
+  FileClaim *Next;
   /// The last number that was given to a file beside it.
-  mutable std::atomic<unsigned> LastNumber{1};
+  std::atomic<unsigned> LastNumber{1};
 };
 
 } // namespace
 
 /// Only grows, and so needs no lock.
-static std::atomic<const FileClaim *> FileClaims;
+static std::atomic<FileClaim *> FileClaims;
 
 static std::string insertBeforeExtension(std::string Path,
                                          const std::string &Mark) {
@@ -39,17 +39,14 @@ static std::string insertBeforeExtension(std::string Path,
 /// \p HasProcessId says that no other process could have chosen the name.
 static std::string claimFile(const std::string &Path, bool HasProcessId) {
   uint64_t Self = currentProcessId();
-  const FileClaim *Claim = FileClaims;
+  FileClaim *Claim = FileClaims;
   while (Claim && Claim->Path != Path)
     Claim = Claim->Next;
   bool IsNew = !Claim;
   if (IsNew) {
-    auto *New = new FileClaim{Path, 0, FileClaims};
-    if (HasProcessId || reserveFile(Path))
-      New->Process = Self;
-    while (!FileClaims.compare_exchange_weak(New->Next, New))
-      ;
-    Claim = New;
+    bool IsOurs = HasProcessId || reserveFile(Path);
+    Claim = new FileClaim{Path, IsOurs ? Self : 0, nullptr};
+    pushFront(FileClaims, Claim, Claim->Next);
   }
 
   if (Claim->Process != Self)
@@ -64,8 +61,7 @@ static std::string claimFile(const std::string &Path, bool HasProcessId) {
 /// also holds the time.
 static std::string uniqueFileName(const char *Extension) {
   char Time[17] = {};
-  uint64_t Now = std::chrono::system_clock::now().time_since_epoch().count();
-  std::to_chars(Time, Time + 16, Now, 16);
+  std::to_chars(Time, Time + 16, unixNs(), 16);
   std::string Name = programName();
   Name = Name.erase(0, Name.find_first_not_of('.')).substr(0, 128);
   return Name.append("-")

@@ -10,11 +10,6 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static uint64_t unixNs() {
-  auto Now = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::nanoseconds>(Now).count();
-}
-
 Publisher::Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
                      bool IsForkedChild)
     : Plan(Plan), Log(Log), IsForkedChild(IsForkedChild),
@@ -62,7 +57,8 @@ void Publisher::keepCountersRising(Profile &P, uint32_t Generation) {
       for (const FigureField &F : FigureFields)
         if (F.Kind == FigureKind::Sum)
           Now.*F.Member = std::max(Now.*F.Member, Before->*F.Member);
-  Published.Phases = P.Phases;
+  std::vector<PhaseTotals> Latest = P.Phases;
+  Published.Phases.swap(Latest);
 }
 
 static bool showsColor(int FD) {

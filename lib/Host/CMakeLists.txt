@@ -47,7 +47,6 @@ if(NOT ${PHASETIME_HOST_PLATFORM}_sources)
 endif()
 
 phasetime_add_library(Host
-  CPUFrequency.cpp
   Clock.cpp
   CycleCounter.cpp
   Machine.cpp

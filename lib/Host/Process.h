@@ -6,13 +6,18 @@
 #include "Host/OutputFile.h"
 #include "phasetime/Host/Threads.h"
 
+#include <chrono>
 #include <cstdlib>
 #include <functional>
 #include <memory>
 
 namespace phasetime::detail {
 
-using phasetime::currentThreadId;
+/// Returns the date, in nanoseconds since 1970.
+inline uint64_t unixNs() {
+  return std::chrono::system_clock::now().time_since_epoch() /
+         std::chrono::nanoseconds(1);
+}
 
 uint64_t currentProcessId();
 /// Returns the file name of this program, without its folder.

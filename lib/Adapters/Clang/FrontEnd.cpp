@@ -268,7 +268,7 @@ struct ConsumerBefore final : Notifier<&CompileTimer::enterConsumer> {
     if (S.getLangOpts().CPlusPlus)
       addNote(UnseenLabel,
               "templates were not seen, since this clang has no hook for them; "
-              "phasetime run --time-trace sees them");
+              "phasetime run --time-trace sees them.");
 #endif
   }
   void HandleTranslationUnit(ASTContext &) override { Timer->endParsing(); }

@@ -1,6 +1,7 @@
 //===- Loader.cpp - Finding the back end for a host's LLVM ----------------===//
 
 #include "Adapters/Loader/Loader.h"
+#include "Profile/Hash.h"
 
 #include <cinttypes>
 #include <cstdarg>
@@ -100,11 +101,9 @@ bool detail::isUnderRun() { return notesFolder(); }
 /// Returns a descriptor for a new file in the folder of notes, or -1 if \p Key
 /// has one already.
 static int createNoteFile(const char *Key) {
-  uint64_t Hash = 0xcbf29ce484222325; // FNV-1a
-  for (; *Key; ++Key)
-    Hash = (Hash ^ uint8_t(*Key)) * 0x100000001b3;
   char Path[PATH_MAX];
-  std::snprintf(Path, sizeof(Path), "%s/%016" PRIx64, notesFolder(), Hash);
+  std::snprintf(Path, sizeof(Path), "%s/%016" PRIx64, notesFolder(),
+                hashText(Key));
   return open(Path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 

@@ -1,11 +1,12 @@
 //===- Reservation.cpp - Keeping processes out of each other's files ------===//
 
 #include "Host/Linux/KernelFile.h"
+#include "Host/Linux/TaskFiles.h"
 #include "Host/OutputFile.h"
+#include "Host/POSIX/ClockTime.h"
 #include "Host/Process.h"
 
 #include <cerrno>
-#include <chrono>
 #include <cstring>
 #include <fcntl.h>
 #include <limits>
@@ -63,16 +64,15 @@ static pid_t findCommand(const std::string &Path) {
 static bool wasWrittenByEarlierJob(const std::string &Path) {
   struct stat File;
   pid_t Command = stat(Path.c_str(), &File) == 0 ? findCommand(Path) : 0;
-  std::vector<NativeThread> Threads;
-  if (!Command || listThreads(Threads, Command) || !Threads.front().StartUnixNs)
+  if (!Command)
+    return false;
+  auto Task = readTask("/proc/" + std::to_string(Command));
+  if (!Task || !Task->StartUnixNs)
     return false;
 
-  using namespace std::chrono;
   // The kernel rounds a process's start down to a hundredth of a second.
-  auto Began = nanoseconds(*Threads.front().StartUnixNs) + milliseconds(10);
-  auto Written =
-      seconds(File.st_mtim.tv_sec) + nanoseconds(File.st_mtim.tv_nsec);
-  return Written >= Began && Written <= system_clock::now().time_since_epoch();
+  uint64_t Began = *Task->StartUnixNs + 10000000, Written = toNs(File.st_mtim);
+  return Written >= Began && Written <= unixNs();
 }
 
 /// Returns a number that is the same for each spelling of \p Path.

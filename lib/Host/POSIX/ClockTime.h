@@ -20,12 +20,16 @@ private:
   int Saved = errno;
 };
 
+inline uint64_t toNs(timespec Time) {
+  return uint64_t(Time.tv_sec) * 1000000000 + Time.tv_nsec;
+}
+
 /// Returns a clock's time in nanoseconds, or nothing if there is no such clock.
 inline std::optional<uint64_t> readClockNs(clockid_t Id) {
   timespec Time;
   if (clock_gettime(Id, &Time) != 0)
     return std::nullopt;
-  return uint64_t(Time.tv_sec) * 1000000000 + Time.tv_nsec;
+  return toNs(Time);
 }
 
 } // namespace phasetime::detail
