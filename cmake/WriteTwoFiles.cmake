@@ -12,6 +12,13 @@ set(include_line "#include \"([^\"]+)\"\n")
 set(public "${root}/include/phasetime")
 set(platforms Linux POSIX Windows)
 
+# These headers declare the internal classes that public headers name, and the
+# classes that those name in turn.
+string(JOIN "|" named_in_public
+  "Host/ThreadGauge"
+  "Record/(Names|ThreadSlot|Session/ThreadReader|Units/UnitState)"
+  "Record/Thread/(Frame|ThreadRecorder|ThreadTree)")
+
 # Sets <out> to the project's file that <name> stands for in an include of
 # <file>, or to nothing if it is another project's.
 function(resolve out file name)
@@ -71,8 +78,8 @@ endfunction()
 
 # Sets <out> to the text of <file>, without its includes of our headers, and
 # with any table (a .def file) in the place of its include. What an internal
-# header declares is hidden from other shared objects, and so are the constants
-# of a public one if `hide_constants` is set.
+# header declares is made local or, failing that, hidden from other shared
+# objects. So are the constants of a public one if `hide_constants` is set.
 function(text_of out file)
   file(READ "${file}" text)
   string(REGEX MATCHALL "${include_line}" lines "${text}")
@@ -88,10 +95,14 @@ function(text_of out file)
   endforeach()
   cmake_path(IS_PREFIX public "${file}" is_public)
   if(NOT is_public)
+    set(how LOCAL)
+    if(file MATCHES "/lib/(${named_in_public})\\.h$")
+      set(how HIDDEN)
+    endif()
     string(REGEX REPLACE "\nnamespace phasetime[^\n]*{\n"
-      "\\0PHASETIME_BEGIN_HIDDEN\n" text "${text}")
+      "\\0PHASETIME_BEGIN_${how}\n" text "${text}")
     string(REGEX REPLACE "\n} // namespace phasetime"
-      "\nPHASETIME_END_HIDDEN\\0" text "${text}")
+      "\nPHASETIME_END_${how}\\0" text "${text}")
   elseif(hide_constants)
     string(REGEX REPLACE "\n(  static|inline) constexpr [^(\n]*="
       "\nPHASETIME_HIDDEN\\0" text "${text}")
@@ -160,6 +171,9 @@ string(APPEND output "${without_llvm}" [[
 #define NDEBUG
 #endif
 
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
 #ifdef __clang__
 // It takes the C header's inline functions, which are for hosts, for our own.
 #pragma clang diagnostic ignored "-Wunused-function"
@@ -197,11 +211,17 @@ PHASETIME_HIDE("_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
 #define PHASETIME_HIDDEN __attribute__((visibility("hidden")))
 #define PHASETIME_BEGIN_HIDDEN _Pragma("GCC visibility push(hidden)")
 #define PHASETIME_END_HIDDEN _Pragma("GCC visibility pop")
+// What is local can also be merged, inlined into its one caller, or dropped.
+#define PHASETIME_BEGIN_LOCAL inline namespace {
+#define PHASETIME_END_LOCAL }
 // It warns of each public class that points to a hidden one.
 #pragma GCC diagnostic ignored "-Wattributes"
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#pragma GCC diagnostic ignored "-Wunused-function"
 
 PHASETIME_HIDE("_ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
-               "_ZSt19piecewise_construct, "
+               "_ZSt19piecewise_construct, _ZNSt8__detail11__synth3wayE, "
+               "_ZNSt6ranges4_Cpo9iter_moveE, _ZNSt6ranges8distanceE, "
                "_ZZNSt19_Sp_make_shared_tag5_S_tiEvE5__tag");
 // The names of this header's tables differ from release to release.
 #pragma push_macro("_GLIBCXX_VISIBILITY")
@@ -213,18 +233,21 @@ PHASETIME_HIDE("_ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
 #define PHASETIME_HIDDEN
 #define PHASETIME_BEGIN_HIDDEN
 #define PHASETIME_END_HIDDEN
+#define PHASETIME_BEGIN_LOCAL
+#define PHASETIME_END_LOCAL
 #endif
 
 // Most of the code runs seldom, so it is optimised for size, and without the
-// passes that take long and gain little there.
+// passes that take long and gain little there. A frame pointer shortens the
+// unwind tables.
 #if defined(__OPTIMIZE__) && defined(__GNUC__) && !defined(__clang__)
 #define PHASETIME_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define PHASETIME_GCC_BEGIN_COLD                                               \
   _Pragma("GCC push_options") PHASETIME_PRAGMA(GCC optimize(                   \
       "Os", "no-expensive-optimizations", "no-gcse", "no-ipa-cp", "no-ivopts", \
-      "no-rerun-cse-after-loop", "no-schedule-insns2", "no-thread-jumps",      \
-      "no-tree-dominator-opts", "no-tree-loop-optimize", "no-tree-pre",        \
-      "no-tree-pta", "no-tree-vrp"))
+      "no-omit-frame-pointer", "no-rerun-cse-after-loop",                      \
+      "no-schedule-insns2", "no-thread-jumps", "no-tree-dominator-opts",       \
+      "no-tree-loop-optimize", "no-tree-pre", "no-tree-pta", "no-tree-vrp"))
 #define PHASETIME_GCC_END_COLD _Pragma("GCC pop_options")
 #else
 #define PHASETIME_GCC_BEGIN_COLD
@@ -240,9 +263,19 @@ PHASETIME_HIDE("_ZSt6ignore, _ZSt7nullopt, _ZSt8in_place, "
 #include <optional>
 #include <string_view>
 #include <tuple>
+#if defined(__GLIBCXX__) && _GLIBCXX_RELEASE <= 16 && !defined(_VECTOR_TCC) && \
+    !defined(_GLIBCXX_DEBUG) && __cplusplus < 202002L
+// This puts off the part of libstdc++'s <vector> that grows one.
+#define _VECTOR_TCC
+#define PHASETIME_VECTOR_GROWTH <bits/vector.tcc>
+#endif
 #include <vector>
 // and seldom through these.
 PHASETIME_GCC_BEGIN_COLD
+#ifdef PHASETIME_VECTOR_GROWTH
+#undef _VECTOR_TCC
+#include PHASETIME_VECTOR_GROWTH
+#endif
 #include <algorithm>
 #include <charconv>
 #include <deque>

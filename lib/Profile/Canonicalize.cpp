@@ -5,6 +5,7 @@
 #include "Profile/Sort.h"
 #include "Profile/SubjectSum.h"
 
+#include <functional>
 #include <tuple>
 #include <utility>
 

@@ -6,14 +6,13 @@
 
 using namespace phasetime;
 
-std::vector<uint32_t>
-detail::sortedOrder(const std::vector<uint64_t> &Keys,
-                    const std::function<bool(uint32_t, uint32_t)> &Less) {
+std::vector<uint32_t> detail::sortedOrder(const std::vector<uint64_t> &Keys,
+                                          PositionLess Less) {
   std::vector<uint32_t> Order(Keys.size());
   for (uint32_t I = 0; I != Order.size(); ++I)
     Order[I] = I;
   std::sort(Order.begin(), Order.end(),
-            [Key = Keys.data(), &Less](uint32_t A, uint32_t B) {
+            [Key = Keys.data(), Less](uint32_t A, uint32_t B) {
               if (Key[A] != Key[B])
                 return Key[A] < Key[B];
               return A < B ? !Less(B, A) : Less(A, B);
@@ -21,9 +20,7 @@ detail::sortedOrder(const std::vector<uint64_t> &Keys,
   return Order;
 }
 
-std::vector<uint32_t>
-detail::sortedOrder(size_t Size,
-                    const std::function<bool(uint32_t, uint32_t)> &Less) {
+std::vector<uint32_t> detail::sortedOrder(size_t Size, PositionLess Less) {
   return sortedOrder(std::vector<uint64_t>(Size), Less);
 }
 

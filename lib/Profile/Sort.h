@@ -8,22 +8,37 @@
 #ifndef PHASETIME_LIB_PROFILE_SORT_H
 #define PHASETIME_LIB_PROFILE_SORT_H
 
+#include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 namespace phasetime::detail {
 
+/// Refers to a function that says whether one position comes before another. It
+/// adds far less code for each function than std::function does.
+class PositionLess {
+public:
+  template <typename Fn>
+  PositionLess(const Fn &Less)
+      : Callee(&Less), Call([](const void *Callee, uint32_t A, uint32_t B) {
+          return bool((*static_cast<const Fn *>(Callee))(A, B));
+        }) {}
+
+  bool operator()(uint32_t A, uint32_t B) const { return Call(Callee, A, B); }
+
+private:
+  const void *Callee;
+  bool (*Call)(const void *Callee, uint32_t A, uint32_t B);
+};
+
 /// Returns the numbers below \p Size, in the order that \p Less gives. Ties
 /// stay in rising order.
-std::vector<uint32_t>
-sortedOrder(size_t Size, const std::function<bool(uint32_t, uint32_t)> &Less);
+std::vector<uint32_t> sortedOrder(size_t Size, PositionLess Less);
 
 /// Returns the positions in \p Keys, least key first. \p Less orders those with
 /// equal keys. This is much quicker where few keys are equal.
-std::vector<uint32_t>
-sortedOrder(const std::vector<uint64_t> &Keys,
-            const std::function<bool(uint32_t, uint32_t)> &Less);
+std::vector<uint32_t> sortedOrder(const std::vector<uint64_t> &Keys,
+                                  PositionLess Less);
 
 /// \p Values must not be empty.
 uint64_t lowerMedian(std::vector<uint64_t> Values);

@@ -6,6 +6,8 @@
 #include "Profile/Builder.h"
 #include "Profile/RepeatTable.h"
 
+#include <functional>
+
 namespace phasetime::detail {
 
 /// Sums a stream of finished units into all that a profile says of units.

@@ -410,11 +410,11 @@ Figure Session::estimateOverhead(const Profile &P) {
 Profile Session::snapshot() {
   Profile P;
   describeOrigin(P);
-  SideTotals Side;
+  std::optional<SideTotals> SideRead;
   SeriesTable SelfSeries;
   uint64_t EndNs = 0;
   if (!withLock([&] {
-        Side = ExitedSide;
+        SideTotals &Side = SideRead.emplace(ExitedSide);
         P.Threads = readThreads(Side);
         P.MisusedPhases = nameMisuses(Side);
         if (Config.Timeline)
@@ -438,6 +438,7 @@ Profile Session::snapshot() {
     return P;
   }
 
+  SideTotals &Side = *SideRead;
   if (uint64_t Count = LostScopes)
     P.Threads.push_back(lostScopes(Count));
   P.Misuse = Side.Misuse;
