@@ -261,16 +261,11 @@ private:
 struct ConsumerBefore final : Notifier<&CompileTimer::enterConsumer> {
   using Notifier::Notifier;
 
-  void InitializeSema(Sema &S) override {
 #ifdef PHASETIME_SEES_TEMPLATES
+  void InitializeSema(Sema &S) override {
     S.TemplateInstCallbacks.push_back(std::make_unique<TemplateWatcher>(Timer));
-#else
-    if (S.getLangOpts().CPlusPlus)
-      addNote(UnseenLabel,
-              "templates were not seen, since this clang has no hook for them; "
-              "phasetime run --time-trace sees them.");
-#endif
   }
+#endif
   void HandleTranslationUnit(ASTContext &) override { Timer->endParsing(); }
 };
 
@@ -348,6 +343,12 @@ struct ActionBefore final : Action<PluginASTAction::AddBeforeMainAction> {
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderWatcher>(Timer, Compiler.getSourceManager()));
     askForPassBuilder(Compiler);
+#ifndef PHASETIME_SEES_TEMPLATES
+    if (Compiler.getLangOpts().CPlusPlus)
+      addNote(UnseenLabel,
+              "templates were not seen, since this clang has no hook for them; "
+              "phasetime run --time-trace sees them.");
+#endif
     return std::make_unique<ConsumerBefore>(std::move(Timer));
   }
 };
