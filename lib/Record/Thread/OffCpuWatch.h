@@ -62,13 +62,12 @@ public:
     Scheduler::Switches Before = std::exchange(Counted, System.CountSwitches());
     uint64_t Waits = Counted.Waits - Before.Waits;
     bool IsLongAbsence = Off >= Time.toTicks(LongIntervalNs);
-    bool IsCrowded = IsLongAbsence && Counted.Preemptions != Before.Preemptions;
-    if (IsCrowded)
+    if (IsLongAbsence && Counted.Preemptions != Before.Preemptions)
       CrowdedUntil = Now + Time.toTicks(100 * PeriodNs);
-    // A long absence with no other cause accounts for one wait.
-    if (Waits > (IsLongAbsence && !IsCrowded ? 1 : 0) &&
-        (FindsShortWaits || Now < CrowdedUntil))
-      ShortChecksLeft = FindsShortWaits ? 4096 : 16;
+    if (FindsShortWaits && Waits > (IsLongAbsence ? 1 : 0))
+      ShortChecksLeft = 4096;
+    else if (Waits && Now < CrowdedUntil)
+      ShortChecksLeft = std::max(ShortChecksLeft, 16U);
 
     Off -= saturatingSub(Whole, Interval) / Drift;
     return {IsLong ? std::min(Off, Interval) : 0, IsLongAbsence && !Waits};

@@ -1,6 +1,7 @@
 //===- ControlTest.cpp - Tests of steering the recorder -------------------===//
 
 #include "../TestSession.h"
+#include "Record/Hooks.h"
 #include "phasetime/Record/Counter.h"
 #include "phasetime/Record/Handoff.h"
 #include "phasetime/Record/Unit.h"
@@ -213,4 +214,15 @@ TEST(Control, DescribesOpenScopes) {
   EXPECT_EQ(describeWithin(41), "while compiling f?, in ... > GVNPass");
   EXPECT_EQ(describeWithin(6), "while");
   EXPECT_EQ(describeWithin(0), "");
+}
+
+TEST(Control, ANoteIsKeptOnce) {
+  TestSession S;
+  detail::addNote("Unseen", "templates were not seen.");
+  detail::addNote("Unseen", "templates were not seen.");
+  Profile P = snapshot();
+  ASSERT_EQ(P.Notes.size(), 1U);
+  EXPECT_EQ(P.Notes[0].Label, "Unseen");
+  EXPECT_EQ(P.Notes[0].Text, "templates were not seen.");
+  EXPECT_EQ(P.Notes[0].Count, 1U);
 }
