@@ -12,12 +12,14 @@ set(include_line "#include \"([^\"]+)\"\n")
 set(public "${root}/include/phasetime")
 set(platforms Linux POSIX Windows)
 
-# These headers declare the internal classes that public headers name, and the
-# classes that those name in turn.
-string(JOIN "|" named_in_public
+# What these internal headers declare cannot be local to phasetime.cpp: public
+# headers name it, or classes that they name do, or the tests' replayer calls it.
+string(JOIN "|" named_elsewhere
   "Host/ThreadGauge"
-  "Record/(Names|ThreadSlot|Session/ThreadReader|Units/UnitState)"
-  "Record/Thread/(Frame|ThreadRecorder|ThreadTree)")
+  "Record/(Names|ThreadSlot|Units/UnitState)"
+  "Record/Session/(Session|ThreadReader)"
+  "Record/Thread/(Frame|ThreadRecorder|ThreadTree)"
+  "Report/OptionTable")
 
 # Sets <out> to the project's file that <name> stands for in an include of
 # <file>, or to nothing if it is another project's.
@@ -96,7 +98,7 @@ function(text_of out file)
   cmake_path(IS_PREFIX public "${file}" is_public)
   if(NOT is_public)
     set(how LOCAL)
-    if(file MATCHES "/lib/(${named_in_public})\\.h$")
+    if(file MATCHES "/lib/(${named_elsewhere})\\.h$")
       set(how HIDDEN)
     endif()
     string(REGEX REPLACE "\nnamespace phasetime[^\n]*{\n"
