@@ -6,10 +6,9 @@
 #include "Import/Input/Text.h"
 
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 
+#define ZLIB_CONST
 #include <zlib.h>
 
 using namespace llvm;
@@ -19,24 +18,46 @@ using namespace phasetime::importer;
 static constexpr size_t BlockBytes = 64 << 10;
 
 namespace {
-/// Cleans the lines of a text that comes in parts, and offers each.
-class LineSplitter {
+/// Passes each block of a file through the steps below, from top to bottom.
+class Decoder {
 public:
   /// \p FileBytes is the size of the file, or 0 if that is not known.
-  LineSplitter(StringRef Name, uint64_t FileBytes, LineTaker Take)
+  Decoder(StringRef Name, uint64_t FileBytes, LineTaker Take)
       : Name(Name), FileBytes(FileBytes), Take(Take) {}
+  Decoder(const Decoder &) = delete;
+  Decoder &operator=(const Decoder &) = delete;
+  ~Decoder() { inflateEnd(&Gzip); }
 
-  Error add(StringRef Part);
+  /// Every block but the last must be full.
+  Error add(StringRef Block);
   Expected<std::string> finish() &&;
 
 private:
+  Error unpack(StringRef Packed);
+  Error convert(StringRef Bytes);
+  Error addText(StringRef Part);
   Error makeRoom(size_t Size);
   Error endLine();
   Error offerLine();
 
+  std::string gzipPlace() const {
+    return (Name + ": byte " + Twine(NumRead - Gzip.avail_in)).str();
+  }
+  Error utf16Error() const {
+    return errorAt<NotAReport>(
+        Name, "begins as UTF-16, but is truncated or is not valid UTF-16");
+  }
+
   StringRef Name;
   uint64_t FileBytes;
   LineTaker Take;
+  uint64_t NumRead = 0, NumUnpacked = 0;
+
+  z_stream Gzip = {};
+  bool IsPacked = false, InGzipMember = false;
+  /// For UTF-16: the byte-order mark, and then any part of a character.
+  std::string Unconverted;
+
   /// The lines that were not taken, and from LineStart the unfinished one.
   std::string Text;
   size_t LineStart = 0;
@@ -44,20 +65,79 @@ private:
 };
 } // namespace
 
-static Error checkSize(uint64_t Bytes, StringRef Name) {
-  if (Bytes <= MaxFileBytes)
-    return Error::success();
-  return errorAt(Name, "larger than the limit of " + Twine(MaxFileGiB) +
-                           " GiB; split it, or record less");
+Error Decoder::add(StringRef Block) {
+  if (!NumRead && startsWith(Block, "\x1F\x8B")) {
+    constexpr int GzipWrapper = 16;
+    if (inflateInit2(&Gzip, MAX_WBITS + GzipWrapper) != Z_OK)
+      return errorAt(Name, "out of memory");
+    IsPacked = true;
+  }
+  NumRead += Block.size();
+  return IsPacked ? unpack(Block) : convert(Block);
 }
 
-Error LineSplitter::add(StringRef Part) {
-  constexpr size_t SampleBytes = 4096;
-  if (size_t Zero = Part.take_front(SampleBytes).find('\0');
-      Zero != StringRef::npos && Text.empty() && !TookAny)
+Error Decoder::unpack(StringRef Packed) {
+  for (bool MayHaveMore = false;;) {
+    // Files joined by cat are one gzip file, and a tape pads it with zeros.
+    if (!InGzipMember)
+      Packed = Packed.ltrim('\0');
+    if (Packed.empty() && !MayHaveMore)
+      return Error::success();
+
+    char Block[BlockBytes / 2];
+    Gzip.next_in = Packed.bytes_begin();
+    Gzip.avail_in = Packed.size();
+    Gzip.next_out = reinterpret_cast<Bytef *>(Block);
+    Gzip.avail_out = sizeof(Block);
+    int Status = inflate(&Gzip, Z_NO_FLUSH);
+    Packed = Packed.take_back(Gzip.avail_in);
+    InGzipMember = Status != Z_STREAM_END;
+    MayHaveMore = InGzipMember && !Gzip.avail_out;
+
+    if (Error E = convert(StringRef(Block, sizeof(Block) - Gzip.avail_out)))
+      return E;
+    if (NumUnpacked >
+        std::max(FreeGzipBytes, MaxGzipRatio * std::max(NumRead, FileBytes)))
+      return errorAt(Name, "unpacks to over the limit of " +
+                               Twine(MaxGzipRatio) +
+                               " times its size; if that is right, unpack it "
+                               "first");
+    if (!InGzipMember)
+      inflateReset(&Gzip);
+    else if (Status != Z_OK && Status != Z_BUF_ERROR)
+      return errorAt(gzipPlace(), "the gzip data is damaged");
+  }
+}
+
+Error Decoder::convert(StringRef Bytes) {
+  bool IsFirst = !NumUnpacked;
+  NumUnpacked += Bytes.size();
+  bool IsUTF16 = IsFirst ? hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()})
+                         : !Unconverted.empty();
+  if (!IsUTF16) {
+    constexpr size_t SampleBytes = 4096;
+    size_t Zero = Bytes.take_front(IsFirst ? SampleBytes : 0).find('\0');
+    if (Zero == StringRef::npos)
+      return addText(Bytes);
     return errorAt<NotAReport>(Name, "byte " + Twine(Zero) +
                                          " is zero, so this is a binary file, "
                                          "not a timing report");
+  }
+
+  Unconverted += Bytes;
+  size_t Size = Unconverted.size() / 2 * 2;
+  // The first half of a surrogate pair waits for the second.
+  char HighByte = Unconverted[Size - (Unconverted[0] == '\xFF' ? 1 : 2)];
+  if ((HighByte & 0xFC) == 0xD8)
+    Size -= 2;
+  std::string Converted;
+  if (!convertUTF16ToUTF8String({Unconverted.data(), Size}, Converted))
+    return utf16Error();
+  Unconverted.erase(2, Size - 2);
+  return addText(Converted);
+}
+
+Error Decoder::addText(StringRef Part) {
   if (Error E = makeRoom(Text.size() + Part.size()))
     return E;
   while (!Part.empty()) {
@@ -71,14 +151,15 @@ Error LineSplitter::add(StringRef Part) {
   return Error::success();
 }
 
-Error LineSplitter::makeRoom(size_t Size) {
+Error Decoder::makeRoom(size_t Size) {
   // If no line is taken from the start of a file, all of it will be kept.
   constexpr uint64_t StartBytes = 16 << 20;
   bool KeepsAll = !TookAny && Size > StartBytes;
   uint64_t NeededBytes = std::max<uint64_t>(
       Size, KeepsAll ? FileBytes : std::min(FileBytes, StartBytes));
-  if (Error E = checkSize(NeededBytes, Name))
-    return E;
+  if (NeededBytes > MaxFileBytes)
+    return errorAt(Name, "larger than the limit of " + Twine(MaxFileGiB) +
+                             " GiB; split it, or record less");
   if (Text.capacity() < NeededBytes)
     Text.reserve(NeededBytes);
   return Error::success();
@@ -128,7 +209,7 @@ static void appendCleaned(StringRef Line, std::string &Clean) {
   }
 }
 
-Error LineSplitter::endLine() {
+Error Decoder::endLine() {
   StringRef Line = StringRef(Text).drop_front(LineStart);
   if (none_of(StringRef("\r\033\xC2\xE2\xEF"),
               [&](char Suspect) { return Line.contains(Suspect); }))
@@ -150,7 +231,7 @@ Error LineSplitter::endLine() {
   return Error::success();
 }
 
-Error LineSplitter::offerLine() {
+Error Decoder::offerLine() {
   Expected<bool> Taken = Take ? Take(StringRef(Text).drop_front(LineStart))
                               : Expected<bool>(false);
   if (!Taken)
@@ -162,93 +243,54 @@ Error LineSplitter::offerLine() {
   return Error::success();
 }
 
-Expected<std::string> LineSplitter::finish() && {
+Expected<std::string> Decoder::finish() && {
+  if (InGzipMember)
+    return errorAt<CutOff>(gzipPlace(), "truncated: the gzip data ends early");
+  if (Unconverted.size() > 2)
+    return utf16Error();
   if (LineStart != Text.size())
     if (Error E = endLine())
       return E;
   return std::move(Text);
 }
 
-static bool isUTF16(StringRef Bytes) {
-  return hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()});
-}
-
 Expected<std::string> importer::decode(StringRef Bytes, StringRef Name,
                                        LineTaker Take) {
-  std::string Converted;
-  if (isUTF16(Bytes)) {
-    if (!convertUTF16ToUTF8String({Bytes.data(), Bytes.size()}, Converted))
-      return errorAt<NotAReport>(
-          Name, "begins as UTF-16, but is truncated or is not valid UTF-16");
-    Bytes = Converted;
-  }
-  LineSplitter Lines(Name, Bytes.size(), Take);
+  Decoder Steps(Name, Bytes.size(), Take);
   for (; !Bytes.empty(); Bytes = Bytes.substr(BlockBytes))
-    if (Error E = Lines.add(Bytes.take_front(BlockBytes)))
+    if (Error E = Steps.add(Bytes.take_front(BlockBytes)))
       return E;
-  return std::move(Lines).finish();
+  return std::move(Steps).finish();
 }
 
-/// Returns what has gone wrong in reading \p File so far, if anything.
-static Error checkFile(gzFile File, uint64_t FileBytes, StringRef Name) {
-  int Status = Z_OK;
-  gzerror(File, &Status);
-  if (Status == Z_ERRNO)
-    return errorAt(Name, sys::StrError());
-  // A pipe has no offset and no size.
-  int64_t Offset = gzoffset(File);
-  std::string Place = Name.str();
-  if (Offset >= 0)
-    Place += ": byte " + std::to_string(Offset);
-  if (Status == Z_BUF_ERROR)
-    return errorAt<CutOff>(Place, "truncated: the gzip data ends early");
-  if (Status != Z_OK)
-    return errorAt(Place, "the gzip data is damaged");
-  if (FileBytes && !gzdirect(File) &&
-      uint64_t(gztell(File)) >
-          std::max(FreeGzipBytes, MaxGzipRatio * FileBytes))
-    return errorAt(Name, "unpacks to over the limit of " + Twine(MaxGzipRatio) +
-                             " times its size; if that is right, unpack it "
-                             "first");
-  return Error::success();
-}
-
-static Expected<std::string> decodeOpenFile(gzFile File, uint64_t FileBytes,
+static Expected<std::string> decodeOpenFile(sys::fs::file_t File,
                                             StringRef Name, LineTaker Take) {
-  LineSplitter Lines(Name, FileBytes, Take);
-  std::string UTF16;
-  char Buffer[BlockBytes];
-  for (bool IsFirst = true; !gzeof(File); IsFirst = false) {
-    int Size = gzread(File, Buffer, sizeof(Buffer));
-    if (Error E = checkFile(File, FileBytes, Name))
-      return E;
-    StringRef Block(Buffer, Size);
-    if (IsFirst ? isUTF16(Block) : !UTF16.empty())
-      UTF16 += Block;
-    if (Error E =
-            UTF16.empty() ? Lines.add(Block) : checkSize(UTF16.size(), Name))
-      return E;
+  sys::fs::file_status Status;
+  bool HasSize = !sys::fs::status(File, Status) && is_regular_file(Status);
+  Decoder Steps(Name, HasSize ? Status.getSize() : 0, Take);
+  char Block[BlockBytes];
+  for (size_t Size = 0;;) {
+    Expected<size_t> NumNew = sys::fs::readNativeFile(
+        File, MutableArrayRef<char>(Block).drop_front(Size));
+    if (!NumNew)
+      return errorAt(Name, toString(NumNew.takeError()));
+    Size += *NumNew;
+    if (Size == BlockBytes || !*NumNew)
+      if (Error E = Steps.add(StringRef(Block, std::exchange(Size, 0))))
+        return E;
+    if (!*NumNew)
+      return std::move(Steps).finish();
   }
-  return UTF16.empty() ? std::move(Lines).finish() : decode(UTF16, Name, Take);
 }
 
 Expected<std::string> importer::decodeFile(StringRef Path, StringRef Name,
                                            LineTaker Take) {
-  int FD = 0;
-  if (Path != "-")
-    if (std::error_code Code = sys::fs::openFileForRead(Path, FD))
-      return errorAt(Name, Code.message());
-  sys::fs::file_status Status;
-  bool HasSize = !sys::fs::status(FD, Status) && is_regular_file(Status);
-  // zlib reads a file that is not packed as it is.
-  gzFile File = gzdopen(FD, "rb");
+  if (Path == "-")
+    return decodeOpenFile(sys::fs::getStdinHandle(), Name, Take);
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
   if (!File)
-    return errorAt(Name, "out of memory");
-  Expected<std::string> Text =
-      decodeOpenFile(File, HasSize ? Status.getSize() : 0, Name, Take);
-  gzclose(File);
-  // That has closed standard input, whose descriptor no other file may take.
-  if (!FD)
-    std::ignore = sys::Process::FixupStandardFileDescriptors();
+    return errorAt(Name, toString(File.takeError()));
+  Expected<std::string> Text = decodeOpenFile(*File, Name, Take);
+  std::ignore = sys::fs::closeFile(*File);
   return Text;
 }

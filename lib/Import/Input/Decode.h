@@ -1,8 +1,8 @@
 //===- Decode.h - From a file as people keep it to text ---------*- C++ -*-===//
 //
-// The text is in UTF-8, with plain newlines, and without a byte-order mark,
-// terminal codes or no-break spaces. A file is read a block at a time and never
-// mapped, so another process may rewrite it meanwhile.
+// The text is unpacked, in UTF-8, with plain newlines, and without a byte-order
+// mark, terminal codes or no-break spaces. A file is read a block at a time and
+// never mapped, so another process may rewrite it meanwhile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,8 +23,7 @@ using LineTaker = llvm::function_ref<llvm::Expected<bool>(llvm::StringRef)>;
 llvm::Expected<std::string> decode(llvm::StringRef Bytes, llvm::StringRef Name,
                                    LineTaker Take = nullptr);
 
-/// Does the same for a file, which may be gzipped, or for standard input if
-/// \p Path is "-".
+/// Does the same for a file, or for standard input if \p Path is "-".
 llvm::Expected<std::string> decodeFile(llvm::StringRef Path,
                                        llvm::StringRef Name,
                                        LineTaker Take = nullptr);
