@@ -139,6 +139,11 @@ static std::string stagesFact(const Profile &P) {
   std::map<std::string_view, uint64_t> Stages = splitByStage(P);
   if (Stages.size() < 2)
     return "";
+  // Another tool's rounded rows may add up to more than its total.
+  uint64_t WholeNs = 0;
+  for (const auto &NameAndNs : Stages)
+    WholeNs = saturatingAdd(WholeNs, NameAndNs.second);
+  WholeNs = std::max(WholeNs, P.TotalNs);
   std::vector<std::string> Parts;
   while (!Stages.empty() && Parts.size() != MaxStages &&
          joined(Parts, ", ").size() < FullSize) {
@@ -147,7 +152,7 @@ static std::string stagesFact(const Profile &P) {
         [](const auto &A, const auto &B) { return A.second < B.second; });
     Parts.push_back(
         shorten(terminalSafe(orUnnamed(Slowest->first)), MaxNameSize) + ' ' +
-        formatPercent(std::min(Slowest->second, P.TotalNs), P.TotalNs));
+        formatPercent(Slowest->second, WholeNs));
     Stages.erase(Slowest);
   }
   if (!Stages.empty())
