@@ -5,6 +5,7 @@
 #include "Driver/Integration.h"
 #include "Profile/Fields.h"
 #include "Report/OptionTable.h"
+#include "Report/Text.h"
 #include "phasetime/Report/Report.h"
 
 using namespace phasetime;
@@ -55,17 +56,10 @@ void Publisher::keepCountersRising(Profile &P, uint32_t Generation) {
   for (PhaseTotals &Now : P.Phases)
     if (const PhaseTotals *Before = Published.find(Now.Name, Now.Group))
       for (const FigureField &F : FigureFields)
-        if (F.Kind == FigureKind::Sum)
+        if (F.Kind == field::Plain)
           Now.*F.Member = std::max(Now.*F.Member, Before->*F.Member);
   std::vector<PhaseTotals> Latest = P.Phases;
   Published.Phases.swap(Latest);
-}
-
-static bool showsColor(int FD) {
-  const char *Refusal = std::getenv("NO_COLOR"),
-             *Terminal = std::getenv("TERM");
-  return !(Refusal && *Refusal) &&
-         !(Terminal && Terminal == std::string_view("dumb")) && isTerminal(FD);
 }
 
 /// Makes a report, which replaces the file or is appended to the stream.
@@ -89,7 +83,7 @@ std::string Publisher::deliver(const Profile &P, uint64_t Number) {
   bool IsStandardOutput = Plan.Chosen.Output == "-";
   std::string Failure;
   auto WriteTo = [&](int FD) {
-    Options.Color |= showsColor(FD);
+    Options.Color |= allowsColor() && isTerminal(FD);
     std::string Report = formatReport(P, Options);
     std::error_code EC =
         IsLatest() ? writeToDescriptor(FD, Report) : std::error_code();

@@ -234,7 +234,7 @@ static bool isActive(const Figures &F) {
   return std::any_of(std::begin(FigureFields), std::end(FigureFields),
                      [&](const FigureField &Field) {
                        return F.*Field.Member >
-                              uint64_t(Field.Kind == FigureKind::Maximum);
+                              uint64_t(Field.Kind == field::Greatest);
                      });
 }
 

@@ -18,35 +18,14 @@
 
 namespace phasetime::detail {
 
-/// The ways in which a field can differ from the default.
 namespace field {
-enum Trait : unsigned {
-  Plain = 0,
-  /// It is always written.
-  Always = 1 << 0,
-  /// It is always written, and a file that lacks it is refused.
-  Required = 1 << 1,
-  /// This list is written on one line, and not an element to a line.
-  OneLine = 1 << 2,
-  /// A merge takes the greatest or the least, and a difference keeps the later.
-  Greatest = 1 << 3,
-  Least = 1 << 4,
-  /// A merge adds it, and a difference keeps the later.
-  Level = 1 << 5,
-  /// A merge leaves it out, and a difference keeps the later.
-  Unmerged = 1 << 6,
-  NotSubtracted = Greatest | Least | Level | Unmerged
-};
 
 /// Picks the list for \p T.
 template <typename T> struct Of {};
 
 template <typename Fn> void list(Of<Figures>, Fn Field) {
   for (const FigureField &F : FigureFields)
-    Field(F.Key, F.Member,
-          F.Kind == FigureKind::Sum     ? Plain
-          : F.Kind == FigureKind::Level ? Level
-                                        : Greatest);
+    Field(F.Key, F.Member, F.Kind);
 }
 
 template <typename Fn> void list(Of<UnitShare>, Fn Field) {

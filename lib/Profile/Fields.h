@@ -14,34 +14,45 @@
 
 namespace phasetime::detail {
 
-/// How two values of a figure combine.
-enum class FigureKind {
-  /// Merging adds them, and a difference subtracts them.
-  Sum,
-  /// Merging takes the greater, and a difference keeps the later.
-  Maximum,
-  /// Merging adds them, and a difference keeps the later.
-  Level
+namespace field {
+/// The ways in which a field can differ from the default of FieldLists.h.
+enum Trait : unsigned {
+  Plain = 0,
+  /// It is always written.
+  Always = 1 << 0,
+  /// It is always written, and a file that lacks it is refused.
+  Required = 1 << 1,
+  /// This list is written on one line, and not an element to a line.
+  OneLine = 1 << 2,
+  /// A merge takes the greatest or the least, and a difference keeps the later.
+  Greatest = 1 << 3,
+  Least = 1 << 4,
+  /// A merge adds it, and a difference keeps the later.
+  Level = 1 << 5,
+  /// A merge leaves it out, and a difference keeps the later.
+  Unmerged = 1 << 6,
+  NotSubtracted = Greatest | Least | Level | Unmerged
 };
+} // namespace field
 
 struct FigureField {
   const char *Key;
   Figure Figures::*Member;
-  FigureKind Kind;
+  field::Trait Kind;
 };
 
 inline constexpr FigureField FigureFields[] = {
-    {"count", &Figures::Count, FigureKind::Sum},
-    {"recursive_count", &Figures::RecursiveCount, FigureKind::Sum},
-    {"max_depth", &Figures::MaxDepth, FigureKind::Maximum},
-    {"self_ns", &Figures::SelfNs, FigureKind::Sum},
-    {"inclusive_ns", &Figures::InclusiveNs, FigureKind::Sum},
-    {"suspended_ns", &Figures::SuspendedNs, FigureKind::Sum},
-    {"self_cpu_ns", &Figures::SelfCpuNs, FigureKind::Sum},
-    {"self_cycles", &Figures::SelfCycles, FigureKind::Sum},
-    {"self_instructions", &Figures::SelfInstructions, FigureKind::Sum},
-    {"self_memory_bytes", &Figures::SelfMemoryBytes, FigureKind::Sum},
-    {"open", &Figures::OpenCount, FigureKind::Level},
+    {"count", &Figures::Count, field::Plain},
+    {"recursive_count", &Figures::RecursiveCount, field::Plain},
+    {"max_depth", &Figures::MaxDepth, field::Greatest},
+    {"self_ns", &Figures::SelfNs, field::Plain},
+    {"inclusive_ns", &Figures::InclusiveNs, field::Plain},
+    {"suspended_ns", &Figures::SuspendedNs, field::Plain},
+    {"self_cpu_ns", &Figures::SelfCpuNs, field::Plain},
+    {"self_cycles", &Figures::SelfCycles, field::Plain},
+    {"self_instructions", &Figures::SelfInstructions, field::Plain},
+    {"self_memory_bytes", &Figures::SelfMemoryBytes, field::Plain},
+    {"open", &Figures::OpenCount, field::Level},
 };
 
 struct MisuseField {

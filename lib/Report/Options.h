@@ -11,6 +11,7 @@
 #include "Report/OptionTable.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/GlobPattern.h"
 
 namespace phasetime::detail {
 
@@ -45,6 +46,25 @@ inline llvm::Expected<uint64_t> parseDuration(llvm::StringRef Value) {
 inline llvm::Expected<double> parsePercent(llvm::StringRef Value) {
   return parseWith<double>(readPercent, Value);
 }
+
+/// A name that a user gave, which may have wildcards.
+class NamePattern {
+public:
+  /// \p Text must outlive the pattern.
+  explicit NamePattern(llvm::StringRef Text) : Text(Text) {
+    llvm::consumeError(llvm::GlobPattern::create(Text).moveInto(Glob));
+  }
+
+  llvm::StringRef text() const { return Text; }
+  bool matches(llvm::StringRef Name) const {
+    return Name == Text || (Glob && Glob->match(Name));
+  }
+
+private:
+  llvm::StringRef Text;
+  /// Absent for a name such as "operator[", which can still match as it is.
+  std::optional<llvm::GlobPattern> Glob;
+};
 
 /// Returns the entry of \p Names that \p Typo most likely stands for. If none
 /// is close and \p MustBeClose, returns an empty string.

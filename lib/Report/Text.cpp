@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 using namespace phasetime;
@@ -220,6 +221,13 @@ std::string detail::formatGrowth(double Fraction) {
 std::string detail::plural(uint64_t Count, std::string_view Noun) {
   return std::to_string(Count) + ' ' + std::string(Noun) +
          (Count == 1 ? "" : "s");
+}
+
+bool detail::allowsColor() {
+  const char *Refusal = std::getenv("NO_COLOR"),
+             *Terminal = std::getenv("TERM");
+  return !(Refusal && *Refusal) &&
+         !(Terminal && Terminal == std::string_view("dumb"));
 }
 
 void detail::writeBanner(TextStream OS, std::string_view Title) {

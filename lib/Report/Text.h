@@ -84,6 +84,9 @@ inline double percentOf(uint64_t Part, uint64_t Whole) {
   return Whole ? 100 * double(Part) / double(Whole) : 0;
 }
 
+/// Returns whether a terminal is to get colours, by NO_COLOR and TERM.
+bool allowsColor();
+
 /// Writes the three lines that head LLVM's reports, around "... Title ...".
 void writeBanner(TextStream OS, std::string_view Title);
 

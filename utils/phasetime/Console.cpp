@@ -14,6 +14,7 @@
 
 using namespace llvm;
 using namespace phasetime;
+using phasetime::detail::allowsColor;
 
 static bool ProgressIsShown = false;
 
@@ -26,11 +27,6 @@ static std::string escapeControls(const Twine &Message) {
         phasetime::detail::terminalSafe(Line) + (Rest.empty() ? "" : "\n");
   }
   return Result;
-}
-
-bool tool::allowsColor() {
-  return StringRef(std::getenv("NO_COLOR")).empty() &&
-         StringRef(std::getenv("TERM")) != "dumb";
 }
 
 void tool::printError(const Twine &Message) {

@@ -17,9 +17,6 @@ namespace phasetime::tool {
 
 using detail::makeError;
 
-/// Returns whether a terminal is to get colours, by NO_COLOR and TERM.
-bool allowsColor();
-
 /// Print "phasetime: error: ...", "warning" or "note", in place of any progress
 /// line. Control characters, except newlines, are escaped.
 void printError(const llvm::Twine &Message);

@@ -2,10 +2,9 @@
 
 #include "Compare/Gate/Rows.h"
 #include "Compare/Stats/PhaseNames.h"
-#include "Report/MakeError.h"
+#include "Report/Options.h"
 #include "Report/Rows.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -18,13 +17,9 @@ static constexpr const char *OutsideName = "(outside every scope)";
 static constexpr double MinFineSteps = 100;
 
 static bool guardMatches(StringRef Guard, const PhaseKey &Key) {
-  // A name such as "operator[]" need not be a valid pattern.
-  std::optional<GlobPattern> Glob;
-  consumeError(GlobPattern::create(Guard).moveInto(Glob));
-  std::string Qualified = phasetime::detail::withGroup(Key.first, Key.second);
-  return any_of(std::array{Key.first, Qualified}, [&](StringRef Name) {
-    return Name == Guard || (Glob && Glob->match(Name));
-  });
+  phasetime::detail::NamePattern Pattern(Guard);
+  return Pattern.matches(Key.first) ||
+         Pattern.matches(phasetime::detail::withGroup(Key.first, Key.second));
 }
 
 Error compare::checkGuards(const std::vector<std::string> &Guards,

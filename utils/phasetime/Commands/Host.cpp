@@ -18,7 +18,7 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::tool;
 
-static raw_ostream &field(raw_ostream &OS, const Twine &Label) {
+static raw_ostream &writeLabel(raw_ostream &OS, const Twine &Label) {
   return OS << "  " << left_justify(Label.str(), 14);
 }
 
@@ -38,7 +38,7 @@ static double readingCostNs(const Clock &Measured) {
 
 static void printClock(raw_ostream &OS, const Clock &C) {
   double Hz = double(C.ticksPerSecond());
-  field(OS, C.name()) << format(
+  writeLabel(OS, C.name()) << format(
       "frequency %.1f MHz, resolution %.2f ns, cost %.1f ns a reading",
       Hz / 1e6, 1e9 * double(C.resolution()) / Hz, readingCostNs(C));
   OS << (&C == &Clock::best() ? " (default)\n" : "\n");
@@ -51,7 +51,7 @@ static void printCores(raw_ostream &OS) {
   OS << "Core frequencies: " << (Now.cores().empty() ? "" : "from ")
      << Now.source() << '\n';
   for (unsigned Core : Now.cores())
-    field(OS, "core " + Twine(Core)) << *Now.mhz(Core) << " MHz\n";
+    writeLabel(OS, "core " + Twine(Core)) << *Now.mhz(Core) << " MHz\n";
 }
 
 static void printMetrics(raw_ostream &OS) {
@@ -63,10 +63,10 @@ static void printMetrics(raw_ostream &OS) {
         std::pair("memory", ThreadGauge::FaultedBytes)}) {
     std::string WhyNot;
     bool Available = ThreadGauge::open(Resource, WhyNot) != nullptr;
-    field(OS, Name) << (Available ? "available" : "unavailable: " + WhyNot)
-                    << '\n';
+    writeLabel(OS, Name) << (Available ? "available" : "unavailable: " + WhyNot)
+                         << '\n';
   }
-  field(OS, "latency") << "available\n";
+  writeLabel(OS, "latency") << "available\n";
 }
 
 static void printThreads(raw_ostream &OS, uint64_t ProcessId,

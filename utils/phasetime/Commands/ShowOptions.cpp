@@ -21,11 +21,7 @@ void Selection::addOption(OptionParser &Parser, const char *Help) {
 }
 
 Error Selection::add(StringRef Text) {
-  Patterns.push_back({Text});
-  if (Expected<GlobPattern> Glob = GlobPattern::create(Text))
-    Patterns.back().Glob = std::move(*Glob);
-  else
-    consumeError(Glob.takeError());
+  Patterns.emplace_back(Text);
   return Error::success();
 }
 
@@ -46,7 +42,7 @@ static bool isShortFor(StringRef Short, StringRef Name) {
 }
 
 bool Selection::Pattern::accepts(StringRef Name) const {
-  return Text == Name || (Glob && Glob->match(Name)) || isShortFor(Text, Name);
+  return matches(Name) || isShortFor(text(), Name);
 }
 
 bool Selection::matches(StringRef Name) {
@@ -68,9 +64,10 @@ bool Selection::accepts(StringRef Name) const {
 Error Selection::checkAllMatched() const {
   for (const Pattern &P : Patterns)
     if (!P.Matched)
-      return makeError("no " + Twine(Noun) + " matches '" + P.Text + "'" +
-                       (Seen.empty() ? "; the input tells of none"
-                                     : didYouMean(nearestName(P.Text, Seen))));
+      return makeError("no " + Twine(Noun) + " matches '" + P.text() + "'" +
+                       (Seen.empty()
+                            ? "; the input tells of none"
+                            : didYouMean(nearestName(P.text(), Seen))));
   return Error::success();
 }
 
@@ -173,7 +170,7 @@ Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
     Source += (Source.empty() ? "" : " ") + shellQuote(Input);
   ReportOptions Options = Report;
   Options.Source = Inputs.empty() ? "-" : std::string_view(Source);
-  Options.Color = isTerminal(Output) && allowsColor();
+  Options.Color = isTerminal(Output) && phasetime::detail::allowsColor();
   // These filters are what the summary ends with, so they keep to its width.
   if (!Options.Width && Options.Kind == Format::Table &&
       (!Phases.empty() || !Subjects.empty()) && !phasetime::detail::isPinned(P))

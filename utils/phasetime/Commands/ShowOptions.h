@@ -6,7 +6,7 @@
 #include "OptionParser.h"
 
 #include "Import/Import.h"
-#include "llvm/Support/GlobPattern.h"
+#include "Report/Options.h"
 
 namespace phasetime::tool {
 
@@ -30,10 +30,8 @@ public:
   llvm::Error checkAllMatched() const;
 
 private:
-  struct Pattern {
-    llvm::StringRef Text;
-    /// Absent for a name such as "operator[", which can still match as it is.
-    std::optional<llvm::GlobPattern> Glob;
+  struct Pattern : phasetime::detail::NamePattern {
+    using NamePattern::NamePattern;
     bool Matched = false;
 
     bool accepts(llvm::StringRef Name) const;
