@@ -81,6 +81,16 @@ static bool isLonger(const PhaseDuration &A, const PhaseDuration &B) {
   return std::tie(B.Ns, A.Phase) < std::tie(A.Ns, B.Phase);
 }
 
+/// A unit can have hundreds of phases, and few take the same time.
+static void sortPhases(std::vector<PhaseDuration> &Parts) {
+  std::vector<uint64_t> Keys(Parts.size());
+  for (size_t I = 0; I != Keys.size(); ++I)
+    Keys[I] = ~Parts[I].Ns;
+  permute(Parts, sortedOrder(Keys, [&](uint32_t A, uint32_t B) {
+            return isLonger(Parts[A], Parts[B]);
+          }));
+}
+
 bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
   if (A.TotalNs != B.TotalNs)
     return A.TotalNs > B.TotalNs;
@@ -165,7 +175,7 @@ void detail::canonicalize(Profile &P) {
 
   for (std::vector<UnitRecord> *Units : {&P.Units, &P.SlowForSize})
     for (UnitRecord &U : *Units)
-      sortBy(U.Phases, isLonger);
+      sortPhases(U.Phases);
   sortBy(P.SlowForSize, losesMore, Profile::MaxSlowest);
   sortBy(P.Units, isSlower, Profile::MaxSlowest);
   sortBy(

@@ -2,7 +2,6 @@
 
 #include "Report/JSONWriter.h"
 
-#include <array>
 #include <charconv>
 #include <cstring>
 #include <utility>
@@ -40,34 +39,57 @@ void JSONWriter::newLine(bool AfterComma) {
     put(" ");
 }
 
+/// Writes a quote, \p Text and \p End, with one test for room in most cases.
+inline void JSONWriter::putQuoted(std::string_view Text, std::string_view End) {
+  char *Next = Buffer + Used;
+  size_t Size = 1 + Text.size() + End.size();
+  if (Size > sizeof(Buffer) - Used) {
+    flush();
+    OS << '"' << Text << End;
+    return;
+  }
+  Used += Size;
+  *Next++ = '"';
+  End.copy(Next + Text.size(), End.size());
+  Text.copy(Next, Text.size());
+}
+
 JSONWriter &JSONWriter::key(std::string_view Key) {
   separate();
-  put("\"");
-  put(Key);
-  put("\": ");
   AfterKey = true;
+  putQuoted(Key, "\": ");
   return *this;
 }
 
+/// Returns whether \p Text is printable ASCII with no quote or backslash. It
+/// tests eight bytes at once, each for a carry or borrow into its top bit.
 static bool needsNoEscapes(std::string_view Text) {
-  static constexpr auto IsSpecial = [] {
-    std::array<bool, 256> Table = {};
-    for (unsigned C = 0; C != Table.size(); ++C)
-      Table[C] = C < ' ' || C > '~' || C == '"' || C == '\\';
-    return Table;
-  }();
-  bool HasSpecial = false;
-  for (unsigned char C : Text)
-    HasSpecial |= IsSpecial[C];
-  return !HasSpecial;
+  constexpr uint64_t Ones = 0x0101010101010101, TopBits = Ones << 7;
+  uint64_t Word = ' ' * Ones, Marks = 0;
+  auto Test = [&] {
+    Marks |= Word | (Word + Ones) | (Word - ' ' * Ones) |
+             ((Word ^ '"' * Ones) - Ones) | ((Word ^ '\\' * Ones) - Ones);
+  };
+  if (Text.size() < sizeof(Word)) {
+    for (unsigned char C : Text)
+      Word = Word << 8 | C;
+  } else {
+    // The last word may overlap the one before.
+    const char *Last = Text.data() + Text.size() - sizeof(Word);
+    for (const char *Next = Text.data(); Next < Last; Next += sizeof(Word)) {
+      std::memcpy(&Word, Next, sizeof(Word));
+      Test();
+    }
+    std::memcpy(&Word, Last, sizeof(Word));
+  }
+  Test();
+  return !(Marks & TopBits);
 }
 
 void JSONWriter::string(std::string_view Text) {
   separate();
   if (needsNoEscapes(Text)) {
-    put("\"");
-    put(Text);
-    put("\"");
+    putQuoted(Text, "\"");
   } else {
     flush();
     writeJSONString(OS, Text);

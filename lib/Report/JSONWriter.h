@@ -68,6 +68,7 @@ private:
   void separate();
   void newLine(bool AfterComma);
   void put(std::string_view Text);
+  void putQuoted(std::string_view Text, std::string_view End);
   void flush();
   void endValue() {
     if (!Depth)

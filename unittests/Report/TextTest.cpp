@@ -1,6 +1,7 @@
 //===- TextTest.cpp - Names and numbers as text ---------------------------===//
 
 #include "Report/Text.h"
+#include "Report/JSONWriter.h"
 #include "Report/Tables/MarkdownTable.h"
 
 #include <gtest/gtest.h>
@@ -25,6 +26,17 @@ TEST(Text, InvalidBytesAreEscapedOneByOne) {
 TEST(Text, UnicodeEndsWhereTheStandardSays) {
   EXPECT_EQ(terminalSafe("\xf4\x8f\xbf\xbf"), "\xf4\x8f\xbf\xbf");
   EXPECT_EQ(terminalSafe("\xf4\x90\x80\x80"), "\\xf4\\x90\\x80\\x80");
+}
+
+TEST(Text, TheJSONWriterEscapesEachByteInEachPlace) {
+  for (size_t Size : {1, 7, 8, 9, 16, 17, 2000})
+    for (size_t Place = 0; Place < Size; Place += 1 + Size / 20)
+      for (int Byte = 0; Byte != 256; ++Byte) {
+        std::string Text(Size, 'a'), Written;
+        Text[Place] = char(Byte);
+        JSONWriter(Written).string(Text);
+        ASSERT_EQ(Written, asJSON(Text)) << Byte << " at " << Place;
+      }
 }
 
 TEST(Text, JSONKeepsControlCharacters) {
