@@ -2,6 +2,7 @@
 
 #include "Stress.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <deque>
@@ -165,25 +166,28 @@ void Churn::runRound(unsigned NumForks) {
 void Churn::run() {
   auto Start = steady_clock::now();
   std::thread Observer([this] { observe(); });
-  double WarmMegabytes = 0;
+  // The peak also counts what each of malloc's arenas once held, which goes on
+  // rising for a while after the recorder has stopped growing.
+  double WarmMegabytes = 0, HeapMegabytes = 0;
   for (unsigned Round = 0; Round != Size.Rounds; ++Round) {
     runRound((Size.Forks + Round) / Size.Rounds);
+    HeapMegabytes = double(llvm::sys::Process::GetMallocUsage()) / 1e6;
     if (Round <= Size.Rounds / 5)
-      WarmMegabytes = peakMegabytes();
+      WarmMegabytes = HeapMegabytes;
   }
   Done = true;
   Observer.join();
   Active.finish();
 
   std::chrono::duration<double> Taken = steady_clock::now() - Start;
-  llvm::outs()
-      << "churn: " << NumChecked << " scopes counted exactly, " << NumThreads
-      << " threads, " << NumSnapshots << " snapshots, " << NumResets
-      << " resets and " << Size.Forks << " forks in "
-      << llvm::format(
-             "%.1f s; peak %.1f MB after warm-up, %.1f MB at the end\n",
-             Taken.count(), WarmMegabytes, peakMegabytes());
-  check(!Size.CheckMemory || peakMegabytes() < WarmMegabytes + 2,
+  llvm::outs() << "churn: " << NumChecked << " scopes counted exactly, "
+               << NumThreads << " threads, " << NumSnapshots << " snapshots, "
+               << NumResets << " resets and " << Size.Forks << " forks in "
+               << llvm::format("%.1f s; heap %.1f MB after warm-up, %.1f MB at "
+                               "the end; peak %.1f MB\n",
+                               Taken.count(), WarmMegabytes, HeapMegabytes,
+                               peakMegabytes());
+  check(!Size.CheckMemory || HeapMegabytes < WarmMegabytes + 1,
         "memory is flat");
 }
 

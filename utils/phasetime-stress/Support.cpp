@@ -13,6 +13,7 @@ using namespace phasetime;
 void stress::check(bool Holds, const llvm::Twine &What) {
   if (Holds)
     return;
+  llvm::outs().flush();
   llvm::errs() << "phasetime-stress: failed: " << What << "\n";
   std::_Exit(1);
 }
