@@ -3,7 +3,8 @@
 # Adds the target PhaseTimeTool, which builds all of those two.
 
 add_custom_target(PhaseTimeTool ALL)
-foreach(target phasetime PhaseTimeShared PhaseTimePlugin PhaseTimePreload)
+foreach(target phasetime PhaseTimeShared PhaseTimePlugin PhaseTimePreload
+    PhaseTimeNode)
   if(TARGET ${target})
     add_dependencies(PhaseTimeTool ${target})
   endif()

@@ -82,6 +82,10 @@ void TraceOptReader::readDeopt(StringRef Line, StringRef Function) {
 }
 
 Expected<bool> TraceOptReader::read(StringRef Line, Input &In) {
+  // Where V8's traces are redirected, these lack their ends, and so pile up in
+  // front of the next message.
+  if (startsWith(Line, "[marking dependent code "))
+    Line = Line.substr(Line.rfind("[bailout (kind: "));
   // The line of a JSON trace is far longer, and takes long to search.
   constexpr size_t MaxLineBytes = 4096;
   if (Line.size() > MaxLineBytes || !Line.contains(" <JSFunction "))

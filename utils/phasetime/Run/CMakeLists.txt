@@ -4,6 +4,7 @@ target_sources(phasetime PRIVATE
   NinjaLog.cpp
   PrintedReports.cpp
   Relay.cpp
+  Tap.cpp
   Taps/ClangArguments.cpp
   Taps/HotSpot.cpp
   Taps/LLVM.cpp
@@ -13,8 +14,8 @@ target_sources(phasetime PRIVATE
 find_package(ZLIB REQUIRED)
 target_link_libraries(phasetime PRIVATE ZLIB::ZLIB)
 
-# Where the plugin is, seen from the tool's folder, once both are installed.
-file(RELATIVE_PATH plugin_folder
+# Where the libraries are, seen from the tool's folder, once both are installed.
+file(RELATIVE_PATH library_folder
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set_source_files_properties(Taps/LLVM.cpp TARGET_DIRECTORY phasetime PROPERTIES
-  COMPILE_DEFINITIONS PHASETIME_PLUGIN_FOLDER="${plugin_folder}")
+set_source_files_properties(Tap.cpp TARGET_DIRECTORY phasetime PROPERTIES
+  COMPILE_DEFINITIONS PHASETIME_LIBRARY_FOLDER="${library_folder}")

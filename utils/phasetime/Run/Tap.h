@@ -35,6 +35,10 @@ public:
 #define TAP(Name) std::unique_ptr<Tap> create##Name##Tap();
 #include "Run/Taps.def"
 
+/// Returns the library that was built or installed with this program, or an
+/// empty string if there is none.
+std::string findLibrary(llvm::StringRef Name);
+
 } // namespace phasetime::tool
 
 #endif // PHASETIME_UTILS_PHASETIME_RUN_TAP_H

@@ -36,21 +36,6 @@ private:
 };
 } // namespace
 
-/// Returns the plugin that was built or installed with this program, or an
-/// empty string if there is none.
-static std::string findPlugin() {
-  static char InThisProgram;
-  std::string Tool = fs::getMainExecutable("phasetime", &InThisProgram);
-  // A build folder always has lib/.
-  for (const char *Folder : {PHASETIME_PLUGIN_FOLDER, "../lib"}) {
-    SmallString<128> Path(path::parent_path(Tool));
-    path::append(Path, Folder, "PhaseTimePlugin.so");
-    if (fs::exists(Path))
-      return Path.str().str();
-  }
-  return "";
-}
-
 /// Returns an absolute path to \p Plugin that has none of the characters at
 /// which clang and the dynamic linker split their variables.
 static Expected<std::string> unsplittablePath(StringRef Plugin,
@@ -79,7 +64,8 @@ static Expected<std::string> unsplittablePath(StringRef Plugin,
 Error LLVMTap::attach(Collector &C) {
   if (C.options().Plugin == "none")
     return Error::success();
-  Plugin = C.options().Plugin.empty() ? findPlugin() : C.options().Plugin;
+  Plugin = C.options().Plugin.empty() ? findLibrary("PhaseTimePlugin.so")
+                                      : C.options().Plugin;
   if (Plugin.empty()) {
     WhyNoClang = "PhaseTimePlugin.so is not installed, so no clang was timed; "
                  "name it with --plugin";

@@ -24,9 +24,11 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 
-/// $NODE_OPTIONS refuses --trace-deopt, but a script may set it.
+/// $NODE_OPTIONS refuses --trace-deopt, but a script may set it. The addon is
+/// lib/Adapters/Node.
 static constexpr const char *NodeScript = R"js("use strict";
 const fs = require("fs");
+const v8 = require("v8");
 const stem = `${__dirname}/${process.pid}`;
 const hasFlag = pattern => process.execArgv.some(flag => pattern.test(flag));
 
@@ -36,17 +38,45 @@ function listDeopts() {
   // What these print would go to the list too.
   if (hasFlag(/^--(trace.(opt|osr|turbo|maglev|baseline|wasm)|print.)/))
     return "node ran with V8's tracing flags, but without --trace-deopt";
+  try {
+    process.dlopen({exports: {}}, `${__dirname}/addon`);
+  } catch {
+    return "node could not load PhaseTimeNode.so, without which V8's list " +
+        "would leak into the program's output";
+  }
   // V8 aborts if it cannot open the list, so its name must outlast the folder.
   const list = `/dev/fd/${fs.openSync(`${stem}.deopts`, "w")}`;
-  require("v8").setFlagsFromString(
+  v8.setFlagsFromString(
       `--redirect-code-traces --redirect-code-traces-to=${list} --trace-deopt`);
+}
+
+// Node can crash if it writes the trace while a compiler thread adds to it.
+function awaitCompiles() {
+  try {
+    v8.setFlagsFromString("--allow-natives-syntax");
+    require("vm").runInThisContext("%WaitForBackgroundOptimization()");
+  } catch {
+    // This V8 cannot wait.
+  }
+}
+
+function beforeExit() {
+  awaitCompiles();
+  // The program's own listeners come later, and may start more compiles.
+  const {reallyExit} = process;
+  process.reallyExit = code => {
+    awaitCompiles();
+    reallyExit.call(process, code);
+  };
 }
 
 try {
   // Worker threads run this too.
   const isWorker = fs.existsSync(`${stem}.began`);
-  if (!isWorker)
+  if (!isWorker) {
     fs.writeFileSync(`${stem}.began`, "");
+    process.once("exit", beforeExit);
+  }
   const fault = !isWorker ? listDeopts()
       : "V8 empties its list when a worker thread first adds to it";
   if (fault)
@@ -99,6 +129,9 @@ Error NodeTap::attach(Collector &C) {
   }
   if (Error E = C.makeFolder("node").moveInto(Folder))
     return E;
+  // The script says so if this is missing.
+  std::ignore = sys::fs::create_link(findLibrary("phasetime/PhaseTimeNode.so"),
+                                     Folder + "/addon");
   std::string Script = Folder + "/deopts.cjs";
   C.append(Variable,
            "--trace-event-categories v8,disabled-by-default-v8.compile,"

@@ -21,3 +21,12 @@ python3 "$inputs/agree.py" ../both.json ../printed
 grep -c '"execute"' ../both.json || true
 
 phasetime run --jit -- "${program[@]}" kill 2>&1 || true
+
+# V8 prints part of this message even if its traces go to a file.
+program[-1]=$inputs/depends.js
+node --trace-deopt "${program[@]:1}" | grep -o -m 1 'marking dependent code'
+echo "output: $(phasetime run --jit -- "${program[@]}" 2>/dev/null)."
+
+# The compiler's threads have finished before node writes the trace.
+phasetime run --jit -- node "$inputs/exit.js" 2>../summary || echo "status $?"
+echo "partial: $(grep -c Partial: ../summary)"
