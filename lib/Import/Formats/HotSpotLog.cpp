@@ -28,6 +28,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <climits>
 #include <deque>
 #include <expat.h>
 
@@ -50,9 +51,16 @@ public:
   Figure stampNs() const { return number("stamp", 1'000'000'000); }
 
 private:
+  void restart();
+  void feed(StringRef Text) {
+    XML_Parse(Parser.get(), Text.data(), int(Text.size()), /*isFinal=*/false);
+  }
+
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> Parser = {
       XML_ParserCreate(nullptr), XML_ParserFree};
   std::vector<std::pair<std::string, std::string>> Attributes;
+  std::string Element;
+  /// If not, the parser is stuck in the tag, or has not started.
   bool IsValid = false;
 };
 
@@ -131,12 +139,10 @@ private:
 };
 } // namespace
 
-bool XMLTag::parse(StringRef Text) {
-  Attributes.clear();
-  IsValid = false;
+/// Starts a document that never ends, for tags to be parsed in.
+void XMLTag::restart() {
   XML_ParserReset(Parser.get(), nullptr);
-  // Expat would otherwise ask the system for a random number for each tag.
-  XML_SetHashSalt(Parser.get(), 1);
+  feed("<log>");
   XML_SetUserData(Parser.get(), this);
   XML_SetStartElementHandler(
       Parser.get(), [](void *Self, const char *, const char **Pairs) {
@@ -145,8 +151,17 @@ bool XMLTag::parse(StringRef Text) {
           Tag.Attributes.emplace_back(Pairs[0], Pairs[1]);
         Tag.IsValid = true;
       });
-  Text = Text.take_front(std::numeric_limits<int>::max());
-  XML_Parse(Parser.get(), Text.data(), int(Text.size()), /*isFinal=*/false);
+}
+
+bool XMLTag::parse(StringRef Text) {
+  if (!std::exchange(IsValid, false))
+    restart();
+  Attributes.clear();
+  // HotSpot escapes each '>' in a value. An empty element needs no end tag.
+  if (size_t End = Text.find('>'); End < size_t(INT_MAX / 2)) {
+    Element.assign(Text.take_front(End).rtrim('/')).append("/>");
+    feed(Element);
+  }
   return IsValid;
 }
 
