@@ -151,7 +151,7 @@ Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) {
   if (auto Counters = MemoryBuffer::getFile(Folder + "/" + Id))
     addClassPhases(readPerfCounters((*Counters)->getBuffer()), *P);
   if (!std::exchange(HasToldCost, true))
-    P->Notes.push_back({"Cost", "HotSpot's log adds about a tenth to the CPU "
+    P->Notes.push_back({"Cost", "HotSpot's log adds about 15% to the CPU "
                                 "time of a program that mostly compiles."});
   C.supersede(importer::source::HotSpot);
   return C.add(*P, "java");

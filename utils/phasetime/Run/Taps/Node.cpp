@@ -193,9 +193,8 @@ Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
     P.Notes.push_back({phasetime::detail::UnseenLabel,
                        "deoptimisations may be missing: " + *Why + "."});
   if (!std::exchange(HasToldCost, true))
-    P.Notes.push_back({"Cost",
-                       "V8's trace adds about a quarter to the CPU time "
-                       "of a program that mostly compiles."});
+    P.Notes.push_back({"Cost", "V8's trace adds about 20% to the CPU time "
+                               "of a program that mostly compiles."});
   phasetime::detail::canonicalize(P);
   C.supersede(importer::source::V8TraceOpt);
   return C.add(P, "node");
