@@ -9,6 +9,7 @@
 #include "Report/Tables/TextTable.h"
 #include "Report/TimeUnder.h"
 #include "phasetime/Report/Report.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -166,8 +167,12 @@ Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
       return E;
 
   std::string Source;
-  for (const std::string &Input : Inputs)
+  for (StringRef Input : Inputs) {
+    // A page is passed around, so it does not say where its inputs were kept.
+    if (Report.Kind == Format::HTML)
+      Input = sys::path::filename(Input.rtrim('/'));
     Source += (Source.empty() ? "" : " ") + shellQuote(Input);
+  }
   ReportOptions Options = Report;
   Options.Source = Inputs.empty() ? "-" : std::string_view(Source);
   Options.Color = isTerminal(Output) && phasetime::detail::allowsColor();
