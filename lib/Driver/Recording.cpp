@@ -21,6 +21,10 @@ using namespace phasetime::detail;
 
 #ifdef __ELF__
 /// By this ELF note the plugin's loader sees that its host has a recorder.
+#ifdef __clang__
+// A red zone after it would be part of the segment that the loader searches.
+[[clang::no_sanitize("address")]]
+#endif
 [[gnu::section(".note.phasetime"), gnu::used,
   gnu::aligned(4)]] static const struct {
   uint32_t NameSize, DescriptionSize, Type;
