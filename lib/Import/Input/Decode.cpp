@@ -174,8 +174,7 @@ static bool consumeWideSpace(StringRef &Text) {
   return false;
 }
 
-/// Returns what follows an escape sequence (ECMA-48), given what follows ESC.
-static StringRef dropEscapeSequence(StringRef Text) {
+StringRef importer::dropEscapeSequence(StringRef Text) {
   auto DropUpTo = [&](char Last) {
     return Text.drop_while([&](char C) { return C >= ' ' && C <= Last; });
   };

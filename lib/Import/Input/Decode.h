@@ -28,6 +28,9 @@ llvm::Expected<std::string> decodeFile(llvm::StringRef Path,
                                        llvm::StringRef Name,
                                        LineTaker Take = nullptr);
 
+/// Returns what follows an escape sequence (ECMA-48), given what follows ESC.
+llvm::StringRef dropEscapeSequence(llvm::StringRef Text);
+
 } // namespace phasetime::importer
 
 #endif // PHASETIME_LIB_IMPORT_INPUT_DECODE_H

@@ -4,6 +4,7 @@
 #include "Console.h"
 #include "Run/Tap.h"
 
+#include "Import/Input/Decode.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Report/Summary/Build.h"
@@ -120,13 +121,13 @@ Error Collector::attach() {
   return Error::success();
 }
 
-/// Returns \p Line without the sequences that colour text and erase lines.
+/// Returns \p Line without a terminal's escape sequences.
 static std::string withoutEscapes(StringRef Line) {
   std::string Plain;
   while (!Line.empty()) {
     auto [Before, Sequence] = Line.split('\033');
     Plain += Before;
-    Line = Sequence.drop_until(isAlpha).substr(1);
+    Line = importer::dropEscapeSequence(Sequence);
   }
   return Plain;
 }

@@ -93,8 +93,7 @@ public:
   llvm::ArrayRef<llvm::StringRef> commandWords() const { return Words; }
 
   /// Returns those words as the paths or programs that they may name, so
-  /// without
-  /// "-C" or "NAME=", and the current folder.
+  /// without "-C" or "NAME=", and the current folder.
   llvm::ArrayRef<llvm::StringRef> commandPaths() const { return Paths; }
 
   /// Sets a variable of the command.
