@@ -126,11 +126,11 @@ BadValue detail::readCount(std::string_view Value, unsigned Least,
   return {};
 }
 
-/// Removes a leading decimal number that is finite and has no sign. strtod()
-/// would follow the host's locale, and not every from_chars() takes a double.
-static std::optional<double> takeDecimal(std::string_view &Text) {
+// strtod() would follow the host's locale, and not every from_chars() takes a
+// double.
+std::optional<double> detail::readQuantity(std::string_view Value, std::initializer_list<UnitScale> Units) {
   std::string_view Digits =
-      Text.substr(0, Text.find_first_not_of("0123456789."));
+      Value.substr(0, Value.find_first_not_of("0123456789."));
   size_t Point = Digits.find('.');
   if (Digits.empty() || Digits == "." || Point != Digits.rfind('.'))
     return std::nullopt;
@@ -141,37 +141,27 @@ static std::optional<double> takeDecimal(std::string_view &Text) {
     if (I > Point)
       Divisor *= 10;
   }
-  if (!std::isfinite(Number))
-    return std::nullopt;
-  Text.remove_prefix(Digits.size());
-  return Number / Divisor;
+  Value.remove_prefix(std::min(Value.find_first_not_of(' ', Digits.size()), Value.size()));
+  for (auto [Symbol, Scale] : Units)
+    if (Value == Symbol && std::isfinite(Number))
+      return Number / Divisor * Scale;
+  return std::nullopt;
 }
 
 BadValue detail::readDuration(std::string_view Value, uint64_t &Ns) {
-  static constexpr std::pair<const char *, double> Units[] = {
-      {"ns", 1},  {"us", 1e3}, {"\xc2\xb5s", 1e3}, {"ms", 1e6},
-      {"s", 1e9}, {"m", 60e9}, {"min", 60e9},      {"h", 3600e9}};
-  std::string_view Rest = Value;
-  if (std::optional<double> Number = takeDecimal(Rest)) {
-    Rest.remove_prefix(std::min(Rest.find_first_not_of(' '), Rest.size()));
-    for (auto [Name, Scale] : Units) {
-      if (Rest != Name)
-        continue;
-      double Rounded = std::round(*Number * Scale);
-      if (Rounded >= 0x1p63)
-        return invalidValue(Value, "a duration below 292 years");
-      Ns = uint64_t(Rounded);
-      return {};
-    }
-  }
-  return invalidValue(Value, "a number and a unit (ns, us, ms, s, m or h), "
-                             "such as 100ms");
+  std::optional<double> Exact = readQuantity(Value, {{"ns", 1}, {"us", 1e3}, {"\xc2\xb5s", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}});
+  if (!Exact)
+    return invalidValue(Value, "a number and a unit (ns, us, ms, s, m or h), "
+                               "such as 100ms");
+  if (*Exact >= 0x1p63)
+    return invalidValue(Value, "a duration below 292 years");
+  Ns = uint64_t(std::round(*Exact));
+  return {};
 }
 
 BadValue detail::readPercent(std::string_view Value, double &Result) {
-  std::string_view Rest = Value;
-  std::optional<double> Number = takeDecimal(Rest);
-  if (!Number || (!Rest.empty() && Rest != "%"))
+  std::optional<double> Number = readQuantity(Value, {{"", 1}, {"%", 1}});
+  if (!Number)
     return invalidValue(Value, "a percentage, such as 5%");
   Result = *Number;
   return {};

@@ -15,12 +15,9 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
-#ifndef PHASETIME_WITHOUT_LLVM
-namespace llvm {
-class Error;
-} // namespace llvm
-#endif
+
 
 namespace phasetime::detail {
 
@@ -29,10 +26,6 @@ struct [[nodiscard]] BadValue {
   std::string Message;
 
   explicit operator bool() const { return !Message.empty(); }
-#ifndef PHASETIME_WITHOUT_LLVM
-  /// Defined in Report/Options.h.
-  inline operator llvm::Error() const;
-#endif
 };
 
 BadValue invalidValue(std::string_view Value, std::string_view Allowed);
@@ -135,6 +128,13 @@ BadValue readDuration(std::string_view Value, uint64_t &Ns);
 
 /// Reads "5%" or "5" as 5.0.
 BadValue readPercent(std::string_view Value, double &Result);
+
+/// A unit's symbol, and how much it stands for.
+using UnitScale = std::pair<std::string_view, double>;
+
+/// Returns a number that has one of \p Units after it, times that unit.
+std::optional<double> readQuantity(std::string_view Value,
+                                   std::initializer_list<UnitScale> Units);
 
 /// Returns the ending for files of a format, without the dot.
 const char *fileExtension(Format Kind);

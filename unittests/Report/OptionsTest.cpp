@@ -1,6 +1,7 @@
 //===- OptionsTest.cpp - Report options as text ---------------------------===//
 
-#include "Report/Options.h"
+#include "Report/OptionTable.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <gtest/gtest.h>
 
@@ -16,34 +17,33 @@ static std::string setOption(ReportOptions &Options, llvm::StringRef Name,
   return Named ? Named->Apply(Value).Message : "no such option";
 }
 
-template <typename T> static std::optional<T> valueOf(llvm::Expected<T> Value) {
-  if (Value)
-    return *Value;
-  llvm::consumeError(Value.takeError());
-  return std::nullopt;
+template <typename T>
+static std::optional<T> valueOf(BadValue (*Read)(std::string_view, T &), std::string_view Text) {
+  T Value{};
+  return Read(Text, Value) ? std::nullopt : std::optional(Value);
 }
 
 TEST(Options, DurationsTakeEveryUnit) {
-  EXPECT_EQ(valueOf(parseDuration("7ns")), 7U);
-  EXPECT_EQ(valueOf(parseDuration("1.1us")), 1100U);
-  EXPECT_EQ(valueOf(parseDuration("1.5 ms")), 1500000U);
-  EXPECT_EQ(valueOf(parseDuration("0s")), 0U);
-  EXPECT_EQ(valueOf(parseDuration("2m")), 120000000000U);
-  EXPECT_EQ(valueOf(parseDuration("1h")), 3600000000000U);
+  EXPECT_EQ(valueOf(readDuration, "7ns"), 7U);
+  EXPECT_EQ(valueOf(readDuration, "1.1us"), 1100U);
+  EXPECT_EQ(valueOf(readDuration, "1.5 ms"), 1500000U);
+  EXPECT_EQ(valueOf(readDuration, "0s"), 0U);
+  EXPECT_EQ(valueOf(readDuration, "2m"), 120000000000U);
+  EXPECT_EQ(valueOf(readDuration, "1h"), 3600000000000U);
 }
 
 TEST(Options, BadDurationsAreRefused) {
   for (const char *Text :
        {"", "5", "ms", "-1s", "nans", "infs", "99999999999s", "1e999s", "5sec"})
-    EXPECT_EQ(valueOf(parseDuration(Text)), std::nullopt) << Text;
+    EXPECT_EQ(valueOf(readDuration, Text), std::nullopt) << Text;
 }
 
 TEST(Options, PercentSignIsOptional) {
-  EXPECT_EQ(valueOf(parsePercent("2.5%")), 2.5);
-  EXPECT_EQ(valueOf(parsePercent("5")), 5.0);
+  EXPECT_EQ(valueOf(readPercent, "2.5%"), 2.5);
+  EXPECT_EQ(valueOf(readPercent, "5"), 5.0);
   for (const char *Text :
        {"", "%", "-1", "nan", ".", "e", "1e", "1.2.3", "5%%", "5x"})
-    EXPECT_EQ(valueOf(parsePercent(Text)), std::nullopt) << Text;
+    EXPECT_EQ(valueOf(readPercent, Text), std::nullopt) << Text;
 }
 
 TEST(Options, EachSetsItsMember) {

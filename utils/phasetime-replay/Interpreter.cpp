@@ -4,8 +4,8 @@
 #include "Profile/Fields.h"
 #include "Record/Session/Session.h"
 #include "Report/MakeError.h"
-#include "Report/Options.h"
 #include "llvm/ADT/StringExtras.h"
+#include "Report/OptionTable.h"
 
 using namespace phasetime;
 using namespace phasetime::replay;
@@ -107,11 +107,10 @@ Error Interpreter::finishUnit(StringRef How) {
   if (It == Units.end())
     return makeError("no unit is chosen");
   auto [Name, Reason] = llvm::getToken(How);
-  llvm::Expected<size_t> Result = detail::parseChoice(
-      Name.empty() ? "succeeded" : Name, detail::OutcomeNames);
-  if (!Result)
-    return Result.takeError();
-  It->second.finish(Outcome(*Result), Reason.trim());
+  Outcome Result{};
+  if (detail::BadValue Bad = detail::readEnum(Name.empty() ? "succeeded" : Name, {std::begin(detail::OutcomeNames), std::end(detail::OutcomeNames)}, Result))
+    return makeError(Bad.Message);
+  It->second.finish(Result, Reason.trim());
   Units.erase(It);
   NextUnit = nullptr;
   return Error::success();

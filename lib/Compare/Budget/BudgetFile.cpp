@@ -2,13 +2,12 @@
 
 #include "Compare/Budget/Budget.h"
 #include "Report/MakeError.h"
-#include "Report/Options.h"
+#include "Report/OptionTable.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
-using phasetime::detail::makeError;
-using phasetime::detail::parseChoice;
+using namespace phasetime::detail;
 
 static constexpr unsigned LatestVersion = 1;
 
@@ -35,19 +34,21 @@ public:
     return Word;
   }
 
-  Expected<std::string> name() {
+  BadValue name(std::string &Name) {
     if (atEnd() || isComparison(Rest[0]))
-      return makeError("expected a name");
-    if (!Rest.consume_front("\""))
-      return word().str();
-    for (std::string Name; !Rest.empty(); Rest = Rest.drop_front()) {
+      return {"expected a name"};
+    if (!Rest.consume_front("\"")) {
+      Name = word();
+      return {};
+    }
+    for (; !Rest.empty(); Rest = Rest.drop_front()) {
       if (Rest.consume_front("\""))
-        return Name;
+        return {};
       if (Rest.size() > 1)
         Rest.consume_front("\\");
       Name += Rest[0];
     }
-    return makeError("the name has no closing quote");
+    return {"the name has no closing quote"};
   }
 
   /// Returns whether the word after the next one is a comparison.
@@ -70,6 +71,10 @@ struct PhaseFigure {
 };
 } // namespace
 
+static BadValue isNot(StringRef Word, const Twine &What) {
+  return {("'" + Word + "' is not " + What).str()};
+}
+
 /// Parses "p99" or "max", and returns whether \p Word was one of those.
 static bool parsePercentile(StringRef Word, Budget &B) {
   double Percent = 100;
@@ -81,7 +86,7 @@ static bool parsePercentile(StringRef Word, Budget &B) {
   return true;
 }
 
-static Error parsePhaseFigure(StringRef Word, Budget &B) {
+static BadValue parsePhaseFigure(StringRef Word, Budget &B) {
   static constexpr PhaseFigure Choices[] = {
       {"count", &Figures::Count, Budget::Count},
       {"recursive", &Figures::RecursiveCount, Budget::Count},
@@ -93,132 +98,91 @@ static Error parsePhaseFigure(StringRef Word, Budget &B) {
       {"instructions", &Figures::SelfInstructions, Budget::Count},
       {"share", &Figures::SelfNs, Budget::Percent}};
   if (parsePercentile(Word, B))
-    return Error::success();
+    return {};
   std::string Names;
   for (const PhaseFigure &Choice : Choices) {
     if (Word == Choice.Name) {
       B.Member = Choice.Member;
       B.Kind = Choice.Kind;
-      return Error::success();
+      return {};
     }
     Names.append(Choice.Name).append(", ");
   }
-  return makeError("'" + Word + "' is not a figure of a phase; expected " +
-                   Names + "max or a percentile such as p99");
+  return isNot(Word, "a figure of a phase; expected " + Names + "max or a percentile such as p99");
 }
 
-static Error parseSubjectFigure(StringRef Word, Budget &B) {
-  if (Error E = parseChoice(Word, {"count", "self", "inclusive"}).takeError())
-    return E;
-  return parsePhaseFigure(Word, B);
-}
+
 
 /// Parses all that comes before the comparison.
-static Error parseMeasured(Lexer &Line, Budget &B) {
-  Expected<size_t> About =
-      parseChoice(Line.word(), {"phase", "units", "counter", "total", "elapsed",
-                                "misuse", "subject", "cpu", "peak-memory"});
-  if (!About)
-    return About.takeError();
-  B.About = Budget::Scope(*About);
-  if (B.About == Budget::Total || B.About == Budget::Elapsed ||
-      B.About == Budget::Cpu)
+static BadValue parseMeasured(Lexer &Line, Budget &B) {
+  if (BadValue Bad = readEnum(Line.word(), {"phase", "units", "counter", "total", "elapsed", "misuse", "subject", "cpu", "peak-memory"}, B.About))
+    return Bad;
+  if (B.About == Budget::Total || B.About == Budget::Elapsed || B.About == Budget::Cpu)
     B.Kind = Budget::Duration;
   if (B.About == Budget::PeakMemory)
     B.Kind = Budget::Size;
 
   if (B.About == Budget::Subject)
-    if (Error E = Line.name().moveInto(B.SubjectKind))
-      return E;
-  if (B.About == Budget::Phase || B.About == Budget::Counter ||
-      B.About == Budget::Subject ||
-      (B.About == Budget::Units && !Line.isBeforeLastWord())) {
-    Expected<std::string> Name = Line.name();
-    if (!Name)
-      return Name.takeError();
-    B.Name = std::move(*Name);
-  }
+    if (BadValue Bad = Line.name(B.SubjectKind))
+      return Bad;
+  if (B.About == Budget::Phase || B.About == Budget::Counter || B.About == Budget::Subject || (B.About == Budget::Units && !Line.isBeforeLastWord()))
+    if (BadValue Bad = Line.name(B.Name.emplace()))
+      return Bad;
 
-  if (B.About == Budget::Phase)
-    return parsePhaseFigure(Line.word(), B);
-  if (B.About == Budget::Subject)
-    return parseSubjectFigure(Line.word(), B);
+  if (B.About != Budget::Phase && B.About != Budget::Subject && B.About != Budget::Units)
+    return {};
+  StringRef Word = Line.word();
   if (B.About == Budget::Units)
-    if (StringRef Word = Line.word();
-        Word != "count" && !parsePercentile(Word, B))
-      return makeError("'" + Word +
-                       "' is not a figure of units; expected count, max or a "
-                       "percentile such as p99");
-  return Error::success();
+    return Word == "count" || parsePercentile(Word, B) ? BadValue() : isNot(Word, "a figure of units; expected count, max or a percentile such as p99");
+  if (size_t Unused; B.About == Budget::Subject)
+    if (BadValue Bad = readChoice(Word, {"count", "self", "inclusive"}, Unused))
+      return Bad;
+  return parsePhaseFigure(Word, B);
 }
 
-static Expected<uint64_t> parseSize(StringRef Word) {
-  static constexpr std::pair<const char *, double> Units[] = {
-      {"b", 1},         {"kb", 1e3},      {"mb", 1e6},     {"gb", 1e9},
-      {"kib", 1 << 10}, {"mib", 1 << 20}, {"gib", 1 << 30}};
-  StringRef Digits = Word.take_front(Word.find_first_not_of("0123456789."));
-  std::string Unit = Word.drop_front(Digits.size()).trim().lower();
-  double Number = 0;
-  for (auto [Name, Bytes] : Units)
-    if (Unit == Name && !Digits.getAsDouble(Number))
-      return roundToInteger(Number * Bytes);
-  return makeError("'" + Word +
-                   "' is not a size; expected a number and B, kB, MB, GB, KiB, "
-                   "MiB or GiB");
+
+
+static BadValue parseLimit(StringRef Word, Budget &B) {
+  if (B.Kind == Budget::Duration)
+    return readDuration(Word, B.Limit);
+  if (B.Kind == Budget::Count)
+    return Word.getAsInteger(10, B.Limit) ? isNot(Word, "a whole number") : BadValue();
+  // A bare 0.4 might be meant as 40%.
+  bool IsShare = B.Kind == Budget::Percent;
+  std::optional<double> Amount = IsShare ? readQuantity(Word, {{"%", 1e4}}) : readQuantity(Word.lower(), {{"b", 1}, {"kb", 1e3}, {"mb", 1e6}, {"gb", 1e9}, {"kib", 1 << 10}, {"mib", 1 << 20}, {"gib", 1 << 30}});
+  if (!Amount)
+    return isNot(Word, IsShare ? "a percentage, such as 40%" : "a size; expected a number and B, kB, MB, GB, KiB, MiB or GiB");
+  B.Limit = roundToInteger(*Amount);
+  return {};
 }
 
-static Expected<uint64_t> parseLimit(StringRef Word, Budget::Unit Kind) {
-  if (Kind == Budget::Duration)
-    return phasetime::detail::parseDuration(Word);
-  if (Kind == Budget::Size)
-    return parseSize(Word);
-  if (Kind == Budget::Percent) {
-    // A bare 0.4 might be meant as 40%.
-    if (Word.take_back() != "%")
-      return makeError("'" + Word + "' is not a percentage, such as 40%");
-    Expected<double> Percent = phasetime::detail::parsePercent(Word);
-    if (!Percent)
-      return Percent.takeError();
-    return roundToInteger(*Percent * 1e4);
-  }
-  uint64_t Count = 0;
-  if (Word.getAsInteger(10, Count))
-    return makeError("'" + Word + "' is not a whole number");
-  return Count;
-}
-
-static Error parseBudget(StringRef Text, Budget &B) {
+static BadValue parseBudget(StringRef Text, Budget &B) {
   Lexer Line(Text);
-  if (Error E = parseMeasured(Line, B))
-    return E;
+  if (BadValue Bad = parseMeasured(Line, B))
+    return Bad;
   B.Measured = Text.drop_back(Line.rest().size()).trim().str();
 
   StringRef Comparison = Line.word();
-  if (Error E =
-          parseChoice(Comparison, {"<=", "<", "==", ">=", ">"}).takeError())
-    return E;
+  size_t Unused;
+  if (BadValue Bad = readChoice(Comparison, {"<=", "<", "==", ">=", ">"}, Unused))
+    return Bad;
   B.AllowsLess = Comparison.contains('<');
   B.AllowsEqual = Comparison.contains('=');
   B.AllowsGreater = Comparison.contains('>');
 
   StringRef Word = Line.rest().split('#').first;
-  Expected<uint64_t> Limit = parseLimit(Word.trim(), B.Kind);
-  if (!Limit)
-    return Limit.takeError();
-  B.Limit = *Limit;
+  
   B.Text = StringRef(Text.begin(), Word.end() - Text.begin()).trim().str();
-  return Error::success();
+  return parseLimit(Word.trim(), B);
 }
 
-static Error parseVersion(Lexer &Line) {
+static BadValue parseVersion(Lexer &Line) {
   unsigned Version = 0;
   if (Line.word().getAsInteger(10, Version) || !Version || !Line.atEnd())
-    return makeError("expected 'version " + Twine(LatestVersion) + "'");
+    return {"expected 'version " + std::to_string(LatestVersion) + "'"};
   if (Version > LatestVersion)
-    return makeError("budget version " + Twine(Version) +
-                     " is newer than this tool reads (" + Twine(LatestVersion) +
-                     "); upgrade phasetime");
-  return Error::success();
+    return {"budget version " + std::to_string(Version) + " is newer than this tool reads (" + std::to_string(LatestVersion) + "); upgrade phasetime"};
+  return {};
 }
 
 Expected<std::vector<Budget>> compare::parseBudgets(StringRef Text,
@@ -234,18 +198,17 @@ Expected<std::vector<Budget>> compare::parseBudgets(StringRef Text,
 
     Budget B;
     B.Place = (FileName + ":" + Twine(Number)).str();
-    auto Locate = [&](Error E) {
-      return joinErrors(std::move(Errors),
-                        makeError(B.Place + ": " + toString(std::move(E))));
-    };
+    auto Locate = [&](const BadValue &Bad) {
+ return joinErrors(std::move(Errors), makeError(B.Place + ": " + Bad.Message));
+};
     if (Budgets.empty() && Line.word() == "version") {
       // The lines of another version would only give misleading errors.
-      if (Error E = parseVersion(Line))
-        return Locate(std::move(E));
+      if (BadValue Bad = parseVersion(Line))
+ return Locate(Bad);
       continue;
     }
-    if (Error E = parseBudget(LineText, B))
-      Errors = Locate(std::move(E));
+    if (BadValue Bad = parseBudget(LineText, B))
+ Errors = Locate(Bad);
     Budgets.push_back(std::move(B));
   }
   if (Errors)

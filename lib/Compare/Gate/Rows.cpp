@@ -2,9 +2,10 @@
 
 #include "Compare/Gate/Rows.h"
 #include "Compare/Stats/PhaseNames.h"
-#include "Report/Options.h"
 #include "Report/Rows.h"
 #include "llvm/ADT/STLExtras.h"
+#include "Report/MakeError.h"
+#include "Report/NamePattern.h"
 
 using namespace llvm;
 using namespace phasetime;

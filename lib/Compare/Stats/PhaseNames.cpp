@@ -1,9 +1,10 @@
 //===- PhaseNames.cpp - How users and results name phases -----------------===//
 
 #include "Compare/Stats/PhaseNames.h"
-#include "Report/Options.h"
 #include "Report/Rows.h"
 #include "llvm/ADT/StringExtras.h"
+#include "Report/MakeError.h"
+#include "Report/NamePattern.h"
 
 using namespace llvm;
 using namespace phasetime;

@@ -87,19 +87,15 @@ namespace {
 class DiffCommand final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
-    Parser.add("format", "FORMAT", "table (default), json or markdown", Kind,
-               [](StringRef Value) {
-                 return phasetime::detail::parseChoice(
-                     Value, {"table", "json", "markdown"});
-               });
-    Parser.addSwitch("by-file",
+    Parser.add("format", "FORMAT", "table (default), json or markdown", [this](StringRef Value) { return phasetime::detail::readEnum(Value, {"table", "json", "markdown"}, Kind); });
+    Parser.add("by-file",
                      "Take each directory for one build, and compare its files",
                      ByFile);
-    Parser.addUnsigned(
+    Parser.add(
         "phases", "N",
         "List the N phases that changed most (default 20), or all for 0",
         MaxPhases);
-    Parser.addUnsigned("units", "N",
+    Parser.add("units", "N",
                        "List N units, files, subjects and so on (default 10)",
                        MaxItems);
     Parser.addOutput(Output);

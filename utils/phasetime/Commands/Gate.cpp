@@ -13,11 +13,10 @@ using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
 
-static Expected<double> parseFraction(StringRef Value) {
-  Expected<double> Percent = phasetime::detail::parsePercent(Value);
-  if (!Percent)
-    return Percent.takeError();
-  return *Percent / 100;
+static BadValue readFraction(std::string_view Value, double &Fraction) {
+  BadValue Bad = phasetime::detail::readPercent(Value, Fraction);
+  Fraction /= 100;
+  return Bad;
 }
 
 namespace {
@@ -26,53 +25,53 @@ public:
   GateCommand() : VerdictCommand("gate", "Phase timing gate") {}
 
   void addOptions(OptionParser &Parser) override {
-    Parser.addString("base", "CMD", "The shell command to compare against",
+    Parser.add("base", "CMD", "The shell command to compare against",
                      Plan.Commands[0]);
-    Parser.addString("new", "CMD", "The shell command to judge",
+    Parser.add("new", "CMD", "The shell command to judge",
                      Plan.Commands[1]);
-    Parser.addString("suite", "FILE",
+    Parser.add("suite", "FILE",
                      "Run both on each 'NAME: ARGUMENTS' line of FILE, with "
                      "the arguments in place of {args} or at the end",
                      SuitePath);
-    Parser.addList("prepare", "CMD",
+    Parser.add("prepare", "CMD",
                    "Run this, untimed, before each run; if given twice, the "
                    "first is for the base and the second for the new command",
                    Preparations);
-    Parser.addList("guard", "PHASE",
+    Parser.add("guard", "PHASE",
                    "Hold these phases to the threshold, whatever else got "
                    "faster; takes wildcards, and may be repeated",
                    Plan.Options.Guards);
     Parser.add("threshold", "PERCENT",
                "The growth at which a row is slower (default 5%)",
-               Plan.Options.Threshold, parseFraction);
+               Plan.Options.Threshold, readFraction);
     Parser.add("memory-threshold", "PERCENT",
                "Also fail if peak memory grows by this much",
-               Plan.Options.MemoryThreshold, parseFraction);
+               Plan.Options.MemoryThreshold, readFraction);
     Parser.add("max-time", "DURATION", "End within this time (default 60s)",
-               Plan.MaxNs, phasetime::detail::parseDuration);
-    Parser.addUnsigned("max-pairs", "N",
+               Plan.MaxNs, phasetime::detail::readDuration);
+    Parser.add("max-pairs", "N",
                        "End after at most N pairs of runs of each workload",
                        Plan.MaxPairs);
     Parser.add("min-share", "PERCENT",
                "The part of the time from which a row matters (default 1%)",
-               Plan.Options.MinShare, parseFraction);
+               Plan.Options.MinShare, readFraction);
     Parser.add("shared-tolerance", "PERCENT",
                "The slowdown of the whole command that a pass must rule out "
                "(default and least: twice the threshold)",
-               Plan.Options.SharedTolerance, parseFraction);
+               Plan.Options.SharedTolerance, readFraction);
     Parser.add("measure", "WHAT",
                "auto (default), time, cpu, instructions (through Valgrind if "
                "the machine has no counters) or valgrind",
                [this](StringRef Value) { return setMeasure(Value); });
     Running.addOptions(Parser);
-    Parser.addString("keep", "DIR",
+    Parser.add("keep", "DIR",
                      "Keep the runs in DIR/base and DIR/new, for diff", Keep);
     VerdictCommand::addOptions(Parser);
   }
 
 private:
   Error judge(ArrayRef<std::string> Operands, VerdictReport &V) override;
-  Error setMeasure(StringRef Value);
+  BadValue setMeasure(StringRef Value);
   Error readSuite();
   std::string keptFolder(const Workload &Work, size_t Side) const;
   Error prepareKeep();
@@ -87,17 +86,16 @@ private:
 };
 } // namespace
 
-Error GateCommand::setMeasure(StringRef Value) {
-  Expected<size_t> Choice = phasetime::detail::parseChoice(
-      Value, {"time", "cpu", "instructions", "valgrind", "auto"});
-  if (!Choice)
-    return Choice.takeError();
+BadValue GateCommand::setMeasure(StringRef Value) {
+  size_t Choice = 0;
+  if (BadValue Bad = phasetime::detail::readChoice(Value, {"time", "cpu", "instructions", "valgrind", "auto"}, Choice))
+    return Bad;
   static constexpr std::optional<Measure> Measures[] = {
       Measure::Time, Measure::Cpu, Measure::Instructions, Measure::Instructions,
       std::nullopt};
-  Plan.Options.By = Measures[*Choice];
+  Plan.Options.By = Measures[Choice];
   Plan.ForceValgrind = Value == "valgrind";
-  return Error::success();
+  return {};
 }
 
 Error GateCommand::readSuite() {

@@ -96,11 +96,7 @@ class Host final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
     Parser.add("pid", "ID", "List the threads of this process too",
-               [this](StringRef Value) -> Error {
-                 if (Value.getAsInteger(10, ProcessId.emplace()))
-                   return makeError("'" + Value + "' is not a process id");
-                 return Error::success();
-               });
+               ProcessId, readWholeNumber);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {

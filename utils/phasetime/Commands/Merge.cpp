@@ -13,7 +13,7 @@ class Merge final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
     Parser.addOutput(Output);
-    Parser.addUnsigned("jobs", "N", "Read at most N files at once",
+    Parser.add("jobs", "N", "Read at most N files at once",
                        Reading.Jobs);
   }
 

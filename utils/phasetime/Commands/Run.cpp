@@ -42,7 +42,7 @@ private:
 void RunCommand::addOptions(OptionParser &Parser) {
   Options.Report.Kind = Format::Summary;
   Options.addOptions(Parser);
-  Parser.addString("keep", "FOLDER",
+  Parser.add("keep", "FOLDER",
                    "Keep each process's profile in this new or empty folder",
                    Keep);
   Collecting.addOptions(Parser);
@@ -178,7 +178,7 @@ Error RunCommand::report(Profile Sum, const OnceEach &Said) {
 Expected<ExitCode> RunCommand::run(ArrayRef<std::string> Operands) {
   if (Operands.empty())
     return makeError("no command; try 'phasetime run -- ninja'");
-  if (Error E = Options.check())
+  if (Error E = Options.prepare())
     return E;
   if (Error E = prepareKeep())
     return E;

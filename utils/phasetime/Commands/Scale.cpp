@@ -12,22 +12,20 @@ using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
 
-static Expected<std::set<uint64_t>> parseSizes(StringRef Value) {
-  std::set<uint64_t> Sizes;
+static BadValue readSizes(std::string_view Value, std::set<uint64_t> &Sizes) {
   for (StringRef Word : split(Value, ',')) {
     uint64_t Size = 0;
     if (Word.trim().getAsInteger(10, Size) || !Size)
-      return makeError("'" + Word + "' is not a whole number above zero");
+      return {"'" + Word.str() + "' is not a whole number above zero"};
     Sizes.insert(Size);
   }
-  return Sizes;
+  return {};
 }
 
-static Expected<double> parseExponent(StringRef Value) {
-  double Exponent = 0;
-  if (Value.getAsDouble(Exponent) || !(Exponent >= 0 && Exponent <= 100))
-    return makeError("'" + Value + "' is not an exponent, such as 1.5");
-  return Exponent;
+static BadValue readExponent(std::string_view Value, double &Exponent) {
+  if (StringRef(Value).getAsDouble(Exponent) || !(Exponent >= 0 && Exponent <= 100))
+    return {"'" + std::string(Value) + "' is not an exponent, such as 1.5"};
+  return {};
 }
 
 namespace {
@@ -39,18 +37,18 @@ public:
     Parser.add("sizes", "N,N,...",
                "The input sizes: at least three, and at "
                "least four to prove a square exactly",
-               Sizes, parseSizes);
+               Sizes, readSizes);
     Parser.add("max-exponent", "X", "Allow growth up to n^X (default 1.5)",
-               Options.MaxExponent, parseExponent);
+               Options.MaxExponent, readExponent);
     Parser.add("allow", "PHASE=X",
                "Allow this phase n^X instead; may be repeated",
                [this](StringRef Value) { return addAllowance(Value); });
-    Parser.addString("prepare", "CMD",
+    Parser.add("prepare", "CMD",
                      "Run this, untimed, before each run; it may have {n}",
                      Options.Preparation);
-    Parser.addSwitch("counts", "Judge counts alone, not times",
+    Parser.add("counts", "Judge counts alone, not times",
                      Options.CountsOnly);
-    Parser.addUnsigned("runs", "N",
+    Parser.add("runs", "N",
                        "Take the best of N runs at each size (default 5, or 1 "
                        "with --counts)",
                        Options.NumRuns);
@@ -81,15 +79,11 @@ private:
     return Error::success();
   }
 
-  Error addAllowance(StringRef Value) {
+  BadValue addAllowance(StringRef Value) {
     if (!Value.contains('='))
-      return makeError("expected a phase and an exponent, such as sort=2");
+      return {"expected a phase and an exponent, such as sort=2"};
     auto [Label, Number] = Value.rsplit('=');
-    Expected<double> Exponent = parseExponent(Number);
-    if (!Exponent)
-      return Exponent.takeError();
-    Options.Allowances[Label.str()] = *Exponent;
-    return Error::success();
+    return readExponent(Number, Options.Allowances[Label.str()]);
   }
 
   std::set<uint64_t> Sizes;

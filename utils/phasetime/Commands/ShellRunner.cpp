@@ -18,7 +18,7 @@ static constexpr std::chrono::seconds NoteInterval(10);
 
 void RunnerOptions::addOptions(OptionParser &Parser) {
   Collecting.addOptions(Parser);
-  Parser.addSwitch("allow-no-report",
+  Parser.add("allow-no-report",
                    "Judge a command that reports nothing as a whole",
                    AllowNoReport);
 }

@@ -20,7 +20,7 @@ private:
 } // namespace
 
 Expected<ExitCode> Show::run(ArrayRef<std::string> Operands) {
-  if (Error E = Options.check())
+  if (Error E = Options.prepare())
     return E;
   // Filtering each input makes the slowest inputs those for the filter.
   Options.Reading.Filter = [this](Profile &P) { Options.applyFilters(P); };

@@ -18,13 +18,13 @@ using namespace phasetime::tool;
 using phasetime::detail::demangled;
 
 void Selection::addOption(OptionParser &Parser, const char *Help) {
-  Parser.add(Noun, "NAME", Help, [this](StringRef Text) { return add(Text); });
+  Parser.add(Noun, "NAME", Help, [this](StringRef Text) {
+Patterns.emplace_back(Text);
+return BadValue();
+});
 }
 
-Error Selection::add(StringRef Text) {
-  Patterns.emplace_back(Text);
-  return Error::success();
-}
+
 
 /// Returns whether the summary may have shortened \p Name to \p Short. It marks
 /// the gaps with "...", but drops a return type or a namespace with no mark.
@@ -74,42 +74,22 @@ Error Selection::checkAllMatched() const {
 
 void ShowOptions::addOptions(OptionParser &Parser) {
   Parser.addOutput(Output);
-  Parser.addReportOptions(Report);
+  addReportOptions(Parser, Report);
   Phases.addOption(
       Parser, "Keep only this phase. Each NAME may have the "
               "wildcards *, ? and [a-z], and each such option may be repeated");
   Groups.addOption(Parser, "Keep only the phases of this group");
   Threads.addOption(Parser, "Keep only the threads with this name or id");
   Subjects.addOption(Parser, "Keep only this header, template or function");
-  addUnitFilters(Parser);
-  Parser.addUnsigned("jobs", "N", "Read at most N files at once", Reading.Jobs);
+  UnitNames.addOption(Parser, "Keep only the units with this name");
+  UnitKinds.addOption(Parser, "Keep only the units of this kind");
+  Parser.add("from", "DURATION", "Keep only the units that began this long into the run, or later", FromNs, phasetime::detail::readDuration);
+  Parser.add("until", "DURATION", "Keep only the units that began earlier than this", UntilNs, phasetime::detail::readDuration);
+  Parser.add("min-time", "DURATION", "Keep only the units that took at least this long", MinNs, phasetime::detail::readDuration);
+  Parser.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
 }
 
-void ShowOptions::addUnitFilters(OptionParser &Parser) {
-  auto Add = [&](const char *Name, const char *ValueName, const char *Help,
-                 const OptionParser::Handler &Set) {
-    Parser.add(Name, ValueName, Help, [this, Set](StringRef Value) {
-      Reading.KeepUnit = [this](const UnitRecord &U) { return keepsUnit(U); };
-      return Set(Value);
-    });
-  };
-  auto SetTime = [](Figure &Target) {
-    return [&Target](StringRef Value) {
-      return phasetime::detail::parseDuration(Value).moveInto(Target);
-    };
-  };
-  Add("name", "NAME", "Keep only the units with this name",
-      [this](StringRef Value) { return UnitNames.add(Value); });
-  Add("kind", "NAME", "Keep only the units of this kind",
-      [this](StringRef Value) { return UnitKinds.add(Value); });
-  Add("from", "DURATION",
-      "Keep only the units that began this long into the run, or later",
-      SetTime(FromNs));
-  Add("until", "DURATION", "Keep only the units that began earlier than this",
-      SetTime(UntilNs));
-  Add("min-time", "DURATION",
-      "Keep only the units that took at least this long", SetTime(MinNs));
-}
+
 
 bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
   if ((FromNs || UntilNs) && !Unit.StartNs)
@@ -152,7 +132,9 @@ static bool isTerminal(StringRef Output) {
          sys::Process::StandardOutIsDisplayed();
 }
 
-Error ShowOptions::check() const {
+Error ShowOptions::prepare() {
+  if (!UnitNames.empty() || !UnitKinds.empty() || FromNs || UntilNs || MinNs)
+    Reading.KeepUnit = [this](const UnitRecord &U) { return keepsUnit(U); };
   if (Report.Kind == Format::Pprof && isTerminal(Output))
     return makeError("a pprof profile is binary; write it to a file with -o");
   return Error::success();

@@ -16,7 +16,6 @@ public:
   explicit Selection(const char *Noun) : Noun(Noun) {}
 
   void addOption(OptionParser &Parser, const char *Help);
-  llvm::Error add(llvm::StringRef Text);
 
   bool empty() const { return Patterns.empty(); }
 
@@ -47,8 +46,9 @@ class ShowOptions {
 public:
   void addOptions(OptionParser &Parser);
 
-  /// Fails if the report could not be written where it is to go.
-  llvm::Error check() const;
+  /// Call this once the options are parsed. It fails if the report could not be
+  /// written where it is to go.
+  llvm::Error prepare();
 
   /// Removes from \p P what the filters leave out. Reading applies those of
   /// units, since only then does a unit log have them all.
@@ -63,7 +63,6 @@ public:
   importer::InputOptions Reading;
 
 private:
-  void addUnitFilters(OptionParser &Parser);
   bool keepsUnit(const UnitRecord &Unit) const;
 
   Selection Phases{"phase"}, Groups{"group"}, Threads{"thread"},

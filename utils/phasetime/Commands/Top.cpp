@@ -36,9 +36,9 @@ class Top final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
     Parser.add("interval", "DURATION", "Time between refreshes (default 1s)",
-               IntervalNs, phasetime::detail::parseDuration);
-    Parser.addUnsigned("count", "N", "Stop after N refreshes", Count);
-    Parser.addUnsigned("rows", "N",
+               IntervalNs, phasetime::detail::readDuration);
+    Parser.add("count", "N", "Stop after N refreshes", Count);
+    Parser.add("rows", "N",
                        "Rows in each table of a process (default 10)", MaxRows);
   }
 

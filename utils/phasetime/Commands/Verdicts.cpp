@@ -15,14 +15,9 @@ void VerdictCommand::addOptions(OptionParser &Parser) {
              "table (default), markdown, json, junit, github-benchmark or "
              "bencher; may be repeated, each time with its own -o",
              [this](StringRef Value) {
-               size_t Index = 0;
-               Error E =
-                   phasetime::detail::parseChoice(Value, VerdictFormatNames)
-                       .moveInto(Index);
-               Formats.push_back(VerdictFormat(Index));
-               return E;
-             });
-  Parser.addList("o", "FILE", "Write to FILE, not to standard output", Paths);
+               return phasetime::detail::readEnum(Value, {std::begin(VerdictFormatNames), std::end(VerdictFormatNames)}, Formats.emplace_back());
+});
+  Parser.addOutput(Paths);
 }
 
 Error VerdictCommand::write(const VerdictReport &V, size_t Index) const {

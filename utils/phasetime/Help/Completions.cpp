@@ -30,9 +30,9 @@ static std::vector<Completion> completionsOf(const Subcommand &S) {
   using phasetime::detail::OneOf;
   CommandWithOptions Scratch(S);
   std::vector<Completion> All;
-  for (const phasetime::detail::Option &O : Scratch.Parser.table().Options) {
+  for (const phasetime::detail::Option &O : Scratch.Parser.Options) {
     Completion &C = All.emplace_back();
-    C.Word = Scratch.Parser.table().withDashes(O.Name);
+    C.Word = Scratch.Parser.withDashes(O.Name);
     C.Help = O.Help;
     C.TakesValue = O.ValueName;
     if (!C.TakesValue)

@@ -14,8 +14,8 @@ using namespace phasetime::tool;
 CommandWithOptions::CommandWithOptions(const Subcommand &S)
     : Action(S.Create()) {
   Action->addOptions(Parser);
-  Parser.addSwitch("help", "Print the help of this subcommand", WantsHelp);
-  Parser.addSwitch("h", "The same as --help", WantsHelp);
+  Parser.add("help", "Print the help of this subcommand", WantsHelp);
+  Parser.add("h", "The same as --help", WantsHelp);
 }
 
 Expected<const Subcommand &> tool::findSubcommand(StringRef Name) {
@@ -51,7 +51,7 @@ Exit codes: )"
 void tool::printHelp(const Subcommand &S, raw_ostream &OS) {
   OS << "Usage: phasetime " << S.Name << ' ' << S.Usage << "\n\n"
      << StringRef(S.Description).rtrim() << "\n\nOptions:\n"
-     << CommandWithOptions(S).Parser.table().help() << "\nExamples:\n";
+     << CommandWithOptions(S).Parser.help() << "\nExamples:\n";
   for (StringRef Line : split(StringRef(S.Examples).rtrim(), '\n'))
     OS.indent(Line.empty() ? 0 : 2) << Line << '\n';
 }
@@ -64,10 +64,7 @@ public:
     Parser.add("format", "FORMAT",
                "text (default); man for the manual page; or bash, zsh or fish "
                "for that shell's completions",
-               Kind, [](StringRef Value) {
-                 return phasetime::detail::parseChoice(
-                     Value, {"text", "man", "bash", "zsh", "fish"});
-               });
+               [this](StringRef Value) { return phasetime::detail::readChoice(Value, {"text", "man", "bash", "zsh", "fish"}, Kind); });
     Parser.addOutput(Output);
   }
 

@@ -67,7 +67,7 @@ SUBCOMMAND [OPTION]... [ARGUMENT]...
         writeVerbatim(OS, Paragraph);
       else
         OS << ".PP\n" << roff(Paragraph) << '\n';
-    writeOptions(OS, CommandWithOptions(*S).Parser.table());
+    writeOptions(OS, CommandWithOptions(*S).Parser);
     OS << ".PP\nExamples:\n";
     writeVerbatim(OS, S->Examples);
   }

@@ -22,14 +22,14 @@ using namespace phasetime::tool;
 namespace build = phasetime::detail::build;
 
 void CollectorOptions::addOptions(OptionParser &Parser) {
-  Parser.addSwitch("jit", "Also time the JITs and VMs in the command", Jit);
-  Parser.addSwitch("time-trace", "Use clang's own trace in place of the plugin",
+  Parser.add("jit", "Also time the JITs and VMs in the command", Jit);
+  Parser.add("time-trace", "Use clang's own trace in place of the plugin",
                    TimeTrace);
-  Parser.addString(
+  Parser.add(
       "plugin", "FILE",
       "The plugin for clang, if not the one beside this program; or none",
       Plugin);
-  Parser.addList("report", "PATH",
+  Parser.add("report", "PATH",
                  "A file or directory where the command leaves its report; may "
                  "be repeated",
                  ReportPaths);
