@@ -5,11 +5,9 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
+#include "llvm/Support/ThreadPool.h"
 
-#include <condition_variable>
-#include <mutex>
-#include <thread>
+#include <deque>
 
 using namespace llvm;
 using namespace phasetime;
@@ -33,27 +31,9 @@ struct Result {
   bool IsCutOff = false;
 };
 
-/// Reads files on other threads, a bounded distance ahead of their consumer.
-class ReadAhead {
-public:
-  ReadAhead(ArrayRef<File> Files, unsigned Jobs, const UnitFilter &Keep);
-  ~ReadAhead();
-
-  /// Returns the result for the next file.
-  Result take();
-
-private:
-  void work();
-
-  ArrayRef<File> Files;
-  const UnitFilter &Keep;
-  std::mutex Lock;
-  std::condition_variable Changed;
-  /// The result for file I waits in slot I modulo their number.
-  std::vector<std::optional<Result>> Slots;
-  size_t NumStarted = 0, NumTaken = 0;
-  std::vector<std::thread> Workers;
-};
+#if LLVM_VERSION_MAJOR < 19
+using DefaultThreadPool = ThreadPool;
+#endif
 } // namespace
 
 static Result readFile(const File &F, const UnitFilter &Keep) {
@@ -73,79 +53,40 @@ static Result readFile(const File &F, const UnitFilter &Keep) {
   return R;
 }
 
-ReadAhead::ReadAhead(ArrayRef<File> Files, unsigned Jobs,
-                     const UnitFilter &Keep)
-    : Files(Files), Keep(Keep) {
-  constexpr size_t MaxJobs = 256, SlotsPerJob = 4;
-  size_t NumWorkers = std::min({size_t(Jobs), Files.size(), MaxJobs});
-  if (NumWorkers < 2)
-    return;
-  Slots.resize(NumWorkers * SlotsPerJob);
-  while (NumWorkers--)
-    Workers.emplace_back(&ReadAhead::work, this);
-}
-
-ReadAhead::~ReadAhead() {
-  {
-    std::lock_guard<std::mutex> Guard(Lock);
-    NumStarted = NumTaken = Files.size();
-  }
-  Changed.notify_all();
-  for (std::thread &Worker : Workers)
-    Worker.join();
-}
-
-void ReadAhead::work() {
-  std::unique_lock<std::mutex> Guard(Lock);
-  for (;;) {
-    Changed.wait(Guard, [&] { return NumStarted < NumTaken + Slots.size(); });
-    if (NumStarted == Files.size())
-      return;
-    size_t Index = NumStarted++;
-    Guard.unlock();
-    Result R = readFile(Files[Index], Keep);
-    Guard.lock();
-    Slots[Index % Slots.size()] = std::move(R);
-    Changed.notify_all();
-  }
-}
-
-Result ReadAhead::take() {
-  if (Workers.empty())
-    return readFile(Files[NumTaken++], Keep);
-  std::unique_lock<std::mutex> Guard(Lock);
-  std::optional<Result> &Slot = Slots[NumTaken % Slots.size()];
-  Changed.wait(Guard, [&] { return Slot.has_value(); });
-  ++NumTaken;
-  Changed.notify_all();
-  return *std::exchange(Slot, std::nullopt);
-}
-
 static Error noReports(StringRef Directory, size_t NumFiles) {
   return errorAt(Directory, "no timing report among its " + Twine(NumFiles) +
                                 (NumFiles == 1 ? " file" : " files"));
 }
 
-/// Adds the files below \p Directory. Links to directories are not followed,
-/// since they could loop, or count a report twice.
-static Error listDirectory(const std::string &Directory, StringRef Ignore,
-                           std::vector<File> &Files) {
-  size_t Begin = Files.size();
+Error importer::walkFolder(const Twine &Folder,
+                           function_ref<bool(const std::string &)> Visit) {
   std::error_code Code;
-  std::string Place = Directory;
+  std::string Place = Folder.str();
   for (sys::fs::recursive_directory_iterator
-           It(Directory, Code, /*follow_symlinks=*/false),
+           It(Place, Code, /*follow_symlinks=*/false),
        End;
        !Code && It != End; It.increment(Code)) {
     Place = It->path();
-    if (sys::path::filename(Place).front() == '.')
+    if (!Visit(Place))
       It.no_push();
-    else if (!sys::fs::is_directory(Place) &&
-             (Ignore.empty() || !sys::fs::equivalent(Place, Ignore)))
-      Files.push_back({Place, &Directory, sys::fs::is_regular_file(Place)});
   }
-  if (Code)
-    return errorAt(Place, Code.message());
+  return Code ? errorAt(Place, Code.message()) : Error::success();
+}
+
+/// Adds the files below \p Directory.
+static Error listDirectory(const std::string &Directory, StringRef Ignore,
+                           std::vector<File> &Files) {
+  size_t Begin = Files.size();
+  auto Add = [&](const std::string &Path) {
+    if (sys::path::filename(Path).front() == '.')
+      return false;
+    if (!sys::fs::is_directory(Path) &&
+        (Ignore.empty() || !sys::fs::equivalent(Path, Ignore)))
+      Files.push_back({Path, &Directory, sys::fs::is_regular_file(Path)});
+    return true;
+  };
+  if (Error E = walkFolder(Directory, Add))
+    return E;
   if (Files.size() == Begin)
     return noReports(Directory, 0);
   std::sort(Files.begin() + Begin, Files.end(),
@@ -166,12 +107,32 @@ Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
       return E;
   }
 
-  ReadAhead Reader(Files,
-                   hardware_concurrency(Options.Jobs).compute_thread_count(),
-                   Options.KeepUnit);
+  // Other threads read a bounded distance ahead of this one.
+  constexpr unsigned MaxJobs = 256, FilesPerJob = 4;
+  ThreadPoolStrategy Jobs =
+      hardware_concurrency(std::min(Options.Jobs, MaxJobs));
+  const size_t NumJobs =
+      std::min<size_t>(Jobs.compute_thread_count(), Files.size());
+  std::deque<std::pair<Result, std::shared_future<void>>> Ahead;
+  DefaultThreadPool Pool(Jobs);
+  auto Take = [&](size_t I) {
+    if (NumJobs < 2)
+      return readFile(Files[I], Options.KeepUnit);
+    while (Ahead.size() < std::min(NumJobs * FilesPerJob, Files.size() - I)) {
+      const File *Next = &Files[I + Ahead.size()];
+      Result *Slot = &Ahead.emplace_back().first;
+      Ahead.back().second = Pool.async(
+          [=, &Options] { *Slot = readFile(*Next, Options.KeepUnit); });
+    }
+    Ahead.front().second.wait();
+    Result First = std::move(Ahead.front().first);
+    Ahead.pop_front();
+    return First;
+  };
+
   size_t NumRead = 0, NumLeftOut = 0, NumSkipped = 0;
   for (size_t I = 0; I != Files.size(); ++I) {
-    Result R = Reader.take();
+    Result R = Take(I);
     const std::string *Directory = Files[I].Directory;
     bool IsLeftOut = R.IsCutOff && Directory && Options.OnCutOff;
     if (IsLeftOut) {

@@ -51,6 +51,12 @@ llvm::Expected<Profile> readOutput(llvm::StringRef Text, llvm::StringRef Name,
 /// Returns what messages call the file at \p Path.
 llvm::StringRef displayName(llvm::StringRef Path);
 
+/// Calls \p Visit on the path of each entry of \p Folder, and does the same in
+/// each folder for which that returns true. Links to folders are not followed,
+/// since they could loop, or show a file twice.
+llvm::Error walkFolder(const llvm::Twine &Folder,
+                       llvm::function_ref<bool(const std::string &Path)> Visit);
+
 /// How to read many files.
 struct InputOptions {
   /// The most files to read at once; 0 for one on each core.

@@ -16,6 +16,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
+using namespace phasetime::detail;
 
 namespace {
 /// Sums files, but leaves a single one as it is.
@@ -38,7 +39,7 @@ private:
   const InputOptions *Options;
   size_t NumFiles = 0;
   std::optional<File> Only;
-  phasetime::detail::Merger Sum;
+  Merger Sum;
   /// The formats of each file.
   std::set<std::set<std::string>> Formats;
 };
@@ -120,9 +121,9 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
     Profile P = std::move(Files).finish(Warn);
     P.Origin.Partial |= !CutOff.empty();
     for (const std::string &Path : CutOff)
-      P.Notes.push_back({phasetime::detail::TruncatedLabel,
-                         Path + " was cut off, and is left out."});
-    phasetime::detail::rankNotes(P.Notes);
+      P.Notes.push_back(
+          {TruncatedLabel, Path + " was cut off, and is left out."});
+    rankNotes(P.Notes);
     return P;
   };
 

@@ -182,8 +182,9 @@ template <typename Fn> void list(Of<Provenance>, Fn Field) {
   Field("cpu_models", &Provenance::CpuModels, Plain);
   Field("min_mhz", &Provenance::MinMHz, Least);
   Field("max_mhz", &Provenance::MaxMHz, Greatest);
-  for (const MarkField &F : MarkFields)
-    Field(F.Key, F.Member, Plain);
+  Field("partial", &Provenance::Partial, Plain);
+  Field("counts_are_lower_bounds", &Provenance::CountsAreLowerBounds, Plain);
+  Field("nesting_lost", &Provenance::NestingLost, Plain);
   Field("time_kinds", &Provenance::TimeKinds, Plain);
   Field("resolution_ns", &Provenance::ResolutionNs, Greatest);
 }

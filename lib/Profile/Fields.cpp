@@ -49,6 +49,13 @@ void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   field::combine(To, From);
 }
 
+UnitTotals detail::allUnits(const Profile &P) {
+  UnitTotals All;
+  for (const auto &Entry : P.UnitKinds)
+    addInto(All, Entry.second);
+  return All;
+}
+
 void detail::overlay(std::vector<uint64_t> &To, uint64_t ToLength,
                      const std::vector<uint64_t> &From, uint64_t FromLength,
                      uint64_t (*Combine)(uint64_t, uint64_t)) {
@@ -66,11 +73,8 @@ void detail::overlay(std::vector<uint64_t> &To, uint64_t ToLength,
 }
 
 void detail::widenSlices(UnitActivity &A, uint64_t IntervalNs) {
-  for (; A.IntervalNs < IntervalNs; A.IntervalNs *= 2) {
-    for (size_t I = 1; I < A.Ns.size(); ++I)
-      A.Ns[I / 2] = saturatingAdd(A.Ns[I / 2], std::exchange(A.Ns[I], 0));
-    A.Ns.resize((A.Ns.size() + 1) / 2);
-  }
+  for (; A.IntervalNs < IntervalNs; A.IntervalNs *= 2)
+    overlay(A.Ns, 2, std::exchange(A.Ns, {}), 1);
 }
 
 void detail::addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns) {

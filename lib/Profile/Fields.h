@@ -55,6 +55,27 @@ inline constexpr FigureField FigureFields[] = {
     {"open", &Figures::OpenCount, field::Level},
 };
 
+/// The figure that a Metric adds to each phase, and what reports call it.
+struct MetricField {
+  Metric Id;
+  Figure Figures::*Member;
+  const char *Column;
+  /// "nanoseconds", "bytes" or "count".
+  std::string_view Unit;
+  const char *Help;
+};
+
+inline constexpr MetricField MetricFields[] = {
+    {Metric::Cpu, &Figures::SelfCpuNs, "Self CPU", "nanoseconds",
+     "CPU time used during the self time."},
+    {Metric::Cycles, &Figures::SelfCycles, "Cycles", "count",
+     "Cycles used during the self time."},
+    {Metric::Instructions, &Figures::SelfInstructions, "Instructions", "count",
+     "Instructions retired during the self time."},
+    {Metric::Memory, &Figures::SelfMemoryBytes, "Memory Bytes", "bytes",
+     "Memory taken during the self time."},
+};
+
 struct MisuseField {
   const char *Key;
   /// What a table's note calls one.
@@ -67,17 +88,6 @@ inline constexpr MisuseField MisuseFields[] = {
     {"skipped_scopes", "skipped scope", &MisuseCounts::SkippedScopes},
     {"untimed_scopes", "untimed scope", &MisuseCounts::UntimedScopes},
     {"clock_steps", "backward clock step", &MisuseCounts::ClockSteps},
-};
-
-struct MarkField {
-  const char *Key;
-  bool Provenance::*Member;
-};
-
-inline constexpr MarkField MarkFields[] = {
-    {"partial", &Provenance::Partial},
-    {"counts_are_lower_bounds", &Provenance::CountsAreLowerBounds},
-    {"nesting_lost", &Provenance::NestingLost},
 };
 
 /// Indexed by Metric, Outcome, MisuseKind and EventRole.
@@ -108,6 +118,10 @@ inline constexpr const char *CpuTimeKind = "cpu";
 inline constexpr const char *UntimedLabel = "Untimed";
 inline constexpr const char *UnseenLabel = "Unseen";
 inline constexpr const char *TruncatedLabel = "Truncated";
+
+/// Labels of notes on how the times were taken, which a merge does not count.
+inline constexpr const char *CostLabel = "Cost";
+inline constexpr const char *RankedLabel = "Ranked";
 
 /// The name of the phase, kind or thread that takes what is past a cap.
 inline constexpr const char *OverflowName = "(overflow)";
@@ -159,10 +173,24 @@ void widenSlices(UnitActivity &A, uint64_t IntervalNs);
 /// Adds all the units of \p From to \p To.
 void addInto(UnitTotals &To, const UnitTotals &From);
 
-/// Returns whether \p P was measured with a clock that a test controls. Users
-/// pin the text reports of those, so such a report may not gain a line unasked.
-inline bool isReproducible(const Profile &P) {
-  return P.Origin.Clocks.count("step") || P.Origin.Clocks.count("manual");
+/// Returns the sum of all the kinds of unit in \p P.
+UnitTotals allUnits(const Profile &P);
+
+/// Returns the name that a user knows \p Input by.
+inline const std::string &fileOf(const InputRecord &Input) {
+  return Input.SourceFile.empty() ? Input.Name : Input.SourceFile;
+}
+
+/// Returns whether the times come from a clock that a test controls. Users pin
+/// the text reports of those, so such a report may not gain a line unasked.
+inline bool isReproducible(const Provenance &Origin) {
+  return Origin.Clocks.count("step") || Origin.Clocks.count("manual");
+}
+
+/// Returns whether they come from the step clock. Every later release gives the
+/// same text for such a profile, even in a summary.
+inline bool isPinned(const Provenance &Origin) {
+  return Origin.Clocks.count("step");
 }
 
 /// Returns the key in Profile::Runs that all the profiles of one recording

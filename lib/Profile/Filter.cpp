@@ -166,9 +166,6 @@ void detail::keepThreads(
 
 void detail::keepUnits(Profile &P,
                        const std::function<bool(const UnitRecord &)> &Keep) {
-  uint64_t NumFinished = 0;
-  for (const auto &Entry : P.UnitKinds)
-    NumFinished = saturatingAdd(NumFinished, Entry.second.Latency.Count);
 
   PhaseTable Phases;
   UnitSum Sum;
@@ -184,7 +181,7 @@ void detail::keepUnits(Profile &P,
   Kept.Origin = std::move(P.Origin);
   Kept.Origin.Metrics.clear();
   Kept.Origin.MemorySources.clear();
-  Kept.Origin.Partial |= NumFinished > P.Units.size();
+  Kept.Origin.Partial |= allUnits(P).Latency.Count > P.Units.size();
   Kept.Process = std::move(P.Process);
   Kept.Notes = std::move(P.Notes);
   Kept.Runs = std::move(P.Runs);

@@ -18,6 +18,17 @@ inline constexpr const char *IncludeArrow = " -> ";
 /// it.
 inline constexpr const char *IncludeChainKind = "include chain";
 
+/// Splits \p Chain, which is files with arrows between them.
+inline std::vector<std::string_view> filesOfChain(std::string_view Chain) {
+  const std::string_view Arrow = IncludeArrow;
+  std::vector<std::string_view> Files;
+  for (size_t At; (At = Chain.find(Arrow)) != Chain.npos;
+       Chain.remove_prefix(At + Arrow.size()))
+    Files.push_back(Chain.substr(0, At));
+  Files.push_back(Chain);
+  return Files;
+}
+
 /// One #include. It points into a profile.
 struct Include {
   std::string_view From, To;

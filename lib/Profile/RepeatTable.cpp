@@ -61,9 +61,7 @@ static bool lacksMarks(const Profile &P) {
 uint64_t detail::maxUnlistedRepeats(const Profile &P) {
   if (P.MaxUnlistedRepeats)
     return *P.MaxUnlistedRepeats;
-  uint64_t NumUnlisted = 0;
-  for (const auto &Kind : P.UnitKinds)
-    NumUnlisted = saturatingAdd(NumUnlisted, Kind.second.Latency.Count);
+  uint64_t NumUnlisted = allUnits(P).Latency.Count;
   for (const RepeatedUnit &Unit : P.RepeatedUnits)
     NumUnlisted = saturatingSub(NumUnlisted, Unit.Count);
   if (lacksMarks(P))

@@ -19,9 +19,7 @@ template <typename Fn>
 static double medianOf(const SizeAndTime *First, size_t Count, Fn Value) {
   std::vector<double> Values(Count);
   std::transform(First, First + Count, Values.begin(), Value);
-  auto Middle = Values.begin() + ptrdiff_t((Count - 1) / 2);
-  std::nth_element(Values.begin(), Middle, Values.end());
-  return *Middle;
+  return lowerMedian(std::move(Values));
 }
 
 UsualCost::UsualCost(std::vector<SizeAndTime> Units) {

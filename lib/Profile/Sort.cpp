@@ -23,9 +23,3 @@ std::vector<uint32_t> detail::sortedOrder(const std::vector<uint64_t> &Keys,
 std::vector<uint32_t> detail::sortedOrder(size_t Size, PositionLess Less) {
   return sortedOrder(std::vector<uint64_t>(Size), Less);
 }
-
-uint64_t detail::lowerMedian(std::vector<uint64_t> Values) {
-  auto Middle = Values.begin() + ptrdiff_t((Values.size() - 1) / 2);
-  std::nth_element(Values.begin(), Middle, Values.end());
-  return *Middle;
-}

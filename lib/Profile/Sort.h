@@ -8,6 +8,7 @@
 #ifndef PHASETIME_LIB_PROFILE_SORT_H
 #define PHASETIME_LIB_PROFILE_SORT_H
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -41,7 +42,11 @@ std::vector<uint32_t> sortedOrder(const std::vector<uint64_t> &Keys,
                                   PositionLess Less);
 
 /// \p Values must not be empty.
-uint64_t lowerMedian(std::vector<uint64_t> Values);
+template <typename T> T lowerMedian(std::vector<T> Values) {
+  auto Middle = Values.begin() + ptrdiff_t((Values.size() - 1) / 2);
+  std::nth_element(Values.begin(), Middle, Values.end());
+  return *Middle;
+}
 
 /// Sorts \p List stably, and keeps at most \p Limit elements.
 template <typename T, typename Fn>

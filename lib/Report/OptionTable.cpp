@@ -128,7 +128,9 @@ BadValue detail::readCount(std::string_view Value, unsigned Least,
 
 // strtod() would follow the host's locale, and not every from_chars() takes a
 // double.
-std::optional<double> detail::readQuantity(std::string_view Value, std::initializer_list<UnitScale> Units) {
+std::optional<double>
+detail::readQuantity(std::string_view Value,
+                     std::initializer_list<UnitScale> Units) {
   std::string_view Digits =
       Value.substr(0, Value.find_first_not_of("0123456789."));
   size_t Point = Digits.find('.');
@@ -141,7 +143,8 @@ std::optional<double> detail::readQuantity(std::string_view Value, std::initiali
     if (I > Point)
       Divisor *= 10;
   }
-  Value.remove_prefix(std::min(Value.find_first_not_of(' ', Digits.size()), Value.size()));
+  Value.remove_prefix(
+      std::min(Value.find_first_not_of(' ', Digits.size()), Value.size()));
   for (auto [Symbol, Scale] : Units)
     if (Value == Symbol && std::isfinite(Number))
       return Number / Divisor * Scale;
@@ -149,7 +152,14 @@ std::optional<double> detail::readQuantity(std::string_view Value, std::initiali
 }
 
 BadValue detail::readDuration(std::string_view Value, uint64_t &Ns) {
-  std::optional<double> Exact = readQuantity(Value, {{"ns", 1}, {"us", 1e3}, {"\xc2\xb5s", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}});
+  std::optional<double> Exact = readQuantity(Value, {{"ns", 1},
+                                                     {"us", 1e3},
+                                                     {"\xc2\xb5s", 1e3},
+                                                     {"ms", 1e6},
+                                                     {"s", 1e9},
+                                                     {"m", 60e9},
+                                                     {"min", 60e9},
+                                                     {"h", 3600e9}});
   if (!Exact)
     return invalidValue(Value, "a number and a unit (ns, us, ms, s, m or h), "
                                "such as 100ms");

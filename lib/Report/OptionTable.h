@@ -12,12 +12,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <optional>
-
-
 
 namespace phasetime::detail {
 

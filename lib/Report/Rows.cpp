@@ -79,7 +79,7 @@ Figure detail::wallClockNs(const Profile &P) {
   bool IsSum =
       !P.Process && (P.LongestElapsedNs ? P.LongestElapsedNs != P.ElapsedNs
                                         : P.NumInputs > 1);
-  return IsSum && !isReproducible(P) ? std::nullopt : P.ElapsedNs;
+  return IsSum && !isReproducible(P.Origin) ? std::nullopt : P.ElapsedNs;
 }
 
 Figure detail::sortValue(const Figures &F, SortKey Key) {

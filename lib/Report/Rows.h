@@ -6,6 +6,7 @@
 #include "phasetime/Profile/Profile.h"
 #include "phasetime/Report/ReportOptions.h"
 
+#include "Profile/Fields.h"
 #include <algorithm>
 
 namespace phasetime::detail {
@@ -41,10 +42,6 @@ std::string unitLabel(const UnitRecord &U);
 
 /// Returns where a unit's time went: "gvn 75.0%, inline 25.0%".
 std::string describePhases(const UnitRecord &U, const PhaseLabels &Labels);
-
-/// Returns whether \p P was measured with the step clock. Every later release
-/// gives the same text for such a profile, even in a summary.
-inline bool isPinned(const Profile &P) { return P.Origin.Clocks.count("step"); }
 
 /// Returns the time from the start of \p P to its end. That is unknown for a
 /// sum of processes, which may have run at the same time.

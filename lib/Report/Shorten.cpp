@@ -5,6 +5,7 @@
 #include "Profile/Sort.h"
 #include "Report/Text.h"
 
+#include "Profile/Paths.h"
 #include <algorithm>
 #include <string_view>
 #include <tuple>
@@ -17,8 +18,6 @@ static bool isWordByte(char C) {
   return (C >= 'a' && C <= 'z') || (C >= 'A' && C <= 'Z') ||
          (C >= '0' && C <= '9') || C == '_' || (C & 0x80);
 }
-
-static bool continuesCharacter(char C) { return (C & 0xc0) == 0x80; }
 
 namespace {
 
@@ -154,11 +153,10 @@ void Shortener::compact() {
 }
 
 std::string Shortener::slice(size_t Begin, size_t End) const {
-  while (Begin < End && continuesCharacter(Text[Begin]))
+  std::string_view Head = detail::firstBytes(Text, End);
+  while (Begin < Head.size() && detail::firstBytes(Head, Begin).size() != Begin)
     ++Begin;
-  while (End > Begin && continuesCharacter(Text[End]))
-    --End;
-  return Text.substr(Begin, End - Begin);
+  return std::string(Head.substr(std::min(Begin, Head.size())));
 }
 
 std::string Shortener::cutToFit() const {
@@ -184,14 +182,11 @@ std::string Shortener::cutToFit() const {
          (Middle == Size - 2 * Third ? "" : Dots) + slice(Size - Third, Size);
 }
 
-std::vector<std::string_view> detail::filesOfChain(std::string_view Text) {
-  const std::string_view Arrow = IncludeArrow;
-  std::vector<std::string_view> Files;
-  for (size_t At; (At = Text.find(Arrow)) != Text.npos;
-       Text.remove_prefix(At + Arrow.size()))
-    Files.push_back(Text.substr(0, At));
-  Files.push_back(Text);
-  return Files;
+std::string detail::bareChain(std::string_view Chain) {
+  std::vector<std::string_view> Files = filesOfChain(Chain);
+  for (std::string_view &File : Files)
+    File = baseName(File);
+  return joined(Files, IncludeArrow);
 }
 
 /// Returns a chain as near to \p Width as it gets with both its ends.

@@ -27,8 +27,8 @@ std::vector<std::string> shortenApart(const std::vector<std::string> &Names,
 /// Does the same for a name that stands alone.
 std::string shorten(const std::string &Name, size_t Width);
 
-/// Splits \p Text, which is files with arrows between them.
-std::vector<std::string_view> filesOfChain(std::string_view Text);
+/// Returns a chain of includes without the folders of its files.
+std::string bareChain(std::string_view Chain);
 
 } // namespace phasetime::detail
 

@@ -57,6 +57,12 @@ static char32_t takeCharacter(std::string_view &Text) {
   return C;
 }
 
+std::string_view detail::firstBytes(std::string_view Text, size_t Size) {
+  while (Size && Size < Text.size() && (Text[Size] & 0xc0) == 0x80)
+    --Size;
+  return Text.substr(0, Size);
+}
+
 /// Returns whether \p C is invalid, a control, a line separator or a mark that
 /// reverses the text around it.
 static bool isUnsafe(char32_t C) {
@@ -120,6 +126,14 @@ std::string detail::terminalSafe(std::string_view Name) {
 #ifdef PHASETIME_WITHOUT_LLVM
 std::string detail::demangled(std::string_view Name) {
   return std::string(Name);
+}
+#else
+std::string detail::backslashed(std::string_view Text,
+                                std::string_view Special) {
+  std::string Result;
+  for (char C : Text)
+    Result.append(Special.find(C) != Special.npos, '\\') += C;
+  return Result;
 }
 #endif
 

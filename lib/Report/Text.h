@@ -22,6 +22,12 @@ void writeTerminalSafe(TextStream OS, std::string_view Name);
 /// U+FFFD, and whatever terminalSafe() would spell out is escaped.
 void writeJSONString(TextStream OS, std::string_view Text);
 
+/// Returns \p Text with a backslash before each of the characters \p Special.
+std::string backslashed(std::string_view Text, std::string_view Special);
+
+/// Returns the whole characters among the first \p Size bytes of \p Text.
+std::string_view firstBytes(std::string_view Text, size_t Size);
+
 /// Returns the source name of an Itanium C++ symbol, or else \p Name itself.
 /// A symbol whose source name would be huge stays mangled, as do all in a
 /// build without LLVM.
@@ -61,11 +67,6 @@ std::string formatGrowth(double Fraction);
 
 /// Returns "1 scope" or "2 scopes".
 std::string plural(uint64_t Count, std::string_view Noun);
-
-/// Returns \p Path without its folders.
-inline std::string_view baseName(std::string_view Path) {
-  return Path.substr(Path.find_last_of("/\\") + 1);
-}
 
 /// Returns the strings in \p Parts, with \p Separator between them.
 template <typename Range>

@@ -25,7 +25,6 @@ enum class TimeBasis {
 };
 
 /// rankByTimeUnder() leaves one of these notes, indexed by TimeBasis.
-inline constexpr const char *RankedLabel = "Ranked";
 inline constexpr const char *RankedTexts[] = {
     "", "units go by their self time in the phase.",
     "units go by their time in the phase and the phases inside it.",

@@ -18,7 +18,8 @@ static std::string setOption(ReportOptions &Options, llvm::StringRef Name,
 }
 
 template <typename T>
-static std::optional<T> valueOf(BadValue (*Read)(std::string_view, T &), std::string_view Text) {
+static std::optional<T> valueOf(BadValue (*Read)(std::string_view, T &),
+                                std::string_view Text) {
   T Value{};
   return Read(Text, Value) ? std::nullopt : std::optional(Value);
 }

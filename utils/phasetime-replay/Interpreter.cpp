@@ -4,8 +4,8 @@
 #include "Profile/Fields.h"
 #include "Record/Session/Session.h"
 #include "Report/MakeError.h"
-#include "llvm/ADT/StringExtras.h"
 #include "Report/OptionTable.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace phasetime;
 using namespace phasetime::replay;
@@ -108,7 +108,10 @@ Error Interpreter::finishUnit(StringRef How) {
     return makeError("no unit is chosen");
   auto [Name, Reason] = llvm::getToken(How);
   Outcome Result{};
-  if (detail::BadValue Bad = detail::readEnum(Name.empty() ? "succeeded" : Name, {std::begin(detail::OutcomeNames), std::end(detail::OutcomeNames)}, Result))
+  if (detail::BadValue Bad = detail::readEnum(
+          Name.empty() ? "succeeded" : Name,
+          {std::begin(detail::OutcomeNames), std::end(detail::OutcomeNames)},
+          Result))
     return makeError(Bad.Message);
   It->second.finish(Result, Reason.trim());
   Units.erase(It);

@@ -14,7 +14,8 @@
 
 using namespace llvm;
 using namespace phasetime;
-using phasetime::detail::allowsColor;
+using namespace phasetime::detail;
+using namespace phasetime::tool;
 
 static bool ProgressIsShown = false;
 
@@ -23,29 +24,24 @@ static std::string escapeControls(const Twine &Message) {
   std::string Text = Message.str(), Result;
   for (StringRef Rest = Text, Line; !Rest.empty();) {
     std::tie(Line, Rest) = Rest.split('\n');
-    Result +=
-        phasetime::detail::terminalSafe(Line) + (Rest.empty() ? "" : "\n");
+    Result += terminalSafe(Line) + (Rest.empty() ? "" : "\n");
   }
   return Result;
 }
 
+static void print(raw_ostream &(*Label)(raw_ostream &, StringRef, bool),
+                  const Twine &Message) {
+  clearProgress();
+  Label(errs(), "phasetime", !allowsColor()) << escapeControls(Message) + '\n';
+}
+
 void tool::printError(const Twine &Message) {
-  clearProgress();
-  WithColor::error(errs(), "phasetime", !allowsColor())
-      << escapeControls(Message) + '\n';
+  print(WithColor::error, Message);
 }
-
 void tool::printWarning(const Twine &Message) {
-  clearProgress();
-  WithColor::warning(errs(), "phasetime", !allowsColor())
-      << escapeControls(Message) + '\n';
+  print(WithColor::warning, Message);
 }
-
-void tool::printNote(const Twine &Message) {
-  clearProgress();
-  WithColor::note(errs(), "phasetime", !allowsColor())
-      << escapeControls(Message) + '\n';
-}
+void tool::printNote(const Twine &Message) { print(WithColor::note, Message); }
 
 void tool::showProgress(const Twine &Text) {
   using Clock = std::chrono::steady_clock;
@@ -58,7 +54,8 @@ void tool::showProgress(const Twine &Text) {
   // A line that wrapped could not be overwritten.
   unsigned Columns = sys::Process::StandardErrColumns();
   std::string Line = escapeControls(Text);
-  errs() << '\r' + Line.substr(0, (Columns ? Columns : 80) - 1) + "\033[K";
+  Line.resize(firstBytes(Line, (Columns ? Columns : 80) - 1).size());
+  errs() << '\r' + Line + "\033[K";
   ProgressIsShown = true;
 }
 
@@ -79,8 +76,8 @@ Error tool::writeOutput(StringRef Path,
   std::string Contents;
   raw_string_ostream OS(Contents);
   Write(OS);
-  if (std::error_code EC = phasetime::detail::replaceFile(Path.str(), OS.str()))
-    return makeError("cannot write '" + phasetime::detail::terminalSafe(Path) +
+  if (std::error_code EC = replaceFile(Path.str(), OS.str()))
+    return makeError("cannot write '" + terminalSafe(Path) +
                      "': " + EC.message());
   return Error::success();
 }
@@ -90,4 +87,25 @@ Error tool::writeProfile(StringRef Path, const Profile &P) {
   AsJSON.Kind = Format::JSON;
   return writeOutput(Path,
                      [&](raw_ostream &OS) { writeReport(P, OS, AsJSON); });
+}
+
+void tool::showReadingProgress(size_t Done, size_t Total) {
+  if (Done != Total)
+    showProgress("Read " + Twine(Done) + " of " + Twine(Total) + " files");
+}
+
+Expected<Profile> tool::readInputs(ArrayRef<std::string> Operands,
+                                   importer::InputOptions Options) {
+  const std::string StandardInput = "-";
+  if (Operands.empty()) {
+    if (sys::Process::StandardInIsUserInput())
+      return makeError("no input; name a file or a directory, or pipe a "
+                       "report in");
+    Operands = StandardInput;
+  }
+  Options.Progress = showReadingProgress;
+  Expected<Profile> Sum =
+      importer::mergeInputs(Operands, printWarning, Options);
+  clearProgress();
+  return Sum;
 }

@@ -7,6 +7,7 @@
 #ifndef PHASETIME_UTILS_PHASETIME_CONSOLE_H
 #define PHASETIME_UTILS_PHASETIME_CONSOLE_H
 
+#include "Import/Import.h"
 #include "Report/MakeError.h"
 #include "phasetime/Profile/Profile.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -28,6 +29,14 @@ void printNote(const llvm::Twine &Message);
 /// writeOutput() erases it. One thread at a time may call these.
 void showProgress(const llvm::Twine &Text);
 void clearProgress();
+
+/// Does what importer::mergeInputs() does, with warnings and progress on
+/// standard error. No operand means standard input, unless that is a terminal.
+llvm::Expected<Profile> readInputs(llvm::ArrayRef<std::string> Operands,
+                                   importer::InputOptions Options = {});
+
+/// Serves as InputOptions::Progress.
+void showReadingProgress(size_t Done, size_t Total);
 
 /// Has \p Write make the output, and sends it to \p Path, or to standard output
 /// if that is empty or "-". An existing file survives any failure.

@@ -20,18 +20,21 @@ void OptionParser::add(const char *Name, const char *Help, bool &Target) {
   add(Name, nullptr, Help, Target, readSwitch);
 }
 
-void OptionParser::add(const char *Name, const char *ValueName, const char *Help, unsigned &Target) {
+void OptionParser::add(const char *Name, const char *ValueName,
+                       const char *Help, unsigned &Target) {
   add(Name, ValueName, Help, Target, readWholeNumber);
 }
 
-void OptionParser::add(const char *Name, const char *ValueName, const char *Help, std::string &Target) {
+void OptionParser::add(const char *Name, const char *ValueName,
+                       const char *Help, std::string &Target) {
   add(Name, ValueName, Help, [&Target](std::string_view Value) {
     Target = Value;
     return BadValue();
   });
 }
 
-void OptionParser::add(const char *Name, const char *ValueName, const char *Help, std::vector<std::string> &Target) {
+void OptionParser::add(const char *Name, const char *ValueName,
+                       const char *Help, std::vector<std::string> &Target) {
   add(Name, ValueName, Help, [&Target](std::string_view Value) {
     Target.emplace_back(Value);
     return BadValue();

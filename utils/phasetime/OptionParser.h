@@ -8,13 +8,12 @@
 #ifndef PHASETIME_UTILS_PHASETIME_OPTIONPARSER_H
 #define PHASETIME_UTILS_PHASETIME_OPTIONPARSER_H
 
-
-#include <functional>
-#include <string>
-#include <vector>
 #include "Report/NamePattern.h"
 #include "Report/OptionTable.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <functional>
+#include <string>
+#include <vector>
 
 namespace phasetime::tool {
 
@@ -48,9 +47,12 @@ struct OptionParser : detail::OptionTable {
   /// Each adds an option whose target's type says how to read its value. That
   /// of a list may be given many times.
   void add(const char *Name, const char *Help, bool &Target);
-  void add(const char *Name, const char *ValueName, const char *Help, unsigned &Target);
-  void add(const char *Name, const char *ValueName, const char *Help, std::string &Target);
-  void add(const char *Name, const char *ValueName, const char *Help, std::vector<std::string> &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           unsigned &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::string &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::vector<std::string> &Target);
 
   /// Adds `-o FILE`, for writeOutput().
   template <typename T> void addOutput(T &Target) {
@@ -59,7 +61,8 @@ struct OptionParser : detail::OptionTable {
 
   /// Applies the options in \p Args and returns the operands, or else the first
   /// error. The options that follow a bad one are still applied.
-  llvm::Expected<std::vector<std::string>> parse(llvm::ArrayRef<const char *> Args) const;
+  llvm::Expected<std::vector<std::string>>
+  parse(llvm::ArrayRef<const char *> Args) const;
 };
 
 BadValue readWholeNumber(std::string_view Value, unsigned &Result);

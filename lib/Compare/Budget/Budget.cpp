@@ -3,6 +3,7 @@
 #include "Compare/Budget/Budget.h"
 #include "Compare/Diff/Lists.h"
 #include "Compare/Stats/PhaseNames.h"
+#include "Profile/Paths.h"
 #include "Profile/SubjectSum.h"
 #include "Report/MakeError.h"
 #include "llvm/ADT/SmallString.h"
@@ -12,7 +13,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
-using phasetime::detail::makeError;
+using namespace phasetime::detail;
 
 namespace {
 /// What a report knows of a figure, in the unit of Budget::Limit.
@@ -21,7 +22,7 @@ struct Reading {
 
   /// Allows for a figure that is too low by up to \p Missing.
   void widen(uint64_t Missing, const char *Reason) {
-    Most = SaturatingAdd(Most, Missing);
+    Most = saturatingAdd(Most, Missing);
     if (Missing)
       Doubt = Reason;
   }
@@ -101,8 +102,7 @@ static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
                            ? "; record it with -time-phases-metrics"
                            : "; PhaseTime's JSON has them all");
   if (B.Kind == Budget::Percent)
-    return roundToInteger(1e4 *
-                          phasetime::detail::percentOf(*Value, P.TotalNs));
+    return roundToInteger(1e4 * percentOf(*Value, P.TotalNs));
   Reading Result = *Value;
   if (B.Kind == Budget::Count && P.Origin.CountsAreLowerBounds)
     Result.widen(Unbounded, DroppedEvents);
@@ -118,11 +118,9 @@ static bool isSameFile(StringRef A, StringRef B) {
     StringRef Rest = Text;
     while (Rest.consume_front("../") || Rest.consume_front("/"))
       continue;
-    return ("/" + Rest).str();
+    return Rest.str();
   };
-  std::string First = Tidy(A), Second = Tidy(B);
-  size_t Size = std::min(First.size(), Second.size());
-  return StringRef(First).take_back(Size) == StringRef(Second).take_back(Size);
+  return endAlike(Tidy(A), Tidy(B));
 }
 
 /// Returns the subjects that a budget names: all that have its name, or else
@@ -136,10 +134,10 @@ static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
   for (const SubjectTotals &S : P.Subjects) {
     if (S.Kind != B.SubjectKind)
       continue;
-    std::string Shown = phasetime::detail::demangled(S.Name);
+    std::string Shown = demangled(S.Name);
     if (S.Name == Name || Shown == Name)
       Named.push_back(&S);
-    else if (S.Kind == phasetime::detail::HeaderKind
+    else if (S.Kind == HeaderKind
                  ? isSameFile(S.Name, Name)
                  : HasFile && (S.Name == Bare || Shown == Bare) &&
                        !S.File.empty() && isSameFile(S.File, File))
@@ -161,16 +159,16 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
   std::set<PhaseKey> Kinds, Names;
   // The plugin follows includes whenever it sees clang parse.
   if (P.Origin.Sources.empty() && P.find("parse", "frontend"))
-    Kinds.insert({phasetime::detail::HeaderKind, ""});
+    Kinds.insert({HeaderKind, ""});
   bool LacksItsArguments = false;
   for (const SubjectTotals &S : P.Subjects) {
     Kinds.insert({S.Kind, ""});
-    if (S.Kind != B.SubjectKind || S.Name == phasetime::detail::OthersName)
+    if (S.Kind != B.SubjectKind || S.Name == OthersName)
       continue;
-    std::string Shown = phasetime::detail::demangled(S.Name);
+    std::string Shown = demangled(S.Name);
     for (const char *Next : {"(", "<", ": "})
       LacksItsArguments |= StringRef(Shown).contains(*B.Name + Next);
-    if (S.Kind == phasetime::detail::HeaderKind)
+    if (S.Kind == HeaderKind)
       Names.insert({sys::path::filename(Shown).str(), ""});
     Names.insert({std::move(Shown), ""});
   }
@@ -201,14 +199,13 @@ static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
                                                   : S->InclusiveNs;
     if (!Value)
       return notMeasured();
-    Sum = SaturatingAdd(Sum, *Value);
-    Missing = SaturatingAdd(Missing, S->MaxMissing);
+    Sum = saturatingAdd(Sum, *Value);
+    Missing = saturatingAdd(Missing, S->MaxMissing);
   }
   // A function that is local to a file may have namesakes that are not listed.
   if (!StringRef(*B.Name).contains(" [") &&
       any_of(Found, [](auto *S) { return S->IsLocal; }))
-    Missing = SaturatingAdd(Missing,
-                            phasetime::detail::maxUnlisted(P, B.SubjectKind));
+    Missing = saturatingAdd(Missing, maxUnlisted(P, B.SubjectKind));
   Reading Result = Sum;
   Result.widen(Missing, "a table of subjects was full, and may have lost a "
                         "part of this one");
@@ -279,8 +276,8 @@ static std::string describeValue(uint64_t Value, const Budget &B) {
   if (B.Kind == Budget::Percent)
     return formatFraction(Value / 1e6);
   auto Round = [&](uint64_t Amount) {
-    return B.Kind == Budget::Size ? phasetime::detail::formatBytes(Amount)
-                                  : phasetime::detail::formatDuration(Amount);
+    return B.Kind == Budget::Size ? formatBytes(Amount)
+                                  : formatDuration(Amount);
   };
   // Rounding must not make a figure that is over its limit look equal to it.
   if (Value != B.Limit && Round(Value) == Round(B.Limit))
@@ -323,8 +320,7 @@ static void addBudgetRow(VerdictReport &V, const Budget &B,
   static constexpr const char *Units[] = {"count", "ns", "percent", "bytes"};
   bool IsShare = B.Kind == Budget::Percent;
   VerdictRow &Row = V.Rows.emplace_back();
-  Row.WriteMembers = [=](phasetime::detail::JSONWriter &J) {
-    using phasetime::detail::NumberText;
+  Row.WriteMembers = [=](JSONWriter &J) {
     J.key("name").string(B.Text);
     J.key("place").string(B.Place);
     J.key("unit").string(Units[B.Kind]);
@@ -367,8 +363,7 @@ Error compare::checkBudgets(ArrayRef<Budget> Budgets, const Profile &P,
     NumUnknown += !R;
   }
   std::string Lead = std::to_string(NumBroken) + " of " +
-                     phasetime::detail::plural(Budgets.size(), "budget") +
-                     " broken";
+                     plural(Budgets.size(), "budget") + " broken";
   if (NumUnknown)
     Lead += ", and " + std::to_string(NumUnknown) + " not checked";
   V.Sentence = {{Lead}};

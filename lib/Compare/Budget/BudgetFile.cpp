@@ -108,16 +108,19 @@ static BadValue parsePhaseFigure(StringRef Word, Budget &B) {
     }
     Names.append(Choice.Name).append(", ");
   }
-  return isNot(Word, "a figure of a phase; expected " + Names + "max or a percentile such as p99");
+  return isNot(Word, "a figure of a phase; expected " + Names +
+                         "max or a percentile such as p99");
 }
-
-
 
 /// Parses all that comes before the comparison.
 static BadValue parseMeasured(Lexer &Line, Budget &B) {
-  if (BadValue Bad = readEnum(Line.word(), {"phase", "units", "counter", "total", "elapsed", "misuse", "subject", "cpu", "peak-memory"}, B.About))
+  if (BadValue Bad = readEnum(Line.word(),
+                              {"phase", "units", "counter", "total", "elapsed",
+                               "misuse", "subject", "cpu", "peak-memory"},
+                              B.About))
     return Bad;
-  if (B.About == Budget::Total || B.About == Budget::Elapsed || B.About == Budget::Cpu)
+  if (B.About == Budget::Total || B.About == Budget::Elapsed ||
+      B.About == Budget::Cpu)
     B.Kind = Budget::Duration;
   if (B.About == Budget::PeakMemory)
     B.Kind = Budget::Size;
@@ -125,33 +128,50 @@ static BadValue parseMeasured(Lexer &Line, Budget &B) {
   if (B.About == Budget::Subject)
     if (BadValue Bad = Line.name(B.SubjectKind))
       return Bad;
-  if (B.About == Budget::Phase || B.About == Budget::Counter || B.About == Budget::Subject || (B.About == Budget::Units && !Line.isBeforeLastWord()))
+  if (B.About == Budget::Phase || B.About == Budget::Counter ||
+      B.About == Budget::Subject ||
+      (B.About == Budget::Units && !Line.isBeforeLastWord()))
     if (BadValue Bad = Line.name(B.Name.emplace()))
       return Bad;
 
-  if (B.About != Budget::Phase && B.About != Budget::Subject && B.About != Budget::Units)
+  if (B.About != Budget::Phase && B.About != Budget::Subject &&
+      B.About != Budget::Units)
     return {};
   StringRef Word = Line.word();
   if (B.About == Budget::Units)
-    return Word == "count" || parsePercentile(Word, B) ? BadValue() : isNot(Word, "a figure of units; expected count, max or a percentile such as p99");
+    return Word == "count" || parsePercentile(Word, B)
+               ? BadValue()
+               : isNot(Word, "a figure of units; expected count, max or a "
+                             "percentile such as p99");
   if (size_t Unused; B.About == Budget::Subject)
     if (BadValue Bad = readChoice(Word, {"count", "self", "inclusive"}, Unused))
       return Bad;
   return parsePhaseFigure(Word, B);
 }
 
-
-
 static BadValue parseLimit(StringRef Word, Budget &B) {
   if (B.Kind == Budget::Duration)
     return readDuration(Word, B.Limit);
   if (B.Kind == Budget::Count)
-    return Word.getAsInteger(10, B.Limit) ? isNot(Word, "a whole number") : BadValue();
+    return Word.getAsInteger(10, B.Limit) ? isNot(Word, "a whole number")
+                                          : BadValue();
   // A bare 0.4 might be meant as 40%.
   bool IsShare = B.Kind == Budget::Percent;
-  std::optional<double> Amount = IsShare ? readQuantity(Word, {{"%", 1e4}}) : readQuantity(Word.lower(), {{"b", 1}, {"kb", 1e3}, {"mb", 1e6}, {"gb", 1e9}, {"kib", 1 << 10}, {"mib", 1 << 20}, {"gib", 1 << 30}});
+  std::optional<double> Amount =
+      IsShare ? readQuantity(Word, {{"%", 1e4}})
+              : readQuantity(Word.lower(), {{"b", 1},
+                                            {"kb", 1e3},
+                                            {"mb", 1e6},
+                                            {"gb", 1e9},
+                                            {"kib", 1 << 10},
+                                            {"mib", 1 << 20},
+                                            {"gib", 1 << 30}});
   if (!Amount)
-    return isNot(Word, IsShare ? "a percentage, such as 40%" : "a size; expected a number and B, kB, MB, GB, KiB, MiB or GiB");
+    return isNot(
+        Word,
+        IsShare
+            ? "a percentage, such as 40%"
+            : "a size; expected a number and B, kB, MB, GB, KiB, MiB or GiB");
   B.Limit = roundToInteger(*Amount);
   return {};
 }
@@ -164,14 +184,15 @@ static BadValue parseBudget(StringRef Text, Budget &B) {
 
   StringRef Comparison = Line.word();
   size_t Unused;
-  if (BadValue Bad = readChoice(Comparison, {"<=", "<", "==", ">=", ">"}, Unused))
+  if (BadValue Bad =
+          readChoice(Comparison, {"<=", "<", "==", ">=", ">"}, Unused))
     return Bad;
   B.AllowsLess = Comparison.contains('<');
   B.AllowsEqual = Comparison.contains('=');
   B.AllowsGreater = Comparison.contains('>');
 
   StringRef Word = Line.rest().split('#').first;
-  
+
   B.Text = StringRef(Text.begin(), Word.end() - Text.begin()).trim().str();
   return parseLimit(Word.trim(), B);
 }
@@ -181,7 +202,9 @@ static BadValue parseVersion(Lexer &Line) {
   if (Line.word().getAsInteger(10, Version) || !Version || !Line.atEnd())
     return {"expected 'version " + std::to_string(LatestVersion) + "'"};
   if (Version > LatestVersion)
-    return {"budget version " + std::to_string(Version) + " is newer than this tool reads (" + std::to_string(LatestVersion) + "); upgrade phasetime"};
+    return {"budget version " + std::to_string(Version) +
+            " is newer than this tool reads (" + std::to_string(LatestVersion) +
+            "); upgrade phasetime"};
   return {};
 }
 
@@ -199,16 +222,17 @@ Expected<std::vector<Budget>> compare::parseBudgets(StringRef Text,
     Budget B;
     B.Place = (FileName + ":" + Twine(Number)).str();
     auto Locate = [&](const BadValue &Bad) {
- return joinErrors(std::move(Errors), makeError(B.Place + ": " + Bad.Message));
-};
+      return joinErrors(std::move(Errors),
+                        makeError(B.Place + ": " + Bad.Message));
+    };
     if (Budgets.empty() && Line.word() == "version") {
       // The lines of another version would only give misleading errors.
       if (BadValue Bad = parseVersion(Line))
- return Locate(Bad);
+        return Locate(Bad);
       continue;
     }
     if (BadValue Bad = parseBudget(LineText, B))
- Errors = Locate(Bad);
+      Errors = Locate(Bad);
     Budgets.push_back(std::move(B));
   }
   if (Errors)

@@ -8,9 +8,7 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
-using phasetime::detail::JSONWriter;
-using phasetime::detail::plural;
-using phasetime::detail::Table;
+using namespace phasetime::detail;
 
 namespace {
 struct ListStyle {
@@ -160,7 +158,7 @@ static Table listTable(ListKind Kind, const ListStyle &Style,
     Keys.insert({Item.Name, Item.Group});
   Table T(Style.Title, Style.NameTitle);
   for (const DiffItem &Item : Items) {
-    std::string Label = phasetime::detail::demangled(Item.Name);
+    std::string Label = demangled(Item.Name);
     if (!Item.File.empty())
       Label += " [" + Item.File + ']';
     if (Kind == ListKind::Counters)
@@ -189,7 +187,7 @@ static Table unmatchedTable(llvm::ArrayRef<DiffItem> Files, size_t MaxItems) {
     if (Count)
       T.Notes.push_back(std::string("Only in the ") + Side +
                         " build: " + plural(Count, "file") + ", " +
-                        phasetime::detail::formatDuration(Ns) + '.');
+                        formatDuration(Ns) + '.');
   }
   return T;
 }

@@ -6,9 +6,12 @@
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include "Profile/Paths.h"
+#include "Report/Rows.h"
 #include <cmath>
 
 using namespace llvm;
+using namespace phasetime::detail;
 using namespace phasetime;
 using namespace phasetime::compare;
 
@@ -43,16 +46,14 @@ void Lists::addUnits(const Profile &P) {
   List &Units = listOf(ListKind::Units);
   for (const UnitRecord &Unit : P.Units)
     put(Units, {Unit.Name}, Unit.TotalNs);
-  uint64_t NumUnits = 0;
-  for (const auto &Kind : P.UnitKinds)
-    NumUnits += Kind.second.Latency.Count;
+
   if (P.UnitKinds.empty() ? P.Units.size() >= Profile::MaxSlowest
-                          : NumUnits > P.Units.size())
+                          : allUnits(P).Latency.Count > P.Units.size())
     Units.CutGroups.insert("");
 }
 
 bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
-  using namespace phasetime::detail;
+
   bool IsOfTemplates = Kind == TemplateKind || Kind == InstantiationKind;
   for (const ProfileNote &Note : P.Notes)
     if (Note.Label == UntimedLabel ||
@@ -76,10 +77,10 @@ void Lists::addSubjects(const Profile &P) {
   std::set<StringRef> Kinds;
   for (const SubjectTotals &S : P.Subjects) {
     Kinds.insert(S.Kind);
-    if (S.Name != phasetime::detail::OthersName)
+    if (S.Name != OthersName)
       put(Subjects, {S.Name, S.Kind, S.IsLocal ? S.File : ""},
           S.InclusiveNs ? S.InclusiveNs : S.SelfNs, S.Count)
-          .IsLowerBound |= phasetime::detail::isLowerBound(P, S);
+          .IsLowerBound |= isLowerBound(P, S);
   }
   for (StringRef Kind : Kinds)
     if (!listsEverySubject(P, Kind))
@@ -96,13 +97,10 @@ void Lists::addPercentiles(const Profile &P) {
         put(Percentiles, {Name, 'p' + std::to_string(Percent)},
             Latency.percentile(Percent));
   };
-  std::set<PhaseKey> Keys;
-  for (const PhaseTotals &Phase : P.Phases)
-    if (Phase.Latency)
-      Keys.insert({Phase.Name, Phase.Group});
-  for (const PhaseTotals &Phase : P.Phases)
-    if (Phase.Latency)
-      Add(phaseLabel({Phase.Name, Phase.Group}, Keys), *Phase.Latency);
+  PhaseLabels Labels(P);
+  for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
+    if (const std::optional<Histogram> &Latency = P.Phases[I].Latency)
+      Add(std::string(Labels[I]), *Latency);
   for (const auto &[Kind, Totals] : P.UnitKinds)
     Add(Kind.empty() ? "units" : Kind + " units", Totals.Latency);
 }
@@ -139,33 +137,18 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
 // Both sides
 //===----------------------------------------------------------------------===//
 
-static StringRef lastComponent(StringRef Path) {
-  return Path.substr(Path.rfind('/') + 1);
-}
-
-/// Returns the folder that holds \p Path, with its slash, or else nothing.
-static StringRef folderOf(StringRef Path) {
-  Path.consume_back("/");
-  return Path.drop_back(lastComponent(Path).size());
-}
-
 /// Two checkouts differ in their top folders. Each two sources of one name vote
 /// for the folders that are left when their common ending is taken off.
 void ListMatcher::findRoots() {
   std::multimap<StringRef, StringRef> OldByName;
   for (StringRef Source : Sides[0]->Sources)
-    OldByName.emplace(lastComponent(Source), Source);
+    OldByName.emplace(baseName(Source), Source);
   std::map<std::pair<StringRef, StringRef>, size_t> Votes;
   for (StringRef Source : Sides[1]->Sources)
     for (auto [Name, Old] :
-         make_range(OldByName.equal_range(lastComponent(Source)))) {
-      StringRef New = Source;
-      while (!Old.empty() && Old.substr(folderOf(Old).size()) ==
-                                 New.substr(folderOf(New).size())) {
-        Old = folderOf(Old);
-        New = folderOf(New);
-      }
-      ++Votes[{Old, New}];
+         make_range(OldByName.equal_range(baseName(Source)))) {
+      size_t Size = commonEnding(Old, Source);
+      ++Votes[{Old.drop_back(Size), Source.drop_back(Size)}];
     }
   auto Most = std::max_element(Votes.begin(), Votes.end(), less_second());
   if (Most == Votes.end())

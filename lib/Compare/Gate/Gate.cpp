@@ -48,7 +48,7 @@ std::optional<GateResult> Gate::add(const Profile &BaseRun,
   size_t NumPairs = Base.size();
   // The step clock gives a program the same times in every run.
   bool MayPass =
-      NumPairs >= PairsForAPass || Base.origin().Clocks.count("step");
+      NumPairs >= PairsForAPass || phasetime::detail::isPinned(Base.origin());
   GateResult Result;
   if (NumPairs == 2 && isExact()) {
     Result = finish();

@@ -8,13 +8,9 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 using llvm::ArrayRef;
 using llvm::StringRef;
-using phasetime::detail::formatDuration;
-using phasetime::detail::formatGrowth;
-using phasetime::detail::JSONWriter;
-using phasetime::detail::plural;
-using phasetime::detail::Table;
 
 /// Indexed by Measure and by GateRow::RowKind.
 static constexpr const char *UnitNames[] = {"ns", "ns", "instructions",
@@ -56,7 +52,7 @@ static std::string describeName(const GateRow &Row) {
   };
   Add(Row.NewPhases, "new");
   Add(Row.VanishedPhases, "vanished");
-  return Parts.empty() ? Row.Name : phasetime::detail::joined(Parts, ", ");
+  return Parts.empty() ? Row.Name : joined(Parts, ", ");
 }
 
 static std::string within(StringRef Workload, const std::string &Name) {
@@ -195,7 +191,7 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
   size_t Room = ChangeAndNameWidth;
   for (const GateRow &Row : Result.Rows)
     Room = std::min(Room, ChangeAndNameWidth - 1 - describeGrowth(Row).size());
-  Room = std::max(Room, phasetime::detail::MinShortWidth);
+  Room = std::max(Room, MinShortWidth);
   for (const GateRow &Row : Result.Rows) {
     addCells(T, Row, "");
     std::string &Name = T.Rows.back().Name;
@@ -203,8 +199,7 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
       T.DetailTitle = "Phases";
       T.Rows.back().Detail = std::exchange(Name, "(new or vanished phases)");
     }
-    Name =
-        phasetime::detail::shorten(phasetime::detail::terminalSafe(Name), Room);
+    Name = shorten(terminalSafe(Name), Room);
   }
   return T;
 }

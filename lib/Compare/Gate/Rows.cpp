@@ -2,14 +2,15 @@
 
 #include "Compare/Gate/Rows.h"
 #include "Compare/Stats/PhaseNames.h"
-#include "Report/Rows.h"
-#include "llvm/ADT/STLExtras.h"
 #include "Report/MakeError.h"
 #include "Report/NamePattern.h"
+#include "Report/Rows.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 
 static constexpr const char *SmallerName = "(smaller phases)";
 static constexpr const char *OutsideName = "(outside every scope)";
@@ -18,9 +19,9 @@ static constexpr const char *OutsideName = "(outside every scope)";
 static constexpr double MinFineSteps = 100;
 
 static bool guardMatches(StringRef Guard, const PhaseKey &Key) {
-  phasetime::detail::NamePattern Pattern(Guard);
+  NamePattern Pattern(Guard);
   return Pattern.matches(Key.first) ||
-         Pattern.matches(phasetime::detail::withGroup(Key.first, Key.second));
+         Pattern.matches(withGroup(Key.first, Key.second));
 }
 
 Error compare::checkGuards(const std::vector<std::string> &Guards,
@@ -29,8 +30,8 @@ Error compare::checkGuards(const std::vector<std::string> &Guards,
   Rows.insert({{SmallerName, ""}, {OutsideName, ""}});
   for (const std::string &Guard : Guards)
     if (none_of(Rows, [&](auto &Key) { return guardMatches(Guard, Key); }))
-      return phasetime::detail::makeError(
-          "--guard: " + toString(findByLabel(Guard, Rows).takeError()));
+      return makeError("--guard: " +
+                       toString(findByLabel(Guard, Rows).takeError()));
   return Error::success();
 }
 
@@ -294,7 +295,7 @@ Division Divider::run() && {
 
   Paired Peaks = totals(&RunTotals::PeakBytes);
   if (!is_contained(Peaks.Old, 0) && !is_contained(Peaks.New, 0) &&
-      (Options.MemoryThreshold || !hasArtificialClock(Base.origin()))) {
+      (Options.MemoryThreshold || !isReproducible(Base.origin()))) {
     RowValues &Memory = Result.Memory.emplace();
     Memory.Row.Kind = GateRow::Memory;
     Memory.Row.Name = "(peak memory)";

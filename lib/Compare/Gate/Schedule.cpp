@@ -11,9 +11,8 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 using namespace std::chrono_literals;
-using phasetime::detail::formatDuration;
-using phasetime::detail::makeError;
 using std::chrono::nanoseconds;
 
 /// A cause accounts for at least this part of the time that was added.
@@ -175,7 +174,7 @@ Error Schedule::runPair(Trial &T) {
     if (Error E = check(Runs[Side], Request.What))
       return E;
   }
-  if (hasArtificialClock(Runs[0].Origin) != hasArtificialClock(Runs[1].Origin))
+  if (isReproducible(Runs[0].Origin) != isReproducible(Runs[1].Origin))
     return makeError("only one of the commands uses the step or a manual "
                      "clock, so their times cannot be compared");
   // Cold caches may have made the warm-up far longer than any pair will be.
@@ -196,7 +195,7 @@ Error Schedule::runPair(Trial &T) {
   if (T.Result || T.Number > PairsForAPass)
     if (Error E = checkWarmUp(T))
       return E;
-  Host.progress(phasetime::detail::plural(++NumPairs, "pair") + " of runs in " +
+  Host.progress(plural(++NumPairs, "pair") + " of runs in " +
                 formatDuration(nanoseconds(Host.now() - Start).count()) +
                 " of " + formatDuration(Plan.MaxNs));
   return Plan.Keep ? Plan.Keep(T.Work, Runs, T.Number - 1) : Error::success();
@@ -236,7 +235,7 @@ static std::vector<Cause> findCauses(const Trial &T, double Threshold) {
     std::map<std::string, Cause> ByKind;
     for (const DiffItem &Item : Matcher.compare(Kind)) {
       // A function's unit is its subject over again.
-      std::string Name = phasetime::detail::demangled(Item.Name);
+      std::string Name = demangled(Item.Name);
       if (!Item.GrewSteadily || Item.isInclude() ||
           Item.LeastChange < MinCauseShare * AddedNs ||
           Item.LeastChange < Threshold * Item.Old.value_or(0) ||

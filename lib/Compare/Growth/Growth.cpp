@@ -10,6 +10,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 
 static constexpr unsigned MaxDegree = 4;
 /// A time is judged if, at the largest size, it is this long and this much of
@@ -152,12 +153,12 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
     }
   }
   // A step clock's self time would blame a parent for its children's count.
-  bool FitsTime = !Options.CountsOnly && !All.origin().Clocks.count("step");
+  bool FitsTime = !Options.CountsOnly && !isPinned(All.origin());
   uint64_t Total =
       leastBySize(Profiles, [](const Profile &P) { return P.TotalNs; }).back();
   // Only the longer runs are sure to lose turns to a busy neighbour.
   auto FitTime = [&](ArrayRef<uint64_t> Times, ArrayRef<uint64_t> CpuTimes) {
-    bool UsesCpu = !hasArtificialClock(All.origin()) &&
+    bool UsesCpu = !isReproducible(All.origin()) &&
                    CpuTimes.back() >= MinCpuUse * Times.back();
     return fitPower(Sizes, UsesCpu ? CpuTimes : Times);
   };
@@ -184,7 +185,7 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
       Row.Time = FitTime(Times, BySize(&Figures::SelfCpuNs));
   }
   // Growth outside every scope, or while suspended, shows in no phase.
-  if (FitsTime && !hasArtificialClock(All.origin())) {
+  if (FitsTime && !isReproducible(All.origin())) {
     auto Least = [&](Figure Profile::*Member) {
       return leastBySize(
           Profiles, [&](const Profile &P) { return (P.*Member).value_or(0); });
@@ -212,7 +213,7 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
       for (const auto &Allowance : Options.Allowances)
         Row.MaxExponent = std::max(Row.MaxExponent, Allowance.second);
   if (none_of(Rows, [](const GrowthRow &Row) { return Row.Count || Row.Time; }))
-    return phasetime::detail::makeError(
+    return makeError(
         "no phase ran at two of the sizes, so there is no growth to fit");
   return Rows;
 }

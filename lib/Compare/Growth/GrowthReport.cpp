@@ -8,8 +8,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
-using phasetime::detail::JSONWriter;
-using phasetime::detail::NumberText;
+using namespace phasetime::detail;
 
 static NumberText exponentText(double Exponent, int Decimals) {
   // Avoid "-0.00".
@@ -79,7 +78,7 @@ void compare::describeGrowth(ArrayRef<GrowthRow> Rows,
   std::vector<std::string> SizeNames;
   for (uint64_t Size : Sizes)
     SizeNames.push_back(std::to_string(Size));
-  phasetime::detail::Table &T = V.Tables.emplace_back(V.Cells);
+  Table &T = V.Tables.emplace_back(V.Cells);
   T.Title = V.Title;
   T.Caption = "For n = " + join(SizeNames, ", ");
 }

@@ -7,11 +7,9 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 using llvm::ArrayRef;
 using llvm::raw_ostream;
-using phasetime::detail::markdownCode;
-using phasetime::detail::markdownSafe;
-using phasetime::detail::plural;
 
 // These keep a comment within the 65,536 characters that GitHub allows.
 static constexpr size_t MaxMentions = 4;
@@ -23,11 +21,11 @@ static void writeRows(const VerdictReport &V, ArrayRef<size_t> Numbers,
                       raw_ostream &OS) {
   if (Numbers.empty())
     return;
-  phasetime::detail::Table Some;
+  Table Some;
   Some.Columns = V.Cells.Columns;
   for (size_t Number : Numbers)
     Some.Rows.push_back(V.Cells.Rows[Number]);
-  phasetime::detail::MarkdownStyle Style;
+  MarkdownStyle Style;
   Style.NamesAsCode = true;
   writeMarkdownTables(OS << '\n', {Some}, Style);
 }

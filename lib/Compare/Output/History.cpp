@@ -6,8 +6,8 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 using llvm::raw_ostream;
-using phasetime::detail::JSONWriter;
 
 /// Returns the points by name. Two budgets may limit the same figure.
 static std::map<std::string, HistoryPoint> listPoints(const VerdictReport &V) {
@@ -19,8 +19,8 @@ static std::map<std::string, HistoryPoint> listPoints(const VerdictReport &V) {
 }
 
 static void writeValue(JSONWriter &J, const HistoryPoint &S) {
-  J.key("value").number(phasetime::detail::NumberText(
-      S.Value, S.Value == std::round(S.Value) ? 0 : 4));
+  J.key("value").number(
+      NumberText(S.Value, S.Value == std::round(S.Value) ? 0 : 4));
 }
 
 /// Writes the input of github-action-benchmark's customSmallerIsBetter tool.
@@ -41,8 +41,7 @@ void compare::writeBencher(const VerdictReport &V, raw_ostream &OS) {
   const char *Separator = "\n ";
   for (const auto &Entry : Points) {
     const HistoryPoint &S = Entry.second;
-    phasetime::detail::writeJSONString(OS << std::exchange(Separator, ",\n "),
-                                       S.Name);
+    writeJSONString(OS << std::exchange(Separator, ",\n "), S.Name);
     JSONWriter J(OS << ": ");
     J.object([&] {
       J.key(S.Unit == "ns" ? llvm::StringRef("latency") : S.Unit).object([&] {

@@ -1,11 +1,13 @@
 //===- JUnit.cpp - A verdict as a JUnit test report -----------------------===//
 
 #include "Compare/Output/Verdict.h"
+#include "Report/Page/Page.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 using llvm::raw_ostream;
 using llvm::StringRef;
 
@@ -26,14 +28,12 @@ static StringRef outcomeOf(Verdict Status, bool Required) {
 }
 
 static std::string escape(StringRef Text) {
-  std::string Safe = phasetime::detail::terminalSafe(Text), Result;
+  std::string Safe = terminalSafe(Text);
   // XML has no way to write U+FFFE or U+FFFF, so they become U+FFFD.
   for (const char *Banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
     for (size_t At = 0; (At = Safe.find(Banned, At)) != std::string::npos;)
       Safe[At + 2] = '\xBD';
-  llvm::raw_string_ostream OS(Result);
-  llvm::printHTMLEscaped(Safe, OS);
-  return Result;
+  return htmlEscaped(Safe);
 }
 
 static std::vector<TestCase> listCases(const VerdictReport &V) {

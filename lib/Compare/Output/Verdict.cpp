@@ -7,12 +7,9 @@
 
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 using llvm::raw_ostream;
 using llvm::StringRef;
-using phasetime::detail::formatGrowth;
-using phasetime::detail::JSONWriter;
-using phasetime::detail::NumberText;
-using phasetime::detail::terminalSafe;
 
 const char *compare::nameOf(Verdict V) {
   static constexpr const char *Names[] = {"pass", "inconclusive", "fail",
@@ -79,13 +76,12 @@ Figure compare::roundToFigure(std::optional<double> Value) {
   return Value ? Figure(roundToInteger(*Value)) : std::nullopt;
 }
 
-void compare::writeSnugTables(std::vector<phasetime::detail::Table> Tables,
-                              raw_ostream &OS) {
-  for (phasetime::detail::Table &T : Tables)
-    for (phasetime::detail::Column &C : T.Columns)
-      C.Type = phasetime::detail::CellType::Text;
-  phasetime::detail::TextStyle Style;
-  Style.Width = phasetime::detail::ScreenWidth;
+void compare::writeSnugTables(std::vector<Table> Tables, raw_ostream &OS) {
+  for (Table &T : Tables)
+    for (Column &C : T.Columns)
+      C.Type = CellType::Text;
+  TextStyle Style;
+  Style.Width = ScreenWidth;
   writeTextTables(OS, Tables, Style);
 }
 

@@ -1,18 +1,15 @@
 //===- PhaseNames.cpp - How users and results name phases -----------------===//
 
 #include "Compare/Stats/PhaseNames.h"
-#include "Report/Rows.h"
-#include "llvm/ADT/StringExtras.h"
 #include "Report/MakeError.h"
 #include "Report/NamePattern.h"
+#include "Report/Rows.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
-using phasetime::detail::didYouMean;
-using phasetime::detail::makeError;
-using phasetime::detail::nearestName;
-using phasetime::detail::withGroup;
+using namespace phasetime::detail;
 
 std::string compare::phaseLabel(const PhaseKey &Key,
                                 const std::set<PhaseKey> &All) {

@@ -5,10 +5,12 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include "Profile/FieldLists.h"
 #include <numeric>
 
 using namespace phasetime;
 using namespace phasetime::compare;
+using namespace phasetime::detail;
 
 using NameSet = std::set<std::string>;
 
@@ -31,7 +33,7 @@ static constexpr uint64_t MaxStepNs = 10'000'000;
 
 static size_t columnOf(FigureMember Member) {
   size_t Column = 0;
-  while (phasetime::detail::FigureFields[Column].Member != Member)
+  while (FigureFields[Column].Member != Member)
     ++Column;
   return Column;
 }
@@ -40,11 +42,11 @@ void Runs::add(const Profile &P) {
   bool IsRounded = !P.Origin.Sources.empty();
   std::array<bool, NumColumns> Seen = {};
   for (const PhaseTotals &Phase : P.Phases) {
-    if (phasetime::detail::isDeeper(Phase))
+    if (isDeeper(Phase))
       continue;
     auto &Columns = Phases[{Phase.Name, Phase.Group}];
     for (size_t I = 0; I != NumColumns; ++I)
-      if (Figure Value = Phase.*phasetime::detail::FigureFields[I].Member) {
+      if (Figure Value = Phase.*FigureFields[I].Member) {
         Columns[I].resize(size() + 1);
         Columns[I].back() = *Value;
         Seen[I] = true;
@@ -64,13 +66,9 @@ void Runs::add(const Profile &P) {
   Run.PreemptedNs = P.PreemptedNs.value_or(0);
   Run.AccountedNs = P.TotalNs;
 
-  for (const OriginField &Field : OriginFields)
-    (Origin.*Field.Member).merge(NameSet(P.Origin.*Field.Member));
-  Origin.ResolutionNs = std::max(Origin.ResolutionNs, P.Origin.ResolutionNs);
+  field::combine(Origin, P.Origin);
   if (!IsRounded)
     Origin.Sources.insert("phasetime");
-  for (const phasetime::detail::MarkField &Mark : phasetime::detail::MarkFields)
-    Origin.*Mark.Member |= P.Origin.*Mark.Member;
 }
 
 void Runs::rename(const PhaseKey &From, const PhaseKey &To) {
@@ -121,7 +119,7 @@ PerRun Runs::totals(double RunTotals::*Member) const {
 }
 
 bool Runs::isTimedFromOutside() const {
-  return !hasArtificialClock(Origin) &&
+  return !isReproducible(Origin) &&
          llvm::all_of(Totals, [](const RunTotals &Run) {
            return Run.ElapsedNs > 0 && Run.CpuNs > 0;
          });
@@ -154,15 +152,10 @@ std::vector<std::string> compare::findMismatches(const Runs &Old,
   return Mismatches;
 }
 
-bool compare::hasArtificialClock(const Provenance &Origin) {
-  return Origin.Clocks.count("step") || Origin.Clocks.count("manual");
-}
-
 llvm::Error compare::requireWhole(const Profile &P, const llvm::Twine &What) {
   if (P.Origin.Partial)
-    return phasetime::detail::makeError(What +
-                                        " is partial: some of its rows are "
-                                        "missing, so it cannot be judged");
+    return makeError(What + " is partial: some of its rows are "
+                            "missing, so it cannot be judged");
   return llvm::Error::success();
 }
 

@@ -66,8 +66,7 @@ public:
   /// group, or else 0.
   uint64_t roundingNs(const PhaseKey &Key) const;
 
-  /// Returns the union of the runs' sources, clocks, modes, CPU models and
-  /// marks.
+  /// Returns how all the runs were measured, as a merge would have it.
   const Provenance &origin() const { return Origin; }
 
 private:
@@ -87,9 +86,6 @@ std::set<PhaseKey> allPhases(const Runs &A, const Runs &B);
 
 /// Returns a sentence for each way in which the two were measured differently.
 std::vector<std::string> findMismatches(const Runs &Old, const Runs &New);
-
-/// Returns whether the step or the manual clock made up the times.
-bool hasArtificialClock(const Provenance &Origin);
 
 /// Fails if \p P lacks some of its rows, since nothing may pass on those that
 /// are left. \p What names the report.

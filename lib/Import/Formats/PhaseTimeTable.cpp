@@ -34,13 +34,10 @@ struct Row : Figures {
 };
 
 struct Column {
-  const char *Title;
   Figure Row::*Member;
   bool IsTime;
-  std::optional<Metric> Meaning;
-
   /// Such a column is blank in a row that sums others.
-  bool isInclusive() const { return StringRef(Title).contains("Incl"); }
+  bool IsInclusive;
 };
 
 class OwnTable final : public TextTable {
@@ -60,7 +57,7 @@ private:
   Figure TotalNs;
   int64_t NsPerUnit = NsPerSecond;
   uint64_t StatedNs = 0;
-  std::vector<const Column *> Columns;
+  std::vector<Column> Columns;
   Profile P;
   PhaseTable Phases;
   TreeBuilder Tree;
@@ -80,18 +77,6 @@ private:
 };
 } // namespace
 
-static constexpr Column AllColumns[] = {
-    {"-Self Time-", &Row::SelfNs, true},
-    {"-Inclusive-", &Row::InclusiveNs, true},
-    {"-Count-", &Row::Count, false},
-    {"-Recursive-", &Row::RecursiveCount, false},
-    {"-Self CPU-", &Row::SelfCpuNs, true, Metric::Cpu},
-    {"-Cycles-", &Row::SelfCycles, false, Metric::Cycles},
-    {"-Instructions-", &Row::SelfInstructions, false, Metric::Instructions},
-    {"-Memory Bytes-", &Row::SelfMemoryBytes, false, Metric::Memory},
-    {"-Incl. Memory-", &Row::InclusiveMemoryBytes, false, Metric::Memory},
-};
-
 bool OwnTable::readHeading(StringRef Line) {
   if (consumeWord(Line, "Total Execution Time:")) {
     NsPerUnit = Line.contains("milli")   ? 1000000
@@ -105,26 +90,33 @@ bool OwnTable::readHeading(StringRef Line) {
       P.ElapsedNs = *Ns;
     return true;
   }
-  if (!Line.contains(AllColumns[0].Title))
+  auto Add = [&](StringRef Title, Figure Row::*Member, bool IsTime) {
+    bool IsThere = Line.contains(("-" + Title + "-").str());
+    if (IsThere)
+      Columns.push_back({Member, IsTime, Title.contains("Incl")});
+    return IsThere;
+  };
+  if (!Add("Self Time", &Row::SelfNs, /*IsTime=*/true))
     return startsWith(skipBlanks(Line), "===-");
-  for (const Column &C : AllColumns) {
-    if (!Line.contains(C.Title))
-      continue;
-    Columns.push_back(&C);
-    if (C.Meaning)
-      P.Origin.Metrics.insert(*C.Meaning);
-  }
+  Add("Inclusive", &Row::InclusiveNs, /*IsTime=*/true);
+  Add("Count", &Row::Count, /*IsTime=*/false);
+  Add("Recursive", &Row::RecursiveCount, /*IsTime=*/false);
+  for (const MetricField &M : MetricFields)
+    if (Add(M.Column, M.Member, M.Unit == "nanoseconds"))
+      P.Origin.Metrics.insert(M.Id);
+  if (Add("Incl. Memory", &Row::InclusiveMemoryBytes, /*IsTime=*/false))
+    P.Origin.Metrics.insert(Metric::Memory);
   return true;
 }
 
 std::optional<Row> OwnTable::parseRow(StringRef Line, bool HasInclusive) const {
   StringRef Text = Line;
   Row R;
-  for (const Column *C : Columns) {
-    if ((!HasInclusive && C->isInclusive()) || consumeWord(Text, "-----"))
+  for (const Column &C : Columns) {
+    if ((!HasInclusive && C.IsInclusive) || consumeWord(Text, "-----"))
       continue;
     uint64_t Value;
-    if (!C->IsTime) {
+    if (!C.IsTime) {
       Text = skipBlanks(Text);
       if (Text.consumeInteger(10, Value))
         return std::nullopt;
@@ -134,7 +126,7 @@ std::optional<Row> OwnTable::parseRow(StringRef Line, bool HasInclusive) const {
     } else {
       return std::nullopt;
     }
-    R.*C->Member = Value;
+    R.*C.Member = Value;
   }
   size_t Indent = widthOfBlanks(Line, Text);
   if (!Indent || containsCell(Text))

@@ -21,6 +21,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
+using namespace phasetime::detail;
 
 namespace {
 class TraceOptReader final : public TextReader {
@@ -32,10 +33,10 @@ private:
   bool readCompile(StringRef Line, StringRef Function);
   void readDeopt(StringRef Line, StringRef Function);
 
-  phasetime::detail::PhaseTable Steps;
-  phasetime::detail::UnitSum Units;
+  PhaseTable Steps;
+  UnitSum Units;
   uint64_t NumUnits = 0;
-  phasetime::detail::SubjectSum Deopts;
+  SubjectSum Deopts;
   bool HasDeopts = false;
 };
 } // namespace
@@ -75,7 +76,7 @@ void TraceOptReader::readDeopt(StringRef Line, StringRef Function) {
   if (Reason == "(unknown)" && Line.contains("-lazy,"))
     Reason = "lazy";
   Deopts.add(
-      phasetime::detail::DeoptKind,
+      DeoptKind,
       ((Function.empty() ? "(anonymous)" : Function) + ": " + Reason).str(),
       {/*Count=*/1});
   HasDeopts = true;

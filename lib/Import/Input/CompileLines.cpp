@@ -2,6 +2,8 @@
 
 #include "Import/Input/CompileLines.h"
 
+#include "Import/Input/Sources.h"
+#include "Profile/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -29,11 +31,13 @@ bool importer::isCompilerOutput(StringRef Path) {
 }
 
 bool importer::mayBeSameSource(StringRef A, StringRef B) {
-  StringRef FolderOfA = path::filename(path::parent_path(A)),
-            FolderOfB = path::filename(path::parent_path(B));
-  return path::stem(A) == path::stem(B) &&
-         (FolderOfA == FolderOfB || FolderOfA.ltrim('.').empty() ||
-          FolderOfB.ltrim('.').empty());
+  // An object's further folders are those of the build.
+  auto Ending = [](StringRef Path) {
+    StringRef Folder = path::filename(path::parent_path(Path));
+    return (Folder.ltrim('.').empty() ? "" : Folder.str() + '/') +
+           path::stem(Path).str();
+  };
+  return phasetime::detail::endAlike(Ending(A), Ending(B));
 }
 
 /// Returns whether \p Word is like "cc" or "/bin/aarch64-linux-gnu-g++-12".
@@ -131,8 +135,9 @@ bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
   return RunsCompiler;
 }
 
-void CompileLines::read(StringRef Line) {
+void CompileLines::read(StringRef Line, uint64_t Position) {
   Announcement Found;
+  Found.Position = Position;
   Line = Line.trim();
   Found.IsFromNinja = consumeNinjaStatus(Line);
   bool IsStep = Found.IsFromNinja || Line.contains("] Linking ");
@@ -153,19 +158,46 @@ void CompileLines::read(StringRef Line) {
     List.push_back(std::move(Found));
 }
 
+std::string CompileReport::name() const {
+  return Source.empty() ? "(unnamed compile " + std::to_string(Number) + ")"
+                        : Source;
+}
+
+bool importer::isClangsReport(const Profile &P) {
+  return !P.Origin.Sources.empty() &&
+         any_of(P.Phases, [](const PhaseTotals &Phase) {
+           return Phase.Group == "frontend" || Phase.Group == "clang";
+         });
+}
+
+const CompileReport *CompileLines::addReport(const Profile &P, uint64_t First,
+                                             uint64_t Last) {
+  if (P.NumInputs ||
+      !(isClangsReport(P) || P.Origin.Sources.count(source::GCC)))
+    return nullptr;
+  auto Next = partition_point(
+      List, [&](const Announcement &Step) { return Step.Position <= Last; });
+  CompileReport New = {First, Last, P.TotalCpuNs.value_or(P.TotalNs),
+                       Reports.size() + 1, size_t(Next - List.begin())};
+  if (!Reports.empty() && First <= Reports.back().Last &&
+      Reports.back().First <= Last)
+    New.IsMixed = Reports.back().IsMixed = true;
+  return &Reports.emplace_back(New);
+}
+
 // A report does not name its source. It belongs to the last announcement only
 // if no earlier compile can still be running, so any doubt leaves it unnamed.
-bool CompileLines::nameSources(ArrayRef<CompileReport *> Reports, bool IsSynced,
-                               function_ref<bool(StringRef)> IsSilent) const {
+bool CompileLines::nameSources(bool IsSynced,
+                               function_ref<bool(StringRef)> IsSilent) {
+  std::vector<std::vector<CompileReport *>> ByNumAnnounced(List.size() + 1);
+  for (CompileReport &R : Reports)
+    ByNumAnnounced[R.NumAnnounced].push_back(&R);
+
   bool HadDoubt = false;
   std::vector<StringRef> LastSources;
   size_t NumOwed = 0, LastOwed = 0, NumAnnounced = 0;
   for (const Announcement &Step : List) {
-    ++NumAnnounced;
-    Reports = Reports.drop_while(
-        [&](CompileReport *R) { return R->NumAnnounced < NumAnnounced; });
-    ArrayRef<CompileReport *> Following = Reports.take_while(
-        [&](CompileReport *R) { return R->NumAnnounced == NumAnnounced; });
+    ArrayRef<CompileReport *> Following = ByNumAnnounced[++NumAnnounced];
     std::vector<StringRef> Sources;
     for (const Announcement::Source &S : Step.Sources)
       if (!(S.LacksReportFlag && SawReportFlag) &&

@@ -7,6 +7,8 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 
+#include "phasetime/Profile/Profile.h"
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -35,39 +37,60 @@ struct Announcement {
   bool IsInOrder = true;
   /// Ninja prints all of a step's output right after the step's line.
   bool IsFromNinja = false;
+  uint64_t Position = 0;
 };
 
-/// Where the report of one run of GCC or clang stands in a build's output.
+/// The report of one run of GCC or clang, in a build's output.
 struct CompileReport {
+  /// Returns its source or, if that is not known, a name that no other has.
+  std::string name() const;
+
+  /// The positions of its first and last lines.
+  uint64_t First, Last;
+  /// The time that ranks it among the others.
+  uint64_t Ns;
+  /// Counts from 1.
+  size_t Number;
+  /// How many announcements came before its end.
+  size_t NumAnnounced;
   /// Whether its rows stand among those of another.
   bool IsMixed = false;
-  /// The position of the last announcement before it, plus one.
-  size_t NumAnnounced = 0;
   /// Empty if it is not known.
-  std::string Source;
+  std::string Source = {};
 };
+
+/// Returns whether \p P is a report that clang printed of a whole compile.
+bool isClangsReport(const Profile &P);
 
 /// Finds the announcements in a build's output: a shell's command line that
 /// runs GCC or clang, or a build tool's "Building CXX object a.o" or "CC a.o".
+/// It tells from those which source each report is of. A position is any number
+/// that rises through the output.
 class CompileLines {
 public:
-  void read(llvm::StringRef Line);
+  void read(llvm::StringRef Line, uint64_t Position);
 
   llvm::ArrayRef<Announcement> announcements() const { return List; }
 
-  /// Sets the sources of \p Reports, which are in order, and returns whether
-  /// parallel jobs kept some from being named. \p IsSynced says that each
-  /// step's output is in one piece, and \p IsSilent that a source has no such
-  /// report.
-  bool nameSources(
-      llvm::ArrayRef<CompileReport *> Reports, bool IsSynced,
-      llvm::function_ref<bool(llvm::StringRef)> IsSilent = nullptr) const;
+  /// Takes a report, once the lines up to its \p Last have been read. Returns
+  /// null unless it is of one run of GCC or clang.
+  const CompileReport *addReport(const Profile &P, uint64_t First,
+                                 uint64_t Last);
+  const std::deque<CompileReport> &reports() const { return Reports; }
+
+  /// Sets the sources of the reports, and returns whether parallel jobs kept
+  /// some from being named. \p IsSynced says that each step's output is in one
+  /// piece, and \p IsSilent that a source has no such report.
+  bool
+  nameSources(bool IsSynced,
+              llvm::function_ref<bool(llvm::StringRef)> IsSilent = nullptr);
 
 private:
   /// Returns whether \p Line compiles or links.
   bool readCommands(llvm::StringRef Line, Announcement &Found);
 
   std::vector<Announcement> List;
+  std::deque<CompileReport> Reports;
   /// The announcements that only describe a compile, by the object's file name.
   llvm::StringMap<size_t> Described;
   /// Whether some command had -ftime-report in plain sight.

@@ -174,7 +174,8 @@ static bool consumeWideSpace(StringRef &Text) {
   return false;
 }
 
-StringRef importer::dropEscapeSequence(StringRef Text) {
+/// Returns what follows an escape sequence (ECMA-48), given what follows ESC.
+static StringRef dropEscapeSequence(StringRef Text) {
   auto DropUpTo = [&](char Last) {
     return Text.drop_while([&](char C) { return C >= ' ' && C <= Last; });
   };
@@ -188,8 +189,7 @@ StringRef importer::dropEscapeSequence(StringRef Text) {
   return Text;
 }
 
-/// Appends \p Line to \p Clean, without what terminals and web pages add.
-static void appendCleaned(StringRef Line, std::string &Clean) {
+void importer::appendCleaned(StringRef Line, std::string &Clean) {
   // Joining files leaves marks in the middle.
   Line.consume_front("\xEF\xBB\xBF");
   // Within a JSON string, any space is data.
@@ -200,8 +200,9 @@ static void appendCleaned(StringRef Line, std::string &Clean) {
       Clean += ' ';
     } else {
       InString ^= Line.front() == '"';
+      bool IsEscaped = startsWith(Line, "\\\"") || startsWith(Line, "\\\\");
       StringRef Taken = Line.take_front(
-          startsWith(Line, "\\\"") || startsWith(Line, "\\\\") ? 2 : 1);
+          Line.find_first_of("\"\\\033\xC2\xE2", 1 + IsEscaped));
       Clean += Taken;
       Line = Line.drop_front(Taken.size());
     }

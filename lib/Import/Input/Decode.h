@@ -28,8 +28,8 @@ llvm::Expected<std::string> decodeFile(llvm::StringRef Path,
                                        llvm::StringRef Name,
                                        LineTaker Take = nullptr);
 
-/// Returns what follows an escape sequence (ECMA-48), given what follows ESC.
-llvm::StringRef dropEscapeSequence(llvm::StringRef Text);
+/// Appends \p Line to \p Clean, without what terminals and web pages add.
+void appendCleaned(llvm::StringRef Line, std::string &Clean);
 
 } // namespace phasetime::importer
 

@@ -2,11 +2,9 @@
 
 #include "Import/Input/Input.h"
 #include "Import/Input/Errors.h"
-#include "Import/Input/Sources.h"
 #include "Import/Input/Text.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
-#include "Profile/Sort.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -109,7 +107,8 @@ bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
     keepUnits(P, KeepUnit);
   if (KeepReport && !KeepReport(P, lineOf(Lines.begin()), lineOf(Lines.end())))
     return false;
-  noteCompile(Lines, P);
+  Compiles.addReport(P, Lines.begin() - Text.begin(),
+                     Lines.end() - Text.begin());
   if (!P.Process || !P.Origin.Sources.empty()) {
     addToSum(std::move(P));
     return true;
@@ -133,44 +132,20 @@ void Input::addToSum(Profile P) {
 
 void Input::noteOtherLine(StringRef Line) {
   // A caller that chooses among the reports names them itself.
-  if (KeepReport || KeepUnit)
-    return;
-  Steps.read(Line);
-  StepPlaces.resize(Steps.announcements().size(), Line.begin());
-}
-
-void Input::noteCompile(StringRef Lines, const Profile &P) {
-  bool IsOfClang = P.groupTotalNs("frontend") || P.groupTotalNs("clang");
-  if (P.Origin.Sources.empty() || P.NumInputs ||
-      (!IsOfClang && !P.Origin.Sources.count(source::GCC)))
-    return;
-  Compile New = {{}, Lines, P.TotalCpuNs.value_or(P.TotalNs)};
-  New.NumAnnounced = upper_bound(StepPlaces, Lines.end()) - StepPlaces.begin();
-  if (!Compiles.empty() && Lines.begin() < Compiles.back().Lines.end() &&
-      Compiles.back().Lines.begin() < Lines.end())
-    New.IsMixed = Compiles.back().IsMixed = true;
-  Compiles.push_back(std::move(New));
+  if (!KeepReport && !KeepUnit)
+    Compiles.read(Line, Line.begin() - Text.begin());
 }
 
 /// Makes the compiles of a build's log its inputs, as if each had a file.
 void Input::listCompiles(Profile &Sum) {
-  sortBy(Compiles, [](const Compile &A, const Compile &B) {
-    return A.NumAnnounced < B.NumAnnounced;
-  });
-  std::vector<CompileReport *> Each;
-  for (Compile &C : Compiles)
-    Each.push_back(&C);
-  Steps.nameSources(Each, /*IsSynced=*/false);
-  if (Sum.NumInputs || Compiles.size() < 2 ||
-      all_of(Compiles, [](const Compile &C) { return C.Source.empty(); }))
+  Compiles.nameSources(/*IsSynced=*/false);
+  const std::deque<CompileReport> &All = Compiles.reports();
+  if (Sum.NumInputs || All.size() < 2 ||
+      all_of(All, [](const CompileReport &C) { return C.Source.empty(); }))
     return;
-  for (const Compile &C : Compiles) {
-    std::string File = C.Source;
-    ++Sum.NumInputs;
-    if (File.empty())
-      File = "(unnamed compile " + std::to_string(Sum.NumInputs) + ")";
-    Sum.SlowestInputs.push_back({File, C.Ns, File});
-  }
+  Sum.NumInputs = All.size();
+  for (const CompileReport &C : All)
+    Sum.SlowestInputs.push_back({C.name(), C.Ns, C.name()});
   canonicalize(Sum);
 }
 

@@ -98,7 +98,6 @@ private:
   void addToSum(Profile P);
   void note(Damage &Kind, llvm::StringRef Line);
   void warnOfDamage() const;
-  void noteCompile(llvm::StringRef Lines, const Profile &P);
   void listCompiles(Profile &Sum);
 
   llvm::StringRef Text, Rest, LatestLine, Name;
@@ -120,14 +119,7 @@ private:
   std::map<uint64_t, Profile> Snapshots;
   size_t NumSuperseded = 0;
 
-  struct Compile : CompileReport {
-    llvm::StringRef Lines;
-    uint64_t Ns;
-  };
-  std::vector<Compile> Compiles;
-  CompileLines Steps;
-  /// Where each of its announcements stands.
-  std::vector<const char *> StepPlaces;
+  CompileLines Compiles;
 };
 
 } // namespace phasetime::importer

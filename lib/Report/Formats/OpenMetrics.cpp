@@ -23,14 +23,6 @@ static constexpr size_t MaxReasons = 500;
 
 namespace {
 
-/// A counter for each phase.
-struct PhaseFamily {
-  const char *Name;
-  Figure Figures::*Member;
-  unsigned Decimals;
-  const char *Help;
-};
-
 /// The fixed bounds of a histogram. They are those of every Step-th bucket of
 /// a Histogram, so the counts are exact.
 struct BucketScheme {
@@ -91,35 +83,10 @@ static constexpr BucketScheme UnitBuckets = {1024,
 static constexpr BucketScheme PhaseBuckets = {64,
                                               Histogram::BucketsPerOctave * 2};
 
-static constexpr PhaseFamily PhaseFamilies[] = {
-    {"phase_self_seconds_total", &Figures::SelfNs, Seconds,
-     "Time in which the phase was innermost and not suspended."},
-    {"phase_inclusive_seconds_total", &Figures::InclusiveNs, Seconds,
-     "Time in which the phase was open and not suspended."},
-    {"phase_suspended_seconds_total", &Figures::SuspendedNs, Seconds,
-     "Time in which the phase was innermost and suspended."},
-    {"phase_activations_total", &Figures::Count, 0, "Activations begun."},
-    {"phase_recursive_activations_total", &Figures::RecursiveCount, 0,
-     "Activations begun while the phase was already open."},
-    {"phase_cpu_seconds_total", &Figures::SelfCpuNs, Seconds,
-     "CPU time used during the self time."},
-    {"phase_cycles_total", &Figures::SelfCycles, 0,
-     "Cycles used during the self time."},
-    {"phase_instructions_total", &Figures::SelfInstructions, 0,
-     "Instructions retired during the self time."},
-    {"phase_memory_bytes_total", &Figures::SelfMemoryBytes, 0,
-     "Memory taken during the self time."},
-};
-
 /// Returns a label with a comma before it.
 static std::string label(StringRef Name, StringRef Value) {
-  std::string Text = "," + Name.str() + "=\"";
-  for (char C : terminalSafe(Value)) {
-    if (C == '"' || C == '\\')
-      Text += '\\';
-    Text += C;
-  }
-  return Text + '"';
+  return "," + Name.str() + "=\"" + backslashed(terminalSafe(Value), "\"\\") +
+         '"';
 }
 
 MetricWriter::MetricWriter(const Profile &P, TextStream OS) : P(P), OS(OS) {
@@ -181,8 +148,25 @@ void MetricWriter::phases() {
     field::combine(To, From);
   }
 
-  for (const PhaseFamily &F : PhaseFamilies)
-    family(F.Name, "counter", F.Help, Series, F.Member, F.Decimals);
+  auto Counter = [&](std::string Name, StringRef Unit, Figure Figures::*Member,
+                     StringRef Help) {
+    bool IsTime = Unit == "nanoseconds";
+    if (Unit != "count")
+      Name += IsTime ? "_seconds" : "_" + Unit.str();
+    family("phase_" + Name + "_total", "counter", Help, Series, Member,
+           IsTime ? Seconds : 0);
+  };
+  Counter("self", "nanoseconds", &Figures::SelfNs,
+          "Time in which the phase was innermost and not suspended.");
+  Counter("inclusive", "nanoseconds", &Figures::InclusiveNs,
+          "Time in which the phase was open and not suspended.");
+  Counter("suspended", "nanoseconds", &Figures::SuspendedNs,
+          "Time in which the phase was innermost and suspended.");
+  Counter("activations", "count", &Figures::Count, "Activations begun.");
+  Counter("recursive_activations", "count", &Figures::RecursiveCount,
+          "Activations begun while the phase was already open.");
+  for (const MetricField &M : MetricFields)
+    Counter(MetricNames[size_t(M.Id)], M.Unit, M.Member, M.Help);
   family("phase_open_scopes", "gauge", "Activations that are open now.");
   if (P.Origin.Sources.empty())
     for (const auto &[Labels, Phase] : Series)

@@ -58,23 +58,7 @@ struct Message {
   }
 };
 
-struct SampleType {
-  const char *Name;
-  const char *Unit;
-  Figure Figures::*Member;
-};
-
 } // namespace
-
-static constexpr SampleType SampleTypes[] = {
-    {"calls", "count", &Figures::Count},
-    {"suspended", "nanoseconds", &Figures::SuspendedNs},
-    {"cpu", "nanoseconds", &Figures::SelfCpuNs},
-    {"cycles", "count", &Figures::SelfCycles},
-    {"instructions", "count", &Figures::SelfInstructions},
-    {"memory", "bytes", &Figures::SelfMemoryBytes},
-    {"wall", "nanoseconds", &Figures::SelfNs},
-};
 
 static void writeLittleEndian(TextStream OS, uint32_t Value, unsigned Size) {
   for (; Size--; Value >>= 8)
@@ -114,15 +98,20 @@ void detail::writePprof(const Profile &P, TextStream OS,
   Figures Sum = sumOf(Tree);
   Sum.SelfNs = 0;
   std::vector<Figure Figures::*> Members;
-  for (const SampleType &Type : SampleTypes) {
-    if (!(Sum.*Type.Member))
-      continue;
-    Members.push_back(Type.Member);
-    Message M;
-    Add(M, TypeName, Type.Name);
-    Add(M, TypeUnit, Type.Unit);
-    Out.add(ProfileSampleType, M);
-  }
+  auto AddType = [&](StringRef Name, StringRef Unit, Figure Figures::*Member) {
+    if (!(Sum.*Member))
+      return;
+    Members.push_back(Member);
+    Message Type;
+    Add(Type, TypeName, Name);
+    Add(Type, TypeUnit, Unit);
+    Out.add(ProfileSampleType, Type);
+  };
+  AddType("calls", "count", &Figures::Count);
+  AddType("suspended", "nanoseconds", &Figures::SuspendedNs);
+  for (const MetricField &M : MetricFields)
+    AddType(MetricNames[size_t(M.Id)], M.Unit, M.Member);
+  AddType("wall", "nanoseconds", &Figures::SelfNs);
   Add(Out, ProfileDefaultType, "wall");
   if (P.Process)
     Out.add(ProfileTime, P.Process->StartUnixNs);

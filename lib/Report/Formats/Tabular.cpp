@@ -53,7 +53,7 @@ static void writeText(const Profile &P, TextStream OS,
   TextStyle Style;
   Style.Unit = Options.Unit;
   Style.Width = Options.Width;
-  Style.IsPinned = isReproducible(P) && !Options.Width;
+  Style.IsPinned = isReproducible(P.Origin) && !Options.Width;
   writeTextTables(OS, reportTables(P, Options, AsTree), Style);
   if (!P.Counters.empty())
     writeStatistics(P, OS, Options.Width);

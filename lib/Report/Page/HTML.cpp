@@ -33,7 +33,7 @@ struct ScriptData {
 };
 } // namespace
 
-static std::string htmlEscaped(std::string_view Text) {
+std::string detail::htmlEscaped(std::string_view Text) {
   std::string Result;
   llvm::raw_string_ostream OS(Result);
   llvm::printHTMLEscaped(Text, OS);

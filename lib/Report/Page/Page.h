@@ -41,6 +41,9 @@ private:
   std::vector<Topic> InOrder;
 };
 
+/// Returns \p Text as the text of an element or an attribute, in HTML or XML.
+std::string htmlEscaped(std::string_view Text);
+
 /// Writes the members of the object that script/cells.js describes.
 void writePageTable(JSONWriter &J, Topics &Numbers, const Table &T);
 

@@ -65,8 +65,8 @@ void DataWriter::settings() {
   J.mark("countsAreLowerBounds", P.Origin.CountsAreLowerBounds);
   J.optional("resolution", P.Origin.ResolutionNs);
   // Seconds are the default, and give way to the unit that suits each time.
-  constexpr const char *Symbols[] = {"", "ms", "us", "ns"};
-  J.optional("unit", std::string_view(Symbols[size_t(Options.Unit)]));
+  if (Options.Unit != TimeUnit::Seconds)
+    J.key("unit").string(TimeUnits[size_t(Options.Unit)].Symbol);
 }
 
 void DataWriter::summary() {
@@ -216,8 +216,7 @@ void DataWriter::units() {
     });
   });
   J.key("files").objects(P.SlowestInputs, [&](const InputRecord &Input) {
-    item(Input.SourceFile.empty() ? Input.Name : Input.SourceFile,
-         Input.TotalNs);
+    item(fileOf(Input), Input.TotalNs);
   });
 }
 

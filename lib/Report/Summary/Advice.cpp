@@ -55,7 +55,7 @@ std::string Summarizer::optionsToDig(size_t Room) const {
       if (S.Kind != Kind || S.Name == OthersName || rankedNs(S) <= NsToBeat ||
           ++NumTried > MaxCandidates)
         continue;
-      if (isPinned(P) || isWorthDigging(S)) {
+      if (isPinned(P.Origin) || isWorthDigging(S)) {
         Best = &S;
         NsToBeat = rankedNs(S);
       }
@@ -66,7 +66,7 @@ std::string Summarizer::optionsToDig(size_t Room) const {
   if (Best)
     return typeOption(Best->Kind == FunctionKind ? OfFunction : "--subject=",
                       demangled(orUnnamed(Best->Name)), Room);
-  if (isPinned(P))
+  if (isPinned(P.Origin))
     return OfPhase(Top);
 
   if constexpr (SummarizesBuilds)

@@ -3,7 +3,9 @@
 #include "Report/Summary/Build.h"
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
+#include "Profile/Paths.h"
 #include "Profile/TemplateName.h"
+#include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
 
 using namespace phasetime;
@@ -52,7 +54,7 @@ std::string Summarizer::unseenFact() const {
     Parts.push_back(std::to_string(C.Value) + ' ' + C.Description);
   }
   // A host may have a group of that name too.
-  if (Parts.empty() || !NumCompiles || isReproducible(P))
+  if (Parts.empty() || !NumCompiles || isReproducible(P.Origin))
     return "";
   return "Unseen: " + std::to_string(NumUnseen) + " of " +
          plural(NumCompiles, "compile") + ": " + joined(Parts, ", ") + '.';
@@ -94,16 +96,13 @@ void Summarizer::steps() {
 
 void Summarizer::topChain() {
   const std::vector<Row> &Headers = Result.Lists.back().Rows;
-  if (Headers.empty() || isPinned(P))
+  if (Headers.empty() || isPinned(P.Origin))
     return;
   std::vector<IncludeChain> Chains = IncludeGraph(P).chainsTo(Headers[0].Name);
   if (Chains.empty())
     return;
-  std::string Text = "Chain: the slowest header comes in by ";
-  Text.append(Chains[0].BeginsInSource ? "" : "... -> ");
-  Text.append(baseName(Chains[0].Steps[0].From));
-  for (const Include &Step : Chains[0].Steps)
-    Text.append(IncludeArrow).append(baseName(Step.To));
+  std::string Text =
+      "Chain: the slowest header comes in by " + bareChain(Chains[0].str());
   if (Chains.size() > 1)
     Text += "; and from " + plural(Chains.size() - 1, "more file");
   addFact(Text + '.');

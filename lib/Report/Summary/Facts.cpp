@@ -49,7 +49,8 @@ static std::string waitingFact(const Profile &P) {
   // Only the phases' own CPU time shows the waits of a small part of a process.
   Figure OwnCpuNs = P.TotalCpuNs ? P.TotalCpuNs : sumOf(P.Phases).SelfCpuNs;
   uint64_t CpuNs = OwnCpuNs.value_or(P.ProcessCpuNs.value_or(0));
-  if (!CpuNs || saturatingSub(P.TotalNs, CpuNs) <= CpuNs / 4 || isPinned(P))
+  if (!CpuNs || saturatingSub(P.TotalNs, CpuNs) <= CpuNs / 4 ||
+      isPinned(P.Origin))
     return "";
   if (P.TotalCpuNs)
     return "Waiting: by the wall clock the phases took " +

@@ -13,15 +13,8 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static UnitTotals sumOfTiers(const Profile &P) {
-  UnitTotals All;
-  for (const auto &Entry : P.UnitKinds)
-    addInto(All, Entry.second);
-  return All;
-}
-
 bool Summarizer::isOfJIT() const {
-  if (isPinned(P) && !Options.ShowUnitDetails)
+  if (isPinned(P.Origin) && !Options.ShowUnitDetails)
     return false;
   if (subjectTotals(P, DeoptKind).Count)
     return true;
@@ -38,7 +31,7 @@ bool Summarizer::isOfJIT() const {
 }
 
 void Summarizer::tiers() {
-  const Histogram All = sumOfTiers(P).Latency;
+  const Histogram All = allUnits(P).Latency;
   if (!All.Count)
     return;
   // Compile threads run beside the program, so they can outgrow the wall clock.
@@ -73,7 +66,7 @@ void Summarizer::tiers() {
 void Summarizer::warmUp() {
   // A few late compiles are usual, and do not prolong the warm-up.
   constexpr double WarmPercent = 95, LatePercent = 80;
-  const UnitActivity Activity = sumOfTiers(P).ByStart;
+  const UnitActivity Activity = allUnits(P).ByStart;
   uint64_t WholeNs = 0, BegunNs = 0, CutNs = 0;
   for (uint64_t Ns : Activity.Ns)
     WholeNs = saturatingAdd(WholeNs, Ns);
@@ -105,7 +98,7 @@ void Summarizer::warmUp() {
 }
 
 void Summarizer::compiles() {
-  const uint64_t WholeNs = sumOfTiers(P).Latency.SumNs;
+  const uint64_t WholeNs = allUnits(P).Latency.SumNs;
   Table &T =
       addList(RowKind::Work, "Slowest compiles, as a share of all compiling");
   for (const UnitRecord &U : P.Units) {
@@ -133,7 +126,7 @@ static bool isReasonOfFailure(const Profile &P, const KindReason &R) {
 }
 
 void Summarizer::waste() {
-  const UnitTotals All = sumOfTiers(P);
+  const UnitTotals All = allUnits(P);
   const uint64_t NumWasted = saturatingAdd(All.Failed, All.Abandoned);
   if (!NumWasted)
     return;
@@ -159,7 +152,7 @@ void Summarizer::waste() {
 }
 
 void Summarizer::repeats() {
-  const uint64_t WholeNs = sumOfTiers(P).Latency.SumNs;
+  const uint64_t WholeNs = allUnits(P).Latency.SumNs;
   Table &T = addList(RowKind::Work, "Compiled again and again");
   for (const RepeatedUnit &U : P.RepeatedUnits) {
     // One compile in each tier is how a JIT is meant to work.

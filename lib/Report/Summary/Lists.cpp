@@ -88,8 +88,7 @@ void Summarizer::files(bool OnlySources) {
   addList(RowKind::Work, "Slowest files");
   for (const InputRecord &Input : P.SlowestInputs)
     if (!OnlySources || !Input.SourceFile.empty())
-      offerRow(Input.SourceFile.empty() ? Input.Name : Input.SourceFile,
-               Input.TotalNs, P.TotalNs);
+      offerRow(fileOf(Input), Input.TotalNs, P.TotalNs);
 }
 
 bool Summarizer::subjects(std::string_view Kind, std::string_view Title,

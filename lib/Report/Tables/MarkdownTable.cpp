@@ -35,13 +35,8 @@ std::string detail::markdownSafe(std::string_view Name) {
 std::string detail::markdownCode(std::string_view Name) {
   constexpr size_t MaxSize = 150;
   std::string Text = terminalSafe(Name);
-  if (Text.size() > MaxSize) {
-    size_t End = MaxSize;
-    // Cut between two characters of UTF-8.
-    while ((Text[End] & 0xC0) == 0x80)
-      --End;
-    Text.replace(End, std::string::npos, "...");
-  }
+  if (Text.size() > MaxSize)
+    Text.replace(firstBytes(Text, MaxSize).size(), Text.npos, "...");
   std::string Fence = "`";
   while (Text.find(Fence) != Text.npos)
     Fence += '`';
@@ -55,11 +50,8 @@ static std::string markdownName(const Table &T, const Row &R,
       !T.ShowsFiles || R.File.empty() ? R.Name : R.Name + " [" + R.File + ']';
   if (!Style.NamesAsCode)
     return R.IsTotal ? "**" + markdownSafe(Name) + "**" : markdownSafe(Name);
-  std::string Text;
   // A bar ends a cell even inside a code span.
-  for (char C : markdownCode(Name))
-    Text.append(C == '|' ? "\\" : "") += C;
-  return Text;
+  return backslashed(markdownCode(Name), "|");
 }
 
 static void writeMarkdownGrid(TextStream OS, const Table &T,

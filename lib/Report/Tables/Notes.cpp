@@ -4,7 +4,6 @@
 #include "Profile/Fields.h"
 #include "Report/Overhead.h"
 #include "Report/Tables/Sections.h"
-#include "Report/TimeUnder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -43,7 +42,7 @@ static std::string misuseNote(const MisuseCounts &Misuse) {
 }
 
 static std::string misusedNote(const Profile &P) {
-  if (P.MisusedPhases.empty() || isReproducible(P))
+  if (P.MisusedPhases.empty() || isReproducible(P.Origin))
     return "";
   static constexpr const char *Descriptions[] = {
       "left when not open", "skipped", "begun before timing",
@@ -84,7 +83,7 @@ static std::string coverageNote(const Profile &P, const Figures &Sum) {
   uint64_t CoveredNs = Sum.SelfCpuNs.value_or(P.TotalNs);
   uint64_t UncoveredNs = saturatingSub(P.ProcessCpuNs.value_or(0), CoveredNs);
   if (UncoveredNs <= CoveredNs || UncoveredNs < LeastUncoveredNs ||
-      isReproducible(P))
+      isReproducible(P.Origin))
     return "";
   uint64_t WholeNs = CoveredNs + UncoveredNs;
   return "Coverage: the phases cover only " +
@@ -192,7 +191,8 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
   Add(misusedNote(P));
   Add(partialNote(P, Sum));
   for (const ProfileNote &Note : P.Notes) {
-    bool IsCounted = Note.Count > 1 && Note.Label != RankedLabel;
+    bool IsCounted =
+        Note.Count > 1 && Note.Label != RankedLabel && Note.Label != CostLabel;
     Add(Note.Label + ": " + Note.Text +
         (IsCounted ? " (" + plural(Note.Count, "time") + ')' : ""));
   }
@@ -208,7 +208,7 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
     Add(std::string("Overflow: the row ") + OverflowName +
         " holds what went past a limit or found no memory.");
   // The flat table leaves nothing out.
-  if (AsTree || !isReproducible(P))
+  if (AsTree || !isReproducible(P.Origin))
     Add(deeperNote(P));
   Add(overlapNote(P, Sum.SelfNs));
   Add(sampledNote(P));

@@ -10,23 +10,6 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-namespace {
-
-struct MetricColumn {
-  Metric Id;
-  const char *Title;
-  Figure Figures::*Member;
-};
-
-} // namespace
-
-static constexpr MetricColumn MetricColumns[] = {
-    {Metric::Cpu, "Self CPU", &Figures::SelfCpuNs},
-    {Metric::Cycles, "Cycles", &Figures::SelfCycles},
-    {Metric::Instructions, "Instructions", &Figures::SelfInstructions},
-    {Metric::Memory, "Memory Bytes", &Figures::SelfMemoryBytes},
-};
-
 Sections::Sections(const Profile &P, const ReportOptions &Options,
                    const TableVisitor &Visit)
     : P(P), Options(Options), Visit(Visit), Labels(P), Rows(P, Options),
@@ -52,7 +35,7 @@ void Sections::build(bool AsTree) {
   reasons();
   units("Slowest units", P.Units);
   // A pinned report has the two tables below only on request.
-  bool HasUnitDetails = Options.ShowUnitDetails || !isReproducible(P);
+  bool HasUnitDetails = Options.ShowUnitDetails || !isReproducible(P.Origin);
   if (HasUnitDetails)
     slowestUnitsByPhase();
   units("Units slow for their size", P.SlowForSize);
@@ -79,14 +62,14 @@ Table &Sections::addTable(RowKind Kind, std::string_view Title,
 }
 
 void Sections::metricCells(const Figures &F) {
-  for (const MetricColumn &M : MetricColumns) {
+  for (const MetricField &M : MetricFields) {
     if (!P.Origin.Metrics.count(M.Id))
       continue;
     if (M.Id == Metric::Cpu)
-      Last.share(M.Title, F.*M.Member,
+      Last.share(M.Column, F.*M.Member,
                  P.TotalCpuNs.value_or(Sum.SelfCpuNs.value_or(0)));
     else
-      Last.number(M.Title, F.*M.Member).width(12);
+      Last.number(M.Column, F.*M.Member).width(12);
   }
 }
 
@@ -104,12 +87,11 @@ Row &Sections::phaseRow(std::string_view Name, const Figures &F,
 }
 
 void Sections::totalRow() {
-  static constexpr const char *UnitNames[] = {"seconds", "milliseconds",
-                                              "microseconds", "nanoseconds"};
+
   const uint64_t Step = Last.ResolutionNs;
   TextStream Caption(Last.Caption);
   Caption << "Total Execution Time: " << inUnit(P.TotalNs, Options.Unit, Step)
-          << ' ' << UnitNames[size_t(Options.Unit)];
+          << ' ' << TimeUnits[size_t(Options.Unit)].Name;
   if (Figure Ns = wallClockNs(P))
     Caption << " (" << inUnit(*Ns, Options.Unit, Step) << " wall clock)";
 

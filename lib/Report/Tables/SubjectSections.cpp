@@ -25,7 +25,7 @@ static constexpr KnownKind KnownKinds[] = {
 };
 
 void Sections::chains() {
-  if (isPinned(P))
+  if (isPinned(P.Origin))
     return;
   // One narrow column leaves most room for the chains.
   constexpr size_t NameColumn = 18;
@@ -37,11 +37,9 @@ void Sections::chains() {
   for (const SubjectTotals &S : P.Subjects) {
     if (!IsChain(S))
       continue;
-    std::vector<std::string_view> Files = filesOfChain(S.Name);
-    for (std::string_view &File : Files)
-      File = baseName(File);
+
     // A chain that is too wide loses its middle, so it is given again below.
-    std::string Whole = joined(Files, IncludeArrow);
+    std::string Whole = bareChain(S.Name);
     bool IsCut = Options.Width && Whole.size() > Options.Width - NameColumn;
     T.addRow(S.Name, IsCut ? Whole : "");
     if (IsCut)
@@ -49,7 +47,7 @@ void Sections::chains() {
     if (HasTimes)
       T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(S.MaxMissing);
     else
-      T.number("Depth", Files.size() - 1);
+      T.number("Depth", filesOfChain(S.Name).size() - 1);
   }
   if (!T.Rows.empty() && maxUnlisted(P, IncludeKind))
     T.Notes.emplace_back("Chains: the profile does not list every include, so "
@@ -77,7 +75,7 @@ void Sections::subjects() {
       if (!S->File.empty())
         T.DetailTitle = "File";
     }
-    if (Kind == DeoptKind && !isPinned(P)) {
+    if (Kind == DeoptKind && !isPinned(P.Origin)) {
       T.Title = "Deoptimisations";
       T.NameTitle = "Method: Reason";
       T.dropIfUnknown("Inclusive");

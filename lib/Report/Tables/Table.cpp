@@ -152,19 +152,16 @@ void Table::dropIfUnknown(std::string_view Column) {
 NumberText detail::inUnit(uint64_t Ns, TimeUnit Unit, uint64_t ResolutionNs) {
   if (Unit == TimeUnit::Nanoseconds)
     return NumberText(Ns);
-  static constexpr struct {
-    double Ns;
-    int Decimals;
-    uint64_t LastDigitNs;
-  } Units[] = {{1e9, 4, 100000}, {1e6, 4, 100}, {1e3, 3, 1}};
-  auto [UnitNs, Decimals, LastDigitNs] = Units[size_t(Unit)];
-  for (; Decimals && LastDigitNs * 10 <= ResolutionNs; LastDigitNs *= 10)
-    --Decimals;
-  return {double(Ns) / UnitNs, Decimals};
+  const TimeUnitInfo &Info = TimeUnits[size_t(Unit)];
+  int Decimals = 0;
+  for (uint64_t DigitNs = Info.Ns;
+       Decimals != Info.Decimals && DigitNs > ResolutionNs; DigitNs /= 10)
+    ++Decimals;
+  return {double(Ns) / double(Info.Ns), Decimals};
 }
 
 std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
-  static constexpr const char *Symbols[] = {" s", " ms", " us", " ns"};
+
   const Cell &C = R.Cells[I];
   if (!C.IsKnown)
     return "-----";
@@ -185,7 +182,8 @@ std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
     if (Unit == TimeUnit::Seconds)
       return Text.append(formatDuration(C.Integer, ResolutionNs));
     return Text.append(inUnit(C.Integer, Unit, ResolutionNs))
-        .append(Symbols[size_t(Unit)]);
+        .append(" ")
+        .append(TimeUnits[size_t(Unit)].Symbol);
   case CellType::Share:
     Text.append(inUnit(C.Integer, Unit, ResolutionNs));
     break;

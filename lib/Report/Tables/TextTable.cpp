@@ -3,6 +3,7 @@
 #include "Report/Tables/TextTable.h"
 #include "Report/Shorten.h"
 
+#include "Profile/Paths.h"
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -68,18 +69,12 @@ static std::vector<std::string> fileSuffixes(const Table &T) {
   std::vector<std::string> Files;
   for (const Row &R : Rows) {
     std::string_view File = T.ShowsFiles ? R.File : std::string_view();
-    size_t Size = baseName(File).size();
-    auto EndsAlike = [&](const Row &Other) {
-      std::string_view Path = Other.File;
-      return Path != File && Path.size() >= Size &&
-             Path.substr(Path.size() - Size) ==
-                 File.substr(File.size() - Size) &&
-             baseName(Path) == baseName(File);
-    };
-    while (Size < File.size() &&
-           std::any_of(Rows.begin(), Rows.end(), EndsAlike))
-      Size += 1 + baseName(File.substr(0, File.size() - Size - 1)).size();
-    Files.push_back(terminalSafe(File.substr(File.size() - Size)));
+    size_t Shared = 0;
+    for (size_t I = 0; !File.empty() && I != Rows.size(); ++I)
+      if (Rows[I].File != File)
+        Shared = std::max(Shared, commonEnding(File, Rows[I].File));
+    File.remove_prefix(folderOf(File.substr(0, File.size() - Shared)).size());
+    Files.push_back(terminalSafe(File));
   }
   Files = shortenApart(Files, MinShortWidth);
   for (std::string &File : Files)
@@ -137,14 +132,14 @@ GridWriter::GridWriter(TextStream OS, const Table &T, const TextStyle &Style)
 }
 
 size_t GridWriter::columnWidth(size_t I) const {
-  // The width of a time just below ten seconds, in each unit.
-  static constexpr size_t TimeWidths[] = {6, 9, 11, 10};
+
   constexpr size_t SymbolWidth = 3, PercentWidth = 9, DurationWidth = 8;
   constexpr size_t MaxPinnedTextWidth = 24, MaxCellWidth = 44;
 
   const Column &C = T.Columns[I];
   size_t Width = std::max(C.MinWidth, C.Title.size() + 4);
-  size_t TimeWidth = TimeWidths[size_t(Style.Unit)];
+  // There is room for any time below ten seconds.
+  size_t TimeWidth = inUnit(9000000000, Style.Unit, 0).str().size();
   if (C.Type == CellType::Chart)
     return Width;
   if (C.Type == CellType::Duration)

@@ -52,7 +52,7 @@ void Sections::units(std::string_view Title,
     T.Rows.back().File = U.File;
     for (const UnitRecord &Other : Listed)
       T.ShowsFiles |=
-          Other.Name == U.Name && Other.File != U.File && !isPinned(P);
+          Other.Name == U.Name && Other.File != U.File && !isPinned(P.Origin);
     T.duration("Time", U.TotalNs).lowerBoundIf(AreLowerBounds);
     T.duration("Usual", U.UsualNs);
     T.duration("CPU", U.CpuNs).duration("Queued", U.QueueWaitNs);
@@ -71,7 +71,7 @@ void Sections::slowestUnitsByPhase() {
   const size_t UnitsEach =
       Options.ShowUnitDetails ? Profile::MaxSlowestInPhase : 1;
   Table &T = addTable(RowKind::Work, "Slowest units by phase", "Unit");
-  if (!isReproducible(P))
+  if (!isReproducible(P.Origin))
     T.Caption = "By self time";
   size_t NumListed = 0;
   for (PhaseIndex I : Rows.Shown) {

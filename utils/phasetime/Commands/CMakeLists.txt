@@ -3,7 +3,6 @@ target_sources(phasetime PRIVATE
   Diff.cpp
   Gate.cpp
   Host.cpp
-  Inputs.cpp
   Merge.cpp
   Run.cpp
   Scale.cpp

@@ -1,6 +1,5 @@
 //===- Check.cpp - phasetime check ----------------------------------------===//
 
-#include "Commands/Inputs.h"
 #include "Commands/Verdicts.h"
 #include "Compare/Budget/Budget.h"
 #include "Compare/Stats/Runs.h"

@@ -87,17 +87,20 @@ namespace {
 class DiffCommand final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
-    Parser.add("format", "FORMAT", "table (default), json or markdown", [this](StringRef Value) { return phasetime::detail::readEnum(Value, {"table", "json", "markdown"}, Kind); });
+    Parser.add("format", "FORMAT", "table (default), json or markdown",
+               [this](StringRef Value) {
+                 return phasetime::detail::readEnum(
+                     Value, {"table", "json", "markdown"}, Kind);
+               });
     Parser.add("by-file",
-                     "Take each directory for one build, and compare its files",
-                     ByFile);
-    Parser.add(
-        "phases", "N",
-        "List the N phases that changed most (default 20), or all for 0",
-        MaxPhases);
+               "Take each directory for one build, and compare its files",
+               ByFile);
+    Parser.add("phases", "N",
+               "List the N phases that changed most (default 20), or all for 0",
+               MaxPhases);
     Parser.add("units", "N",
-                       "List N units, files, subjects and so on (default 10)",
-                       MaxItems);
+               "List N units, files, subjects and so on (default 10)",
+               MaxItems);
     Parser.addOutput(Output);
   }
 

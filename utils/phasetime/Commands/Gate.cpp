@@ -12,9 +12,10 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::tool;
+using namespace phasetime::detail;
 
 static BadValue readFraction(std::string_view Value, double &Fraction) {
-  BadValue Bad = phasetime::detail::readPercent(Value, Fraction);
+  BadValue Bad = readPercent(Value, Fraction);
   Fraction /= 100;
   return Bad;
 }
@@ -26,21 +27,20 @@ public:
 
   void addOptions(OptionParser &Parser) override {
     Parser.add("base", "CMD", "The shell command to compare against",
-                     Plan.Commands[0]);
-    Parser.add("new", "CMD", "The shell command to judge",
-                     Plan.Commands[1]);
+               Plan.Commands[0]);
+    Parser.add("new", "CMD", "The shell command to judge", Plan.Commands[1]);
     Parser.add("suite", "FILE",
-                     "Run both on each 'NAME: ARGUMENTS' line of FILE, with "
-                     "the arguments in place of {args} or at the end",
-                     SuitePath);
+               "Run both on each 'NAME: ARGUMENTS' line of FILE, with "
+               "the arguments in place of {args} or at the end",
+               SuitePath);
     Parser.add("prepare", "CMD",
-                   "Run this, untimed, before each run; if given twice, the "
-                   "first is for the base and the second for the new command",
-                   Preparations);
+               "Run this, untimed, before each run; if given twice, the "
+               "first is for the base and the second for the new command",
+               Preparations);
     Parser.add("guard", "PHASE",
-                   "Hold these phases to the threshold, whatever else got "
-                   "faster; takes wildcards, and may be repeated",
-                   Plan.Options.Guards);
+               "Hold these phases to the threshold, whatever else got "
+               "faster; takes wildcards, and may be repeated",
+               Plan.Options.Guards);
     Parser.add("threshold", "PERCENT",
                "The growth at which a row is slower (default 5%)",
                Plan.Options.Threshold, readFraction);
@@ -48,10 +48,10 @@ public:
                "Also fail if peak memory grows by this much",
                Plan.Options.MemoryThreshold, readFraction);
     Parser.add("max-time", "DURATION", "End within this time (default 60s)",
-               Plan.MaxNs, phasetime::detail::readDuration);
+               Plan.MaxNs, readDuration);
     Parser.add("max-pairs", "N",
-                       "End after at most N pairs of runs of each workload",
-                       Plan.MaxPairs);
+               "End after at most N pairs of runs of each workload",
+               Plan.MaxPairs);
     Parser.add("min-share", "PERCENT",
                "The part of the time from which a row matters (default 1%)",
                Plan.Options.MinShare, readFraction);
@@ -64,8 +64,8 @@ public:
                "the machine has no counters) or valgrind",
                [this](StringRef Value) { return setMeasure(Value); });
     Running.addOptions(Parser);
-    Parser.add("keep", "DIR",
-                     "Keep the runs in DIR/base and DIR/new, for diff", Keep);
+    Parser.add("keep", "DIR", "Keep the runs in DIR/base and DIR/new, for diff",
+               Keep);
     VerdictCommand::addOptions(Parser);
   }
 
@@ -88,7 +88,8 @@ private:
 
 BadValue GateCommand::setMeasure(StringRef Value) {
   size_t Choice = 0;
-  if (BadValue Bad = phasetime::detail::readChoice(Value, {"time", "cpu", "instructions", "valgrind", "auto"}, Choice))
+  if (BadValue Bad = readChoice(
+          Value, {"time", "cpu", "instructions", "valgrind", "auto"}, Choice))
     return Bad;
   static constexpr std::optional<Measure> Measures[] = {
       Measure::Time, Measure::Cpu, Measure::Instructions, Measure::Instructions,

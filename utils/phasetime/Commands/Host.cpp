@@ -11,7 +11,7 @@
 #include "phasetime/Host/Threads.h"
 #include "llvm/Support/Format.h"
 
-#include <chrono>
+#include "Host/Process.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -71,9 +71,7 @@ static void printMetrics(raw_ostream &OS) {
 
 static void printThreads(raw_ostream &OS, uint64_t ProcessId,
                          ArrayRef<NativeThread> Threads) {
-  uint64_t NowNs = std::chrono::duration_cast<std::chrono::nanoseconds>(
-                       std::chrono::system_clock::now().time_since_epoch())
-                       .count();
+  uint64_t NowNs = unixNs();
   OS << "Threads of process " << ProcessId << ":\n";
   Table T;
   for (const NativeThread &Thread : Threads) {
@@ -95,8 +93,8 @@ namespace {
 class Host final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
-    Parser.add("pid", "ID", "List the threads of this process too",
-               ProcessId, readWholeNumber);
+    Parser.add("pid", "ID", "List the threads of this process too", ProcessId,
+               readWholeNumber);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {

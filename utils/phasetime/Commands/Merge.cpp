@@ -1,6 +1,5 @@
 //===- Merge.cpp - phasetime merge ----------------------------------------===//
 
-#include "Commands/Inputs.h"
 #include "Console.h"
 #include "Subcommand.h"
 
@@ -13,8 +12,7 @@ class Merge final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
     Parser.addOutput(Output);
-    Parser.add("jobs", "N", "Read at most N files at once",
-                       Reading.Jobs);
+    Parser.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override {

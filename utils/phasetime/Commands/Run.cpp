@@ -1,6 +1,5 @@
 //===- Run.cpp - phasetime run --------------------------------------------===//
 
-#include "Commands/Inputs.h"
 #include "Commands/ShowOptions.h"
 #include "Console.h"
 #include "Run/Collector.h"
@@ -17,6 +16,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using namespace phasetime::detail;
 namespace fs = sys::fs;
 
 namespace {
@@ -43,8 +43,7 @@ void RunCommand::addOptions(OptionParser &Parser) {
   Options.Report.Kind = Format::Summary;
   Options.addOptions(Parser);
   Parser.add("keep", "FOLDER",
-                   "Keep each process's profile in this new or empty folder",
-                   Keep);
+             "Keep each process's profile in this new or empty folder", Keep);
   Collecting.addOptions(Parser);
 }
 
@@ -66,18 +65,17 @@ static void showRunProgress(const std::string &Folder, Deadline Start) {
   size_t NumFiles = listFolder(Folder).size();
   auto Seconds = (Deadline::clock::now() - Start) / std::chrono::seconds(1);
   showProgress("phasetime: " + Twine(Seconds) + " s, " +
-               phasetime::detail::plural(NumFiles, "profile") + " so far");
+               plural(NumFiles, "profile") + " so far");
 }
 
 static ProcessInfo describeCommand(ArrayRef<std::string> Args,
                                    uint64_t ElapsedNs) {
   ProcessInfo Info;
-  Info.Id = phasetime::detail::currentProcessId();
+  Info.Id = currentProcessId();
   // Its arguments may hold secrets, and `env` is followed by variables.
   Info.Program = sys::path::filename(Args.front()).str();
-  Info.HostName = phasetime::detail::hostName();
-  Info.TakenUnixNs = std::chrono::system_clock::now().time_since_epoch() /
-                     std::chrono::nanoseconds(1);
+  Info.HostName = hostName();
+  Info.TakenUnixNs = unixNs();
   Info.StartUnixNs = Info.TakenUnixNs - ElapsedNs;
   Info.Finished = true;
   return Info;
@@ -94,9 +92,9 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   Child.Meanwhile = [&] { Reports.compress(); };
   Child.Scratch = Space.outerPath();
   Deadline Start = Deadline::clock::now();
-  auto Read = [&](StringRef Line) {
-    Reports.read(Line, (Deadline::clock::now() - Start) /
-                           std::chrono::nanoseconds(1));
+  auto Read = [&](StringRef Lines) {
+    Reports.read(Lines, (Deadline::clock::now() - Start) /
+                            std::chrono::nanoseconds(1));
   };
   Expected<ChildResult> Ended = relayChild(Child, Space.signals(), Read, [&] {
     showRunProgress(Reports.folder(), Start);

@@ -23,7 +23,8 @@ static BadValue readSizes(std::string_view Value, std::set<uint64_t> &Sizes) {
 }
 
 static BadValue readExponent(std::string_view Value, double &Exponent) {
-  if (StringRef(Value).getAsDouble(Exponent) || !(Exponent >= 0 && Exponent <= 100))
+  if (StringRef(Value).getAsDouble(Exponent) ||
+      !(Exponent >= 0 && Exponent <= 100))
     return {"'" + std::string(Value) + "' is not an exponent, such as 1.5"};
   return {};
 }
@@ -44,14 +45,13 @@ public:
                "Allow this phase n^X instead; may be repeated",
                [this](StringRef Value) { return addAllowance(Value); });
     Parser.add("prepare", "CMD",
-                     "Run this, untimed, before each run; it may have {n}",
-                     Options.Preparation);
-    Parser.add("counts", "Judge counts alone, not times",
-                     Options.CountsOnly);
+               "Run this, untimed, before each run; it may have {n}",
+               Options.Preparation);
+    Parser.add("counts", "Judge counts alone, not times", Options.CountsOnly);
     Parser.add("runs", "N",
-                       "Take the best of N runs at each size (default 5, or 1 "
-                       "with --counts)",
-                       Options.NumRuns);
+               "Take the best of N runs at each size (default 5, or 1 "
+               "with --counts)",
+               Options.NumRuns);
     Running.addOptions(Parser);
     VerdictCommand::addOptions(Parser);
   }

@@ -19,8 +19,7 @@ static constexpr std::chrono::seconds NoteInterval(10);
 void RunnerOptions::addOptions(OptionParser &Parser) {
   Collecting.addOptions(Parser);
   Parser.add("allow-no-report",
-                   "Judge a command that reports nothing as a whole",
-                   AllowNoReport);
+             "Judge a command that reports nothing as a whole", AllowNoReport);
 }
 
 ShellRunner::ShellRunner(RunnerOptions Options)
@@ -56,16 +55,14 @@ Expected<std::optional<Profile>> ShellRunner::run(const RunRequest &Request) {
     return std::nullopt;
 
   if (auto Output = MemoryBuffer::getFile(Space.outputPath()))
-    for (StringRef Line : split((*Output)->getBuffer(), '\n'))
-      for (StringRef Part : split(Line.rtrim('\r'), '\r'))
-        Reports.read(Part, std::nullopt);
+    Reports.read((*Output)->getBuffer(), std::nullopt);
   std::optional<Profile> Sum;
   if (Error E = Reports.finish(*Ended).moveInto(Sum))
     return makeError(Request.What +
                      " wrote a bad profile: " + toString(std::move(E)));
   if (Request.NeedsReport && !Options.AllowNoReport && Sum->Phases.empty()) {
     std::string Cause =
-        !isEmptyFolder(Reports.folder()) ? " timed no phase"
+        !listFolder(Reports.folder()).empty() ? " timed no phase"
         : !Collecting.ReportPaths.empty()
             ? " wrote nothing at --report=" + Collecting.ReportPaths.front()
             : " wrote no profile, and printed no new report; have it record "

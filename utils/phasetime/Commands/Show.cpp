@@ -1,7 +1,7 @@
 //===- Show.cpp - phasetime show ------------------------------------------===//
 
-#include "Commands/Inputs.h"
 #include "Commands/ShowOptions.h"
+#include "Console.h"
 #include "Subcommand.h"
 
 using namespace llvm;

@@ -15,16 +15,14 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
-using phasetime::detail::demangled;
+using namespace phasetime::detail;
 
 void Selection::addOption(OptionParser &Parser, const char *Help) {
   Parser.add(Noun, "NAME", Help, [this](StringRef Text) {
-Patterns.emplace_back(Text);
-return BadValue();
-});
+    Patterns.emplace_back(Text);
+    return BadValue();
+  });
 }
-
-
 
 /// Returns whether the summary may have shortened \p Name to \p Short. It marks
 /// the gaps with "...", but drops a return type or a namespace with no mark.
@@ -83,13 +81,17 @@ void ShowOptions::addOptions(OptionParser &Parser) {
   Subjects.addOption(Parser, "Keep only this header, template or function");
   UnitNames.addOption(Parser, "Keep only the units with this name");
   UnitKinds.addOption(Parser, "Keep only the units of this kind");
-  Parser.add("from", "DURATION", "Keep only the units that began this long into the run, or later", FromNs, phasetime::detail::readDuration);
-  Parser.add("until", "DURATION", "Keep only the units that began earlier than this", UntilNs, phasetime::detail::readDuration);
-  Parser.add("min-time", "DURATION", "Keep only the units that took at least this long", MinNs, phasetime::detail::readDuration);
+  Parser.add("from", "DURATION",
+             "Keep only the units that began this long into the run, or later",
+             FromNs, readDuration);
+  Parser.add("until", "DURATION",
+             "Keep only the units that began earlier than this", UntilNs,
+             readDuration);
+  Parser.add("min-time", "DURATION",
+             "Keep only the units that took at least this long", MinNs,
+             readDuration);
   Parser.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
 }
-
-
 
 bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
   if ((FromNs || UntilNs) && !Unit.StartNs)
@@ -102,12 +104,12 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
 
 void ShowOptions::applyFilters(Profile &P) {
   if (!Subjects.empty())
-    phasetime::detail::keepSubjects(P, [&](const std::string &Name) {
+    keepSubjects(P, [&](const std::string &Name) {
       return Subjects.matches(demangled(Name)) ||
              (Subjects.accepts(Name) && Subjects.matches(Name));
     });
   if (!Threads.empty())
-    phasetime::detail::keepThreads(P, [&](const ThreadRecord &T) {
+    keepThreads(P, [&](const ThreadRecord &T) {
       bool ByName = Threads.matches(T.Name);
       return (T.Id && Threads.matches(std::to_string(*T.Id))) || ByName;
     });
@@ -116,10 +118,10 @@ void ShowOptions::applyFilters(Profile &P) {
     for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
       if (Phases.accepts(P.Phases[I].Name) && Groups.accepts(P.Phases[I].Group))
         Kept.push_back(I);
-    phasetime::detail::rankByTimeUnder(P, Kept);
+    rankByTimeUnder(P, Kept);
   }
   if (!Phases.empty() || !Groups.empty())
-    phasetime::detail::keepPhases(P, [&](const PhaseTotals &Phase) {
+    keepPhases(P, [&](const PhaseTotals &Phase) {
       bool ByName = Phases.matches(Phase.Name);
       return Groups.matches(Phase.Group) && ByName;
     });
@@ -157,11 +159,11 @@ Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
   }
   ReportOptions Options = Report;
   Options.Source = Inputs.empty() ? "-" : std::string_view(Source);
-  Options.Color = isTerminal(Output) && phasetime::detail::allowsColor();
+  Options.Color = isTerminal(Output) && allowsColor();
   // These filters are what the summary ends with, so they keep to its width.
   if (!Options.Width && Options.Kind == Format::Table &&
-      (!Phases.empty() || !Subjects.empty()) && !phasetime::detail::isPinned(P))
-    Options.Width = phasetime::detail::ScreenWidth;
+      (!Phases.empty() || !Subjects.empty()) && !isPinned(P.Origin))
+    Options.Width = ScreenWidth;
   return writeOutput(Output,
                      [&](raw_ostream &OS) { writeReport(P, OS, Options); });
 }

@@ -6,7 +6,7 @@
 #include "OptionParser.h"
 
 #include "Import/Import.h"
-#include "Report/Options.h"
+#include "Report/NamePattern.h"
 
 namespace phasetime::tool {
 

@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include "Host/Process.h"
 #include <sys/ioctl.h>
 #include <thread>
 #include <unistd.h>
@@ -17,6 +18,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using namespace phasetime::detail;
 using namespace std::chrono;
 namespace fs = llvm::sys::fs;
 
@@ -36,10 +38,10 @@ class Top final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
     Parser.add("interval", "DURATION", "Time between refreshes (default 1s)",
-               IntervalNs, phasetime::detail::readDuration);
+               IntervalNs, readDuration);
     Parser.add("count", "N", "Stop after N refreshes", Count);
-    Parser.add("rows", "N",
-                       "Rows in each table of a process (default 10)", MaxRows);
+    Parser.add("rows", "N", "Rows in each table of a process (default 10)",
+               MaxRows);
   }
 
   Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
@@ -95,18 +97,16 @@ Error Top::refresh(const std::string &Path) {
   if (!fs::is_directory(Path))
     return read(Path, Old);
 
-  std::error_code EC;
-  for (fs::directory_iterator It(Path, EC), End; !EC && It != End;
-       It.increment(EC)) {
+  return importer::walkFolder(Path, [&](const std::string &Entry) {
     // A hidden file is one still being written. draw() counts the bad ones.
-    if (sys::path::filename(It->path()).front() != '.')
-      consumeError(read(It->path(), Old));
-  }
-  return EC ? makeError(Path + ": " + EC.message()) : Error::success();
+    if (sys::path::filename(Entry).front() != '.')
+      consumeError(read(Entry, Old));
+    return false;
+  });
 }
 
 bool Top::draw(raw_ostream &OS) const {
-  uint64_t Now = nanoseconds(system_clock::now().time_since_epoch()).count();
+  uint64_t Now = unixNs();
   std::multimap<TopView::State, const TopView *> Views;
   for (const auto &[Path, File] : Files)
     if (File.View)
@@ -118,8 +118,7 @@ bool Top::draw(raw_ostream &OS) const {
     OS << "No reports yet; a process publishes them with -time-phases-interval "
           "and\n-time-phases-format=json.\n";
   if (size_t Skipped = Files.size() - Views.size())
-    OS << "Skipped " << phasetime::detail::plural(Skipped, "file")
-       << " with no report.\n";
+    OS << "Skipped " << plural(Skipped, "file") << " with no report.\n";
   for (const auto &Entry : Views)
     Entry.second->writeTables(OS, MaxRows);
   return Views.empty() || Views.begin()->first <= TopView::State::Stale;
@@ -136,10 +135,7 @@ static void paint(raw_ostream &OS, StringRef Frame) {
   for (unsigned Row = 1; Row < Size.ws_row && !Frame.empty(); ++Row) {
     auto [Line, Rest] = Frame.split('\n');
     // No character is wider than its bytes, so this cannot wrap.
-    size_t End = std::min<size_t>(Line.size(), Size.ws_col);
-    while (End && End != Line.size() && (Line[End] & 0xc0) == 0x80)
-      --End;
-    OS << "\033[K" << Line.take_front(End) << '\n';
+    OS << "\033[K" << firstBytes(Line, Size.ws_col) << '\n';
     Frame = Rest;
   }
   OS << "\033[J";

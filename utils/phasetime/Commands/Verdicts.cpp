@@ -11,12 +11,16 @@ using namespace phasetime::compare;
 using namespace phasetime::tool;
 
 void VerdictCommand::addOptions(OptionParser &Parser) {
-  Parser.add("format", "FORMAT",
-             "table (default), markdown, json, junit, github-benchmark or "
-             "bencher; may be repeated, each time with its own -o",
-             [this](StringRef Value) {
-               return phasetime::detail::readEnum(Value, {std::begin(VerdictFormatNames), std::end(VerdictFormatNames)}, Formats.emplace_back());
-});
+  Parser.add(
+      "format", "FORMAT",
+      "table (default), markdown, json, junit, github-benchmark or "
+      "bencher; may be repeated, each time with its own -o",
+      [this](StringRef Value) {
+        return phasetime::detail::readEnum(
+            Value,
+            {std::begin(VerdictFormatNames), std::end(VerdictFormatNames)},
+            Formats.emplace_back());
+      });
   Parser.addOutput(Paths);
 }
 

@@ -2,6 +2,7 @@
 
 #include "Help/Help.h"
 
+#include "Report/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -9,6 +10,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using namespace phasetime::detail;
 
 namespace {
 
@@ -27,10 +29,9 @@ struct Completion {
 } // namespace
 
 static std::vector<Completion> completionsOf(const Subcommand &S) {
-  using phasetime::detail::OneOf;
   CommandWithOptions Scratch(S);
   std::vector<Completion> All;
-  for (const phasetime::detail::Option &O : Scratch.Parser.Options) {
+  for (const Option &O : Scratch.Parser.Options) {
     Completion &C = All.emplace_back();
     C.Word = Scratch.Parser.withDashes(O.Name);
     C.Help = O.Help;
@@ -45,14 +46,6 @@ static std::vector<Completion> completionsOf(const Subcommand &S) {
                     C.Choices.end());
   }
   return All;
-}
-
-/// Returns \p Text with a backslash before each of the characters \p Special.
-static std::string backslashed(StringRef Text, StringRef Special) {
-  std::string Result;
-  for (char C : Text)
-    Result.append(Special.contains(C), '\\') += C;
-  return Result;
 }
 
 void tool::writeBashCompletions(raw_ostream &OS) {

@@ -9,6 +9,7 @@
 
 using namespace llvm;
 using namespace phasetime;
+using namespace phasetime::detail;
 using namespace phasetime::tool;
 
 CommandWithOptions::CommandWithOptions(const Subcommand &S)
@@ -64,7 +65,10 @@ public:
     Parser.add("format", "FORMAT",
                "text (default); man for the manual page; or bash, zsh or fish "
                "for that shell's completions",
-               [this](StringRef Value) { return phasetime::detail::readChoice(Value, {"text", "man", "bash", "zsh", "fish"}, Kind); });
+               [this](StringRef Value) {
+                 return phasetime::detail::readChoice(
+                     Value, {"text", "man", "bash", "zsh", "fish"}, Kind);
+               });
     Parser.addOutput(Output);
   }
 

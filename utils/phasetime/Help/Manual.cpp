@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
-using phasetime::detail::OptionTable;
+using namespace phasetime::detail;
 
 /// Returns \p Text in a form that roff prints as it is, so that a command can
 /// be copied from the page.
@@ -36,7 +36,7 @@ static void writeVerbatim(raw_ostream &OS, StringRef Lines) {
 }
 
 static void writeOptions(raw_ostream &OS, const OptionTable &Table) {
-  for (const phasetime::detail::Option &O : Table.Options)
+  for (const Option &O : Table.Options)
     if (O.Name != "help" && O.Name != "h")
       OS << ".TP\n\\fB" << roff(Table.usageOf(O)) << "\\fR\n"
          << roff(O.Help) << '\n';
@@ -78,6 +78,6 @@ from
 .BR PHASETIME_OPTIONS :
 )";
   Settings Unused;
-  writeOptions(OS, phasetime::detail::commandLineFlags(Unused));
+  writeOptions(OS, commandLineFlags(Unused));
   OS << ".SH EXIT STATUS\n" << ExitCodeHelp << '\n';
 }

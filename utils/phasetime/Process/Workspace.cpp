@@ -3,6 +3,7 @@
 #include "Process/Workspace.h"
 #include "Console.h"
 
+#include "Import/Import.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -106,10 +107,10 @@ std::string Workspace::quoteOutput() const {
 
 std::vector<std::string> tool::listFolder(const Twine &Path) {
   std::vector<std::string> Paths;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Path, Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
-    Paths.push_back(Entry->path());
+  consumeError(importer::walkFolder(Path, [&](const std::string &Entry) {
+    Paths.push_back(Entry);
+    return false;
+  }));
   llvm::sort(Paths);
   return Paths;
 }
@@ -117,29 +118,18 @@ std::vector<std::string> tool::listFolder(const Twine &Path) {
 void tool::forEachFileBelow(
     const Twine &Folder, ArrayRef<StringRef> Skipped,
     function_ref<void(const std::string &, sys::TimePoint<>)> Visit) {
-  std::error_code Failure;
-  for (sys::fs::recursive_directory_iterator
-           Entry(Folder, Failure, /*follow_symlinks=*/false),
-       End;
-       !Failure && Entry != End; Entry.increment(Failure)) {
-    if (is_contained(Skipped, sys::path::filename(Entry->path())))
-      Entry.no_push();
-    if (sys::fs::file_status Status; !sys::fs::status(Entry->path(), Status) &&
-                                     sys::fs::is_regular_file(Status))
-      Visit(Entry->path(), Status.getLastModificationTime());
-  }
-}
-
-bool tool::isEmptyFolder(const Twine &Path) {
-  std::error_code Ignored;
-  return sys::fs::directory_iterator(Path, Ignored) ==
-         sys::fs::directory_iterator();
+  consumeError(importer::walkFolder(Folder, [&](const std::string &Path) {
+    if (sys::fs::file_status Status;
+        !sys::fs::status(Path, Status) && sys::fs::is_regular_file(Status))
+      Visit(Path, Status.getLastModificationTime());
+    return !is_contained(Skipped, sys::path::filename(Path));
+  }));
 }
 
 Error tool::makeKeptFolder(const Twine &Path) {
   if (std::error_code Failure = sys::fs::create_directories(Path))
     return makeError("--keep: " + Path + ": " + Failure.message());
-  if (!sys::fs::is_directory(Path) || !isEmptyFolder(Path))
+  if (!sys::fs::is_directory(Path) || !listFolder(Path).empty())
     return makeError("--keep: " + Path + " is not an empty folder; remove it " +
                      "or name another, so that two runs are not added up");
   return Error::success();

@@ -64,9 +64,6 @@ void forEachFileBelow(
     llvm::function_ref<void(const std::string &, llvm::sys::TimePoint<>)>
         Visit);
 
-/// Returns whether \p Path has nothing in it, or cannot be listed.
-bool isEmptyFolder(const llvm::Twine &Path);
-
 /// Makes the folder that --keep names, or fails if it has something in it.
 llvm::Error makeKeptFolder(const llvm::Twine &Path);
 

@@ -19,20 +19,21 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
-namespace build = phasetime::detail::build;
+using namespace phasetime::detail;
+namespace build = build;
 
 void CollectorOptions::addOptions(OptionParser &Parser) {
   Parser.add("jit", "Also time the JITs and VMs in the command", Jit);
   Parser.add("time-trace", "Use clang's own trace in place of the plugin",
-                   TimeTrace);
+             TimeTrace);
   Parser.add(
       "plugin", "FILE",
       "The plugin for clang, if not the one beside this program; or none",
       Plugin);
   Parser.add("report", "PATH",
-                 "A file or directory where the command leaves its report; may "
-                 "be repeated",
-                 ReportPaths);
+             "A file or directory where the command leaves its report; may "
+             "be repeated",
+             ReportPaths);
 }
 
 void OnceEach::operator()(const Twine &Text) {
@@ -105,7 +106,7 @@ Error Collector::attach() {
   std::string &Flags = Child.Environment[Variable];
   for (Metric M : Options.Metrics)
     Flags.append(Flags.empty() ? "-time-phases-metrics=" : ",")
-        .append(phasetime::detail::MetricNames[size_t(M)]);
+        .append(MetricNames[size_t(M)]);
   // For `phasetime top`.
   if (Options.Jit && !Options.KeptFolder.empty())
     append(Variable, "-time-phases-interval=1s");
@@ -121,25 +122,19 @@ Error Collector::attach() {
   return Error::success();
 }
 
-/// Returns \p Line without a terminal's escape sequences.
-static std::string withoutEscapes(StringRef Line) {
-  std::string Plain;
-  while (!Line.empty()) {
-    auto [Before, Sequence] = Line.split('\033');
-    Plain += Before;
-    Line = importer::dropEscapeSequence(Sequence);
+void Collector::read(StringRef Lines, Figure AtNs) {
+  for (std::string Plain; !Lines.empty(); Plain.clear()) {
+    StringRef Line = Lines.take_front(Lines.find_first_of("\r\n"));
+    Lines = Lines.substr(Line.size() + 1 +
+                         (Lines.substr(Line.size(), 2) == "\r\n"));
+    if (Line.contains('\0'))
+      continue;
+    importer::appendCleaned(Line, Plain);
+    Ninja.read(Plain);
+    Printed.read(Plain, AtNs);
+    for (const std::unique_ptr<Tap> &T : Taps)
+      T->read(Plain);
   }
-  return Plain;
-}
-
-void Collector::read(StringRef Line, Figure AtNs) {
-  if (Line.contains('\0'))
-    return;
-  std::string Plain = withoutEscapes(Line);
-  Ninja.read(Plain);
-  Printed.read(Plain, AtNs);
-  for (const std::unique_ptr<Tap> &T : Taps)
-    T->read(Plain);
 }
 
 /// Writes \p Contents to \p Path with gzip, and returns whether it could.
@@ -188,7 +183,7 @@ Expected<Profile> Collector::finish(const ChildResult &Ended,
     return importer::mergeInputs(Folder, Warn, Reading).moveInto(Sum);
   };
   Reading.Filter = [&](const Profile &P) { Known.add(P); };
-  if (!isEmptyFolder(Folder))
+  if (!listFolder(Folder).empty())
     if (Error E = ReadFolder())
       return E;
 
@@ -242,6 +237,6 @@ void Collector::describeBuild(Profile &Sum) const {
   Add(Explanations.empty() ? build::NoReport : build::Explained,
       NumCompiles - NumKnown);
   for (const std::string &Text : Explanations)
-    Sum.Notes.push_back({phasetime::detail::UntimedLabel, Text + '.'});
-  phasetime::detail::canonicalize(Sum);
+    Sum.Notes.push_back({UntimedLabel, Text + '.'});
+  canonicalize(Sum);
 }

@@ -65,9 +65,9 @@ public:
   /// Sets the child's environment.
   llvm::Error attach();
 
-  /// Takes a line of the command's output. \p AtNs, if it is known, is how long
-  /// the command had been running when the line came.
-  void read(llvm::StringRef Line, Figure AtNs);
+  /// Takes whole lines of the command's output. \p AtNs, if it is known, is how
+  /// long the command had been running when they came.
+  void read(llvm::StringRef Lines, Figure AtNs);
 
   /// Compresses the profiles that have been written so far, unless they are to
   /// be kept. Another thread may be in read().

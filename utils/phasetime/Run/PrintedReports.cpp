@@ -19,9 +19,13 @@ namespace source = importer::source;
 
 static constexpr const char *OutputName = "the command's output";
 
-struct PrintedReports::Report : importer::CompileReport {
-  /// Whether it is of one run of GCC or clang, and whether of one of rustc.
-  bool IsOfC = false, IsOfRust = false;
+struct PrintedReports::Report {
+  bool isMixed() const { return OfC && OfC->IsMixed; }
+
+  /// Null unless it is of one run of GCC or clang, and is not superseded.
+  const importer::CompileReport *OfC = nullptr;
+  /// Whether it is of one run of any compiler.
+  bool IsOfCompile = false;
   /// When it came, and the least wall-clock time that its work can have taken.
   Figure AtNs;
   uint64_t LeastNs = 0;
@@ -60,7 +64,7 @@ PrintedReports::PrintedReports(ArrayRef<std::string> Args,
     IsScript =
         Argument == "-c" && sys::path::filename(Args.front()).contains("sh");
   }
-  Compiles.read(Line);
+  Compiles.read(Line, /*Position=*/0);
   AnnouncedAtNs.resize(Compiles.announcements().size());
 }
 
@@ -70,9 +74,9 @@ StringRef PrintedReports::text(size_t First, size_t Last) const {
 }
 
 void PrintedReports::read(StringRef Line, Figure AtNs) {
-  Compiles.read(Line);
+  Compiles.read(Line, ++NumLines);
   AnnouncedAtNs.resize(Compiles.announcements().size(), AtNs);
-  Lines.push_back({Text.size(), AtNs, AnnouncedAtNs.size()});
+  Lines.push_back({Text.size(), AtNs, NumLines});
   Text.append(Line.begin(), Line.end()).push_back('\n');
 
   // A command may print without end.
@@ -135,30 +139,23 @@ static uint64_t leastElapsedNs(const Profile &P, bool HasOneThread) {
 Expected<std::vector<PrintedReports::Report>>
 PrintedReports::findReports(const TimedWork &Timed) {
   std::vector<Report> Reports;
-  // The position and the last line of GCC's last report.
-  std::optional<std::pair<size_t, size_t>> LastOfGCC;
+
   auto Describe = [&](const Profile &P, size_t First, size_t Last) {
     StringRef Format =
         P.Origin.Sources.empty() ? StringRef() : *P.Origin.Sources.begin();
-    bool IsOfClang =
-        text(First, Last).contains("Clang front-end time report") ||
-        text(First, Last).contains("Clang time report");
-    Report R;
-    R.IsOfC = IsOfClang || Format == source::GCC;
-    R.IsOfRust = Format == source::Rustc;
-    R.NumAnnounced = Lines[Last].NumAnnounced;
+    bool IsOfClang = importer::isClangsReport(P);
+    bool IsOfC = IsOfClang || Format == source::GCC;
+    Report &R = Reports.emplace_back();
+    R.IsOfCompile = IsOfC || Format == source::Rustc;
     R.AtNs = Lines[Last].AtNs;
-    R.LeastNs = leastElapsedNs(P, R.IsOfC);
-    if (Format == source::GCC) {
-      if (LastOfGCC && First <= LastOfGCC->second)
-        R.IsMixed = Reports[LastOfGCC->first].IsMixed = true;
-      LastOfGCC = {Reports.size(), Last};
-    }
-    if (IsOfClang ? Timed.HasClang : Timed.Formats.count(Format.str()))
+    R.LeastNs = leastElapsedNs(P, IsOfC);
+    if (IsOfClang ? Timed.HasClang : Timed.Formats.count(Format.str())) {
       R.State = Report::Superseded;
-    else if (R.AtNs && R.LeastNs > *R.AtNs)
+      return false;
+    }
+    R.OfC = Compiles.addReport(P, Lines[First].Number, Lines[Last].Number);
+    if (R.AtNs && R.LeastNs > *R.AtNs)
       R.State = Report::Stored;
-    Reports.push_back(std::move(R));
     return false;
   };
   if (Error E = importer::readOutput(
@@ -187,8 +184,7 @@ static bool asksForOutputSync(ArrayRef<StringRef> CommandWords) {
   });
 }
 
-bool PrintedReports::nameSources(ArrayRef<Report *> Reports,
-                                 const TimedWork &Timed) {
+bool PrintedReports::nameSources(const TimedWork &Timed) {
   std::multimap<StringRef, StringRef> TimedByStem;
   for (const auto &[Source, Ns] : Timed.Compiles)
     TimedByStem.emplace(sys::path::stem(Source), Source);
@@ -196,8 +192,7 @@ bool PrintedReports::nameSources(ArrayRef<Report *> Reports,
     return any_of(make_range(TimedByStem.equal_range(sys::path::stem(Path))),
                   [&](auto &E) { return mayBeSameSource(E.second, Path); });
   };
-  std::vector<importer::CompileReport *> Each(Reports.begin(), Reports.end());
-  return Compiles.nameSources(Each, asksForOutputSync(Words), IsTimed);
+  return Compiles.nameSources(asksForOutputSync(Words), IsTimed);
 }
 
 // A compile cannot have taken longer than its step.
@@ -206,20 +201,21 @@ void PrintedReports::markTooQuick(ArrayRef<Report *> Reports,
   // Lines may be read late, so the time between two is only a rough guide.
   constexpr uint64_t LagNs = 100'000'000;
   auto SinceAnnounced = [&](const Report &R) -> Figure {
-    Figure Began = AnnouncedAtNs[R.NumAnnounced - 1];
+    Figure Began = AnnouncedAtNs[R.OfC->NumAnnounced - 1];
     if (!Began || !R.AtNs)
       return std::nullopt;
     return *R.AtNs - *Began;
   };
   // It is no guide at all if make holds lines back until their step has ended.
   bool AnnouncesFirst = any_of(Reports, [&](const Report *R) {
-    return !R->Source.empty() && R->LeastNs > LagNs &&
+    return !R->OfC->Source.empty() && R->LeastNs > LagNs &&
            SinceAnnounced(*R) >= R->LeastNs;
   });
   for (Report *R : Reports) {
-    if (R->Source.empty())
+    if (R->OfC->Source.empty())
       continue;
-    const Announcement &Step = Compiles.announcements()[R->NumAnnounced - 1];
+    const Announcement &Step =
+        Compiles.announcements()[R->OfC->NumAnnounced - 1];
     Figure MostNs;
     if (Step.IsFromNinja)
       MostNs = Ninja.durationNs(Step.Output);
@@ -234,7 +230,7 @@ void PrintedReports::markSccacheHits(MutableArrayRef<Report> Reports,
                                      const Caches &Cached) {
   std::vector<Report *> OfCompiles;
   for (Report &R : Reports)
-    if (R.AtNs && (R.IsOfC || R.IsOfRust))
+    if (R.AtNs && R.IsOfCompile)
       OfCompiles.push_back(&R);
   if (OfCompiles.empty())
     return;
@@ -268,11 +264,11 @@ void PrintedReports::markCcacheHits(ArrayRef<Report *> Reports,
   }
   std::vector<Report *> Unnamed;
   for (Report *R : Reports) {
-    if (R->Source.empty())
+    if (R->OfC->Source.empty())
       Unnamed.push_back(R);
     for (auto &[Stem, I] :
-         make_range(CallsByStem.equal_range(sys::path::stem(R->Source))))
-      if (Calls[I] && mayBeSameSource(Calls[I]->Source, R->Source)) {
+         make_range(CallsByStem.equal_range(sys::path::stem(R->OfC->Source))))
+      if (Calls[I] && mayBeSameSource(Calls[I]->Source, R->OfC->Source)) {
         if (std::exchange(Calls[I], nullptr)->IsHit)
           R->State = Report::CacheHit;
         break;
@@ -310,9 +306,9 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
     return E;
   std::vector<Report *> OfC;
   for (Report &R : Reports)
-    if (R.IsOfC && R.State != Report::Superseded)
+    if (R.OfC)
       OfC.push_back(&R);
-  if (nameSources(OfC, Timed))
+  if (nameSources(Timed))
     Warn("some reports have no file's name, since jobs ran side by side; give "
          "make --output-sync=target to keep them apart");
   markTooQuick(OfC, Ninja);
@@ -321,10 +317,10 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
 
   size_t NumMixed = 0, NumOld = 0;
   for (const Report &R : Reports) {
-    NumMixed += R.State == Report::New && R.IsMixed;
+    NumMixed += R.State == Report::New && R.isMixed();
     NumOld += R.State == Report::Stored;
-    NumTimed += R.State == Report::New && (R.IsOfC || R.IsOfRust);
-    NumStored += R.State == Report::Stored && (R.IsOfC || R.IsOfRust);
+    NumTimed += R.State == Report::New && R.IsOfCompile;
+    NumStored += R.State == Report::Stored && R.IsOfCompile;
   }
   if (NumOld)
     Warn("left out " + phasetime::detail::plural(NumOld, "printed report") +
@@ -344,12 +340,11 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
     bool HasAny = false;
     auto Select = [&](const Profile &P, size_t, size_t) {
       const Report &R = Reports[Index++];
-      if (R.State != Report::New || R.IsMixed != Mixed)
+      if (R.State != Report::New || R.isMixed() != Mixed)
         return false;
-      if (Mixed || !R.IsOfC)
+      if (Mixed || !R.OfC)
         return HasAny = true;
-      Keep(P, R.Source.empty() ? "(unnamed compile " + Twine(Index) + ")"
-                               : Twine(R.Source));
+      Keep(P, R.OfC->name());
       return false;
     };
     Expected<Profile> Sum =

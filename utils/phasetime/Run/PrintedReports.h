@@ -32,7 +32,7 @@ public:
   PrintedReports(llvm::ArrayRef<std::string> Args,
                  llvm::ArrayRef<llvm::StringRef> Words);
 
-  /// See Collector::read().
+  /// Takes one clean line; see Collector::read().
   void read(llvm::StringRef Line, Figure AtNs);
 
   /// Calls \p Add on the report of each compile of C or C++, and on the sum of
@@ -55,8 +55,8 @@ private:
   struct OutputLine {
     size_t Offset;
     Figure AtNs;
-    /// How many announcements there had been.
-    size_t NumAnnounced;
+    /// Counts from 1, and includes the lines that have been dropped.
+    uint64_t Number;
   };
 
   /// Returns the lines from \p First to \p Last.
@@ -65,7 +65,7 @@ private:
   void eraseWhatCargoStored(const Caches &Cached);
   llvm::Expected<std::vector<Report>> findReports(const TimedWork &Timed);
   /// Returns whether parallel jobs kept some report from being named.
-  bool nameSources(llvm::ArrayRef<Report *> Reports, const TimedWork &Timed);
+  bool nameSources(const TimedWork &Timed);
   void markTooQuick(llvm::ArrayRef<Report *> Reports, const NinjaLogs &Ninja);
   static void markSccacheHits(llvm::MutableArrayRef<Report> Reports,
                               const Caches &Cached);
@@ -81,7 +81,7 @@ private:
   std::vector<OutputLine> Lines;
   /// The lines before this one are known to hold a report.
   size_t NumKeptLines = 0;
-  uint64_t NumTimed = 0, NumStored = 0;
+  uint64_t NumLines = 0, NumTimed = 0, NumStored = 0;
 };
 
 } // namespace phasetime::tool

@@ -21,6 +21,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using namespace phasetime::detail;
 
 namespace {
 /// Carries a command's output to one of this process's descriptors, and reads
@@ -30,7 +31,7 @@ class Channel {
 public:
   using LineHandler = function_ref<void(StringRef)>;
 
-  Channel(int Target, LineHandler OnLine) : Target(Target), OnLine(OnLine) {}
+  Channel(int Target, LineHandler OnLines) : Target(Target), OnLines(OnLines) {}
   ~Channel();
   Channel(const Channel &) = delete;
   Channel &operator=(const Channel &) = delete;
@@ -55,7 +56,7 @@ private:
   void scan(StringRef Bytes);
 
   const int Target;
-  const LineHandler OnLine;
+  const LineHandler OnLines;
   int ReadEnd = -1, WriteEnd = -1;
   std::string Line;
   bool InMidLine = false;
@@ -109,15 +110,10 @@ std::error_code Channel::open() {
 void Channel::scan(StringRef Bytes) {
   // A trace is one long line.
   constexpr size_t MaxLineSize = 64 << 20;
-  for (;;) {
-    size_t End = Bytes.find_first_of("\r\n");
-    Line += Bytes.take_front(std::min(End, MaxLineSize - Line.size()));
-    if (End == StringRef::npos)
-      return;
-    OnLine(Line);
-    Line.clear();
-    Bytes = Bytes.drop_front(End + 1);
-  }
+  size_t End = Bytes.find_last_of("\r\n") + 1;
+  if (End)
+    OnLines(std::exchange(Line, "").append(Bytes.take_front(End)));
+  Line += Bytes.substr(End, MaxLineSize - Line.size());
 }
 
 bool Channel::pump() {
@@ -130,7 +126,7 @@ bool Channel::pump() {
   StringRef Bytes(Buffer, Size);
   clearProgress();
   // The command then gets SIGPIPE, as it would have without us.
-  if (phasetime::detail::writeToDescriptor(Target, Bytes))
+  if (writeToDescriptor(Target, Bytes))
     closeIfOpen(ReadEnd);
   InMidLine = Bytes.back() != '\n';
   scan(Bytes);
@@ -153,8 +149,7 @@ void Channel::leaveForwarder() {
   char Buffer[1 << 16];
   for (ssize_t Size = 0;
        (Size = read(STDIN_FILENO, Buffer, sizeof(Buffer))) > 0 &&
-       !phasetime::detail::writeToDescriptor(STDOUT_FILENO,
-                                             StringRef(Buffer, Size));)
+       !writeToDescriptor(STDOUT_FILENO, StringRef(Buffer, Size));)
     ;
   std::_Exit(0);
 }
@@ -200,15 +195,15 @@ static void pumpUntil(int Stop, std::list<Channel> &Channels,
 
 Expected<ChildResult> tool::relayChild(ChildOptions Options,
                                        DeferredSignals &Signals,
-                                       function_ref<void(StringRef)> OnLine,
+                                       function_ref<void(StringRef)> OnLines,
                                        function_ref<void()> OnIdle) {
   if (std::error_code Failure = sys::Process::FixupStandardFileDescriptors())
     return errorCodeToError(Failure);
   // Where both streams lead to one place, one channel keeps their order.
   std::list<Channel> Channels;
-  Channels.emplace_back(STDOUT_FILENO, OnLine);
+  Channels.emplace_back(STDOUT_FILENO, OnLines);
   if (!isSameFile(STDOUT_FILENO, STDERR_FILENO))
-    Channels.emplace_back(STDERR_FILENO, OnLine);
+    Channels.emplace_back(STDERR_FILENO, OnLines);
   for (Channel &C : Channels)
     if (std::error_code Failure = C.open())
       return errorCodeToError(Failure);

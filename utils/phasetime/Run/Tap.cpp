@@ -4,10 +4,13 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
+using namespace phasetime;
+using namespace phasetime::tool;
 
-std::string phasetime::tool::findLibrary(StringRef Name) {
+std::string tool::findLibrary(StringRef Name) {
   static char InThisProgram;
   std::string Tool = sys::fs::getMainExecutable("phasetime", &InThisProgram);
   // A build folder always has lib/.
@@ -18,4 +21,30 @@ std::string phasetime::tool::findLibrary(StringRef Name) {
       return Path.str().str();
   }
   return "";
+}
+
+bool tool::wantsJit(Collector &C, ArrayRef<StringRef> Programs) {
+  if (C.options().Jit)
+    return true;
+  for (StringRef Program : Programs)
+    if (any_of(C.commandWords(), [&](StringRef Word) {
+          return sys::path::filename(Word) == Program;
+        }))
+      C.warningHandler()("add --jit to time the JIT of " + Program);
+  return false;
+}
+
+bool tool::givesFlag(const Collector &C, const std::string &Pattern,
+                     const char *Variable) {
+  Regex Flag(Pattern + "($|[^-a-zA-Z])");
+  auto Has = [&](StringRef Text) { return Flag.match(Text); };
+  const char *Own = std::getenv(Variable);
+  return (Own && Has(Own)) || any_of(C.commandWords(), Has);
+}
+
+std::optional<Profile> tool::readIfAny(const Twine &Path) {
+  std::optional<Profile> P;
+  consumeError(
+      importer::readProfileFile(Path.str(), [](const Twine &) {}).moveInto(P));
+  return P;
 }

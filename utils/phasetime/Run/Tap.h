@@ -39,6 +39,28 @@ public:
 /// empty string if there is none.
 std::string findLibrary(llvm::StringRef Name);
 
+/// Returns whether the user asked for --jit. If not, suggests it when the
+/// command names one of \p Programs.
+bool wantsJit(Collector &C, llvm::ArrayRef<llvm::StringRef> Programs);
+
+/// Returns whether the command or \p Variable has a flag that \p Pattern
+/// matches.
+bool givesFlag(const Collector &C, const std::string &Pattern,
+               const char *Variable);
+
+/// Returns the report in a file that a VM wrote, if it is there and has one.
+std::optional<Profile> readIfAny(const llvm::Twine &Path);
+
+/// Puts \p Arguments, which have no spaces, before those of every clang that
+/// the command starts. Clang does not warn if it has no use for them. Only one
+/// tap may call this.
+///
+/// A clang before 14 would fail. So if the command seems to use one, and the
+/// user has not named a plugin, this does nothing and returns that clang's
+/// path.
+std::string addClangArguments(Collector &C,
+                              llvm::ArrayRef<llvm::StringRef> Arguments);
+
 } // namespace phasetime::tool
 
 #endif // PHASETIME_UTILS_PHASETIME_RUN_TAP_H

@@ -24,22 +24,21 @@ class UpdateChecks final : public Command {
 public:
   void addOptions(OptionParser &Parser) override {
     Parser.add("check", "Change nothing; exit with 1 if a test is stale",
-                     OnlyCheck);
+               OnlyCheck);
     Parser.add("lit-site", "DIR",
-                     "The build folder that has the suite's lit.site.cfg.py",
-                     Lit.Site);
-    Parser.add(
-        "lit", "PROGRAM",
-        "The lit to run (default: lit or llvm-lit, or else LLVM's)",
-        Lit.Program);
+               "The build folder that has the suite's lit.site.cfg.py",
+               Lit.Site);
+    Parser.add("lit", "PROGRAM",
+               "The lit to run (default: lit or llvm-lit, or else LLVM's)",
+               Lit.Program);
     Parser.add("path", "DIR", "Look for programs in DIR first", Lit.Path);
     Parser.add("substitute", "FROM=TO", "Add a substitution to the suite's",
                [this](StringRef Value) -> BadValue {
                  StringRef From = Value.split('=').first;
                  if (From.empty() || From == Value)
                    return {"expected FROM=TO, such as %vm=build/vm"};
- Lit.Substitutions.push_back(Value.str());
- return {};
+                 Lit.Substitutions.push_back(Value.str());
+                 return {};
                });
   }
 

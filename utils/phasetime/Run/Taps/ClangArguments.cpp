@@ -1,7 +1,5 @@
 //===- ClangArguments.cpp - Giving every clang more arguments -------------===//
 
-#include "Run/Taps/ClangArguments.h"
-
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -10,6 +8,7 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
+#include "Run/Tap.h"
 #include <cstdlib>
 
 using namespace llvm;

@@ -5,8 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Run/Taps/VMs.h"
-
 #include "Import/Input/Sources.h"
 #include "Profile/Builder.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,11 +15,14 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SwapByteOrder.h"
 
+#include "Profile/Fields.h"
+#include "Run/Tap.h"
 #include <csignal>
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using namespace phasetime::detail;
 
 namespace {
 class HotSpotTap final : public Tap {
@@ -34,7 +35,6 @@ private:
 
   /// Empty if no VM was asked for its files.
   std::string Folder;
-  bool HasToldCost = false;
 };
 } // namespace
 
@@ -123,7 +123,7 @@ static void addClassPhases(const StringMap<uint64_t> &Counters, Profile &P) {
     Node.Count = Phase.Count;
     Node.SelfNs = Node.InclusiveNs = Phase.SelfNs;
   }
-  phasetime::detail::canonicalize(P);
+  canonicalize(P);
 }
 
 /// Each compiler thread has a file in /tmp, which the VM would have moved into
@@ -150,16 +150,14 @@ Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) {
   }
   if (auto Counters = MemoryBuffer::getFile(Folder + "/" + Id))
     addClassPhases(readPerfCounters((*Counters)->getBuffer()), *P);
-  if (!std::exchange(HasToldCost, true))
-    P->Notes.push_back({"Cost", "HotSpot's log adds about 15% to the CPU "
-                                "time of a program that mostly compiles."});
+
+  P->Notes.push_back({CostLabel, "HotSpot's log adds about 15% to the CPU "
+                                 "time of a program that mostly compiles."});
   C.supersede(importer::source::HotSpot);
   return C.add(*P, "java");
 }
 
 Error HotSpotTap::collect(Collector &C) {
-  if (Folder.empty())
-    return Error::success();
   for (const std::string &Path : listFolder(Folder))
     if (StringRef Id = sys::path::stem(Path); Id.consume_front("pid"))
       if (Error E = collectVM(C, Path, Id))

@@ -6,9 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Console.h"
-#include "Run/Taps/ClangArguments.h"
-#include "Run/Taps/VMs.h"
 
+#include "Run/Tap.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -114,8 +113,6 @@ void LLVMTap::read(StringRef Line) {
 Error LLVMTap::collect(Collector &C) {
   if (!WhyRefused.empty())
     C.explain(WhyRefused);
-  if (NotesFolder.empty())
-    return Error::success();
 
   std::set<std::string> Notes;
   for (const std::string &Path : listFolder(NotesFolder))

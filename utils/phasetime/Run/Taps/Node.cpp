@@ -11,18 +11,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "Console.h"
-#include "Run/Taps/VMs.h"
 
 #include "Import/Input/Sources.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
+#include "Report/Text.h"
+#include "Run/Tap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using namespace phasetime::detail;
 
 /// $NODE_OPTIONS refuses --trace-deopt, but a script may set it. The addon is
 /// lib/Adapters/Node.
@@ -101,16 +103,12 @@ private:
   std::string PrintedDeopts;
   /// Empty if no process was asked for its files.
   std::string Folder;
-  bool HasToldCost = false;
 };
 } // namespace
 
 /// Returns \p Word as one word of $NODE_OPTIONS.
 static std::string nodeQuote(const Twine &Word) {
-  std::string Quoted = "\"";
-  for (char C : Word.str())
-    Quoted += C == '"' || C == '\\' ? std::string{'\\', C} : std::string{C};
-  return Quoted + '"';
+  return '"' + backslashed(Word.str(), "\"\\") + '"';
 }
 
 Error NodeTap::attach(Collector &C) {
@@ -173,7 +171,7 @@ Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
               "writes its trace when it exits");
     return Error::success();
   }
-  phasetime::detail::useCpuTimes(P);
+  useCpuTimes(P);
   // The program may have run on long after the last event.
   P.ElapsedNs =
       std::max(P.ElapsedNs.value_or(0), nsBetween(Stem + ".began", LastPart));
@@ -190,19 +188,17 @@ Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
     P.SubjectCuts = std::move(Deopts->SubjectCuts);
   }
   if (std::optional<std::string> Why = readIfPresent(Stem + ".unlisted"))
-    P.Notes.push_back({phasetime::detail::UnseenLabel,
-                       "deoptimisations may be missing: " + *Why + "."});
-  if (!std::exchange(HasToldCost, true))
-    P.Notes.push_back({"Cost", "V8's trace adds about 20% to the CPU time "
-                               "of a program that mostly compiles."});
-  phasetime::detail::canonicalize(P);
+    P.Notes.push_back(
+        {UnseenLabel, "deoptimisations may be missing: " + *Why + "."});
+
+  P.Notes.push_back({CostLabel, "V8's trace adds about 20% to the CPU time "
+                                "of a program that mostly compiles."});
+  canonicalize(P);
   C.supersede(importer::source::V8TraceOpt);
   return C.add(P, "node");
 }
 
 Error NodeTap::collect(Collector &C) {
-  if (Folder.empty())
-    return Error::success();
   for (StringRef Path : listFolder(Folder))
     if (Path.consume_back(".began"))
       if (Error E = collectProcess(C, Path.str()))

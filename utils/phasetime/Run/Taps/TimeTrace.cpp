@@ -8,7 +8,6 @@
 
 #include "Console.h"
 #include "Run/Tap.h"
-#include "Run/Taps/ClangArguments.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -89,8 +88,6 @@ Error TimeTraceTap::attach(Collector &C) {
 }
 
 Error TimeTraceTap::collect(Collector &C) {
-  if (!C.options().TimeTrace)
-    return Error::success();
   stop();
   moveNewTraces();
   for (size_t I = 0; I != Names.size(); ++I) {
