@@ -10,10 +10,10 @@ add_library(PhaseTimeCompare STATIC
   Diff/DiffReport.cpp
   Diff/Lists.cpp
   Diff/Renames.cpp
+  Gate/Division.cpp
   Gate/Gate.cpp
   Gate/GateReport.cpp
   Gate/Judge.cpp
-  Gate/Rows.cpp
   Gate/Schedule.cpp
   Gate/Suite.cpp
   Growth/Growth.cpp

@@ -33,7 +33,7 @@ add_library(PhaseTimeImport STATIC
   Input/Input.cpp
   Input/Prefixes.cpp
   Input/RowTable.cpp
-  Input/Text.cpp
+  Input/Tokens.cpp
   JSON/JSONOutline.cpp
   JSON/JSONParser.cpp
   JSON/JSONReader.cpp

@@ -1,7 +1,7 @@
 //===- TableScanner.cpp - Finding text tables amid other text -------------===//
 
 #include "Import/TableScanner.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 
 using namespace llvm;
 using namespace phasetime;

@@ -34,7 +34,7 @@ set(exports
   Formats/Folded.cpp
   Formats/OpenMetrics.cpp
   Formats/Pprof.cpp
-  Formats/Trace.cpp
+  Formats/TraceEvents.cpp
   Tables/MarkdownTable.cpp
   TimeUnder.cpp)
 target_sources(PhaseTimeReport PRIVATE ${exports})

@@ -40,6 +40,20 @@ TEST_F(ReadOutput, ShowsMixedReportsByTheirLines) {
   EXPECT_EQ(Reports, "500@1-3 500@0-5 ");
 }
 
+TEST_F(ReadOutput, MarksOnlyTheReportThatLostARow) {
+  std::string Garbled =
+      " parse : 0.01 (  2%)b.c: warning\n  1k ( 50%) 2k ( 50%)\n";
+  std::vector<bool> IsPartial;
+  cantFail(readOutput(
+      Heading + Garbled + Rows + Heading + Rows, "cc",
+      [](const llvm::Twine &) {},
+      [&](const Profile &P, size_t, size_t) {
+        IsPartial.push_back(P.Origin.Partial);
+        return false;
+      }));
+  EXPECT_EQ(IsPartial, std::vector<bool>({true, false}));
+}
+
 TEST_F(ReadOutput, TellsRunsOfOptApart) {
   std::string Run;
   for (const char *Title : {"Pass execution timing report", "LLVM IR Parsing"})

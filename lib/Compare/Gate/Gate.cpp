@@ -1,7 +1,7 @@
 //===- Gate.cpp - Deciding whether a command got slower -------------------===//
 
 #include "Compare/Gate/Gate.h"
-#include "Compare/Gate/Rows.h"
+#include "Compare/Gate/Division.h"
 #include "Compare/Stats/PhaseNames.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -105,6 +105,13 @@ std::vector<const GateRow *> compare::findCulprits(const GateResult &Result) {
   return Culprits;
 }
 
+Verdict compare::judgeGrowth(const Interval &Growth, double Threshold) {
+  // Rounding must not let growth of exactly the threshold pass.
+  if (Growth.Value + 1e-12 < std::max(Threshold, 2e-12))
+    return Verdict::Pass;
+  return Growth.Lower >= LeastShownGrowth ? Verdict::Fail : Verdict::Undecided;
+}
+
 GateResult compare::judgeCounts(uint64_t Base, uint64_t New,
                                 const GateOptions &Options) {
   GateRow Row;
@@ -116,9 +123,7 @@ GateResult compare::judgeCounts(uint64_t Base, uint64_t New,
   double Growth = (*Row.New - *Row.Base) / *Row.Base;
   Row.Growth = {Growth - CountMargin, Growth, Growth + CountMargin};
   Row.Detectable = std::max(Options.Threshold, CountMargin);
-  if (Growth > 0 && Growth >= Options.Threshold)
-    Row.Status = Row.Growth->Lower >= LeastShownGrowth ? Verdict::Fail
-                                                       : Verdict::Undecided;
+  Row.Status = judgeGrowth(*Row.Growth, Options.Threshold);
 
   GateResult Result;
   Result.Status = Row.Status;

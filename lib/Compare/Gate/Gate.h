@@ -1,8 +1,8 @@
 //===- Gate.h - Deciding whether a command got slower -----------*- C++ -*-===//
 //
-// A group sequential test on pairs of runs. Rows.cpp divides the command into
-// rows, Judge.cpp applies the rule to them, and Gate decides when to do that.
-// docs/gate.md states the method.
+// A group sequential test on pairs of runs. Division.cpp divides the command
+// into rows, Judge.cpp applies the rule to them, and Gate decides when to do
+// that. docs/gate.md states the method.
 //
 //===----------------------------------------------------------------------===//
 
@@ -151,6 +151,9 @@ private:
 
 /// A smaller growth is printed as "+0.0%", so no row fails on such a bound.
 inline constexpr double LeastShownGrowth = 0.0005;
+
+/// Judges a growth that more runs would not make more certain.
+Verdict judgeGrowth(const Interval &Growth, double Threshold);
 
 /// The most by which Valgrind's count of a command is taken to vary.
 inline constexpr double CountMargin = 0.0025;

@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Compare/Gate/Rows.h"
+#include "Compare/Gate/Division.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "Compare/Gate/Schedule.h"
 #include "Compare/Diff/Lists.h"
-#include "Compare/Gate/Rows.h"
+#include "Compare/Gate/Division.h"
 #include "Report/MakeError.h"
 #include "Report/Text.h"
 #include "llvm/ADT/STLExtras.h"

@@ -117,11 +117,7 @@ static GateRow judgeMean(ArrayRef<WorkloadResult> Workloads,
   Row.By = Workloads[0].OverallBy;
   auto [Lower, Value, Upper] = meanOf(Growths).interval(MeanRisk, MeanRisk);
   Row.Growth = {std::expm1(Lower), std::expm1(Value), std::expm1(Upper)};
-  // Rounding must not let growth of exactly the threshold pass.
-  bool IsOver = Row.Growth->Value + 1e-12 >= std::max(Options.Threshold, 2e-12);
-  Row.Status = !IsOver                                 ? Verdict::Pass
-               : Row.Growth->Lower >= LeastShownGrowth ? Verdict::Fail
-                                                       : Verdict::Undecided;
+  Row.Status = judgeGrowth(*Row.Growth, Options.Threshold);
   // Workloads that all pass vouch for their mean.
   Row.Required = false;
   return Row;

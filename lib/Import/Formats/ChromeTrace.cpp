@@ -11,7 +11,7 @@
 
 #include "Import/Formats/PhaseTimeJSON.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/JSON/JSONOutline.h"
 #include "Import/Trace/TracePairs.h"
 #include "Profile/Fields.h"

@@ -21,7 +21,7 @@
 #include "Import/Formats.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Profile/SubjectSum.h"
 #include "Profile/UnitSum.h"
 

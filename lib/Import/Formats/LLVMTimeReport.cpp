@@ -15,7 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats/LLVMTimers.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 

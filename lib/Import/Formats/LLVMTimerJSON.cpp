@@ -11,7 +11,7 @@
 
 #include "Import/Formats.h"
 #include "Import/Formats/LLVMTimers.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/JSON/JSONOutline.h"
 #include "Import/JSON/JSONParser.h"
 #include "Profile/Fields.h"

@@ -2,7 +2,7 @@
 
 #include "Import/Formats/LLVMTimers.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Profile/Fields.h"
 
 #include "llvm/ADT/STLExtras.h"

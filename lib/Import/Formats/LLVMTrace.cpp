@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/Trace/Trace.h"
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"

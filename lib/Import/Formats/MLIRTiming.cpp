@@ -15,7 +15,7 @@
 #include "Import/Input/Limits.h"
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/JSON/JSONParser.h"
 #include "Import/TableScanner.h"
 #include "Profile/Fields.h"

@@ -9,7 +9,7 @@
 #include "Import/Formats/PhaseTimeJSON.h"
 #include "Import/Formats.h"
 #include "Import/Input/Limits.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Profile/FieldLists.h"
 #include "Profile/Filter.h"
 #include "Profile/SubjectSum.h"

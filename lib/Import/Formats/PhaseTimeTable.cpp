@@ -14,7 +14,7 @@
 
 #include "Import/Input/Limits.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/TableScanner.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"

@@ -14,7 +14,7 @@
 #include "Import/Formats.h"
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -13,7 +13,7 @@
 
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/JSON/JSONParser.h"
 #include "Import/TableScanner.h"
 #include "Profile/Fields.h"

@@ -10,7 +10,7 @@
 #include "Import/Formats.h"
 #include "Import/Formats/PhaseTimeJSON.h"
 #include "Import/Input/Sources.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/JSON/JSONOutline.h"
 #include "Profile/SlowForSize.h"
 #include "Profile/UnitSum.h"

@@ -3,7 +3,7 @@
 #include "Import/Input/Decode.h"
 #include "Import/Input/Errors.h"
 #include "Import/Input/Limits.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,7 @@
 
 #include "Import/Input/Input.h"
 #include "Import/Input/Errors.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
 
@@ -74,6 +74,8 @@ Error Input::truncated(const Twine &What, const char *Hint) const {
 void Input::note(Damage &Kind, StringRef Line) {
   if (!Kind.Count++)
     Kind.FirstPlace = place(Line.begin());
+  if (KeepReport && &Kind != &Interruptions)
+    Losses.insert(lineOf(Line.begin()));
 }
 
 void Input::noteNoReport(function_ref<Error()> Explain) {
@@ -105,8 +107,14 @@ bool Input::addReportAt(StringRef Lines, Profile P) {
 bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
   if (KeepUnit && !IsFiltered)
     keepUnits(P, KeepUnit);
-  if (KeepReport && !KeepReport(P, lineOf(Lines.begin()), lineOf(Lines.end())))
-    return false;
+  if (KeepReport) {
+    // The caller may take a report out of the sum, so each has its own mark.
+    uint64_t FirstLine = lineOf(Lines.begin()), LastLine = lineOf(Lines.end());
+    P.Origin.Partial |=
+        Losses.lower_bound(FirstLine) != Losses.upper_bound(LastLine);
+    if (!KeepReport(P, FirstLine, LastLine))
+      return false;
+  }
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
   if (!P.Process || !P.Origin.Sources.empty()) {

@@ -110,6 +110,8 @@ private:
   /// The number of lines that were dropped just before each line that was kept.
   std::map<uint64_t, uint64_t> NumDropped;
   Damage Garbled, Interruptions, Excerpts;
+  /// Under KeepReport, the lines at which rows are missing.
+  std::set<uint64_t> Losses;
   std::string WhyNoReport;
 
   /// A single report stays whole, with what a merge drops.

@@ -2,7 +2,7 @@
 
 #include "Import/Input/Prefixes.h"
 #include "Import/Input/Limits.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 //===- RowTable.cpp - A profile from the rows of a table ------------------===//
 
 #include "Import/Input/RowTable.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Profile/Fields.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -2,7 +2,7 @@
 
 #include "Import/Formats.h"
 #include "Import/Input/Limits.h"
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 #include "Import/JSON/JSONOutline.h"
 
 using namespace llvm;

@@ -3,7 +3,7 @@ target_sources(PhaseTimeReport PRIVATE
   Build.cpp
   Facts.cpp
   JIT.cpp
-  Lists.cpp
+  Summarizer.cpp
   Screen.cpp)
 set_source_files_properties(Build.cpp TARGET_DIRECTORY PhaseTimeReport
   PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)

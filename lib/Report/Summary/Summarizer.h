@@ -63,7 +63,7 @@ private:
   void repeats();
   void deoptimisations();
 
-  /// In Lists.cpp.
+  /// In Summarizer.cpp.
   void phases(bool WithLeaders);
   void files(bool OnlySources);
   /// Returns whether there are any. They are parts of \p WholeNs.

@@ -1,6 +1,6 @@
 //===- TextTest.cpp - Tests of the pieces that formats share --------------===//
 
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 
 #include "gtest/gtest.h"
 

@@ -1,4 +1,4 @@
-//===- Trace.cpp - Chrome's trace event format ----------------------------===//
+//===- TraceEvents.cpp - Chrome's trace event format ----------------------===//
 
 #include "Profile/Fields.h"
 #include "Report/Formats.h"

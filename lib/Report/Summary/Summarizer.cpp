@@ -1,11 +1,11 @@
-//===- Lists.cpp - The slowest things in a profile ------------------------===//
+//===- Summarizer.cpp - The slowest things in a profile -------------------===//
 
+#include "Report/Summary/Summarizer.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
 #include "Profile/Includes.h"
 #include "Profile/SubjectSum.h"
 #include "Report/Summary/Build.h"
-#include "Report/Summary/Summarizer.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;

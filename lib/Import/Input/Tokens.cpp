@@ -1,6 +1,6 @@
-//===- Text.cpp - Pieces of text that many formats share ------------------===//
+//===- Tokens.cpp - Pieces of text that many formats share ----------------===//
 
-#include "Import/Input/Text.h"
+#include "Import/Input/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
-//===- Text.h - Pieces of text that many formats share ----------*- C++ -*-===//
+//===- Tokens.h - Pieces of text that many formats share --------*- C++ -*-===//
 
-#ifndef PHASETIME_LIB_IMPORT_INPUT_TEXT_H
-#define PHASETIME_LIB_IMPORT_INPUT_TEXT_H
+#ifndef PHASETIME_LIB_IMPORT_INPUT_TOKENS_H
+#define PHASETIME_LIB_IMPORT_INPUT_TOKENS_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -100,4 +100,4 @@ std::optional<int64_t> scaleAndRound(double Value, int64_t Scale);
 
 } // namespace phasetime::importer
 
-#endif // PHASETIME_LIB_IMPORT_INPUT_TEXT_H
+#endif // PHASETIME_LIB_IMPORT_INPUT_TOKENS_H

@@ -1,7 +1,7 @@
-//===- Rows.h - A command as the rows that a gate judges --------*- C++ -*-===//
+//===- Division.h - A command as the rows that a gate judges ----*- C++ -*-===//
 
-#ifndef PHASETIME_LIB_COMPARE_GATE_ROWS_H
-#define PHASETIME_LIB_COMPARE_GATE_ROWS_H
+#ifndef PHASETIME_LIB_COMPARE_GATE_DIVISION_H
+#define PHASETIME_LIB_COMPARE_GATE_DIVISION_H
 
 #include "Compare/Gate/Gate.h"
 #include "Compare/Stats/Changes.h"
@@ -60,4 +60,4 @@ GateResult judge(const Division &Rows, const GateOptions &Options,
 
 } // namespace phasetime::compare
 
-#endif // PHASETIME_LIB_COMPARE_GATE_ROWS_H
+#endif // PHASETIME_LIB_COMPARE_GATE_DIVISION_H

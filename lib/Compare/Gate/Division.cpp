@@ -1,6 +1,6 @@
-//===- Rows.cpp - Dividing a command into a gate's rows -------------------===//
+//===- Division.cpp - Dividing a command into a gate's rows ---------------===//
 
-#include "Compare/Gate/Rows.h"
+#include "Compare/Gate/Division.h"
 #include "Compare/Stats/PhaseNames.h"
 #include "Report/MakeError.h"
 #include "Report/NamePattern.h"
