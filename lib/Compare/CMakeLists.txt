@@ -9,7 +9,6 @@ add_library(PhaseTimeCompare STATIC
   Diff/Diff.cpp
   Diff/DiffReport.cpp
   Diff/Lists.cpp
-  Diff/Renames.cpp
   Gate/Division.cpp
   Gate/Gate.cpp
   Gate/GateReport.cpp
@@ -18,13 +17,10 @@ add_library(PhaseTimeCompare STATIC
   Gate/Suite.cpp
   Growth/Growth.cpp
   Growth/GrowthReport.cpp
-  Growth/Sizes.cpp
   Output/Comment.cpp
-  Output/History.cpp
   Output/JUnit.cpp
   Output/Verdict.cpp
   Stats/Changes.cpp
-  Stats/PhaseNames.cpp
   Stats/Runs.cpp
   Stats/Statistics.cpp)
 add_library(PhaseTime::Compare ALIAS PhaseTimeCompare)

@@ -97,6 +97,13 @@ void JSONWriter::string(std::string_view Text) {
   endValue();
 }
 
+JSONWriter &JSONWriter::escapedKey(std::string_view Key) {
+  string(Key);
+  put(": ");
+  AfterKey = true;
+  return *this;
+}
+
 void JSONWriter::number(const NumberText &Value) {
   separate();
   put(Value);

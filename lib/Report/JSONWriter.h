@@ -21,6 +21,8 @@ public:
 
   /// Begins a member of an object. One value must follow.
   JSONWriter &key(std::string_view Key);
+  /// Does the same for a key that may need escapes.
+  JSONWriter &escapedKey(std::string_view Key);
 
   void string(std::string_view Text);
   void number(const NumberText &Value);

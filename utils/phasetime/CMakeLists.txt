@@ -2,7 +2,7 @@ if(NOT TARGET PhaseTimeImport)
   return()
 endif()
 
-add_executable(phasetime Console.cpp Main.cpp OptionParser.cpp)
+add_executable(phasetime Console.cpp Main.cpp Subcommand.cpp)
 add_subdirectory(Commands)
 add_subdirectory(Help)
 add_subdirectory(Process)

@@ -15,16 +15,16 @@ using namespace phasetime::tool;
 
 static Expected<ExitCode> runSubcommand(const Subcommand &S,
                                         ArrayRef<const char *> Args) {
-  CommandWithOptions Chosen(S);
-  Expected<std::vector<std::string>> Operands = Chosen.Parser.parse(Args);
-  if (!Operands)
-    return Chosen.Action->refuse(makeError(toString(Operands.takeError()) +
-                                           "\nSee 'phasetime " + S.Name +
-                                           " --help'."));
-  if (!Chosen.WantsHelp)
-    return Chosen.Action->run(*Operands);
-  printHelp(S, outs());
-  return ExitCode::Success;
+  auto OnHelp = [&](const auto &) { printHelp(S, outs()); };
+  Invocation Call(Args, OnHelp);
+  Error Failure = S.Main(Call);
+  if (!Call.Complaint.empty())
+    return joinErrors(
+        makeError(Call.Complaint + "\nSee 'phasetime " + S.Name + " --help'."),
+        std::move(Failure));
+  if (Failure)
+    return Failure;
+  return Call.Code;
 }
 
 static Expected<ExitCode> dispatch(const std::vector<const char *> &Args) {

@@ -1,18 +1,22 @@
 //===- Subcommand.h - What a subcommand of phasetime is ---------*- C++ -*-===//
 //
 // A subcommand is one file that defines a Subcommand, and one line in
-// Subcommands.def.
+// Subcommands.def. It does not use llvm::cl, whose options are global, are
+// built by static constructors, and end the process with the code that means a
+// failed check.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_UTILS_PHASETIME_SUBCOMMAND_H
 #define PHASETIME_UTILS_PHASETIME_SUBCOMMAND_H
 
-#include "OptionParser.h"
-
-#include <memory>
+#include "Report/NamePattern.h"
+#include "Report/OptionTable.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace phasetime::tool {
+
+using detail::BadValue;
 
 enum class ExitCode {
   Success = 0,
@@ -22,23 +26,69 @@ enum class ExitCode {
   Inconclusive = 3
 };
 
-/// One run of a subcommand.
-class Command {
+/// One run of a subcommand, which first adds its options, with its own
+/// variables for their targets, and then calls parse().
+class Invocation : public detail::OptionTable {
 public:
-  virtual ~Command() = default;
+  using HelpHandler = llvm::function_ref<void(const OptionTable &)>;
 
-  /// Declares the options, whose values it keeps in its own members.
-  virtual void addOptions(OptionParser &Parser) = 0;
+  /// \p OnHelp is shown the options if \p Args ask for help.
+  Invocation(llvm::ArrayRef<const char *> Args, HelpHandler OnHelp)
+      : OptionTable(Style::GNU), Args(Args), OnHelp(OnHelp) {}
 
-  /// Does the work. \p Operands are the arguments that are not options. An
-  /// error is printed, and becomes ExitCode::BadInput.
-  virtual llvm::Expected<ExitCode>
-  run(llvm::ArrayRef<std::string> Operands) = 0;
+  /// Adds an option that calls \p Apply each time it is given. A null
+  /// \p ValueName makes it a switch, whose value is optional.
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::function<BadValue(std::string_view)> Apply) {
+    Options.push_back({Name, ValueName, Help, std::move(Apply)});
+  }
 
-  /// Is called in place of run() if an option was bad. Returns \p Why, with any
-  /// errors of its own.
-  virtual llvm::Error refuse(llvm::Error Why) { return Why; }
+  /// Adds an option whose value a function such as readDuration() reads.
+  template <typename T, typename Value>
+  void add(const char *Name, const char *ValueName, const char *Help, T &Target,
+           BadValue (*Read)(std::string_view, Value &)) {
+    add(Name, ValueName, Help, [&Target, Read](std::string_view Text) {
+      Value Result{};
+      BadValue Bad = Read(Text, Result);
+      if (!Bad)
+        Target = std::move(Result);
+      return Bad;
+    });
+  }
+
+  /// Each adds an option whose target's type says how to read its value. That
+  /// of a list may be given many times.
+  void add(const char *Name, const char *Help, bool &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           unsigned &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::string &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::vector<std::string> &Target);
+
+  /// Adds `-o FILE`, for writeOutput().
+  template <typename T> void addOutput(T &Target) {
+    add("o", "FILE", "Write to FILE, not to standard output", Target);
+  }
+
+  /// Applies the options, which may stand anywhere before a `--`, even those
+  /// that follow a bad one. Returns false if the subcommand has no more to do,
+  /// since it was asked for help or there is a Complaint.
+  bool parse();
+
+  /// The arguments that are not options.
+  std::vector<std::string> Operands;
+  /// What is wrong with the first bad option.
+  std::string Complaint;
+  /// How the tool is to exit, unless the subcommand fails.
+  ExitCode Code = ExitCode::Success;
+
+private:
+  llvm::ArrayRef<const char *> Args;
+  HelpHandler OnHelp;
 };
+
+BadValue readWholeNumber(std::string_view Value, unsigned &Result);
 
 struct Subcommand {
   const char *Name;
@@ -50,13 +100,9 @@ struct Subcommand {
   const char *Description;
   /// Likewise; the help indents them.
   const char *Examples;
-  std::unique_ptr<Command> (*Create)();
+  /// An error is printed, and becomes ExitCode::BadInput.
+  llvm::Error (*Main)(Invocation &Call);
 };
-
-/// The usual value of Subcommand::Create.
-template <typename T> std::unique_ptr<Command> create() {
-  return std::make_unique<T>();
-}
 
 #define SUBCOMMAND(Name) extern const Subcommand Name##Subcommand;
 #include "Subcommands.def"

@@ -2,10 +2,10 @@
 
 #include "Compare/Budget/Budget.h"
 #include "Compare/Diff/Lists.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "Profile/Paths.h"
 #include "Profile/SubjectSum.h"
 #include "Report/MakeError.h"
+#include "Report/Rows.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
@@ -51,34 +51,32 @@ static Expected<Reading> require(const Figure &Value, const Twine &Hint = "") {
   return *Value;
 }
 
-/// Returns whether a count of no misuse is known, and not merely unread.
-static bool countsMisuse(const Provenance &Origin) {
-  return Origin.Sources.size() == Origin.Sources.count("phasetime-table");
-}
-
 /// Returns the phase or the counter that \p Label names.
 template <typename T>
 static Expected<const T *> findItem(const std::vector<T> &Items,
                                     StringRef Label, StringRef Noun) {
-  auto FindAmong = [&](auto IsCandidate) {
-    std::set<PhaseKey> Keys;
-    for (const T &Item : Items)
-      if (IsCandidate(Item.Name))
-        Keys.insert({Item.Name, Item.Group});
-    return findByLabel(Label, Keys, Noun);
-  };
-  // A label begins with the name. Only a suggestion needs all the others.
-  Expected<PhaseKey> Key = FindAmong(
-      [&](StringRef Name) { return Label.take_front(Name.size()) == Name; });
-  if (!Key) {
-    consumeError(Key.takeError());
-    Key = FindAmong([](StringRef) { return true; });
+  std::vector<const T *> Namesakes;
+  for (const T &Item : Items) {
+    if (Label.take_front(Item.Name.size()) != Item.Name)
+      continue;
+    if (Label == withGroup(Item.Name, Item.Group))
+      return &Item;
+    if (Label == Item.Name)
+      Namesakes.push_back(&Item);
   }
-  if (!Key)
-    return Key.takeError();
-  return &*llvm::find_if(Items, [&](const T &Item) {
-    return Item.Name == Key->first && Item.Group == Key->second;
-  });
+  if (Namesakes.size() == 1)
+    return Namesakes[0];
+  std::string Choices;
+  for (const T *Item : Namesakes)
+    Choices += (Choices.empty() ? "'" : " or '") +
+               withGroup(Item->Name, Item->Group) + "'";
+  if (!Choices.empty())
+    return makeError("more than one " + Noun + " is named '" + Label +
+                     "'; write " + Choices);
+  std::set<PhaseKey> Keys;
+  for (const T &Item : Items)
+    Keys.insert({Item.Name, Item.Group});
+  return unknownName(Noun, Label, Keys);
 }
 
 static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
@@ -134,7 +132,7 @@ static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
   for (const SubjectTotals &S : P.Subjects) {
     if (S.Kind != B.SubjectKind)
       continue;
-    std::string Shown = demangled(S.Name);
+    std::string Shown = demangled(orUnnamed(S.Name));
     if (S.Name == Name || Shown == Name)
       Named.push_back(&S);
     else if (S.Kind == HeaderKind
@@ -174,11 +172,10 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
   }
   if (Kinds.empty())
     return notMeasured("; it has no subjects");
-  if (Error E =
-          findByLabel(B.SubjectKind, Kinds, "kind of subject").takeError())
-    return E;
+  if (!Kinds.count({B.SubjectKind, ""}))
+    return unknownName("kind of subject", B.SubjectKind, Kinds);
   if (!isBan(B) || LacksItsArguments)
-    return findByLabel(*B.Name, Names, B.SubjectKind).takeError();
+    return unknownName(B.SubjectKind, *B.Name, Names);
   Reading None = 0;
   if (!listsEverySubject(P, B.SubjectKind))
     None.widen(Unbounded, P.Origin.CountsAreLowerBounds
@@ -222,9 +219,8 @@ static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
     if (!B.Name || Kind == *B.Name)
       Latency.add(Totals.Latency);
   }
-  if (B.Name)
-    if (Error E = findByLabel(*B.Name, Kinds, "kind of unit").takeError())
-      return E;
+  if (B.Name && !Kinds.count({*B.Name, ""}))
+    return unknownName("kind of unit", *B.Name, Kinds);
   // A list of the slowest units alone does not say how many there were, nor
   // does the lack of one in another format.
   if (!Latency.Count &&
@@ -263,7 +259,8 @@ static Expected<Reading> measure(const Budget &B, const Profile &P) {
   case Budget::PeakMemory:
     return require(P.PeakMemoryBytes, ProcessHint);
   case Budget::Misuse:
-    if (!countsMisuse(P.Origin))
+    // In any other format, a count of no misuse is merely unread.
+    if (P.Origin.Sources.size() != P.Origin.Sources.count("phasetime-table"))
       return notMeasured("; only PhaseTime counts misuse");
     return P.Misuse.total();
   }

@@ -64,11 +64,6 @@ private:
   StringRef Rest;
 };
 
-struct PhaseFigure {
-  const char *Name;
-  Figure Figures::*Member;
-  Budget::Unit Kind;
-};
 } // namespace
 
 static BadValue isNot(StringRef Word, const Twine &What) {
@@ -87,20 +82,23 @@ static bool parsePercentile(StringRef Word, Budget &B) {
 }
 
 static BadValue parsePhaseFigure(StringRef Word, Budget &B) {
-  static constexpr PhaseFigure Choices[] = {
-      {"count", &Figures::Count, Budget::Count},
-      {"recursive", &Figures::RecursiveCount, Budget::Count},
-      {"depth", &Figures::MaxDepth, Budget::Count},
-      {"self", &Figures::SelfNs, Budget::Duration},
-      {"inclusive", &Figures::InclusiveNs, Budget::Duration},
-      {"suspended", &Figures::SuspendedNs, Budget::Duration},
-      {"cpu", &Figures::SelfCpuNs, Budget::Duration},
-      {"instructions", &Figures::SelfInstructions, Budget::Count},
-      {"share", &Figures::SelfNs, Budget::Percent}};
+  static constexpr struct {
+    const char *Name;
+    Figure Figures::*Member;
+    Budget::Unit Kind;
+  } Choices[] = {{"count", &Figures::Count, Budget::Count},
+                 {"recursive", &Figures::RecursiveCount, Budget::Count},
+                 {"depth", &Figures::MaxDepth, Budget::Count},
+                 {"self", &Figures::SelfNs, Budget::Duration},
+                 {"inclusive", &Figures::InclusiveNs, Budget::Duration},
+                 {"suspended", &Figures::SuspendedNs, Budget::Duration},
+                 {"cpu", &Figures::SelfCpuNs, Budget::Duration},
+                 {"instructions", &Figures::SelfInstructions, Budget::Count},
+                 {"share", &Figures::SelfNs, Budget::Percent}};
   if (parsePercentile(Word, B))
     return {};
   std::string Names;
-  for (const PhaseFigure &Choice : Choices) {
+  for (const auto &Choice : Choices) {
     if (Word == Choice.Name) {
       B.Member = Choice.Member;
       B.Kind = Choice.Kind;

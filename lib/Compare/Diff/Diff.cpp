@@ -2,11 +2,8 @@
 
 #include "Compare/Diff/Diff.h"
 #include "Compare/Stats/Changes.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "Profile/Merger.h"
 #include "llvm/ADT/STLExtras.h"
-
-#include <cmath>
 
 using namespace phasetime;
 using namespace phasetime::compare;
@@ -22,121 +19,167 @@ static constexpr double MinControlShare = 0.01;
 static constexpr double MaxTimeSpread = 5;
 static constexpr double MaxCountSpread = 2;
 
+/// Some formats lose the groups. This gives a phase of \p Side that has none
+/// the key of the phase of \p Other that it labels.
+static void restoreGroups(Runs &Side, const Runs &Other) {
+  std::set<PhaseKey> Theirs = Other.phases();
+  for (const PhaseKey &Key : Theirs) {
+    PhaseKey Ungrouped(phaseLabel(Key, Theirs), "");
+    if (!Side.contains(Key) && !Other.contains(Ungrouped) &&
+        Side.contains(Ungrouped))
+      Side.rename(Ungrouped, Key);
+  }
+}
+
+/// Returns a key without what varies between releases of LLVM, and between the
+/// compilers that built it: capitals, blanks, namespaces, the ending "Pass",
+/// a default template argument, and whether an analysis is listed among the
+/// passes.
+static PhaseKey essenceOf(const PhaseKey &Key) {
+  StringRef Name = Key.first, Group = Key.second;
+  if (Group == "pass" || Group == "analysis") {
+    Group = "pass";
+    Name.consume_back("Pass");
+  }
+  std::string Essence;
+  while (!Name.empty())
+    if (!Name.consume_front("llvm::") &&
+        !Name.consume_front("(anonymous namespace)::") &&
+        !Name.consume_front("{anonymous}::") && !Name.consume_front(" ")) {
+      Essence += Name.front();
+      Name = Name.drop_front();
+    }
+  auto [Before, After] = StringRef(Essence).split(",AnalysisManager<");
+  return {Before.lower() + After.split('>').second.lower(), Group.str()};
+}
+
+/// Gives one key to each pair of phases, one only in \p Old and one only in
+/// \p New, that can only be the same phase. Returns the former keys of those
+/// whose name or group really changed, by their new keys.
+static std::map<PhaseKey, PhaseKey> matchRenamedPhases(Runs &Old, Runs &New) {
+  restoreGroups(Old, New);
+  restoreGroups(New, Old);
+
+  struct Candidates {
+    std::vector<PhaseKey> Old, New;
+  };
+  std::map<PhaseKey, Candidates> ByEssence;
+  for (const PhaseKey &Key : allPhases(Old, New))
+    if (!New.contains(Key))
+      ByEssence[essenceOf(Key)].Old.push_back(Key);
+    else if (!Old.contains(Key))
+      ByEssence[essenceOf(Key)].New.push_back(Key);
+
+  std::map<PhaseKey, PhaseKey> Former;
+  for (const auto &[Essence, Keys] : ByEssence)
+    if (Keys.Old.size() == 1 && Keys.New.size() == 1) {
+      Old.rename(Keys.Old[0], Keys.New[0]);
+      Former[Keys.New[0]] = Keys.Old[0];
+    }
+  return Former;
+}
+
 static std::optional<double> medianOf(const Runs &Side, const PhaseKey &Key,
                                       FigureMember Member) {
   if (Side.contains(Key) ? !Side.has(Key, Member) : !Side.has(Member))
     return std::nullopt;
-  return median(Side.values(Key, Member));
+  return median(Side.sum({Key}, Member));
 }
 
-static std::optional<double> totalOf(const Runs &Side, FigureMember Member) {
-  if (!Side.has(Member))
-    return std::nullopt;
-  return median(Side.sum(Side.phases(), Member));
-}
-
-static FigureMember timeOf(bool Inclusive) {
-  return Inclusive ? &Figures::InclusiveNs : &Figures::SelfNs;
+static FigureMember timeOf(const Amounts &A) {
+  return A.IsInclusive ? &Figures::InclusiveNs : &Figures::SelfNs;
 }
 
 /// Takes self times, or else inclusive ones, or else what each side has.
-static void setTimes(DiffRow &Row, const Runs &Old, const Runs &New) {
-  PhaseKey Key(Row.Name, Row.Group);
-  auto OldSelf = medianOf(Old, Key, &Figures::SelfNs);
-  auto NewSelf = medianOf(New, Key, &Figures::SelfNs);
-  Row.Old = OldSelf;
-  Row.New = NewSelf;
-  if (OldSelf && NewSelf)
-    return;
-
-  auto OldInclusive = medianOf(Old, Key, &Figures::InclusiveNs);
-  auto NewInclusive = medianOf(New, Key, &Figures::InclusiveNs);
-  Row.OldInclusive = OldInclusive && (NewInclusive || !OldSelf);
-  Row.NewInclusive = NewInclusive && (OldInclusive || !NewSelf);
-  if (Row.OldInclusive)
-    Row.Old = OldInclusive;
-  if (Row.NewInclusive)
-    Row.New = NewInclusive;
+static Amounts phaseAmounts(const PhaseKey &Key, const Runs &Side,
+                            const Runs &Other) {
+  Amounts A;
+  bool HasSelf = medianOf(Side, Key, &Figures::SelfNs).has_value();
+  A.IsInclusive = !(HasSelf && medianOf(Other, Key, &Figures::SelfNs)) &&
+                  medianOf(Side, Key, &Figures::InclusiveNs) &&
+                  (!HasSelf || medianOf(Other, Key, &Figures::InclusiveNs));
+  A.Value = medianOf(Side, Key, timeOf(A));
+  A.Count = medianOf(Side, Key, &Figures::Count);
+  A.CpuNs = medianOf(Side, Key, &Figures::SelfCpuNs);
+  return A;
 }
 
-static double sizeOfChange(const DiffItem &Row) {
-  return std::abs(Row.New.value_or(0) - Row.Old.value_or(0));
+static Amounts totalAmounts(const Runs &Side) {
+  Amounts A;
+  A.Value = median(Side.totals(&RunTotals::AccountedNs));
+  if (Side.has(&Figures::Count))
+    A.Count = median(Side.sum(Side.phases(), &Figures::Count));
+  if (Side.has(&Figures::SelfCpuNs))
+    A.CpuNs = median(Side.sum(Side.phases(), &Figures::SelfCpuNs));
+  return A;
 }
 
 static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
-  auto Apply = [&](DiffRow &Row, const Change &C, double RowRisk) {
+  auto Apply = [&](DiffItem &Row, const PhaseKey &Key, const Change &C,
+                   double RowRisk) {
     Row.Growth = growthOf(C.Contrast.interval(RowRisk, RowRisk));
     Row.Controlled = C.Controlled;
     // Runs that round to the same figure only seem to be free of noise.
-    PhaseKey Key(Row.Name, Row.Group);
     double Step = std::max(Old.roundingNs(Key), New.roundingNs(Key));
     Row.Significant = (Row.Growth->Lower > 0 || Row.Growth->Upper < 0) &&
-                      (Step == 0 || sizeOfChange(Row) > Step);
+                      (Step == 0 || Row.sizeOfChange() > Step);
   };
   Paired Totals = {Old.totals(&RunTotals::AccountedNs),
                    New.totals(&RunTotals::AccountedNs)};
-  Apply(D.Total, {contrastOf(Totals)}, Risk);
+  Apply(D.Total, {}, {contrastOf(Totals)}, Risk);
 
-  std::vector<DiffRow *> Rows;
+  std::vector<DiffItem *> Rows;
   double Whole = 0;
-  for (DiffRow &Row : D.Phases)
-    if (Row.Old > 0.0 && Row.New > 0.0 &&
-        Row.OldInclusive == Row.NewInclusive) {
+  for (DiffItem &Row : D.Phases)
+    if (Row.Old.Value > 0.0 && Row.New.Value > 0.0 &&
+        Row.Old.IsInclusive == Row.New.IsInclusive) {
       Rows.push_back(&Row);
-      Whole += *Row.Old + *Row.New;
+      Whole += *Row.Old.Value + *Row.New.Value;
     }
-  auto ShareOf = [&](const DiffRow *Row) {
-    return (*Row->Old + *Row->New) / Whole;
+  auto ShareOf = [&](size_t I) {
+    return (*Rows[I]->Old.Value + *Rows[I]->New.Value) / Whole;
   };
-  auto TimesOf = [&](const DiffRow *Row) {
-    PhaseKey Key(Row->Name, Row->Group);
-    return Paired{Old.values(Key, timeOf(Row->OldInclusive)),
-                  New.values(Key, timeOf(Row->NewInclusive))};
+  auto KeyOf = [&](size_t I) {
+    return PhaseKey(Rows[I]->Name, Rows[I]->Group);
+  };
+  auto TimesOf = [&](size_t I) {
+    FigureMember Time = timeOf(Rows[I]->Old);
+    return Paired{Old.sum({KeyOf(I)}, Time), New.sum({KeyOf(I)}, Time)};
   };
   std::map<size_t, Paired> Large;
   for (size_t I = 0; I != Rows.size(); ++I)
-    if (ShareOf(Rows[I]) >= MinControlShare)
-      Large[I] = TimesOf(Rows[I]);
+    if (ShareOf(I) >= MinControlShare)
+      Large[I] = TimesOf(I);
   Control Speed(Large);
   for (size_t I = 0; I != Rows.size(); ++I)
-    Apply(*Rows[I], Speed.estimate(TimesOf(Rows[I]), I),
-          Risk * riskWeight(ShareOf(Rows[I]), Rows.size()));
+    Apply(*Rows[I], KeyOf(I), Speed.estimate(TimesOf(I), I),
+          Risk * riskWeight(ShareOf(I), Rows.size()));
 }
 
 static void diffPhases(Diff &D, Runs &Old, Runs &New) {
   std::map<PhaseKey, PhaseKey> Former = matchRenamedPhases(Old, New);
   D.Total.Label = "Total";
-  D.Total.Old = median(Old.totals(&RunTotals::AccountedNs));
-  D.Total.New = median(New.totals(&RunTotals::AccountedNs));
-  D.Total.OldCount = totalOf(Old, &Figures::Count);
-  D.Total.NewCount = totalOf(New, &Figures::Count);
-  D.Total.OldCpuNs = totalOf(Old, &Figures::SelfCpuNs);
-  D.Total.NewCpuNs = totalOf(New, &Figures::SelfCpuNs);
-
+  D.Total.Old = totalAmounts(Old);
+  D.Total.New = totalAmounts(New);
   std::set<PhaseKey> All = allPhases(Old, New);
   for (const PhaseKey &Key : All) {
-    DiffRow &Row = D.Phases.emplace_back();
+    DiffItem &Row = D.Phases.emplace_back();
     std::tie(Row.Name, Row.Group) = Key;
     Row.Label = phaseLabel(Key, All);
     if (auto Entry = Former.find(Key); Entry != Former.end())
       Row.Former = Entry->second;
-    Row.In = !Old.contains(Key)   ? DiffRow::Added
-             : !New.contains(Key) ? DiffRow::Vanished
-                                  : DiffRow::Both;
-    setTimes(Row, Old, New);
-    Row.OldCount = medianOf(Old, Key, &Figures::Count);
-    Row.NewCount = medianOf(New, Key, &Figures::Count);
-    Row.OldCpuNs = medianOf(Old, Key, &Figures::SelfCpuNs);
-    Row.NewCpuNs = medianOf(New, Key, &Figures::SelfCpuNs);
+    Row.In = !Old.contains(Key)   ? DiffItem::Added
+             : !New.contains(Key) ? DiffItem::Vanished
+                                  : DiffItem::Both;
+    Row.Old = phaseAmounts(Key, Old, New);
+    Row.New = phaseAmounts(Key, New, Old);
+    // A side that has self CPU time for only some phases has no total of it.
+    if (Row.Old.IsInclusive != Row.New.IsInclusive)
+      D.Total.Old.CpuNs = D.Total.New.CpuNs = std::nullopt;
   }
-  // A side that has self CPU time for only some phases has no total of it.
-  if (llvm::any_of(D.Phases, [](const DiffRow &Row) {
-        return Row.OldInclusive != Row.NewInclusive;
-      }))
-    D.Total.OldCpuNs = D.Total.NewCpuNs = std::nullopt;
-  llvm::sort(D.Phases, [](const DiffRow &A, const DiffRow &B) {
-    return std::pair(sizeOfChange(B), StringRef(A.Label)) <
-           std::pair(sizeOfChange(A), StringRef(B.Label));
+  llvm::sort(D.Phases, [](const DiffItem &A, const DiffItem &B) {
+    return std::pair(B.sizeOfChange(), StringRef(A.Label)) <
+           std::pair(A.sizeOfChange(), StringRef(B.Label));
   });
   if (std::min(Old.size(), New.size()) > 1)
     addEstimates(D, Old, New);
@@ -168,12 +211,12 @@ static std::vector<DiffItem> diffCounts(const std::vector<DiffItem> &Subjects,
   for (const DiffItem &S : Shown)
     Names.insert({S.Name, S.Group, S.File});
   return heaviest(Subjects, MaxItems, [&](const DiffItem &S) -> double {
-    if (!S.OldCount || !S.NewCount || S.OldCount == S.NewCount ||
+    if (!S.Old.Count || !S.New.Count || S.Old.Count == S.New.Count ||
         S.isInclude() || Names.count({S.Name, S.Group, S.File}))
       return 0;
-    double Ns = S.Old.value_or(0) + S.New.value_or(0);
-    return std::abs(*S.NewCount - *S.OldCount) *
-           std::max(Ns / (*S.OldCount + *S.NewCount), 1.0);
+    double Ns = S.Old.Value.value_or(0) + S.New.Value.value_or(0);
+    return std::abs(*S.New.Count - *S.Old.Count) *
+           std::max(Ns / (*S.Old.Count + *S.New.Count), 1.0);
   });
 }
 
@@ -233,7 +276,7 @@ static Diff diffSides(DiffSide &Old, DiffSide &New, size_t MaxItems) {
     bool ByFactor = Kind == ListKind::Counters || Kind == ListKind::Process;
     D.Lists[I] = heaviest(Items, MaxItems, [&](const DiffItem &Item) {
       return ByFactor && Item.LeastChange > 0
-                 ? Item.LeastChange / (*Item.Old + *Item.New)
+                 ? Item.LeastChange / (*Item.Old.Value + *Item.New.Value)
                  : Item.LeastChange;
     });
     if (Kind == ListKind::Subjects)
@@ -266,13 +309,12 @@ static void warnIfNotRuns(Diff &D, const Runs &Side, const std::string &Name) {
 static void leaveOutOfTotal(Diff &D) {
   if (D.UnmatchedFiles.empty())
     return;
-  DiffRow Shared;
+  DiffItem Shared;
   Shared.Label = "Total of the files that both have";
-  Shared.Old = D.Total.Old;
-  Shared.New = D.Total.New;
-  for (const DiffItem &File : D.UnmatchedFiles) {
-    *Shared.Old -= *File.Old;
-    *Shared.New -= *File.New;
+  for (bool IsNew : {false, true}) {
+    double &Ns = Shared.side(IsNew).Value.emplace(*D.Total.side(IsNew).Value);
+    for (DiffItem &File : D.UnmatchedFiles)
+      Ns -= *File.side(IsNew).Value;
   }
   D.Total = Shared;
   D.Warnings.emplace_back(
@@ -280,13 +322,12 @@ static void leaveOutOfTotal(Diff &D) {
       "to compare phases too, give directories with a report for each file");
 }
 
-Expected<Diff> compare::diffRuns(const ReportSource &Old,
-                                 const ReportSource &New, size_t MaxItems) {
+Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Sources,
+                                 size_t MaxItems) {
   DiffSide Sides[2];
   for (bool IsNew : {false, true})
-    if (Error E = (IsNew ? New : Old).forEach([&](StringRef, const Profile &P) {
-          Sides[IsNew].add(P);
-        }))
+    if (Error E = Sources[IsNew].ForEach(
+            [&](auto &, const Profile &P) { Sides[IsNew].add(P); }))
       return E;
   Diff D = diffSides(Sides[0], Sides[1], MaxItems);
   warnIfNotRuns(D, Sides[0].Phases, "old");
@@ -295,20 +336,20 @@ Expected<Diff> compare::diffRuns(const ReportSource &Old,
   return D;
 }
 
-Expected<Diff> compare::diffBuilds(const ReportSource &Old,
-                                   const ReportSource &New, size_t MaxItems) {
+Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Sources,
+                                   size_t MaxItems) {
   std::vector<InputRecord> Files[2];
   Lists FileLists[2];
   // Whether a report is a sum, and one that names only its slowest files.
   bool HasSums = false, IsCut = false;
   for (bool IsNew : {false, true}) {
-    (IsNew ? New : Old).forEachOutline([&](StringRef Path, const Profile &P) {
-      HasSums |= P.SlowestInputs.size() > 1;
-      if (P.SlowestInputs.empty())
-        Files[IsNew].push_back({Path.str(), P.TotalNs, P.SourceFile});
-      llvm::append_range(Files[IsNew], P.SlowestInputs);
-      IsCut |= P.NumInputs > P.SlowestInputs.size();
-    });
+    for (const ReportOutline &Report : Sources[IsNew].Outlines) {
+      HasSums |= Report.Inputs.size() > 1;
+      IsCut |= Report.IsCut;
+      if (Report.Inputs.empty())
+        Files[IsNew].push_back(Report.Itself);
+      llvm::append_range(Files[IsNew], Report.Inputs);
+    }
     FileLists[IsNew].add({}, &Files[IsNew]);
   }
   ListMatcher Matcher(FileLists[0], FileLists[1]);
@@ -320,15 +361,13 @@ Expected<Diff> compare::diffBuilds(const ReportSource &Old,
   DiffSide Sides[2];
   for (bool IsNew : {false, true}) {
     phasetime::detail::Merger Sum;
-    if (Error E =
-            (IsNew ? New : Old).forEach([&](StringRef Path, const Profile &P) {
-              InputRecord File = P.SlowestInputs.empty()
-                                     ? InputRecord{Path.str(), 0, P.SourceFile}
-                                     : P.SlowestInputs[0];
-              if (HasSums || Shared.empty() ||
-                  Shared.count(Matcher.nameOf(File, IsNew)))
-                Sum.add(P);
-            }))
+    auto Add = [&](const ReportOutline &R, const Profile &P) {
+      const InputRecord &File = R.Inputs.empty() ? R.Itself : R.Inputs[0];
+      if (HasSums || Shared.empty() ||
+          Shared.count(Matcher.nameOf(File, IsNew)))
+        Sum.add(P);
+    };
+    if (Error E = Sources[IsNew].ForEach(Add))
       return E;
     Sides[IsNew].add(std::move(Sum).finish(), IsCut ? nullptr : &Files[IsNew]);
   }

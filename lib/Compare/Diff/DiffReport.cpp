@@ -2,7 +2,6 @@
 
 #include "Compare/Diff/Diff.h"
 #include "Compare/Output/Verdict.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "Report/Tables/MarkdownTable.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -41,7 +40,8 @@ static std::string unitOf(ListKind Kind, const DiffItem &Item) {
 }
 
 static void addChange(Table &T, std::string_view Column, const DiffItem &Item,
-                      std::optional<double> Old, std::optional<double> New) {
+                      std::optional<double> Amounts::*Member) {
+  std::optional<double> Old = Item.Old.*Member, New = Item.New.*Member;
   if (Item.In != DiffItem::Both)
     T.text(Column, Item.In == DiffItem::Added ? "new" : "vanished");
   else if (!Old || !New)
@@ -50,85 +50,75 @@ static void addChange(Table &T, std::string_view Column, const DiffItem &Item,
     T.growth(Column, *Old == *New ? 0 : *New / *Old - 1);
 }
 
-static void addAmounts(Table &T, const DiffItem &Item, llvm::StringRef Unit) {
-  auto Add = Unit == "ns"      ? &Table::duration
-             : Unit == "bytes" ? &Table::bytes
-                               : &Table::number;
-  (T.*Add)("Old", roundToFigure(Item.Old)).lowerBoundIf(Item.OldIsLowerBound);
-  (T.*Add)("New", roundToFigure(Item.New)).lowerBoundIf(Item.NewIsLowerBound);
-  addChange(T, "Change", Item, Item.Old, Item.New);
-}
+static void addItem(Table &T, std::string Label, const DiffItem &Item,
+                    llvm::StringRef Unit) {
+  const Amounts &Old = Item.Old, &New = Item.New;
+  if (Old.IsInclusive || New.IsInclusive)
+    Label += !New.IsInclusive   ? " (old is inclusive)"
+             : !Old.IsInclusive ? " (new is inclusive)"
+                                : " (inclusive)";
+  T.addRow(Label);
+  addAmount(T, "Old", Old.Value, Unit).lowerBoundIf(Old.IsLowerBound);
+  addAmount(T, "New", New.Value, Unit).lowerBoundIf(New.IsLowerBound);
+  addChange(T, "Change", Item, &Amounts::Value);
 
-static void addCounts(Table &T, const DiffItem &Item) {
-  if (Item.OldCount == Item.NewCount) {
-    T.number("Count", roundToFigure(Item.OldCount))
-        .lowerBoundIf(Item.OldIsLowerBound || Item.NewIsLowerBound);
-    return;
-  }
-  auto Describe = [](std::optional<double> Count, bool IsLowerBound) {
-    return Count ? (IsLowerBound ? ">=" : "") +
-                       std::to_string(roundToInteger(*Count))
-                 : "-----";
+  auto Describe = [](const Amounts &A) {
+    return A.Count ? (A.IsLowerBound ? ">=" : "") +
+                         std::to_string(roundToInteger(*A.Count))
+                   : "-----";
   };
-  T.text("Count", Describe(Item.OldCount, Item.OldIsLowerBound) + " to " +
-                      Describe(Item.NewCount, Item.NewIsLowerBound));
-}
-
-static const char *describeKindOfTime(const DiffRow &Row) {
-  if (Row.OldInclusive == Row.NewInclusive)
-    return Row.OldInclusive ? " (inclusive)" : "";
-  return Row.OldInclusive ? " (old is inclusive)" : " (new is inclusive)";
+  if (Old.Count == New.Count)
+    addAmount(T, "Count", Old.Count, "count")
+        .lowerBoundIf(Old.IsLowerBound || New.IsLowerBound);
+  else
+    T.text("Count", Describe(Old) + " to " + Describe(New));
 }
 
 /// Returns a row for the self times of \p Rows together.
-static DiffRow sumRows(llvm::ArrayRef<DiffRow> Rows) {
-  DiffRow Sum;
+static DiffItem sumRows(llvm::ArrayRef<DiffItem> Rows) {
+  DiffItem Sum;
   Sum.Label = '(' + plural(Rows.size(), "more phase") + ')';
-  for (const DiffRow &Row : Rows)
-    for (std::optional<double> DiffRow::*Member :
-         std::initializer_list<std::optional<double> DiffRow::*>{
-             &DiffRow::Old, &DiffRow::New, &DiffRow::OldCount,
-             &DiffRow::NewCount, &DiffRow::OldCpuNs, &DiffRow::NewCpuNs})
-      if (Row.*Member && !Row.OldInclusive && !Row.NewInclusive)
-        Sum.*Member = (Sum.*Member).value_or(0) + *(Row.*Member);
+  auto Add = [](Amounts &To, const Amounts &From) {
+    for (auto Member : {&Amounts::Value, &Amounts::Count, &Amounts::CpuNs})
+      if (From.*Member)
+        To.*Member = (To.*Member).value_or(0) + *(From.*Member);
+  };
+  for (const DiffItem &Row : Rows)
+    if (!Row.Old.IsInclusive && !Row.New.IsInclusive) {
+      Add(Sum.Old, Row.Old);
+      Add(Sum.New, Row.New);
+    }
   return Sum;
-}
-
-static void addEstimate(Table &T, const DiffRow &Row) {
-  if (!Row.Growth) {
-    T.growth("Estimate", std::nullopt).growth("Verdict", std::nullopt);
-    return;
-  }
-  T.text("Estimate", formatEstimate(*Row.Growth));
-  T.text("Verdict", !Row.Significant        ? "~"
-                    : Row.Growth->Value > 0 ? "slower"
-                                            : "faster");
 }
 
 static Table phaseTable(const Diff &D, size_t MaxPhases) {
   Table T("Phase timing diff");
   T.Caption = "Self time in " + plural(D.OldRuns, "old run") + " and " +
               plural(D.NewRuns, "new run");
-  llvm::ArrayRef<DiffRow> All = D.Phases;
-  std::vector<DiffRow> Rows = All.take_front(MaxPhases);
+  llvm::ArrayRef<DiffItem> All = D.Phases;
+  std::vector<DiffItem> Rows = All.take_front(MaxPhases);
   if (All.size() > MaxPhases) {
     Rows.push_back(sumRows(All.drop_front(MaxPhases)));
     T.Notes.emplace_back(
         "The phases that changed least are summed; --phases=0 lists all.");
   }
   Rows.push_back(D.Total);
-  for (const DiffRow &Row : Rows) {
-    addAmounts(T.addRow(Row.Label + describeKindOfTime(Row)), Row, "ns");
-    addCounts(T, Row);
-    if (D.Total.OldCpuNs && D.Total.NewCpuNs)
-      addChange(T, "CPU Change", Row, Row.OldCpuNs, Row.NewCpuNs);
-    if (D.Total.Growth)
-      addEstimate(T, Row);
+  for (const DiffItem &Row : Rows) {
+    addItem(T, Row.Label, Row, "ns");
+    if (D.Total.Old.CpuNs && D.Total.New.CpuNs)
+      addChange(T, "CPU Change", Row, &Amounts::CpuNs);
+    if (Row.Growth)
+      T.text("Estimate", formatEstimate(*Row.Growth))
+          .text("Verdict", !Row.Significant        ? "~"
+                           : Row.Growth->Value > 0 ? "slower"
+                                                   : "faster");
+    else if (D.Total.Growth)
+      T.growth("Estimate", std::nullopt).growth("Verdict", std::nullopt);
   }
   T.Rows.back().IsTotal = true;
 
   if (size_t NumRenamed = llvm::count_if(
-          All, [](const DiffRow &Row) { return Row.Former.has_value(); }))
+          All, [](const DiffItem &Row) { return Row.Former.has_value(); }))
     T.Notes.push_back("Matched across a change of spelling or group: " +
                       plural(NumRenamed, "phase") + '.');
   if (!D.UnmatchedFiles.empty())
@@ -165,9 +155,7 @@ static Table listTable(ListKind Kind, const ListStyle &Style,
       Label = phaseLabel({Item.Name, Item.Group}, Keys);
     else if (!Item.Group.empty())
       Label += " (" + Item.Group + ')';
-    addAmounts(T.addRow(Label), Item, unitOf(Kind, Item));
-    if (Kind == ListKind::Subjects)
-      addCounts(T, Item);
+    addItem(T, Label, Item, unitOf(Kind, Item));
   }
   T.dropIfUnknown("Count");
   return T;
@@ -192,63 +180,50 @@ static Table unmatchedTable(llvm::ArrayRef<DiffItem> Files, size_t MaxItems) {
   return T;
 }
 
-static void writePair(JSONWriter &J, const std::string &Suffix,
-                      std::optional<double> Old, std::optional<double> New) {
-  if (Old)
-    J.key("old_" + Suffix).number(roundToInteger(*Old));
-  if (New)
-    J.key("new_" + Suffix).number(roundToInteger(*New));
+static void writeAmounts(JSONWriter &J, const DiffItem &Item,
+                         const std::string &Unit) {
+  J.mark("old_inclusive", Item.Old.IsInclusive);
+  J.mark("new_inclusive", Item.New.IsInclusive);
+  auto WritePair = [&](const std::string &Suffix, auto Member) {
+    if (Item.Old.*Member)
+      J.key("old_" + Suffix).number(roundToInteger(*(Item.Old.*Member)));
+    if (Item.New.*Member)
+      J.key("new_" + Suffix).number(roundToInteger(*(Item.New.*Member)));
+  };
+  WritePair(Unit, &Amounts::Value);
+  WritePair("count", &Amounts::Count);
+  WritePair("cpu_ns", &Amounts::CpuNs);
+  J.mark("old_lower_bound", Item.Old.IsLowerBound);
+  J.mark("new_lower_bound", Item.New.IsLowerBound);
+  if (Item.Old.Value > 0.0 && Item.New.Value)
+    writePercent(J, "change_percent", *Item.New.Value / *Item.Old.Value - 1);
+  if (!Item.Growth)
+    return;
+  writeEstimate(J, *Item.Growth);
+  J.key("controlled").boolean(Item.Controlled);
+  J.key("significant").boolean(Item.Significant);
 }
 
-static void writeChange(JSONWriter &J, const DiffItem &Item) {
-  if (Item.Old > 0.0 && Item.New)
-    writePercent(J, "change_percent", *Item.New / *Item.Old - 1);
-}
-
-static void writeName(JSONWriter &J, const DiffItem &Item,
-                      llvm::StringRef GroupKey) {
+static void writeItem(JSONWriter &J, const DiffItem &Item,
+                      llvm::StringRef GroupKey, const std::string &Unit) {
   static constexpr const char *Presences[] = {"both", "new", "vanished"};
   J.key("name").string(Item.Name);
   J.optional(GroupKey, Item.Group);
   J.optional("file", Item.File);
   J.key("presence").string(Presences[Item.In]);
-}
-
-static void writeRow(JSONWriter &J, const DiffRow &Row) {
-  writePair(J, "ns", Row.Old, Row.New);
-  writePair(J, "count", Row.OldCount, Row.NewCount);
-  writePair(J, "cpu_ns", Row.OldCpuNs, Row.NewCpuNs);
-  writeChange(J, Row);
-  if (!Row.Growth)
-    return;
-  writeEstimate(J, *Row.Growth);
-  J.key("controlled").boolean(Row.Controlled);
-  J.key("significant").boolean(Row.Significant);
-}
-
-static void writePhase(JSONWriter &J, const DiffRow &Row) {
-  writeName(J, Row, "group");
-  if (Row.Former) {
-    J.key("old_name").string(Row.Former->first);
-    J.optional("old_group", Row.Former->second);
+  if (Item.Former) {
+    J.key("old_name").string(Item.Former->first);
+    J.optional("old_group", Item.Former->second);
   }
-  J.mark("old_inclusive", Row.OldInclusive);
-  J.mark("new_inclusive", Row.NewInclusive);
-  writeRow(J, Row);
+  writeAmounts(J, Item, Unit);
 }
 
 static void writeList(JSONWriter &J, ListKind Kind, const ListStyle &Style,
                       const std::vector<DiffItem> &Items) {
-  if (Items.empty() && Kind != ListKind::Units)
-    return;
-  J.key(Style.Key).objects(Items, [&](const DiffItem &Item) {
-    writeName(J, Item, Style.GroupKey);
-    writePair(J, unitOf(Kind, Item), Item.Old, Item.New);
-    writePair(J, "count", Item.OldCount, Item.NewCount);
-    J.mark("old_lower_bound", Item.OldIsLowerBound);
-    J.mark("new_lower_bound", Item.NewIsLowerBound);
-    writeChange(J, Item);
-  });
+  if (!Items.empty() || Kind == ListKind::Units)
+    J.key(Style.Key).objects(Items, [&](const DiffItem &Item) {
+      writeItem(J, Item, Style.GroupKey, unitOf(Kind, Item));
+    });
 }
 
 static void writeMembers(JSONWriter &J, const Diff &D) {
@@ -261,9 +236,9 @@ static void writeMembers(JSONWriter &J, const Diff &D) {
     for (const std::string &Warning : D.Warnings)
       J.string(Warning);
   });
-  J.key("total").object([&] { writeRow(J, D.Total); });
-  J.key("phases").objects(D.Phases,
-                          [&](const DiffRow &Row) { writePhase(J, Row); });
+  J.key("total").object([&] { writeAmounts(J, D.Total, "ns"); });
+  J.key("phases").objects(
+      D.Phases, [&](const DiffItem &Row) { writeItem(J, Row, "group", "ns"); });
   for (size_t I = 0; I != NumListKinds; ++I)
     writeList(J, ListKind(I), ListStyles[I], D.Lists[I]);
   writeList(J, ListKind::Subjects, CountsStyle, D.Counts);

@@ -1,14 +1,12 @@
 //===- Lists.cpp - What is compared besides phases ------------------------===//
 
 #include "Compare/Diff/Lists.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "Profile/SubjectSum.h"
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include "Profile/Paths.h"
 #include "Report/Rows.h"
-#include <cmath>
 
 using namespace llvm;
 using namespace phasetime::detail;
@@ -180,7 +178,7 @@ ListMatcher::ListMatcher(const Lists &Old, const Lists &New)
   findRoots();
   auto CountShared = [&] {
     return count_if(compare(ListKind::Files), [](const DiffItem &File) {
-      return File.Old > 0.0 && File.New > 0.0;
+      return File.Old.Value > 0.0 && File.New.Value > 0.0;
     });
   };
   // A report's own name may hold the id of its process.
@@ -195,115 +193,84 @@ std::string ListMatcher::nameOf(const InputRecord &File, bool IsNew) const {
              : File.Name;
 }
 
-/// What one side has of an item: the sum of its entries that go by one name.
-struct ListMatcher::Amounts {
-  std::string Name;
-  /// The lower quartile, the median and the upper quartile.
-  std::optional<Interval> Value;
-  std::optional<double> Count;
-  bool IsLowerBound = false;
-};
-
-/// One side's list, under the keys that both sides share.
-struct ListMatcher::Gathered {
-  std::map<Lists::Key, Amounts> Items;
-  /// For each group that was cut, the least that is listed. Nothing that is
-  /// unlisted is above that.
-  std::map<std::string, double> Limits;
-};
-
-/// Returns the quartiles of \p Values, with zeros for the runs that they lack.
-static Interval quartilesOf(std::vector<double> Values, size_t NumRuns) {
+/// Adds the median and the quartiles of \p Values to \p Sum, with zeros for the
+/// runs that they lack, and returns that median.
+static double addQuartiles(Amounts &Sum, PerRun Values, size_t NumRuns) {
   Values.resize(std::max(NumRuns, Values.size()));
   llvm::sort(Values);
-  size_t Quarter = Values.size() / 4;
-  return {Values[Quarter], median(Values), Values[Values.size() - 1 - Quarter]};
-}
-
-ListMatcher::Gathered
-ListMatcher::gather(ListKind Kind, bool IsNew,
-                    const std::set<PhaseKey> &Namesakes) const {
-  const Lists::List &List = Sides[IsNew]->All[size_t(Kind)];
-  size_t NumRuns = Sides[IsNew]->NumRuns;
-  Gathered Result;
-  for (const auto &[K, E] : List.Entries) {
-    // What most runs lack is not typical of the side.
-    if (2 * std::max(E.Values.size(), E.Counts.size()) <= NumRuns)
-      continue;
-    Lists::Key Shared = {belowRoot(K[0], IsNew).str(), K[1]};
-    if (Kind == ListKind::Files)
-      Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
-    if (Namesakes.count({K[0], K[1]}))
-      Shared[2] = belowRoot(K[2], IsNew).str();
-    Amounts &Sum = Result.Items[Shared];
-    Sum.Name = Kind == ListKind::Files ? Shared[0] : K[0];
-    Sum.IsLowerBound |= E.IsLowerBound;
-    if (!E.Counts.empty())
-      Sum.Count = Sum.Count.value_or(0) + median(E.Counts);
-    if (E.Values.empty())
-      continue;
-    Interval Value = quartilesOf(E.Values, NumRuns);
-    Interval Before = Sum.Value.value_or(Interval());
-    Sum.Value = {Before.Lower + Value.Lower, Before.Value + Value.Value,
-                 Before.Upper + Value.Upper};
-    if (List.CutGroups.count(Shared[1])) {
-      double &Limit = Result.Limits.emplace(Shared[1], INFINITY).first->second;
-      Limit = std::min(Limit, Value.Value);
-    }
-  }
-  return Result;
+  Sum.Lower += Values[Values.size() / 4];
+  Sum.Upper += Values.rbegin()[Values.size() / 4];
+  double Median = median(std::move(Values));
+  Sum.Value = Sum.Value.value_or(0) + Median;
+  return Median;
 }
 
 std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
+  const Lists::List *Both[] = {&Sides[0]->All[size_t(Kind)],
+                               &Sides[1]->All[size_t(Kind)]};
   // A subject needs its file only where a side has others of its name.
   std::set<PhaseKey> Namesakes;
-  for (const Lists *Side : Sides) {
+  for (const Lists::List *List : Both) {
     std::set<std::pair<StringRef, StringRef>> Seen;
-    for (const auto &[K, E] : Side->All[size_t(Kind)].Entries)
+    for (const auto &[K, E] : List->Entries)
       if (!Seen.emplace(K[0], K[1]).second)
         Namesakes.emplace(K[0], K[1]);
   }
-  Gathered Both[] = {gather(Kind, false, Namesakes),
-                     gather(Kind, true, Namesakes)};
-  for (const auto &Entry : Both[1].Items)
-    Both[0].Items.try_emplace(Entry.first);
+
+  // An item sums the entries that go by one name on both sides.
+  std::map<Lists::Key, DiffItem> ByKey;
+  // For each group that was cut, the least that is listed. Nothing that is
+  // unlisted is above that.
+  std::map<std::string, double> Limits[2];
+  for (bool IsNew : {false, true})
+    for (const auto &[K, E] : Both[IsNew]->Entries) {
+      // What most runs lack is not typical of the side.
+      size_t NumRuns = Sides[IsNew]->NumRuns;
+      if (2 * std::max(E.Values.size(), E.Counts.size()) <= NumRuns)
+        continue;
+      Lists::Key Shared = {belowRoot(K[0], IsNew).str(), K[1]};
+      if (Kind == ListKind::Files)
+        Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
+      if (Namesakes.count({K[0], K[1]}))
+        Shared[2] = belowRoot(K[2], IsNew).str();
+      DiffItem &Item = ByKey[Shared];
+      Item.Name = Kind == ListKind::Files ? Shared[0] : K[0];
+      Amounts &Sum = Item.side(IsNew);
+      Sum.IsLowerBound |= E.IsLowerBound;
+      if (!E.Counts.empty())
+        Sum.Count = Sum.Count.value_or(0) + median(E.Counts);
+      if (E.Values.empty())
+        continue;
+      double Value = addQuartiles(Sum, E.Values, NumRuns);
+      if (Both[IsNew]->CutGroups.count(Shared[1])) {
+        double &Limit = Limits[IsNew].emplace(Shared[1], Value).first->second;
+        Limit = std::min(Limit, Value);
+      }
+    }
 
   std::vector<DiffItem> Items;
-  for (auto &[K, Old] : Both[0].Items) {
-    Amounts &New = Both[1].Items[K];
-    DiffItem &Item = Items.emplace_back();
-    Item.Name = New.Name.empty() ? Old.Name : New.Name;
+  for (auto &[K, Item] : ByKey) {
     Item.Group = K[1];
     Item.File = K[2];
+    const Amounts &Old = Item.Old, &New = Item.New;
     // If a side does not list it, the most that it can have had there.
     double Unlisted = INFINITY;
     if (bool InOld = Old.Value || Old.Count;
         !InOld || !(New.Value || New.Count)) {
-      const Lists::List &List = Sides[InOld]->All[size_t(Kind)];
-      Amounts &Has = InOld ? Old : New, &Lacks = InOld ? New : Old;
-      if (auto Limit = Both[InOld].Limits.find(K[1]);
-          Limit != Both[InOld].Limits.end())
+      if (auto Limit = Limits[InOld].find(K[1]); Limit != Limits[InOld].end())
         Unlisted = Limit->second;
-      if (List.IsComplete && !List.CutGroups.count(K[1])) {
+      if (Both[InOld]->IsComplete && !Both[InOld]->CutGroups.count(K[1])) {
         Item.In = InOld ? DiffItem::Vanished : DiffItem::Added;
-        Lacks.Value = Has.Value ? std::optional(Interval()) : std::nullopt;
-        Lacks.Count = Has.Count ? std::optional(0.0) : std::nullopt;
+        for (auto Member : {&Amounts::Value, &Amounts::Count})
+          if (Item.side(!InOld).*Member)
+            Item.side(InOld).*Member = 0;
       }
     }
-    if (Old.Value)
-      Item.Old = Old.Value->Value;
-    if (New.Value)
-      Item.New = New.Value->Value;
-    Item.OldCount = Old.Count;
-    Item.NewCount = New.Count;
-    Item.OldIsLowerBound = Old.IsLowerBound;
-    Item.NewIsLowerBound = New.IsLowerBound;
-    double Change = std::abs(Item.New.value_or(0) - Item.Old.value_or(0));
-    Item.LeastChange =
-        Item.Old && Item.New ? Change : std::max(Change - Unlisted, 0.0);
+    Item.LeastChange = std::max(
+        Item.sizeOfChange() - (Old.Value && New.Value ? 0 : Unlisted), 0.0);
     Item.GrewSteadily =
-        New.Value &&
-        New.Value->Lower > (Old.Value ? Old.Value->Upper : Unlisted);
+        New.Value && New.Lower > (Old.Value ? Old.Upper : Unlisted);
+    Items.push_back(std::move(Item));
   }
   return Items;
 }

@@ -11,6 +11,7 @@
 #include "Compare/Stats/Runs.h"
 #include "Profile/Includes.h"
 #include "llvm/ADT/StringRef.h"
+#include <cmath>
 
 namespace phasetime::compare {
 
@@ -20,7 +21,22 @@ inline constexpr size_t NumListKinds = size_t(ListKind::Counters) + 1;
 /// The one entry of the Process list that is no time.
 inline constexpr const char *PeakMemoryName = "peak memory";
 
-/// Something that both sides may have. Figures are medians over the runs.
+/// What one side has of an item. Figures are medians over the runs. They are 0
+/// if the side lacks the item, and absent if they were not measured, or if it
+/// may be unlisted.
+struct Amounts {
+  /// Its time, or whatever else its list holds.
+  std::optional<double> Value;
+  std::optional<double> Count, CpuNs;
+  /// The quartiles around Value.
+  double Lower = 0, Upper = 0;
+  /// Whether the figures may be too low.
+  bool IsLowerBound = false;
+  /// Whether a phase's time is inclusive, because a side gives no self time.
+  bool IsInclusive = false;
+};
+
+/// Something that both sides may have.
 struct DiffItem {
   enum Presence { Both, Added, Vanished };
 
@@ -30,18 +46,27 @@ struct DiffItem {
   /// The file that a subject is local to, if others have its name.
   std::string File;
   Presence In = Both;
-  /// Its time, or whatever else its list holds. On a side that lacks the item
-  /// these are 0; if they were not measured, or it may be unlisted, absent.
-  std::optional<double> Old, New;
-  std::optional<double> OldCount, NewCount;
-  /// Whether a side's figures may be too low.
-  bool OldIsLowerBound = false;
-  bool NewIsLowerBound = false;
+  Amounts Old, New;
   /// The least by which its time changed, whatever a side left unlisted.
   double LeastChange = 0;
   /// Whether three quarters of the new runs exceed three quarters of the old.
   bool GrewSteadily = false;
 
+  /// What a table calls a phase or a total.
+  std::string Label;
+  /// A phase's name and group on the old side, if those were different.
+  std::optional<PhaseKey> Former;
+  /// A phase's estimated growth in time, as a fraction. It takes repeated runs.
+  std::optional<Interval> Growth;
+  /// Whether the other phases served as a control.
+  bool Controlled = false;
+  /// Whether the growth is evidently not zero.
+  bool Significant = false;
+
+  Amounts &side(bool IsNew) { return IsNew ? New : Old; }
+  double sizeOfChange() const {
+    return std::abs(New.Value.value_or(0) - Old.Value.value_or(0));
+  }
   /// Returns whether it is a way to a header, which has a subject of its own.
   bool isInclude() const {
     return Group == detail::IncludeKind || Group == detail::IncludeChainKind;
@@ -98,12 +123,7 @@ public:
   std::vector<DiffItem> compare(ListKind Kind) const;
 
 private:
-  struct Amounts;
-  struct Gathered;
-
   void findRoots();
-  Gathered gather(ListKind Kind, bool IsNew,
-                  const std::set<PhaseKey> &Namesakes) const;
   llvm::StringRef belowRoot(llvm::StringRef Path, bool IsNew) const;
 
   const Lists *Sides[2];

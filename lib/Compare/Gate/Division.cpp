@@ -1,7 +1,6 @@
 //===- Division.cpp - Dividing a command into a gate's rows ---------------===//
 
 #include "Compare/Gate/Division.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "Report/MakeError.h"
 #include "Report/NamePattern.h"
 #include "Report/Rows.h"
@@ -31,7 +30,7 @@ Error compare::checkGuards(const std::vector<std::string> &Guards,
   for (const std::string &Guard : Guards)
     if (none_of(Rows, [&](auto &Key) { return guardMatches(Guard, Key); }))
       return makeError("--guard: " +
-                       toString(findByLabel(Guard, Rows).takeError()));
+                       toString(unknownName("phase", Guard, Rows)));
   return Error::success();
 }
 
@@ -121,13 +120,13 @@ Measure Divider::measureOf(const PhaseKey &Key) const {
 RowValues Divider::makeRow(GateRow::RowKind Kind, const PhaseKey &Key,
                            Measure RowBy, Paired Values) const {
   RowValues Part;
-  Part.Row.Kind = Kind;
-  Part.Row.Name = phaseLabel(Key, Keys);
-  Part.Row.By = RowBy;
+  Part.Kind = Kind;
+  Part.Name = phaseLabel(Key, Keys);
+  Part.By = RowBy;
   Part.Values = std::move(Values);
   for (const std::string &Guard : Options.Guards)
     if (guardMatches(Guard, Key)) {
-      Part.Row.Guarded = true;
+      Part.Guarded = true;
       Part.IsNamed |= Guard != "*";
     }
   return Part;
@@ -159,20 +158,19 @@ void Divider::addPart(RowValues Part) {
       (Old / Result.AllPhases + median(Part.Values.New) / AllNewPhases) / 2,
       1.0);
   Part.Matters = matters(Part);
-  Part.Row.Coarse = Old < MinFineSteps * Part.Resolution;
+  Part.Coarse = Old < MinFineSteps * Part.Resolution;
   // The time outside is no measurement, but the difference of two large ones.
-  if (Part.Row.Coarse || Part.Row.Kind == GateRow::Outside) {
+  if (Part.Coarse || Part.Kind == GateRow::Outside) {
     Part.Resolution =
         std::max(2 * Part.Resolution, Options.MinShare * Result.Command);
-    Part.Row.Required = false;
+    Part.Required = false;
   }
   Result.Parts.push_back(std::move(Part));
 }
 
 /// Adds the values of \p Part to those of a row that holds several.
 static void gather(RowValues &Sum, const RowValues &Part) {
-  Sum.Row.By =
-      Sum.Values.Old.empty() ? Part.Row.By : std::min(Sum.Row.By, Part.Row.By);
+  Sum.By = Sum.Values.Old.empty() ? Part.By : std::min(Sum.By, Part.By);
   Sum.Values.add(Part.Values);
   Sum.Resolution = std::max(Sum.Resolution, Part.Resolution);
   Sum.IsNamed |= Part.IsNamed;
@@ -212,17 +210,16 @@ void Divider::addPhases() {
       AddOrGather(Phase);
       continue;
     }
-    RowValues &Sum = OneSidedByGuard[Phase.Row.Guarded];
+    RowValues &Sum = OneSidedByGuard[Phase.Guarded];
     gather(Sum, Phase);
-    Sum.Row.Guarded = Phase.Row.Guarded;
-    (New.contains(Key) ? Sum.Row.NewPhases : Sum.Row.VanishedPhases)
-        .push_back(Phase.Row.Name);
+    Sum.Guarded = Phase.Guarded;
+    (New.contains(Key) ? Sum.NewPhases : Sum.VanishedPhases)
+        .push_back(Phase.Name);
   }
-  for (auto &[Guarded, Sum] : OneSidedByGuard) {
-    GateRow &Row = Sum.Row;
+  for (auto &[Guarded, Row] : OneSidedByGuard) {
     Row.Kind = GateRow::OneSided;
     Row.Name = (Row.NewPhases.empty() ? Row.VanishedPhases : Row.NewPhases)[0];
-    addPart(std::move(Sum));
+    addPart(std::move(Row));
   }
   for (const auto &[Key, Phase] : Phases) {
     RowValues Part =
@@ -230,7 +227,7 @@ void Divider::addPhases() {
     if (By != Measure::Time ||
         median(Part.Values.Old) + median(Part.Values.New) == 0)
       continue;
-    Part.Row.Name += " (suspended)";
+    Part.Name += " (suspended)";
     Part.IsSound = isSound(Part.Values, AllPhases);
     AddOrGather(std::move(Part));
   }
@@ -261,8 +258,8 @@ void Divider::addWholes() {
   auto Add = [&](const char *Name, Measure RowBy, Paired Values, bool Main) {
     RowValues &Whole = Result.Wholes.emplace_back(
         makeRow(GateRow::Whole, {Name, ""}, RowBy, std::move(Values)));
-    Whole.Row.Guarded = false;
-    Whole.Row.Required = Main;
+    Whole.Guarded = false;
+    Whole.Required = Main;
   };
   if (!HasWhole)
     return Add("(all phases)", By, AllPhases, true);
@@ -297,10 +294,10 @@ Division Divider::run() && {
   if (!is_contained(Peaks.Old, 0) && !is_contained(Peaks.New, 0) &&
       (Options.MemoryThreshold || !isReproducible(Base.origin()))) {
     RowValues &Memory = Result.Memory.emplace();
-    Memory.Row.Kind = GateRow::Memory;
-    Memory.Row.Name = "(peak memory)";
-    Memory.Row.By = Measure::Memory;
-    Memory.Row.Required = Memory.Matters = Options.MemoryThreshold.has_value();
+    Memory.Kind = GateRow::Memory;
+    Memory.Name = "(peak memory)";
+    Memory.By = Measure::Memory;
+    Memory.Required = Memory.Matters = Options.MemoryThreshold.has_value();
     Memory.Values = std::move(Peaks);
   }
   return std::move(Result);

@@ -10,8 +10,7 @@
 namespace phasetime::compare {
 
 /// A row, with what it takes to judge it.
-struct RowValues {
-  GateRow Row;
+struct RowValues : GateRow {
   Paired Values;
   /// The mean of its shares of the phases' time on the two sides.
   double Share = 0;

@@ -2,7 +2,6 @@
 
 #include "Compare/Gate/Gate.h"
 #include "Compare/Gate/Division.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -25,7 +24,7 @@ static bool repeatsExactly(const Runs &Side, FigureMember Member) {
   if (Side.size() < 2 || Side.isTimedFromOutside())
     return false;
   return llvm::all_of(Side.phases(), [&](const PhaseKey &Key) {
-    PerRun Values = Side.values(Key, Member);
+    PerRun Values = Side.sum({Key}, Member);
     return size_t(llvm::count(Values, Values[0])) == Values.size();
   });
 }

@@ -77,16 +77,8 @@ static void addCells(Table &T, const GateRow &Row, StringRef Workload) {
   if (Row.Kind == GateRow::Whole)
     Name.append(", ").append(MeasureNames[size_t(Row.By)]);
   T.addRow(Name);
-  for (auto [Column, Value] :
-       {std::pair("Base", Row.Base), std::pair("New", Row.New)}) {
-    if (Row.By == Measure::Memory)
-      T.bytes(Column, roundToFigure(Value));
-    else if (Row.By == Measure::Instructions)
-      T.number(Column, roundToFigure(Value));
-    else
-      T.duration(Column, roundToFigure(Value));
-    T.blankIf(!Value);
-  }
+  addAmount(T, "Base", Row.Base, UnitNames[size_t(Row.By)]).blankIf(!Row.Base);
+  addAmount(T, "New", Row.New, UnitNames[size_t(Row.By)]).blankIf(!Row.New);
   T.text("Change",
          describeGrowth(Row) + (Row.Growth && Row.Controlled ? "*" : ""));
   T.text("Verdict", describeStatus(Row));

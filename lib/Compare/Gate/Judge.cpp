@@ -119,7 +119,7 @@ Shift::Shift(const Paired &Values, const Change &C)
 static Control controlOf(const Division &D) {
   std::map<size_t, Paired> Phases;
   for (size_t I = 0; I != D.Parts.size(); ++I)
-    if (D.Parts[I].Row.Kind == GateRow::Phase && !D.Parts[I].Row.Coarse)
+    if (D.Parts[I].Kind == GateRow::Phase && !D.Parts[I].Coarse)
       Phases[I] = D.Parts[I].Values;
   return Control(Phases);
 }
@@ -154,7 +154,7 @@ Standard Judge::standardFor(const RowValues &R, double Base,
 Standard Judge::standardForWhole(const RowValues &R, double Base) const {
   double Limit = limitOf(Options.Threshold, Base);
   return {Limit, std::max(Limit, Options.SharedTolerance / 2 * Base),
-          (R.Row.Required ? WholeRisk : MinorRisk) * Options.RiskShare,
+          (R.Required ? WholeRisk : MinorRisk) * Options.RiskShare,
           Interim ? MissRisk : WholeMissRisk};
 }
 
@@ -187,7 +187,7 @@ Verdict Judge::decide(const Shift &S, const Standard &Held) const {
 /// Adds a row with its figures, but with no verdict yet.
 GateRow &Judge::addRow(const RowValues &R, const Shift &S,
                        const Standard &Held) {
-  GateRow &Row = Result.Rows.emplace_back(R.Row);
+  GateRow &Row = Result.Rows.emplace_back(R);
   Row.Base = S.Base;
   Row.New = S.New;
   Row.NewMedian = median(R.Values.New);
@@ -254,8 +254,8 @@ std::vector<double> Judge::shareOutSavings() const {
       const Shift &S = Shifts[I];
       Standard Held =
           standardFor(Part, S.Base, FalseAlarmRisk * riskPartOf(Part));
-      if (Part.Row.Guarded || (Least == ClearlyGrew &&
-                               boundsOf(S.Contrast, Held, Interim).Lower <= 0))
+      if (Part.Guarded || (Least == ClearlyGrew &&
+                           boundsOf(S.Contrast, Held, Interim).Lower <= 0))
         continue;
       double Added =
           Least == MayBeOver ? S.added(S.Contrast.upper(LuckRisk)) : S.added();
@@ -294,7 +294,7 @@ Verdict Judge::reviewFailure(size_t Number, const Shift &Net,
   const RowValues &Part = D.Parts[Number];
   const Shift &Own = Shifts[Number];
   // Small parts are many, and their noise is the least like a bell curve.
-  bool IsMinor = Held.Tolerance > Held.Limit || !Part.Row.Required;
+  bool IsMinor = Held.Tolerance > Held.Limit || !Part.Required;
   if (Own.Contrast.lower(Held.LowerRisk) <= 0 ||
       (IsMinor &&
        Net.added(Net.Contrast.lower(Held.LowerRisk)) < Held.Limit / 2))
@@ -302,7 +302,7 @@ Verdict Judge::reviewFailure(size_t Number, const Shift &Net,
                                                     : Verdict::Undecided;
   // A small part shows time that it gained sooner than the large one that gave
   // it, and a new part shows it at once.
-  if ((Interim || Own.Base == 0) && !Part.Row.Guarded &&
+  if ((Interim || Own.Base == 0) && !Part.Guarded &&
       Net.added() - unclearSavings() < Held.Limit)
     return Interim ? Verdict::Undecided : Verdict::Pass;
   // Against the control, it may be that all the others got faster.
@@ -361,8 +361,7 @@ void Judge::judgeParts() {
     const RowValues &Part = D.Parts[I];
     // On a busy machine, the noise outside scopes could pay for any slowdown.
     double Risk = FalseSavingRisk * (Interim ? Interim->MissPart : 1) *
-                  riskPartOf(Part) *
-                  (Part.Row.Kind == GateRow::Outside ? 0.1 : 1);
+                  riskPartOf(Part) * (Part.Kind == GateRow::Outside ? 0.1 : 1);
     if (Part.IsSound && Shifts[I].added() < 0 &&
         Shifts[I].Contrast.upper(Risk) < 0) {
       Givers.insert(I);

@@ -81,7 +81,8 @@ RunRequest Schedule::request(const Trial &T, size_t Side) const {
   Request.What = std::string("the ") + SideNames[Side] + " command";
   if (!T.Work.Name.empty())
     Request.What += " for '" + T.Work.Name + "'";
-  Request.Preparation = T.Work.fillIn(Plan.Preparations[Side]);
+  if (size_t Count = Plan.Preparations.size())
+    Request.Preparation = T.Work.fillIn(Plan.Preparations[Side % Count]);
   if (Plan.Options.By == Measure::Cpu)
     Request.Metrics = {Metric::Cpu};
   else if (Plan.Options.By == Measure::Instructions)
@@ -153,7 +154,7 @@ Error Schedule::runPair(Trial &T) {
     T.Result = T.Judge.finish();
     return checkWarmUp(T);
   }
-  RunPair Runs;
+  Profile Runs[2];
   TimePoint Began = Host.now();
   size_t First = sys::Process::GetRandomNumber() & 1;
   for (size_t Side : {First, 1 - First}) {
@@ -187,6 +188,9 @@ Error Schedule::runPair(Trial &T) {
   }
 
   for (size_t Side : {0, 1}) {
+    if (Plan.Keep)
+      if (Error E = Plan.Keep(T.Work, Side, T.Number - 1, Runs[Side]))
+        return E;
     T.Details[Side].add(Runs[Side]);
     if (T.WarmUps[Side] && doesAsMuch(Effort(Runs[Side]), *T.WarmUps[Side]))
       T.WarmUps[Side].reset();
@@ -198,7 +202,7 @@ Error Schedule::runPair(Trial &T) {
   Host.progress(plural(++NumPairs, "pair") + " of runs in " +
                 formatDuration(nanoseconds(Host.now() - Start).count()) +
                 " of " + formatDuration(Plan.MaxNs));
-  return Plan.Keep ? Plan.Keep(T.Work, Runs, T.Number - 1) : Error::success();
+  return Error::success();
 }
 
 Error Schedule::countPair(Trial &T) {
@@ -238,7 +242,7 @@ static std::vector<Cause> findCauses(const Trial &T, double Threshold) {
       std::string Name = demangled(Item.Name);
       if (!Item.GrewSteadily || Item.isInclude() ||
           Item.LeastChange < MinCauseShare * AddedNs ||
-          Item.LeastChange < Threshold * Item.Old.value_or(0) ||
+          Item.LeastChange < Threshold * Item.Old.Value.value_or(0) ||
           any_of(Causes, [&](const Cause &C) { return C.Name == Name; }))
         continue;
       std::string Word = Kind == ListKind::Files   ? "file"

@@ -12,13 +12,10 @@ namespace phasetime::compare {
 
 inline constexpr const char *SideNames[] = {"base", "new"};
 
-/// A run of the base command, and one of the new.
-using RunPair = std::array<Profile, 2>;
-
 struct GatePlan {
   std::string Commands[2];
-  /// What to run, untimed, before each run of each command; may be empty.
-  std::string Preparations[2];
+  /// What to run, untimed, before each run: one for both commands, or one each.
+  std::vector<std::string> Preparations;
   std::vector<Workload> Workloads = {{}};
   GateOptions Options;
   /// The limit for all the workloads together, and that for each.
@@ -26,8 +23,9 @@ struct GatePlan {
   unsigned MaxPairs = ~0u;
   /// Whether to use Valgrind even where the machine counts instructions.
   bool ForceValgrind = false;
-  /// If set, is given each pair that counts, with its number.
-  std::function<llvm::Error(const Workload &, const RunPair &, size_t Number)>
+  /// If set, is given each run that counts, with the number of its pair.
+  std::function<llvm::Error(const Workload &, size_t Side, size_t Number,
+                            const Profile &)>
       Keep;
 };
 

@@ -1,9 +1,9 @@
 //===- Growth.cpp - How phases grow with the size of the input ------------===//
 
 #include "Compare/Growth/Growth.h"
-#include "Compare/Stats/PhaseNames.h"
 #include "Report/MakeError.h"
 #include "llvm/ADT/APInt.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
 
@@ -82,80 +82,97 @@ bool GrowthRow::isTooFast(const std::optional<GrowthFit> &Fit) const {
   return Fit && std::round(100 * Fit->Exponent) > std::round(100 * MaxExponent);
 }
 
-/// Returns, for each size, the least that \p Get finds in any of its runs.
-static std::vector<uint64_t>
-leastBySize(const ProfilesBySize &Profiles,
-            function_ref<uint64_t(const Profile &)> Get) {
-  std::vector<uint64_t> Values;
-  for (const auto &Entry : Profiles) {
-    uint64_t &Least = Values.emplace_back(~uint64_t(0));
-    for (const Profile &P : Entry.second)
-      Least = std::min(Least, Get(P));
-  }
-  return Values;
-}
+/// Gives \p Visit each run, in rounds. Each round takes every size, so that a
+/// slow spell cannot tilt the fit.
+static Error runSizes(const GrowthPlan &Plan, Runner &Host,
+                      function_ref<void(const Profile &)> Visit) {
+  RunRequest Request;
+  auto Run = [&](uint64_t Size) {
+    std::string N = std::to_string(Size);
+    Request.Command = join(split(Plan.Command, SizePlaceholder), N);
+    Request.What = "the command for n = " + N;
+    Request.Preparation = join(split(Plan.Preparation, SizePlaceholder), N);
+    return Host.run(Request);
+  };
 
-/// Returns, for each size, the mean time that \p Get finds, or 0 if that is too
-/// few ticks to tell. The least would be too low, since ticks fall by chance.
-static std::vector<uint64_t>
-meanBySize(const ProfilesBySize &Profiles, uint64_t TickNs,
-           function_ref<uint64_t(const Profile &)> Get) {
-  std::vector<uint64_t> Values;
-  for (const auto &Entry : Profiles) {
-    uint64_t Mean = 0;
-    for (const Profile &P : Entry.second)
-      Mean += Get(P) / Entry.second.size();
-    Values.push_back(Mean < MinTicks * TickNs ? 0 : Mean);
-  }
-  return Values;
-}
-
-static Figure phaseFigure(const Profile &P, const PhaseKey &Key,
-                          FigureMember Member) {
-  const PhaseTotals *Phase = P.find(Key.first, Key.second);
-  return Phase ? Phase->*Member : std::nullopt;
-}
-
-static uint64_t counterValue(const Profile &P, const PhaseKey &Key) {
-  for (const CounterValue &Counter : P.Counters)
-    if (Counter.Name == Key.first && Counter.Group == Key.second)
-      return Counter.Value;
-  return 0;
-}
-
-static Error applyAllowances(const GrowthOptions &Options,
-                             std::vector<GrowthRow> &Rows) {
-  std::set<PhaseKey> Labels;
-  for (const GrowthRow &Row : Rows)
-    Labels.insert({Row.Label, ""});
-  for (const auto &[Label, Exponent] : Options.Allowances) {
-    if (Error E = findByLabel(Label, Labels).takeError())
+  std::optional<Profile> P;
+  if (!Plan.CountsOnly) {
+    Request.Metrics = {Metric::Cpu};
+    if (Error E = Run(*Plan.Sizes.rbegin()).moveInto(P))
       return E;
-    for (GrowthRow &Row : Rows)
-      if (Row.Label == Label)
-        Row.MaxExponent = Exponent;
+    // Where scopes are short, reading CPU time may drown the work.
+    if (P->OverheadNs.value_or(0) > P->TotalNs / 4)
+      Request.Metrics.clear();
   }
+
+  unsigned Rounds = Plan.NumRuns ? Plan.NumRuns : Plan.CountsOnly ? 1 : 5;
+  for (unsigned Round = 0; Round != Rounds; ++Round)
+    for (uint64_t Size : Plan.Sizes) {
+      Host.progress("round " + Twine(Round + 1) + " of " + Twine(Rounds) +
+                    ", n = " + Twine(Size));
+      if (Error E = Run(Size).moveInto(P))
+        return E;
+      if (Error E = requireWhole(*P, "the report of " + Request.What))
+        return E;
+      ensureSelfTimes(*P);
+      Visit(*P);
+    }
   return Error::success();
 }
 
-Expected<std::vector<GrowthRow>>
-compare::fitGrowth(const ProfilesBySize &Profiles,
-                   const GrowthOptions &Options) {
-  std::vector<uint64_t> Sizes;
-  Runs All;
-  std::set<PhaseKey> Counters;
-  for (const auto &[Size, Repeats] : Profiles) {
-    Sizes.push_back(Size);
-    for (const Profile &P : Repeats) {
-      All.add(P);
-      for (const CounterValue &Counter : P.Counters)
-        Counters.insert({Counter.Name, Counter.Group});
-    }
+/// Returns the least of \p Values at each size. Ticks of a slow clock fall by
+/// chance, so of those it returns the mean, or 0 if they are too few to tell.
+static std::vector<uint64_t> bySize(ArrayRef<uint64_t> Values, size_t NumSizes,
+                                    uint64_t TickNs = 0) {
+  std::vector<uint64_t> Least(NumSizes, ~uint64_t(0)), Means(NumSizes);
+  for (size_t Run = 0; Run != Values.size(); ++Run) {
+    Least[Run % NumSizes] = std::min(Least[Run % NumSizes], Values[Run]);
+    Means[Run % NumSizes] += Values[Run] / (Values.size() / NumSizes);
   }
+  for (uint64_t &Mean : Means)
+    if (Mean < MinTicks * TickNs)
+      Mean = 0;
+  return TickNs < MinTickNs ? Least : Means;
+}
+
+static Error setLimits(const GrowthPlan &Plan, std::vector<GrowthRow> &Rows) {
+  std::set<PhaseKey> Labels;
+  for (GrowthRow &Row : Rows) {
+    Labels.insert({Row.Label, ""});
+    auto Own = Plan.Allowances.find(Row.Label);
+    Row.MaxExponent =
+        Own == Plan.Allowances.end() ? Plan.MaxExponent : Own->second;
+    // The whole may grow as fast as any of its parts may.
+    if (Row.Label == WholeName && Own == Plan.Allowances.end())
+      for (const auto &Allowance : Plan.Allowances)
+        Row.MaxExponent = std::max(Row.MaxExponent, Allowance.second);
+  }
+  for (const auto &[Label, Exponent] : Plan.Allowances)
+    if (!Labels.count({Label, ""}))
+      return unknownName("phase", Label, Labels);
+  return Error::success();
+}
+
+Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
+                                                    Runner &Host) {
+  Runs All;
+  std::map<PhaseKey, std::vector<uint64_t>> Counts;
+  if (Error E = runSizes(Plan, Host, [&](const Profile &P) {
+        All.add(P);
+        for (const CounterValue &C : P.Counters) {
+          Counts[{C.Name, C.Group}].resize(All.size());
+          Counts[{C.Name, C.Group}].back() = C.Value;
+        }
+      }))
+    return E;
+  const std::vector<uint64_t> Sizes(Plan.Sizes.begin(), Plan.Sizes.end());
+  auto Reduce = [&](const PerRun &Values, uint64_t TickNs = 0) {
+    return bySize(to_vector(map_range(Values, &roundToInteger)), Sizes.size(),
+                  TickNs);
+  };
   // A step clock's self time would blame a parent for its children's count.
-  bool FitsTime = !Options.CountsOnly && !isPinned(All.origin());
-  uint64_t Total =
-      leastBySize(Profiles, [](const Profile &P) { return P.TotalNs; }).back();
+  bool FitsTime = !Plan.CountsOnly && !isPinned(All.origin());
+  uint64_t Total = Reduce(All.totals(&RunTotals::AccountedNs)).back();
   // Only the longer runs are sure to lose turns to a busy neighbour.
   auto FitTime = [&](ArrayRef<uint64_t> Times, ArrayRef<uint64_t> CpuTimes) {
     bool UsesCpu = !isReproducible(All.origin()) &&
@@ -167,12 +184,8 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
   std::set<PhaseKey> Phases = All.phases();
   for (const PhaseKey &Key : Phases) {
     auto BySize = [&](FigureMember Member) {
-      auto Get = [&](const Profile &P) {
-        return phaseFigure(P, Key, Member).value_or(0);
-      };
-      return All.roundingNs(Key) >= MinTickNs && Member != &Figures::Count
-                 ? meanBySize(Profiles, All.roundingNs(Key), Get)
-                 : leastBySize(Profiles, Get);
+      return Reduce(All.sum({Key}, Member),
+                    Member == &Figures::Count ? 0 : All.roundingNs(Key));
     };
     GrowthRow &Row = Rows.emplace_back();
     Row.Label = phaseLabel(Key, Phases);
@@ -185,33 +198,21 @@ compare::fitGrowth(const ProfilesBySize &Profiles,
       Row.Time = FitTime(Times, BySize(&Figures::SelfCpuNs));
   }
   // Growth outside every scope, or while suspended, shows in no phase.
-  if (FitsTime && !isReproducible(All.origin())) {
-    auto Least = [&](Figure Profile::*Member) {
-      return leastBySize(
-          Profiles, [&](const Profile &P) { return (P.*Member).value_or(0); });
-    };
-    GrowthRow &Row = Rows.emplace_back();
-    Row.Label = WholeName;
-    Row.Time =
-        FitTime(Least(&Profile::ElapsedNs), Least(&Profile::ProcessCpuNs));
-  }
-  for (const PhaseKey &Key : Counters) {
-    GrowthRow &Row = Rows.emplace_back();
-    Row.Label = phaseLabel(Key, Counters) + " (counter)";
-    Row.Count = fitCounts(Sizes, leastBySize(Profiles, [&](const Profile &P) {
-                            return counterValue(P, Key);
-                          }));
+  if (FitsTime && !isReproducible(All.origin()))
+    Rows.push_back({WholeName, std::nullopt,
+                    FitTime(Reduce(All.totals(&RunTotals::ElapsedNs)),
+                            Reduce(All.totals(&RunTotals::CpuNs)))});
+  auto Keys = make_first_range(Counts);
+  std::set<PhaseKey> Counters(Keys.begin(), Keys.end());
+  for (auto &[Key, Values] : Counts) {
+    Values.resize(All.size());
+    Rows.push_back({phaseLabel(Key, Counters) + " (counter)",
+                    fitCounts(Sizes, bySize(Values, Sizes.size())),
+                    std::nullopt});
   }
 
-  for (GrowthRow &Row : Rows)
-    Row.MaxExponent = Options.MaxExponent;
-  if (Error E = applyAllowances(Options, Rows))
+  if (Error E = setLimits(Plan, Rows))
     return E;
-  // The whole may grow as fast as any of its parts may.
-  for (GrowthRow &Row : Rows)
-    if (Row.Label == WholeName && !Options.Allowances.count(WholeName))
-      for (const auto &Allowance : Options.Allowances)
-        Row.MaxExponent = std::max(Row.MaxExponent, Allowance.second);
   if (none_of(Rows, [](const GrowthRow &Row) { return Row.Count || Row.Time; }))
     return makeError(
         "no phase ran at two of the sizes, so there is no growth to fit");

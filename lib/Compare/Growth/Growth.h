@@ -29,10 +29,12 @@ std::optional<GrowthFit> fitPower(llvm::ArrayRef<uint64_t> Sizes,
 std::optional<GrowthFit> fitCounts(llvm::ArrayRef<uint64_t> Sizes,
                                    llvm::ArrayRef<uint64_t> Values);
 
-/// Profiles of one command, by the size of its input.
-using ProfilesBySize = std::map<uint64_t, std::vector<Profile>>;
+inline constexpr llvm::StringLiteral SizePlaceholder = "{n}";
 
-struct GrowthOptions {
+struct GrowthPlan {
+  /// The command to run, with each of the sizes in place of SizePlaceholder.
+  std::string Command;
+  std::set<uint64_t> Sizes;
   double MaxExponent = 1.5;
   /// Other limits, for the phases and counters with these labels.
   std::map<std::string, double> Allowances;
@@ -43,14 +45,6 @@ struct GrowthOptions {
   /// What to run, untimed, before each run; may be empty.
   std::string Preparation;
 };
-
-inline constexpr llvm::StringLiteral SizePlaceholder = "{n}";
-
-/// Runs \p Command with each of \p Sizes in place of SizePlaceholder.
-llvm::Expected<ProfilesBySize> runSizes(llvm::StringRef Command,
-                                        const std::set<uint64_t> &Sizes,
-                                        const GrowthOptions &Options,
-                                        Runner &Host);
 
 /// A phase, a counter, or the whole command.
 struct GrowthRow {
@@ -64,10 +58,10 @@ struct GrowthRow {
   bool isTooFast() const { return isTooFast(Count) || isTooFast(Time); }
 };
 
-/// Fits the least figures at each size. It is an error if an allowance names
-/// nothing, or if nothing can be fitted.
-llvm::Expected<std::vector<GrowthRow>> fitGrowth(const ProfilesBySize &Profiles,
-                                                 const GrowthOptions &Options);
+/// Makes the runs, and fits the least figures at each size. It is an error if
+/// an allowance names nothing, or if nothing can be fitted.
+llvm::Expected<std::vector<GrowthRow>> fitGrowth(const GrowthPlan &Plan,
+                                                 Runner &Host);
 
 /// Fills in all of \p V but its command and its title.
 void describeGrowth(llvm::ArrayRef<GrowthRow> Rows,

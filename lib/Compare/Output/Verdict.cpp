@@ -72,8 +72,12 @@ uint64_t compare::roundToInteger(double Value) {
                          : uint64_t(std::round(std::max(Value, 0.0)));
 }
 
-Figure compare::roundToFigure(std::optional<double> Value) {
-  return Value ? Figure(roundToInteger(*Value)) : std::nullopt;
+Table &compare::addAmount(Table &T, std::string_view Column,
+                          std::optional<double> Value, StringRef Unit) {
+  auto Add = Unit == "ns"      ? &Table::duration
+             : Unit == "bytes" ? &Table::bytes
+                               : &Table::number;
+  return (T.*Add)(Column, Value ? Figure(roundToInteger(*Value)) : Figure());
 }
 
 void compare::writeSnugTables(std::vector<Table> Tables, raw_ostream &OS) {
@@ -108,6 +112,47 @@ static void writeVerdictJSON(const VerdictReport &V, raw_ostream &OS) {
       Row.WriteMembers(J);
       J.key("verdict").string(nameOf(Row.Status));
     });
+  };
+  J.object(WriteMembers, JSONWriter::Lines);
+  OS << '\n';
+}
+
+/// Returns the points by name. Two budgets may limit the same figure.
+static std::map<std::string, HistoryPoint> listPoints(const VerdictReport &V) {
+  std::map<std::string, HistoryPoint> Points;
+  for (const VerdictRow &Row : V.Rows)
+    for (const HistoryPoint &S : Row.History)
+      Points.emplace(S.Name, S);
+  return Points;
+}
+
+static void writeValue(JSONWriter &J, const HistoryPoint &S) {
+  J.key("value").number(
+      NumberText(S.Value, S.Value == std::round(S.Value) ? 0 : 4));
+}
+
+/// Writes the input of github-action-benchmark's customSmallerIsBetter tool.
+static void writeGitHubBenchmark(const VerdictReport &V, raw_ostream &OS) {
+  JSONWriter J(OS);
+  J.objects(listPoints(V), [&](const auto &Entry) {
+    J.key("name").string(Entry.first);
+    J.key("unit").string(Entry.second.Unit);
+    writeValue(J, Entry.second);
+  });
+  OS << '\n';
+}
+
+/// Writes the Bencher Metric Format, whose built-in "latency" is in ns.
+static void writeBencher(const VerdictReport &V, raw_ostream &OS) {
+  JSONWriter J(OS);
+  auto WriteMembers = [&] {
+    for (const auto &Entry : listPoints(V))
+      J.escapedKey(Entry.first).object([&] {
+        const HistoryPoint &S = Entry.second;
+        J.key(S.Unit == "ns" ? "latency" : S.Unit).object([&] {
+          writeValue(J, S);
+        });
+      });
   };
   J.object(WriteMembers, JSONWriter::Lines);
   OS << '\n';

@@ -68,7 +68,7 @@ struct VerdictReport {
   /// Of those that fail, the worst comes first.
   std::vector<VerdictRow> Rows;
   /// The name and the cells of each of those, and notes on them.
-  detail::Table Cells;
+  detail::Table Cells = detail::Table();
   std::vector<std::string> Warnings;
 
   /// What the text format has above the verdict.
@@ -95,8 +95,6 @@ void writeVerdict(const VerdictReport &V, VerdictFormat Format,
 /// These are the formats that have files of their own.
 void writeComment(const VerdictReport &V, llvm::raw_ostream &OS);
 void writeJUnit(const VerdictReport &V, llvm::raw_ostream &OS);
-void writeGitHubBenchmark(const VerdictReport &V, llvm::raw_ostream &OS);
-void writeBencher(const VerdictReport &V, llvm::raw_ostream &OS);
 
 /// Returns the word that begins a verdict's sentence, such as "FAIL".
 std::string verdictWord(Verdict V);
@@ -122,9 +120,12 @@ void writePercent(detail::JSONWriter &J, llvm::StringRef Key, double Fraction);
 /// Writes the three members that give a growth and its bounds.
 void writeEstimate(detail::JSONWriter &J, const Interval &Growth);
 
-/// Return the nearest integer that fits.
+/// Returns the nearest integer that fits.
 uint64_t roundToInteger(double Value);
-Figure roundToFigure(std::optional<double> Value);
+
+/// Adds a cell that holds "ns", "bytes", or else a plain number.
+detail::Table &addAmount(detail::Table &T, std::string_view Column,
+                         std::optional<double> Value, llvm::StringRef Unit);
 
 } // namespace phasetime::compare
 

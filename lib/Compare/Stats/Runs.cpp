@@ -6,30 +6,37 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include "Profile/FieldLists.h"
+#include "Report/NamePattern.h"
+#include "Report/Rows.h"
 #include <numeric>
 
 using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::detail;
 
-using NameSet = std::set<std::string>;
-
-namespace {
-struct OriginField {
-  const char *Plural;
-  NameSet Provenance::*Member;
-};
-} // namespace
-
-static constexpr OriginField OriginFields[] = {
-    {"sources", &Provenance::Sources},
-    {"clocks", &Provenance::Clocks},
-    {"modes", &Provenance::Modes},
-    {"machines", &Provenance::CpuModels}};
-
 /// The coarsest step of any tool's times, which is GCC's. A few times can have
 /// a greater divisor by chance.
 static constexpr uint64_t MaxStepNs = 10'000'000;
+
+std::string compare::phaseLabel(const PhaseKey &Key,
+                                const std::set<PhaseKey> &All) {
+  for (auto I = All.lower_bound({Key.first, ""});
+       I != All.end() && I->first == Key.first; ++I)
+    if (*I != Key)
+      return withGroup(Key.first, Key.second);
+  return Key.first;
+}
+
+llvm::Error compare::unknownName(llvm::StringRef Noun, llvm::StringRef Label,
+                                 const std::set<PhaseKey> &All) {
+  std::vector<std::string> Labels;
+  for (const PhaseKey &Key : All)
+    Labels.insert(Labels.end(),
+                  {phaseLabel(Key, All), withGroup(Key.first, Key.second)});
+  return makeError(
+      "no " + Noun + " is named '" + Label + "'" +
+      didYouMean(nearestName(Label, Labels, /*MustBeClose=*/false)));
+}
 
 static size_t columnOf(FigureMember Member) {
   size_t Column = 0;
@@ -96,10 +103,6 @@ bool Runs::has(const PhaseKey &Key, FigureMember Member) const {
   return contains(Key) && !Phases.at(Key)[columnOf(Member)].empty();
 }
 
-PerRun Runs::values(const PhaseKey &Key, FigureMember Member) const {
-  return sum({Key}, Member);
-}
-
 PerRun Runs::sum(const std::set<PhaseKey> &Keys, FigureMember Member) const {
   PerRun Sum(size());
   for (const PhaseKey &Key : Keys)
@@ -141,11 +144,14 @@ std::set<PhaseKey> compare::allPhases(const Runs &A, const Runs &B) {
 std::vector<std::string> compare::findMismatches(const Runs &Old,
                                                  const Runs &New) {
   std::vector<std::string> Mismatches;
-  for (const OriginField &Field : OriginFields) {
-    const NameSet &A = Old.origin().*Field.Member;
-    const NameSet &B = New.origin().*Field.Member;
+  for (auto [Plural, Member] :
+       {std::pair("sources", &Provenance::Sources),
+        std::pair("clocks", &Provenance::Clocks),
+        std::pair("modes", &Provenance::Modes),
+        std::pair("machines", &Provenance::CpuModels)}) {
+    const auto &A = Old.origin().*Member, &B = New.origin().*Member;
     if (!A.empty() && !B.empty() && A != B)
-      Mismatches.push_back(std::string("the ") + Field.Plural + " differ: '" +
+      Mismatches.push_back(std::string("the ") + Plural + " differ: '" +
                            llvm::join(A, ", ") + "' before, '" +
                            llvm::join(B, ", ") + "' after");
   }

@@ -15,6 +15,16 @@ namespace phasetime::compare {
 /// A phase's name and group.
 using PhaseKey = std::pair<std::string, std::string>;
 
+/// Returns the name of a phase, as "name [group]" if \p All has a namesake.
+std::string phaseLabel(const PhaseKey &Key, const std::set<PhaseKey> &All);
+
+/// Says that no \p Noun has \p Label, and suggests the nearest of \p All.
+llvm::Error unknownName(llvm::StringRef Noun, llvm::StringRef Label,
+                        const std::set<PhaseKey> &All);
+
+/// The name of the row for a command as it is seen from outside.
+inline constexpr const char *WholeName = "(whole command)";
+
 /// Any one of a phase's figures.
 using FigureMember = Figure Figures::*;
 
@@ -52,9 +62,8 @@ public:
   /// Returns whether this phase has it, in any run.
   bool has(const PhaseKey &Key, FigureMember Member) const;
 
-  /// Returns a figure of a phase, with 0 for the runs that lack it.
-  PerRun values(const PhaseKey &Key, FigureMember Member) const;
-  /// Returns the sum of those over \p Keys.
+  /// Returns the sum of a figure over \p Keys, with 0 for the runs that lack
+  /// it.
   PerRun sum(const std::set<PhaseKey> &Keys, FigureMember Member) const;
   PerRun totals(double RunTotals::*Member) const;
 

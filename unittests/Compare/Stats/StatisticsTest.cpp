@@ -97,17 +97,33 @@ TEST(Growth, OtherCountsGetASlope) {
   EXPECT_FALSE(fitCounts({4, 8, 16}, {0, 0, 5}));
 }
 
-TEST(Growth, CpuTimeIsFittedUnlessThePhaseWaits) {
-  ProfilesBySize Profiles;
-  for (uint64_t N : {1, 2, 4}) {
-    phasetime::Profile &P = Profiles[N].emplace_back();
+namespace {
+/// Takes a command for its size. Times grow as its square, and CPU times as it.
+struct SizedRunner final : Runner {
+  llvm::Expected<std::optional<phasetime::Profile>>
+  run(const RunRequest &Q) override {
+    uint64_t N = std::stoi(Q.Command);
+    phasetime::Profile P;
     for (uint64_t CpuNs : {1000000, 1000}) {
       P.Phases.emplace_back().Name = CpuNs == 1000 ? "waits" : "preempted";
       P.Phases.back().SelfNs = 1000000 * N * N;
       P.Phases.back().SelfCpuNs = CpuNs * N;
     }
+    return P;
   }
-  std::vector<GrowthRow> Rows = llvm::cantFail(fitGrowth(Profiles, {}));
+  llvm::Expected<phasetime::Figure>
+  countInstructions(const RunRequest &) override {
+    return std::nullopt;
+  }
+  bool hasCounters() const override { return false; }
+  bool hasValgrind() const override { return false; }
+};
+} // namespace
+
+TEST(Growth, CpuTimeIsFittedUnlessThePhaseWaits) {
+  SizedRunner Host;
+  std::vector<GrowthRow> Rows =
+      llvm::cantFail(fitGrowth({"{n}", {1, 2, 4}}, Host));
   EXPECT_NEAR(Rows[0].Time.value().Exponent, 1, 1e-9);
   EXPECT_NEAR(Rows[1].Time.value().Exponent, 2, 1e-9);
 }

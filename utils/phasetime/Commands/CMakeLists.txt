@@ -10,5 +10,4 @@ target_sources(phasetime PRIVATE
   Show.cpp
   ShowOptions.cpp
   Top.cpp
-  TopView.cpp
   Verdicts.cpp)

@@ -23,17 +23,7 @@ static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
   return parseBudgets(Text, Path);
 }
 
-namespace {
-class Check final : public VerdictCommand {
-public:
-  Check() : VerdictCommand("check", "Phase timing budgets") {}
-
-private:
-  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) override;
-};
-} // namespace
-
-Error Check::judge(ArrayRef<std::string> Operands, VerdictReport &V) {
+static Error judgeBudgets(ArrayRef<std::string> Operands, VerdictReport &V) {
   if (Operands.empty())
     return makeError("check needs a budget file, and then the reports");
   Expected<std::vector<Budget>> Budgets = readBudgets(Operands[0]);
@@ -45,6 +35,11 @@ Error Check::judge(ArrayRef<std::string> Operands, VerdictReport &V) {
   if (Error E = requireWhole(*P, "the report"))
     return E;
   return checkBudgets(*Budgets, *P, V);
+}
+
+static Error checkMain(Invocation &Call) {
+  return giveVerdict(Call, "check", "Phase timing budgets",
+                     [&](auto &V) { return judgeBudgets(Call.Operands, V); });
 }
 
 const Subcommand tool::CheckSubcommand = {
@@ -68,4 +63,4 @@ cannot tell. A budget file looks like this:
   misuse == 0)",
     "phasetime check budgets.txt profile.json\n"
     "vm -time-phases 2>&1 | phasetime check --format=junit budgets.txt",
-    create<Check>};
+    checkMain};

@@ -14,31 +14,16 @@ using namespace phasetime::tool;
 
 namespace {
 /// The reports in a file or below a directory.
-class DiffOperand final : public ReportSource {
-public:
+struct DiffOperand {
   /// Reads the reports once, and warns of what is wrong with them.
   Error open(const std::string &Path);
-  /// Leaves out each report whose run another holds too.
-  Error dropRepeats() {
-    return std::move(Overlaps).resolve(printWarning).moveInto(Repeats);
-  }
-  bool hasSeveralSources() const {
-    return any_of(Reports, [&](const auto &Report) {
-      return Report.second.SourceFile != Reports[0].second.SourceFile;
-    });
-  }
-
-  Error forEach(Visitor Visit) const override;
-  void forEachOutline(Visitor Visit) const override;
-
-private:
-  void visit(size_t Index, const Profile &P, Visitor Visit) const;
+  /// Returns the reports, but for those that are marked in Repeats.
+  ReportSource source() const;
 
   std::string Root;
-  bool IsDirectory = false;
-  /// The paths and the reports. A pipe cannot be read again, but a directory
-  /// can, so only the outlines of its reports are kept.
-  std::vector<std::pair<std::string, Profile>> Reports;
+  std::vector<ReportOutline> Outlines;
+  /// A directory can be read again, but a pipe cannot, so its report is kept.
+  std::optional<Profile> Kept;
   importer::OverlapFinder Overlaps;
   std::vector<bool> Repeats;
 };
@@ -46,100 +31,93 @@ private:
 
 Error DiffOperand::open(const std::string &Path) {
   Root = Path;
-  IsDirectory = sys::fs::is_directory(Root);
   return importer::forEachInput(
       Root, printWarning, [&](StringRef File, Profile P) {
         Overlaps.add(File, P);
-        if (!IsDirectory)
-          return void(Reports.emplace_back(File, std::move(P)));
-        File.consume_front(Root);
-        Profile &Outline =
-            Reports.emplace_back(File.ltrim('/'), Profile()).second;
-        Outline.TotalNs = P.TotalNs;
-        Outline.SourceFile = P.SourceFile;
-        Outline.NumInputs = P.NumInputs;
-        Outline.SlowestInputs = P.SlowestInputs;
+        Repeats.push_back(false);
+        bool IsBelow = sys::fs::is_directory(Root) && File.consume_front(Root);
+        Outlines.push_back({{(IsBelow ? File.ltrim('/') : File).str(),
+                             P.TotalNs, P.SourceFile},
+                            P.SlowestInputs,
+                            P.NumInputs > P.SlowestInputs.size()});
+        if (!IsBelow)
+          Kept = std::move(P);
       });
 }
 
-void DiffOperand::visit(size_t Index, const Profile &P, Visitor Visit) const {
-  if (Index < Reports.size() && (Repeats.empty() || !Repeats[Index]))
-    Visit(Reports[Index].first, P);
-}
-
-void DiffOperand::forEachOutline(Visitor Visit) const {
-  for (size_t I = 0; I != Reports.size(); ++I)
-    visit(I, Reports[I].second, Visit);
-}
-
-Error DiffOperand::forEach(Visitor Visit) const {
-  if (!IsDirectory) {
-    forEachOutline(Visit);
+ReportSource DiffOperand::source() const {
+  ReportSource Source;
+  for (size_t I = 0; I != Outlines.size(); ++I)
+    if (!Repeats[I])
+      Source.Outlines.push_back(Outlines[I]);
+  Source.ForEach = [this](ReportSource::Visitor Visit) -> Error {
+    size_t I = 0;
+    auto Next = [&](StringRef, const Profile &P) {
+      if (I < Outlines.size() && !Repeats[I])
+        Visit(Outlines[I], P);
+      ++I;
+    };
+    if (!Kept)
+      return importer::forEachInput(Root, [](const Twine &) {}, Next);
+    Next(Root, *Kept);
     return Error::success();
-  }
-  size_t Index = 0;
-  return importer::forEachInput(
-      Root, [](const Twine &) {},
-      [&](StringRef, const Profile &P) { visit(Index++, P, Visit); });
+  };
+  return Source;
 }
 
-namespace {
-class DiffCommand final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override {
-    Parser.add("format", "FORMAT", "table (default), json or markdown",
-               [this](StringRef Value) {
-                 return phasetime::detail::readEnum(
-                     Value, {"table", "json", "markdown"}, Kind);
-               });
-    Parser.add("by-file",
-               "Take each directory for one build, and compare its files",
-               ByFile);
-    Parser.add("phases", "N",
-               "List the N phases that changed most (default 20), or all for 0",
-               MaxPhases);
-    Parser.add("units", "N",
-               "List N units, files, subjects and so on (default 10)",
-               MaxItems);
-    Parser.addOutput(Output);
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    if (Operands.size() != 2)
-      return makeError("diff takes two reports or directories, OLD and NEW");
-    DiffOperand Old, New;
-    if (Error E = Old.open(Operands[0]))
-      return E;
-    if (Error E = New.open(Operands[1]))
-      return E;
-    if (!ByFile && (Old.hasSeveralSources() || New.hasSeveralSources())) {
-      printNote("the reports are of different source files, so each side is "
-                "taken for one build, as with --by-file");
-      ByFile = true;
-    }
-    if (ByFile)
-      if (Error E = joinErrors(Old.dropRepeats(), New.dropRepeats()))
-        return E;
-    Expected<Diff> D = (ByFile ? diffBuilds : diffRuns)(Old, New, MaxItems);
-    if (!D)
-      return D.takeError();
-    for (const std::string &Warning : D->Warnings)
-      printWarning(Warning);
-    if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
-          writeDiff(*D, Kind, MaxPhases ? MaxPhases : SIZE_MAX, MaxItems, OS);
-        }))
-      return E;
-    return ExitCode::Success;
-  }
-
-private:
+static Error diffMain(Invocation &Call) {
   DiffFormat Kind = DiffFormat::Table;
   bool ByFile = false;
-  unsigned MaxPhases = 20;
-  unsigned MaxItems = 10;
+  unsigned MaxPhases = 20, MaxItems = 10;
   std::string Output;
-};
-} // namespace
+  Call.add("format", "FORMAT", "table (default), json or markdown",
+           [&](StringRef Value) {
+             return phasetime::detail::readEnum(
+                 Value, {"table", "json", "markdown"}, Kind);
+           });
+  Call.add("by-file",
+           "Take each directory for one build, and compare its files", ByFile);
+  Call.add("phases", "N",
+           "List the N phases that changed most (default 20), or all for 0",
+           MaxPhases);
+  Call.add("units", "N", "List N units, files, subjects and so on (default 10)",
+           MaxItems);
+  Call.addOutput(Output);
+  if (!Call.parse())
+    return Error::success();
+
+  if (Call.Operands.size() != 2)
+    return makeError("diff takes two reports or directories, OLD and NEW");
+  DiffOperand Sides[2];
+  bool HasSeveralSources = false;
+  for (auto [Side, Path] : zip(Sides, Call.Operands)) {
+    if (Error E = Side.open(Path))
+      return E;
+    for (const ReportOutline &Report : Side.Outlines)
+      HasSeveralSources |=
+          Report.Itself.SourceFile != Side.Outlines[0].Itself.SourceFile;
+  }
+  if (HasSeveralSources && !std::exchange(ByFile, true))
+    printNote("the reports are of different source files, so each side is "
+              "taken for one build, as with --by-file");
+  // A build must not count a report whose run another holds too.
+  if (ByFile)
+    for (DiffOperand &Side : Sides)
+      if (Error E = std::move(Side.Overlaps)
+                        .resolve(printWarning)
+                        .moveInto(Side.Repeats))
+        return E;
+
+  Expected<Diff> D = (ByFile ? diffBuilds : diffRuns)(
+      {Sides[0].source(), Sides[1].source()}, MaxItems);
+  if (!D)
+    return D.takeError();
+  for (const std::string &Warning : D->Warnings)
+    printWarning(Warning);
+  return writeOutput(Output, [&](raw_ostream &OS) {
+    writeDiff(*D, Kind, MaxPhases ? MaxPhases : SIZE_MAX, MaxItems, OS);
+  });
+}
 
 const Subcommand tool::DiffSubcommand = {
     "diff",
@@ -152,4 +130,4 @@ with 0 whatever changed: gate and check are the ones that fail.)",
     "phasetime diff old.json new.json\n"
     "phasetime diff --by-file build-main/ build-branch/\n"
     "phasetime diff --format=markdown -o comment.md runs/base runs/new",
-    create<DiffCommand>};
+    diffMain};

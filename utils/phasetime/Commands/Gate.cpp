@@ -20,73 +20,7 @@ static BadValue readFraction(std::string_view Value, double &Fraction) {
   return Bad;
 }
 
-namespace {
-class GateCommand final : public VerdictCommand {
-public:
-  GateCommand() : VerdictCommand("gate", "Phase timing gate") {}
-
-  void addOptions(OptionParser &Parser) override {
-    Parser.add("base", "CMD", "The shell command to compare against",
-               Plan.Commands[0]);
-    Parser.add("new", "CMD", "The shell command to judge", Plan.Commands[1]);
-    Parser.add("suite", "FILE",
-               "Run both on each 'NAME: ARGUMENTS' line of FILE, with "
-               "the arguments in place of {args} or at the end",
-               SuitePath);
-    Parser.add("prepare", "CMD",
-               "Run this, untimed, before each run; if given twice, the "
-               "first is for the base and the second for the new command",
-               Preparations);
-    Parser.add("guard", "PHASE",
-               "Hold these phases to the threshold, whatever else got "
-               "faster; takes wildcards, and may be repeated",
-               Plan.Options.Guards);
-    Parser.add("threshold", "PERCENT",
-               "The growth at which a row is slower (default 5%)",
-               Plan.Options.Threshold, readFraction);
-    Parser.add("memory-threshold", "PERCENT",
-               "Also fail if peak memory grows by this much",
-               Plan.Options.MemoryThreshold, readFraction);
-    Parser.add("max-time", "DURATION", "End within this time (default 60s)",
-               Plan.MaxNs, readDuration);
-    Parser.add("max-pairs", "N",
-               "End after at most N pairs of runs of each workload",
-               Plan.MaxPairs);
-    Parser.add("min-share", "PERCENT",
-               "The part of the time from which a row matters (default 1%)",
-               Plan.Options.MinShare, readFraction);
-    Parser.add("shared-tolerance", "PERCENT",
-               "The slowdown of the whole command that a pass must rule out "
-               "(default and least: twice the threshold)",
-               Plan.Options.SharedTolerance, readFraction);
-    Parser.add("measure", "WHAT",
-               "auto (default), time, cpu, instructions (through Valgrind if "
-               "the machine has no counters) or valgrind",
-               [this](StringRef Value) { return setMeasure(Value); });
-    Running.addOptions(Parser);
-    Parser.add("keep", "DIR", "Keep the runs in DIR/base and DIR/new, for diff",
-               Keep);
-    VerdictCommand::addOptions(Parser);
-  }
-
-private:
-  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) override;
-  BadValue setMeasure(StringRef Value);
-  Error readSuite();
-  std::string keptFolder(const Workload &Work, size_t Side) const;
-  Error prepareKeep();
-  Error keep(const Workload &Work, const RunPair &Runs, size_t Number) const;
-  Error decide(VerdictReport &V) const;
-
-  GatePlan Plan;
-  std::vector<std::string> Preparations;
-  std::string SuitePath;
-  RunnerOptions Running;
-  std::string Keep;
-};
-} // namespace
-
-BadValue GateCommand::setMeasure(StringRef Value) {
+static BadValue setMeasure(StringRef Value, GatePlan &Plan) {
   size_t Choice = 0;
   if (BadValue Bad = readChoice(
           Value, {"time", "cpu", "instructions", "valgrind", "auto"}, Choice))
@@ -99,39 +33,27 @@ BadValue GateCommand::setMeasure(StringRef Value) {
   return {};
 }
 
-Error GateCommand::readSuite() {
-  Expected<std::string> Text = importer::decodeFile(SuitePath, SuitePath);
-  if (!Text)
-    return Text.takeError();
-  return parseSuite(*Text, SuitePath).moveInto(Plan.Workloads);
-}
-
-std::string GateCommand::keptFolder(const Workload &Work, size_t Side) const {
-  return Keep + (Work.Name.empty() ? "" : "/") + Work.Name + '/' +
-         SideNames[Side];
-}
-
-Error GateCommand::prepareKeep() {
+/// Has \p Plan keep each run below \p Keep.
+static Error keepRuns(GatePlan &Plan, const std::string &Keep) {
+  auto FolderOf = [Keep](const Workload &Work, size_t Side) {
+    return Keep + (Work.Name.empty() ? "" : "/") + Work.Name + '/' +
+           SideNames[Side];
+  };
   for (const Workload &Work : Plan.Workloads)
     for (size_t Side : {0, 1})
-      if (Error E = makeKeptFolder(keptFolder(Work, Side)))
+      if (Error E = makeKeptFolder(FolderOf(Work, Side)))
         return E;
-  Plan.Keep = [this](const auto &...Args) { return keep(Args...); };
-  return Error::success();
-}
-
-Error GateCommand::keep(const Workload &Work, const RunPair &Runs,
-                        size_t Number) const {
-  for (size_t Side : {0, 1}) {
-    std::string Path = keptFolder(Work, Side);
+  Plan.Keep = [=](const Workload &Work, size_t Side, size_t Number,
+                  const Profile &Run) {
+    std::string Path = FolderOf(Work, Side);
     raw_string_ostream(Path) << format("/%06zu.json", Number);
-    if (Error E = writeProfile(Path, Runs[Side]))
-      return E;
-  }
+    return writeProfile(Path, Run);
+  };
   return Error::success();
 }
 
-Error GateCommand::decide(VerdictReport &V) const {
+static Error decideGate(const GatePlan &Plan, const RunnerOptions &Running,
+                        VerdictReport &V) {
   ShellRunner Host(Running);
   if (Error E = Host.open())
     return E;
@@ -149,29 +71,75 @@ Error GateCommand::decide(VerdictReport &V) const {
   return Error::success();
 }
 
-Error GateCommand::judge(ArrayRef<std::string> Operands, VerdictReport &V) {
-  if (!Operands.empty())
-    return makeError("unexpected '" + Operands[0] +
-                     "'; put quotes around each command");
-  if (Plan.Commands[0].empty() || Plan.Commands[1].empty())
-    return makeError("gate needs --base 'CMD' and --new 'CMD'");
-  if (!Plan.MaxNs || !Plan.MaxPairs)
-    return makeError("--max-time and --max-pairs must be above zero");
-  if (Plan.Options.MinShare > 1)
-    return makeError("--min-share must be at most 100%");
-  if (Preparations.size() > 2)
-    return makeError("give --prepare once for both commands, or once for each");
-  if (!Preparations.empty()) {
-    Plan.Preparations[0] = Preparations.front();
-    Plan.Preparations[1] = Preparations.back();
-  }
-  if (!SuitePath.empty())
-    if (Error E = readSuite())
-      return E;
-  if (!Keep.empty())
-    if (Error E = prepareKeep())
-      return E;
-  return decide(V);
+static Error gateMain(Invocation &Call) {
+  GatePlan Plan;
+  RunnerOptions Running;
+  std::string SuitePath, Keep;
+  Call.add("base", "CMD", "The shell command to compare against",
+           Plan.Commands[0]);
+  Call.add("new", "CMD", "The shell command to judge", Plan.Commands[1]);
+  Call.add("suite", "FILE",
+           "Run both on each 'NAME: ARGUMENTS' line of FILE, with "
+           "the arguments in place of {args} or at the end",
+           SuitePath);
+  Call.add("prepare", "CMD",
+           "Run this, untimed, before each run; if given twice, the "
+           "first is for the base and the second for the new command",
+           Plan.Preparations);
+  Call.add("guard", "PHASE",
+           "Hold these phases to the threshold, whatever else got "
+           "faster; takes wildcards, and may be repeated",
+           Plan.Options.Guards);
+  Call.add("threshold", "PERCENT",
+           "The growth at which a row is slower (default 5%)",
+           Plan.Options.Threshold, readFraction);
+  Call.add("memory-threshold", "PERCENT",
+           "Also fail if peak memory grows by this much",
+           Plan.Options.MemoryThreshold, readFraction);
+  Call.add("max-time", "DURATION", "End within this time (default 60s)",
+           Plan.MaxNs, readDuration);
+  Call.add("max-pairs", "N",
+           "End after at most N pairs of runs of each workload", Plan.MaxPairs);
+  Call.add("min-share", "PERCENT",
+           "The part of the time from which a row matters (default 1%)",
+           Plan.Options.MinShare, readFraction);
+  Call.add("shared-tolerance", "PERCENT",
+           "The slowdown of the whole command that a pass must rule out "
+           "(default and least: twice the threshold)",
+           Plan.Options.SharedTolerance, readFraction);
+  Call.add("measure", "WHAT",
+           "auto (default), time, cpu, instructions (through Valgrind if "
+           "the machine has no counters) or valgrind",
+           [&](StringRef Value) { return setMeasure(Value, Plan); });
+  Running.addOptions(Call);
+  Call.add("keep", "DIR", "Keep the runs in DIR/base and DIR/new, for diff",
+           Keep);
+
+  return giveVerdict(Call, "gate", "Phase timing gate", [&](auto &V) -> Error {
+    if (!Call.Operands.empty())
+      return makeError("unexpected '" + Call.Operands[0] +
+                       "'; put quotes around each command");
+    if (Plan.Commands[0].empty() || Plan.Commands[1].empty())
+      return makeError("gate needs --base 'CMD' and --new 'CMD'");
+    if (!Plan.MaxNs || !Plan.MaxPairs)
+      return makeError("--max-time and --max-pairs must be above zero");
+    if (Plan.Options.MinShare > 1)
+      return makeError("--min-share must be at most 100%");
+    if (Plan.Preparations.size() > 2)
+      return makeError(
+          "give --prepare once for both commands, or once for each");
+    if (!SuitePath.empty()) {
+      Expected<std::string> Text = importer::decodeFile(SuitePath, SuitePath);
+      if (!Text)
+        return Text.takeError();
+      if (Error E = parseSuite(*Text, SuitePath).moveInto(Plan.Workloads))
+        return E;
+    }
+    if (!Keep.empty())
+      if (Error E = keepRuns(Plan, Keep))
+        return E;
+    return decideGate(Plan, Running, V);
+  });
 }
 
 const Subcommand tool::GateSubcommand = {
@@ -191,4 +159,4 @@ if the time runs out first.)",
     "phasetime gate --base 'gcc-12 -ftime-report' --new 'gcc-13 "
     "-ftime-report' \\\n"
     "  --suite=workloads.txt --max-time=5m --format=markdown -o comment.md",
-    create<GateCommand>};
+    gateMain};

@@ -89,40 +89,32 @@ static void printThreads(raw_ostream &OS, uint64_t ProcessId,
   writeTextTables(OS, {T});
 }
 
-namespace {
-class Host final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override {
-    Parser.add("pid", "ID", "List the threads of this process too", ProcessId,
-               readWholeNumber);
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    if (!Operands.empty())
-      return makeError("unexpected argument '" + Operands[0] +
-                       "'; name a process with --pid");
-    std::vector<NativeThread> Threads;
-    if (ProcessId)
-      if (std::error_code Code = listThreads(Threads, ProcessId))
-        return makeError("process " + Twine(*ProcessId) + ": " +
-                         Code.message());
-
-    raw_ostream &OS = outs();
-    printCores(OS);
-    OS << "Clocks:\n";
-    printClock(OS, Clock::best());
-    if (&Clock::best() != &Clock::monotonic())
-      printClock(OS, Clock::monotonic());
-    printMetrics(OS);
-    if (ProcessId)
-      printThreads(OS, *ProcessId, Threads);
-    return ExitCode::Success;
-  }
-
-private:
+static Error hostMain(Invocation &Call) {
   Figure ProcessId;
-};
-} // namespace
+  Call.add("pid", "ID", "List the threads of this process too", ProcessId,
+           readWholeNumber);
+  if (!Call.parse())
+    return Error::success();
+
+  if (!Call.Operands.empty())
+    return makeError("unexpected argument '" + Call.Operands[0] +
+                     "'; name a process with --pid");
+  std::vector<NativeThread> Threads;
+  if (ProcessId)
+    if (std::error_code Code = listThreads(Threads, ProcessId))
+      return makeError("process " + Twine(*ProcessId) + ": " + Code.message());
+
+  raw_ostream &OS = outs();
+  printCores(OS);
+  OS << "Clocks:\n";
+  printClock(OS, Clock::best());
+  if (&Clock::best() != &Clock::monotonic())
+    printClock(OS, Clock::monotonic());
+  printMetrics(OS);
+  if (ProcessId)
+    printThreads(OS, *ProcessId, Threads);
+  return Error::success();
+}
 
 const Subcommand tool::HostSubcommand = {
     "host",
@@ -133,4 +125,4 @@ const Subcommand tool::HostSubcommand = {
     "record here.",
     "phasetime host\n"
     "phasetime host --pid=$(pidof my-vm)",
-    create<Host>};
+    hostMain};

@@ -7,30 +7,19 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 
-namespace {
-class Merge final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override {
-    Parser.addOutput(Output);
-    Parser.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    Reading.AlwaysMerge = true;
-    Reading.Ignore = Output;
-    Expected<Profile> Sum = readInputs(Operands, Reading);
-    if (!Sum)
-      return Sum.takeError();
-    if (Error E = writeProfile(Output, *Sum))
-      return E;
-    return ExitCode::Success;
-  }
-
-private:
+static Error mergeMain(Invocation &Call) {
   std::string Output;
   importer::InputOptions Reading;
-};
-} // namespace
+  Call.addOutput(Output);
+  Call.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
+  if (!Call.parse())
+    return Error::success();
+
+  Reading.AlwaysMerge = true;
+  Reading.Ignore = Output;
+  Expected<Profile> Sum = readInputs(Call.Operands, Reading);
+  return Sum ? writeProfile(Output, *Sum) : Sum.takeError();
+}
 
 const Subcommand tool::MergeSubcommand = {
     "merge",
@@ -41,4 +30,4 @@ const Subcommand tool::MergeSubcommand = {
     "grouping of merges do not change the result, so it can be done in stages.",
     "phasetime merge -o this-machine.json build/\n"
     "phasetime merge -o fleet.json machine1.json machine2.json",
-    create<Merge>};
+    mergeMain};

@@ -4,7 +4,6 @@
 #include "Console.h"
 #include "Run/Collector.h"
 #include "Run/Relay.h"
-#include "Subcommand.h"
 
 #include "Host/Process.h"
 #include "Report/Text.h"
@@ -20,15 +19,9 @@ using namespace phasetime::detail;
 namespace fs = sys::fs;
 
 namespace {
-class RunCommand final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override;
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
-
-private:
+struct RunCommand {
   /// Runs the command and reports on it. Sets Result if the command ran.
   Error measure(ArrayRef<std::string> Args, Workspace &Space);
-  Error prepareKeep();
   Error report(Profile Sum, const OnceEach &Said);
 
   ShowOptions Options;
@@ -38,26 +31,6 @@ private:
   bool IsSaved = false;
 };
 } // namespace
-
-void RunCommand::addOptions(OptionParser &Parser) {
-  Options.Report.Kind = Format::Summary;
-  Options.addOptions(Parser);
-  Parser.add("keep", "FOLDER",
-             "Keep each process's profile in this new or empty folder", Keep);
-  Collecting.addOptions(Parser);
-}
-
-Error RunCommand::prepareKeep() {
-  if (Keep.empty())
-    return Error::success();
-  if (Error E = makeKeptFolder(Keep))
-    return E;
-  SmallString<128> Folder;
-  if (std::error_code Failure = fs::real_path(Keep, Folder))
-    return makeError("--keep: " + Keep + ": " + Failure.message());
-  Collecting.KeptFolder = Folder.str().str();
-  return Error::success();
-}
 
 static void showRunProgress(const std::string &Folder, Deadline Start) {
   if (!sys::Process::StandardErrIsDisplayed())
@@ -140,18 +113,13 @@ static std::string lastRunPath() {
   return Path.str().str();
 }
 
-/// Returns the path at which it has saved \p Sum, or nothing on a failure.
-static std::vector<std::string> saveAsLastRun(const Profile &Sum) {
-  std::string Path = lastRunPath();
-  if (Path.empty() || fs::create_directories(sys::path::parent_path(Path)) ||
-      errorToBool(writeProfile(Path, Sum)))
-    return {};
-  return {Path};
-}
-
 Error RunCommand::report(Profile Sum, const OnceEach &Said) {
-  std::vector<std::string> Inputs = saveAsLastRun(Sum);
-  IsSaved = !Inputs.empty();
+  std::vector<std::string> Inputs = {lastRunPath()};
+  IsSaved = !Inputs[0].empty() &&
+            !fs::create_directories(sys::path::parent_path(Inputs[0])) &&
+            !errorToBool(writeProfile(Inputs[0], Sum));
+  if (!IsSaved)
+    Inputs.clear();
   if (!Keep.empty())
     Inputs = {Keep};
   Options.applyFilters(Sum);
@@ -173,36 +141,51 @@ Error RunCommand::report(Profile Sum, const OnceEach &Said) {
   return Options.write(Sum, Inputs);
 }
 
-Expected<ExitCode> RunCommand::run(ArrayRef<std::string> Operands) {
-  if (Operands.empty())
+static Error runMain(Invocation &Call) {
+  RunCommand Run;
+  Run.Options.Report.Kind = Format::Summary;
+  Run.Options.addOptions(Call);
+  Call.add("keep", "FOLDER",
+           "Keep each process's profile in this new or empty folder", Run.Keep);
+  Run.Collecting.addOptions(Call);
+  if (!Call.parse())
+    return Error::success();
+
+  if (Call.Operands.empty())
     return makeError("no command; try 'phasetime run -- ninja'");
-  if (Error E = Options.prepare())
+  if (Error E = Run.Options.prepare())
     return E;
-  if (Error E = prepareKeep())
-    return E;
+  if (!Run.Keep.empty()) {
+    if (Error E = makeKeptFolder(Run.Keep))
+      return E;
+    SmallString<128> Folder;
+    if (std::error_code Failure = fs::real_path(Run.Keep, Folder))
+      return makeError("--keep: " + Run.Keep + ": " + Failure.message());
+    Run.Collecting.KeptFolder = Folder.str().str();
+  }
   auto Space = std::make_unique<Workspace>();
   if (Error E = Space->open())
     return E;
-  Error Failure = measure(Operands, *Space);
+  Error Failure = Run.measure(Call.Operands, *Space);
+  const std::optional<ChildResult> &Result = Run.Result;
   // The run before must not pass for this one.
-  if (Result && !IsSaved)
+  if (Result && !Run.IsSaved)
     std::ignore = fs::remove(lastRunPath());
-  if (!Result || !(Result->ExitCode || Result->Signal)) {
-    if (Failure)
-      return Failure;
-    return ExitCode::Success;
-  }
+  if (!Result || !(Result->ExitCode || Result->Signal))
+    return Failure;
 
   // The command's own failure is the one to pass on.
   if (Failure)
     printError(toString(std::move(Failure)));
   Space.reset();
-  if (!Result->Signal)
-    return ExitCode(Result->ExitCode);
-  sys::Process::PreventCoreFiles();
-  std::signal(Result->Signal, SIG_DFL);
-  std::raise(Result->Signal);
-  return ExitCode(128 + Result->Signal);
+  Call.Code =
+      ExitCode(Result->Signal ? 128 + Result->Signal : Result->ExitCode);
+  if (Result->Signal) {
+    sys::Process::PreventCoreFiles();
+    std::signal(Result->Signal, SIG_DFL);
+    std::raise(Result->Signal);
+  }
+  return Error::success();
 }
 
 const Subcommand tool::RunSubcommand = {
@@ -223,4 +206,4 @@ also saved as phasetime/last-run.json in the user's cache folder.)",
     R"(phasetime run -- ninja -C build
 phasetime run --format=html -o report.html -- make -j8
 phasetime run --keep=profiles -- clang++ -O2 -c main.cpp)",
-    create<RunCommand>};
+    runMain};

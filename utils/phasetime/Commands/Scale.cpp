@@ -29,68 +29,50 @@ static BadValue readExponent(std::string_view Value, double &Exponent) {
   return {};
 }
 
-namespace {
-class Scale final : public VerdictCommand {
-public:
-  Scale() : VerdictCommand("scale", "Phase growth") {}
+static Error scaleMain(Invocation &Call) {
+  GrowthPlan Plan;
+  RunnerOptions Running;
+  Call.add("sizes", "N,N,...",
+           "The input sizes: at least three, and at "
+           "least four to prove a square exactly",
+           Plan.Sizes, readSizes);
+  Call.add("max-exponent", "X", "Allow growth up to n^X (default 1.5)",
+           Plan.MaxExponent, readExponent);
+  Call.add("allow", "PHASE=X", "Allow this phase n^X instead; may be repeated",
+           [&](StringRef Value) -> BadValue {
+             if (!Value.contains('='))
+               return {"expected a phase and an exponent, such as sort=2"};
+             auto [Label, Number] = Value.rsplit('=');
+             return readExponent(Number, Plan.Allowances[Label.str()]);
+           });
+  Call.add("prepare", "CMD",
+           "Run this, untimed, before each run; it may have {n}",
+           Plan.Preparation);
+  Call.add("counts", "Judge counts alone, not times", Plan.CountsOnly);
+  Call.add("runs", "N",
+           "Take the best of N runs at each size (default 5, or 1 "
+           "with --counts)",
+           Plan.NumRuns);
+  Running.addOptions(Call);
 
-  void addOptions(OptionParser &Parser) override {
-    Parser.add("sizes", "N,N,...",
-               "The input sizes: at least three, and at "
-               "least four to prove a square exactly",
-               Sizes, readSizes);
-    Parser.add("max-exponent", "X", "Allow growth up to n^X (default 1.5)",
-               Options.MaxExponent, readExponent);
-    Parser.add("allow", "PHASE=X",
-               "Allow this phase n^X instead; may be repeated",
-               [this](StringRef Value) { return addAllowance(Value); });
-    Parser.add("prepare", "CMD",
-               "Run this, untimed, before each run; it may have {n}",
-               Options.Preparation);
-    Parser.add("counts", "Judge counts alone, not times", Options.CountsOnly);
-    Parser.add("runs", "N",
-               "Take the best of N runs at each size (default 5, or 1 "
-               "with --counts)",
-               Options.NumRuns);
-    Running.addOptions(Parser);
-    VerdictCommand::addOptions(Parser);
-  }
-
-private:
-  Error judge(ArrayRef<std::string> Operands, VerdictReport &V) override {
-    if (Operands.size() != 1 ||
-        !StringRef(Operands[0]).contains(SizePlaceholder))
+  return giveVerdict(Call, "scale", "Phase growth", [&](auto &V) -> Error {
+    if (Call.Operands.size() != 1 ||
+        !StringRef(Call.Operands[0]).contains(SizePlaceholder))
       return makeError("scale takes one command, in quotes, with " +
                        SizePlaceholder + " where the size goes");
-    if (Sizes.size() < 3)
+    if (Plan.Sizes.size() < 3)
       return makeError("scale needs at least three different sizes, such as "
                        "--sizes=100,200,400,800");
+    Plan.Command = Call.Operands[0];
     ShellRunner Host(Running);
     if (Error E = Host.open())
       return E;
-    Expected<ProfilesBySize> Profiles =
-        runSizes(Operands[0], Sizes, Options, Host);
-    if (!Profiles)
-      return Profiles.takeError();
-    Expected<std::vector<GrowthRow>> Rows = fitGrowth(*Profiles, Options);
-    if (!Rows)
-      return Rows.takeError();
-    describeGrowth(*Rows, Sizes, V);
-    return Error::success();
-  }
-
-  BadValue addAllowance(StringRef Value) {
-    if (!Value.contains('='))
-      return {"expected a phase and an exponent, such as sort=2"};
-    auto [Label, Number] = Value.rsplit('=');
-    return readExponent(Number, Options.Allowances[Label.str()]);
-  }
-
-  std::set<uint64_t> Sizes;
-  GrowthOptions Options;
-  RunnerOptions Running;
-};
-} // namespace
+    Expected<std::vector<GrowthRow>> Rows = fitGrowth(Plan, Host);
+    if (Rows)
+      describeGrowth(*Rows, Plan.Sizes, V);
+    return Rows.takeError();
+  });
+}
 
 const Subcommand tool::ScaleSubcommand = {
     "scale",
@@ -102,4 +84,4 @@ counter. Counts that lie on a polynomial get its degree exactly. Exits with 1 if
 any grows faster than allowed.)",
     "phasetime scale --sizes=100,200,400,800 'gen {n} | compiler -'\n"
     "phasetime scale --sizes=2,4,8,16 --counts --allow=interfere=2 'vm {n}'",
-    create<Scale>};
+    scaleMain};

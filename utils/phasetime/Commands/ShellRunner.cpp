@@ -16,10 +16,10 @@ using compare::RunRequest;
 
 static constexpr std::chrono::seconds NoteInterval(10);
 
-void RunnerOptions::addOptions(OptionParser &Parser) {
-  Collecting.addOptions(Parser);
-  Parser.add("allow-no-report",
-             "Judge a command that reports nothing as a whole", AllowNoReport);
+void RunnerOptions::addOptions(Invocation &Call) {
+  Collecting.addOptions(Call);
+  Call.add("allow-no-report", "Judge a command that reports nothing as a whole",
+           AllowNoReport);
 }
 
 ShellRunner::ShellRunner(RunnerOptions Options)

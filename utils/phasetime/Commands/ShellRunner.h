@@ -9,7 +9,7 @@
 namespace phasetime::tool {
 
 struct RunnerOptions {
-  void addOptions(OptionParser &Parser);
+  void addOptions(Invocation &Call);
 
   CollectorOptions Collecting;
   bool AllowNoReport = false;

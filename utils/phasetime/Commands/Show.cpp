@@ -2,35 +2,24 @@
 
 #include "Commands/ShowOptions.h"
 #include "Console.h"
-#include "Subcommand.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 
-namespace {
-class Show final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override { Options.addOptions(Parser); }
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
-
-private:
+static Error showMain(Invocation &Call) {
   ShowOptions Options;
-};
-} // namespace
+  Options.addOptions(Call);
+  if (!Call.parse())
+    return Error::success();
 
-Expected<ExitCode> Show::run(ArrayRef<std::string> Operands) {
   if (Error E = Options.prepare())
     return E;
   // Filtering each input makes the slowest inputs those for the filter.
-  Options.Reading.Filter = [this](Profile &P) { Options.applyFilters(P); };
+  Options.Reading.Filter = [&](Profile &P) { Options.applyFilters(P); };
   Options.Reading.Ignore = Options.Output;
-  Expected<Profile> Sum = readInputs(Operands, Options.Reading);
-  if (!Sum)
-    return Sum.takeError();
-  if (Error E = Options.write(*Sum, Operands))
-    return E;
-  return ExitCode::Success;
+  Expected<Profile> Sum = readInputs(Call.Operands, Options.Reading);
+  return Sum ? Options.write(*Sum, Call.Operands) : Sum.takeError();
 }
 
 const Subcommand tool::ShowSubcommand = {
@@ -55,4 +44,4 @@ make --output-sync -j8 2>&1 | phasetime show
 phasetime show --phase='Inst*' --sort=count --unit=ms main.json
 phasetime show --kind=optimized --from=2s units.jsonl
 phasetime show --format=html -o report.html build/)",
-    create<Show>};
+    showMain};

@@ -17,8 +17,8 @@ using namespace phasetime;
 using namespace phasetime::tool;
 using namespace phasetime::detail;
 
-void Selection::addOption(OptionParser &Parser, const char *Help) {
-  Parser.add(Noun, "NAME", Help, [this](StringRef Text) {
+void Selection::addOption(Invocation &Call, const char *Help) {
+  Call.add(Noun, "NAME", Help, [this](StringRef Text) {
     Patterns.emplace_back(Text);
     return BadValue();
   });
@@ -70,27 +70,27 @@ Error Selection::checkAllMatched() const {
   return Error::success();
 }
 
-void ShowOptions::addOptions(OptionParser &Parser) {
-  Parser.addOutput(Output);
-  addReportOptions(Parser, Report);
+void ShowOptions::addOptions(Invocation &Call) {
+  Call.addOutput(Output);
+  addReportOptions(Call, Report);
   Phases.addOption(
-      Parser, "Keep only this phase. Each NAME may have the "
-              "wildcards *, ? and [a-z], and each such option may be repeated");
-  Groups.addOption(Parser, "Keep only the phases of this group");
-  Threads.addOption(Parser, "Keep only the threads with this name or id");
-  Subjects.addOption(Parser, "Keep only this header, template or function");
-  UnitNames.addOption(Parser, "Keep only the units with this name");
-  UnitKinds.addOption(Parser, "Keep only the units of this kind");
-  Parser.add("from", "DURATION",
-             "Keep only the units that began this long into the run, or later",
-             FromNs, readDuration);
-  Parser.add("until", "DURATION",
-             "Keep only the units that began earlier than this", UntilNs,
-             readDuration);
-  Parser.add("min-time", "DURATION",
-             "Keep only the units that took at least this long", MinNs,
-             readDuration);
-  Parser.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
+      Call, "Keep only this phase. Each NAME may have the "
+            "wildcards *, ? and [a-z], and each such option may be repeated");
+  Groups.addOption(Call, "Keep only the phases of this group");
+  Threads.addOption(Call, "Keep only the threads with this name or id");
+  Subjects.addOption(Call, "Keep only this header, template or function");
+  UnitNames.addOption(Call, "Keep only the units with this name");
+  UnitKinds.addOption(Call, "Keep only the units of this kind");
+  Call.add("from", "DURATION",
+           "Keep only the units that began this long into the run, or later",
+           FromNs, readDuration);
+  Call.add("until", "DURATION",
+           "Keep only the units that began earlier than this", UntilNs,
+           readDuration);
+  Call.add("min-time", "DURATION",
+           "Keep only the units that took at least this long", MinNs,
+           readDuration);
+  Call.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
 }
 
 bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {

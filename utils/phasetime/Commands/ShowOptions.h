@@ -3,7 +3,7 @@
 #ifndef PHASETIME_UTILS_PHASETIME_COMMANDS_SHOWOPTIONS_H
 #define PHASETIME_UTILS_PHASETIME_COMMANDS_SHOWOPTIONS_H
 
-#include "OptionParser.h"
+#include "Subcommand.h"
 
 #include "Import/Import.h"
 #include "Report/NamePattern.h"
@@ -15,7 +15,7 @@ class Selection {
 public:
   explicit Selection(const char *Noun) : Noun(Noun) {}
 
-  void addOption(OptionParser &Parser, const char *Help);
+  void addOption(Invocation &Call, const char *Help);
 
   bool empty() const { return Patterns.empty(); }
 
@@ -44,7 +44,7 @@ private:
 /// The options that `show` and `run` share.
 class ShowOptions {
 public:
-  void addOptions(OptionParser &Parser);
+  void addOptions(Invocation &Call);
 
   /// Call this once the options are parsed. It fails if the report could not be
   /// written where it is to go.

@@ -1,16 +1,17 @@
 //===- Top.cpp - phasetime top --------------------------------------------===//
 
-#include "Commands/TopView.h"
 #include "Console.h"
 #include "Subcommand.h"
 
-#include "Import/Import.h"
-#include "Report/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include "Host/Process.h"
+#include "Profile/Fields.h"
+#include "Profile/Sort.h"
+#include "Report/Rows.h"
+#include "Report/Tables/TextTable.h"
 #include <sys/ioctl.h>
 #include <thread>
 #include <unistd.h>
@@ -25,40 +26,191 @@ namespace fs = llvm::sys::fs;
 /// How long a process that has just started may take to write its first file.
 static constexpr milliseconds StartupWait(2000);
 
-namespace {
+static constexpr uint64_t Second = 1000000000;
+/// A report is stale once it is this many intervals old, plus a second.
+static constexpr uint64_t StaleIntervals = 3;
+/// The room for a counter or a gauge.
+static constexpr size_t NumberWidth = 12;
 
-struct WatchedFile {
+namespace {
+/// The reports that one file has held.
+struct TopView {
+  /// In the order that processes are listed in.
+  enum class State { Running, Stale, Died, Finished, Unknown };
+
+  /// Takes the file's new contents.
+  void update(Profile P);
+  State state(uint64_t NowUnixNs) const;
+  std::string name() const;
+  /// Writes one line that names the process and gives its state.
+  void writeStatus(raw_ostream &OS, uint64_t NowUnixNs) const;
+  /// Writes its threads, and at most \p MaxRows phases and slowest units.
+  void writeTables(raw_ostream &OS, unsigned MaxRows) const;
+
+  /// Empty until the file has held a report.
+  std::string Path;
   /// Changes whenever the file does.
   std::tuple<fs::UniqueID, sys::TimePoint<>, uint64_t> Version;
-  /// Absent until the file has held a report.
-  std::optional<TopView> View;
+  Profile Latest;
+  /// What happened between the last two reports, if two have been seen.
+  std::optional<Profile> Recent;
 };
-
-class Top final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override {
-    Parser.add("interval", "DURATION", "Time between refreshes (default 1s)",
-               IntervalNs, readDuration);
-    Parser.add("count", "N", "Stop after N refreshes", Count);
-    Parser.add("rows", "N", "Rows in each table of a process (default 10)",
-               MaxRows);
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
-
-private:
-  Error refresh(const std::string &Path);
-  Error read(const std::string &Path, std::map<std::string, WatchedFile> &Old);
-  /// Returns whether a process may yet report.
-  bool draw(raw_ostream &OS) const;
-
-  uint64_t IntervalNs = 1000000000;
-  unsigned Count = 0;
-  unsigned MaxRows = 10;
-  std::map<std::string, WatchedFile> Files;
-};
-
 } // namespace
+
+using WatchedFiles = std::map<std::string, TopView>;
+
+/// Returns whether \p Later continues \p Earlier: the same recording, with no
+/// reset between them.
+static bool continues(const Profile &Later, const Profile &Earlier) {
+  auto Identity = [](const Profile &P) {
+    return runId(P.Process.value_or(ProcessInfo()));
+  };
+  return Identity(Later) == Identity(Earlier) && Earlier.ElapsedNs &&
+         Later.ElapsedNs >= Earlier.ElapsedNs &&
+         Later.TotalNs >= Earlier.TotalNs;
+}
+
+void TopView::update(Profile P) {
+  if (!continues(P, Latest) || (P.ElapsedNs == Latest.ElapsedNs &&
+                                P.Counters.size() != Latest.Counters.size()))
+    Recent.reset();
+  else if (P.ElapsedNs != Latest.ElapsedNs)
+    Recent = difference(P, Latest);
+  Latest = std::move(P);
+}
+
+TopView::State TopView::state(uint64_t NowUnixNs) const {
+  const std::optional<ProcessInfo> &Process = Latest.Process;
+  if (!Process)
+    return State::Unknown;
+  if (Process->Finished)
+    return State::Finished;
+  if (Process->HostName == hostName() && !isProcessAlive(Process->Id))
+    return State::Died;
+  uint64_t Late = saturatingSub(NowUnixNs - Second, Process->TakenUnixNs);
+  return Late / StaleIntervals > Process->IntervalNs.value_or(Second)
+             ? State::Stale
+             : State::Running;
+}
+
+std::string TopView::name() const {
+  if (!Latest.Process)
+    return terminalSafe(Path);
+  const ProcessInfo &Process = *Latest.Process;
+  std::string Name = Process.Program + " (pid " + std::to_string(Process.Id);
+  if (Process.HostName != hostName())
+    Name += " on " + Process.HostName;
+  return terminalSafe(Name + ")");
+}
+
+void TopView::writeStatus(raw_ostream &OS, uint64_t NowUnixNs) const {
+  static constexpr const char *Descriptions[] = {
+      "running", "stale", "gone without a final report", "gone, finished",
+      "names no process; use -time-phases-format=json and a real clock"};
+  OS << name() << ": " << Descriptions[size_t(state(NowUnixNs))];
+  if (Latest.Process)
+    OS << ", reported "
+       << formatDuration(saturatingSub(NowUnixNs, Latest.Process->TakenUnixNs))
+       << " ago";
+  OS << '\n';
+}
+
+static Table busyThreads(const Profile &P) {
+  Table T;
+  PhaseLabels Labels(P);
+  std::vector<std::string_view> Idle;
+  for (const ThreadRecord &Thread : P.Threads) {
+    std::string Open = describeOpenScopes(Thread, Labels);
+    if (!Open.empty())
+      T.Notes.push_back(
+          ("Thread " + Twine(orUnnamed(Thread.Name)) + ": " + Open).str());
+    else if (Thread.Alive)
+      Idle.push_back(orUnnamed(Thread.Name));
+  }
+  if (!Idle.empty())
+    T.Notes.push_back("Idle threads: " + joined(Idle, ", "));
+  return T;
+}
+
+static Table busiestPhases(const Profile &P, unsigned MaxRows) {
+  Table T("", "Phase");
+  PhaseLabels Labels(P);
+  PhaseRows Rows(P, {});
+  auto AddRow = [&](const Figures &F, StringRef Name) {
+    T.addRow(Name).share("Self Time", F.SelfNs, P.TotalNs);
+    T.rate("Count/s", F.Count, P.ElapsedNs.value_or(0));
+  };
+  Figures Others;
+  for (size_t I = 0; I != Rows.Shown.size(); ++I) {
+    if (I < MaxRows)
+      AddRow(P.Phases[Rows.Shown[I]], Labels[Rows.Shown[I]]);
+    else
+      addInto(Others, P.Phases[Rows.Shown[I]]);
+  }
+  if (Rows.Shown.size() > MaxRows)
+    AddRow(Others, foldedName(Rows.Shown.size() - MaxRows));
+  return T;
+}
+
+static Table unitLatencies(const Profile &P) {
+  Table T("", "Kind");
+  for (const auto &[Kind, Totals] : P.UnitKinds) {
+    T.addRow(orUnnamed(Kind)).number("Units", Totals.Latency.Count);
+    T.percentiles(Totals.Latency);
+  }
+  return T;
+}
+
+static Table slowestUnits(const Profile &P, unsigned MaxRows) {
+  Table T("", "Slowest units so far", "Phases");
+  PhaseLabels Labels(P);
+  for (const UnitRecord &U : FirstFew(P.Units, MaxRows))
+    T.addRow(unitLabel(U), describePhases(U, Labels))
+        .duration("Time", U.TotalNs);
+  return T;
+}
+
+static Table busiestCounters(const Profile &Latest, const Profile &Window,
+                             unsigned MaxRows) {
+  // difference() keeps every counter, so the two lists agree.
+  std::vector<uint32_t> Busiest =
+      sortedOrder(Window.Counters.size(), [&](uint32_t A, uint32_t B) {
+        return Window.Counters[A].Value > Window.Counters[B].Value;
+      });
+  Table T("", "Counter");
+  for (uint32_t I : FirstFew(Busiest, MaxRows)) {
+    const CounterValue &C = Latest.Counters[I];
+    T.addRow(withGroup(C.Name, C.Group));
+    T.number("Total", C.Value).width(NumberWidth);
+    T.rate("Per Second", Window.Counters[I].Value,
+           Window.ElapsedNs.value_or(0));
+  }
+  return T;
+}
+
+static Table gaugeLevels(const Profile &P, unsigned MaxRows) {
+  Table T("", "Gauge");
+  for (const GaugeValue &G : FirstFew(P.Gauges, MaxRows)) {
+    T.addRow(withGroup(G.Name, G.Group));
+    T.number("Now", G.Last).width(NumberWidth);
+    T.number("Peak", G.Peak).width(NumberWidth);
+  }
+  return T;
+}
+
+void TopView::writeTables(raw_ostream &OS, unsigned MaxRows) const {
+  const Profile &Window = Recent ? *Recent : Latest;
+  OS << "\n=== " << name();
+  if (Window.ElapsedNs)
+    OS << (Recent ? ": the last " : ": all ")
+       << formatDuration(*Window.ElapsedNs);
+  OS << " ===\n";
+
+  writeTextTables(OS, {busyThreads(Latest), busiestPhases(Window, MaxRows),
+                       unitLatencies(Window), gaugeLevels(Latest, MaxRows),
+                       busiestCounters(Latest, Window, MaxRows),
+                       slowestUnits(Latest, MaxRows)});
+}
 
 static Error waitForPath(const std::string &Path) {
   constexpr milliseconds Step(50);
@@ -74,43 +226,44 @@ static Error waitForPath(const std::string &Path) {
   return Error::success();
 }
 
-Error Top::read(const std::string &Path,
-                std::map<std::string, WatchedFile> &Old) {
-  fs::file_status Status;
-  if (fs::status(Path, Status) || !fs::is_regular_file(Status))
+/// Brings \p Files up to date with the file or the directory \p Root.
+static Error refreshFiles(WatchedFiles &Files, const std::string &Root) {
+  WatchedFiles Old = std::exchange(Files, {});
+  auto Read = [&](const std::string &Path) -> Error {
+    fs::file_status Status;
+    if (fs::status(Path, Status) || !fs::is_regular_file(Status))
+      return Error::success();
+    TopView &File = Files[Path] = std::move(Old[Path]);
+    std::tuple Version(Status.getUniqueID(), Status.getLastModificationTime(),
+                       Status.getSize());
+    if (std::exchange(File.Version, Version) == Version)
+      return Error::success();
+    Expected<Profile> P = importer::readProfileFile(Path, [](const Twine &) {});
+    if (!P)
+      return P.takeError();
+    File.Path = Path;
+    File.update(std::move(*P));
     return Error::success();
-  WatchedFile &File = Files[Path] = std::move(Old[Path]);
-  std::tuple Version(Status.getUniqueID(), Status.getLastModificationTime(),
-                     Status.getSize());
-  if (std::exchange(File.Version, Version) == Version)
-    return Error::success();
-
-  Expected<Profile> P = importer::readProfileFile(Path, [](const Twine &) {});
-  if (!P)
-    return P.takeError();
-  (File.View ? *File.View : File.View.emplace(Path)).update(std::move(*P));
-  return Error::success();
-}
-
-Error Top::refresh(const std::string &Path) {
-  std::map<std::string, WatchedFile> Old = std::exchange(Files, {});
-  if (!fs::is_directory(Path))
-    return read(Path, Old);
-
-  return importer::walkFolder(Path, [&](const std::string &Entry) {
-    // A hidden file is one still being written. draw() counts the bad ones.
+  };
+  if (!fs::is_directory(Root))
+    return Read(Root);
+  return importer::walkFolder(Root, [&](const std::string &Entry) {
+    // A hidden file is one still being written. drawFiles() counts the bad
+    // ones.
     if (sys::path::filename(Entry).front() != '.')
-      consumeError(read(Entry, Old));
+      consumeError(Read(Entry));
     return false;
   });
 }
 
-bool Top::draw(raw_ostream &OS) const {
+/// Returns whether a process may yet report.
+static bool drawFiles(raw_ostream &OS, const WatchedFiles &Files,
+                      unsigned MaxRows) {
   uint64_t Now = unixNs();
   std::multimap<TopView::State, const TopView *> Views;
   for (const auto &[Path, File] : Files)
-    if (File.View)
-      Views.emplace(File.View->state(Now), &*File.View);
+    if (!File.Path.empty())
+      Views.emplace(File.state(Now), &File);
 
   for (const auto &Entry : Views)
     Entry.second->writeStatus(OS, Now);
@@ -141,22 +294,33 @@ static void paint(raw_ostream &OS, StringRef Frame) {
   OS << "\033[J";
 }
 
-Expected<ExitCode> Top::run(ArrayRef<std::string> Operands) {
-  if (Operands.size() != 1)
+static Error topMain(Invocation &Call) {
+  uint64_t IntervalNs = Second;
+  unsigned Count = 0, MaxRows = 10;
+  Call.add("interval", "DURATION", "Time between refreshes (default 1s)",
+           IntervalNs, readDuration);
+  Call.add("count", "N", "Stop after N refreshes", Count);
+  Call.add("rows", "N", "Rows in each table of a process (default 10)",
+           MaxRows);
+  if (!Call.parse())
+    return Error::success();
+
+  if (Call.Operands.size() != 1)
     return makeError("top needs one file or directory to watch");
   if (!IntervalNs)
     return makeError("--interval must be more than 0");
-  if (Error E = waitForPath(Operands[0]))
+  if (Error E = waitForPath(Call.Operands[0]))
     return E;
 
   const char *Term = std::getenv("TERM");
   bool IsScreen = outs().is_displayed() && Term && StringRef(Term) != "dumb";
+  WatchedFiles Files;
   for (unsigned Done = 1;; ++Done) {
-    if (Error E = refresh(Operands[0]))
+    if (Error E = refreshFiles(Files, Call.Operands[0]))
       return E;
     std::string Frame;
     raw_string_ostream FrameOS(Frame);
-    bool IsLive = draw(FrameOS);
+    bool IsLive = drawFiles(FrameOS, Files, MaxRows);
     if (Error E = writeOutput("", [&](raw_ostream &OS) {
           if (IsScreen)
             paint(OS, Frame);
@@ -165,7 +329,7 @@ Expected<ExitCode> Top::run(ArrayRef<std::string> Operands) {
         }))
       return E;
     if (Count ? Done == Count : !IsScreen && !IsLive)
-      return ExitCode::Success;
+      return Error::success();
     std::this_thread::sleep_for(nanoseconds(IntervalNs));
   }
 }
@@ -185,4 +349,4 @@ const Subcommand tool::TopSubcommand = {
     "   -time-phases-output=live/ &\n"
     "phasetime top live/\n"
     "phasetime top --count=1 live/ | grep stale",
-    create<Top>};
+    topMain};

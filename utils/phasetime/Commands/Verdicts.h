@@ -8,34 +8,13 @@
 
 namespace phasetime::tool {
 
-/// A command that gives a verdict. Whatever stops it, no file that -o names is
-/// left with the verdict of an earlier day.
-class VerdictCommand : public Command {
-public:
-  /// Adds --format and -o. A gate takes too long to run once a format, so they
-  /// may be repeated: the first format goes to the first file, and so on.
-  void addOptions(OptionParser &Parser) override;
-  llvm::Expected<ExitCode> run(llvm::ArrayRef<std::string> Operands) final;
-  llvm::Error refuse(llvm::Error Why) final;
-
-protected:
-  VerdictCommand(llvm::StringRef Name, llvm::StringRef Title) {
-    Blank.Command = Name;
-    Blank.Title = Title;
-  }
-
-private:
-  /// Fills in \p V. It may give a verdict and fail as well.
-  virtual llvm::Error judge(llvm::ArrayRef<std::string> Operands,
-                            compare::VerdictReport &V) = 0;
-
-  llvm::Error write(const compare::VerdictReport &V, size_t Index) const;
-  llvm::Error writeNoVerdict(llvm::StringRef Reason, size_t Index) const;
-
-  compare::VerdictReport Blank;
-  std::vector<compare::VerdictFormat> Formats;
-  std::vector<std::string> Paths;
-};
+/// Does the rest of a subcommand that gives a verdict, once that has added its
+/// own options. \p Judge fills in the report, and may give a verdict and fail
+/// as well. Whatever stops it, no file that -o names is left with the verdict
+/// of an earlier day.
+llvm::Error
+giveVerdict(Invocation &Call, llvm::StringRef Name, llvm::StringRef Title,
+            llvm::function_ref<llvm::Error(compare::VerdictReport &)> Judge);
 
 } // namespace phasetime::tool
 

@@ -21,30 +21,31 @@ struct Completion {
   StringRef Help;
   bool TakesValue = false, TakesPath = false;
   /// The values that it takes, with spaces between them, if there are only few.
-  std::string Choices;
+  std::string Choices = {};
 
   bool isLong() const { return Word[1] == '-'; }
 };
 
 } // namespace
 
+static Completion completionOf(const OptionTable &Table, const Option &O) {
+  Completion C = {Table.withDashes(O.Name), O.Help, O.ValueName != nullptr};
+  if (!C.TakesValue)
+    return C;
+  static constexpr StringLiteral Paths[] = {"FILE", "PATH", "DIR", "FOLDER"};
+  C.TakesPath = is_contained(Paths, StringRef(O.ValueName));
+  // An option lists its choices when it refuses a value.
+  C.Choices =
+      join(split(StringRef(O.Apply("?").Message).split(OneOf).second, ','), "");
+  return C;
+}
+
 static std::vector<Completion> completionsOf(const Subcommand &S) {
-  CommandWithOptions Scratch(S);
   std::vector<Completion> All;
-  for (const Option &O : Scratch.Parser.Options) {
-    Completion &C = All.emplace_back();
-    C.Word = Scratch.Parser.withDashes(O.Name);
-    C.Help = O.Help;
-    C.TakesValue = O.ValueName;
-    if (!C.TakesValue)
-      continue;
-    static constexpr StringLiteral Paths[] = {"FILE", "PATH", "DIR", "FOLDER"};
-    C.TakesPath = is_contained(Paths, StringRef(O.ValueName));
-    // An option lists its choices when it refuses a value.
-    C.Choices = StringRef(O.Apply("?").Message).split(OneOf).second.str();
-    C.Choices.erase(std::remove(C.Choices.begin(), C.Choices.end(), ','),
-                    C.Choices.end());
-  }
+  visitOptions(S, [&](const OptionTable &Table) {
+    for (const Option &O : Table.Options)
+      All.push_back(completionOf(Table, O));
+  });
   return All;
 }
 

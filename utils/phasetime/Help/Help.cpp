@@ -12,11 +12,10 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::tool;
 
-CommandWithOptions::CommandWithOptions(const Subcommand &S)
-    : Action(S.Create()) {
-  Action->addOptions(Parser);
-  Parser.add("help", "Print the help of this subcommand", WantsHelp);
-  Parser.add("h", "The same as --help", WantsHelp);
+void tool::visitOptions(const Subcommand &S, Invocation::HelpHandler Visit) {
+  const char *Argument = "--help";
+  Invocation Call(Argument, Visit);
+  cantFail(S.Main(Call));
 }
 
 Expected<const Subcommand &> tool::findSubcommand(StringRef Name) {
@@ -51,52 +50,40 @@ Exit codes: )"
 
 void tool::printHelp(const Subcommand &S, raw_ostream &OS) {
   OS << "Usage: phasetime " << S.Name << ' ' << S.Usage << "\n\n"
-     << StringRef(S.Description).rtrim() << "\n\nOptions:\n"
-     << CommandWithOptions(S).Parser.help() << "\nExamples:\n";
+     << StringRef(S.Description).rtrim() << "\n\nOptions:\n";
+  visitOptions(S, [&](const OptionTable &Table) { OS << Table.help(); });
+  OS << "\nExamples:\n";
   for (StringRef Line : split(StringRef(S.Examples).rtrim(), '\n'))
     OS.indent(Line.empty() ? 0 : 2) << Line << '\n';
 }
 
-namespace {
-
-class Help final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override {
-    Parser.add("format", "FORMAT",
-               "text (default); man for the manual page; or bash, zsh or fish "
-               "for that shell's completions",
-               [this](StringRef Value) {
-                 return phasetime::detail::readChoice(
-                     Value, {"text", "man", "bash", "zsh", "fish"}, Kind);
-               });
-    Parser.addOutput(Output);
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override {
-    static constexpr void (*Writers[])(raw_ostream &) = {
-        printOverview, writeManual, writeBashCompletions, writeZshCompletions,
-        writeFishCompletions};
-    // Only the text can be of one subcommand.
-    if (size_t Most = Kind == 0; Operands.size() > Most)
-      return makeError("unexpected argument '" + Operands[Most] + "'");
-    std::function<void(raw_ostream &)> Write = Writers[Kind];
-    if (!Operands.empty()) {
-      Expected<const Subcommand &> S = findSubcommand(Operands[0]);
-      if (!S)
-        return S.takeError();
-      Write = [&Named = *S](raw_ostream &OS) { printHelp(Named, OS); };
-    }
-    if (Error E = writeOutput(Output, Write))
-      return E;
-    return ExitCode::Success;
-  }
-
-private:
+static Error helpMain(Invocation &Call) {
   size_t Kind = 0;
   std::string Output;
-};
+  Call.add("format", "FORMAT",
+           "text (default); man for the manual page; or bash, zsh or fish "
+           "for that shell's completions",
+           [&](StringRef Value) {
+             return readChoice(Value, {"text", "man", "bash", "zsh", "fish"},
+                               Kind);
+           });
+  Call.addOutput(Output);
+  if (!Call.parse())
+    return Error::success();
 
-} // namespace
+  static constexpr void (*Writers[])(raw_ostream &) = {
+      printOverview, writeManual, writeBashCompletions, writeZshCompletions,
+      writeFishCompletions};
+  // Only the text can be of one subcommand.
+  if (size_t Most = Kind == 0; Call.Operands.size() > Most)
+    return makeError("unexpected argument '" + Call.Operands[Most] + "'");
+  if (Call.Operands.empty())
+    return writeOutput(Output, Writers[Kind]);
+  Expected<const Subcommand &> S = findSubcommand(Call.Operands[0]);
+  if (!S)
+    return S.takeError();
+  return writeOutput(Output, [&](raw_ostream &OS) { printHelp(*S, OS); });
+}
 
 const Subcommand tool::HelpSubcommand = {
     "help",
@@ -107,4 +94,4 @@ page and the completions already.)",
     R"(phasetime help run
 phasetime help --format=man | man -l -
 source <(phasetime help --format=bash))",
-    create<Help>};
+    helpMain};

@@ -16,15 +16,8 @@ inline constexpr char Purpose[] =
 inline constexpr char ExitCodeHelp[] =
     "0 fine, 1 a check failed, 2 bad input or usage, 3 inconclusive.";
 
-/// A new command with all its options, --help among them.
-struct CommandWithOptions {
-  explicit CommandWithOptions(const Subcommand &S);
-  CommandWithOptions(const CommandWithOptions &) = delete;
-
-  std::unique_ptr<Command> Action;
-  OptionParser Parser;
-  bool WantsHelp = false;
-};
+/// Shows \p Visit all the options of \p S, --help among them.
+void visitOptions(const Subcommand &S, Invocation::HelpHandler Visit);
 
 /// Fails with the nearest name if there is no such subcommand.
 llvm::Expected<const Subcommand &> findSubcommand(llvm::StringRef Name);

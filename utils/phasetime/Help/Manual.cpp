@@ -67,7 +67,7 @@ SUBCOMMAND [OPTION]... [ARGUMENT]...
         writeVerbatim(OS, Paragraph);
       else
         OS << ".PP\n" << roff(Paragraph) << '\n';
-    writeOptions(OS, CommandWithOptions(*S).Parser);
+    visitOptions(*S, [&](const OptionTable &T) { writeOptions(OS, T); });
     OS << ".PP\nExamples:\n";
     writeVerbatim(OS, S->Examples);
   }

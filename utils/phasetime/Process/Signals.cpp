@@ -20,7 +20,7 @@ static void noteSignal(int Signal, siginfo_t *Info, void *) {
 DeferredSignals::DeferredSignals() {
   sigset_t Blocked;
   sigemptyset(&Blocked);
-  for (int Signal : {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM}) {
+  for (int Signal : CaughtSignals) {
     struct sigaction Old = {}, New = {};
     sigaction(Signal, nullptr, &Old);
     // nohup is obeyed. But a script's background job ignores SIGINT without

@@ -11,6 +11,10 @@ namespace phasetime::tool {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
+/// The signals that would end the process, and that of a child which has ended.
+inline constexpr int CaughtSignals[] = {SIGCHLD, SIGHUP,  SIGINT,
+                                        SIGPIPE, SIGQUIT, SIGTERM};
+
 /// While this exists, a signal to end the process arrives only in wait(). The
 /// destructor then ends the process by that signal. There may be only one at a
 /// time, and it must be made before any other thread.

@@ -20,20 +20,18 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 using namespace phasetime::detail;
-namespace build = build;
 
-void CollectorOptions::addOptions(OptionParser &Parser) {
-  Parser.add("jit", "Also time the JITs and VMs in the command", Jit);
-  Parser.add("time-trace", "Use clang's own trace in place of the plugin",
-             TimeTrace);
-  Parser.add(
-      "plugin", "FILE",
-      "The plugin for clang, if not the one beside this program; or none",
-      Plugin);
-  Parser.add("report", "PATH",
-             "A file or directory where the command leaves its report; may "
-             "be repeated",
-             ReportPaths);
+void CollectorOptions::addOptions(Invocation &Call) {
+  Call.add("jit", "Also time the JITs and VMs in the command", Jit);
+  Call.add("time-trace", "Use clang's own trace in place of the plugin",
+           TimeTrace);
+  Call.add("plugin", "FILE",
+           "The plugin for clang, if not the one beside this program; or none",
+           Plugin);
+  Call.add("report", "PATH",
+           "A file or directory where the command leaves its report; may "
+           "be repeated",
+           ReportPaths);
 }
 
 void OnceEach::operator()(const Twine &Text) {
@@ -64,14 +62,9 @@ static SmallVector<StringRef> pathsOf(ArrayRef<StringRef> Words) {
 
 Collector::Collector(const CollectorOptions &Options, const Workspace &Space,
                      ChildOptions &Child, importer::WarningHandler Warn)
-    : Options(Options), Space(Space), Child(Child), Warn(Warn),
-      Words(wordsOf(Child.Args)), Paths(pathsOf(Words)), Ninja(Paths),
-      Cached(Child, Space, Paths), Printed(Child.Args, Words) {
-#define TAP(Name) Taps.push_back(create##Name##Tap());
-#include "Run/Taps.def"
-}
-
-Collector::~Collector() = default;
+    : Options(Options), Space(Space), Warn(Warn), Words(wordsOf(Child.Args)),
+      Paths(pathsOf(Words)), Child(Child), Ninja(Paths),
+      Cached(Child, Space, Paths), Printed(Child.Args, Words) {}
 
 void Collector::append(const char *Variable, const Twine &Value,
                        char Separator) {
@@ -115,8 +108,8 @@ Error Collector::attach() {
          "-time-phases -time-phases-format=json -time-phases-output=" +
              shellQuote(Folder));
 
-  for (const std::unique_ptr<Tap> &T : Taps)
-    if (Error E = T->attach(*this))
+  for (Tap *Attach : Taps)
+    if (Error E = Attach(*this))
       return E;
   Start = std::chrono::system_clock::now();
   return Error::success();
@@ -132,8 +125,9 @@ void Collector::read(StringRef Lines, Figure AtNs) {
     importer::appendCleaned(Line, Plain);
     Ninja.read(Plain);
     Printed.read(Plain, AtNs);
-    for (const std::unique_ptr<Tap> &T : Taps)
-      T->read(Plain);
+    for (auto &[Text, Found] : Watched)
+      if (StringRef(Plain).contains(Text))
+        Found.append(Plain) += '\n';
   }
 }
 
@@ -174,8 +168,8 @@ Expected<Profile> Collector::finish(const ChildResult &Ended,
                                     importer::InputOptions Reading) {
   Cached.read(Start);
   Ninja.readLogs(Start);
-  for (const std::unique_ptr<Tap> &T : Taps)
-    if (Error E = T->collect(*this))
+  for (const auto &Collect : AtEnd)
+    if (Error E = Collect())
       return E;
 
   Profile Sum;
@@ -200,8 +194,8 @@ Expected<Profile> Collector::finish(const ChildResult &Ended,
         return E;
   }
 
-  for (const std::unique_ptr<Tap> &T : Taps)
-    T->review(*this, Known);
+  for (const auto &Review : Reviews)
+    Review(Known);
   if (Options.KeptFolder.empty())
     for (InputRecord &Input : Sum.SlowestInputs)
       Input.Name = sys::path::filename(Input.Name).str();

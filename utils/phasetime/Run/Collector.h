@@ -11,17 +11,15 @@
 #ifndef PHASETIME_UTILS_PHASETIME_RUN_COLLECTOR_H
 #define PHASETIME_UTILS_PHASETIME_RUN_COLLECTOR_H
 
-#include "OptionParser.h"
 #include "Process/Workspace.h"
 #include "Run/PrintedReports.h"
+#include "Subcommand.h"
 
 namespace phasetime::tool {
 
-class Tap;
-
 struct CollectorOptions {
   /// Adds the options that set the next four members.
-  void addOptions(OptionParser &Parser);
+  void addOptions(Invocation &Call);
 
   /// Whether to time JITs and VMs too.
   bool Jit = false;
@@ -57,7 +55,6 @@ public:
   /// arguments must outlive the collector.
   Collector(const CollectorOptions &Options, const Workspace &Space,
             ChildOptions &Child, importer::WarningHandler Warn);
-  ~Collector();
 
   /// \name What a subcommand calls, in this order.
   /// @{
@@ -83,18 +80,25 @@ public:
   void describeBuild(Profile &Sum) const;
 
   /// @}
-  /// \name What a tap may call.
+  /// \name What a tap may use.
   /// @{
 
-  const CollectorOptions &options() const { return Options; }
-  const Workspace &workspace() const { return Space; }
+  const CollectorOptions &Options;
+  const Workspace &Space;
+  const importer::WarningHandler Warn;
+  /// The command's arguments, and the words of any that is a script.
+  const llvm::SmallVector<llvm::StringRef> Words;
+  /// Those words as the paths or programs that they may name, so without "-C"
+  /// or "NAME=", and the current folder.
+  const llvm::SmallVector<llvm::StringRef> Paths;
 
-  /// Returns the command's arguments, and the words of any that is a script.
-  llvm::ArrayRef<llvm::StringRef> commandWords() const { return Words; }
+  /// What to do once the command has ended: first to add the profiles, and then
+  /// to add the notes that depend on what was timed.
+  std::vector<std::function<llvm::Error()>> AtEnd;
+  std::vector<std::function<void(const TimedWork &)>> Reviews;
 
-  /// Returns those words as the paths or programs that they may name, so
-  /// without "-C" or "NAME=", and the current folder.
-  llvm::ArrayRef<llvm::StringRef> commandPaths() const { return Paths; }
+  /// Returns a string that will gather the lines of output that have \p Text.
+  std::string &watchFor(llvm::StringRef Text) { return Watched[Text]; }
 
   /// Sets a variable of the command.
   void set(const char *Variable, const llvm::Twine &Value);
@@ -127,24 +131,16 @@ public:
     return Printed.numAnnounced() > numAccountedFor();
   }
 
-  /// Returns the handler for Import's warnings.
-  importer::WarningHandler warningHandler() const { return Warn; }
-
   /// @}
 
 private:
   /// Returns the number of compiles that were timed, or came from a cache.
   uint64_t numAccountedFor() const;
 
-  const CollectorOptions &Options;
-  const Workspace &Space;
   ChildOptions &Child;
-  const importer::WarningHandler Warn;
-
-  llvm::SmallVector<llvm::StringRef> Words, Paths;
   llvm::sys::TimePoint<> Start;
   std::string Folder;
-  std::vector<std::unique_ptr<Tap>> Taps;
+  std::map<llvm::StringRef, std::string> Watched;
   NinjaLogs Ninja;
   Caches Cached;
   PrintedReports Printed;

@@ -24,13 +24,13 @@ std::string tool::findLibrary(StringRef Name) {
 }
 
 bool tool::wantsJit(Collector &C, ArrayRef<StringRef> Programs) {
-  if (C.options().Jit)
+  if (C.Options.Jit)
     return true;
   for (StringRef Program : Programs)
-    if (any_of(C.commandWords(), [&](StringRef Word) {
+    if (any_of(C.Words, [&](StringRef Word) {
           return sys::path::filename(Word) == Program;
         }))
-      C.warningHandler()("add --jit to time the JIT of " + Program);
+      C.Warn("add --jit to time the JIT of " + Program);
   return false;
 }
 
@@ -39,7 +39,14 @@ bool tool::givesFlag(const Collector &C, const std::string &Pattern,
   Regex Flag(Pattern + "($|[^-a-zA-Z])");
   auto Has = [&](StringRef Text) { return Flag.match(Text); };
   const char *Own = std::getenv(Variable);
-  return (Own && Has(Own)) || any_of(C.commandWords(), Has);
+  return (Own && Has(Own)) || any_of(C.Words, Has);
+}
+
+void tool::explainIfUntimed(Collector &C, const std::string &Why) {
+  C.Reviews.emplace_back([&C, Why](const TimedWork &) {
+    if (C.sawUntimedCompile())
+      C.explain(Why);
+  });
 }
 
 std::optional<Profile> tool::readIfAny(const Twine &Path) {

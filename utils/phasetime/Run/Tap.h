@@ -1,7 +1,7 @@
 //===- Tap.h - One way to time a command's processes ------------*- C++ -*-===//
 //
 // A tap has some kind of program report its time, with no change to the command
-// that starts it. A new one is a file in Taps/ and a line in Taps.def.
+// that starts it. A new one is a file in Taps/ and a name in Taps below.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,28 +12,13 @@
 
 namespace phasetime::tool {
 
-/// Lives for one run of a command. Every tap is made for every run, and looks
-/// in Collector::options() for whether it is wanted.
-class Tap {
-public:
-  virtual ~Tap() = default;
+/// Sets up the environment before each run of a command, if Collector::Options
+/// say that it is wanted, and tells \p C what to do once the command has ended.
+using Tap = llvm::Error(Collector &C);
 
-  /// Sets up the environment before the command starts.
-  virtual llvm::Error attach(Collector &C) = 0;
-
-  /// Is shown each line of the command's output.
-  virtual void read(llvm::StringRef) {}
-
-  /// Gives \p C the profiles, and notes on what was not timed, once the command
-  /// has ended.
-  virtual llvm::Error collect(Collector &C) = 0;
-
-  /// May add notes that depend on what was timed.
-  virtual void review(Collector &, const TimedWork &) {}
-};
-
-#define TAP(Name) std::unique_ptr<Tap> create##Name##Tap();
-#include "Run/Taps.def"
+Tap tapHotSpot, tapLLVM, tapNode, tapReportFiles, tapTimeTrace;
+inline constexpr Tap *Taps[] = {tapHotSpot, tapLLVM, tapNode, tapReportFiles,
+                                tapTimeTrace};
 
 /// Returns the library that was built or installed with this program, or an
 /// empty string if there is none.
@@ -47,6 +32,10 @@ bool wantsJit(Collector &C, llvm::ArrayRef<llvm::StringRef> Programs);
 /// matches.
 bool givesFlag(const Collector &C, const std::string &Pattern,
                const char *Variable);
+
+/// Gives \p Why as the reason, if the command turns out to have untimed
+/// compiles.
+void explainIfUntimed(Collector &C, const std::string &Why);
 
 /// Returns the report in a file that a VM wrote, if it is there and has one.
 std::optional<Profile> readIfAny(const llvm::Twine &Path);

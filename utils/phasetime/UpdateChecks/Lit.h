@@ -27,6 +27,8 @@ struct FileCheckCall {
   CheckStyle Style;
   /// What FileCheck was given, in each of two runs of the test.
   std::string Inputs[2];
+  /// For the directives that pin that.
+  std::vector<std::string> Checks;
 };
 
 /// Runs the test \p File twice, with FileCheck replaced by a script that saves

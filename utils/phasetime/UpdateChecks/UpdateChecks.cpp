@@ -14,55 +14,17 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 
-namespace {
-/// A call of FileCheck, with the directives that pin its input.
-struct Call : FileCheckCall {
-  std::vector<std::string> Checks;
-};
-
-class UpdateChecks final : public Command {
-public:
-  void addOptions(OptionParser &Parser) override {
-    Parser.add("check", "Change nothing; exit with 1 if a test is stale",
-               OnlyCheck);
-    Parser.add("lit-site", "DIR",
-               "The build folder that has the suite's lit.site.cfg.py",
-               Lit.Site);
-    Parser.add("lit", "PROGRAM",
-               "The lit to run (default: lit or llvm-lit, or else LLVM's)",
-               Lit.Program);
-    Parser.add("path", "DIR", "Look for programs in DIR first", Lit.Path);
-    Parser.add("substitute", "FROM=TO", "Add a substitution to the suite's",
-               [this](StringRef Value) -> BadValue {
-                 StringRef From = Value.split('=').first;
-                 if (From.empty() || From == Value)
-                   return {"expected FROM=TO, such as %vm=build/vm"};
-                 Lit.Substitutions.push_back(Value.str());
-                 return {};
-               });
-  }
-
-  Expected<ExitCode> run(ArrayRef<std::string> Operands) override;
-
-private:
-  Expected<std::string> refresh(StringRef Text, StringRef File) const;
-  Expected<bool> update(const std::string &File) const;
-
-  bool OnlyCheck = false;
-  LitOptions Lit;
-};
-} // namespace
-
 /// Puts each call's checks under a prefix whose calls all want the same ones.
-static Expected<std::vector<std::string>> assignPrefixes(ArrayRef<Call> Calls) {
+static Expected<std::vector<std::string>>
+assignPrefixes(ArrayRef<FileCheckCall> Calls) {
   std::vector<std::string> Directives;
   std::set<std::string> Written;
   auto IsWritten = [&](const std::string &P) { return Written.count(P); };
-  for (const Call &C : Calls) {
+  for (const FileCheckCall &C : Calls) {
     if (any_of(C.Prefixes, IsWritten))
       continue;
     auto Prefix = find_if(C.Prefixes, [&](const std::string &P) {
-      return all_of(Calls, [&](const Call &Other) {
+      return all_of(Calls, [&](const FileCheckCall &Other) {
         return !is_contained(Other.Prefixes, P) ||
                (Other.Checks == C.Checks && none_of(Other.Prefixes, IsWritten));
       });
@@ -106,10 +68,8 @@ static bool isDirective(StringRef Line, StringRef Prefix) {
   return is_contained(Suffixes, Suffix);
 }
 
-/// Returns \p Text without the directives that have one of \p Prefixes, and
-/// with
-/// \p Directives at its end, each after \p Comment. An empty one is a blank
-/// line.
+/// Returns \p Text without the directives that have one of \p Prefixes, but
+/// with \p Directives at its end, each after \p Comment, or else blank.
 static std::string withChecks(StringRef Text, StringRef Comment,
                               const std::set<std::string> &Prefixes,
                               ArrayRef<std::string> Directives) {
@@ -136,67 +96,75 @@ static std::string withChecks(StringRef Text, StringRef Comment,
   return Result;
 }
 
-Expected<std::string> UpdateChecks::refresh(StringRef Text,
-                                            StringRef File) const {
+static Expected<std::string> refreshChecks(StringRef Text, StringRef File,
+                                           const LitOptions &Lit) {
   Expected<StringRef> Comment = findCommentMark(Text);
   if (!Comment)
     return Comment.takeError();
-  Expected<std::vector<FileCheckCall>> Recorded =
-      recordFileCheckCalls(File, Lit);
-  if (!Recorded)
-    return Recorded.takeError();
-  if (Recorded->empty())
+  Expected<std::vector<FileCheckCall>> Calls = recordFileCheckCalls(File, Lit);
+  if (!Calls)
+    return Calls.takeError();
+  if (Calls->empty())
     return Text.str();
 
-  std::vector<Call> Calls;
   std::set<std::string> Prefixes;
-  for (FileCheckCall &C : *Recorded) {
-    Expected<std::vector<std::string>> Checks =
-        makeChecks(C.Inputs[0], C.Inputs[1], C.Style);
-    if (!Checks)
-      return makeError("line " + Twine(C.Line) + ": " +
-                       toString(Checks.takeError()));
+  for (FileCheckCall &C : *Calls) {
+    if (Error E =
+            makeChecks(C.Inputs[0], C.Inputs[1], C.Style).moveInto(C.Checks))
+      return makeError("line " + Twine(C.Line) + ": " + toString(std::move(E)));
     Prefixes.insert(C.Prefixes.begin(), C.Prefixes.end());
-    Calls.push_back({std::move(C), std::move(*Checks)});
   }
-  Expected<std::vector<std::string>> Directives = assignPrefixes(Calls);
+  Expected<std::vector<std::string>> Directives = assignPrefixes(*Calls);
   if (!Directives)
     return Directives.takeError();
   return withChecks(Text, *Comment, Prefixes, *Directives);
 }
 
-/// Returns whether the test was stale.
-Expected<bool> UpdateChecks::update(const std::string &File) const {
-  auto Buffer = MemoryBuffer::getFile(File);
-  if (!Buffer)
-    return makeError(File + ": " + Buffer.getError().message());
-  StringRef Old = (*Buffer)->getBuffer();
-  Expected<std::string> New = refresh(Old, File);
-  if (!New)
-    return makeError(File + ": " + toString(New.takeError()));
-  if (*New == Old)
-    return false;
-  if (!OnlyCheck)
-    if (Error E = writeOutput(File, [&](raw_ostream &OS) { OS << *New; }))
-      return E;
-  outs() << (OnlyCheck ? "stale: " : "updated: ") << File << '\n';
-  return true;
-}
+static Error updateChecksMain(Invocation &Call) {
+  bool OnlyCheck = false;
+  LitOptions Lit;
+  Call.add("check", "Change nothing; exit with 1 if a test is stale",
+           OnlyCheck);
+  Call.add("lit-site", "DIR",
+           "The build folder that has the suite's lit.site.cfg.py", Lit.Site);
+  Call.add("lit", "PROGRAM",
+           "The lit to run (default: lit or llvm-lit, or else LLVM's)",
+           Lit.Program);
+  Call.add("path", "DIR", "Look for programs in DIR first", Lit.Path);
+  Call.add("substitute", "FROM=TO", "Add a substitution to the suite's",
+           [&](StringRef Value) -> BadValue {
+             StringRef From = Value.split('=').first;
+             if (From.empty() || From == Value)
+               return {"expected FROM=TO, such as %vm=build/vm"};
+             Lit.Substitutions.push_back(Value.str());
+             return {};
+           });
+  if (!Call.parse())
+    return Error::success();
 
-Expected<ExitCode> UpdateChecks::run(ArrayRef<std::string> Operands) {
-  if (Operands.empty())
+  auto Update = [&](const std::string &File) -> Error {
+    auto Buffer = MemoryBuffer::getFile(File);
+    if (!Buffer)
+      return makeError(File + ": " + Buffer.getError().message());
+    StringRef Old = (*Buffer)->getBuffer();
+    Expected<std::string> New = refreshChecks(Old, File, Lit);
+    if (!New)
+      return makeError(File + ": " + toString(New.takeError()));
+    if (*New == Old)
+      return Error::success();
+    if (OnlyCheck)
+      Call.Code = ExitCode::CheckFailed;
+    else if (Error E = writeOutput(File, [&](raw_ostream &OS) { OS << *New; }))
+      return E;
+    outs() << (OnlyCheck ? "stale: " : "updated: ") << File << '\n';
+    return Error::success();
+  };
+  if (Call.Operands.empty())
     return makeError("update-checks needs at least one test");
-  bool AnyStale = false;
   Error Errors = Error::success();
-  for (const std::string &File : Operands) {
-    if (Expected<bool> Stale = update(File))
-      AnyStale |= *Stale;
-    else
-      Errors = joinErrors(std::move(Errors), Stale.takeError());
-  }
-  if (Errors)
-    return Errors;
-  return OnlyCheck && AnyStale ? ExitCode::CheckFailed : ExitCode::Success;
+  for (const std::string &File : Call.Operands)
+    Errors = joinErrors(std::move(Errors), Update(File));
+  return Errors;
 }
 
 const Subcommand tool::UpdateChecksSubcommand = {
@@ -209,4 +177,4 @@ and with times masked and rows in name order under a real one. A test that is in
 no lit suite runs in bash. PhaseTime's own substitutions are always known.)",
     "phasetime update-checks --lit-site=build/test test/*.test\n"
     "phasetime update-checks --check --substitute=%vm=$PWD/vm test/gc.js",
-    create<UpdateChecks>};
+    updateChecksMain};

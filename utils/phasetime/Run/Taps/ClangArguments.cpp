@@ -50,9 +50,9 @@ static void findClangsInFiles(StringRef Path, std::set<std::string> &Found) {
 
 static std::string findOldClang(const Collector &C) {
   std::set<std::string> Clangs;
-  findClangs(join(C.commandWords(), " "), Clangs);
+  findClangs(join(C.Words, " "), Clangs);
   if (Clangs.empty())
-    for (StringRef Path : C.commandPaths())
+    for (StringRef Path : C.Paths)
       findClangsInFiles(Path, Clangs);
   for (const char *Variable : {"CC", "CXX"})
     findClangs(std::getenv(Variable), Clangs);
@@ -66,7 +66,7 @@ static std::string findOldClang(const Collector &C) {
 
 std::string tool::addClangArguments(Collector &C,
                                     ArrayRef<StringRef> Arguments) {
-  if (C.options().Plugin.empty())
+  if (C.Options.Plugin.empty())
     if (std::string Old = findOldClang(C); !Old.empty())
       return Old;
   // A leading '#' keeps clang from printing the edits, and each '^' prepends.

@@ -11,7 +11,6 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SwapByteOrder.h"
 
@@ -24,46 +23,11 @@ using namespace phasetime;
 using namespace phasetime::tool;
 using namespace phasetime::detail;
 
-namespace {
-class HotSpotTap final : public Tap {
-public:
-  Error attach(Collector &C) override;
-  Error collect(Collector &C) override;
-
-private:
-  Error collectVM(Collector &C, StringRef Log, StringRef Id);
-
-  /// Empty if no VM was asked for its files.
-  std::string Folder;
-};
-} // namespace
-
 /// Returns \p Word as one word of $JAVA_TOOL_OPTIONS, which has no escapes.
 static std::string javaQuote(StringRef Word) {
   if (Word.find_first_of(" \t\n'\"") == StringRef::npos)
     return Word.str();
   return "'" + join(split(Word, '\''), R"('"'"')") + "'";
-}
-
-Error HotSpotTap::attach(Collector &C) {
-  if (!wantsJit(C, {"java", "javac", "mvn", "mvnw", "gradle", "gradlew"}))
-    return Error::success();
-  constexpr const char *Variable = "JAVA_TOOL_OPTIONS";
-  if (givesFlag(C, "-XX:[+]Log(Compilation|VMOutput)", Variable)) {
-    C.explain("java was not timed, since it writes a log of its own; "
-              "`phasetime show` reads that of -XX:+LogCompilation");
-    return Error::success();
-  }
-  if (Error E = C.makeFolder("hotspot").moveInto(Folder))
-    return E;
-  // The user's options come last, so that they win.
-  C.set(Variable, "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation " +
-                      javaQuote("-XX:LogFile=" + Folder + "/%p.log") + " " +
-                      javaQuote("-XX:PerfDataSaveFile=" + Folder + "/%p") +
-                      " -XX:-UnlockDiagnosticVMOptions");
-  if (const char *Own = std::getenv(Variable))
-    C.append(Variable, Own);
-  return Error::success();
 }
 
 /// Returns the integers among the counters in \p Bytes, by name. HotSpot's
@@ -129,10 +93,10 @@ static void addClassPhases(const StringMap<uint64_t> &Counters, Profile &P) {
 /// Each compiler thread has a file in /tmp, which the VM would have moved into
 /// \p Log had it not been killed.
 static void removeThreadLogs(StringRef Log, StringRef Id) {
-  auto File = MemoryBuffer::getFile(Log);
-  if (pid_t Pid; !File || Id.getAsInteger(10, Pid) || ::kill(Pid, 0) == 0)
+  std::optional<std::string> Text = readIfPresent(Log);
+  if (pid_t Pid; !Text || Id.getAsInteger(10, Pid) || ::kill(Pid, 0) == 0)
     return;
-  for (StringRef Rest = (*File)->getBuffer(); !Rest.empty();) {
+  for (StringRef Rest = *Text; !Rest.empty();) {
     Rest = Rest.split("<thread_logfile thread='").second;
     if (unsigned Thread; !Rest.consumeInteger(10, Thread))
       std::ignore =
@@ -140,7 +104,7 @@ static void removeThreadLogs(StringRef Log, StringRef Id) {
   }
 }
 
-Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) {
+static Error collectVM(Collector &C, StringRef Log, StringRef Id) {
   std::optional<Profile> P = readIfAny(Log);
   if (!P || (P->Origin.Partial && P->UnitKinds.empty())) {
     removeThreadLogs(Log, Id);
@@ -148,8 +112,8 @@ Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) {
               "still running, and HotSpot writes its compiles when it exits");
     return Error::success();
   }
-  if (auto Counters = MemoryBuffer::getFile(Folder + "/" + Id))
-    addClassPhases(readPerfCounters((*Counters)->getBuffer()), *P);
+  if (auto Counters = readIfPresent(sys::path::parent_path(Log) + "/" + Id))
+    addClassPhases(readPerfCounters(*Counters), *P);
 
   P->Notes.push_back({CostLabel, "HotSpot's log adds about 15% to the CPU "
                                  "time of a program that mostly compiles."});
@@ -157,14 +121,31 @@ Error HotSpotTap::collectVM(Collector &C, StringRef Log, StringRef Id) {
   return C.add(*P, "java");
 }
 
-Error HotSpotTap::collect(Collector &C) {
-  for (const std::string &Path : listFolder(Folder))
-    if (StringRef Id = sys::path::stem(Path); Id.consume_front("pid"))
-      if (Error E = collectVM(C, Path, Id))
-        return E;
+Error tool::tapHotSpot(Collector &C) {
+  if (!wantsJit(C, {"java", "javac", "mvn", "mvnw", "gradle", "gradlew"}))
+    return Error::success();
+  constexpr const char *Variable = "JAVA_TOOL_OPTIONS";
+  if (givesFlag(C, "-XX:[+]Log(Compilation|VMOutput)", Variable)) {
+    C.explain("java was not timed, since it writes a log of its own; "
+              "`phasetime show` reads that of -XX:+LogCompilation");
+    return Error::success();
+  }
+  std::string Folder;
+  if (Error E = C.makeFolder("hotspot").moveInto(Folder))
+    return E;
+  // The user's options come last, so that they win.
+  C.set(Variable, "-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation " +
+                      javaQuote("-XX:LogFile=" + Folder + "/%p.log") + " " +
+                      javaQuote("-XX:PerfDataSaveFile=" + Folder + "/%p") +
+                      " -XX:-UnlockDiagnosticVMOptions");
+  if (const char *Own = std::getenv(Variable))
+    C.append(Variable, Own);
+  C.AtEnd.emplace_back([&C, Folder]() -> Error {
+    for (const std::string &Path : listFolder(Folder))
+      if (StringRef Id = sys::path::stem(Path); Id.consume_front("pid"))
+        if (Error E = collectVM(C, Path, Id))
+          return E;
+    return Error::success();
+  });
   return Error::success();
-}
-
-std::unique_ptr<Tap> tool::createHotSpotTap() {
-  return std::make_unique<HotSpotTap>();
 }

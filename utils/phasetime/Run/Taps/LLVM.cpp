@@ -18,23 +18,6 @@ using namespace phasetime::tool;
 namespace fs = sys::fs;
 namespace path = sys::path;
 
-namespace {
-class LLVMTap final : public Tap {
-public:
-  Error attach(Collector &C) override;
-  void read(StringRef Line) override;
-  Error collect(Collector &C) override;
-  void review(Collector &C, const TimedWork &Timed) override;
-
-private:
-  std::string Plugin, NotesFolder;
-  /// Why no clang is given the plugin, if none is.
-  std::string WhyNoClang;
-  /// Why a clang that was given it has failed, if one has.
-  StringRef WhyRefused;
-};
-} // namespace
-
 /// Returns an absolute path to \p Plugin that has none of the characters at
 /// which clang and the dynamic linker split their variables.
 static Expected<std::string> unsplittablePath(StringRef Plugin,
@@ -60,32 +43,65 @@ static Expected<std::string> unsplittablePath(StringRef Plugin,
   return Linked;
 }
 
-Error LLVMTap::attach(Collector &C) {
-  if (C.options().Plugin == "none")
+/// Says why a clang that was given arguments to time it has failed.
+static void watchForRefusals(Collector &C) {
+  std::string &Unloaded = C.watchFor("unable to load plugin");
+  std::string &Refused =
+      C.watchFor("unsupported option '--start-no-unused-arguments'");
+  C.AtEnd.emplace_back([&]() -> Error {
+    if (StringRef(Unloaded).contains("PhaseTime"))
+      C.explain("a clang could not load the plugin, as when it is statically "
+                "linked; give --time-trace to use clang's own trace");
+    if (!Refused.empty())
+      C.explain("a clang before 14 refused the arguments that would time it; "
+                "give --plugin=none");
     return Error::success();
-  Plugin = C.options().Plugin.empty() ? findLibrary("PhaseTimePlugin.so")
-                                      : C.options().Plugin;
-  if (Plugin.empty()) {
-    WhyNoClang = "PhaseTimePlugin.so is not installed, so no clang was timed; "
-                 "name it with --plugin";
+  });
+}
+
+Error tool::tapLLVM(Collector &C) {
+  watchForRefusals(C);
+  std::string Plugin = C.Options.Plugin.empty()
+                           ? findLibrary("PhaseTimePlugin.so")
+                           : C.Options.Plugin;
+  if (Plugin.empty())
+    explainIfUntimed(C, "PhaseTimePlugin.so is not installed, so no clang was "
+                        "timed; name it with --plugin");
+  if (Plugin.empty() || Plugin == "none")
     return Error::success();
-  }
-  std::string Path;
-  if (Error E = unsplittablePath(Plugin, C.workspace()).moveInto(Path))
+
+  std::string Path, NotesFolder;
+  if (Error E = unsplittablePath(Plugin, C.Space).moveInto(Path))
     return E;
   if (Error E = C.makeFolder("notes").moveInto(NotesFolder))
     return E;
   C.set("PHASETIME_NOTES", NotesFolder);
+  C.AtEnd.emplace_back([&C, NotesFolder]() -> Error {
+    std::set<std::string> Notes;
+    for (const std::string &File : listFolder(NotesFolder))
+      if (std::string Note = readIfPresent(File).value_or(""); !Note.empty())
+        Notes.insert(Note);
+    for (const std::string &Note : Notes)
+      C.explain(Note);
+    return Error::success();
+  });
 
-  if (!C.options().TimeTrace) {
+  if (!C.Options.TimeTrace) {
     // Unlike -fplugin, clang-cl takes this too.
     std::string Old =
         addClangArguments(C, {"-Xclang", "-load", "-Xclang", Path});
     if (!Old.empty())
-      WhyNoClang =
+      explainIfUntimed(
+          C,
           "the plugin cannot time a clang before 14, such as " + Old +
-          "; if the command uses only later ones, give --plugin=" + Plugin;
+              "; if the command uses only later ones, give --plugin=" + Plugin);
   }
+  C.Reviews.emplace_back([&C, Plugin](const TimedWork &Timed) {
+    if (Timed.HasBitcode && !Timed.HasCodeGenOutsideClang)
+      C.Warn("clang generated no machine code for some files; under -flto the "
+             "linker does, so link with -fuse-ld=lld -Wl,--load-pass-plugin=" +
+             Plugin + " to time it");
+  });
 
   std::string Preload =
       (path::parent_path(Path) + "/PhaseTimePreload.so").str();
@@ -99,40 +115,4 @@ Error LLVMTap::attach(Collector &C) {
     C.explain(Preload + " is not installed, so no JIT that uses LLVM is timed");
   }
   return Error::success();
-}
-
-void LLVMTap::read(StringRef Line) {
-  if (Line.contains("unable to load plugin") && Line.contains("PhaseTime"))
-    WhyRefused = "a clang could not load the plugin, as when it is statically "
-                 "linked; give --time-trace to use clang's own trace";
-  if (Line.contains("unsupported option '--start-no-unused-arguments'"))
-    WhyRefused = "a clang before 14 refused the arguments that would time it; "
-                 "give --plugin=none";
-}
-
-Error LLVMTap::collect(Collector &C) {
-  if (!WhyRefused.empty())
-    C.explain(WhyRefused);
-
-  std::set<std::string> Notes;
-  for (const std::string &Path : listFolder(NotesFolder))
-    if (std::string Note = readIfPresent(Path).value_or(""); !Note.empty())
-      Notes.insert(Note);
-  for (const std::string &Note : Notes)
-    C.explain(Note);
-  return Error::success();
-}
-
-void LLVMTap::review(Collector &C, const TimedWork &Timed) {
-  if (!WhyNoClang.empty() && C.sawUntimedCompile())
-    C.explain(WhyNoClang);
-  if (Timed.HasBitcode && !Timed.HasCodeGenOutsideClang)
-    C.warningHandler()(
-        "clang generated no machine code for some files; under -flto the "
-        "linker does, so link with -fuse-ld=lld -Wl,--load-pass-plugin=" +
-        Plugin + " to time it");
-}
-
-std::unique_ptr<Tap> tool::createLLVMTap() {
-  return std::make_unique<LLVMTap>();
 }

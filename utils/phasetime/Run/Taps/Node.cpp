@@ -88,61 +88,9 @@ try {
 }
 )js";
 
-namespace {
-class NodeTap final : public Tap {
-public:
-  Error attach(Collector &C) override;
-  void read(StringRef Line) override;
-  Error collect(Collector &C) override;
-
-private:
-  /// \p Stem is what the paths of the process's files begin with.
-  Error collectProcess(Collector &C, const std::string &Stem);
-
-  /// The lines of the user's own --trace-deopt.
-  std::string PrintedDeopts;
-  /// Empty if no process was asked for its files.
-  std::string Folder;
-};
-} // namespace
-
 /// Returns \p Word as one word of $NODE_OPTIONS.
 static std::string nodeQuote(const Twine &Word) {
   return '"' + backslashed(Word.str(), "\"\\") + '"';
-}
-
-Error NodeTap::attach(Collector &C) {
-  if (!wantsJit(C, {"node", "nodejs", "npm", "npx", "pnpm", "yarn"}))
-    return Error::success();
-  constexpr const char *Variable = "NODE_OPTIONS";
-  if (givesFlag(C, "--trace-event[-a-z]*", Variable)) {
-    C.explain("node was not timed, since it writes a trace of its own; "
-              "`phasetime show` reads that");
-    return Error::success();
-  }
-  if (givesFlag(C, "--(experimental-)?permission", Variable)) {
-    C.explain("node was not timed, since its permission model would refuse "
-              "the files that this needs");
-    return Error::success();
-  }
-  if (Error E = C.makeFolder("node").moveInto(Folder))
-    return E;
-  // The script says so if this is missing.
-  std::ignore = sys::fs::create_link(findLibrary("phasetime/PhaseTimeNode.so"),
-                                     Folder + "/addon");
-  std::string Script = Folder + "/deopts.cjs";
-  C.append(Variable,
-           "--trace-event-categories v8,disabled-by-default-v8.compile,"
-           "disabled-by-default-v8.turbofan,disabled-by-default-v8.maglev "
-           "--trace-event-file-pattern " +
-               nodeQuote(Folder + "/${pid}.trace-${rotation}") + " --require " +
-               nodeQuote(Script));
-  return writeOutput(Script, [](raw_ostream &OS) { OS << NodeScript; });
-}
-
-void NodeTap::read(StringRef Line) {
-  if (!Folder.empty() && Line.contains("[bailout (kind: "))
-    PrintedDeopts.append(Line).append("\n");
 }
 
 /// Returns the time from the last change of one file to that of another.
@@ -154,7 +102,10 @@ static uint64_t nsBetween(const Twine &Earlier, const Twine &Later) {
   return std::max<int64_t>(Time.count(), 0);
 }
 
-Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
+/// \p Stem is what the paths of the process's files begin with, and
+/// \p PrintedDeopts the lines of the user's own --trace-deopt.
+static Error collectNodeProcess(Collector &C, const std::string &Stem,
+                                std::string &PrintedDeopts) {
   Profile P;
   std::string LastPart;
   for (unsigned Number = 1;; ++Number) {
@@ -180,9 +131,9 @@ Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
   // The output does not say which process printed a line, so the first has all.
   std::optional<Profile> Deopts = readIfAny(Stem + ".deopts");
   if (!sys::fs::exists(Stem + ".deopts"))
-    consumeError(importer::readProfile(std::exchange(PrintedDeopts, ""), "",
-                                       C.warningHandler())
-                     .moveInto(Deopts));
+    consumeError(
+        importer::readProfile(std::exchange(PrintedDeopts, ""), "", C.Warn)
+            .moveInto(Deopts));
   if (Deopts) {
     P.Subjects = std::move(Deopts->Subjects);
     P.SubjectCuts = std::move(Deopts->SubjectCuts);
@@ -198,14 +149,40 @@ Error NodeTap::collectProcess(Collector &C, const std::string &Stem) {
   return C.add(P, "node");
 }
 
-Error NodeTap::collect(Collector &C) {
-  for (StringRef Path : listFolder(Folder))
-    if (Path.consume_back(".began"))
-      if (Error E = collectProcess(C, Path.str()))
-        return E;
-  return Error::success();
-}
-
-std::unique_ptr<Tap> tool::createNodeTap() {
-  return std::make_unique<NodeTap>();
+Error tool::tapNode(Collector &C) {
+  if (!wantsJit(C, {"node", "nodejs", "npm", "npx", "pnpm", "yarn"}))
+    return Error::success();
+  constexpr const char *Variable = "NODE_OPTIONS";
+  if (givesFlag(C, "--trace-event[-a-z]*", Variable)) {
+    C.explain("node was not timed, since it writes a trace of its own; "
+              "`phasetime show` reads that");
+    return Error::success();
+  }
+  if (givesFlag(C, "--(experimental-)?permission", Variable)) {
+    C.explain("node was not timed, since its permission model would refuse "
+              "the files that this needs");
+    return Error::success();
+  }
+  std::string Folder;
+  if (Error E = C.makeFolder("node").moveInto(Folder))
+    return E;
+  // The script says so if this is missing.
+  std::ignore = sys::fs::create_link(findLibrary("phasetime/PhaseTimeNode.so"),
+                                     Folder + "/addon");
+  std::string Script = Folder + "/deopts.cjs";
+  C.append(Variable,
+           "--trace-event-categories v8,disabled-by-default-v8.compile,"
+           "disabled-by-default-v8.turbofan,disabled-by-default-v8.maglev "
+           "--trace-event-file-pattern " +
+               nodeQuote(Folder + "/${pid}.trace-${rotation}") + " --require " +
+               nodeQuote(Script));
+  std::string &Printed = C.watchFor("[bailout (kind: ");
+  C.AtEnd.emplace_back([&C, Folder, &Printed]() -> Error {
+    for (StringRef Path : listFolder(Folder))
+      if (Path.consume_back(".began"))
+        if (Error E = collectNodeProcess(C, Path.str(), Printed))
+          return E;
+    return Error::success();
+  });
+  return writeOutput(Script, [](raw_ostream &OS) { OS << NodeScript; });
 }

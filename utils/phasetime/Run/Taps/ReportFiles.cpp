@@ -33,21 +33,15 @@ listFiles(ArrayRef<std::string> Paths) {
   return Files;
 }
 
-namespace {
 /// Tells new files from those that an earlier run left, and removes neither.
-class ReportFilesTap final : public Tap {
-public:
-  Error attach(Collector &C) override {
-    Before = listFiles(C.options().ReportPaths);
-    // A file that is written again must get a later stamp.
-    if (!Before.empty())
-      std::this_thread::sleep_for(Tick);
-    return Error::success();
-  }
-
-  Error collect(Collector &C) override {
+Error tool::tapReportFiles(Collector &C) {
+  auto Before = listFiles(C.Options.ReportPaths);
+  // A file that is written again must get a later stamp.
+  if (!Before.empty())
+    std::this_thread::sleep_for(Tick);
+  C.AtEnd.emplace_back([&C, Before]() -> Error {
     unsigned NumLinks = 0;
-    for (const auto &[Path, Time] : listFiles(C.options().ReportPaths)) {
+    for (const auto &[Path, Time] : listFiles(C.Options.ReportPaths)) {
       if (auto Old = Before.find(Path);
           Old != Before.end() && Old->second == Time)
         continue;
@@ -58,13 +52,6 @@ public:
         return makeError(Link + ": " + Failure.message());
     }
     return Error::success();
-  }
-
-private:
-  std::map<std::string, sys::TimePoint<>> Before;
-};
-} // namespace
-
-std::unique_ptr<Tap> tool::createReportFilesTap() {
-  return std::make_unique<ReportFilesTap>();
+  });
+  return Error::success();
 }

@@ -26,13 +26,13 @@ using namespace phasetime;
 using namespace phasetime::tool;
 
 namespace {
-class TimeTraceTap final : public Tap {
+/// Moves traces from one folder to another, until collect() is called.
+class TraceMover {
 public:
-  ~TimeTraceTap() override { stop(); }
+  TraceMover(std::string From, std::string To);
+  ~TraceMover() { stop(); }
 
-  Error attach(Collector &C) override;
-  Error collect(Collector &C) override;
-  void review(Collector &C, const TimedWork &) override;
+  Error collect(Collector &C);
 
 private:
   void moveNewTraces();
@@ -48,13 +48,13 @@ private:
 };
 } // namespace
 
-void TimeTraceTap::moveNewTraces() {
+void TraceMover::moveNewTraces() {
   for (const std::string &Path : listFolder(Incoming))
     if (!sys::fs::rename(Path, Moved + "/" + Twine(Names.size())))
       Names.push_back(sys::path::stem(Path).str());
 }
 
-void TimeTraceTap::stop() {
+void TraceMover::stop() {
   IsStopped = true;
   if (Mover.joinable())
     Mover.join();
@@ -62,18 +62,8 @@ void TimeTraceTap::stop() {
     close(std::exchange(Events, -1));
 }
 
-Error TimeTraceTap::attach(Collector &C) {
-  if (!C.options().TimeTrace)
-    return Error::success();
-  if (Error E = C.makeFolder("new-traces").moveInto(Incoming))
-    return E;
-  if (Error E = C.makeFolder("traces").moveInto(Moved))
-    return E;
-  if (StringRef(Incoming).contains(' '))
-    return makeError("--time-trace needs a TMPDIR whose path has no space");
-  // After -Xarch_host, a clang that does not know the flag ignores it.
-  addClangArguments(C, {"-Xarch_host", "-ftime-trace=" + Incoming});
-
+TraceMover::TraceMover(std::string From, std::string To)
+    : Incoming(std::move(From)), Moved(std::move(To)) {
 #if __has_include(<sys/inotify.h>)
   Events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
   inotify_add_watch(Events, Incoming.c_str(), IN_CREATE);
@@ -84,15 +74,14 @@ Error TimeTraceTap::attach(Collector &C) {
       if (char Ignored[4096]; poll(&File, 1, PauseMs) > 0)
         std::ignore = ::read(Events, Ignored, sizeof(Ignored));
   });
-  return Error::success();
 }
 
-Error TimeTraceTap::collect(Collector &C) {
+Error TraceMover::collect(Collector &C) {
   stop();
   moveNewTraces();
   for (size_t I = 0; I != Names.size(); ++I) {
     std::string Path = Moved + "/" + std::to_string(I);
-    Expected<Profile> P = importer::readProfileFile(Path, C.warningHandler());
+    Expected<Profile> P = importer::readProfileFile(Path, C.Warn);
     std::ignore = sys::fs::remove(Path);
     if (!P) {
       C.explain("clang's trace of " + Names[I] +
@@ -112,12 +101,22 @@ Error TimeTraceTap::collect(Collector &C) {
   return Error::success();
 }
 
-void TimeTraceTap::review(Collector &C, const TimedWork &) {
-  if (C.options().TimeTrace && C.sawUntimedCompile())
-    C.explain("--time-trace needs clang 16 or later; if the build gives "
-              "-ftime-trace itself, name its folder with --report");
-}
-
-std::unique_ptr<Tap> tool::createTimeTraceTap() {
-  return std::make_unique<TimeTraceTap>();
+Error tool::tapTimeTrace(Collector &C) {
+  if (!C.Options.TimeTrace)
+    return Error::success();
+  std::string Incoming, Moved;
+  if (Error E = C.makeFolder("new-traces").moveInto(Incoming))
+    return E;
+  if (Error E = C.makeFolder("traces").moveInto(Moved))
+    return E;
+  if (StringRef(Incoming).contains(' '))
+    return makeError("--time-trace needs a TMPDIR whose path has no space");
+  // After -Xarch_host, a clang that does not know the flag ignores it.
+  addClangArguments(C, {"-Xarch_host", "-ftime-trace=" + Incoming});
+  auto Traces = std::make_shared<TraceMover>(Incoming, Moved);
+  C.AtEnd.emplace_back([&C, Traces] { return Traces->collect(C); });
+  explainIfUntimed(C,
+                   "--time-trace needs clang 16 or later; if the build gives "
+                   "-ftime-trace itself, name its folder with --report");
+  return Error::success();
 }
