@@ -1,4 +1,5 @@
 phasetime_add_library(Report
+  CallTrees.cpp
   Demangle.cpp
   Formats.cpp
   Formats/JSON.cpp
@@ -6,11 +7,9 @@ phasetime_add_library(Report
   JSONWriter.cpp
   OptionTable.cpp
   Options.cpp
-  Overhead.cpp
   Report.cpp
   Rows.cpp
   Shorten.cpp
-  Stacks.cpp
   Tables/Notes.cpp
   Tables/Sections.cpp
   Tables/SeriesSections.cpp

@@ -1,7 +1,7 @@
 //===- Formats.cpp - The table of formats ---------------------------------===//
 
 #include "Report/Formats.h"
-#include "Report/Overhead.h"
+#include "Report/CallTrees.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;

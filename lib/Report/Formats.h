@@ -7,7 +7,7 @@
 #ifndef PHASETIME_LIB_REPORT_FORMATS_H
 #define PHASETIME_LIB_REPORT_FORMATS_H
 
-#include "Report/TextStream.h"
+#include "Report/Text.h"
 #include "phasetime/Report/Report.h"
 
 #include <array>

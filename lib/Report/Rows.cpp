@@ -2,11 +2,16 @@
 
 #include "Report/Rows.h"
 #include "Profile/Fields.h"
+#include "Profile/Includes.h"
 #include "Profile/Sort.h"
 #include "Report/Text.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
+
+std::string detail::shownName(std::string_view Name) {
+  return demangled(orUnnamed(Name));
+}
 
 std::string detail::withGroup(std::string_view Name, std::string_view Group) {
   std::string Text(orUnnamed(Name));
@@ -51,7 +56,7 @@ std::string detail::describeOpenScopes(const ThreadRecord &T,
 }
 
 std::string detail::unitLabel(const UnitRecord &U) {
-  std::string Name = demangled(orUnnamed(U.Name));
+  std::string Name = shownName(U.Name);
   std::string Ending = U.Reason;
   if (U.Result != Outcome::Succeeded)
     Ending =
@@ -62,16 +67,10 @@ std::string detail::unitLabel(const UnitRecord &U) {
 std::string detail::describePhases(const UnitRecord &U,
                                    const PhaseLabels &Labels) {
   constexpr size_t MaxNamed = 4;
-  std::string Text;
-  TextStream OS(Text);
-  for (size_t I = 0; I != std::min(U.Phases.size(), MaxNamed); ++I) {
-    uint64_t Ns = std::min(U.Phases[I].Ns, U.TotalNs);
-    OS << (I ? ", " : "") << Labels[U.Phases[I].Phase] << ' '
-       << NumberText(percentOf(Ns, U.TotalNs), 1) << '%';
-  }
-  if (U.Phases.size() > MaxNamed)
-    OS << " and " << U.Phases.size() - MaxNamed << " more";
-  return Text;
+  return listed(U.Phases, MaxNamed, [&](const PhaseDuration &Part) {
+    return std::string(Labels[Part.Phase]) + ' ' +
+           formatPercent(std::min(Part.Ns, U.TotalNs), U.TotalNs);
+  });
 }
 
 Figure detail::wallClockNs(const Profile &P) {
@@ -136,15 +135,22 @@ std::vector<KindReason> detail::rankReasons(const Profile &P) {
   return List;
 }
 
-template <typename T> static Figures sumList(const std::vector<T> &List) {
-  Figures Sum;
-  for (const Figures &F : List)
-    addInto(Sum, F);
-  return Sum;
+ListPart<SubjectTotals>
+detail::subjectsOf(const Profile &P, std::string_view Kind, bool WithOthers) {
+  const SubjectTotals *All = P.Subjects.data(), *End = All + P.Subjects.size();
+  All = std::partition_point(All, End, [&](auto &S) { return S.Kind < Kind; });
+  return {All, std::partition_point(All, End, [&](auto &S) {
+            return S.Kind == Kind && (WithOthers || S.Name != OthersName);
+          })};
 }
 
-Figures detail::sumOf(const std::vector<PhaseTotals> &Phases) {
-  return sumList(Phases);
+std::vector<std::string_view> detail::otherSubjectKinds(const Profile &P) {
+  std::vector<std::string_view> Kinds;
+  for (const SubjectTotals &S : P.Subjects)
+    if (Kinds.empty() || S.Kind != Kinds.back())
+      Kinds.push_back(S.Kind);
+  for (const char *Known : {HeaderKind, IncludeKind, IncludeChainKind,
+                            TemplateKind, InstantiationKind, FunctionKind})
+    eraseIf(Kinds, [&](std::string_view Kind) { return Kind == Known; });
+  return Kinds;
 }
-
-Figures detail::sumOf(const CallTree &Tree) { return sumList(Tree); }

@@ -28,6 +28,9 @@ inline std::string_view orUnnamed(std::string_view Name) {
   return Name.empty() ? "(unnamed)" : Name;
 }
 
+/// Returns what a report calls a unit or a subject.
+std::string shownName(std::string_view Name);
+
 /// Returns "name [group]", or the name alone if \p Group is empty.
 std::string withGroup(std::string_view Name, std::string_view Group);
 
@@ -61,18 +64,26 @@ bool isFolded(const Figure &Ns, const Profile &P, const ReportOptions &Options);
 /// Returns the name of the row that stands for \p Count folded ones.
 std::string foldedName(size_t Count);
 
-/// A view of the start of a list.
-template <typename T> class FirstFew {
-public:
-  FirstFew(const std::vector<T> &List, size_t Limit)
-      : Begin(List.data()), End(Begin + std::min(List.size(), Limit)) {}
+/// A view of a part of a list.
+template <typename T> struct ListPart {
   const T *begin() const { return Begin; }
   const T *end() const { return End; }
-  bool empty() const { return Begin == End; }
 
-private:
   const T *Begin, *End;
 };
+
+template <typename T>
+ListPart<T> firstFew(const std::vector<T> &List, size_t Limit) {
+  return {List.data(), List.data() + std::min(List.size(), Limit)};
+}
+
+/// Returns the subjects of one kind, slowest first, and "(others)" if asked.
+ListPart<SubjectTotals> subjectsOf(const Profile &P, std::string_view Kind,
+                                   bool WithOthers = false);
+
+/// Returns the kinds of subject that \p P has, apart from those that C++
+/// compilers make, for which reports have titles of their own.
+std::vector<std::string_view> otherSubjectKinds(const Profile &P);
 
 /// The rows of a table of phases.
 struct PhaseRows {
@@ -94,8 +105,12 @@ struct KindReason : ReasonTotals {
 std::vector<KindReason> rankReasons(const Profile &P);
 
 /// Returns the sum of the figures of phases or of tree nodes.
-Figures sumOf(const std::vector<PhaseTotals> &Phases);
-Figures sumOf(const CallTree &Tree);
+template <typename T> Figures sumOf(const std::vector<T> &List) {
+  Figures Sum;
+  for (const Figures &F : List)
+    addInto(Sum, F);
+  return Sum;
+}
 
 } // namespace phasetime::detail
 

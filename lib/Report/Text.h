@@ -8,9 +8,45 @@
 #ifndef PHASETIME_LIB_REPORT_TEXT_H
 #define PHASETIME_LIB_REPORT_TEXT_H
 
-#include "Report/TextStream.h"
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
 
 namespace phasetime::detail {
+
+/// A reference to something that takes text, such as a string or an
+/// llvm::raw_ostream. Pass it by value. The two-file build has no LLVM, and
+/// iostreams would run code before main.
+class TextStream {
+public:
+  template <typename Stream, typename = std::enable_if_t<!std::is_same_v<
+                                 const TextStream, const Stream>>>
+  TextStream(Stream &OS)
+      : Target(&OS), Write([](void *Target, std::string_view Text) {
+          static_cast<Stream *>(Target)->write(Text.data(), Text.size());
+        }) {}
+  /// Appends to \p Text.
+  TextStream(std::string &Text);
+
+  TextStream &operator<<(std::string_view Text) {
+    Write(Target, Text);
+    return *this;
+  }
+  TextStream &operator<<(char C) { return *this << std::string_view(&C, 1); }
+  template <typename T>
+  std::enable_if_t<std::is_unsigned_v<T>, TextStream &> operator<<(T Value) {
+    return writeNumber(Value);
+  }
+  /// Writes \p Width spaces.
+  TextStream &indent(size_t Width);
+
+private:
+  TextStream &writeNumber(uint64_t Value);
+
+  void *Target;
+  void (*Write)(void *Target, std::string_view Text);
+};
 
 /// Returns \p Name as one line of valid UTF-8 that cannot drive a terminal.
 /// Control characters and invalid bytes are spelled "\n", "\t", "\r" or "\x1b".
@@ -77,6 +113,18 @@ std::string joined(const Range &Parts, std::string_view Separator) {
     Text.append(Before).append(Part);
     Before = Separator;
   }
+  return Text;
+}
+
+/// Returns what \p Describe makes of the first \p Max of \p Items: "a, b and 3
+/// more".
+template <typename Range, typename Fn>
+std::string listed(const Range &Items, size_t Max, Fn Describe) {
+  std::string Text;
+  for (size_t I = 0; I != Items.size() && I != Max; ++I)
+    Text.append(I ? ", " : "").append(Describe(Items[I]));
+  if (Items.size() > Max)
+    Text += " and " + std::to_string(Items.size() - Max) + " more";
   return Text;
 }
 

@@ -61,7 +61,7 @@ static Expected<const T *> findItem(const std::vector<T> &Items,
       continue;
     if (Label == withGroup(Item.Name, Item.Group))
       return &Item;
-    if (Label == Item.Name)
+    if (Label == Item.Name || Label == StringRef(orUnnamed(Item.Name)))
       Namesakes.push_back(&Item);
   }
   if (Namesakes.size() == 1)
@@ -129,10 +129,9 @@ static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
   auto [Bare, File] = Name.rsplit(" [");
   bool HasFile = File.consume_back("]");
   std::vector<const SubjectTotals *> Named, ByFile;
-  for (const SubjectTotals &S : P.Subjects) {
-    if (S.Kind != B.SubjectKind)
-      continue;
-    std::string Shown = demangled(orUnnamed(S.Name));
+  for (const SubjectTotals &S :
+       subjectsOf(P, B.SubjectKind, /*WithOthers=*/true)) {
+    std::string Shown = shownName(S.Name);
     if (S.Name == Name || Shown == Name)
       Named.push_back(&S);
     else if (S.Kind == HeaderKind
@@ -215,8 +214,9 @@ static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
   Histogram Latency;
   std::set<PhaseKey> Kinds;
   for (const auto &[Kind, Totals] : P.UnitKinds) {
-    Kinds.insert({Kind, ""});
-    if (!B.Name || Kind == *B.Name)
+    bool IsNamed = B.Name == Kind || B.Name == orUnnamed(Kind);
+    Kinds.insert({IsNamed ? *B.Name : Kind, ""});
+    if (!B.Name || IsNamed)
       Latency.add(Totals.Latency);
   }
   if (B.Name && !Kinds.count({*B.Name, ""}))

@@ -1,8 +1,8 @@
 //===- Schedule.cpp - Which runs a gate makes, and when -------------------===//
 
-#include "Compare/Gate/Schedule.h"
 #include "Compare/Diff/Lists.h"
 #include "Compare/Gate/Division.h"
+#include "Compare/Gate/Suite.h"
 #include "Report/MakeError.h"
 #include "Report/Text.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,8 +1,8 @@
 //===- Folded.cpp - Folded stacks, for flame graphs -----------------------===//
 
+#include "Report/CallTrees.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
-#include "Report/Stacks.h"
 #include "Report/Text.h"
 
 using namespace phasetime;

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Report/CallTrees.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
-#include "Report/Stacks.h"
 #include "Report/Text.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

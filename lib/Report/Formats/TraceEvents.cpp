@@ -1,10 +1,10 @@
 //===- TraceEvents.cpp - Chrome's trace event format ----------------------===//
 
 #include "Profile/Fields.h"
+#include "Report/CallTrees.h"
 #include "Report/Formats.h"
 #include "Report/Formats/JSON.h"
 #include "Report/Rows.h"
-#include "Report/Stacks.h"
 
 #include <tuple>
 

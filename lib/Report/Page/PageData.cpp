@@ -2,10 +2,10 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
+#include "Report/CallTrees.h"
 #include "Report/Page/Page.h"
 #include "Report/Rows.h"
 #include "Report/Shorten.h"
-#include "Report/Stacks.h"
 #include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
 #include "Report/TimeUnder.h"
@@ -53,7 +53,7 @@ private:
 
 void DataWriter::item(std::string_view Name, uint64_t Ns,
                       std::string_view File) {
-  J.key("topic").number(Numbers.work(demangled(orUnnamed(Name)), File));
+  J.key("topic").number(Numbers.work(shownName(Name), File));
   J.key("ns").number(Ns);
   if (!File.empty())
     J.key("file").number(Numbers.work(File));

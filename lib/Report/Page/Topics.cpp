@@ -9,7 +9,7 @@ using namespace phasetime::detail;
 Topics::Topics(const Profile &P) {
   for (const SubjectTotals &S : P.Subjects)
     if (S.IsLocal)
-      LocalNames.insert(demangled(orUnnamed(S.Name)));
+      LocalNames.insert(shownName(S.Name));
 }
 
 uint64_t Topics::operator()(RowKind Kind, std::string_view Name,
@@ -24,27 +24,14 @@ uint64_t Topics::operator()(RowKind Kind, std::string_view Name,
   return Entry->second;
 }
 
-static const char *pageNameOf(RowKind Kind) {
-  switch (Kind) {
-  case RowKind::Phase:
-    return "phase";
-  case RowKind::Group:
-    return "group";
-  case RowKind::UnitKind:
-    return "kind";
-  case RowKind::Work:
-    return "work";
-  case RowKind::Other:
-    break;
-  }
-  return "other";
-}
-
 void Topics::write(JSONWriter &J) const {
+  // Indexed by RowKind.
+  static constexpr const char *Kinds[] = {"other", "phase", "group", "kind",
+                                          "work"};
   J.array([&] {
     for (const Topic &T : InOrder)
       J.array([&] {
-        J.string(pageNameOf(T.Kind));
+        J.string(Kinds[size_t(T.Kind)]);
         J.string(terminalSafe(T.Name));
         if (T.File)
           J.number(*T.File);

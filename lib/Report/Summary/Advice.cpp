@@ -51,9 +51,8 @@ std::string Summarizer::optionsToDig(size_t Room) const {
   uint64_t NsToBeat = sortValue(*Top, SortKey::Self).value_or(0) / 10;
   for (std::string_view Kind : ListedKinds) {
     size_t NumTried = 0;
-    for (const SubjectTotals &S : P.Subjects) {
-      if (S.Kind != Kind || S.Name == OthersName || rankedNs(S) <= NsToBeat ||
-          ++NumTried > MaxCandidates)
+    for (const SubjectTotals &S : subjectsOf(P, Kind)) {
+      if (rankedNs(S) <= NsToBeat || ++NumTried > MaxCandidates)
         continue;
       if (isPinned(P.Origin) || isWorthDigging(S)) {
         Best = &S;
@@ -65,7 +64,7 @@ std::string Summarizer::optionsToDig(size_t Room) const {
   constexpr const char *OfFunction = "--fold=2 --subject=";
   if (Best)
     return typeOption(Best->Kind == FunctionKind ? OfFunction : "--subject=",
-                      demangled(orUnnamed(Best->Name)), Room);
+                      shownName(Best->Name), Room);
   if (isPinned(P.Origin))
     return OfPhase(Top);
 

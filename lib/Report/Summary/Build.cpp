@@ -74,17 +74,14 @@ void Summarizer::steps() {
   ListedKinds.pop_back();
 
   // The list is left out if it only repeats that of the files.
-  auto HasStep = [&](std::string_view Kind, std::string_view Name) {
-    return std::any_of(P.Subjects.begin(), P.Subjects.end(), [&](auto &S) {
-      return S.Kind == Kind && S.Name == Name;
-    });
-  };
+  const auto Compiles = subjectsOf(P, build::CompileStepKind);
   uint64_t OtherNs = 0;
   for (const Row &Step : Result.Lists.back().Rows) {
     auto IsItsSource = [&](const InputRecord &Input) {
       return stemOf(Input.SourceFile) == stemOf(Step.Name);
     };
-    if (!HasStep(build::CompileStepKind, Step.Name) ||
+    if (std::none_of(Compiles.begin(), Compiles.end(),
+                     [&](auto &S) { return S.Name == Step.Name; }) ||
         std::none_of(P.SlowestInputs.begin(), P.SlowestInputs.end(),
                      IsItsSource))
       OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);

@@ -105,7 +105,7 @@ void Summarizer::compiles() {
     if (!offerRow(unitLabel(U), U.TotalNs, WholeNs))
       break;
     T.text("Tier", U.Kind).width(0, MinShortWidth);
-    T.Rows.back().Target = demangled(orUnnamed(U.Name));
+    T.Rows.back().Target = shownName(U.Name);
   }
 }
 
@@ -157,7 +157,7 @@ void Summarizer::repeats() {
   for (const RepeatedUnit &U : P.RepeatedUnits) {
     // One compile in each tier is how a JIT is meant to work.
     if (U.Count <= U.Kinds.size() ||
-        !addRow(demangled(orUnnamed(U.Name)), U.TotalNs, WholeNs))
+        !addRow(shownName(U.Name), U.TotalNs, WholeNs))
       continue;
     const bool IsBound = U.MaxMissing || P.RepeatsAreLowerBounds;
     T.lowerBoundIf(IsBound).number("Count", U.Count).lowerBoundIf(IsBound);
@@ -166,15 +166,14 @@ void Summarizer::repeats() {
 
 void Summarizer::deoptimisations() {
   std::vector<const SubjectTotals *> Deopts;
-  for (const SubjectTotals &S : P.Subjects)
-    if (S.Kind == DeoptKind && S.Name != OthersName)
-      Deopts.push_back(&S);
+  for (const SubjectTotals &S : subjectsOf(P, DeoptKind))
+    Deopts.push_back(&S);
   sortBy(Deopts, [](auto *A, auto *B) { return A->Count > B->Count; });
   Table &T = addList(RowKind::Other,
                      "Deoptimised most often, of " +
                          plural(subjectTotals(P, DeoptKind).Count.value_or(0),
                                 "deoptimisation"));
-  for (const SubjectTotals *S : FirstFew(Deopts, MaxRows)) {
+  for (const SubjectTotals *S : firstFew(Deopts, MaxRows)) {
     T.addRow(orUnnamed(S->Name)).number("Count", S->Count);
     T.lowerBoundIf(isLowerBound(P, *S));
   }

@@ -3,7 +3,6 @@
 #include "Report/Summary/Summarizer.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
-#include "Profile/Includes.h"
 #include "Profile/SubjectSum.h"
 #include "Report/Summary/Build.h"
 
@@ -75,7 +74,7 @@ void Summarizer::phases(bool WithLeaders) {
     ListedPhases.push_back(&Phase);
     T.number("Count", Phase.Count).lowerBoundIf(P.Origin.CountsAreLowerBounds);
     if (WithLeaders && !Phase.SlowestUnits.empty()) {
-      T.Rows.back().Leader = demangled(orUnnamed(Phase.SlowestUnits[0].Name));
+      T.Rows.back().Leader = shownName(Phase.SlowestUnits[0].Name);
       T.Rows.back().LeaderNs = Phase.SlowestUnits[0].Ns;
     }
   }
@@ -94,10 +93,8 @@ void Summarizer::files(bool OnlySources) {
 bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
                           uint64_t WholeNs) {
   Table &T = addList(RowKind::Work, Title);
-  for (const SubjectTotals &S : P.Subjects) {
-    if (S.Kind != Kind || S.Name == OthersName)
-      continue;
-    if (!offerRow(demangled(orUnnamed(S.Name)), rankedNs(S), WholeNs))
+  for (const SubjectTotals &S : subjectsOf(P, Kind)) {
+    if (!offerRow(shownName(S.Name), rankedNs(S), WholeNs))
       break;
     T.lowerBoundIf(S.MaxMissing);
     T.number("Count", S.Count).lowerBoundIf(isLowerBound(P, S));
@@ -114,19 +111,9 @@ bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
 void Summarizer::units() {
   Table &T = addList(RowKind::Work, "Slowest units");
   for (const UnitRecord &U : P.Units)
-    if (offerRow(demangled(orUnnamed(U.Name)), U.TotalNs, P.TotalNs) &&
+    if (offerRow(shownName(U.Name), U.TotalNs, P.TotalNs) &&
         U.File != P.SourceFile)
       T.Rows.back().File = U.File;
-}
-
-static bool isHostsKind(std::string_view Kind) {
-  for (const char *Known :
-       {HeaderKind, IncludeKind, IncludeChainKind, TemplateKind,
-        InstantiationKind, FunctionKind, build::CompileStepKind,
-        build::LinkStepKind, build::OtherStepKind, build::DelayKind})
-    if (Kind == Known)
-      return false;
-  return true;
 }
 
 Summary Summarizer::build() {
@@ -159,9 +146,9 @@ Summary Summarizer::build() {
   // A host may have any number of kinds; the tables of a report list them all.
   constexpr size_t MaxLists = 7;
   auto IsEmpty = [](const Table &T) { return T.Rows.empty(); };
-  for (size_t I = 0; I != P.Subjects.size(); ++I) {
-    const std::string &Kind = P.Subjects[I].Kind;
-    if ((I && Kind == P.Subjects[I - 1].Kind) || !isHostsKind(Kind) ||
+  for (std::string_view Kind : otherSubjectKinds(P)) {
+    if (Kind == build::CompileStepKind || Kind == build::LinkStepKind ||
+        Kind == build::OtherStepKind || Kind == build::DelayKind ||
         (IsJIT && Kind == DeoptKind))
       continue;
     if (Result.Lists.size() - IsEmpty(Result.Lists.back()) < MaxLists)
@@ -174,9 +161,7 @@ Summary Summarizer::build() {
 
 Figures detail::subjectTotals(const Profile &P, std::string_view Kind) {
   Figures Sum;
-  for (const SubjectTotals &S : P.Subjects) {
-    if (S.Kind != Kind)
-      continue;
+  for (const SubjectTotals &S : subjectsOf(P, Kind, /*WithOthers=*/true)) {
     addInto(Sum.Count, S.Count);
     addInto(Sum.SelfNs, S.SelfNs);
   }

@@ -2,7 +2,7 @@
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
-#include "Report/Overhead.h"
+#include "Report/CallTrees.h"
 #include "Report/Tables/Sections.h"
 
 using namespace phasetime;
@@ -15,12 +15,7 @@ static constexpr uint64_t TrustFactor = 10;
 static std::string listPhases(const std::vector<PhaseIndex> &Phases,
                               const PhaseLabels &Labels) {
   constexpr size_t MaxNames = 8;
-  std::string Text;
-  for (size_t I = 0; I != std::min(Phases.size(), MaxNames); ++I)
-    Text.append(I ? ", " : "").append(Labels[Phases[I]]);
-  if (Phases.size() > MaxNames)
-    Text += " and " + std::to_string(Phases.size() - MaxNames) + " more";
-  return Text;
+  return listed(Phases, MaxNames, [&](PhaseIndex I) { return Labels[I]; });
 }
 
 static std::string openNote(const Profile &P, const PhaseLabels &Labels) {

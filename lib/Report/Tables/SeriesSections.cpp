@@ -95,7 +95,7 @@ void Sections::series() {
     T.duration("99% By", Axis.timeOf(Series, 0.99));
     T.chart("Over Time", Axis.bars(Series, /*Levels=*/false));
   };
-  for (PhaseIndex I : FirstFew(Rows.Shown, Options.NumSlowest))
+  for (PhaseIndex I : firstFew(Rows.Shown, Options.NumSlowest))
     if (!P.Phases[I].SeriesNs.empty())
       AddRow(P.Phases[I].SeriesNs, Labels[I]);
   for (const auto &[Group, Series] : Groups)

@@ -9,34 +9,16 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-namespace {
-struct KnownKind {
-  const char *Kind, *Title, *NameTitle;
-};
-} // namespace
-
-/// In the order of their tables, which come before those of a host's own kinds.
-static constexpr KnownKind KnownKinds[] = {
-    {HeaderKind, "Slowest headers", "Header"},
-    {IncludeKind, "Slowest includes", "Includer -> Header"},
-    {TemplateKind, "Slowest templates", "Template"},
-    {InstantiationKind, "Slowest instantiations", "Instantiation"},
-    {FunctionKind, "Slowest functions", "Function"},
-};
-
 void Sections::chains() {
   if (isPinned(P.Origin))
     return;
   // One narrow column leaves most room for the chains.
   constexpr size_t NameColumn = 18;
-  auto IsChain = [](auto &S) { return S.Kind == IncludeChainKind; };
-  const bool HasTimes =
-      std::all_of(P.Subjects.begin(), P.Subjects.end(),
-                  [&](auto &S) { return !IsChain(S) || S.InclusiveNs; });
+  const auto Chains = subjectsOf(P, IncludeChainKind);
+  const bool HasTimes = std::all_of(Chains.begin(), Chains.end(),
+                                    [](auto &S) { return S.InclusiveNs; });
   Table &T = addTable(RowKind::Other, "Chains of includes", "Source -> Header");
-  for (const SubjectTotals &S : P.Subjects) {
-    if (!IsChain(S))
-      continue;
+  for (const SubjectTotals &S : Chains) {
 
     // A chain that is too wide loses its middle, so it is given again below.
     std::string Whole = bareChain(S.Name);
@@ -55,40 +37,35 @@ void Sections::chains() {
 }
 
 void Sections::subjects() {
-  // A host's own kind gets a column, since tests pin the title.
-  auto AddTable = [&](std::string_view Kind, const KnownKind *Known) {
-    Table &T = Known ? addTable(RowKind::Work, Known->Title, Known->NameTitle)
-                     : addTable(RowKind::Work, "Slowest subjects", "Subject");
-    auto S = std::partition_point(
-        P.Subjects.begin(), P.Subjects.end(),
-        [&](const SubjectTotals &S) { return S.Kind < Kind; });
-    for (; S != P.Subjects.end() && S->Kind == Kind &&
-           T.Rows.size() < Options.NumSlowest;
-         ++S) {
-      T.addRow(demangled(orUnnamed(S->Name)), S->File);
-      T.Rows.back().File = S->File;
-      T.duration("Inclusive", S->InclusiveNs).lowerBoundIf(S->MaxMissing);
-      T.duration("Self Time", S->SelfNs).lowerBoundIf(S->MaxMissing);
-      T.number("Count", S->Count).lowerBoundIf(isLowerBound(P, *S));
-      if (!Known)
+  auto AddTable = [&](std::string_view Kind, const char *Title,
+                      const char *NameTitle, bool ShowsKind = false) {
+    Table &T = addTable(RowKind::Work, Title, NameTitle);
+    for (const SubjectTotals &S : subjectsOf(P, Kind, /*WithOthers=*/true)) {
+      if (T.Rows.size() == Options.NumSlowest)
+        break;
+      T.addRow(shownName(S.Name), S.File).Rows.back().File = S.File;
+      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(S.MaxMissing);
+      T.duration("Self Time", S.SelfNs).lowerBoundIf(S.MaxMissing);
+      T.number("Count", S.Count).lowerBoundIf(isLowerBound(P, S));
+      if (ShowsKind)
         T.text("Kind", Kind);
-      if (!S->File.empty())
+      if (!S.File.empty())
         T.DetailTitle = "File";
     }
-    if (Kind == DeoptKind && !isPinned(P.Origin)) {
-      T.Title = "Deoptimisations";
-      T.NameTitle = "Method: Reason";
-      T.dropIfUnknown("Inclusive");
-      T.dropIfUnknown("Self Time");
-    }
   };
-  for (const KnownKind &Known : KnownKinds)
-    AddTable(Known.Kind, &Known);
-  for (size_t I = 0; I != P.Subjects.size(); ++I) {
-    const std::string &Kind = P.Subjects[I].Kind;
-    auto IsThis = [&](const KnownKind &Known) { return Kind == Known.Kind; };
-    if ((!I || Kind != P.Subjects[I - 1].Kind) && Kind != IncludeChainKind &&
-        std::none_of(std::begin(KnownKinds), std::end(KnownKinds), IsThis))
-      AddTable(Kind, nullptr);
+  AddTable(HeaderKind, "Slowest headers", "Header");
+  AddTable(IncludeKind, "Slowest includes", "Includer -> Header");
+  AddTable(TemplateKind, "Slowest templates", "Template");
+  AddTable(InstantiationKind, "Slowest instantiations", "Instantiation");
+  AddTable(FunctionKind, "Slowest functions", "Function");
+  for (std::string_view Kind : otherSubjectKinds(P)) {
+    // A host's own kind gets a column, since tests pin the title.
+    if (Kind != DeoptKind || isPinned(P.Origin)) {
+      AddTable(Kind, "Slowest subjects", "Subject", /*ShowsKind=*/true);
+      continue;
+    }
+    AddTable(Kind, "Deoptimisations", "Method: Reason", /*ShowsKind=*/true);
+    Last.dropIfUnknown("Inclusive");
+    Last.dropIfUnknown("Self Time");
   }
 }

@@ -2,7 +2,7 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
-#include "Report/Stacks.h"
+#include "Report/CallTrees.h"
 #include "Report/Tables/Sections.h"
 
 #include <tuple>

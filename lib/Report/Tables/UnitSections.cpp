@@ -45,10 +45,10 @@ void Sections::units(std::string_view Title,
   for (const ProfileNote &Note : P.Notes)
     AreLowerBounds |= Note.Text == RankedTexts[size_t(TimeBasis::AtLeastUnder)];
   Table &T = addTable(RowKind::Work, Title, "Unit", "Phases");
-  const FirstFew Listed(Units, Options.NumSlowest);
+  const auto Listed = firstFew(Units, Options.NumSlowest);
   for (const UnitRecord &U : Listed) {
     T.addRow(unitLabel(U), describePhases(U, Labels));
-    T.Rows.back().Target = demangled(orUnnamed(U.Name));
+    T.Rows.back().Target = shownName(U.Name);
     T.Rows.back().File = U.File;
     for (const UnitRecord &Other : Listed)
       T.ShowsFiles |=
@@ -78,8 +78,8 @@ void Sections::slowestUnitsByPhase() {
     const std::vector<UnitShare> &Shares = P.Phases[I].SlowestUnits;
     if (!Shares.empty() && NumListed++ == Options.NumSlowest)
       return;
-    for (const UnitShare &Share : FirstFew(Shares, UnitsEach)) {
-      T.addRow(demangled(orUnnamed(Share.Name))).duration("Time", Share.Ns);
+    for (const UnitShare &Share : firstFew(Shares, UnitsEach)) {
+      T.addRow(shownName(Share.Name)).duration("Time", Share.Ns);
       T.Rows.back().File = Share.File;
       T.text("Phase", Labels[I]).width(0, MaxPhaseWidth);
       T.text("Kind", Share.Kind);
@@ -92,7 +92,7 @@ void Sections::repeatedUnits() {
   if (P.RepeatsAreLowerBounds)
     T.Caption =
         "There were too many names to follow, so these are lower bounds";
-  for (const RepeatedUnit &U : FirstFew(P.RepeatedUnits, Options.NumSlowest)) {
+  for (const RepeatedUnit &U : firstFew(P.RepeatedUnits, Options.NumSlowest)) {
     const bool IsBound = U.MaxMissing || P.RepeatsAreLowerBounds;
     T.addRow(demangled(U.Name)).number("Count", U.Count).lowerBoundIf(IsBound);
     T.duration("Time", U.TotalNs).lowerBoundIf(IsBound);
@@ -108,7 +108,7 @@ void Sections::slowestInputs() {
   if (P.TotalCpuNs)
     T.Caption += ", by CPU time";
   for (const InputRecord &Input :
-       FirstFew(P.SlowestInputs, Options.NumSlowest)) {
+       firstFew(P.SlowestInputs, Options.NumSlowest)) {
     T.addRow(Input.Name, Input.SourceFile);
     T.Rows.back().Target = Input.SourceFile;
     T.share("Time", Input.TotalNs, P.TotalCpuNs.value_or(P.TotalNs));

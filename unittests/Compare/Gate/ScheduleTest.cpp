@@ -1,6 +1,6 @@
 //===- ScheduleTest.cpp - A gate's use of its time, and suites ------------===//
 
-#include "Compare/Gate/Schedule.h"
+#include "Compare/Gate/Suite.h"
 #include "Simulation.h"
 
 using namespace phasetime;

@@ -1,8 +1,7 @@
 //===- Gate.cpp - phasetime gate ------------------------------------------===//
 
-#include "Commands/ShellRunner.h"
 #include "Commands/Verdicts.h"
-#include "Compare/Gate/Schedule.h"
+#include "Compare/Gate/Suite.h"
 #include "Console.h"
 
 #include "Import/Input/Decode.h"
@@ -52,11 +51,7 @@ static Error keepRuns(GatePlan &Plan, const std::string &Keep) {
   return Error::success();
 }
 
-static Error decideGate(const GatePlan &Plan, const RunnerOptions &Running,
-                        VerdictReport &V) {
-  ShellRunner Host(Running);
-  if (Error E = Host.open())
-    return E;
+static Error decideGate(const GatePlan &Plan, Runner &Host, VerdictReport &V) {
   bool Counts = usesValgrind(Plan, Host);
   printNote(Counts ? "counting each command's instructions with Valgrind"
                    : "warming up, then running both commands in random order");
@@ -138,7 +133,8 @@ static Error gateMain(Invocation &Call) {
     if (!Keep.empty())
       if (Error E = keepRuns(Plan, Keep))
         return E;
-    return decideGate(Plan, Running, V);
+    return withShellRunner(
+        Running, [&](Runner &Host) { return decideGate(Plan, Host, V); });
   });
 }
 

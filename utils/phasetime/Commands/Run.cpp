@@ -3,7 +3,6 @@
 #include "Commands/ShowOptions.h"
 #include "Console.h"
 #include "Run/Collector.h"
-#include "Run/Relay.h"
 
 #include "Host/Process.h"
 #include "Report/Text.h"

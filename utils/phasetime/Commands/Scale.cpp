@@ -1,6 +1,5 @@
 //===- Scale.cpp - phasetime scale ----------------------------------------===//
 
-#include "Commands/ShellRunner.h"
 #include "Commands/Verdicts.h"
 #include "Compare/Growth/Growth.h"
 #include "Console.h"
@@ -64,13 +63,12 @@ static Error scaleMain(Invocation &Call) {
       return makeError("scale needs at least three different sizes, such as "
                        "--sizes=100,200,400,800");
     Plan.Command = Call.Operands[0];
-    ShellRunner Host(Running);
-    if (Error E = Host.open())
-      return E;
-    Expected<std::vector<GrowthRow>> Rows = fitGrowth(Plan, Host);
-    if (Rows)
-      describeGrowth(*Rows, Plan.Sizes, V);
-    return Rows.takeError();
+    return withShellRunner(Running, [&](Runner &Host) {
+      Expected<std::vector<GrowthRow>> Rows = fitGrowth(Plan, Host);
+      if (Rows)
+        describeGrowth(*Rows, Plan.Sizes, V);
+      return Rows.takeError();
+    });
   });
 }
 

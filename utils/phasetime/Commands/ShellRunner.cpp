@@ -1,6 +1,6 @@
 //===- ShellRunner.cpp - Running the commands of gate and scale -----------===//
 
-#include "Commands/ShellRunner.h"
+#include "Commands/Verdicts.h"
 #include "Console.h"
 #include "Host/ThreadGauge.h"
 
@@ -22,8 +22,38 @@ void RunnerOptions::addOptions(Invocation &Call) {
            AllowNoReport);
 }
 
-ShellRunner::ShellRunner(RunnerOptions Options)
-    : Options(std::move(Options)), NextNote(now() + NoteInterval) {}
+namespace {
+struct ShellRunner final : compare::Runner {
+  Expected<std::optional<Profile>> run(const RunRequest &Request) override;
+  Expected<Figure> countInstructions(const RunRequest &Request) override;
+  Error prepare(const RunRequest &Request);
+  void progress(const Twine &Text) override;
+
+  bool hasCounters() const override {
+    using phasetime::detail::ThreadGauge;
+    std::string WhyNot;
+    return ThreadGauge::open(ThreadGauge::Instructions, WhyNot) != nullptr;
+  }
+  bool hasValgrind() const override {
+    return bool(sys::findProgramByName("valgrind"));
+  }
+
+  Workspace Space;
+  RunnerOptions Options;
+  /// When a log that is no terminal next hears of the progress.
+  Deadline NextNote = Deadline::clock::now() + NoteInterval;
+  OnceEach Warn;
+};
+} // namespace
+
+Error tool::withShellRunner(const RunnerOptions &Options,
+                            function_ref<Error(compare::Runner &)> Use) {
+  ShellRunner Host;
+  Host.Options = Options;
+  if (Error E = Host.Space.open())
+    return E;
+  return Use(Host);
+}
 
 static ChildOptions shellFor(const std::string &Command, Deadline Limit) {
   ChildOptions Shell;
@@ -112,16 +142,6 @@ Expected<Figure> ShellRunner::countInstructions(const RunRequest &Request) {
     return Count;
   return makeError("Valgrind counted no instructions in " + Request.What +
                    Space.quoteOutput());
-}
-
-bool ShellRunner::hasCounters() const {
-  using phasetime::detail::ThreadGauge;
-  std::string WhyNot;
-  return ThreadGauge::open(ThreadGauge::Instructions, WhyNot) != nullptr;
-}
-
-bool ShellRunner::hasValgrind() const {
-  return bool(sys::findProgramByName("valgrind"));
 }
 
 void ShellRunner::progress(const Twine &Text) {

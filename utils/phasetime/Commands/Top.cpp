@@ -164,7 +164,7 @@ static Table unitLatencies(const Profile &P) {
 static Table slowestUnits(const Profile &P, unsigned MaxRows) {
   Table T("", "Slowest units so far", "Phases");
   PhaseLabels Labels(P);
-  for (const UnitRecord &U : FirstFew(P.Units, MaxRows))
+  for (const UnitRecord &U : firstFew(P.Units, MaxRows))
     T.addRow(unitLabel(U), describePhases(U, Labels))
         .duration("Time", U.TotalNs);
   return T;
@@ -178,7 +178,7 @@ static Table busiestCounters(const Profile &Latest, const Profile &Window,
         return Window.Counters[A].Value > Window.Counters[B].Value;
       });
   Table T("", "Counter");
-  for (uint32_t I : FirstFew(Busiest, MaxRows)) {
+  for (uint32_t I : firstFew(Busiest, MaxRows)) {
     const CounterValue &C = Latest.Counters[I];
     T.addRow(withGroup(C.Name, C.Group));
     T.number("Total", C.Value).width(NumberWidth);
@@ -190,7 +190,7 @@ static Table busiestCounters(const Profile &Latest, const Profile &Window,
 
 static Table gaugeLevels(const Profile &P, unsigned MaxRows) {
   Table T("", "Gauge");
-  for (const GaugeValue &G : FirstFew(P.Gauges, MaxRows)) {
+  for (const GaugeValue &G : firstFew(P.Gauges, MaxRows)) {
     T.addRow(withGroup(G.Name, G.Group));
     T.number("Now", G.Last).width(NumberWidth);
     T.number("Peak", G.Peak).width(NumberWidth);

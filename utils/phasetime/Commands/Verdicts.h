@@ -4,7 +4,8 @@
 #define PHASETIME_UTILS_PHASETIME_COMMANDS_VERDICTS_H
 
 #include "Compare/Output/Verdict.h"
-#include "Subcommand.h"
+#include "Compare/Runner.h"
+#include "Run/Collector.h"
 
 namespace phasetime::tool {
 
@@ -15,6 +16,19 @@ namespace phasetime::tool {
 llvm::Error
 giveVerdict(Invocation &Call, llvm::StringRef Name, llvm::StringRef Title,
             llvm::function_ref<llvm::Error(compare::VerdictReport &)> Judge);
+
+struct RunnerOptions {
+  void addOptions(Invocation &Call);
+
+  CollectorOptions Collecting;
+  bool AllowNoReport = false;
+};
+
+/// Calls \p Use with a runner that runs shell commands in the background, and
+/// collects their reports.
+llvm::Error
+withShellRunner(const RunnerOptions &Options,
+                llvm::function_ref<llvm::Error(compare::Runner &)> Use);
 
 } // namespace phasetime::tool
 

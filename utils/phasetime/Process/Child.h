@@ -9,6 +9,7 @@
 #define PHASETIME_UTILS_PHASETIME_PROCESS_CHILD_H
 
 #include "Process/Signals.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
 #include <functional>
@@ -58,6 +59,17 @@ struct ChildResult {
 /// to end. It is an error only if the program cannot be started.
 llvm::Expected<ChildResult> runChild(const ChildOptions &Options,
                                      DeferredSignals &Signals);
+
+/// Does what runChild() does, and passes the program's output on unchanged. The
+/// program writes to a terminal where this process does.
+///
+/// \p OnLines is given the output in whole lines. \p OnIdle is called twice a
+/// second while the output pauses between two lines. Only one thread at a time
+/// calls them.
+llvm::Expected<ChildResult>
+relayChild(ChildOptions Options, DeferredSignals &Signals,
+           llvm::function_ref<void(llvm::StringRef)> OnLines,
+           llvm::function_ref<void()> OnIdle);
 
 /// Closes the descriptors from \p First on, in a process that outlives the tool
 /// and must not keep its caller's pipes open.

@@ -3,7 +3,6 @@ target_sources(phasetime PRIVATE
   Collector.cpp
   NinjaLog.cpp
   PrintedReports.cpp
-  Relay.cpp
   Tap.cpp
   Taps/ClangArguments.cpp
   Taps/HotSpot.cpp

@@ -1,7 +1,7 @@
 //===- CheckLines.cpp - FileCheck directives for a report -----------------===//
 
-#include "UpdateChecks/CheckLines.h"
 #include "Console.h"
+#include "UpdateChecks/FileCheckCalls.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
@@ -17,13 +17,12 @@ static constexpr const char *Anything = "{{.*}}";
 namespace {
 class CheckWriter {
 public:
-  explicit CheckWriter(const CheckStyle &Style) : Style(Style) {}
+  explicit CheckWriter(FileCheckCall &Call)
+      : Style(Call.Style), Checks(Call.Checks) {}
 
   void pinExactly(Lines Output);
   /// Returns whether there was a table of phases.
   bool pinMasked(Lines Output);
-
-  std::vector<std::string> Checks;
 
 private:
   /// Returns whether FileCheck takes the blanks after a colon for the
@@ -38,6 +37,7 @@ private:
   void pinTable(Lines Section);
 
   const CheckStyle &Style;
+  std::vector<std::string> &Checks;
 };
 } // namespace
 
@@ -203,30 +203,31 @@ static SmallVector<StringRef, 0> splitLines(StringRef Text) {
   return Result;
 }
 
-Expected<std::vector<std::string>>
-tool::makeChecks(StringRef Output, StringRef Again, const CheckStyle &Style) {
+Error tool::makeChecks(FileCheckCall &Call) {
+  StringRef Output = Call.Inputs[0], Again = Call.Inputs[1];
   if (Output.trim().empty())
     return makeError("FileCheck gets no input; reports go to standard error, "
                      "so it may need 2>&1");
   if (Output.contains('\0'))
     return makeError("FileCheck's input is not text");
 
-  CheckWriter First(Style), Second(Style);
+  FileCheckCall Second = Call;
+  CheckWriter First(Call);
   SmallVector<StringRef, 0> OutputLines = splitLines(Output);
   // Short times round to the same figure, and do so only on this machine.
   if (Output == Again && none_of(OutputLines, [](StringRef Line) {
         return isNote(Line, "Machine") || isNote(Line, "Overhead");
       })) {
     First.pinExactly(OutputLines);
-    return First.Checks;
+    return Error::success();
   }
 
   if (!First.pinMasked(OutputLines))
     return makeError("the output changes from run to run, and only the table "
                      "and tree formats can be masked; use "
                      "-time-phases-clock=step");
-  Second.pinMasked(splitLines(Again));
-  if (First.Checks != Second.Checks)
+  CheckWriter(Second).pinMasked(splitLines(Again));
+  if (Call.Checks != Second.Checks)
     return makeError("the phases or their counts change from run to run");
-  return First.Checks;
+  return Error::success();
 }

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "UpdateChecks/Lit.h"
 #include "Console.h"
 #include "Process/Workspace.h"
+#include "UpdateChecks/FileCheckCalls.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"

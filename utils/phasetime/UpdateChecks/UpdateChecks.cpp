@@ -2,7 +2,7 @@
 
 #include "Console.h"
 #include "Subcommand.h"
-#include "UpdateChecks/Lit.h"
+#include "UpdateChecks/FileCheckCalls.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -109,8 +109,7 @@ static Expected<std::string> refreshChecks(StringRef Text, StringRef File,
 
   std::set<std::string> Prefixes;
   for (FileCheckCall &C : *Calls) {
-    if (Error E =
-            makeChecks(C.Inputs[0], C.Inputs[1], C.Style).moveInto(C.Checks))
+    if (Error E = makeChecks(C))
       return makeError("line " + Twine(C.Line) + ": " + toString(std::move(E)));
     Prefixes.insert(C.Prefixes.begin(), C.Prefixes.end());
   }

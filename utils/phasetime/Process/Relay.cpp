@@ -1,7 +1,7 @@
 //===- Relay.cpp - Running a command, and reading its output --------------===//
 
-#include "Run/Relay.h"
 #include "Console.h"
+#include "Process/Child.h"
 
 #include "Host/OutputFile.h"
 #include "llvm/ADT/STLExtras.h"
