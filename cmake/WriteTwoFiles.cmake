@@ -17,7 +17,7 @@ set(platforms Linux POSIX Windows)
 string(JOIN "|" named_elsewhere
   "Host/ThreadGauge"
   "Record/(Names|ThreadSlot|Units/UnitState)"
-  "Record/Session/(Session|ThreadReader)"
+  "Record/Session/Session"
   "Record/Thread/(Frame|ThreadRecorder|ThreadTree)"
   "Report/OptionTable")
 
@@ -295,8 +295,8 @@ string(APPEND output "PHASETIME_GCC_END_COLD\n")
 set(hot_names
   "Adapters/C/Scopes"
   "Profile/RepeatTable"
-  "Record/LibraryCall"
-  "Record/Thread/(Charging|Counters|Fibers|Scopes|Spans|Units)"
+  "Record/ThreadSlot"
+  "Record/Thread/(Charging|Counters|Scopes|Spans|Units)"
   "Record/Units/[A-Za-z]+")
 list(JOIN hot_names "|" hot_names)
 set(hot_sources ${common_sources})

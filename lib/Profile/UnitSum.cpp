@@ -5,16 +5,10 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Returns the entry called \p Name or, past \p Limit entries, the overflow's.
-template <typename Map>
-static auto &entryOrOverflow(Map &In, const std::string &Name, size_t Limit) {
-  if (auto It = In.find(Name); It != In.end())
-    return It->second;
-  return In[In.size() < Limit ? Name : OverflowName];
-}
-
 UnitTotals &UnitSum::kindCalled(const std::string &Kind) {
-  return entryOrOverflow(Kinds, Kind, MaxKinds);
+  if (auto Found = Kinds.find(Kind); Found != Kinds.end())
+    return Found->second;
+  return Kinds[nameOrOverflow(Kinds, Kind, MaxKinds)];
 }
 
 UnitSum::InPhase &UnitSum::phase(PhaseIndex Number) {
@@ -33,26 +27,13 @@ void UnitSum::keepIfSlow(const UnitRecord &Unit) {
     sortBy(Slowest, isSlower, Max + 1);
 }
 
-static void countUnit(UnitTotals &Totals, const UnitRecord &Unit) {
-  Totals.Latency.add(Unit.TotalNs);
-  Totals.Failed += Unit.Result == Outcome::Failed;
-  Totals.Abandoned += Unit.Result == Outcome::Abandoned;
-  addInto(Totals.InputSize, Unit.InputSize);
-  addInto(Totals.OutputSize, Unit.OutputSize);
-  addInto(Totals.CpuNs, Unit.CpuNs);
-  if (Unit.Result != Outcome::Succeeded)
-    addInto(Totals.WastedNs, Unit.TotalNs);
-  if (Unit.QueueWaitNs)
-    Totals.QueueWait.add(*Unit.QueueWaitNs);
-  if (Unit.StartNs)
-    addInto(Totals.ByStart, *Unit.StartNs, Unit.TotalNs);
-  if (!Unit.Reason.empty())
-    addInto(entryOrOverflow(Totals.Reasons, Unit.Reason, UnitSum::MaxReasons),
-            {1, Unit.Result == Outcome::Succeeded ? 0 : Unit.TotalNs});
-}
-
 void UnitSum::add(const UnitRecord &Unit) {
-  countUnit(kindCalled(Unit.Kind), Unit);
+  UnitTotals &Totals = kindCalled(Unit.Kind);
+  countUnit(Totals, Unit, Unit.StartNs);
+  if (!Unit.Reason.empty())
+    addInto(
+        Totals.Reasons[nameOrOverflow(Totals.Reasons, Unit.Reason, MaxReasons)],
+        {1, wastedNs(Unit)});
   if (wasAttempted(Unit.Result, Unit.TotalNs))
     Repeats.add(Unit.Name, Unit.Kind, Unit.TotalNs);
   for (const PhaseDuration &Part : Unit.Phases) {
@@ -67,19 +48,6 @@ void UnitSum::add(const UnitRecord &Unit) {
 
 void UnitSum::addTotals(const std::string &Kind, const UnitTotals &More) {
   addInto(kindCalled(Kind), More);
-}
-
-void UnitSum::add(const UnitSum &Other) {
-  for (const auto &[Kind, Totals] : Other.Kinds)
-    addTotals(Kind, Totals);
-  Repeats.add(Other.Repeats);
-  for (PhaseIndex I = 0; I != Other.Phases.size(); ++I) {
-    addInto(phase(I).SelfNs, Other.Phases[I].SelfNs);
-    for (const UnitShare &Share : Other.Phases[I].Slowest)
-      keepIfSlowest(phase(I).Slowest, Share);
-  }
-  for (const UnitRecord &Unit : Other.Slowest)
-    keepIfSlow(Unit);
 }
 
 void UnitSum::writeTo(

@@ -4,11 +4,42 @@
 #define PHASETIME_LIB_PROFILE_UNITSUM_H
 
 #include "Profile/Builder.h"
+#include "Profile/Fields.h"
 #include "Profile/RepeatTable.h"
 
 #include <functional>
 
 namespace phasetime::detail {
+
+/// Returns \p Name or, if \p In lacks it and has \p Limit entries, the name
+/// under which all further ones are summed.
+template <typename Map, typename Text>
+Text nameOrOverflow(const Map &In, const Text &Name, size_t Limit) {
+  return In.size() < Limit || In.count(Name) ? Name : Text(OverflowName);
+}
+
+template <typename UnitType> uint64_t wastedNs(const UnitType &Unit) {
+  return Unit.Result == Outcome::Succeeded ? 0 : Unit.TotalNs;
+}
+
+/// Counts a unit in the totals of its kind, apart from its reason. It takes a
+/// UnitTotals and a UnitRecord, or the recorder's forms of them, which other
+/// threads can read meanwhile.
+template <typename TotalsType, typename UnitType>
+void countUnit(TotalsType &Totals, const UnitType &Unit, Figure StartNs) {
+  Totals.Latency.add(Unit.TotalNs);
+  if (Unit.Result != Outcome::Succeeded) {
+    (Unit.Result == Outcome::Failed ? Totals.Failed : Totals.Abandoned) += 1;
+    addInto(Totals.WastedNs, Unit.TotalNs);
+  }
+  addInto(Totals.InputSize, Unit.InputSize);
+  addInto(Totals.OutputSize, Unit.OutputSize);
+  addInto(Totals.CpuNs, Unit.CpuNs);
+  if (Unit.QueueWaitNs)
+    Totals.QueueWait.add(*Unit.QueueWaitNs);
+  if (StartNs)
+    addInto(Totals.ByStart, *StartNs, Unit.TotalNs);
+}
 
 /// Sums a stream of finished units into all that a profile says of units.
 ///
@@ -23,12 +54,10 @@ public:
   static constexpr size_t MaxReasons = 64;
 
   void add(const UnitRecord &Unit);
-  /// Adds all the units of \p Other, which numbers its phases alike.
-  void add(const UnitSum &Other);
 
-  /// These add the parts of what add() does, for a caller that counts by
-  /// itself: totals of one kind, a candidate for the slowest units, and
-  /// repeats.
+  /// These add the parts of what add() does, for a caller that calls
+  /// countUnit() itself: totals of one kind, a candidate for the slowest units,
+  /// and repeats.
   void addTotals(const std::string &Kind, const UnitTotals &More);
   void keepIfSlow(const UnitRecord &Unit);
   RepeatTable &repeats() { return Repeats; }

@@ -1,18 +1,13 @@
 phasetime_add_library(Record
   Control.cpp
-  Describe.cpp
-  LibraryCall.cpp
   Metrics/Series.cpp
   Names.cpp
   Session/Members.cpp
-  Session/OverTime.cpp
   Session/Session.cpp
   Session/Snapshot.cpp
-  Session/ThreadGroups.cpp
   Sharing.cpp
   Thread/Charging.cpp
   Thread/Counters.cpp
-  Thread/Fibers.cpp
   Thread/Folding.cpp
   Thread/Scopes.cpp
   Thread/Spans.cpp
@@ -20,8 +15,8 @@ phasetime_add_library(Record
   Thread/ThreadRecorder.cpp
   Thread/ThreadTree.cpp
   Thread/Units.cpp
+  ThreadSlot.cpp
   Timeline/EventStore.cpp
-  Units/LiveUnits.cpp
   Units/UnitState.cpp
   USES PhaseTime::Host PhaseTime::Profile)
 

@@ -28,10 +28,8 @@ Figures phasetime::totals(const Phase &P) {
   withSession([&](Session &S) {
     const Names::Entry &Wanted = Names::entry(Names::idOf(P));
     Profile All = S.snapshot();
-    if (const PhaseTotals *Found = All.find(Wanted.Name, Wanted.Group))
-      Result = *Found;
-    else
-      Result = zeroFigures();
+    const PhaseTotals *Found = All.find(Wanted.Name, Wanted.Group);
+    Result = Found ? Figures(*Found) : zeroFigures();
   });
   return Result;
 }
@@ -86,16 +84,58 @@ void phasetime::noteAllocation(size_t Bytes) noexcept {
 }
 
 void phasetime::addSubject(std::string_view Kind, std::string_view Name,
-                           uint64_t Count, uint64_t SelfNs,
-                           uint64_t InclusiveNs) noexcept {
-  addSubject(Kind, Name, /*File=*/{}, Count, SelfNs, InclusiveNs);
-}
-
-void phasetime::addSubject(std::string_view Kind, std::string_view Name,
                            std::string_view File, uint64_t Count,
                            uint64_t SelfNs, uint64_t InclusiveNs) noexcept {
   if (probesOn() && !isInLibraryCall())
     withSession([&](Session &S) {
       S.config().addSubject(Kind, Name, File, {Count, SelfNs, InclusiveNs});
     });
+}
+
+/// Writes the path to the innermost scope, without its outer end if \p Room is
+/// short. The path to a folded scope leads through the "(deeper)" leaf.
+template <typename Fn>
+static void writePath(const ThreadRecorder &R, size_t Room, Fn Write) {
+  constexpr std::string_view Separator = " > ", Cut = "... > ";
+  const Node *Path[64] = {&R.running()};
+  auto NameOf = [](const Node *N) { return Names::entry(N->Name).Name; };
+  size_t Length = 1, Bytes = NameOf(Path[0]).size();
+  for (const Node *N = R.leaf() ? R.leaf() : Path[0]->Parent; N && N->Name;
+       N = N->Parent) {
+    Bytes += NameOf(N).size() + Separator.size();
+    size_t Reserved = N->Parent->Name ? Cut.size() : 0;
+    if (Length == std::size(Path) || Bytes + Reserved > Room) {
+      Write(Cut);
+      break;
+    }
+    Path[Length++] = N;
+  }
+  while (Length--) {
+    Write(NameOf(Path[Length]));
+    Write(Length ? Separator : "");
+  }
+}
+
+size_t phasetime::describeOpenScopes(char *Buffer, size_t Size) noexcept {
+  if (!Buffer || !Size)
+    return 0;
+  size_t Length = 0;
+  auto Write = [&](std::string_view Text) {
+    // A name must not break the line or steer a terminal.
+    for (char C : Text.substr(0, Size - 1 - Length))
+      Buffer[Length++] = uint8_t(C) < ' ' || C == '\x7f' ? '?' : C;
+  };
+  const ThreadRecorder *R = probesOn() ? ownRecorder() : nullptr;
+  bool InScope = R && R->running().Name;
+  if (const UnitState *Unit = R ? R->Unit.get() : nullptr) {
+    Write("while compiling ");
+    Write(Unit->name().substr(0, Size / 2));
+    Write(InScope ? ", " : "");
+  }
+  if (InScope) {
+    Write("in ");
+    writePath(*R, Size - 1 - Length, Write);
+  }
+  Buffer[Length] = 0;
+  return Length;
 }

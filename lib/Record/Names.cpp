@@ -23,7 +23,8 @@ static constexpr NameId NamesPerPage = std::tuple_size_v<NamePage>;
 static Names::Entry OverflowEntry{Phase(OverflowName), OverflowName, ""};
 static Names::Entry DeeperEntry{Phase(DeeperName), DeeperName, ""};
 
-static StaticRegistry<OwnedName, 9> NamesByText;
+// These are never freed, since threads may record during exit().
+static std::atomic<Registry<OwnedName, 9> *> NamesByText;
 static std::atomic<NamePage *>
     NamesById[(FirstNameId + limits::Names) / NamesPerPage + 1] = {};
 static std::atomic<NameId> NumNames;
@@ -56,9 +57,11 @@ const Names::Entry &Names::intern(std::string_view Name,
     return E.Name == Name && E.Group == Group;
   };
 
-  const Entry *Found = NamesByText.find(Hash, Matches);
-  if (PHASETIME_UNLIKELY(!Found) && hasRoomForName())
-    Found = NamesByText.findOrAdd(Hash, Matches, [&](OwnedName &New) {
+  auto *Table = NamesByText.load(std::memory_order_acquire);
+  const Entry *Found = Table ? Table->find(Hash, Matches) : nullptr;
+  if (PHASETIME_UNLIKELY(!Found) && hasRoomForName() &&
+      allocating([] { nextOrNew(NamesByText); }))
+    Found = NamesByText.load()->findOrAdd(Hash, Matches, [&](OwnedName &New) {
       std::string_view Text = New.Text.append(Name).append(Group);
       New.Name = Text.substr(0, Name.size());
       New.Group = Text.substr(Name.size());

@@ -10,9 +10,13 @@ namespace phasetime::detail {
 
 /// A hash trie: each two bits of a key choose one of an item's four children.
 /// Any thread may add to it and read it at any time, and values never move.
-/// This class never frees an item, so that it can be static; see Registry.
-template <typename T, unsigned RootBits = 2> class StaticRegistry {
+template <typename T, unsigned RootBits = 2> class Registry {
 public:
+  ~Registry() {
+    for (Item *I = Newest; I;)
+      delete std::exchange(I, I->Older);
+  }
+
   /// Returns the value under \p Key for which \p Matches is true, or null.
   template <typename Fn> T *find(uint64_t Key, Fn Matches) const {
     Item *Found = nullptr;
@@ -32,6 +36,17 @@ public:
     return findOrAdd(Key, MatchesAny, [](T &) {});
   }
 
+  /// These go by the member Name of a value.
+  T *find(std::string_view Name) const {
+    return find(hashText(Name), [&](const T &V) { return V.Name == Name; });
+  }
+  PHASETIME_NOINLINE T *findOrAdd(std::string_view Name) {
+    return findOrAdd(
+        hashText(Name), [&](const T &V) { return V.Name == Name; },
+        [&](T &New) { New.Name = Name; });
+  }
+  size_t count(std::string_view Name) const { return find(Name) != nullptr; }
+
   /// Calls \p Visit with each key and value, newest first.
   template <typename Fn> void forEach(Fn Visit) const {
     for (Item *I = Newest; I; I = I->Older)
@@ -39,15 +54,6 @@ public:
   }
 
   size_t size() const { return Size; }
-
-protected:
-  void deleteItems() {
-    for (Item *I = Newest.exchange(nullptr); I;)
-      delete std::exchange(I, I->Older);
-    for (std::atomic<Item *> &Root : Roots)
-      Root.store(nullptr, std::memory_order_relaxed);
-    Size = 0;
-  }
 
 private:
   struct Item {
@@ -93,14 +99,6 @@ private:
   mutable std::atomic<Item *> Roots[1 << RootBits] = {};
   std::atomic<Item *> Newest{nullptr};
   std::atomic<size_t> Size{0};
-};
-
-/// A StaticRegistry that frees its items when it is destroyed.
-template <typename T, unsigned RootBits = 2>
-struct Registry : StaticRegistry<T, RootBits> {
-  ~Registry() { clear(); }
-  /// No other thread may be using it.
-  void clear() { this->deleteItems(); }
 };
 
 } // namespace phasetime::detail

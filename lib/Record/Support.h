@@ -45,6 +45,7 @@ template <typename T> class SingleWriter {
 public:
   constexpr SingleWriter() : Value(T()) {}
   constexpr explicit SingleWriter(T Initial) : Value(Initial) {}
+  SingleWriter(const SingleWriter &Other) : Value(Other.get()) {}
   SingleWriter &operator=(const SingleWriter &Other) {
     set(Other.get());
     return *this;
@@ -69,6 +70,7 @@ public:
     publish(get() + Amount);
 #endif
   }
+  void operator+=(T Amount) { add(Amount); }
 
 private:
   std::atomic<T> Value;

@@ -25,6 +25,8 @@ struct Window {
 
 /// A reset, a suspension or a resumption.
 struct WindowChange {
+  bool isReset() const { return From.Generation != To.Generation; }
+
   Window From, To;
 };
 
@@ -38,9 +40,7 @@ public:
 
   /// \p Extra belongs to the old window, but will never be part of a reading.
   void change(uint64_t Reading, WindowChange C, uint64_t Extra = 0) {
-    uint64_t Shown = C.From.Generation == C.To.Generation
-                         ? shown(Reading + Extra, C.From)
-                         : 0;
+    uint64_t Shown = C.isReset() ? 0 : shown(Reading + Extra, C.From);
     Value = C.To.Suspended ? Shown : Reading - Shown;
   }
 

@@ -18,7 +18,7 @@
 namespace phasetime {
 
 namespace detail {
-class ThreadRecorder;
+struct ThreadRecorder;
 } // namespace detail
 
 /// A place in the call tree, as a value that any thread may use at any later
@@ -38,7 +38,7 @@ public:
   Handoff child(const Phase &Child) const;
 
 private:
-  friend class detail::ThreadRecorder;
+  friend struct detail::ThreadRecorder;
 
   /// Outermost first; null for the top level.
   std::shared_ptr<const std::vector<uint32_t>> Path;

@@ -26,38 +26,21 @@ PHASETIME_NOINLINE void Series::widen(Rule R, uint64_t AtNs) {
   SliceNs.publish(Length);
 }
 
-void Series::addInterval(uint64_t FromNs, uint64_t ToNs) {
+void Series::cover(Rule R, uint64_t FromNs, uint64_t ToNs, uint64_t Level) {
   if (FromNs >= ToNs)
     return;
-  widen(Add, ToNs - 1);
+  widen(R, ToNs - 1);
   for (uint64_t Length = SliceNs.get(); FromNs != ToNs;) {
     uint64_t Share = std::min(Length - FromNs % Length, ToNs - FromNs);
-    Slices[FromNs / Length].add(Share);
+    put(R, FromNs, R == Add ? Share : Level);
     FromNs += Share;
   }
 }
 
-void Series::raiseInterval(uint64_t FromNs, uint64_t ToNs, uint64_t Level) {
-  if (FromNs >= ToNs)
-    return;
-  widen(Maximum, ToNs - 1);
-  uint64_t Length = SliceNs.get();
-  for (size_t I = FromNs / Length; I <= (ToNs - 1) / Length; ++I)
-    Slices[I].set(std::max(Slices[I].get(), Level));
-}
-
-void Series::put(Rule R, const Series &Other) {
+void Series::put(Rule R, const Series &Other, int64_t Sign) {
   widen(R, Other.SliceNs.get() * (NumSlices - 1));
-  Other.forEach([&](uint64_t AtNs, uint64_t Value) { put(R, AtNs, Value); });
-}
-
-void Series::subtract(const Series &Earlier) {
-  uint64_t Length = Earlier.SliceNs.get();
-  widen(Add, Length * (NumSlices - 1));
-  for (size_t I = 0; I != NumSlices; ++I) {
-    SingleWriter<uint64_t> &Slice = Slices[I * Length / SliceNs.get()];
-    Slice.set(saturatingSub(Slice.get(), Earlier.Slices[I].get()));
-  }
+  Other.forEach(
+      [&](uint64_t AtNs, uint64_t Value) { put(R, AtNs, Value * Sign); });
 }
 
 std::vector<uint64_t> Series::read(Rule R, uint64_t EndNs) const {
@@ -68,11 +51,4 @@ std::vector<uint64_t> Series::read(Rule R, uint64_t EndNs) const {
     Value = combine(R, Value, More);
   });
   return Values;
-}
-
-void SeriesTable::put(Series::Rule R, const SeriesTable &Other) {
-  Other.forEach([&](uint64_t Name, const Series &From) {
-    if (Series *To = findOrAdd(Name))
-      To->put(R, From);
-  });
 }

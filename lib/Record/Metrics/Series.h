@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_RECORD_METRICS_SERIES_H
 #define PHASETIME_LIB_RECORD_METRICS_SERIES_H
 
-#include "Record/Registry.h"
+#include "Record/Support.h"
 #include "phasetime/Profile/Profile.h"
 
 #include <algorithm>
@@ -35,15 +35,12 @@ public:
     SingleWriter<uint64_t> &Slice = Slices[AtNs / SliceNs.get()];
     Slice.set(combine(R, Slice.get(), Value));
   }
-  /// Adds to each slice its share of the time from \p FromNs to \p ToNs.
-  void addInterval(uint64_t FromNs, uint64_t ToNs);
-  /// Raises to \p Level each slice that overlaps that time.
-  void raiseInterval(uint64_t FromNs, uint64_t ToNs, uint64_t Level);
-
-  /// Combines all of \p Other, which its writer may be changing, into this.
-  void put(Rule R, const Series &Other);
-  /// Takes \p Earlier, an earlier state of the same sum, out of this.
-  void subtract(const Series &Earlier);
+  /// Combines into each slice that overlaps the time from \p FromNs to \p ToNs
+  /// its share of that time or, for a maximum, \p Level.
+  void cover(Rule R, uint64_t FromNs, uint64_t ToNs, uint64_t Level = 0);
+  /// Combines all of \p Other, which its writer may be changing, into this. A
+  /// \p Sign of -1 takes it out of a sum, whose slices may then be below 0.
+  void put(Rule R, const Series &Other, int64_t Sign = 1);
 
   /// Calls \p Visit with the start and the value of each slice that is not 0.
   /// If its writer was stopped while it widened the slices, there are none.
@@ -69,15 +66,10 @@ private:
   }
   void widen(Rule R, uint64_t AtNs);
 
-  const uint64_t FirstSliceNs;
+  uint64_t FirstSliceNs;
   /// 0 while the slices are being widened.
   SingleWriter<uint64_t> SliceNs;
   SingleWriter<uint64_t> Slices[NumSlices];
-};
-
-/// A series for each of some names.
-struct SeriesTable : Registry<Series> {
-  void put(Series::Rule R, const SeriesTable &Other);
 };
 
 } // namespace phasetime::detail

@@ -18,7 +18,7 @@ void detail::retireThisThread() {
 }
 
 void detail::retireThisThreadIfIdle() {
-  if (ThreadRecorder *R = ownRecorder(); R && !R->innermost())
+  if (ThreadRecorder *R = ownRecorder(); R && &R->top() == R->Bottom)
     retireThisThread();
 }
 
@@ -73,16 +73,13 @@ PHASETIME_NOINLINE ThreadRecorder *detail::catchUp() {
 
 PHASETIME_NOINLINE void detail::depart(ThreadRecorder &R) {
   LibraryCall Call;
-  Session::takeBack(static_cast<Member &>(R));
-}
-
-void Session::takeBack(Member &Gone) {
+  auto &Gone = static_cast<Member &>(R);
   std::shared_ptr<Session> Owner = std::move(Gone.Owner);
   size_t NumDeparted = ++Owner->NumDeparted;
   Gone.HasDeparted = true;
   // Tidying visits every member, so it waits until that is worth it. After the
   // recording, or if the lock is taken, the next snapshot does it.
-  if (NumDeparted * 16 < Owner->NumMembers || Owner != running())
+  if (NumDeparted * 16 < Owner->NumMembers || Owner != Session::running())
     return;
   if (Turn Mine{Owner->Lock})
     tryAllocating([&] { Owner->tidyMembers(); });
@@ -102,7 +99,8 @@ void Session::tidyMembers() {
       Members.push_back(M);
       continue;
     }
-    LostScopes += !tryAllocating([&] { fold(*M); });
+    LostScopes += !tryAllocating(
+        [&] { Exited.add(readMember(*M, Exited, ExitedSide), ExitedSide); });
     delete M;
     --NumMembers;
     --NumDeparted;
@@ -110,15 +108,53 @@ void Session::tidyMembers() {
   std::reverse(Members.begin(), Members.end());
 }
 
-void Session::fold(Member &Gone) {
-  Exited.add(readMember(Gone, Exited, ExitedSide), ExitedSide);
-  if (Config.wants(Metric::Series)) {
-    ThreadReader Reader(Gone);
-    ExitedEndNs = std::max(ExitedEndNs, Reader.readSeries(ExitedSeries));
-    Reader.readLevels(ExitedLevels);
+void ThreadGroups::add(ThreadRecord Thread, SideTotals &Side) {
+  bool HasRoom =
+      Groups.size() < limits::ListedThreads || Groups.count(Thread.Name);
+  Group &Into = Groups[HasRoom ? Thread.Name : OverflowName];
+  TreeBuilder &Tree = Into.Tree;
+
+  // Place every node before adding any figure, so that running out of memory
+  // adds nothing.
+  std::vector<uint32_t> Places;
+  Places.reserve(Thread.Tree.size());
+  for (const TreeNode &N : Thread.Tree) {
+    uint32_t Place =
+        N.Parent == TreeNode::NoParent ? N.Parent : Places[N.Parent];
+    size_t Before = Tree.size();
+    if (Place == TreeNode::NoParent || Tree[Place].Phase != Names::Deeper)
+      Place = NumNodes < MaxNodes || Tree.contains(Place, N.Phase, N.Recursive)
+                  ? Tree.child(Place, N.Phase, N.Recursive)
+                  : Tree.child(Place, Names::Deeper);
+    NumNodes += Tree.size() - Before;
+    Places.push_back(Place);
+    if (Tree[Place].Phase != N.Phase)
+      Side.Phases.try_emplace(N.Phase);
   }
-  if (Config.Timeline) {
-    drainTimeline(Gone);
-    Events.setThreadName(Gone.track(), Gone.name());
+
+  deriveInclusive(Thread.Tree);
+  for (size_t I = 0; I != Places.size(); ++I) {
+    TreeNode &N = Thread.Tree[I], &To = Tree[Places[I]];
+    if (To.Phase != N.Phase) {
+      if (N.Recursive)
+        N.InclusiveNs = 0;
+      addInto(Side.Phases[N.Phase], N);
+      N.RecursiveCount = 0;
+      N.MaxDepth = 1;
+      N.OpenCount.reset();
+    }
+    addInto(To, N);
+  }
+  Into.Count += Thread.Count;
+}
+
+void ThreadGroups::appendTo(std::vector<ThreadRecord> &Threads,
+                            bool Alive) const {
+  for (const auto &[Name, Summed] : Groups) {
+    ThreadRecord &Record = Threads.emplace_back();
+    Record.Name = Name;
+    Record.Count = Summed.Count;
+    Record.Alive = Alive;
+    Record.Tree = Summed.Tree.nodes();
   }
 }

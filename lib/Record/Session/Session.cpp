@@ -60,10 +60,9 @@ std::shared_ptr<Session> Session::afterForkInChild() {
 }
 
 Session::Session(RecordOptions Chosen, const Scheduler *System)
-    : Options(std::move(Chosen)), Config(Options),
-      Exited(Options.TreeNodes * limits::ExitedTrees),
+    : Options(std::move(Chosen)), Config(Options), Exited(Options.TreeNodes),
       Events(Options.TimelineEvents) {
-  Config.FirstToken = ThreadRecorder::nextFirstToken();
+  Config.FirstToken = nextFirstToken();
   if (Options.Clock == ClockKind::Step) {
     for (Metric M : {Metric::Cpu, Metric::Cycles, Metric::Instructions})
       if (Config.Metrics.erase(M))
@@ -164,83 +163,21 @@ Ticks Session::elapsedTicks() const {
   return saturatingSub(Config.Time.readPrecise(), Config.Time.Origin);
 }
 
-//===----------------------------------------------------------------------===//
-// Resetting and suspending
-//===----------------------------------------------------------------------===//
-
-void ThreadReader::change(WindowChange C) const {
-  // The thread may have read the clock for its next event, and been preempted.
-  // Merely counting the time since Last as the running node's would then be
-  // wrong for good, so that time is taken from the thread instead.
-  Ticks Expected = Last;
-  Ticks Taken = R.Last.compare_exchange_strong(Expected, Now) ? Now - Last : 0;
-  Ticks TakenOff =
-      Taken && R.Watch ? std::min(R.Watch->restart(Now), Taken) : 0;
-  for (uint32_t I = 0, Size = R.Tree.size(); I != Size; ++I) {
-    Node &N = R.Tree[I];
-    N.Time.change(C, isRunning(N) ? Taken : 0);
-    if (N.Extras)
-      N.Extras->OffCpu.change(C, isRunning(N) ? TakenOff : 0);
-    N.Count.change(C);
-    for (unsigned Meter = 0; N.Extras && Meter != NumMeters; ++Meter)
-      N.Extras->Used[Meter].Base.change(usedBy(N, Meter), C);
-    if (N.ownsRow())
-      N.Row->Inclusive.Base.change(inclusiveOf(*N.Row), C);
-    // This races with the thread only over which side of the reset a
-    // simultaneous entry falls on.
-    if (C.From.Generation != C.To.Generation)
-      N.MaxDepth.set(0);
-  }
-  forEachSpan([&](SpanSlot &Slot) {
-    Slot.Time.Base.change(timeOf(Slot), C);
-    Slot.Count.change(C);
+double Session::drainTimeline() {
+  double Fullest = 0;
+  withLock([&] {
+    for (Member *M : Members)
+      Fullest = std::max(Fullest, Events.drain(M->Events.get()));
   });
-  R.Counters.forEach([&](uint64_t, Sum &Total) { Total.change(C); });
-  R.Preempted.change(C);
-  for (Sum &Total : R.Misuses)
-    Total.change(C);
-}
-
-void Session::changeWindow(Window To) {
-  WindowChange C{Config.window(), To};
-  bool IsReset = C.From.Generation != To.Generation;
-  SeriesTable Shown;
-  if (Config.wants(Metric::Series) && !IsReset)
-    readShownSeries(Shown);
-  KeptSeries.clear();
-  KeptSeries.put(Series::Add, Shown);
-
-  // Elapsed time encloses that of the threads: it starts first and stops last.
-  if (!To.Suspended)
-    ElapsedBase.change(elapsedTicks(), C);
-  for (Member *M : Members) {
-    Lock.noteProgress();
-    ThreadReader(*M).change(C);
-  }
-  if (To.Suspended)
-    ElapsedBase.change(elapsedTicks(), C);
-  NumSamples.change(C);
-  Config.Current = To;
-
-  SeriesBase.clear();
-  if (Config.wants(Metric::Series))
-    readAllSeries(SeriesBase);
-  uint64_t NowNs = Config.Time.toNs(elapsedTicks());
-  if (C.From.Suspended || IsReset)
-    Config.Levels.forEach([&](uint64_t, Level &Gauge) {
-      uint64_t Kept = IsReset ? 0 : +Gauge.Peak;
-      Gauge.Peak = std::max<uint64_t>(Kept, Gauge.Last);
-      Gauge.SinceNs = NowNs;
-    });
+  return Fullest;
 }
 
 void Session::reset() {
   withLock([&] {
     for (Member *M : Members)
-      drainTimeline(*M);
-    Exited.clear();
+      Events.drain(M->Events.get());
+    Exited = ThreadGroups(Options.TreeNodes);
     ExitedSide = SideTotals();
-    ExitedLevels.clear();
     Events.clear();
     LostScopes = 0;
     changeWindow({generation() + 1, Config.window().Suspended});

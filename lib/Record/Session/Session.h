@@ -9,7 +9,8 @@
 #ifndef PHASETIME_LIB_RECORD_SESSION_SESSION_H
 #define PHASETIME_LIB_RECORD_SESSION_SESSION_H
 
-#include "Record/Session/ThreadGroups.h"
+#include "Profile/Builder.h"
+#include "Record/Thread/ThreadRecorder.h"
 #include "Record/Timeline/EventStore.h"
 
 namespace phasetime::detail {
@@ -29,6 +30,59 @@ struct Member : ThreadRecorder {
   bool IsNewThread = true;
   std::atomic<bool> HasDeparted{false};
   Member *Older = nullptr;
+};
+
+/// A scope that was misused on one thread.
+struct MisuseOnThread : WindowState::MisusedScope {
+  uint32_t Track;
+  std::string Thread;
+};
+
+/// What threads have recorded apart from their trees. Phases are NameIds.
+struct SideTotals {
+  std::map<NameId, uint64_t> Counters;
+  /// Each phase's latency and slowest units, and its figures while folded.
+  std::map<NameId, PhaseTotals> Phases;
+  UnitSum Units;
+  uint64_t PreemptedNs = 0;
+  MisuseCounts Misuse;
+  std::vector<MisuseOnThread> Misused;
+  /// The meters that stopped counting on some thread.
+  std::array<bool, NumMeters> Unreliable = {};
+  /// Under Metric::Series: each phase's self time, each gauge's level, and the
+  /// latest time that a thread has reached.
+  std::map<NameId, Series> SelfSeries, Levels;
+  uint64_t EndNs = 0;
+  /// For the timeline, the scopes and the spans that are open.
+  std::vector<Event> OpenEvents;
+};
+
+/// Returns the figures of a phase that has not run.
+Figures zeroFigures();
+
+/// Sums the trees of threads that share a name, in bounded memory. Phases are
+/// NameIds.
+class ThreadGroups {
+public:
+  explicit ThreadGroups(size_t TreeNodes)
+      : MaxNodes(TreeNodes * limits::ExitedTrees) {}
+
+  /// Folds the nodes that there is no room for, as a thread's tree does, and
+  /// adds their figures to the phases in \p Side.
+  void add(ThreadRecord Thread, SideTotals &Side);
+
+  /// Appends a record for each name.
+  void appendTo(std::vector<ThreadRecord> &Threads, bool Alive) const;
+
+private:
+  struct Group {
+    uint64_t Count = 0;
+    TreeBuilder Tree;
+  };
+
+  std::map<std::string, Group> Groups;
+  size_t NumNodes = 0;
+  size_t MaxNodes;
 };
 
 /// The recorders of one recording, and what exited threads left behind. It
@@ -54,8 +108,6 @@ public:
 
   /// Gives the calling thread a recorder in the running session, if it can.
   static ThreadRecorder *attachThisThread();
-  /// Takes back a recorder that has no more users, to fold and free it.
-  static void takeBack(Member &Gone);
 
   /// If the lock's holder has been stopped, these give up after two seconds,
   /// with a warning; the profile is then empty, and marked as partial.
@@ -91,11 +143,12 @@ public:
   bool isReproducible() const;
 
 private:
+  friend void depart(ThreadRecorder &R);
+
   Session(RecordOptions Chosen, const Scheduler *System);
   void chooseClock();
   bool usesMemoryHook() const;
   Ticks elapsedTicks() const;
-  void describeOrigin(Profile &P);
   Figure estimateOverhead(const Profile &P);
 
   /// Calls \p Action under the lock, with Members up to date. Returns false if
@@ -108,8 +161,8 @@ private:
       return false;
     }
     // Only a thread itself can tell a preemption from a wait.
-    if (ownRecorder() && ThisThread.CallDepth <= 1)
-      ownRecorder()->noticePreemption();
+    if (ownRecorder() && ownRecorder()->Watch && ThisThread.CallDepth <= 1)
+      ownRecorder()->advanceInGeneral(/*TakeStep=*/false);
     tidyMembers();
     Action();
     return true;
@@ -118,17 +171,10 @@ private:
   // These need Lock.
   void warnOfMetric(Metric M, const std::string &Cause);
   void tidyMembers();
-  void fold(Member &Gone);
   void changeWindow(Window To);
   ThreadRecord readMember(Member &M, ThreadGroups &Spans, SideTotals &Side);
   std::vector<ThreadRecord> readThreads(SideTotals &Side);
-  std::vector<MisuseRecord> nameMisuses(const SideTotals &Side);
-  void readSums(Profile &P, SideTotals &Side);
-  double drainTimeline(Member &M);
-  Timeline readTimeline(const SideTotals &Side);
-  uint64_t readAllSeries(SeriesTable &Self);
-  uint64_t readShownSeries(SeriesTable &Self);
-  void readGauges(Profile &P, uint64_t EndNs);
+  void readAll(Profile &P, SideTotals &Side);
 
   const RecordOptions Options;
   RecorderConfig Config;
@@ -154,15 +200,10 @@ private:
   /// The list, oldest first, as tidyMembers() left it.
   std::vector<Member *> Members;
   ThreadGroups Exited;
+  /// Its series also hold what window changes added and subtracted.
   SideTotals ExitedSide;
   EventStore Events;
   Baseline ElapsedBase;
-  /// Of exited threads: all their self time, and their gauges' levels.
-  SeriesTable ExitedSeries, ExitedLevels;
-  uint64_t ExitedEndNs = 0;
-  /// The self time of earlier windows that still counts, and all that there had
-  /// been when the present window began.
-  SeriesTable KeptSeries, SeriesBase;
   std::string SourceFile;
   std::set<std::pair<std::string, std::string>> Notes;
   std::set<Metric> WarnedMetrics;

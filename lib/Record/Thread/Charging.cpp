@@ -12,7 +12,59 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Reads the clock into Present, and charges all that is being measured.
+/// Makes earlier readings move back with the clock.
+static void stepBack(ThreadRecorder &R, Ticks Step) {
+  R.Skew.add(Step);
+  for (Frame *F = &R.top(); F != R.Bottom; --F)
+    F->Start.set(F->Start.get() - Step);
+  R.Present -= Step;
+  if (R.WantsSeries)
+    R.Due = R.SliceEnd -= Step;
+  R.countMisuse(Misuse::ClockStep);
+}
+
+static OffCpuWatch::Absence findAbsence(ThreadRecorder &R, Ticks Now,
+                                        Ticks Interval) {
+  // The ticker's clock lags, so it may not yet hold all that the watch finds.
+  if (R.SampledTime) {
+    R.now();
+    Ticks Taken = std::min(R.Owed, Interval);
+    R.Owed -= Taken;
+    return {Taken, /*WasPreempted=*/true};
+  }
+  OffCpuWatch::Absence Off = R.Watch->check(Now, Interval);
+  R.LongInterval = R.Watch->longInterval();
+  R.Due = std::min(R.SliceEnd, R.Watch->due());
+  return Off;
+}
+
+void ThreadRecorder::beginSlice() {
+  uint64_t NowNs = nsAt(Present), Length = Series::sliceNsAt(NowNs);
+  SliceStartNs.set(NowNs - NowNs % Length);
+  SliceEnd = Present + Config.Time.toTicks(Length - NowNs % Length);
+  Due = Watch ? std::min(SliceEnd, Watch->due()) : SliceEnd;
+}
+
+/// Ends the slice. \p Running has just gained the time since \p Before, which
+/// may span many slices. All that the nodes gained earlier goes to the slice
+/// that ends.
+static void fillSeries(ThreadRecorder &R, Node &Running, Ticks Before) {
+  for (Node *N = &R.Tree.root(); N; N = N->Newer.own()) {
+    Ticks Gained = N->Time.Total.get() - N->Extras->InSeries.get();
+    Series *Self =
+        Gained && N->hasSeries() ? R.SelfSeries.findOrAdd(N->Name) : nullptr;
+    if (!Self)
+      continue;
+    N->Extras->InSeries.add(Gained);
+    if (N == &Running) {
+      Gained -= R.Present - Before;
+      Self->cover(Series::Add, R.nsAt(Before), R.nsAt(R.Present));
+    }
+    Self->put(Series::Add, R.SliceStartNs.get(), R.Config.Time.toNs(Gained));
+  }
+  R.beginSlice();
+}
+
 PHASETIME_NOINLINE void ThreadRecorder::advanceInGeneral(bool TakeStep) {
   Ticks Before, Now;
   OffCpuWatch::Absence Off;
@@ -24,11 +76,12 @@ PHASETIME_NOINLINE void ThreadRecorder::advanceInGeneral(bool TakeStep) {
                               : Present + (TakeStep ? TimeSource::Step : 0);
     bool Checks =
         Watch && Now >= Before && (Now - Before >= LongInterval || Now >= Due);
-    Off = Checks ? findAbsence(Now, Now - Before) : OffCpuWatch::Absence();
+    Off =
+        Checks ? findAbsence(*this, Now, Now - Before) : OffCpuWatch::Absence();
   } while (Last != Before);
   Last.store(Now, std::memory_order_relaxed);
   if (PHASETIME_UNLIKELY(Now < Before))
-    stepBack(std::exchange(Before, Now) - Now);
+    stepBack(*this, std::exchange(Before, Now) - Now);
 
   Ticks Earlier = std::exchange(Present, Now), Dropped = 0;
   if (Off.WasPreempted && Config.DropsPreempted) {
@@ -50,115 +103,36 @@ PHASETIME_NOINLINE void ThreadRecorder::advanceInGeneral(bool TakeStep) {
   if (Used.any())
     Used.charge(Running.Extras->Used, Deeper ? &Deeper->Extras->Used : nullptr);
   if (Now >= SliceEnd)
-    fillSeries(Running, Before + Dropped);
+    fillSeries(*this, Running, Before + Dropped);
   if (Running.IsSuspension && Now != Earlier)
     addEvent({Earlier + Skew.get(), Now + Skew.get(), Running.Name, Track,
               Event::Suspension},
              Unit.get());
 }
 
-/// Makes earlier readings move back with the clock.
-void ThreadRecorder::stepBack(Ticks Step) {
-  Skew.add(Step);
-  for (Frame *F = &top(); F != Bottom; --F)
-    F->Start.set(F->Start.get() - Step);
-  Present -= Step;
-  if (WantsSeries)
-    Due = SliceEnd -= Step;
-  countMisuse(Misuse::ClockStep);
-}
-
-//===----------------------------------------------------------------------===//
-// Time off the CPU
-//===----------------------------------------------------------------------===//
-
-OffCpuWatch::Absence ThreadRecorder::findAbsence(Ticks Now, Ticks Interval) {
-  if (SampledTime) {
-    preciseOwnTime();
-    Ticks Taken = std::min(Owed, Interval);
-    Owed -= Taken;
-    return {Taken, /*WasPreempted=*/true};
-  }
-  OffCpuWatch::Absence Off = Watch->check(Now, Interval);
-  LongInterval = Watch->longInterval();
-  Due = std::min(SliceEnd, Watch->due());
-  return Off;
-}
-
-void ThreadRecorder::noticePreemption() {
-  if (Watch && Config.Time.read() - Last >= LongInterval)
+// It first puts any preemption that has not been seen yet into Lost or Owed.
+Ticks ThreadRecorder::now() {
+  if (!SampledTime) {
+    Ticks Now = std::max(Config.Time.read(), Last.load());
+    if (!Watch || Now - Last < LongInterval)
+      return Now;
     advanceInGeneral(/*TakeStep=*/false);
-}
-
-/// In sampled mode, returns the precise time less all preemption so far.
-PHASETIME_NOINLINE Ticks ThreadRecorder::preciseOwnTime() {
+    return Present;
+  }
   Ticks Now = Config.Time.readPrecise();
   if (Watch && Now - Watch->checkedAt() >= LongInterval)
     if (auto Off = Watch->check(Now, Now - Watch->checkedAt());
         Off.WasPreempted)
       Owed += Off.Length;
-  return Now - Lost.get() - Owed;
+  return Now;
 }
 
-//===----------------------------------------------------------------------===//
-// Time since the recording began
-//===----------------------------------------------------------------------===//
-
-/// Converts a reading, in exact mode.
-uint64_t ThreadRecorder::nsAt(Ticks Reading) const {
-  return Config.Time.sinceOriginNs(Reading + Skew.get());
-}
-
-PHASETIME_NOINLINE uint64_t ThreadRecorder::nowNs() const {
-  if (SampledTime)
-    return Config.Time.sinceOriginNs(Config.Time.readPrecise());
-  return nsAt(std::max(Config.Time.read(), Last.load()));
-}
-
-uint64_t ThreadRecorder::ownNs() {
-  if (SampledTime)
-    return Config.Time.sinceOriginNs(preciseOwnTime());
-  Ticks Now = std::max(Config.Time.read(), Last.load());
-  if (Watch && Now - Last >= LongInterval) {
-    advanceInGeneral(/*TakeStep=*/false);
-    Now = Present;
-  }
-  return nsAt(Now - Lost.get());
+PHASETIME_FLATTEN Ticks ThreadRecorder::ownNow() {
+  Ticks Now = now();
+  return Now + Skew.own() - Lost.own() - Owed;
 }
 
 uint64_t detail::recordingNowNs() noexcept {
   ThreadRecorder *R = currentRecorder();
-  return R ? R->ownNs() : 0;
-}
-
-//===----------------------------------------------------------------------===//
-// The series
-//===----------------------------------------------------------------------===//
-
-/// Ends the slice. \p Running has just gained the time since \p Before, which
-/// may span many slices. All that the nodes gained earlier goes to the slice
-/// that ends.
-void ThreadRecorder::fillSeries(Node &Running, Ticks Before) {
-  for (uint32_t I = 0; I != Tree.size(); ++I) {
-    Node &N = Tree[I];
-    Ticks Gained = N.Time.Total.get() - N.Extras->InSeries.get();
-    Series *Self =
-        Gained && N.hasSeries() ? SelfSeries.findOrAdd(N.Name) : nullptr;
-    if (!Self)
-      continue;
-    N.Extras->InSeries.add(Gained);
-    if (&N == &Running) {
-      Gained -= Present - Before;
-      Self->addInterval(nsAt(Before), nsAt(Present));
-    }
-    Self->put(Series::Add, SliceStartNs.get(), Config.Time.toNs(Gained));
-  }
-  beginSlice();
-}
-
-void ThreadRecorder::beginSlice() {
-  uint64_t NowNs = nsAt(Present), Length = Series::sliceNsAt(NowNs);
-  SliceStartNs.set(NowNs - NowNs % Length);
-  SliceEnd = Present + Config.Time.toTicks(Length - NowNs % Length);
-  Due = Watch ? std::min(SliceEnd, Watch->due()) : SliceEnd;
+  return R ? R->Config.Time.sinceOriginNs(R->ownNow()) : 0;
 }

@@ -11,22 +11,21 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-bool ThreadRecorder::isOpen(const Node &Running, NameId Phase) const {
+static bool isPhaseOpen(const ThreadRecorder &R, const Node &Running,
+                        NameId Phase) {
   if (!Running.IsSpare)
-    return ThreadTree::isOnPath(Running, Phase);
-  const PhaseRow *Row = Tree.findRow(Phase);
-  return (Row && Row->Inclusive.isRunning()) ||
-         ThreadTree::isOnPath(*Leaf.get(), Phase);
-}
-
-unsigned ThreadRecorder::depth(NameId Phase) const {
-  const PhaseRow *Row = Tree.findRow(Phase);
-  return isOpen(running(), Phase) + (Row ? Row->Reentries : 0);
+    return Running.hasOnPath(Phase);
+  const PhaseRow *Row = R.Tree.findRow(Phase);
+  return (Row && Row->Inclusive.isRunning()) || R.Leaf.get()->hasOnPath(Phase);
 }
 
 unsigned Phase::depth() const {
   ThreadRecorder *R = currentRecorder();
-  return R ? R->depth(Names::idOf(*this)) : 0;
+  if (!R)
+    return 0;
+  NameId Own = Names::idOf(*this);
+  const PhaseRow *Row = R->Tree.findRow(Own);
+  return isPhaseOpen(*R, R->running(), Own) + (Row ? Row->Reentries : 0);
 }
 
 PHASETIME_NOINLINE Node &ThreadRecorder::placeAnew(Node &Running,
@@ -39,33 +38,23 @@ PHASETIME_NOINLINE Node &ThreadRecorder::placeAnew(Node &Running,
       return Tree.overflow();
     Leaf.publish(Deeper);
   }
-  Node *Spare = Tree.spareOf(Phase, isOpen(Running, Phase));
+  Node *Spare = Tree.spareOf(Phase, isPhaseOpen(*this, Running, Phase));
   return Spare ? *Spare : Tree.overflow();
 }
 
 /// Has the phases' rows forget the open scopes, or remember them again.
-PHASETIME_NOINLINE void ThreadRecorder::setScopesOpen(bool AreOpen) {
-  for (const Frame *F = &top(); F != Bottom; --F) {
+PHASETIME_NOINLINE static void setScopesOpen(ThreadRecorder &R, bool AreOpen) {
+  for (const Frame *F = &R.top(); F != R.Bottom; --F) {
     if (F->is(Frame::Reentered)) {
-      uint32_t &Reentries = *F->node().Reentries;
+      uint32_t &Reentries = F->node().Row->Reentries;
       Reentries = AreOpen ? std::max(Reentries, F->OuterReentries + 1) : 0;
     }
     if (F->is(Frame::HandedOver))
       break;
   }
-  forEachOpenSpare([&](Node &Spare) {
-    Spare.Row->Inclusive.setRunning(AreOpen, ownTime());
+  R.forEachOpenSpare([&](Node &Spare) {
+    Spare.Row->Inclusive.setRunning(AreOpen, R.ownTime());
   });
-}
-
-std::vector<NameId> ThreadRecorder::openPath() const {
-  std::vector<NameId> Path;
-  forEachOpenSpare([&](Node &Spare) { Path.push_back(Spare.Name); });
-  const Node *N = leaf() ? leaf()->Parent : &running().context();
-  for (; N->Name; N = N->Parent)
-    Path.push_back(N->Name);
-  std::reverse(Path.begin(), Path.end());
-  return Path;
 }
 
 PHASETIME_NOINLINE bool ThreadRecorder::isUnderRoot(const FrameNote &HandedOver,
@@ -79,14 +68,15 @@ PHASETIME_NOINLINE bool ThreadRecorder::isUnderRoot(const FrameNote &HandedOver,
 }
 
 /// Opens \p Phase, which handed work over, and returns the node that then runs.
-PHASETIME_NOINLINE Node &ThreadRecorder::lend(FrameNote &HandedOver,
-                                              Node &Running, NameId Phase) {
-  if (!isOn(Phase) || !isUnderRoot(Running, Phase))
+PHASETIME_NOINLINE static Node &lendPhase(ThreadRecorder &R,
+                                          FrameNote &HandedOver, Node &Running,
+                                          NameId Phase) {
+  if (!R.isOn(Phase) || !R.isUnderRoot(Running, Phase))
     return Running;
-  Node &Place = place(Running, Phase);
+  Node &Place = R.place(Running, Phase);
   if (Place.IsSpare && !Place.IsReentry &&
       allocating([&] { HandedOver.Lenders.push_back(&Place); }))
-    Place.Row->Inclusive.setRunning(true, ownTime());
+    Place.Row->Inclusive.setRunning(true, R.ownTime());
   return Place;
 }
 
@@ -94,7 +84,7 @@ PHASETIME_NOINLINE Node &ThreadRecorder::lend(FrameNote &HandedOver,
 /// returns the node of the innermost.
 Node &ThreadRecorder::takeOver(FrameNote &HandedOver) {
   if (Tree.hasRows())
-    setScopesOpen(false);
+    setScopesOpen(*this, false);
   HandedOver.OuterLeaf = Leaf.get();
   HandedOver.Lenders.clear();
   Node *Place = &Tree.root();
@@ -107,7 +97,7 @@ Node &ThreadRecorder::takeOver(FrameNote &HandedOver) {
          ++Phase)
       Place = Known;
   for (; Phase != End; ++Phase)
-    Place = &lend(HandedOver, *Place, *Phase);
+    Place = &lendPhase(*this, HandedOver, *Place, *Phase);
   return *Place;
 }
 
@@ -117,14 +107,20 @@ void ThreadRecorder::handBack(FrameNote &HandedOver) {
     Lender->Row->Inclusive.setRunning(false, ownTime());
   Leaf.publish(HandedOver.OuterLeaf);
   if (Tree.hasRows())
-    setScopesOpen(true);
+    setScopesOpen(*this, true);
 }
 
 Handoff Handoff::capture() {
   Handoff Here;
   if (ThreadRecorder *R = probesOn() ? currentRecorder() : nullptr)
     allocating([&] {
-      Here.Path = std::make_shared<std::vector<NameId>>(R->openPath());
+      std::vector<NameId> Open;
+      R->forEachOpenSpare([&](Node &Spare) { Open.push_back(Spare.Name); });
+      const Node *N = R->leaf() ? R->leaf()->Parent : &R->running().context();
+      for (; N->Name; N = N->Parent)
+        Open.push_back(N->Name);
+      std::reverse(Open.begin(), Open.end());
+      Here.Path = std::make_shared<std::vector<NameId>>(std::move(Open));
     });
   return Here;
 }

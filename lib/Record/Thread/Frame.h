@@ -4,12 +4,12 @@
 #define PHASETIME_LIB_RECORD_THREAD_FRAME_H
 
 #include "Record/Thread/ThreadTree.h"
+#include "Record/Timeline/EventRing.h"
 #include "Record/Units/UnitState.h"
-#include "phasetime/Host/Clock.h"
 
 namespace phasetime::detail {
 
-class ThreadRecorder;
+struct ThreadRecorder;
 
 /// The phases that handed work over, outermost first.
 using HandoffPath = std::shared_ptr<const std::vector<NameId>>;
@@ -78,6 +78,10 @@ struct Frame {
 
   static bool isToken(Token T) { return T && T % TokenStep == 0; }
 
+  static Event::Kind eventKind(Token Tag) {
+    return Tag & Resumed ? Event::Continuation : Event::Activation;
+  }
+
   /// These are for the frame's own thread.
   Token token() const { return Tag.own() & ~Token(AllFlags); }
   bool is(Flag F) const { return Tag.own() & F; }
@@ -101,30 +105,6 @@ struct Frame {
   uint32_t OuterReentries = 0;
 };
 
-/// A scope that is on no thread. Trees belong to threads, so it keeps a name.
-struct ParkedFrame {
-  /// The token, Frame::Hidden and Frame::Resumed.
-  Token Tag;
-  /// It owns the note, which may be null.
-  FrameNote *Note;
-  /// 0 if it times nothing.
-  NameId Phase;
-  bool IsSuspended;
-};
-
-/// A fiber's place on its thread or, while it is parked, its scopes.
-struct FiberState {
-  ~FiberState() { dropParked(); }
-  void dropParked();
-
-  /// The slot of the thread that runs it; null while it is parked.
-  const void *Thread = nullptr;
-  /// The token of its base frame; 0 if it was resumed with timing off.
-  Token Base = 0;
-  /// Innermost first.
-  std::vector<ParkedFrame> Parked;
-};
-
 /// A subject that is open on a thread.
 struct OpenSubject {
   std::string Kind, Name;
@@ -146,17 +126,17 @@ struct SpanSlot {
     return Time.isRunning() && !IsLender && Target->Name != Names::Deeper;
   }
 
-  Tally Time;
-  Sum Count;
-  SingleWriter<Ticks> Start;
+  ThreadRecorder *Owner;
   Node *Target;
   /// Whether it adds to the inclusive time of the target's phase alone.
   bool IsLender;
   uint32_t Track;
-  ThreadRecorder *Owner;
   /// The slot that its thread made before this one.
   SpanSlot *Older;
 
+  Tally Time{};
+  Sum Count{};
+  SingleWriter<Ticks> Start{};
   /// The next free slot or, in a folded span, the next slot that it runs.
   SpanSlot *Next = nullptr;
   UnitState *Unit = nullptr;

@@ -50,7 +50,7 @@ public:
   Ticks checkedAt() const { return CheckedAt; }
 
   /// Looks at the \p Interval that ends at \p Now.
-  Absence check(Ticks Now, Ticks Interval) {
+  PHASETIME_NOINLINE Absence check(Ticks Now, Ticks Interval) {
     bool IsLong = Interval >= longInterval();
     ShortChecksLeft -= ShortChecksLeft != 0;
     Ticks Whole = saturatingSub(Now, CheckedAt);

@@ -35,32 +35,27 @@ public:
   void set(std::string_view Group, bool Enabled) {
     if (!Enabled)
       MayBeOff = true;
-    if (Switch *Found = Switches.findOrAdd(
-            hashText(Group), [&](const Switch &S) { return S.Group == Group; },
-            [&](Switch &New) {
-              New.Group = Group;
-              New.IsOn = Enabled;
-            }))
-      Found->IsOn = Enabled;
+    if (Switch *Found = Switches.findOrAdd(Group))
+      Found->Differs = Enabled != Others;
   }
 
   bool isOn(std::string_view Group) const {
-    const Switch *Found = Switches.find(
-        hashText(Group), [&](const Switch &S) { return S.Group == Group; });
-    return Found ? Found->IsOn.load() : Others;
+    const Switch *Found = Switches.find(Group);
+    return Others != (Found && Found->Differs);
   }
 
   /// Returns false if no group has ever been off.
   bool mayBeOff() const { return MayBeOff; }
   void copyTo(RecordOptions &Options) const {
-    Switches.forEach(
-        [&](uint64_t, const Switch &S) { Options.Groups[S.Group] = S.IsOn; });
+    Switches.forEach([&](uint64_t, const Switch &S) {
+      Options.Groups[S.Name] = isOn(S.Name);
+    });
   }
 
 private:
   struct Switch {
-    std::string Group;
-    std::atomic<bool> IsOn;
+    std::string Name;
+    std::atomic<bool> Differs;
   };
 
   Registry<Switch> Switches;
@@ -70,6 +65,14 @@ private:
 
 /// The state of a Gauge, which all threads set.
 struct Level {
+  /// The level that is held when a window opens belongs to that window.
+  void change(WindowChange C, uint64_t NowNs) {
+    if (!C.isReset() && !C.From.Suspended)
+      return;
+    Peak = std::max<uint64_t>(C.isReset() ? 0 : Peak.load(), Last);
+    SinceNs = NowNs;
+  }
+
   std::atomic<uint64_t> Last, Peak;
   /// When Last was set, under Metric::Series.
   std::atomic<uint64_t> SinceNs;

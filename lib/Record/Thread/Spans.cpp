@@ -18,21 +18,19 @@ static std::atomic<SpanSlot *> &freeSlotsOf(Node &Target, bool IsLender) {
 }
 
 /// Returns a running slot that links to \p Next, or null if memory ran out.
-PHASETIME_ALWAYS_INLINE SpanSlot *ThreadRecorder::startSlot(Node &Target,
-                                                            bool IsLender,
-                                                            Ticks Now,
-                                                            SpanSlot *Next) {
+PHASETIME_ALWAYS_INLINE static SpanSlot *startSpanSlot(ThreadRecorder &R,
+                                                       Node &Target,
+                                                       bool IsLender, Ticks Now,
+                                                       SpanSlot *Next) {
   // Only this thread takes from the list, so its head cannot go and come back.
   std::atomic<SpanSlot *> &Free = freeSlotsOf(Target, IsLender);
   SpanSlot *Slot = Free;
   while (Slot && !Free.compare_exchange_weak(Slot, Slot->Next))
     continue;
   if (!Slot && !allocating([&] {
-        uint32_t OwnTrack = EventStore::SpanTrack | ++Config.NumTracks;
-        Slot =
-            new SpanSlot{{},       {},   SingleWriter(Now), &Target, IsLender,
-                         OwnTrack, this, NewestSpan.get()};
-        NewestSpan.publish(Slot);
+        uint32_t Track = EventStore::SpanTrack | ++R.Config.NumTracks;
+        Slot = new SpanSlot{&R, &Target, IsLender, Track, R.NewestSpan.get()};
+        R.NewestSpan.publish(Slot);
       }))
     return nullptr;
   Slot->Next = Next;
@@ -51,43 +49,45 @@ PHASETIME_ALWAYS_INLINE static void stopSpanSlots(SpanSlot *Slot, Ticks Now) {
   }
 }
 
-SpanSlot *ThreadRecorder::beginSpan(const Phase &P, UnitState *For) {
+/// Returns null if the span is not recorded.
+static SpanSlot *beginSpan(ThreadRecorder &R, const Phase &P, UnitState *For) {
   NameId Id = Names::idOf(P);
-  if (!isOn(P)) {
+  if (!R.isOn(P)) {
     if (For)
       For->hide();
     return nullptr;
   }
   // Outside RecordOptions::Root it still charges its unit, as a scope does.
   Node &Target =
-      isUnderRoot(running(), Id) ? place(running(), Id) : Tree.root();
-  Ticks Now = Config.Time.read();
+      R.isUnderRoot(R.running(), Id) ? R.place(R.running(), Id) : R.Tree.root();
+  Ticks Now = R.Config.Time.read();
   SpanSlot *Others = nullptr;
   if (PHASETIME_UNLIKELY(Target.IsSpare)) {
     auto Add = [&](Node &At, bool IsLender) {
-      if (SpanSlot *Slot = startSlot(At, IsLender, Now, Others))
+      if (SpanSlot *Slot = startSpanSlot(R, At, IsLender, Now, Others))
         Others = Slot;
     };
-    Add(*Leaf.get(), /*IsLender=*/false);
-    forEachOpenSpare([&](Node &Spare) { Add(Spare, /*IsLender=*/true); });
+    Add(*R.Leaf.get(), /*IsLender=*/false);
+    R.forEachOpenSpare([&](Node &Spare) { Add(Spare, /*IsLender=*/true); });
   }
-  SpanSlot *Span = startSlot(Target, /*IsLender=*/false, Now, Others);
+  SpanSlot *Span = startSpanSlot(R, Target, /*IsLender=*/false, Now, Others);
   if (!Span) {
     stopSpanSlots(Others, Now);
-    countOverflow();
+    R.countOverflow();
     return nullptr;
   }
 
-  ++NumUsers;
+  ++R.NumUsers;
   Span->Unit = For;
   if (For) {
     For->retain();
-    Span->PreciseStart = SampledTime ? Config.Time.readPrecise() : Now;
+    Span->PreciseStart = R.SampledTime ? R.Config.Time.readPrecise() : Now;
   }
   return Span;
 }
 
-void ThreadRecorder::endSpan(SpanSlot &Span) {
+/// Any thread may call this.
+static void endSpan(SpanSlot &Span) {
   ThreadRecorder &Owner = *Span.Owner;
   // Only then does this thread need a recorder, and a place in the report.
   ThreadRecorder *Caller =
@@ -106,7 +106,8 @@ void ThreadRecorder::endSpan(SpanSlot &Span) {
       Caller->addLatency(Phase, Time.toNs(End - Start));
     if (Caller->WantsSeries)
       if (Series *Self = Caller->SelfSeries.findOrAdd(Phase))
-        Self->addInterval(Time.sinceOriginNs(Start), Time.sinceOriginNs(End));
+        Self->cover(Series::Add, Time.sinceOriginNs(Start),
+                    Time.sinceOriginNs(End));
   }
   if (UnitState *For = Span.Unit; For && !For->isFinished()) {
     Ticks PreciseEnd = Time.Sampled ? Time.readPrecise() : End;
@@ -124,7 +125,7 @@ void ThreadRecorder::endSpan(SpanSlot &Span) {
 
 Span::Span(const Phase &P, Unit *For) {
   if (ThreadRecorder *R = currentRecorder())
-    Slot = R->beginSpan(P, UnitState::of(For));
+    Slot = beginSpan(*R, P, UnitState::of(For));
   if (!Slot && For)
     Stopwatch = startStopwatch(*For);
 }
@@ -144,5 +145,5 @@ void Span::end() {
   if (Stopwatch)
     stopStopwatch(std::exchange(Stopwatch, nullptr));
   if (Slot)
-    ThreadRecorder::endSpan(*std::exchange(Slot, nullptr));
+    endSpan(*std::exchange(Slot, nullptr));
 }

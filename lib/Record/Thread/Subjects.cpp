@@ -12,17 +12,19 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-Token ThreadRecorder::enterSubject(std::string_view Kind,
-                                   std::string_view Name) {
-  uint64_t NowNs = ownNs();
-  if (Subjects.size() == limits::OpenSubjects || !allocating([&] {
-        Subjects.push_back({std::string(Kind.substr(0, limits::SubjectLength)),
-                            std::string(Name.substr(0, limits::SubjectLength)),
-                            newToken(), size_t(&top() - Bottom),
-                            Config.window().Generation, NowNs});
-      }))
+uint64_t detail::enterSubject(std::string_view Kind,
+                              std::string_view Name) noexcept {
+  ThreadRecorder *R = currentRecorder();
+  if (!R || R->Subjects.size() == limits::OpenSubjects)
     return 0;
-  return Subjects.back().Id;
+  uint64_t NowNs = R->Config.Time.sinceOriginNs(R->ownNow());
+  bool HadRoom = allocating([&] {
+    R->Subjects.push_back({std::string(Kind.substr(0, limits::SubjectLength)),
+                           std::string(Name.substr(0, limits::SubjectLength)),
+                           R->newToken(), size_t(&R->top() - R->Bottom),
+                           R->Config.window().Generation, NowNs});
+  });
+  return HadRoom ? R->Subjects.back().Id : 0;
 }
 
 /// Returns how many of the innermost subjects began in \p F or above it.
@@ -38,7 +40,7 @@ size_t ThreadRecorder::numSubjectsFrom(const Frame &F) const {
 void ThreadRecorder::endSubjects(size_t Count) {
   if (!Count)
     return;
-  uint64_t NowNs = ownNs();
+  uint64_t NowNs = Config.Time.sinceOriginNs(ownNow());
   LibraryCall Call;
   for (; Count--; Subjects.pop_back()) {
     const OpenSubject &Ended = Subjects.back();
@@ -60,19 +62,9 @@ void ThreadRecorder::endSubjects(size_t Count) {
   }
 }
 
-void ThreadRecorder::leaveSubject(Token T) {
-  for (size_t Count = 1; Count <= Subjects.size(); ++Count)
-    if (Subjects[Subjects.size() - Count].Id == T)
-      return endSubjects(Count);
-}
-
-uint64_t detail::enterSubject(std::string_view Kind,
-                              std::string_view Name) noexcept {
-  ThreadRecorder *R = currentRecorder();
-  return R ? R->enterSubject(Kind, Name) : 0;
-}
-
 void detail::leaveSubject(uint64_t Id) noexcept {
-  if (ThreadRecorder *R = existingRecorder())
-    R->leaveSubject(Id);
+  ThreadRecorder *R = existingRecorder();
+  for (size_t Count = 1; R && Count <= R->Subjects.size(); ++Count)
+    if (R->Subjects[R->Subjects.size() - Count].Id == Id)
+      return R->endSubjects(Count);
 }

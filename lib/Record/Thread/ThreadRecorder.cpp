@@ -13,17 +13,16 @@ Cursor detail::ClosedCursor{SingleWriter<Frame *>(&ClosedFrame)};
 static std::atomic<Token> NextFirstToken{Frame::TokenStep};
 static constexpr Token TokensPerThread = Token(1) << 42;
 
-Token ThreadRecorder::nextFirstToken() { return NextFirstToken; }
+Token detail::nextFirstToken() { return NextFirstToken; }
 
 ThreadRecorder::ThreadRecorder(RecorderConfig &Config, std::string_view Name)
     : LastToken(NextFirstToken.fetch_add(TokensPerThread)),
       Last(Config.Time.read()),
       LongInterval(Config.Time.toTicks(OffCpuWatch::LongIntervalNs)),
-      SampledTime(Config.Time.Sampled),
-      Tree(Config.TreeNodes, /*NeedsExtras=*/!Config.Metrics.empty()),
-      Config(Config), Present(Last),
+      SampledTime(Config.Time.Sampled), Config(Config), Present(Last),
       WantsLatency(Config.wants(Metric::Latency)),
       WantsSeries(Config.wants(Metric::Series)), HasRoot(!Config.Root.empty()),
+      Tree(Config.TreeNodes, /*NeedsExtras=*/!Config.Metrics.empty()),
       Track(++Config.NumTracks) {
   constexpr size_t FirstStackSize = 16;
   Bottom = Stacks.emplace_back(new Frame[FirstStackSize]).get();
@@ -71,12 +70,8 @@ void ThreadRecorder::setName(std::string_view New) {
 
 std::string ThreadRecorder::name() const {
   std::string Text;
-  for (const auto &Slot : Name) {
-    char C = Slot.get();
-    if (!C)
-      break;
+  for (size_t I = 0; char C = Name[I].get(); ++I)
     Text += C;
-  }
   return Text;
 }
 
@@ -108,28 +103,4 @@ PHASETIME_NOINLINE bool ThreadRecorder::growStack() {
   Limit = New + Size * 2 - 1;
   Top.publish(New + Size - 1);
   return true;
-}
-
-/// \p Id and \p Phase say which scope it was, as far as that is known.
-void ThreadRecorder::countMisuse(Misuse Kind, Token Id, NameId Phase) {
-  Misuses[size_t(Kind)].add(1);
-  bool CanBeNamed = Kind == Misuse::StrayLeave ? Frame::isToken(Id) : Phase;
-  WindowState *In = CanBeNamed ? windowState() : nullptr;
-  if (!In)
-    return;
-  uint32_t Count = In->NumMisused.get();
-  auto IsSame = [&](const WindowState::MisusedScope &Earlier) {
-    return Phase && Earlier.Phase == Phase;
-  };
-  if (Count == std::size(In->Misused) ||
-      std::any_of(In->Misused, In->Misused + Count, IsSame))
-    return;
-  In->Misused[Count] = {Id, Phase};
-  In->NumMisused.publish(Count + 1);
-}
-
-void ThreadRecorder::countUnmatched(Token T) {
-  bool IsEarlier =
-      T == UntimedToken || (Frame::isToken(T) && T < Config.FirstToken);
-  countMisuse(IsEarlier ? Misuse::UntimedScope : Misuse::StrayLeave, T);
 }

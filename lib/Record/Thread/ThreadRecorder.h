@@ -1,7 +1,8 @@
 //===- ThreadRecorder.h - Recording one thread ------------------*- C++ -*-===//
 //
 // Scopes.cpp has the life of a scope, and is the place to start reading. Each
-// other file here adds one feature to this class.
+// other file here defines the probes of one more feature. This is the state
+// that they share, and the steps that more than one of them takes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +12,6 @@
 #include "Record/Thread/Frame.h"
 #include "Record/Thread/OffCpuWatch.h"
 #include "Record/Thread/RecorderConfig.h"
-#include "Record/Timeline/EventRing.h"
 #include "Record/Units/LiveUnits.h"
 #include "phasetime/Record/Handoff.h"
 
@@ -39,123 +39,41 @@ struct WindowState {
 
   /// By NameId.
   Registry<LiveHistogram, 4> Latencies;
-  SeriesTable Levels;
+  Registry<Series> Levels;
   LiveUnits Units;
   MisusedScope Misused[Profile::MaxMisusedPhases];
   SingleWriter<uint32_t> NumMisused;
 };
 
-/// Records one thread. Only that thread calls its members, unless they say
-/// otherwise; other threads read it through a ThreadReader.
-class ThreadRecorder : public Cursor {
-public:
+/// Records one thread. Only that thread changes it. Session/Snapshot.cpp reads
+/// from other threads the members that are constant, atomic or single-writer.
+struct ThreadRecorder : Cursor {
   ThreadRecorder(RecorderConfig &Config, std::string_view Name);
   ThreadRecorder(const ThreadRecorder &) = delete;
   ~ThreadRecorder();
 
-  /// Each of these does what its namesake below does, without a call, or else
-  /// does nothing and returns false or 0.
-  Token tryEnter(Lane L, NameId Phase);
-  /// For the plain lane, and a node that is in the first slot that is tried.
-  Token tryEnterUsual(NameId Phase);
-  /// For the scope that takes a thread from the plain lane into a unit, and
-  /// back.
-  Token tryEnterUnit(NameId Phase, UnitState &For);
-  bool tryLeaveUnit(Frame &Innermost);
-  bool tryLeave(Lane L, Frame &Innermost, bool IsReentry);
-  bool trySwitch(Lane L, Token T, NameId Phase);
-  bool trySetSuspended(Frame &Innermost, bool Suspended);
-  Lane lane() const { return CurrentLane; }
-
-  /// Those that take a token return false if it names no open scope.
-  Token enter(const Phase &P);
-  Token enter(const Phase &P, const Handoff *From, UnitState *For);
-  bool leave(Token T);
-  /// There must be an open scope. Returns true, for its caller to return.
-  bool leaveInnermost();
-  bool switchTo(Token T, const Phase &P);
-  bool setSuspended(Token T, bool Suspended);
-  void setDetail(Token T, std::string_view Text);
-  /// Returns the innermost frame's token, or 0 if there is none.
-  Token innermost() const { return &top() == Bottom ? 0 : top().token(); }
-  uint64_t mark() const;
-  bool unwind(uint64_t Mark);
-  /// Ends all that is open. The thread then records nothing more.
-  void retire();
-  /// Brings the running node, and any unit, up to now.
-  void settle();
-  /// Does so if the thread may have been preempted since its last event.
-  void noticePreemption();
-
-  void resume(FiberState &Fiber);
-  /// Returns false if an enclosing scope has ended the fiber's.
-  bool park(FiberState &Fiber);
-  /// Takes over the scopes that \p Other has open, without counting them again.
-  void inheritScopes(ThreadRecorder &Other);
-  /// Returns the distinct phases that are open, outermost first.
-  std::vector<NameId> openPath() const;
-  unsigned depth(NameId Phase) const;
-
-  /// Returns null if the span is not recorded.
-  SpanSlot *beginSpan(const Phase &P, UnitState *For);
-  /// Any thread may call this.
-  static void endSpan(SpanSlot &Span);
-
-  void logUnit(UnitState &Finished);
-  Token enterSubject(std::string_view Kind, std::string_view Name);
-  void leaveSubject(Token T);
-  void addToCounter(const Phase &Name, const char *Description,
-                    uint64_t Amount);
-  void setGauge(const Phase &Name, const char *Description, uint64_t Value);
-  void countMisuse(Misuse Kind, Token Id = 0, NameId Phase = 0);
-  /// Counts a call whose token named no open scope.
-  void countUnmatched(Token T);
-
-  /// Has the recorder obey the groups of epoch \p Current.
-  void setEpoch(uint32_t Current);
-  void setName(std::string_view New);
-  /// Returns the time since the recording began, even in sampled mode, less
-  /// that for which the thread was preempted.
-  uint64_t ownNs();
-
-  /// Any thread may call these.
-  std::string name() const;
-  bool isRetired() const { return IsRetired; }
-  uint32_t track() const { return Track; }
-  EventRing *events() const { return Events.get(); }
-  const Meters &meters() const { return Used; }
-
   /// These are safe in a signal handler. leaf() is null unless the innermost
   /// scope is folded.
+  Frame &top() const { return *Top.own(); }
   Node &running() const { return top().node(); }
   Node *leaf() const { return running().IsSpare ? Leaf.get() : nullptr; }
-  const UnitState *unit() const { return Unit.get(); }
 
-  /// Returns the nanoseconds that a scope takes on a recorder like this one.
-  static double measureScopeNs(RecorderConfig &Config);
-  /// Returns a token above those of all existing recorders' first scopes.
-  static Token nextFirstToken();
-
-  /// The thread, until it retires, and its spans in flight.
-  std::atomic<size_t> NumUsers{1};
-
-private:
-  friend class ThreadReader;
-
-  /// How a frame leaves the stack.
-  enum class Ending { Finished, Skipped, Parked };
-
-  Frame &top() const { return *Top.own(); }
+  bool reserveFrame() { return &top() != Limit || growStack(); }
   Token newToken() {
     LastToken.add(Frame::TokenStep);
     return LastToken.own();
   }
   /// Counts what memory ran out for.
   void countOverflow() { Tree.overflow().Count.add(1); }
-  /// Returns Present on a clock that stands still while the thread is
-  /// preempted.
-  Ticks ownTime() const { return Present + Skew.own() - Lost.own(); }
   WindowState *windowState() { return State.forWriter(Config.window()); }
+
+  /// A thread's *own* time stands still while the thread is preempted. This
+  /// returns it at Present.
+  Ticks ownTime() const { return Present + Skew.own() - Lost.own(); }
+  /// Converts a reading of the clock to the time since the recording began.
+  uint64_t nsAt(Ticks Reading) const {
+    return Config.Time.sinceOriginNs(Reading + Skew.get());
+  }
 
   bool isFiltered() const { return GroupsMayBeOff | HasRoot; }
   /// Return whether the phase's group is on.
@@ -187,8 +105,7 @@ private:
   /// Gives the unit its time up to Present, and goes on with \p New.
   void setUnit(UnitState *New) {
     // Most units are shorter than the period of sampled mode's ticker.
-    Ticks OwnNow =
-        PHASETIME_UNLIKELY(SampledTime) ? preciseOwnTime() : ownTime();
+    Ticks OwnNow = PHASETIME_UNLIKELY(SampledTime) ? ownNow() : ownTime();
     if (Unit.own() || HasCpuTime)
       payUnit(OwnNow);
     beginUnit(New, OwnNow);
@@ -220,52 +137,39 @@ private:
         Latency->add(Ns);
   }
 
-  // Scopes.cpp
-  bool tryAdvance(Lane L, Node &Running, Ticks &Now, bool MindsDue);
-  void advance(bool TakeStep);
-  void pushFrame(Frame &Below, Node &Running, Token Tag, Ticks Now);
-  void push(Frame &Below, Node &To, bool IsReentry, Token Tag, Ticks Now);
-  Token tryPush(Lane L, Frame &Below, Node &To, bool IsReentry);
-  void pop(Frame &F, bool IsReentry);
-  void observe(const Frame &F, FrameNote *Note, Ending How);
-  bool reserveFrame() { return &top() != Limit || growStack(); }
-  Frame *findFrame(Token T) const;
-  void activate(Node &To, Token Tag, bool Counted);
-  void open(NameId Phase, Token Tag, bool Counted);
-  void close(Ending How);
-  void finish(Ending How);
-  void finishDownTo(const Frame &NewTop, Ending How);
-  void setSuspended(Frame &F, bool Suspended);
-  FrameNote *noteOf(Frame &F);
-  void parkDownTo(const Frame &Base, FiberState &Fiber);
-  void restore(FiberState &Fiber);
-
   // ThreadRecorder.cpp
+  /// Has the recorder obey the groups of epoch \p Current.
+  void setEpoch(uint32_t Current);
+  void setName(std::string_view New);
+  std::string name() const;
   bool growStack();
   bool askWhetherOn(const Phase &P);
 
+  // Scopes.cpp
+  /// Ends all that is open. The thread then records nothing more.
+  void retire();
+  /// Takes over the scopes that \p Other has open, without counting them again.
+  void inheritScopes(ThreadRecorder &Other);
+
   // Charging.cpp
+  /// Reads any clock into Present, and charges all that is being measured.
   void advanceInGeneral(bool TakeStep);
-  void stepBack(Ticks Step);
-  OffCpuWatch::Absence findAbsence(Ticks Now, Ticks Interval);
-  Ticks preciseOwnTime();
-  void fillSeries(Node &Running, Ticks Before);
+  /// Between events, these read the precise clock, even in sampled mode, and
+  /// the thread's own time by it.
+  Ticks now();
+  Ticks ownNow();
   void beginSlice();
-  uint64_t nsAt(Ticks Reading) const;
-  uint64_t nowNs() const;
 
   // Folding.cpp
+  static const HandoffPath &pathOf(const Handoff &From) { return From.Path; }
   Node &placeAnew(Node &Running, NameId Phase);
-  bool isOpen(const Node &Running, NameId Phase) const;
   template <typename Fn> void forEachOpenSpare(Fn Visit) const;
-  void setScopesOpen(bool AreOpen);
   bool isUnderRoot(const FrameNote &HandedOver, NameId Phase);
-  Node &lend(FrameNote &HandedOver, Node &Running, NameId Phase);
   Node &takeOver(FrameNote &HandedOver);
   void handBack(FrameNote &HandedOver);
 
-  // Spans.cpp, Subjects.cpp and Units.cpp
-  SpanSlot *startSlot(Node &Target, bool IsLender, Ticks Now, SpanSlot *Next);
+  // Counters.cpp, Subjects.cpp and Units.cpp
+  void countMisuse(Misuse Kind, Token Id = 0, NameId Phase = 0);
   size_t numSubjectsFrom(const Frame &F) const;
   void endSubjects(size_t Count);
   void payUnit(Ticks OwnNow);
@@ -282,8 +186,6 @@ private:
   /// later.
   Ticks LongInterval, Due = ~Ticks(0);
   const SingleWriter<Ticks> *const SampledTime;
-  ThreadTree Tree;
-
   RecorderConfig &Config;
   /// The thread's lane now, and while it has no unit.
   Lane CurrentLane = NoLane, UsualLane = NoLane;
@@ -295,6 +197,10 @@ private:
   SingleWriter<Ticks> Skew;
   const bool WantsLatency, WantsSeries, HasRoot;
   bool HasCpuTime = false, GroupsMayBeOff = false;
+  ThreadTree Tree;
+
+  /// The thread, until it retires, and its spans in flight.
+  std::atomic<size_t> NumUsers{1};
   std::atomic<bool> IsRetired{false};
 
   Frame *Bottom = nullptr;
@@ -325,7 +231,7 @@ private:
   Meters Used;
   std::unique_ptr<EventRing> Events;
   const uint32_t Track;
-  SeriesTable SelfSeries;
+  Registry<Series> SelfSeries;
   /// When the series' present slice began, and the reading at which it ends.
   SingleWriter<uint64_t> SliceStartNs;
   Ticks SliceEnd = ~Ticks(0);
@@ -348,6 +254,11 @@ template <typename Fn> void ThreadRecorder::forEachOpenSpare(Fn Visit) const {
     }
   }
 }
+
+/// Returns the nanoseconds that a scope takes on a recorder of this session.
+double measureScopeNs(RecorderConfig &Config);
+/// Returns a token above those of all existing recorders' first scopes.
+Token nextFirstToken();
 
 //===----------------------------------------------------------------------===//
 // The calling thread's recorder

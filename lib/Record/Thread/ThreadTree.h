@@ -57,6 +57,13 @@ struct alignas(64) Node {
   /// Returns the node that the scopes begun from here go under.
   Node &context() { return IsReentry ? *Parent : activation(); }
 
+  bool hasOnPath(NameId Phase) const {
+    const Node *N = this;
+    while (N && N->Name != Phase)
+      N = N->Parent;
+    return N;
+  }
+
   /// Returns whether its row's inclusive time is read with it.
   bool ownsRow() const { return IsSpare && !IsReentry && !IsSuspension; }
   /// Returns whether its time goes into its phase's series.
@@ -71,8 +78,8 @@ struct alignas(64) Node {
   /// The time in which it was running.
   Sum Time;
   Sum Count;
-  /// The count in its PhaseRow, if it is a re-entry; otherwise null.
-  uint32_t *Reentries = nullptr;
+  /// Null unless it is a re-entry or a spare node.
+  PhaseRow *Row = nullptr;
   /// Links a node and the one that runs in its place while it is suspended.
   Node *Twin = nullptr;
 
@@ -84,9 +91,9 @@ struct alignas(64) Node {
   bool IsSpare = false;
   /// Null for the root and for spare nodes.
   Node *Parent = nullptr;
-  /// Set in spare nodes.
-  PhaseRow *Row = nullptr;
-  NodeExtras *Extras = nullptr;
+  /// The node that the thread added next.
+  SingleWriter<Node *> Newer;
+  std::unique_ptr<NodeExtras> Extras;
   /// Time not yet passed on to the thread's unit, and the next node with some.
   uint64_t UnitTicks = 0;
   Node *NextCharged = nullptr;
@@ -94,22 +101,18 @@ struct alignas(64) Node {
 };
 
 /// The nodes of one thread. Only that thread adds and finds them; any thread
-/// may read the first size() by index. Nodes never move. The members that add
-/// one return null if memory runs out.
+/// may list them from the root, in order of Index. Nodes never move. The
+/// members that add one return null if memory runs out.
 class ThreadTree {
 public:
   ThreadTree(size_t Capacity, bool NeedsExtras);
   ThreadTree(const ThreadTree &) = delete;
-  ThreadTree &operator=(const ThreadTree &) = delete;
   ~ThreadTree();
 
-  uint32_t size() const { return Size.acquire(); }
-  Node &operator[](uint32_t Index) const;
-
   /// Runs while the thread is outside every scope.
-  Node &root() const { return Chunks[0][0]; }
+  Node &root() { return Root; }
   /// Takes the activations that memory ran out for.
-  Node &overflow() const { return Chunks[0][1]; }
+  Node &overflow() const { return *Root.Newer.own(); }
 
   /// Returns the node for entering \p Phase while \p Running runs, or null.
   PHASETIME_ALWAYS_INLINE Node *find(const Node &Running, NameId Phase) const {
@@ -139,37 +142,22 @@ public:
   bool hasRows() const { return Rows.size(); }
   PhaseRow *findRow(NameId Phase) const { return Rows.find(Phase); }
 
-  /// Returns whether \p Phase is on the path to \p Context.
-  static bool isOnPath(const Node &Context, NameId Phase);
-
 private:
-  ThreadTree() = default;
-
   /// Siblings fill neighbouring slots, so a search steps well clear of them.
   static constexpr uint32_t ProbeStep = 0x9e3779b9;
 
   /// Calls \p Initialize on a new node, and then shows that to other threads.
-  template <typename Fn> Node &add(NameId Name, Node *Parent, Fn Initialize);
-  Node &addLinked(Node &Context, NameId Phase, PhaseRow *ReentryOf);
-  void addTwin(Node &Activation);
-  static void link(std::vector<Node *> &Table, Node &N);
+  template <typename Fn> Node *add(NameId Name, Node *Parent, Fn Initialize);
+  Node *addLinked(Node &Context, NameId Phase, PhaseRow *ReentryOf);
 
   /// A hash table of the nodes that have a key. Empty slots hold the root.
   std::vector<Node *> Slots;
   size_t Mask = 0;
-  SingleWriter<uint32_t> Size;
-  size_t NumLinked = 0;
   /// How many more nodes addChild() may add.
-  size_t Room = 0;
-  bool WithExtras = false;
+  size_t Room;
+  Node *Newest = &Root;
+  Node Root;
   Registry<PhaseRow, 4> Rows;
-
-  struct FreeChunk {
-    void operator()(Node *Chunk) const;
-  };
-  /// Each chunk is twice as large as the one before.
-  static constexpr uint32_t FirstChunkSize = 8;
-  std::unique_ptr<Node[], FreeChunk> Chunks[28];
 };
 
 } // namespace phasetime::detail

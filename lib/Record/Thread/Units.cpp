@@ -33,12 +33,6 @@ PHASETIME_NOINLINE void ThreadRecorder::payUnit(Ticks OwnNow) {
   }
 }
 
-PHASETIME_NOINLINE void ThreadRecorder::settle() {
-  advanceInGeneral(/*TakeStep=*/false);
-  if (Unit.get())
-    setUnit(Unit.get());
-}
-
 static bool tookLonger(const PhaseDuration &A, const PhaseDuration &B) {
   if (A.Ns != B.Ns)
     return A.Ns > B.Ns;
@@ -46,23 +40,24 @@ static bool tookLonger(const PhaseDuration &A, const PhaseDuration &B) {
   return std::tie(X.Name, X.Group) < std::tie(Y.Name, Y.Group);
 }
 
-void ThreadRecorder::logUnit(UnitState &Finished) {
-  WindowState *In = windowState();
-  if (PHASETIME_UNLIKELY(Finished.isHidden() ||
-                         (!In && Config.window().Suspended)))
+static void logUnit(ThreadRecorder &R, UnitState &Finished) {
+  if (PHASETIME_UNLIKELY(Finished.isHidden()))
     return;
-  Finished.fixRecord(HasCpuTime, [&] { return nowNs(); });
+  Finished.fixRecord(R.HasCpuTime, [&] { return R.nsAt(R.now()); });
+  WindowState *In = R.windowState();
+  if (PHASETIME_UNLIKELY(!In && R.Config.window().Suspended))
+    return;
   if (!In || !In->Units.add(Finished))
-    countOverflow();
+    R.countOverflow();
   if (PHASETIME_LIKELY(wasAttempted(Finished.Result, Finished.TotalNs)))
-    Config.Repeats.add([&](RepeatTable &Repeats) {
+    R.Config.Repeats.add([&](RepeatTable &Repeats) {
       Repeats.add(Finished.name(), Finished.kind(), Finished.TotalNs);
     });
 
-  if (UnitListener *Listener = Config.Listener)
-    allocating([this, Listener, &Finished] {
+  if (UnitListener *Listener = R.Config.Listener)
+    allocating([&R, Listener, &Finished] {
       UnitRecord Record = Finished.record();
-      Record.Thread = name();
+      Record.Thread = R.name();
       sortBy(Record.Phases, tookLonger);
       Listener->unitFinished(Record);
     });
@@ -116,13 +111,11 @@ void Unit::setFile(std::string_view Path) {
 }
 
 /// Adds the time of the scopes that are open for \p State on this thread.
-PHASETIME_NOINLINE static void settleUnit(const UnitState &State) {
-  if (ThreadRecorder *R = existingRecorder(); R && R->unit() == &State)
-    R->settle();
-}
-
-std::chrono::nanoseconds Unit::finish(Outcome Result) {
-  return finish(Result, {});
+PHASETIME_NOINLINE static void settleUnit(UnitState &State) {
+  if (ThreadRecorder *R = existingRecorder(); R && R->Unit.own() == &State) {
+    R->advanceInGeneral(/*TakeStep=*/false);
+    R->setUnit(&State);
+  }
 }
 
 PHASETIME_FLATTEN std::chrono::nanoseconds
@@ -131,14 +124,14 @@ Unit::finish(Outcome Result, std::string_view Reason) {
   if (!isUnfinished(Ending))
     return cost();
   ThreadRecorder *R = currentRecorder();
-  if (!R || R->unit())
+  if (!R || R->Unit.own())
     settleUnit(*Ending);
   if (Ending->finish() && R) {
     Ending->Result = Result;
     if (PHASETIME_UNLIKELY(!Reason.empty()))
       Ending->setLabel(&UnitState::Texts::Reason,
                        Reason.substr(0, limits::DetailLength));
-    R->logUnit(*Ending);
+    logUnit(*R, *Ending);
   }
   return std::chrono::nanoseconds(Ending->costNs());
 }

@@ -34,11 +34,13 @@ void EventStore::dropOldest() {
   ++Dropped;
 }
 
-double EventStore::drain(EventRing &Ring) {
+double EventStore::drain(EventRing *Ring) {
+  if (!Ring)
+    return 0;
   constexpr size_t MeanLabelBytes = 64;
   size_t TextRoom = Capacity * MeanLabelBytes + 2 * limits::DetailLength;
-  Dropped += Ring.takeDropped();
-  return Ring.drain(
+  Dropped += Ring->takeDropped();
+  return Ring->drain(
       [&](const Event &E, const std::string &Unit, const std::string &Detail) {
         size_t Before = Events.size();
         tryAllocating([&] { add(E, Unit, Detail); });
@@ -63,16 +65,16 @@ void EventStore::clear() {
 
 /// Makes a track of the events of one counter or gauge. A counter's are the
 /// amounts added, and the oldest may be gone, so it counts back from \p Total.
-static TimelineTrack makeTrack(const Event *const *Begin,
-                               const Event *const *End, const TimeSource &Time,
-                               uint64_t Total) {
+static TimelineTrack makeTrack(std::vector<const Event *> &Values,
+                               const TimeSource &Time, uint64_t Total) {
+  sortBy(Values, [](auto *A, auto *B) { return A->Start < B->Start; });
   TimelineTrack Track;
-  Track.Name = Names::entry((*Begin)->Name).Name;
-  Track.Group = Names::entry((*Begin)->Name).Group;
-  Track.IsGauge = (*Begin)->What == Event::Gauged;
-  Track.Samples.resize(End - Begin);
-  for (size_t I = End - Begin; I--;) {
-    const Event &E = *Begin[I];
+  Track.Name = Names::entry(Values[0]->Name).Name;
+  Track.Group = Names::entry(Values[0]->Name).Group;
+  Track.IsGauge = Values[0]->What == Event::Gauged;
+  Track.Samples.resize(Values.size());
+  for (size_t I = Values.size(); I--;) {
+    const Event &E = *Values[I];
     Track.Samples[I] = {Time.sinceOriginNs(E.Start),
                         Track.IsGauge ? E.End : Total};
     Total = saturatingSub(Total, E.End);
@@ -102,12 +104,12 @@ Timeline EventStore::read(const std::vector<Event> &Open,
     }
   };
 
-  std::vector<const Event *> Values;
+  std::map<std::pair<NameId, Event::Kind>, std::vector<const Event *>> Tracks;
   auto Text = Texts.begin();
   size_t Uses = 0;
   for (const Event &E : Events) {
     if (E.What >= Event::Counted) {
-      Values.push_back(&E);
+      Tracks[{E.Name, E.What}].push_back(&E);
       continue;
     }
     AddInterval(E);
@@ -122,20 +124,10 @@ Timeline EventStore::read(const std::vector<Event> &Open,
   }
   std::for_each(Open.begin(), Open.end(), AddInterval);
 
-  auto TrackOf = [](const Event *E) {
-    return uint64_t(E->Name) << 8 | E->What;
-  };
-  sortBy(Values, [&](const Event *A, const Event *B) {
-    return std::pair(TrackOf(A), A->Start) < std::pair(TrackOf(B), B->Start);
-  });
-  for (size_t Begin = 0, End = 0; Begin != Values.size(); Begin = End) {
-    while (End != Values.size() &&
-           TrackOf(Values[End]) == TrackOf(Values[Begin]))
-      ++End;
-    auto Total = Counters.find(Values[Begin]->Name);
+  for (auto &[Key, Values] : Tracks) {
+    auto Total = Counters.find(Key.first);
     Out.Tracks.push_back(
-        makeTrack(&Values[Begin], Values.data() + End, Time,
-                  Total == Counters.end() ? 0 : Total->second));
+        makeTrack(Values, Time, Total == Counters.end() ? 0 : Total->second));
   }
   return Out;
 }

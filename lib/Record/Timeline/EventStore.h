@@ -16,8 +16,8 @@ class EventStore {
 public:
   explicit EventStore(size_t Capacity) : Capacity(Capacity) {}
 
-  /// Empties \p Ring into the store. Returns how full it was, from 0 to 1.
-  double drain(EventRing &Ring);
+  /// Empties \p Ring, if any, into the store. Returns how full it was, up to 1.
+  double drain(EventRing *Ring);
   void setThreadName(uint32_t Track, std::string Name);
   void clear();
 

@@ -6,6 +6,7 @@
 #include "Profile/UnitSum.h"
 #include "Record/Metrics/LiveHistogram.h"
 #include "Record/Metrics/Series.h"
+#include "Record/Registry.h"
 #include "Record/Units/UnitState.h"
 
 namespace phasetime::detail {
@@ -53,46 +54,114 @@ private:
   SingleWriter<UnitState *> Units[N];
 };
 
-/// The units that one thread has finished, until a snapshot adds them to a
-/// UnitSum. Unlike that, it can be read while its thread is stopped anywhere.
-class LiveUnits {
-public:
-  /// Returns false if memory ran out.
-  bool add(UnitState &Finished);
-  /// Adds the units to \p Into, with NameIds for phases, and to the slowest
-  /// units of \p Phases. Call it under a ReadGuard.
-  void read(std::string_view Thread, UnitSum &Into,
-            std::map<NameId, PhaseTotals> &Phases) const;
+/// The sum of a figure that units may lack.
+struct LiveFigure {
+  friend void addInto(LiveFigure &To, const Figure &Value) {
+    if (!Value)
+      return;
+    To.Total.set(saturatingAdd(To.Total.get(), *Value));
+    To.IsPresent.set(true);
+  }
+  Figure read() const {
+    return IsPresent.get() ? Figure(Total.get()) : std::nullopt;
+  }
 
-private:
-  /// The sum of a figure that units may lack.
-  struct OptionalSum {
-    void add(const Figure &Value);
-    Figure read() const;
+  SingleWriter<uint64_t> Total;
+  SingleWriter<bool> IsPresent;
+};
 
-    SingleWriter<uint64_t> Total;
-    SingleWriter<bool> IsPresent;
-  };
+inline void addInto(Series &To, uint64_t StartNs, uint64_t Ns) {
+  To.put(Series::Add, StartNs, Ns);
+}
 
+/// A UnitTotals that one thread adds to while others read it.
+struct LiveUnitTotals {
   struct Reason {
     std::string Name;
     SingleWriter<uint64_t> Count, WastedNs;
   };
 
-  struct Kind {
-    bool add(const UnitState &U);
-    UnitTotals read() const;
+  UnitTotals read() const {
+    UnitTotals Totals;
+    // These first, so that they cannot exceed the number of units.
+    Totals.Failed = Failed.acquire();
+    Totals.Abandoned = Abandoned.acquire();
+    Reasons.forEach([&](uint64_t, const Reason &R) {
+      Totals.Reasons[R.Name] = {R.Count.acquire(), R.WastedNs.get()};
+    });
+    Totals.WastedNs = WastedNs.read();
+    Totals.Latency = Latency.read();
+    Totals.QueueWait = QueueWait.read();
+    Totals.InputSize = InputSize.read();
+    Totals.OutputSize = OutputSize.read();
+    Totals.CpuNs = CpuNs.read();
+    ByStart.forEach(
+        [&](uint64_t AtNs, uint64_t Ns) { addInto(Totals.ByStart, AtNs, Ns); });
+    return Totals;
+  }
 
-    std::string Name;
-    LiveHistogram Latency, QueueWait;
-    SingleWriter<uint64_t> Failed, Abandoned;
-    OptionalSum InputSize, OutputSize, CpuNs, WastedNs;
-    Registry<Reason> Reasons;
-    Series ByStart{UnitActivity().IntervalNs};
-  };
+  std::string Name;
+  LiveHistogram Latency, QueueWait;
+  SingleWriter<uint64_t> Failed, Abandoned;
+  LiveFigure InputSize, OutputSize, CpuNs, WastedNs;
+  Registry<Reason> Reasons;
+  Series ByStart{UnitActivity().IntervalNs};
+};
 
-  Registry<Kind> Kinds;
-  Kind *LastKind = nullptr;
+/// The units that one thread has finished, until a snapshot adds them to a
+/// UnitSum. Unlike that, it can be read while its thread is stopped anywhere.
+class LiveUnits {
+public:
+  /// Returns false if memory ran out.
+  PHASETIME_NOINLINE PHASETIME_FLATTEN bool add(UnitState &U) {
+    if (PHASETIME_UNLIKELY(!LastKind || !isSameText(LastKind->Name, U.kind())))
+      LastKind = entryCalled(U.kind(), Kinds, UnitSum::MaxKinds);
+    if (!LastKind)
+      return false;
+    countUnit(*LastKind, U, U.startNs());
+    Slowest.offer(U, U.TotalNs);
+    U.forEachPhase([&](NameId Phase, uint64_t Ns) {
+      if (auto *Top = SlowestInPhase.findOrAdd(Phase))
+        Top->offer(U, std::min(Ns, U.TotalNs));
+    });
+    if (!U.Labels || U.Labels->Reason.empty())
+      return true;
+    auto *Same =
+        entryCalled(U.Labels->Reason, LastKind->Reasons, UnitSum::MaxReasons);
+    if (Same) {
+      Same->Count += 1;
+      Same->WastedNs += wastedNs(U);
+    }
+    return Same;
+  }
+
+  /// Adds the units to \p Into, with NameIds for phases, and to the slowest
+  /// units of \p Phases. Call it under a ReadGuard.
+  void read(std::string_view Thread, UnitSum &Into,
+            std::map<NameId, PhaseTotals> &Phases) const {
+    Slowest.forEach([&](const UnitState &U) {
+      UnitRecord Unit = U.record();
+      Unit.Thread = Thread;
+      Into.keepIfSlow(Unit);
+    });
+    SlowestInPhase.forEach([&](NameId Phase, const auto &Top) {
+      std::vector<UnitShare> &Shares = Phases[Phase].SlowestUnits;
+      Top.forEach(
+          [&](const UnitState &U) { keepIfSlowest(Shares, U.shareOf(Phase)); });
+    });
+    Kinds.forEach(
+        [&](uint64_t, const auto &K) { Into.addTotals(K.Name, K.read()); });
+  }
+
+private:
+  template <typename T>
+  PHASETIME_NOINLINE static T *entryCalled(std::string_view Name,
+                                           Registry<T> &In, size_t Limit) {
+    return In.findOrAdd(nameOrOverflow(In, Name, Limit));
+  }
+
+  Registry<LiveUnitTotals> Kinds;
+  LiveUnitTotals *LastKind = nullptr;
   TopUnits<Profile::MaxSlowest> Slowest;
   /// By NameId.
   Registry<TopUnits<Profile::MaxSlowestInPhase>, 6> SlowestInPhase;

@@ -1,4 +1,4 @@
-//===- LibraryCall.cpp - Work that may call the host back -----------------===//
+//===- ThreadSlot.cpp - Marking work that may call the host back ----------===//
 
 #include "Record/ThreadSlot.h"
 
