@@ -85,7 +85,7 @@ PHASETIME_NOINLINE void detail::depart(ThreadRecorder &R) {
     tryAllocating([&] { Owner->tidyMembers(); });
 }
 
-/// Folds the departed recorders into the totals, and lists the others.
+/// Merges the departed recorders into the totals, and lists the others.
 void Session::tidyMembers() {
   Members.clear();
   for (Member *M = Newest, *Older; M; M = Older) {

@@ -20,9 +20,9 @@ static uint32_t newEpoch() {
   return NumEpochs++ % (NoEpoch - 1) + 1;
 }
 
-std::shared_ptr<Session> Session::start(RecordOptions Options,
+std::shared_ptr<Session> Session::start(const RecordOptions &Options,
                                         const Scheduler *System) {
-  std::shared_ptr<Session> New(new Session(std::move(Options), System));
+  std::shared_ptr<Session> New(new Session(Options, System));
   if (!RunningSession.setIfEmpty(New))
     return nullptr;
   MemoryHookState = New->Config.wants(Metric::Memory) ? MemoryHook::Unused
@@ -47,9 +47,9 @@ std::shared_ptr<Session> Session::afterForkInChild() {
   Epoch = 0;
   if (Old)
     tryAllocating([&] {
-      RecordOptions Options = Old->Options;
+      RecordOptions Options = Old->Config.Options;
       Old->Config.Groups.copyTo(Options);
-      New = start(std::move(Options));
+      New = start(Options);
       New->countSuspension(Old->NumSuspensions);
     });
   ThreadRecorder *Inherited = ownRecorder();
@@ -59,8 +59,8 @@ std::shared_ptr<Session> Session::afterForkInChild() {
   return New;
 }
 
-Session::Session(RecordOptions Chosen, const Scheduler *System)
-    : Options(std::move(Chosen)), Config(Options), Exited(Options.TreeNodes),
+Session::Session(const RecordOptions &Options, const Scheduler *System)
+    : Config(Options), Exited(Options.TreeNodes),
       Events(Options.TimelineEvents) {
   Config.FirstToken = nextFirstToken();
   if (Options.Clock == ClockKind::Step) {
@@ -71,16 +71,22 @@ Session::Session(RecordOptions Chosen, const Scheduler *System)
   }
 
   // All that takes a file is found out now, since the host may forbid it later.
-  chooseClock();
+  const Clock *Host = Options.HostClock.get(), &Best = Clock::best();
+  if (Host && !Host->ticksPerSecond())
+    Warnings.push_back(std::string("clock '") +
+                       std::exchange(Host, nullptr)->name() +
+                       "' has no frequency; using a built-in clock");
+  const Clock &BuiltIn =
+      Options.Clock == ClockKind::Monotonic ? Clock::monotonic() : Best;
+  Config.Time.Precise = Host ? Host : &BuiltIn;
+  Config.Time.IsForeign = Host && !isReproducible();
   std::string WhyNot;
   if (Config.wants(Metric::Memory))
     ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot);
 
   Config.DropsPreempted = Options.Clock != ClockKind::Wall;
   if (Config.DropsPreempted || Config.wants(Metric::Cpu))
-    Config.System = Config.Time.Precise == Options.HostClock.get()
-                        ? System
-                        : Scheduler::ofSystem();
+    Config.System = Host ? System : Scheduler::ofSystem();
   Config.DropsPreempted &= Config.System != nullptr;
   Config.Time.TicksPerSecond = Config.Time.Precise->ticksPerSecond();
   Config.Time.Origin = LastTick = Config.Time.readPrecise();
@@ -99,21 +105,6 @@ Session::Session(RecordOptions Chosen, const Scheduler *System)
 Session::~Session() {
   for (Member *M = Newest; M;)
     delete std::exchange(M, M->Older);
-}
-
-void Session::chooseClock() {
-  TimeSource &Time = Config.Time;
-  const Clock &Best = Clock::best();
-  if (Options.HostClock && Options.HostClock->ticksPerSecond()) {
-    Time.Precise = Options.HostClock.get();
-    Time.IsForeign = !isReproducible();
-    return;
-  }
-  if (Options.HostClock)
-    Warnings.push_back(std::string("clock '") + Options.HostClock->name() +
-                       "' has no frequency; using a built-in clock");
-  Time.Precise =
-      Options.Clock == ClockKind::Monotonic ? &Clock::monotonic() : &Best;
 }
 
 bool Session::isReproducible() const {
@@ -176,7 +167,7 @@ void Session::reset() {
   withLock([&] {
     for (Member *M : Members)
       Events.drain(M->Events.get());
-    Exited = ThreadGroups(Options.TreeNodes);
+    Exited = ThreadGroups(Config.Options.TreeNodes);
     ExitedSide = SideTotals();
     Events.clear();
     LostScopes = 0;

@@ -1,6 +1,6 @@
 //===- Session.h - One recording, across all threads ------------*- C++ -*-===//
 //
-// Session::Lock orders snapshots, window changes and the folding of exited
+// Session::Lock orders snapshots, window changes and the merging of exited
 // threads. The Driver takes its own locks before it. No scope, unit, span,
 // subject or counter waits for any lock.
 //
@@ -92,7 +92,7 @@ class Session {
 public:
   /// Makes a session the running one, until stop(). Returns null if there is
   /// one already. A test may give a \p System to go with its own clock.
-  static std::shared_ptr<Session> start(RecordOptions Options,
+  static std::shared_ptr<Session> start(const RecordOptions &Options,
                                         const Scheduler *System = nullptr);
   /// Stops new scopes from being recorded. Snapshots still work.
   void stop();
@@ -145,8 +145,7 @@ public:
 private:
   friend void depart(ThreadRecorder &R);
 
-  Session(RecordOptions Chosen, const Scheduler *System);
-  void chooseClock();
+  Session(const RecordOptions &Options, const Scheduler *System);
   bool usesMemoryHook() const;
   Ticks elapsedTicks() const;
   Figure estimateOverhead(const Profile &P);
@@ -176,7 +175,6 @@ private:
   std::vector<ThreadRecord> readThreads(SideTotals &Side);
   void readAll(Profile &P, SideTotals &Side);
 
-  const RecordOptions Options;
   RecorderConfig Config;
   std::shared_ptr<UnitListener> Listener;
 

@@ -352,7 +352,7 @@ ThreadRecord Session::readMember(Member &M, ThreadGroups &Spans,
 
 std::vector<ThreadRecord> Session::readThreads(SideTotals &Side) {
   std::vector<ThreadRecord> Threads;
-  ThreadGroups Unlisted(Options.TreeNodes), Gone = Exited;
+  ThreadGroups Unlisted(Config.Options.TreeNodes), Gone = Exited;
   for (Member *M : Members) {
     ThreadRecord Record = readMember(*M, Gone, Side);
     // An exited thread stays a member until its last span ends.
@@ -403,7 +403,6 @@ nameMisuses(const SideTotals &Side, const std::vector<Member *> &Members) {
 
 /// Fills in all of \p P that needs the lock, with NameIds for phases.
 void Session::readAll(Profile &P, SideTotals &Side) {
-  Side = ExitedSide;
   P.Threads = readThreads(Side);
   P.MisusedPhases = nameMisuses(Side, Members);
   if (Config.Timeline)
@@ -559,7 +558,8 @@ static void eraseFigure(Profile &P, Figure Figures::*Member) {
 
 Figure Session::estimateOverhead(const Profile &P) {
   // Reading a host's clock to measure it might move it.
-  if (!Config.Time.Precise || Config.Time.Precise == Options.HostClock.get())
+  if (!Config.Time.Precise ||
+      Config.Time.Precise == Config.Options.HostClock.get())
     return std::nullopt;
   double NumScopes = 0;
   for (const PhaseTotals &Phase : P.Phases)
@@ -574,17 +574,18 @@ Profile Session::snapshot() {
   const Clock *Source = Config.Time.Precise;
   P.Origin.Clocks = {Source ? Source->name() : "step"};
   P.Origin.Modes = {isSampled() ? "sampled" : "exact"};
-  P.Origin.Metrics = Options.Metrics;
+  P.Origin.Metrics = Config.Options.Metrics;
   if (usesMemoryHook())
     P.Origin.MemorySources = {"hook"};
   else if (Source && Config.wants(Metric::Memory))
     P.Origin.MemorySources = {"page-faults"};
 
-  SideTotals Side;
-  if (!withLock([&] { readAll(P, Side); })) {
+  std::optional<SideTotals> SideRead;
+  if (!withLock([&] { readAll(P, SideRead.emplace(ExitedSide)); })) {
     P.Origin.Partial = true;
     return P;
   }
+  SideTotals &Side = *SideRead;
   if (uint64_t Count = LostScopes)
     P.Threads.push_back(lostScopes(Count));
   P.Misuse = Side.Misuse;

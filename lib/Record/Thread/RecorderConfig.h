@@ -81,8 +81,7 @@ struct Level {
 /// What all the recorders of a session share.
 struct RecorderConfig {
   explicit RecorderConfig(const RecordOptions &Options)
-      : Metrics(Options.Metrics), Root(Options.Root),
-        TreeNodes(Options.TreeNodes), Groups(Options) {}
+      : Options(Options), Metrics(Options.Metrics), Groups(Options) {}
 
   bool wants(Metric M) const { return Metrics.count(M); }
   Window window() const { return Current.load(std::memory_order_acquire); }
@@ -102,13 +101,13 @@ struct RecorderConfig {
     });
   }
 
+  const RecordOptions Options;
   TimeSource Time;
   /// Null if the threads do not watch for time off the CPU.
   const Scheduler *System = nullptr;
   bool DropsPreempted = false;
+  /// Those of the chosen metrics that the clock and the mode allow.
   std::set<Metric> Metrics;
-  const std::string Root;
-  const size_t TreeNodes;
   bool Timeline = false;
   /// Lesser tokens are from earlier sessions.
   uint64_t FirstToken = 0;

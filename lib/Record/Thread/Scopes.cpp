@@ -6,8 +6,8 @@
 // that changes a thread's frames. Session/Snapshot.cpp turns nodes into rows.
 //
 // Each event has a general form, which is always right, and may first try a
-// shortcut on a Lane. A shortcut's comment gives the instructions that it saves
-// in the benchmarks of docs/performance.md.
+// shortcut on a Lane. A shortcut's comment gives the instructions that it
+// saves, counted as in docs/performance.md.
 //
 // No event takes a lock. A signal handler may jump out of one at any point
 // outside the host's allocator: a frame is pushed before what depends on it and
@@ -210,7 +210,8 @@ Token detail::enterShown(const Phase &P, uint32_t Current) noexcept {
   } else {
     // Otherwise GCC keeps the key in a register, at a cost to the case above.
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    T = To.Key == ~Key ? tryEnter(R, PlainLane, Below, To, true) : 0;
+    T = To.Key == ~Key ? tryEnter(R, PlainLane, Below, To, /*IsReentry=*/true)
+                       : 0;
   }
   return PHASETIME_LIKELY(T) ? T : enterOn<PlainLane>(P, C);
 }
@@ -272,17 +273,21 @@ PHASETIME_NOINLINE static bool leaveUnit(ThreadRecorder &R, Frame &F) noexcept {
   return true;
 }
 
+PHASETIME_ALWAYS_INLINE static bool leavePlain(Token T, Cursor *C, Frame &F,
+                                               bool IsReentry) {
+  bool IsDone = tryLeave(recorderAt(C), PlainLane, F, IsReentry);
+  return PHASETIME_LIKELY(IsDone) || leaveInGeneral(T);
+}
+
 // A frame's tag says which lane, if any, it ends on. ClosedCursor's names none.
 bool detail::leave(Token T) noexcept {
   Cursor *C = ThisThread.Current;
   Frame &F = *C->Top.own();
   Token Tag = F.Tag.own();
   if (PHASETIME_LIKELY(Tag == T))
-    return PHASETIME_LIKELY(tryLeave(recorderAt(C), PlainLane, F, false)) ||
-           leaveInGeneral(T);
+    return leavePlain(T, C, F, /*IsReentry=*/false);
   if (Tag == T + Frame::Reentered)
-    return PHASETIME_LIKELY(tryLeave(recorderAt(C), PlainLane, F, true)) ||
-           leaveInGeneral(T);
+    return leavePlain(T, C, F, /*IsReentry=*/true);
   if (PHASETIME_UNLIKELY((Tag & ~Token(Frame::AllFlags)) != T))
     return leaveInGeneral(T);
   if (Tag - T < NoLane)

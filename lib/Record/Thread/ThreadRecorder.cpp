@@ -21,8 +21,9 @@ ThreadRecorder::ThreadRecorder(RecorderConfig &Config, std::string_view Name)
       LongInterval(Config.Time.toTicks(OffCpuWatch::LongIntervalNs)),
       SampledTime(Config.Time.Sampled), Config(Config), Present(Last),
       WantsLatency(Config.wants(Metric::Latency)),
-      WantsSeries(Config.wants(Metric::Series)), HasRoot(!Config.Root.empty()),
-      Tree(Config.TreeNodes, /*NeedsExtras=*/!Config.Metrics.empty()),
+      WantsSeries(Config.wants(Metric::Series)),
+      HasRoot(!Config.Options.Root.empty()),
+      Tree(Config.Options.TreeNodes, /*NeedsExtras=*/!Config.Metrics.empty()),
       Track(++Config.NumTracks) {
   constexpr size_t FirstStackSize = 16;
   Bottom = Stacks.emplace_back(new Frame[FirstStackSize]).get();

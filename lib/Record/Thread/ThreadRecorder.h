@@ -45,8 +45,8 @@ struct WindowState {
   SingleWriter<uint32_t> NumMisused;
 };
 
-/// Records one thread. Only that thread changes it. Session/Snapshot.cpp reads
-/// from other threads the members that are constant, atomic or single-writer.
+/// Records one thread. Other threads may call name() and nsAt(), and read the
+/// members that are constant, atomic or single-writer.
 struct ThreadRecorder : Cursor {
   ThreadRecorder(RecorderConfig &Config, std::string_view Name);
   ThreadRecorder(const ThreadRecorder &) = delete;
@@ -85,7 +85,8 @@ struct ThreadRecorder : Cursor {
   }
   /// Returns whether RecordOptions::Root admits \p Phase while \p Running runs.
   bool isUnderRoot(const Node &Running, NameId Phase) const {
-    return !HasRoot || Running.Name || Names::entry(Phase).Name == Config.Root;
+    return !HasRoot || Running.Name ||
+           Names::entry(Phase).Name == Config.Options.Root;
   }
   /// Returns the node for entering \p Phase while \p Running runs.
   Node &place(Node &Running, NameId Phase) {
@@ -154,8 +155,8 @@ struct ThreadRecorder : Cursor {
   // Charging.cpp
   /// Reads any clock into Present, and charges all that is being measured.
   void advanceInGeneral(bool TakeStep);
-  /// Between events, these read the precise clock, even in sampled mode, and
-  /// the thread's own time by it.
+  /// Between events, these return the precise clock's reading, even in sampled
+  /// mode, and the thread's own time by that clock.
   Ticks now();
   Ticks ownNow();
   void beginSlice();

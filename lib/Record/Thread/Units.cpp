@@ -139,7 +139,8 @@ Unit::finish(Outcome Result, std::string_view Reason) {
 PHASETIME_NOINLINE std::chrono::nanoseconds Unit::cost() const {
   if (isUnfinished(State))
     settleUnit(*State);
-  return std::chrono::nanoseconds(State ? State->costNs() : 0);
+  return std::chrono::nanoseconds(State ? State->costNs() + State->runningNs()
+                                        : 0);
 }
 
 UnitState *detail::startStopwatch(Unit &U) noexcept {

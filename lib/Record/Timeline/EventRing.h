@@ -27,8 +27,8 @@ struct Event {
   uint32_t Track;
   Kind What;
   /// In an EventRing, the bytes of these labels fill the slots after the event.
-  uint16_t UnitSize = 0;
-  uint16_t DetailSize = 0;
+  uint16_t UnitSize;
+  uint16_t DetailSize;
 };
 
 /// A fixed-size queue from one writer to one reader. The writer never waits:
@@ -102,12 +102,8 @@ private:
     return reinterpret_cast<char *>(&Slots[Position % Capacity]);
   }
 
-  struct FreeSlots {
-    void operator()(Event *Memory) const { ::operator delete(Memory); }
-  };
   /// Not initialised, so that a quiet thread touches few of its pages.
-  const std::unique_ptr<Event[], FreeSlots> Slots{
-      static_cast<Event *>(::operator new(Capacity * sizeof(Event)))};
+  const std::unique_ptr<Event[]> Slots{new Event[Capacity]};
 
   /// The writer's, on a cache line that the reader seldom touches.
   alignas(64) SingleWriter<uint64_t> Written;

@@ -60,9 +60,10 @@ public:
   /// Returns whether it had only such scopes.
   bool isHidden() const { return HasHiddenScope && FirstNs == Never; }
 
-  uint64_t costNs() const {
-    uint64_t Ns = RecordedNs + UnrecordedNs;
-    return isFinished() ? Ns : Ns + nsOnStopwatch(Stopwatch);
+  uint64_t costNs() const { return RecordedNs + UnrecordedNs; }
+  /// Returns what the stopwatch has yet to add to that.
+  uint64_t runningNs() const {
+    return isFinished() ? 0 : nsOnStopwatch(Stopwatch);
   }
 
   /// Fixes the total. Returns false if it was already fixed. Callers of the

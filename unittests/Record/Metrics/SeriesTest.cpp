@@ -96,6 +96,39 @@ TEST(Series, LeavesOutWhatWasResetOrSuspended) {
   EXPECT_EQ(seriesOf("a"), (Values{0, Ms - 10, 10, 0, 5}));
 }
 
+TEST(Series, KeepsItsWindowForThreadsThatExit) {
+  TestSession S(withSeries());
+  onNewThread([&] {
+    Scope Work(A);
+    S.advance(Ms + 10);
+    resetRecording();
+    S.advance(Ms);
+  });
+  onNewThread([&] {
+    Scope Work(B);
+    S.advance(20);
+    suspendRecording();
+    S.advance(Ms);
+  });
+  resumeRecording();
+  EXPECT_EQ(seriesOf("a"), (Values{0, Ms - 10, 10, 0}));
+  EXPECT_EQ(seriesOf("b"), (Values{0, 0, 20, 0}));
+}
+
+TEST(Series, LeavesOutWhatWasResetAfterItsSlicesWiden) {
+  TestSession S(withSeries());
+  Span Link(B);
+  Scope Work(A);
+  S.advance(3 * Ms);
+  resetRecording();
+  S.advance(297 * Ms);
+  Values Expected(150, 2 * Ms);
+  Expected[0] = 0;
+  Expected[1] = Ms;
+  EXPECT_EQ(seriesOf("a"), Expected);
+  EXPECT_EQ(seriesOf("b"), Expected);
+}
+
 TEST(Series, AddsUpToSelfTimeOnTheRealClock) {
   TestSession S(withSeries(), TestSession::Real);
   while (*snapshot().ElapsedNs < 5 * Ms)
