@@ -84,6 +84,12 @@ void phasetime::noteAllocation(size_t Bytes) noexcept {
 }
 
 void phasetime::addSubject(std::string_view Kind, std::string_view Name,
+                           uint64_t Count, uint64_t SelfNs,
+                           uint64_t InclusiveNs) noexcept {
+  addSubject(Kind, Name, /*File=*/{}, Count, SelfNs, InclusiveNs);
+}
+
+void phasetime::addSubject(std::string_view Kind, std::string_view Name,
                            std::string_view File, uint64_t Count,
                            uint64_t SelfNs, uint64_t InclusiveNs) noexcept {
   if (probesOn() && !isInLibraryCall())

@@ -34,17 +34,13 @@ void leaveSubject(uint64_t Id) noexcept;
 /// times, to a subject. A host whose names are costly to make can keep its own
 /// totals, and then name only the slowest. An empty \p Name stands for the
 /// rest, and \p InclusiveNs is then the most that one of them can have taken.
-/// A subject that is local to \p File, as a static function is, has another row
-/// than those of its name in other files.
+void addSubject(std::string_view Kind, std::string_view Name, uint64_t Count,
+                uint64_t SelfNs, uint64_t InclusiveNs) noexcept;
+/// Does the same for a subject that is local to \p File, as a static function
+/// is. Subjects of its name in other files have rows of their own.
 void addSubject(std::string_view Kind, std::string_view Name,
                 std::string_view File, uint64_t Count, uint64_t SelfNs,
                 uint64_t InclusiveNs) noexcept;
-/// Does the same for a subject that is local to no file.
-inline void addSubject(std::string_view Kind, std::string_view Name,
-                       uint64_t Count, uint64_t SelfNs,
-                       uint64_t InclusiveNs) noexcept {
-  addSubject(Kind, Name, /*File=*/{}, Count, SelfNs, InclusiveNs);
-}
 
 inline namespace PHASETIME_DETAIL_PROBES {
 

@@ -43,11 +43,11 @@ public:
 
   /// Counts the unit in the profile and returns its cost. Scopes that are open
   /// on the calling thread count up to now; after that it gains no more time.
-  /// Only the first call has any effect. \p Reason says why it ended so.
-  /// Reports sum counts and wasted time by reason, so give one of a few, such
-  /// as "too large".
-  std::chrono::nanoseconds finish(Outcome Result = Outcome::Succeeded,
-                                  std::string_view Reason = {});
+  /// Only the first call has any effect.
+  std::chrono::nanoseconds finish(Outcome Result = Outcome::Succeeded);
+  /// Also says why it ended so. Reports sum counts and wasted time by reason,
+  /// so give one of a few, such as "too large".
+  std::chrono::nanoseconds finish(Outcome Result, std::string_view Reason);
 
   /// Returns the time gathered so far, suspended time included. With nothing
   /// being recorded this still works, as the time for which any of its scopes

@@ -118,6 +118,11 @@ PHASETIME_NOINLINE static void settleUnit(UnitState &State) {
   }
 }
 
+// A default argument would take this symbol out of libPhaseTime.so.1.
+std::chrono::nanoseconds Unit::finish(Outcome Result) {
+  return finish(Result, {});
+}
+
 PHASETIME_FLATTEN std::chrono::nanoseconds
 Unit::finish(Outcome Result, std::string_view Reason) {
   UnitState *Ending = State;
