@@ -72,10 +72,11 @@ Session::Session(const RecordOptions &Options, const Scheduler *System)
 
   // All that takes a file is found out now, since the host may forbid it later.
   const Clock *Host = Options.HostClock.get(), &Best = Clock::best();
-  if (Host && !Host->ticksPerSecond())
-    Warnings.push_back(std::string("clock '") +
-                       std::exchange(Host, nullptr)->name() +
+  if (Host && !Host->ticksPerSecond()) {
+    Warnings.push_back(std::string("clock '") + Host->name() +
                        "' has no frequency; using a built-in clock");
+    Host = nullptr;
+  }
   const Clock &BuiltIn =
       Options.Clock == ClockKind::Monotonic ? Clock::monotonic() : Best;
   Config.Time.Precise = Host ? Host : &BuiltIn;

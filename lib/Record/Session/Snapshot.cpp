@@ -448,6 +448,8 @@ void Session::changeWindow(Window To) {
   // A series has no room for a Baseline in each slice. So the session subtracts
   // the threads' series as a window opens, and adds them as it closes.
   auto AddSeries = [&](int64_t Sign) {
+    if (!Config.wants(Metric::Series))
+      return;
     for (Member *M : Members)
       tryAllocating([&] { ThreadReader(*M).readSeries(ExitedSide, Sign); });
   };

@@ -71,8 +71,12 @@ void ThreadRecorder::setName(std::string_view New) {
 
 std::string ThreadRecorder::name() const {
   std::string Text;
-  for (size_t I = 0; char C = Name[I].get(); ++I)
+  for (const auto &Slot : Name) {
+    char C = Slot.get();
+    if (!C)
+      break;
     Text += C;
+  }
   return Text;
 }
 
