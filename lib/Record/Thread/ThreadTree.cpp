@@ -6,6 +6,9 @@ using namespace phasetime::detail;
 
 static_assert(sizeof(Node) <= 128);
 
+/// The nodes after the root are allocated this many at a time.
+static constexpr uint32_t NodesPerBlock = 16;
+
 ThreadTree::ThreadTree(size_t Capacity, bool NeedsExtras) : Room(Capacity) {
   if (NeedsExtras)
     Root.Extras = std::make_unique<NodeExtras>();
@@ -13,15 +16,19 @@ ThreadTree::ThreadTree(size_t Capacity, bool NeedsExtras) : Room(Capacity) {
 }
 
 ThreadTree::~ThreadTree() {
-  for (Node *N = Root.Newer.own(); N;)
-    delete std::exchange(N, N->Newer.own());
+  for (Node *Block = Root.Newer.own(); Block;)
+    delete[] std::exchange(Block, Block[NodesPerBlock - 1].Newer.own());
 }
 
 template <typename Fn>
 Node *ThreadTree::add(NameId Name, Node *Parent, Fn Initialize) {
+  // A signal handler may have jumped out of the last call.
+  if (Node *Published = Newest->Newer.own())
+    Newest = Published;
   // Allocate first, so that running out of memory changes nothing.
   auto Extras = Root.Extras ? std::make_unique<NodeExtras>() : nullptr;
-  auto *N = new Node;
+  Node *N = Newest->Index % NodesPerBlock ? new (Newest + 1) Node
+                                          : new Node[NodesPerBlock];
   N->Index = Newest->Index + 1;
   N->ChildKeys = uint64_t(N->Index) << 32 | N->Index * 0x85ebca6bU >> 8;
   N->Name = Name;
