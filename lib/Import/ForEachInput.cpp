@@ -1,7 +1,7 @@
 //===- ForEachInput.cpp - Reading many files at once ----------------------===//
 
 #include "Import/Import.h"
-#include "Import/Input/Errors.h"
+#include "Profile/Words.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -54,8 +54,8 @@ static Result readFile(const File &F, const UnitFilter &Keep) {
 }
 
 static Error noReports(StringRef Directory, size_t NumFiles) {
-  return errorAt(Directory, "no timing report among its " + Twine(NumFiles) +
-                                (NumFiles == 1 ? " file" : " files"));
+  return errorAt(Directory, "no timing report among its " +
+                                phasetime::detail::plural(NumFiles, "file"));
 }
 
 Error importer::walkFolder(const Twine &Folder,

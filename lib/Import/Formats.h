@@ -1,7 +1,8 @@
 //===- Formats.h - What the reader of a format is ---------------*- C++ -*-===//
 //
 // Any file may be a log, so a report may begin on any line. A new format is one
-// file and one line in Formats.def.
+// file and one line in Formats.def. This header gives it all that readers
+// share.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,8 +10,10 @@
 #define PHASETIME_LIB_IMPORT_FORMATS_H
 
 #include "Import/Input/Input.h"
-
-#include <memory>
+#include "Import/Input/Limits.h"
+#include "Import/Input/RowTable.h"
+#include "Import/Input/Sources.h"
+#include "Import/Input/Tokens.h"
 
 namespace phasetime::importer {
 

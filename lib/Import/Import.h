@@ -11,13 +11,32 @@
 #include "phasetime/Profile/Profile.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
 #include <functional>
 
 namespace phasetime::importer {
+
+/// Says that a file is no report at all, as opposed to a damaged one.
+class NotAReport final : public llvm::ErrorInfo<NotAReport, llvm::StringError> {
+public:
+  static inline char ID = 0;
+  using ErrorInfo::ErrorInfo;
+};
+
+/// Says that a file ends inside a report, as when its writer was stopped.
+class CutOff final : public llvm::ErrorInfo<CutOff, llvm::StringError> {
+public:
+  static inline char ID = 0;
+  using ErrorInfo::ErrorInfo;
+};
+
+/// Returns the error "Place: Cause".
+template <typename Kind = llvm::StringError>
+llvm::Error errorAt(const llvm::Twine &Place, const llvm::Twine &Cause) {
+  return llvm::make_error<Kind>(Place + ": " + Cause,
+                                llvm::inconvertibleErrorCode());
+}
 
 /// Receives one warning, without a prefix or a final newline.
 using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;

@@ -5,10 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Import.h"
+#include "Import/Input/Input.h"
 #include "Import/Input/Sources.h"
 #include "Import/Overlaps.h"
-#include "Profile/Merger.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -18,66 +17,9 @@ using namespace phasetime;
 using namespace phasetime::importer;
 using namespace phasetime::detail;
 
-namespace {
-/// Sums files, but leaves a single one as it is.
-class FileSum {
-public:
-  explicit FileSum(const InputOptions &Options) : Options(&Options) {}
-
-  void add(StringRef Path, Profile P);
-  Profile finish(WarningHandler Warn) &&;
-
-private:
-  struct File {
-    std::string Path;
-    Profile Report;
-    RunSet Runs;
-  };
-
-  void merge(File F);
-
-  const InputOptions *Options;
-  size_t NumFiles = 0;
-  std::optional<File> Only;
-  Merger Sum;
-  /// The formats of each file.
-  std::set<std::set<std::string>> Formats;
-};
-} // namespace
-
-void FileSum::merge(File F) {
-  Profile &P = F.Report;
-  // An earlier merge stands for its own inputs.
-  if (!P.NumInputs) {
-    P.NumInputs = 1;
-    P.SlowestInputs = {
-        {F.Path, P.TotalCpuNs.value_or(P.TotalNs), P.SourceFile}};
-  }
-  P.Runs = std::move(F.Runs);
-  P.Process.reset();
-  Sum.add(P);
-}
-
-void FileSum::add(StringRef Path, Profile P) {
-  Formats.insert(P.Origin.Sources.empty() ? std::set<std::string>{"phasetime"}
-                                          : P.Origin.Sources);
-  RunSet Runs = runsOf(P, Path);
-  if (Options->Filter)
-    Options->Filter(P);
-  File Next = {Path.str(), std::move(P), std::move(Runs)};
-  if (!NumFiles++ && !Options->AlwaysMerge) {
-    Only = std::move(Next);
-    return;
-  }
-  if (std::optional<File> First = std::exchange(Only, std::nullopt))
-    merge(std::move(*First));
-  merge(std::move(Next));
-}
-
-Profile FileSum::finish(WarningHandler Warn) && {
-  if (Only)
-    return std::move(Only->Report);
-
+/// Warns if the sets of formats in \p Formats measure different figures.
+static void warnOfMix(const std::set<std::set<std::string>> &Formats,
+                      WarningHandler Warn) {
   // A sum covers only the inputs that have a figure, so in a mix of formats its
   // columns may cover different inputs.
   auto HasCountsAndBothTimes = [](StringRef Name) {
@@ -91,63 +33,72 @@ Profile FileSum::finish(WarningHandler Warn) && {
     Warn("the inputs mix formats that measure different figures (" +
          join(Names, ", ") +
          "); each sum covers only the inputs that have that figure");
-  return std::move(Sum).finish();
 }
 
 Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
                                         WarningHandler Warn,
                                         const InputOptions &Options) {
-  struct Source {
-    std::string Path;
-    /// The report, if it came from a pipe, which can be read only once.
-    std::unique_ptr<Profile> Kept;
+  ReportSum Sum;
+  std::set<std::set<std::string>> Formats;
+  auto Add = [&](StringRef Path, Profile P) {
+    Formats.insert(P.Origin.Sources.empty() ? std::set<std::string>{"phasetime"}
+                                            : P.Origin.Sources);
+    auto MakeInput = [Name = Path.str(),
+                      Runs = runsOf(P, Path)](Profile &Part) {
+      // An earlier merge stands for its own inputs.
+      if (!Part.NumInputs) {
+        Part.NumInputs = 1;
+        Part.SlowestInputs = {
+            {Name, Part.TotalCpuNs.value_or(Part.TotalNs), Part.SourceFile}};
+      }
+      Part.Runs = Runs;
+      Part.Process.reset();
+    };
+    if (Options.Filter)
+      Options.Filter(P);
+    Sum.add(std::move(P), std::move(MakeInput));
   };
-  std::vector<Source> Sources;
-  OverlapFinder Overlaps;
-  FileSum Sum(Options);
+
+  std::vector<RunHolder> Inputs;
+  // By position, the reports from pipes, which can be read only once.
+  std::map<size_t, Profile> Piped;
   auto Visit = [&](StringRef Path, Profile P) {
-    Overlaps.add(Path, P);
-    Sources.push_back({Path.str(), nullptr});
     if (Paths.size() > 1 && !sys::fs::is_regular_file(Path))
-      Sources.back().Kept = std::make_unique<Profile>(P);
-    Sum.add(Path, std::move(P));
+      Piped.emplace(Inputs.size(), P);
+    Inputs.emplace_back(Path, P);
+    Add(Path, std::move(P));
   };
-  std::vector<std::string> CutOff;
+  std::vector<ProfileNote> Cuts;
   InputOptions Forgiving = Options;
-  Forgiving.OnCutOff = [&](StringRef Path) { CutOff.push_back(Path.str()); };
+  Forgiving.OnCutOff = [&](StringRef Path) {
+    Cuts.push_back(
+        {TruncatedLabel, Path.str() + " was cut off, and is left out."});
+  };
   if (Error E = forEachInput(Paths, Warn, Visit, Forgiving))
     return E;
-  auto Finish = [&](FileSum &Files) {
-    Profile P = std::move(Files).finish(Warn);
-    P.Origin.Partial |= !CutOff.empty();
-    for (const std::string &Path : CutOff)
-      P.Notes.push_back(
-          {TruncatedLabel, Path + " was cut off, and is left out."});
-    rankNotes(P.Notes);
-    return P;
-  };
-
-  Expected<std::vector<bool>> LeftOut = std::move(Overlaps).resolve(Warn);
-  if (!LeftOut)
-    return LeftOut.takeError();
-  if (!is_contained(*LeftOut, true))
-    return Finish(Sum);
-
-  FileSum Corrected(Options);
-  std::vector<std::string> Files;
-  for (size_t I = 0; I != Sources.size(); ++I) {
-    if ((*LeftOut)[I])
-      continue;
-    if (Sources[I].Kept)
-      Corrected.add(Sources[I].Path, std::move(*Sources[I].Kept));
-    else
-      Files.push_back(std::move(Sources[I].Path));
-  }
-  auto Revisit = [&](StringRef Path, Profile P) {
-    Corrected.add(Path, std::move(P));
-  };
-  auto AlreadyGiven = [](const Twine &) {};
-  if (Error E = forEachInput(Files, AlreadyGiven, Revisit, Options))
+  if (Error E = findOverlaps(Inputs, Warn))
     return E;
-  return Finish(Corrected);
+
+  if (any_of(Inputs, [](const RunHolder &H) { return H.Replacement; })) {
+    Sum = {};
+    Formats.clear();
+    std::vector<std::string> Files;
+    for (size_t I = 0; I != Inputs.size(); ++I) {
+      if (!Inputs[I].Replacement && Piped.count(I))
+        Add(Inputs[I].Path, std::move(Piped[I]));
+      else if (!Inputs[I].Replacement)
+        Files.push_back(Inputs[I].Path);
+    }
+    if (Error E = forEachInput(Files, [](const Twine &) {}, Add, Options))
+      return E;
+  }
+
+  warnOfMix(Formats, Warn);
+  if (Options.AlwaysMerge)
+    Sum.merge();
+  Profile P = std::move(Sum).finish();
+  P.Origin.Partial |= !Cuts.empty();
+  append_range(P.Notes, Cuts);
+  rankNotes(P.Notes);
+  return P;
 }

@@ -1,7 +1,6 @@
 //===- Overlaps.cpp - Inputs that hold the same run -----------------------===//
 
 #include "Import/Overlaps.h"
-#include "Import/Input/Errors.h"
 #include "Import/Input/Sources.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
@@ -31,36 +30,33 @@ RunSet importer::runsOf(const Profile &P, StringRef Path) {
   return {{runId(Identity), 0}};
 }
 
-void OverlapFinder::add(StringRef Path, const Profile &P) {
+RunHolder::RunHolder(StringRef Path, const Profile &P)
+    : Path(Path), Runs(runsOf(P, Path)), IsPartial(P.Origin.Partial) {
   const std::set<std::string> &Sources = P.Origin.Sources;
-  Kind Is = P.NumInputs || P.Runs.size() > 1     ? Kind::Merged
-            : Sources.count(source::UnitLog)     ? Kind::UnitLog
-            : !P.Process                         ? Kind::Other
-            : Sources.empty()                    ? Kind::Recorded
-            : Sources.count(source::ChromeTrace) ? Kind::Trace
-                                                 : Kind::Other;
-  Entry &New = Inputs.emplace_back(Entry{Path.str(), Is, {}});
-  for (auto [Run, TakenUnixNs] : runsOf(P, Path))
-    New.Holdings.push_back({Run, TakenUnixNs});
+  Is = P.NumInputs || P.Runs.size() > 1     ? Merged
+       : Sources.count(source::UnitLog)     ? UnitLog
+       : !P.Process                         ? Other
+       : Sources.empty()                    ? Recorded
+       : Sources.count(source::ChromeTrace) ? Trace
+                                            : Other;
   if (P.Process) {
-    New.ProcessId = P.Process->Id;
-    New.StartUnixNs = P.Process->StartUnixNs;
-    New.EndUnixNs = P.Process->TakenUnixNs;
+    ProcessId = P.Process->Id;
+    StartUnixNs = P.Process->StartUnixNs;
+    EndUnixNs = P.Process->TakenUnixNs;
   }
   if (!P.Units.empty())
-    New.SlowestUnit.emplace(P.Units[0].StartNs.value_or(0), P.Units[0].TotalNs);
-  New.IsPartial = P.Origin.Partial;
+    SlowestUnit.emplace(P.Units[0].StartNs.value_or(0), P.Units[0].TotalNs);
 }
 
 /// A trace or a unit log does not name its run as a profile does, so this gives
 /// it the run of the profile that it belongs to. Two processes cannot have one
 /// id at one time, and under a real clock no two runs have the same slowest
 /// unit, to the nanosecond.
-void OverlapFinder::adoptRecordedRuns() {
-  std::multimap<uint64_t, const Entry *> ByProcess;
-  std::map<decltype(Entry::SlowestUnit), const Entry *> BySlowestUnit;
-  for (const Entry &Input : Inputs) {
-    if (Input.Is != Kind::Recorded)
+static void adoptRecordedRuns(std::vector<RunHolder> &Inputs) {
+  std::multimap<uint64_t, const RunHolder *> ByProcess;
+  std::map<decltype(RunHolder::SlowestUnit), const RunHolder *> BySlowestUnit;
+  for (const RunHolder &Input : Inputs) {
+    if (Input.Is != RunHolder::Recorded)
       continue;
     ByProcess.emplace(Input.ProcessId, &Input);
     if (Input.SlowestUnit)
@@ -69,87 +65,83 @@ void OverlapFinder::adoptRecordedRuns() {
 
   // The profile holds more than either, unless a filter has reduced it to some
   // of its slowest units.
-  std::map<uint64_t, Holding> Adopted;
-  for (const Entry &Input : Inputs) {
-    auto Adopt = [&](const Entry &Recorded, uint64_t Extent) {
-      Adopted[Input.Holdings[0].Run] = {Recorded.Holdings[0].Run, Extent};
+  std::map<uint64_t, std::pair<uint64_t, uint64_t>> Adopted;
+  for (const RunHolder &Input : Inputs) {
+    auto Adopt = [&](const RunHolder &Recorded, uint64_t Extent) {
+      Adopted[Input.Runs.begin()->first] = {Recorded.Runs.begin()->first,
+                                            Extent};
     };
-    if (Input.Is == Kind::Trace) {
+    if (Input.Is == RunHolder::Trace) {
       for (auto [Id, Same] : make_range(ByProcess.equal_range(Input.ProcessId)))
         if (Same->StartUnixNs <= Input.EndUnixNs &&
             Input.StartUnixNs <= Same->EndUnixNs)
           Adopt(*Same, 0);
     } else if (auto Same = BySlowestUnit.find(Input.SlowestUnit);
-               Input.Is == Kind::UnitLog && Same != BySlowestUnit.end()) {
+               Input.Is == RunHolder::UnitLog && Same != BySlowestUnit.end()) {
       Adopt(*Same->second, Same->second->IsPartial ? UINT64_MAX : 0);
     }
   }
-  for (Entry &Input : Inputs)
-    for (Holding &H : Input.Holdings)
-      if (auto It = Adopted.find(H.Run); It != Adopted.end())
-        H = It->second;
+  for (RunHolder &Input : Inputs)
+    for (auto Run : std::exchange(Input.Runs, {})) {
+      auto It = Adopted.find(Run.first);
+      auto [Id, Extent] =
+          It == Adopted.end() ? std::pair<uint64_t, uint64_t>(Run) : It->second;
+      Input.Runs[Id] = std::max(Input.Runs[Id], Extent);
+    }
 }
 
-void OverlapFinder::listHolders() {
-  for (Entry &Input : Inputs)
-    for (const Holding &H : Input.Holdings)
-      Holders[H.Run].push_back({&Input, H.Extent});
-  for (auto &OfRun : Holders)
-    sortBy(OfRun.second, [](const Holder &A, const Holder &B) {
-      return A.Extent > B.Extent;
-    });
-}
+/// For each run, the inputs that hold it, the greatest extent first.
+using Holders = std::map<uint64_t, std::vector<RunHolder *>>;
 
 /// Returns one of the inputs that between them hold all of \p Input, or null.
-const OverlapFinder::Entry *
-OverlapFinder::findReplacement(const Entry &Input) const {
-  const Entry *Found = nullptr;
-  for (const Holding &Mine : Input.Holdings) {
-    const std::vector<Holder> &All = Holders.at(Mine.Run);
-    auto It = find_if(All, [&](const Holder &H) {
+static const RunHolder *findReplacement(const RunHolder &Input,
+                                        const Holders &ByRun) {
+  const RunHolder *Found = nullptr;
+  for (auto [Run, Extent] : Input.Runs) {
+    const std::vector<RunHolder *> &All = ByRun.at(Run);
+    auto It = find_if(All, [&](const RunHolder *H) {
       // Two reports that name no run may have equal figures by right.
-      bool MayBeTwins = Input.Is != Kind::Merged && H.Input->Is == Input.Is &&
-                        Input.Is != Kind::Recorded;
-      return H.Input != &Input && !H.Input->Replacement &&
-             H.Extent >= Mine.Extent && !MayBeTwins;
+      bool MayBeTwins = Input.Is != RunHolder::Merged && H->Is == Input.Is &&
+                        Input.Is != RunHolder::Recorded;
+      return H != &Input && !H->Replacement && !MayBeTwins;
     });
-    if (It == All.end())
+    if (It == All.end() || (*It)->Runs.at(Run) < Extent)
       return nullptr;
-    Found = It->Input;
+    Found = *It;
   }
   return Found;
 }
 
-Error OverlapFinder::leaveOutPartsOf(const Entry &Merged) {
-  for (const Holding &Mine : Merged.Holdings) {
-    for (const Holder &Other : Holders[Mine.Run]) {
-      if (Other.Input == &Merged || Other.Input->Replacement)
+static Error leaveOutPartsOf(const RunHolder &Merged, const Holders &ByRun) {
+  for (auto [Run, Extent] : Merged.Runs) {
+    for (RunHolder *Other : ByRun.at(Run)) {
+      if (Other == &Merged || Other->Replacement)
         continue;
-      if (Other.Input->Is == Kind::Merged)
+      if (Other->Is == RunHolder::Merged)
         return errorAt(Merged.Path,
-                       "shares some of its runs with " + Other.Input->Path +
+                       "shares some of its runs with " + Other->Path +
                            ", so a sum would count those twice; merge the "
                            "files that the two were made from");
-      Other.Input->Replacement = &Merged;
+      Other->Replacement = &Merged;
     }
   }
   return Error::success();
 }
 
-void OverlapFinder::warnOfOmissions(WarningHandler Warn) const {
-  auto Explain = [](Kind Gone, Kind Kept) {
-    if (Gone == Kind::Merged)
+static void warnOfOmissions(ArrayRef<RunHolder> Inputs, WarningHandler Warn) {
+  auto Explain = [](RunHolder::Kind Gone, RunHolder::Kind Kept) {
+    if (Gone == RunHolder::Merged)
       return "it was merged from runs that are also in other inputs, such as ";
-    if (Kept == Kind::Merged)
+    if (Kept == RunHolder::Merged)
       return "its run is already part of the merged profile ";
-    if (Gone == Kind::UnitLog || Kept == Kind::UnitLog)
+    if (Gone == RunHolder::UnitLog || Kept == RunHolder::UnitLog)
       return "the same units are in ";
-    return Gone == Kind::Trace
+    return Gone == RunHolder::Trace
                ? "the same compile is in the profile "
                : "the same run is in a snapshot that is no older, ";
   };
-  MapVector<StringRef, std::vector<const Entry *>> ByReason;
-  for (const Entry &Input : Inputs)
+  MapVector<StringRef, std::vector<const RunHolder *>> ByReason;
+  for (const RunHolder &Input : Inputs)
     if (Input.Replacement)
       ByReason[Explain(Input.Is, Input.Replacement->Is)].push_back(&Input);
   for (const auto &[Reason, Gone] : ByReason)
@@ -160,32 +152,36 @@ void OverlapFinder::warnOfOmissions(WarningHandler Warn) const {
               : "; likewise " + std::to_string(Gone.size() - 1) + " more"));
 }
 
-Expected<std::vector<bool>> OverlapFinder::resolve(WarningHandler Warn) && {
-  adoptRecordedRuns();
-  listHolders();
+Error importer::findOverlaps(std::vector<RunHolder> &Inputs,
+                             WarningHandler Warn) {
+  adoptRecordedRuns(Inputs);
+  Holders ByRun;
+  for (RunHolder &Input : Inputs)
+    for (auto [Run, Extent] : Input.Runs)
+      ByRun[Run].push_back(&Input);
+  for (auto &OfRun : ByRun)
+    sortBy(OfRun.second, [&](const RunHolder *A, const RunHolder *B) {
+      return A->Runs.at(OfRun.first) > B->Runs.at(OfRun.first);
+    });
 
   // Of inputs that hold the same, those that are judged first go. Merges come
   // first, the greatest before the rest; then the other inputs, last to first.
-  std::vector<Entry *> Merges, Singles;
-  for (Entry &Input : Inputs)
-    (Input.Is == Kind::Merged ? Merges : Singles).push_back(&Input);
-  sortBy(Merges, [](const Entry *A, const Entry *B) {
-    return A->Holdings.size() > B->Holdings.size();
+  std::vector<RunHolder *> Merges, Singles;
+  for (RunHolder &Input : Inputs)
+    (Input.Is == RunHolder::Merged ? Merges : Singles).push_back(&Input);
+  sortBy(Merges, [](const RunHolder *A, const RunHolder *B) {
+    return A->Runs.size() > B->Runs.size();
   });
-  for (Entry *Merged : Merges)
-    Merged->Replacement = findReplacement(*Merged);
-  for (const Entry *Merged : Merges)
+  for (RunHolder *Merged : Merges)
+    Merged->Replacement = findReplacement(*Merged, ByRun);
+  for (const RunHolder *Merged : Merges)
     if (!Merged->Replacement)
-      if (Error E = leaveOutPartsOf(*Merged))
+      if (Error E = leaveOutPartsOf(*Merged, ByRun))
         return E;
-  for (Entry *Single : reverse(Singles))
+  for (RunHolder *Single : reverse(Singles))
     if (!Single->Replacement)
-      Single->Replacement = findReplacement(*Single);
+      Single->Replacement = findReplacement(*Single, ByRun);
 
-  warnOfOmissions(Warn);
-  std::vector<bool> LeftOut;
-  LeftOut.reserve(Inputs.size());
-  for (const Entry &Input : Inputs)
-    LeftOut.push_back(Input.Replacement);
-  return LeftOut;
+  warnOfOmissions(Inputs, Warn);
+  return Error::success();
 }

@@ -23,52 +23,27 @@ using RunSet = decltype(Profile::Runs);
 /// it, that is one, which is known by the file's name and the figures.
 RunSet runsOf(const Profile &P, llvm::StringRef Path);
 
-/// Finds the inputs that a sum must leave out. It keeps a few words for each.
-class OverlapFinder {
-public:
-  void add(llvm::StringRef Path, const Profile &P);
+/// The few words that tell which runs an input holds.
+struct RunHolder {
+  RunHolder(llvm::StringRef Path, const Profile &P);
 
-  /// Returns for each input whether to leave it out, and warns of those. Fails
-  /// if two merged profiles share only some of their runs.
-  llvm::Expected<std::vector<bool>> resolve(WarningHandler Warn) &&;
-
-private:
-  enum class Kind { Recorded, Trace, UnitLog, Merged, Other };
-
-  /// A run, as in Profile::Runs. Of two inputs that hold one, that with the
-  /// greater extent contains the other.
-  struct Holding {
-    uint64_t Run, Extent;
-  };
-
-  struct Entry {
-    std::string Path;
-    Kind Is;
-    std::vector<Holding> Holdings;
-    /// For Kind::Recorded and Kind::Trace.
-    uint64_t ProcessId = 0, StartUnixNs = 0, EndUnixNs = 0;
-    /// The start and the time of the slowest unit, if there is one.
-    std::optional<std::pair<uint64_t, uint64_t>> SlowestUnit = {};
-    bool IsPartial = false;
-    /// If it is left out, an input that takes its place.
-    const Entry *Replacement = nullptr;
-  };
-
-  struct Holder {
-    Entry *Input;
-    uint64_t Extent;
-  };
-
-  void adoptRecordedRuns();
-  void listHolders();
-  const Entry *findReplacement(const Entry &Input) const;
-  llvm::Error leaveOutPartsOf(const Entry &Merged);
-  void warnOfOmissions(WarningHandler Warn) const;
-
-  std::vector<Entry> Inputs;
-  /// For each run, the greatest extent first.
-  std::map<uint64_t, std::vector<Holder>> Holders;
+  std::string Path;
+  enum Kind { Recorded, Trace, UnitLog, Merged, Other } Is;
+  /// Each has an extent. Of two inputs that hold a run, that with the greater
+  /// extent contains the other.
+  RunSet Runs;
+  /// For Recorded and Trace.
+  uint64_t ProcessId = 0, StartUnixNs = 0, EndUnixNs = 0;
+  /// The start and the time of the slowest unit, if there is one.
+  std::optional<std::pair<uint64_t, uint64_t>> SlowestUnit;
+  bool IsPartial;
+  /// If it is left out, an input that takes its place.
+  const RunHolder *Replacement = nullptr;
 };
+
+/// Gives a replacement to each input that a sum must leave out, and warns of
+/// those. Fails if two merged profiles share only some of their runs.
+llvm::Error findOverlaps(std::vector<RunHolder> &Inputs, WarningHandler Warn);
 
 } // namespace phasetime::importer
 

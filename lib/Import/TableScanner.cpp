@@ -1,17 +1,22 @@
 //===- TableScanner.cpp - Finding text tables amid other text -------------===//
 
 #include "Import/TableScanner.h"
-#include "Import/Input/Tokens.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
+static void addGap(TextTable &Table) {
+  Table.HasGap = true;
+  if (!Table.Rows.empty())
+    Table.Rows.back().PrecedesGap = true;
+}
+
 void TableScanner::close(size_t Index, Input &In) {
   TextTable &Table = *Open[Index];
   if (!Table.IsEnded) {
     In.noteExcerpt(Table.LastLine);
-    Table.addGap();
+    addGap(Table);
   }
   Table.finish(In);
   Open.erase(Open.begin() + Index);
@@ -58,7 +63,7 @@ LineRole TableScanner::offer(StringRef Line, Input &In) {
   return Verdict;
 }
 
-bool TableScanner::scan(StringRef Line, Input &In) {
+Expected<bool> TableScanner::read(StringRef Line, Input &In) {
   LineRole Role = offer(Line, In);
   if (Role == LineRole::Row)
     return true;
@@ -75,31 +80,27 @@ bool TableScanner::scan(StringRef Line, Input &In) {
     return true;
   }
   if (Open.empty())
-    return false;
+    return readBetween(Line, In);
 
   TextTable &Table = *Open.back();
   if (Role == LineRole::Garbled) {
     In.noteGarbled(Line);
-    Table.addGap();
+    addGap(Table);
     return true;
   }
   if (isElision(Line)) {
     In.noteExcerpt(Line);
-    Table.addGap();
+    addGap(Table);
     AfterGap = Table.IsTrimmed = true;
   } else if (Role == LineRole::Interruption) {
     In.noteInterruption(Line);
   }
-  return false;
-}
-
-Expected<bool> TableScanner::read(StringRef Line, Input &In) {
-  return scan(Line, In);
+  return readBetween(Line, In);
 }
 
 bool TableScanner::readStray(StringRef Line, Input &In) {
   std::unique_ptr<TextTable> Table =
-      isInTable() ? nullptr : openAtRow(Line, In);
+      Open.empty() ? openAtRow(Line, In) : nullptr;
   if (!Table)
     return false;
   In.noteExcerpt(Line);
@@ -120,10 +121,10 @@ static bool isCutOff(const TextTable &Table, const Input &In) {
 }
 
 Error TableScanner::finish(Input &In) {
-  if (isInTable() && !AfterLastRow && isCutOff(*Open.back(), In))
+  if (!Open.empty() && !AfterLastRow && isCutOff(*Open.back(), In))
     return In.truncated(What,
                         "if it is an excerpt, end it with a line of '...'");
-  while (isInTable())
+  while (!Open.empty())
     close(0, In);
   return Error::success();
 }

@@ -38,8 +38,6 @@ public:
 
   /// Is offered every line from its first on, and takes those that are rows.
   virtual LineRole add(llvm::StringRef Line, const Input &In) = 0;
-  /// Says that rows are missing after the last one that it took.
-  virtual void addGap() {}
   /// Adds its report to \p In.
   virtual void finish(Input &In) = 0;
 
@@ -48,14 +46,16 @@ public:
     return {FirstLine.begin(), size_t(LastLine.end() - FirstLine.begin())};
   }
 
+  /// Where the scanner marks the gaps, for a format that keeps its rows.
+  std::vector<TableRow> Rows;
   llvm::StringRef FirstLine, LastLine;
   /// Whether it has all the rows that end a whole table.
   bool IsEnded = false;
   /// Whether a format has seen that lines are missing above the heading. Then
   /// a missing end is no sign that the file was cut off.
   bool LacksTop = false;
-  /// Whether someone is known to have cut rows out.
-  bool IsTrimmed = false;
+  /// Whether rows are missing, and whether someone is known to have cut some.
+  bool HasGap = false, IsTrimmed = false;
   /// Whether another table has been open at the same time.
   bool IsMixed = false;
   /// Whether the line on offer may be another table's row, since several are
@@ -67,7 +67,7 @@ public:
 class TableScanner : public TextReader {
 public:
   llvm::Expected<bool> read(llvm::StringRef Line, Input &In) override;
-  bool readStray(llvm::StringRef Line, Input &In) override;
+  bool readStray(llvm::StringRef Line, Input &In) final;
   llvm::Error finish(Input &In) override;
 
 protected:
@@ -83,10 +83,8 @@ protected:
   virtual std::unique_ptr<TextTable> openAtRow(llvm::StringRef, Input &) {
     return nullptr;
   }
-
-  /// Does what read() does.
-  bool scan(llvm::StringRef Line, Input &In);
-  bool isInTable() const { return !Open.empty(); }
+  /// Returns whether \p Line, which no table took, is this format's anyway.
+  virtual bool readBetween(llvm::StringRef, Input &) { return false; }
 
 private:
   void open(std::unique_ptr<TextTable> Table, llvm::StringRef Line, Input &In);

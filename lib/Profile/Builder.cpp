@@ -64,8 +64,10 @@ void TreeBuilder::add(const CallTree &Tree,
     uint32_t Parent =
         N.Parent == TreeNode::NoParent ? N.Parent : NodeMap[N.Parent];
     PhaseIndex Phase = PhaseMap.empty() ? N.Phase : PhaseMap[N.Phase];
-    NodeMap.push_back(child(Parent, Phase, N.Recursive));
-    addInto(Nodes[NodeMap.back()], N);
+    NodeMap.push_back(Phase == NoPhase ? Parent
+                                       : child(Parent, Phase, N.Recursive));
+    if (Phase != NoPhase)
+      addInto(Nodes[NodeMap.back()], N);
   }
 }
 

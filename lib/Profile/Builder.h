@@ -14,6 +14,10 @@
 
 namespace phasetime::detail {
 
+class SubjectSum;
+
+constexpr PhaseIndex NoPhase = ~PhaseIndex(0);
+
 /// Gives each phase an index, in order of first mention.
 class PhaseTable {
 public:
@@ -41,7 +45,8 @@ public:
   /// Returns whether child() would find the node rather than add it.
   bool contains(uint32_t Parent, PhaseIndex Phase, bool Recursive) const;
 
-  /// Adds \p Tree's figures. \p PhaseMap, if given, translates its phases.
+  /// Adds \p Tree's figures. \p PhaseMap, if given, translates its phases. The
+  /// children of a node that gets NoPhase take its place.
   void add(const CallTree &Tree, const std::vector<PhaseIndex> &PhaseMap = {});
 
   TreeNode &operator[](uint32_t I) { return Nodes[I]; }
@@ -61,21 +66,25 @@ template <typename Fn> void forEachTree(Profile &P, Fn Visit) {
     Visit(T.Tree);
 }
 
+/// Calls \p Visit on every list in \p P whose elements have a PhaseIndex.
+template <typename Fn> void forEachPhaseList(Profile &P, Fn Visit) {
+  forEachTree(P, Visit);
+  for (ThreadRecord &T : P.Threads)
+    Visit(T.OpenScopes);
+  for (UnitRecord &U : P.Units)
+    Visit(U.Phases);
+  for (UnitRecord &U : P.SlowForSize)
+    Visit(U.Phases);
+  if (P.Trace)
+    Visit(P.Trace->Events);
+}
+
 /// Calls \p Visit on every PhaseIndex that \p P holds.
 template <typename Fn> void forEachPhaseUse(Profile &P, Fn Visit) {
-  auto VisitAll = [&](auto &List) {
+  forEachPhaseList(P, [&](auto &List) {
     for (auto &Item : List)
       Visit(Item.Phase);
-  };
-  forEachTree(P, VisitAll);
-  for (ThreadRecord &T : P.Threads)
-    VisitAll(T.OpenScopes);
-  for (UnitRecord &U : P.Units)
-    VisitAll(U.Phases);
-  for (UnitRecord &U : P.SlowForSize)
-    VisitAll(U.Phases);
-  if (P.Trace)
-    VisitAll(P.Trace->Events);
+  });
 }
 
 /// Orders units as Profile::Units does.
@@ -111,9 +120,9 @@ void rankMisuses(std::vector<MisuseRecord> &List);
 /// become one, and series are padded to one length. Equal data comes out
 /// identical, whatever order it was added in.
 void canonicalize(Profile &P);
-
-/// Removes the phases for which \p Keep is false. Nothing may refer to them.
-void erasePhases(Profile &P, const std::vector<bool> &Keep);
+/// Does the same for a profile that has more \p Subjects, which were summed
+/// apart.
+void canonicalize(Profile &P, SubjectSum &Subjects);
 
 /// Returns the self time in the "(deeper)" leaves of a tree of \p P, which must
 /// be canonical.

@@ -36,16 +36,6 @@ static void reorderPhases(Profile &P, std::vector<uint32_t> Order) {
   permute(P.Phases, std::move(Order));
 }
 
-void detail::erasePhases(Profile &P, const std::vector<bool> &Keep) {
-  size_t NumKept = std::count(Keep.begin(), Keep.end(), true);
-  if (NumKept == Keep.size())
-    return;
-  reorderPhases(P, sortedOrder(Keep.size(), [&](uint32_t A, uint32_t B) {
-                  return Keep[A] && !Keep[B];
-                }));
-  P.Phases.erase(P.Phases.begin() + ptrdiff_t(NumKept), P.Phases.end());
-}
-
 /// Puts \p Tree in preorder, with siblings in the order of their phases.
 static void sortTree(CallTree &Tree) {
   // Nodes are large, so work on their keys. Sorting by parent puts each node
@@ -162,6 +152,11 @@ static void padSeries(Profile &P) {
 }
 
 void detail::canonicalize(Profile &P) {
+  SubjectSum None(SubjectSum::Merging);
+  canonicalize(P, None);
+}
+
+void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
   reorderPhases(P, sortedOrder(P.Phases.size(), [&](uint32_t A, uint32_t B) {
                   int Order = P.Phases[A].Name.compare(P.Phases[B].Name);
                   return Order ? Order < 0
@@ -189,7 +184,6 @@ void detail::canonicalize(Profile &P) {
     return std::tie(B.Count, B.TotalNs, A.Name) <
            std::tie(A.Count, A.TotalNs, B.Name);
   });
-  SubjectSum Subjects(SubjectSum::Merging);
   Subjects.add(P);
   Subjects.writeTo(P);
   rankNotes(P.Notes);
@@ -267,5 +261,11 @@ void detail::eraseIdle(Profile &P) {
         !Phase.SlowestUnits.empty())
       Used[I] = true;
   }
-  erasePhases(P, Used);
+  size_t NumUsed = std::count(Used.begin(), Used.end(), true);
+  if (NumUsed == Used.size())
+    return;
+  reorderPhases(P, sortedOrder(Used.size(), [&](uint32_t A, uint32_t B) {
+                  return Used[A] && !Used[B];
+                }));
+  P.Phases.erase(P.Phases.begin() + ptrdiff_t(NumUsed), P.Phases.end());
 }

@@ -5,8 +5,8 @@
 #include "Profile/RepeatTable.h"
 #include "Profile/SubjectSum.h"
 
-#include <array>
 #include <tuple>
+#include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -92,47 +92,58 @@ static void subtract(std::map<Ts...> &From, const std::map<Ts...> &Amount) {
   }
 }
 
-/// Removes from \p From one element for each of \p Amount that has its key.
+/// What tells the elements of a list apart, from one snapshot to the next.
+using MatchKey =
+    std::tuple<uint64_t, std::string_view, std::string_view, std::string_view>;
+
+static MatchKey matchKey(const UnitShare &S) {
+  return {S.Ns, S.Name, S.Kind, ""};
+}
+static MatchKey matchKey(const UnitRecord &U) {
+  return {U.TotalNs, U.Name, U.Kind, ""};
+}
+static MatchKey matchKey(const MisuseRecord &M) {
+  return {uint64_t(M.Kind), M.Phase, M.Group, M.Thread};
+}
+static MatchKey matchKey(const CounterValue &C) {
+  return {0, C.Group, C.Name, ""};
+}
+static MatchKey matchKey(const RepeatedUnit &U) { return {0, U.Name, "", ""}; }
+static MatchKey matchKey(const SubjectTotals &S) {
+  return {0, S.Kind, S.Name, S.IsLocal ? S.File : std::string_view()};
+}
+
+/// Calls \p Subtract with each element of \p Later and its match in \p Earlier,
+/// or null, and keeps those for which it returns true. None matches twice.
 template <typename T, typename Fn>
-static void removeEach(std::vector<T> &From, const std::vector<T> &Amount,
-                       Fn Key) {
-  for (const T &Old : Amount) {
-    auto Same = std::find_if(From.begin(), From.end(), [&](const T &New) {
-      return Key(New) == Key(Old);
-    });
-    if (Same != From.end())
-      From.erase(Same);
-  }
-}
-
-using MatchKey = std::array<std::string_view, 3>;
-
-/// Calls \p Visit with each element of \p Later, and with the element of
-/// \p Earlier that has the same key, or null.
-template <typename T, typename KeyFn, typename Fn>
-static void forEachMatch(std::vector<T> &Later, const std::vector<T> &Earlier,
-                         KeyFn Key, Fn Visit) {
-  std::map<MatchKey, size_t> ByKey;
+static void subtractList(std::vector<T> &Later, const std::vector<T> &Earlier,
+                         Fn Subtract) {
+  std::multimap<MatchKey, size_t> Unmatched;
   for (size_t I = 0; I != Earlier.size(); ++I)
-    ByKey[Key(Earlier[I])] = I;
-  for (T &New : Later) {
-    auto It = ByKey.find(Key(New));
-    Visit(New, It == ByKey.end() ? nullptr : &Earlier[It->second]);
+    Unmatched.emplace(matchKey(Earlier[I]), I);
+  for (T &New : std::exchange(Later, {})) {
+    auto Match = Unmatched.extract(matchKey(New));
+    if (Subtract(New, Match ? &Earlier[Match.mapped()] : nullptr))
+      Later.push_back(std::move(New));
   }
 }
+
+/// For lists of things that either happened before, or did not.
+static constexpr auto IsUnmatched = [](const auto &, const auto *Old) {
+  return !Old;
+};
 
 /// Subtracts \p Old, if it is listed, and returns how much of what is left may
 /// still be from before. That is \p MaxUnlisted if it is not listed.
 template <typename T>
 static uint64_t subtractListed(T &New, const T *Old, uint64_t MaxUnlisted) {
-  if (!Old)
-    return MaxUnlisted;
-  subtract(New, *Old);
-  if (New.MaxMissing != Old->MaxMissing)
-    return Old->MaxMissing;
-  // No cut has hit the row in between, so both lack the same.
-  New.MaxMissing = 0;
-  return 0;
+  if (Old)
+    subtract(New, *Old);
+  // If no cut has hit the row in between, both lack the same.
+  bool LacksTheSame = Old && New.MaxMissing == Old->MaxMissing;
+  uint64_t Doubt = LacksTheSame ? 0 : Old ? Old->MaxMissing : MaxUnlisted;
+  New.MaxMissing = LacksTheSame ? 0 : saturatingAdd(New.MaxMissing, Doubt);
+  return Doubt;
 }
 
 /// Returns where each of \p Earlier's phases is in \p Result, or one past the
@@ -148,9 +159,7 @@ static std::vector<PhaseIndex> subtractPhases(Profile &Result,
       continue;
     PhaseTotals &New = Result.Phases[PhaseMap.back()];
     subtract(New, Old);
-    removeEach(New.SlowestUnits, Old.SlowestUnits, [](const UnitShare &S) {
-      return std::tie(S.Ns, S.Name, S.Kind);
-    });
+    subtractList(New.SlowestUnits, Old.SlowestUnits, IsUnmatched);
   }
   return PhaseMap;
 }
@@ -184,54 +193,30 @@ static void subtractThreads(Profile &Result, const Profile &Earlier,
   }
 }
 
-static void subtractSubjects(Profile &Result, const Profile &Earlier) {
-  auto Key = [](const SubjectTotals &S) {
-    return MatchKey{S.Kind, S.Name, S.IsLocal ? S.File : std::string_view()};
-  };
-  forEachMatch(Result.Subjects, Earlier.Subjects, Key,
-               [&](SubjectTotals &New, const SubjectTotals *Old) {
-                 uint64_t Doubt =
-                     subtractListed(New, Old, maxUnlisted(Earlier, New.Kind));
-                 for (Figure *F : {&New.Count, &New.SelfNs, &New.InclusiveNs})
-                   subtract(*F, Figure(Doubt));
-                 New.MaxMissing = saturatingAdd(New.MaxMissing, Doubt);
-               });
-  eraseIf(Result.Subjects, [](const SubjectTotals &S) {
-    return !std::max({S.Count, S.SelfNs, S.InclusiveNs}).value_or(0);
+static void subtractLists(Profile &Result, const Profile &Earlier) {
+  subtractList(Result.Units, Earlier.Units, IsUnmatched);
+  subtractList(Result.MisusedPhases, Earlier.MisusedPhases, IsUnmatched);
+  subtractList(Result.Counters, Earlier.Counters, [](auto &New, auto *Old) {
+    if (Old)
+      subtract(New, *Old);
+    return true;
   });
-}
-
-static void subtractRepeats(Profile &Result, const Profile &Earlier) {
+  subtractList(Result.Subjects, Earlier.Subjects, [&](auto &New, auto *Old) {
+    uint64_t Doubt = subtractListed(New, Old, maxUnlisted(Earlier, New.Kind));
+    for (Figure *F : {&New.Count, &New.SelfNs, &New.InclusiveNs})
+      subtract(*F, Figure(Doubt));
+    return std::max({New.Count, New.SelfNs, New.InclusiveNs}) > 0U;
+  });
   uint64_t MaxUnlisted = maxUnlistedRepeats(Earlier);
-  forEachMatch(
-      Result.RepeatedUnits, Earlier.RepeatedUnits,
-      [](const RepeatedUnit &U) { return MatchKey{U.Name}; },
-      [&](RepeatedUnit &New, const RepeatedUnit *Old) {
+  subtractList(
+      Result.RepeatedUnits, Earlier.RepeatedUnits, [&](auto &New, auto *Old) {
         uint64_t Doubt =
             subtractListed(New, Old, MaxUnlisted > 1 ? MaxUnlisted : 0);
         subtract(New.Count, Doubt);
-        New.MaxMissing = saturatingAdd(New.MaxMissing, Doubt);
         // Nothing tells how long the units in doubt took.
         if (Doubt)
           New.TotalNs = 0;
-      });
-  eraseIf(Result.RepeatedUnits, [](const RepeatedUnit &U) { return !U.Count; });
-}
-
-static void subtractLists(Profile &Result, const Profile &Earlier) {
-  removeEach(Result.Units, Earlier.Units, [](const UnitRecord &U) {
-    return std::tie(U.TotalNs, U.Name, U.Kind);
-  });
-  removeEach(Result.MisusedPhases, Earlier.MisusedPhases,
-             [](const MisuseRecord &M) {
-               return std::tie(M.Kind, M.Phase, M.Group, M.Thread);
-             });
-  forEachMatch(
-      Result.Counters, Earlier.Counters,
-      [](const CounterValue &C) { return MatchKey{C.Group, C.Name}; },
-      [](CounterValue &New, const CounterValue *Old) {
-        if (Old)
-          subtract(New, *Old);
+        return New.Count != 0;
       });
 }
 
@@ -249,8 +234,6 @@ Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {
   std::vector<PhaseIndex> PhaseMap = subtractPhases(Result, Earlier);
   subtractTree(Result.Tree, Earlier.Tree, PhaseMap);
   subtractThreads(Result, Earlier, PhaseMap);
-  subtractSubjects(Result, Earlier);
-  subtractRepeats(Result, Earlier);
   subtractLists(Result, Earlier);
   eraseIdle(Result);
   canonicalize(Result);

@@ -13,38 +13,23 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Gives each phase its new index, or Dropped.
-using PhaseMap = std::vector<PhaseIndex>;
-static constexpr PhaseIndex Dropped = ~PhaseIndex(0);
-
-template <typename T>
-static void filterList(std::vector<T> &List, const PhaseMap &Map) {
-  for (T &Item : List)
-    Item.Phase = Map[Item.Phase];
-  eraseIf(List, [](const T &Item) { return Item.Phase == Dropped; });
-}
-
-static void filterTree(CallTree &Tree, const PhaseMap &Map) {
-  TreeBuilder Kept;
-  // The new node for each old one, or else for its nearest kept ancestor.
-  std::vector<uint32_t> Nearest;
-  Nearest.reserve(Tree.size());
-  for (const TreeNode &N : Tree) {
-    uint32_t Node =
-        N.Parent == TreeNode::NoParent ? N.Parent : Nearest[N.Parent];
-    if (Map[N.Phase] != Dropped) {
-      Node = Kept.child(Node, Map[N.Phase], N.Recursive);
-      addInto(Kept[Node], N);
+void detail::mapPhases(Profile &P, const std::vector<PhaseIndex> &PhaseMap) {
+  forEachPhaseList(P, [&](auto &List) {
+    if constexpr (std::is_same_v<decltype(List), CallTree &>) {
+      TreeBuilder Mapped;
+      Mapped.add(List, PhaseMap);
+      List = std::move(Mapped).take();
+    } else {
+      for (auto &Item : List)
+        Item.Phase = PhaseMap[Item.Phase];
+      eraseIf(List, [](const auto &Item) { return Item.Phase == NoPhase; });
     }
-    Nearest.push_back(Node);
-  }
-  Tree = std::move(Kept).take();
+  });
 }
 
 /// Makes each unit's time that of the kept phases, which \p P already lists.
-static void filterUnits(Profile &P, const PhaseMap &Map) {
+static void filterUnits(Profile &P) {
   for (UnitRecord &U : P.Units) {
-    filterList(U.Phases, Map);
     U.CpuNs.reset();
     U.TotalNs = 0;
     for (const PhaseDuration &Part : U.Phases)
@@ -105,15 +90,15 @@ uint64_t detail::leastTotalNs(const std::vector<PhaseTotals> &Phases) {
 
 void detail::keepPhases(Profile &P,
                         const std::function<bool(const PhaseTotals &)> &Keep) {
-  PhaseMap Map;
+  std::vector<PhaseIndex> Map;
   std::vector<PhaseTotals> Kept;
   bool DropsAny = false;
   for (const PhaseTotals &Phase : P.Phases) {
     // Nothing tells which phases a "(deeper)" leaf holds.
     bool IsKept = !isDeeper(Phase) && Keep(Phase);
     DropsAny |= !IsKept && !isDeeper(Phase);
-    Map.push_back(IsKept ? Kept.size() : Dropped);
-    if (Map.back() != Dropped)
+    Map.push_back(IsKept ? Kept.size() : NoPhase);
+    if (IsKept)
       Kept.push_back(Phase);
   }
   if (!DropsAny)
@@ -121,14 +106,8 @@ void detail::keepPhases(Profile &P,
 
   P.Phases = std::move(Kept);
   P.TotalNs = std::min(P.TotalNs, leastTotalNs(P.Phases));
-  filterTree(P.Tree, Map);
-  for (ThreadRecord &T : P.Threads) {
-    filterTree(T.Tree, Map);
-    filterList(T.OpenScopes, Map);
-  }
-  filterUnits(P, Map);
-  if (P.Trace)
-    filterList(P.Trace->Events, Map);
+  mapPhases(P, Map);
+  filterUnits(P);
   forgetWhole(P);
   canonicalize(P);
 }
@@ -166,7 +145,6 @@ void detail::keepThreads(
 
 void detail::keepUnits(Profile &P,
                        const std::function<bool(const UnitRecord &)> &Keep) {
-
   PhaseTable Phases;
   UnitSum Sum;
   for (UnitRecord &U : P.Units) {

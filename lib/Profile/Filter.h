@@ -9,6 +9,10 @@
 
 namespace phasetime::detail {
 
+/// Translates every PhaseIndex in \p P, and drops what gets NoPhase. Nodes that
+/// come to stand in one place become one.
+void mapPhases(Profile &P, const std::vector<PhaseIndex> &PhaseMap);
+
 /// Keeps the phases that \p Keep accepts, with their figures unchanged. Each
 /// node moves up to its nearest kept ancestor, the total becomes that of the
 /// kept phases, as does each unit's time. A unit stays if it spent time in any.

@@ -162,9 +162,7 @@ Profile Merger::finish() && {
   for (auto &Entry : Counters)
     Sum.Counters.push_back(std::move(Entry.second));
   Repeats.writeTo(Sum, Profile::MaxMerged);
-  canonicalize(Sum);
-  // These are in order already.
-  Subjects.writeTo(Sum);
+  canonicalize(Sum, Subjects);
   return std::move(Sum);
 }
 

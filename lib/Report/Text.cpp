@@ -232,11 +232,6 @@ std::string detail::formatGrowth(double Fraction) {
   return (Fraction < 0 && Digits != "0.0" ? '-' : '+') + Digits + '%';
 }
 
-std::string detail::plural(uint64_t Count, std::string_view Noun) {
-  return std::to_string(Count) + ' ' + std::string(Noun) +
-         (Count == 1 ? "" : "s");
-}
-
 bool detail::allowsColor() {
   const char *Refusal = std::getenv("NO_COLOR"),
              *Terminal = std::getenv("TERM");

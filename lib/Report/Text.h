@@ -8,9 +8,8 @@
 #ifndef PHASETIME_LIB_REPORT_TEXT_H
 #define PHASETIME_LIB_REPORT_TEXT_H
 
-#include <cstdint>
-#include <string>
-#include <string_view>
+#include "Profile/Words.h"
+
 #include <type_traits>
 
 namespace phasetime::detail {
@@ -100,9 +99,6 @@ std::string formatPercent(uint64_t Part, uint64_t Whole);
 
 /// Returns "+2.5%" for 0.025.
 std::string formatGrowth(double Fraction);
-
-/// Returns "1 scope" or "2 scopes".
-std::string plural(uint64_t Count, std::string_view Noun);
 
 /// Returns the strings in \p Parts, with \p Separator between them.
 template <typename Range>

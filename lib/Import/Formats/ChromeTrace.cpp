@@ -10,14 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats/PhaseTimeJSON.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONOutline.h"
 #include "Import/Trace/TracePairs.h"
-#include "Profile/Fields.h"
 
 #include "llvm/ADT/Hashing.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -44,9 +39,9 @@ public:
   TraceReader(Input &In, const char *Place);
 
   void readOtherData(JSONValue Data);
-  void readBeginningOfTime(StringRef Text);
   Error add(JSONValue Element);
-  Error finish() &&;
+  /// \p Beginning is the value of "beginningOfTime", if any.
+  Error finish(StringRef Beginning) &&;
 
 private:
   Error fail(const Twine &Cause) const {
@@ -120,13 +115,6 @@ void TraceReader::readOtherData(JSONValue Data) {
     In.warn("the recorder dropped " + Twine(N) +
             " of this trace's events, so its figures are incomplete");
   }
-}
-
-/// \p Text is what follows the events.
-void TraceReader::readBeginningOfTime(StringRef Text) {
-  Text = Text.split("\"beginningOfTime\":").second;
-  Process.StartUnixNs =
-      std::max<int64_t>(consumeDecimal(Text, NsPerUnit).value_or(0), 0);
 }
 
 /// Some producers name their processes, threads and spans with strings.
@@ -217,9 +205,9 @@ Error TraceReader::add(JSONValue Element) {
       return fail("needs a number of microseconds, not negative, in 'dur'");
     S.EndNs += *Ns;
   }
-  for (const auto &Dialect : Dialects)
-    if (Dialect->describe(E, S, Spans))
-      break;
+  // The last dialect takes any event.
+  while (!Dialects[S.Dialect]->describe(E, S, Spans))
+    ++S.Dialect;
   if (E.Type == 'X')
     threadOf(E).Nested.push_back(S);
   else
@@ -227,10 +215,10 @@ Error TraceReader::add(JSONValue Element) {
   return Error::success();
 }
 
-Error TraceReader::finish() && {
+Error TraceReader::finish(StringRef Beginning) && {
   NumUnpaired += std::move(Pairs).finish();
-  for (const auto &Dialect : Dialects)
-    Dialect->prepare(Spans);
+  for (uint32_t I = 0; I != Dialects.size(); ++I)
+    Dialects[I]->prepare(Spans, I);
   bool IsEmpty = true;
   for (auto &[Key, Thread] : Spans.Threads) {
     for (std::vector<TraceSpan> *List : {&Thread.Nested, &Thread.Async}) {
@@ -256,14 +244,16 @@ Error TraceReader::finish() && {
   P->Origin.Sources.insert(source::ChromeTrace);
   P->Origin.Partial = NumUnpaired || DroppedEvents;
   P->Origin.CountsAreLowerBounds = DroppedEvents || EventsAreSums;
-  if (Process.StartUnixNs) {
+  if (auto Ns = consumeDecimal(Beginning, NsPerUnit); Ns > 0) {
+    Process.StartUnixNs = *Ns;
     Process.TakenUnixNs = Process.StartUnixNs + P->ElapsedNs.value_or(0);
     Process.Finished = true;
     P->Process = std::move(Process);
   }
   for (const auto &Dialect : Dialects)
     Dialect->finish(Spans, *P, In);
-  In.addReport(std::move(*P), Spans.Subjects);
+  canonicalize(*P, Spans.Subjects);
+  In.addReport(std::move(*P));
   return Error::success();
 }
 
@@ -271,14 +261,8 @@ static Error readTrace(const JSONKey &Key, Input &In) {
   JSONParser Parser;
   TraceReader Reader(In, Key.Document);
   StringRef Preamble(Key.Document, Key.Value.begin() - Key.Document);
-  std::optional<JSONValue> OtherData;
-  findJSONKey(Preamble, [&](const JSONKey &Other) {
-    if (Other.Name != "otherData")
-      return false;
-    size_t Size = measureJSON(Other.Value).End - Other.Value.begin();
-    OtherData = Parser.tryParse(Other.Value.take_front(Size));
-    return true;
-  });
+  std::optional<JSONValue> OtherData =
+      Parser.tryParse(findMember(Preamble, "otherData"));
   if (JSONValue Stored; OtherData && !(*OtherData)["profile"].get(Stored) &&
                         !Stored["phases"].error()) {
     if (Error E = addStoredProfile(Stored, Key.Document, In))
@@ -298,12 +282,11 @@ static Error readTrace(const JSONKey &Key, Input &In) {
   if (!End)
     return End.takeError();
   In.moveTo(*End);
-  if (!Key.inArray()) {
-    if (Error E = skipToEnd(*End, In))
-      return E;
-    Reader.readBeginningOfTime(StringRef(*End, In.rest().begin() - *End));
-  }
-  return std::move(Reader).finish();
+  if (Key.inArray())
+    return std::move(Reader).finish("");
+  if (Error E = skipToEnd(*End, In))
+    return E;
+  return std::move(Reader).finish(findMember(In.from(*End), "beginningOfTime"));
 }
 
 const JSONFormat importer::ChromeTraceFormat = {

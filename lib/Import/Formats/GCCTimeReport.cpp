@@ -15,12 +15,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/RowTable.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONParser.h"
+#include "Import/JSON/JSON.h"
 #include "Import/TableScanner.h"
-#include "Profile/Fields.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -30,7 +26,7 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-struct GCCRow : FlatRow {
+struct GCCRow : TableRow {
   unsigned NumTimes = 0;
   bool HasWall = false;
 };
@@ -40,18 +36,18 @@ public:
   explicit GCCTable(bool HasWallAlone = false) : HasWallAlone(HasWallAlone) {}
 
   LineRole add(StringRef Line, const Input &In) override;
-  void finish(Input &In) override { In.addReportAt(text(), summarize()); }
+  void finish(Input &In) override { In.addReport(summarize(), text()); }
 
   std::optional<GCCRow> parseRow(StringRef Line) const;
-  void addRow(const GCCRow &R);
+  void addRow(const TableRow &R);
   Profile summarize();
 
 private:
   bool lacksRows() const;
 
-  RowTable Rows;
+  RowTable Sums;
   /// The TOTAL row, and the sums of the phase rows and of the ordinary ones.
-  FlatRow Total, Phases, Ordinary;
+  TableRow Total, Phases, Ordinary;
   /// The number of times in a row; 0 until one is read.
   unsigned NumTimes = 0;
   bool HasWallAlone, HasWall = true;
@@ -147,9 +143,7 @@ std::optional<GCCRow> GCCTable::parseRow(StringRef Line) const {
   return R;
 }
 
-void GCCTable::addRow(const GCCRow &R) {
-  NumTimes = R.NumTimes;
-  HasWall &= R.HasWall || R.Name == "TOTAL";
+void GCCTable::addRow(const TableRow &R) {
   if (R.Name == "TOTAL") {
     Total = R;
     IsEnded = true;
@@ -158,10 +152,10 @@ void GCCTable::addRow(const GCCRow &R) {
   if (startsWith(R.Name, "phase "))
     Phases.add(R);
   if (overlaps(R.Name)) {
-    Rows.addInclusive("", R);
+    Sums.addInclusive("", R);
   } else if (!startsWith(R.Name, "`-")) {
     // Those of -ftime-report-details repeat part of another row.
-    Rows.addSelf("", R);
+    Sums.addSelf("", R);
     Ordinary.add(R);
   }
 }
@@ -169,6 +163,8 @@ void GCCTable::addRow(const GCCRow &R) {
 LineRole GCCTable::add(StringRef Line, const Input &) {
   if (std::optional<GCCRow> R = parseRow(Line);
       R && (!NumTimes || R->NumTimes == NumTimes)) {
+    NumTimes = R->NumTimes;
+    HasWall &= R->HasWall || R->Name == "TOTAL";
     addRow(*R);
     return IsEnded ? LineRole::LastRow : LineRole::Row;
   }
@@ -193,7 +189,7 @@ bool GCCTable::lacksRows() const {
 Profile GCCTable::summarize() {
   if (!IsEnded)
     Total = Phases.Ns > Ordinary.Ns ? Phases : Ordinary;
-  Profile P = std::move(Rows).finish(source::GCC, Total, source::GCCMemory);
+  Profile P = std::move(Sums).finish(source::GCC, Total, source::GCCMemory);
   // Of tables that are mixed, any may have got another's rows.
   P.Origin.Partial = !IsMixed && lacksRows();
   if (HasWall && IsEnded)
@@ -224,23 +220,6 @@ std::unique_ptr<TextTable> GCCReader::openAtRow(StringRef Line, Input &) {
 
 std::unique_ptr<TextReader> importer::createGCCTimeReportReader() {
   return std::make_unique<GCCReader>();
-}
-
-static std::optional<GCCRow> parseTimevar(JSONValue Timevar) {
-  auto Elapsed = Timevar["elapsed"];
-  GCCRow R;
-  // Some releases give CPU times too.
-  R.CpuNs = amountOf(Elapsed["user"], NsPerSecond);
-  addInto(R.CpuNs, amountOf(Elapsed["sys"], NsPerSecond));
-  R.MemoryBytes = amountOf(Elapsed["ggc_mem"]);
-  Figure WallNs = amountOf(Elapsed["wall"], NsPerSecond);
-  std::string_view Name;
-  if (!WallNs || Timevar["name"].get(Name))
-    return std::nullopt;
-  R.Name = Name;
-  R.Ns = *WallNs;
-  R.HasWall = true;
-  return R;
 }
 
 /// Returns the elements of a member of \p Object, if that is an array.
@@ -274,11 +253,18 @@ static Error readSarif(const JSONKey &Key, Input &In) {
       continue;
     GCCTable Table;
     for (JSONValue Timevar : Timevars) {
-      std::optional<GCCRow> R = parseTimevar(Timevar);
-      if (!R)
+      auto Elapsed = Timevar["elapsed"];
+      Figure WallNs = amountOf(Elapsed["wall"], NsPerSecond);
+      std::string_view Name;
+      if (!WallNs || Timevar["name"].get(Name))
         return In.error(Key.Document, "a timevar of this SARIF log lacks a "
                                       "name or a wall time");
-      Table.addRow(*R);
+      TableRow R = {Name, *WallNs};
+      // Some releases give CPU times too.
+      R.CpuNs = amountOf(Elapsed["user"], NsPerSecond);
+      addInto(R.CpuNs, amountOf(Elapsed["sys"], NsPerSecond));
+      R.MemoryBytes = amountOf(Elapsed["ggc_mem"]);
+      Table.addRow(R);
     }
     if (!Table.IsEnded)
       return In.error(Key.Document, "this SARIF log has no TOTAL timevar");

@@ -13,12 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/Limits.h"
-#include "Import/Input/RowTable.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
 #include "Import/TableScanner.h"
-#include "Profile/Fields.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -29,11 +24,9 @@ namespace {
 class CITimeTable final : public TextTable {
 public:
   LineRole add(StringRef Line, const Input &In) override;
-  void addGap() override;
   void finish(Input &In) override;
 
 private:
-  void addToCompiler(IndentedRow Row);
   void endCompiler();
 
   RowTable Table;
@@ -41,11 +34,10 @@ private:
   uint64_t CompilersNs = 0, LongestNs = 0;
   bool NestingLost = false;
 
-  /// The compiler whose rows are being read.
+  /// The compiler whose Rows are being read.
   StringRef Compiler;
   size_t HeadingIndent = 0;
   bool HeadingIsRow = false;
-  std::vector<IndentedRow> Rows;
 };
 
 class CITimeReader final : public TableScanner {
@@ -94,34 +86,16 @@ static StringRef compilerOf(StringRef Label) {
   return Label.consume_back(" Compile Time") ? Label : "";
 }
 
-void CITimeTable::addToCompiler(IndentedRow Row) {
-  // C2's scheduler runs this timer too, so only part of it lies in Regalloc.
-  Row.Overlaps |= Row.Name == "Compute Liveness";
-  // JVMCI installs code within its compile task, but does not indent that row.
-  if (Row.Name == "Install Code" && !Rows.empty() &&
-      Rows.back().Name == "Compile")
-    Row.Indent = Rows.back().Indent + 1;
-  Rows.push_back(Row);
-}
-
 void CITimeTable::endCompiler() {
-  size_t TopIndent = SIZE_MAX;
-  uint64_t TopNs = 0, MaxNs = 0;
-  for (const IndentedRow &Row : Rows) {
-    TopIndent = std::min(TopIndent, Row.Indent);
-    if (Row.Indent == TopIndent)
-      TopNs = saturatingAdd(TopNs, Row.InclusiveNs);
-    MaxNs = std::max(MaxNs, Row.InclusiveNs);
-  }
   bool IsFlat = Rows.size() > size_t(HeadingIsRow) &&
                 Rows[HeadingIsRow].Indent <= HeadingIndent;
   NestingLost |= IsFlat;
-  CompilersNs = saturatingAdd(CompilersNs, IsFlat ? MaxNs : TopNs);
+  CompilersNs = saturatingAdd(CompilersNs, leastNs(Rows, !IsFlat));
 
   constexpr uint64_t RoundingNs = 500000;
   if (IsFlat)
-    for (const IndentedRow &Row : Rows)
-      Table.addInclusive(Compiler, {Row.Name, Row.InclusiveNs});
+    for (const TableRow &Row : Rows)
+      Table.addInclusive(Compiler, Row);
   else
     Table.addTree(Compiler, Rows, RoundingNs);
   Rows.clear();
@@ -135,7 +109,7 @@ LineRole CITimeTable::add(StringRef Line, const Input &) {
     return LineRole::LastRow;
 
   auto [Label, Rest] = Line.split(':');
-  IndentedRow Row;
+  TableRow Row;
   // The opening bracket of an aside stands in the indentation.
   Row.Overlaps = startsWith(skipBlanks(Label), "(");
   Row.Indent = widthOfBlanks(Label, Label) + Row.Overlaps;
@@ -163,15 +137,17 @@ LineRole CITimeTable::add(StringRef Line, const Input &) {
     LongestNs = std::max(LongestNs, *Ns);
     Table.addInclusive("", {Row.Name, *Ns});
   } else {
-    Row.InclusiveNs = *Ns;
-    addToCompiler(Row);
+    Row.Ns = *Ns;
+    // C2's scheduler runs this timer too, so only part of it lies in Regalloc.
+    Row.Overlaps |= Row.Name == "Compute Liveness";
+    // JVMCI installs code within its compile task, but does not indent that
+    // row.
+    if (Row.Name == "Install Code" && !Rows.empty() &&
+        Rows.back().Name == "Compile")
+      Row.Indent = Rows.back().Indent + 1;
+    Rows.push_back(Row);
   }
   return LineRole::Row;
-}
-
-void CITimeTable::addGap() {
-  if (!Rows.empty())
-    Rows.back().PrecedesGap = true;
 }
 
 void CITimeTable::finish(Input &In) {
@@ -183,7 +159,7 @@ void CITimeTable::finish(Input &In) {
   P.Origin.NestingLost = NestingLost;
   // Every release states the total, before the other rows.
   P.Origin.Partial = !StatedNs;
-  In.addReportAt(text(), std::move(P));
+  In.addReport(std::move(P), text());
 }
 
 size_t CITimeReader::findStart(StringRef Line) const {

@@ -19,9 +19,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats.h"
-#include "Import/Input/Limits.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
 #include "Profile/SubjectSum.h"
 #include "Profile/UnitSum.h"
 
@@ -356,6 +353,7 @@ Profile CompilationLog::finish(bool IsWhole) && {
   if (!Keep)
     Deopts.writeTo(Result);
   eraseIdle(Result);
+  canonicalize(Result);
   Result.Origin.Partial = !IsWhole;
   Result.Process->Finished = IsWhole;
   Result.Process->TakenUnixNs =
@@ -372,7 +370,7 @@ void HotSpotLogReader::endLog(Input &In, bool IsWhole) {
     });
   if (!IsWhole)
     In.warn("HotSpot's log was cut off, so some compiles are missing");
-  In.addReport(std::move(P), /*IsFiltered=*/true);
+  In.addReport(std::move(P), {}, /*IsFiltered=*/true);
 }
 
 Expected<bool> HotSpotLogReader::read(StringRef Line, Input &In) {

@@ -15,9 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats/LLVMTimers.h"
-#include "Import/Input/Tokens.h"
 #include "Import/TableScanner.h"
-#include "Profile/Fields.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -29,13 +27,53 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-struct ParsedRow : FlatRow {
+/// Its Indent is the number of blanks before the name.
+struct LLVMRow : TableRow {
   int64_t PerMille = 0;
-  /// The number of blanks before the name.
-  size_t Gap = 0;
 };
 
-class LLVMTable;
+/// Gathers tables into one report for each process.
+class LLVMReports {
+public:
+  void add(const TimerTable &Table, const TextTable &Text, Input &In);
+  void endReport(Input &In);
+
+  /// Whether several jobs have printed at once.
+  bool Shuffled = false;
+  /// Whether the latest process lacks rows, and whether a table has just ended.
+  bool LacksRows = false, AfterTable = false;
+
+private:
+  /// The tables of the latest process, and their text.
+  LLVMTimers Timers;
+  StringRef Lines;
+};
+
+class LLVMTable final : public TextTable {
+public:
+  explicit LLVMTable(LLVMReports &Reports) : Reports(Reports) {}
+
+  std::optional<LLVMRow> parse(StringRef Text) const;
+  LineRole add(StringRef Line, const Input &In) override;
+  void finish(Input &In) override;
+
+  StringRef Title;
+  /// The wall time comes last, and any CPU time just before it.
+  unsigned NumTimes = 0;
+  bool HasMemory = false, HasInstructions = false;
+  Figure StatedNs;
+
+private:
+  bool couldHold(const LLVMRow &Row) const;
+  bool looksForeign(const LLVMRow &Row) const;
+  StringRef group() const;
+
+  LLVMReports &Reports;
+  TableRow Total;
+  int64_t LastPerMille = 1000;
+  /// Whether a blank line follows each row, as in a paste from a web page.
+  bool IsSpaced = true;
+};
 
 class LLVMReader final : public TableScanner {
 public:
@@ -45,59 +83,22 @@ public:
 
   size_t findStart(StringRef Line) const override;
   Expected<bool> read(StringRef Line, Input &In) override;
-  bool readStray(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
   std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
   std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
-
-  void addTable(const LLVMTable &Table, bool IsPartial, Input &In);
-
-  /// Whether several jobs have printed at once.
-  bool Shuffled = false;
+  bool readBetween(StringRef Line, Input &In) override;
+  Error finish(Input &In) override;
 
 private:
   bool readTitle(StringRef Line, Input &In);
-  std::unique_ptr<LLVMTable> createTable();
-  void endReport(Input &In);
+  std::unique_ptr<TextTable> entitle(LLVMTable Table);
 
-  /// The tables of the latest process, their text, and whether any lacks rows.
-  LLVMTimers Timers;
-  StringRef Lines;
-  bool LacksRows = false;
-  bool AfterRule = false, AfterTable = false;
+  LLVMReports Reports;
+  bool AfterRule = false, FollowsTable = false;
   /// What has been seen of the next table's heading, and where that ends.
   StringRef Title;
   Figure StatedNs;
   bool IsMLIRHeading = false;
   const char *HeadingEnd = nullptr;
-};
-
-class LLVMTable final : public TextTable, public TimerTable {
-public:
-  explicit LLVMTable(LLVMReader &Reader) : Reader(Reader) {}
-
-  LineRole add(StringRef Line, const Input &In) override;
-  void finish(Input &In) override;
-
-  std::optional<ParsedRow> parse(StringRef Text) const;
-
-  /// The wall time comes last, and any CPU time just before it.
-  unsigned NumTimes = 0;
-  bool HasMemory = false, HasInstructions = false;
-  Figure StatedNs;
-
-private:
-  bool couldHold(const ParsedRow &Row) const;
-  bool looksForeign(const ParsedRow &Row) const;
-  bool lacksRows() const;
-
-  LLVMReader &Reader;
-  FlatRow RowsSum;
-  int64_t LastPerMille = 1000;
-  /// The ParsedRow::Gap of the first row; a paste may have changed it.
-  size_t Gap = 0;
-  /// Whether a blank line follows each row, as in a paste from a web page.
-  bool IsSpaced = true;
 };
 } // namespace
 
@@ -146,24 +147,39 @@ static bool isRule(StringRef Line) {
   return findRule(Line) == indentOf(Line) || endsWith(Line, "---===");
 }
 
+void LLVMReports::add(const TimerTable &Table, const TextTable &Text,
+                      Input &In) {
+  if (!Shuffled && Timers.endsBefore(Table))
+    endReport(In);
+  if (Lines.empty())
+    Lines = Text.text();
+  const char *Begin = std::min(Lines.begin(), Text.text().begin());
+  Lines = StringRef(Begin, std::max(Lines.end(), Text.text().end()) - Begin);
+  AfterTable = true;
+  // A lone Total row may be that of a table which overlaps the others.
+  if (!Text.LacksTop || !Table.Rows.empty())
+    Timers.add(Table);
+}
+
+void LLVMReports::endReport(Input &In) {
+  uint64_t HostlessNs = Timers.hostlessNs();
+  if (!Lines.empty() &&
+      In.addReport(std::move(Timers).finish(LacksRows), Lines))
+    addInto(In.HostlessPassesNs, HostlessNs);
+  Timers = {};
+  Lines = "";
+  LacksRows = false;
+}
+
 /// Returns whether a name looks as if a build's other output ran into it.
-bool LLVMTable::looksForeign(const ParsedRow &Row) const {
-  return (Gap && Row.Gap != Gap) ||
+bool LLVMTable::looksForeign(const LLVMRow &Row) const {
+  return (!Rows.empty() && Row.Indent != Rows[0].Indent) ||
          any_of(std::array{" -", ": ", "] ", "  ", "warning"},
                 [&](StringRef Sign) { return Row.Name.contains(Sign); });
 }
 
-/// The Total row is the sum of the others, so it shows if any were cut out.
-/// If it is less than they are, it is from a later table, and the cut took this
-/// table's own.
-bool LLVMTable::lacksRows() const {
-  constexpr uint64_t RoundingNs = 50000;
-  return std::max(Total.Ns, RowsSum.Ns) - std::min(Total.Ns, RowsSum.Ns) >
-         (Rows.size() + 1) * RoundingNs;
-}
-
-std::optional<ParsedRow> LLVMTable::parse(StringRef Text) const {
-  ParsedRow Row;
+std::optional<LLVMRow> LLVMTable::parse(StringRef Text) const {
+  LLVMRow Row;
   for (unsigned I = 0; I != NumTimes; ++I) {
     // Dashes stand for a share of nothing.
     std::optional<Cell> Time =
@@ -186,15 +202,15 @@ std::optional<ParsedRow> LLVMTable::parse(StringRef Text) const {
     // A pass may free more than it allocates.
     *Count = std::max<int64_t>(*Value, 0);
   }
-  Row.Gap = indentOf(Text);
+  Row.Indent = indentOf(Text);
   Row.Name = skipBlanks(Text);
-  if (!Row.Gap || Row.Name.empty() || containsTablePart(Row.Name))
+  if (!Row.Indent || Row.Name.empty() || containsTablePart(Row.Name))
     return std::nullopt;
   return Row;
 }
 
 /// Rows come slowest first, and their shares agree with the stated total.
-bool LLVMTable::couldHold(const ParsedRow &Row) const {
+bool LLVMTable::couldHold(const LLVMRow &Row) const {
   if (Row.Name == "Total")
     return !StatedNs || *StatedNs == Row.Ns;
   if (Row.PerMille > LastPerMille)
@@ -208,9 +224,9 @@ bool LLVMTable::couldHold(const ParsedRow &Row) const {
 }
 
 LineRole LLVMTable::add(StringRef Line, const Input &In) {
-  std::optional<ParsedRow> Row = parse(Line);
+  std::optional<LLVMRow> Row = parse(Line);
   // Outside a gap, only another job can have spoilt a row.
-  Reader.Shuffled |= !Row && !IsTrimmed && containsCell(Line);
+  Reports.Shuffled |= !Row && !IsTrimmed && containsCell(Line);
   if (!Row || (IsInDoubt && !couldHold(*Row)))
     return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
   if (Row->Name == "Total") {
@@ -221,81 +237,65 @@ LineRole LLVMTable::add(StringRef Line, const Input &In) {
   StringRef Next = In.rest().split('\n').first;
   if (!containsCell(IsSpaced ? In.peekLine() : Next) && looksForeign(*Row))
     return LineRole::Garbled;
-  if (Rows.empty()) {
-    Gap = Row->Gap;
+  if (Rows.empty())
     IsSpaced = Next.trim().empty();
-  }
   Rows.push_back(*Row);
-  RowsSum.add(*Row);
   LastPerMille = Row->PerMille;
   return LineRole::Row;
 }
 
-void LLVMTable::finish(Input &In) {
-  Reader.Shuffled |= IsMixed;
+StringRef LLVMTable::group() const {
+  StringRef Group = LacksTop ? "pass" : knownGroup(Title);
   // A table may have got another job's title, and so count in the wrong total.
-  if (Reader.Shuffled && (Group == "frontend" || Group == "clang"))
+  if (Reports.Shuffled && (Group == "frontend" || Group == "clang"))
     Group = "misc";
-  if (Reader.Shuffled || LacksTop)
-    for (const FlatRow &Row : Rows)
+  if (Reports.Shuffled || LacksTop)
+    for (const TableRow &Row : Rows)
       if (StringRef Sure = groupOfRow(Row.Name); !Sure.empty())
         Group = Sure;
+  return Group.empty() ? trimTitle(Title) : Group;
+}
+
+void LLVMTable::finish(Input &In) {
+  Reports.Shuffled |= IsMixed;
   // Only an inclusive table begins with the pass that runs most of the others.
-  MayBeOld |=
-      LacksTop && !Rows.empty() && Rows[0].Name == "ModuleInlinerWrapperPass";
-  bool IsPartial = !IsEnded || lacksRows();
+  bool MayBeOld =
+      trimTitle(Title) != Title ||
+      (LacksTop && !Rows.empty() && Rows[0].Name == "ModuleInlinerWrapperPass");
+  // The Total row is the sum of the others, so it shows if any were cut out.
+  // If it is less than they are, it is from a later table, and the cut took
+  // this table's own.
+  constexpr uint64_t RoundingNs = 50000;
+  TableRow Sum;
+  for (const TableRow &Row : Rows)
+    Sum.add(Row);
+  bool IsPartial =
+      !IsEnded || std::max(Total.Ns, Sum.Ns) - std::min(Total.Ns, Sum.Ns) >
+                      (Rows.size() + 1) * RoundingNs;
   if (!IsEnded)
     Total.Ns = StatedNs.value_or(0);
-  if (IsPartial)
-    Total = {"", std::max(Total.Ns, RowsSum.Ns),
-             std::max(Total.CpuNs, RowsSum.CpuNs)};
-  Reader.addTable(*this, IsPartial, In);
+  Reports.add(
+      {group(), Rows, IsPartial ? longerOf(Total, Sum) : Total, MayBeOld},
+      *this, In);
+  Reports.LacksRows |= IsPartial;
 }
 
-void LLVMReader::addTable(const LLVMTable &Table, bool IsPartial, Input &In) {
-  if (!Shuffled && Timers.endsBefore(Table))
-    endReport(In);
-  StringRef Own = Table.text();
-  const char *Begin =
-      Lines.empty() ? Own.begin() : std::min(Lines.begin(), Own.begin());
-  const char *End =
-      Lines.empty() ? Own.end() : std::max(Lines.end(), Own.end());
-  Lines = StringRef(Begin, End - Begin);
-  LacksRows |= IsPartial;
-  AfterTable = true;
-  // A lone Total row may be that of a table which overlaps the others.
-  if (!Table.LacksTop || !Table.Rows.empty())
-    Timers.add(Table);
-}
-
-void LLVMReader::endReport(Input &In) {
-  LLVMTimers Ended = std::exchange(Timers, LLVMTimers());
-  uint64_t HostlessNs = Ended.hostlessNs();
-  if (In.addReportAt(std::exchange(Lines, ""),
-                     std::move(Ended).finish(std::exchange(LacksRows, false))))
-    addInto(In.HostlessPassesNs, HostlessNs);
-}
-
-std::unique_ptr<LLVMTable> LLVMReader::createTable() {
-  auto Table = std::make_unique<LLVMTable>(*this);
-  Table->Group = Title.empty() ? "pass" : knownGroup(Title);
-  if (Table->Group.empty())
-    Table->Group = trimTitle(Title);
-  Table->LacksTop = Title.empty();
-  Table->MayBeOld = trimTitle(Title) != Title;
-  Table->StatedNs = std::exchange(StatedNs, std::nullopt);
-  Title = "";
-  return Table;
+/// Gives \p Table the lines that stood above it.
+std::unique_ptr<TextTable> LLVMReader::entitle(LLVMTable Table) {
+  Table.LacksTop = Title.empty();
+  Table.Title = std::exchange(Title, "");
+  Table.StatedNs = std::exchange(StatedNs, std::nullopt);
+  return std::make_unique<LLVMTable>(std::move(Table));
 }
 
 std::unique_ptr<TextTable> LLVMReader::openAtTop(StringRef Line, Input &) {
   if (!isColumnHeading(Line) || containsCell(Line))
     return nullptr;
-  std::unique_ptr<LLVMTable> Table = createTable();
-  Table->NumTimes = Line.count(" Time") + Line.count("User+System");
-  Table->HasMemory = Line.contains("Mem");
-  Table->HasInstructions = Line.contains("Instr");
-  return Table;
+  LLVMTable Table(Reports);
+  Table.NumTimes = Line.count(" Time") + Line.count("User+System");
+  Table.HasMemory = Line.contains("Mem");
+  Table.HasInstructions = Line.contains("Instr");
+  return entitle(std::move(Table));
 }
 
 /// Reads the lines that stand above a table's column heading.
@@ -313,7 +313,7 @@ bool LLVMReader::readTitle(StringRef Line, Input &In) {
       return false;
     if (!std::exchange(IsMLIRHeading, false) && !knownGroup(Title).empty()) {
       In.noteInterruption(Line);
-      Shuffled = true;
+      Reports.Shuffled = true;
     }
     Title = Text;
     StatedNs.reset();
@@ -337,61 +337,51 @@ size_t LLVMReader::findStart(StringRef Line) const {
 }
 
 Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
-  bool FollowsTable = std::exchange(AfterTable, false);
-  if (readTitle(Line, In) || scan(Line, In))
-    return true;
+  FollowsTable = std::exchange(Reports.AfterTable, false);
+  return readTitle(Line, In) ? true : TableScanner::read(Line, In);
+}
+
+bool LLVMReader::readBetween(StringRef Line, Input &In) {
   // One report has several tables, and whole ones may have been cut out.
   if (FollowsTable && isElision(Line, /*IsAmongRows=*/false)) {
     In.noteExcerpt(Line);
-    LacksRows = true;
+    Reports.LacksRows = true;
   }
   StringRef Text = Line;
-  if (!Shuffled || !consumeCell(Text))
+  if (!Reports.Shuffled || !consumeCell(Text))
     return false;
   In.noteGarbled(Line);
   return true;
 }
 
-std::unique_ptr<TextTable> LLVMReader::openAtRow(StringRef Line, Input &) {
-  LLVMTable Columns(*this);
-  Columns.NumTimes = countCells(Line);
-  std::optional<ParsedRow> Row = Columns.parse(Line);
-  StringRef Name = Row ? Row->Name : "";
-  bool HasCount = consumeDecimal(Name, 1) && indentOf(Name);
-  // With counts after one or two times, it may be a row of our own.
-  if (!Row || (HasCount && Columns.NumTimes < 3))
+std::unique_ptr<TextTable> LLVMReader::openAtRow(StringRef Line, Input &In) {
+  LLVMTable Table(Reports);
+  Table.NumTimes = countCells(Line);
+  if (!Table.NumTimes)
     return nullptr;
-  std::unique_ptr<LLVMTable> Table = createTable();
-  Table->NumTimes = Columns.NumTimes;
-  Table->HasMemory = HasCount;
-  return Table;
-}
-
-bool LLVMReader::readStray(StringRef Line, Input &In) {
-  if (!countCells(Line))
-    return false;
-  if (!TableScanner::readStray(Line, In)) {
-    In.noteGarbled(Line);
-    In.noteNoReport([&] {
-      return In.error(Line.begin(), "this row's columns cannot be told without "
-                                    "the heading of its table");
-    });
-  }
-  return true;
+  std::optional<LLVMRow> Row = Table.parse(Line);
+  StringRef Name = Row ? Row->Name : "";
+  Table.HasMemory = consumeDecimal(Name, 1) && indentOf(Name);
+  // With counts after one or two times, it may be a row of our own.
+  if (Row && (!Table.HasMemory || Table.NumTimes >= 3))
+    return entitle(std::move(Table));
+  In.noteGarbled(Line);
+  In.noteNoReport([&] {
+    return In.error(Line.begin(), "this row's columns cannot be told without "
+                                  "the heading of its table");
+  });
+  return nullptr;
 }
 
 Error LLVMReader::finish(Input &In) {
   Error Failure = TableScanner::finish(In);
-  if (!Lines.empty())
-    endReport(In);
-  if (Failure)
+  Reports.endReport(In);
+  if (Failure || !HeadingEnd ||
+      !(StatedNs || In.hasReport() || Title.contains(" report")))
     return Failure;
-  if (HeadingEnd && (StatedNs || In.hasReport() || Title.contains(" report"))) {
-    StringRef Rest = In.from(HeadingEnd).trim();
-    bool InHeading = Rest.empty() || !Title.contains("Statistics");
-    if (InHeading && !Rest.contains('\n'))
-      return In.truncated("the heading of a timing table");
-  }
+  StringRef Rest = In.from(HeadingEnd).trim();
+  if (!Rest.contains('\n') && (Rest.empty() || !Title.contains("Statistics")))
+    return In.truncated("the heading of a timing table");
   return Error::success();
 }
 

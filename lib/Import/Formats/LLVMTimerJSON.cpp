@@ -9,12 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Formats/LLVMTimers.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONOutline.h"
-#include "Import/JSON/JSONParser.h"
-#include "Profile/Fields.h"
+#include "Import/JSON/JSON.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -31,7 +27,7 @@ static Error readTimers(const JSONKey &Found, Input &In) {
   if (!Root)
     return Root.takeError();
 
-  std::map<StringRef, MapVector<StringRef, FlatRow>> Groups;
+  std::map<StringRef, MapVector<StringRef, TableRow>> Groups;
   std::vector<CounterValue> Counters;
   JSONObject Members = Root->get_object().value_unsafe();
   for (auto Member : Members) {
@@ -52,7 +48,7 @@ static Error readTimers(const JSONKey &Found, Input &In) {
     // Memory can shrink, and a difference of two rounded CPU times can fall
     // just below zero.
     uint64_t Amount = std::max<int64_t>(*Value, 0);
-    FlatRow &Row = Groups[Group][Name];
+    TableRow &Row = Groups[Group][Name];
     Row.Name = Name;
     if (Column == "wall")
       Row.Ns = saturatingAdd(Row.Ns, Amount);
@@ -65,25 +61,19 @@ static Error readTimers(const JSONKey &Found, Input &In) {
 
   LLVMTimers Timers;
   for (const auto &[Group, Rows] : Groups) {
-    TimerTable Table;
-    Table.Group = Group;
-    Table.MayBeOld = Rows.count("ModuleInlinerWrapperPass");
-    for (const auto &Entry : Rows) {
-      Table.Rows.push_back(Entry.second);
-      Table.Total.add(Entry.second);
-    }
-    Timers.add(Table);
+    std::vector<TableRow> List;
+    TableRow Total;
+    for (const auto &Entry : Rows)
+      Total.add(List.emplace_back(Entry.second));
+    Timers.add(
+        {Group, List, Total, Rows.count("ModuleInlinerWrapperPass") != 0});
   }
   Profile P = std::move(Timers).finish(/*IsPartial=*/false);
   P.Counters = std::move(Counters);
   // Merging sums the statistics that repeat.
   P = merge(P, Profile());
   // clang-tidy does not escape the path, so it may not be a valid JSON string.
-  findJSONKey(In.from(Found.Document), [&](const JSONKey &First) {
-    if (First.Name == "file")
-      P.SourceFile = First.Value.split('"').second.split('"').first.str();
-    return true;
-  });
+  P.SourceFile = findMember(In.from(Found.Document), "file").trim('"').str();
   In.addReport(std::move(P));
   return IsWrapped ? skipToEnd(In.rest().begin(), In) : Error::success();
 }

@@ -1,11 +1,6 @@
 //===- LLVMTimers.cpp - What LLVM's timer groups mean ---------------------===//
 
 #include "Import/Formats/LLVMTimers.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
-#include "Profile/Fields.h"
-
-#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -17,13 +12,13 @@ static bool isWholeCompile(StringRef Group) {
 }
 
 /// Returns a new pass manager's name for a pass, without template arguments.
-static StringRef className(const FlatRow &Row) {
+static StringRef className(const TableRow &Row) {
   return dropInstanceNumber(Row.Name).split('<').first;
 }
 
 /// The new pass manager uses class names; the old one, descriptions.
 static bool hasInclusivePasses(const TimerTable &Table) {
-  size_t NumClasses = count_if(Table.Rows, [](const FlatRow &Row) {
+  size_t NumClasses = count_if(Table.Rows, [](const TableRow &Row) {
     StringRef Name = className(Row);
     return !Name.contains(' ') &&
            (endsWith(Name, "Pass") || endsWith(Name, "Analysis"));
@@ -33,14 +28,14 @@ static bool hasInclusivePasses(const TimerTable &Table) {
 }
 
 /// Returns whether a row of an inclusive table is a pass that runs no others.
-static bool isLeafPass(const FlatRow &Row) {
+static bool isLeafPass(const TableRow &Row) {
   StringRef Name = className(Row);
   return endsWith(Name, "Pass") && !endsWith(Name, "WrapperPass") &&
          !endsWith(Name, "RepeatedPass");
 }
 
 /// Returns whether a row is one of those that run within clang's front end.
-static bool loadsModules(const FlatRow &Row) {
+static bool loadsModules(const TableRow &Row) {
   return Row.Name.contains_insensitive("loading") ||
          Row.Name.contains_insensitive("reading");
 }
@@ -66,13 +61,14 @@ static bool isFrontEndPart(StringRef Group, StringRef Name) {
                               Name == "LLVM IR generation" || Name == "irgen");
 }
 
-/// Returns the greater of each time.
-static FlatRow longerOf(const FlatRow &A, const FlatRow &B) {
-  return {"", std::max(A.Ns, B.Ns), std::max(A.CpuNs, B.CpuNs)};
+TableRow importer::longerOf(const TableRow &A, const TableRow &B) {
+  TableRow Longer = {"", std::max(A.Ns, B.Ns)};
+  Longer.CpuNs = std::max(A.CpuNs, B.CpuNs);
+  return Longer;
 }
 
 /// Returns each time of \p A without that of \p B.
-static FlatRow without(FlatRow A, const FlatRow &B) {
+static TableRow without(TableRow A, const TableRow &B) {
   A.Ns = saturatingSub(A.Ns, B.Ns);
   if (A.CpuNs)
     A.CpuNs = saturatingSub(*A.CpuNs, B.CpuNs.value_or(0));
@@ -80,12 +76,12 @@ static FlatRow without(FlatRow A, const FlatRow &B) {
 }
 
 /// Returns the time that a table covers, with nothing counted twice.
-static FlatRow covered(const TimerTable &Table, bool InclusivePasses) {
+static TableRow covered(const TimerTable &Table, bool InclusivePasses) {
   bool IsNested = Table.Group == "frontend" || Table.Group == "swift";
   if (!InclusivePasses && !IsNested && !isWholeCompile(Table.Group))
     return Table.Total;
-  FlatRow Longest, Disjoint;
-  for (const FlatRow &Row : Table.Rows) {
+  TableRow Longest, Disjoint;
+  for (const TableRow &Row : Table.Rows) {
     Longest = longerOf(Longest, Row);
     if (!IsNested && (InclusivePasses ? isLeafPass(Row) : !loadsModules(Row)))
       Disjoint.add(Row);
@@ -94,8 +90,8 @@ static FlatRow covered(const TimerTable &Table, bool InclusivePasses) {
 }
 
 /// Returns the least time in which all of Groups can have run.
-FlatRow LLVMTimers::partsOfCompiles() const {
-  FlatRow Least = Groups.lookup("pass");
+TableRow LLVMTimers::partsOfCompiles() const {
+  TableRow Least = Groups.lookup("pass");
   Least.add(Groups.lookup("irparse"));
   for (const auto &Group : Groups)
     Least = longerOf(Least, Group.second);
@@ -118,8 +114,8 @@ void LLVMTimers::add(const TimerTable &Table) {
   else if (Table.Group == "analysis")
     Sources.insert(source::LLVM);
 
-  FlatRow Covered = covered(Table, InclusivePasses);
-  for (const FlatRow &Row : Table.Rows) {
+  TableRow Covered = covered(Table, InclusivePasses);
+  for (const TableRow &Row : Table.Rows) {
     bool IsSelf = !InclusivePasses && countsAsSelf(Table.Group, Row.Name);
     if (IsSelf || isFrontEndPart(Table.Group, Row.Name))
       Rows.addSelf(Table.Group, Row);
@@ -143,14 +139,14 @@ uint64_t LLVMTimers::hostlessNs() const {
 }
 
 Profile LLVMTimers::finish(bool IsPartial) && {
-  FlatRow Parts = partsOfCompiles();
+  TableRow Parts = partsOfCompiles();
   // The front end's own time is what the other tables leave of the compile.
   if (!FrontEndName.empty() && (!IsPartial || NumBackEnds == NumCompiles)) {
-    FlatRow Own = without(without(Compiles, Parts), IRGeneration);
+    TableRow Own = without(without(Compiles, Parts), IRGeneration);
     Own.Name = FrontEndName;
     Rows.addSelf("frontend", Own);
   }
-  FlatRow Total = longerOf(Compiles, longerOf(Parts, IRGeneration));
+  TableRow Total = longerOf(Compiles, longerOf(Parts, IRGeneration));
   Profile P = std::move(Rows).finish(source::LLVM, Total, source::LLVMMemory);
   if (!Sources.empty())
     P.Origin.Sources = std::move(Sources);

@@ -16,17 +16,18 @@
 #ifndef PHASETIME_LIB_IMPORT_FORMATS_LLVMTIMERS_H
 #define PHASETIME_LIB_IMPORT_FORMATS_LLVMTIMERS_H
 
-#include "Import/Input/RowTable.h"
-
-#include "llvm/ADT/StringMap.h"
+#include "Import/Formats.h"
 
 namespace phasetime::importer {
+
+/// Returns the greater of each time.
+TableRow longerOf(const TableRow &A, const TableRow &B);
 
 struct TimerTable {
   /// The group's name in LLVM's JSON or, for one of a host's own, its title.
   llvm::StringRef Group;
-  std::vector<FlatRow> Rows;
-  FlatRow Total;
+  llvm::ArrayRef<TableRow> Rows;
+  TableRow Total;
   /// Whether it may be from LLVM 15 or before, whose new pass manager timed
   /// passes inclusively.
   bool MayBeOld = false;
@@ -45,16 +46,16 @@ public:
   Profile finish(bool IsPartial) &&;
 
 private:
-  FlatRow partsOfCompiles() const;
+  TableRow partsOfCompiles() const;
 
   RowTable Rows;
   std::set<std::string> Sources;
   /// The time of whole compiles, and that of each other group.
-  FlatRow Compiles;
-  llvm::StringMap<FlatRow> Groups;
+  TableRow Compiles;
+  llvm::StringMap<TableRow> Groups;
   /// Up to clang 19, the name of the one row, which is of the whole compile.
   llvm::StringRef FrontEndName;
-  FlatRow IRGeneration;
+  TableRow IRGeneration;
   /// The number of tables of whole compiles, and of clang's back end.
   unsigned NumCompiles = 0, NumBackEnds = 0;
 };

@@ -7,15 +7,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/Tokens.h"
 #include "Import/Trace/Trace.h"
-#include "Profile/Fields.h"
 #include "Profile/Includes.h"
 #include "Profile/TemplateName.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/Path.h"
 
@@ -60,6 +57,7 @@ struct SubjectRow {
   /// For a name in the source, its unit; for an instantiation, its template.
   uint32_t Unit = TraceSpan::None;
   SubjectRow *Template = nullptr;
+  bool IsHeader = false;
 };
 using SubjectRows = StringMap<SubjectRow, BumpPtrAllocator>;
 using NamedRow = SubjectRows::MapEntryTy;
@@ -67,12 +65,13 @@ using NamedRow = SubjectRows::MapEntryTy;
 class LLVMDialect final : public TraceDialect {
 public:
   bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override;
-  void prepare(Trace &T) override;
+  void prepare(Trace &T, uint32_t OwnNumber) override;
   void finish(Trace &T, Profile &P, const Input &In) override;
 
 private:
   EventName &nameOf(StringRef Text);
-  void tag(TraceSpan &S, NamedRow &Row, bool IsHeader);
+  void sumSubjects(ArrayRef<TraceSpan *> Spans, bool OfHeaders);
+  SubjectRow &templateOf(NamedRow &Instance);
   bool droppedShortEvents(const Profile &P) const;
 
   StringMap<EventName> Names;
@@ -81,40 +80,27 @@ private:
   /// By the includer, which is null for the source file, and the header.
   std::map<std::pair<const NamedRow *, const NamedRow *>, SubjectRow> Includes;
 
-  struct Tagged {
-    NamedRow *Row;
-    bool IsHeader;
-  };
-  std::vector<Tagged> Tags;
+  /// The subject of each span that has one, by its tag.
+  std::vector<NamedRow *> Tags;
 };
 
-struct SubjectSpan {
-  int64_t StartNs, EndNs;
-  uint32_t Tag;
-  NamedRow *Row;
-};
 } // namespace
 
 static DetailKind detailOf(StringRef Name) {
-  if (startsWith(Name, "Total "))
-    return DetailKind::Sum;
-  if (Name == "RunPass" || Name == "RunLoopPass")
-    return DetailKind::Pass;
-  if (Name == "Source")
-    return DetailKind::Header;
-  if (Name == "InstantiateClass")
-    return DetailKind::ClassInstance;
-  if (Name == "InstantiateFunction")
-    return DetailKind::FunctionInstance;
-  if (Name == "CodeGen Function")
-    return DetailKind::SourceFunction;
-  if (Name == "OptModule")
-    return DetailKind::Module;
-  if (Name == "OptFunction" || startsWith(Name, "PassManager<Function") ||
-      startsWith(Name, "PassManager<llvm::Function") ||
-      Name == "FunctionToLoopPassAdaptor")
-    return DetailKind::Function;
-  return Name.contains("Pass") ? DetailKind::Cycle : DetailKind::Nothing;
+  return StringSwitch<DetailKind>(Name)
+      .StartsWith("Total ", DetailKind::Sum)
+      .Case("RunPass", DetailKind::Pass)
+      .Case("RunLoopPass", DetailKind::Pass)
+      .Case("Source", DetailKind::Header)
+      .Case("InstantiateClass", DetailKind::ClassInstance)
+      .Case("InstantiateFunction", DetailKind::FunctionInstance)
+      .Case("CodeGen Function", DetailKind::SourceFunction)
+      .Case("OptModule", DetailKind::Module)
+      .Case("OptFunction", DetailKind::Function)
+      .Case("FunctionToLoopPassAdaptor", DetailKind::Function)
+      .StartsWith("PassManager<Function", DetailKind::Function)
+      .StartsWith("PassManager<llvm::Function", DetailKind::Function)
+      .Default(Name.contains("Pass") ? DetailKind::Cycle : DetailKind::Nothing);
 }
 
 EventName &LLVMDialect::nameOf(StringRef Text) {
@@ -122,6 +108,10 @@ EventName &LLVMDialect::nameOf(StringRef Text) {
   if (IsNew)
     It->second.Detail = detailOf(Text);
   return It->second;
+}
+
+static NamedRow &rowOf(SubjectRows &Rows, StringRef Name) {
+  return *Rows.try_emplace(Name).first;
 }
 
 static uint32_t unitOf(NamedRow &Row, const char *Kind, Trace &T) {
@@ -132,23 +122,6 @@ static uint32_t unitOf(NamedRow &Row, const char *Kind, Trace &T) {
     Unit.Kind = Kind;
   }
   return Row.second.Unit;
-}
-
-static NamedRow &rowOf(SubjectRows &Rows, StringRef Name) {
-  return *Rows.try_emplace(Name).first;
-}
-
-static NamedRow &headerRow(SubjectRows &Headers, StringRef Path) {
-  if (!Path.contains("./") && !Path.contains(".\\"))
-    return rowOf(Headers, Path);
-  SmallString<128> Plain(Path);
-  sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
-  return rowOf(Headers, Plain);
-}
-
-void LLVMDialect::tag(TraceSpan &S, NamedRow &Row, bool IsHeader) {
-  S.Tag = Tags.size();
-  Tags.push_back({&Row, IsHeader});
 }
 
 bool LLVMDialect::describe(const TraceEvent &E, TraceSpan &S, Trace &T) {
@@ -175,14 +148,22 @@ bool LLVMDialect::describe(const TraceEvent &E, TraceSpan &S, Trace &T) {
   if (Detail.empty())
     return true;
 
+  auto Tag = [&](NamedRow &Row) {
+    Row.second.IsHeader = Kind == DetailKind::Header;
+    S.Tag = Tags.size();
+    Tags.push_back(&Row);
+  };
   if (Kind == DetailKind::Header) {
-    tag(S, headerRow(Headers, Detail), /*IsHeader=*/true);
+    SmallString<128> Path(Detail);
+    if (Detail.contains("./") || Detail.contains(".\\"))
+      sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    Tag(rowOf(Headers, Path));
   } else if (Kind == DetailKind::ClassInstance ||
              Kind == DetailKind::FunctionInstance ||
              Kind == DetailKind::SourceFunction) {
     NamedRow &Row = rowOf(SourceNames, Detail);
     if (Kind != DetailKind::SourceFunction)
-      tag(S, Row, /*IsHeader=*/false);
+      Tag(Row);
     if (Kind != DetailKind::ClassInstance)
       S.Unit = unitOf(Row, "frontend", T);
   } else if (Kind == DetailKind::Function ||
@@ -196,16 +177,16 @@ bool LLVMDialect::describe(const TraceEvent &E, TraceSpan &S, Trace &T) {
   return true;
 }
 
-/// Adds each of \p Spans, which nest or lie apart, to its row, and to a second
-/// one that \p Other chooses by that row and the row of the span around it.
-static void
-sumSubjects(std::vector<SubjectSpan> &Spans,
-            function_ref<SubjectRow &(NamedRow &, NamedRow *)> Other) {
-  // Clang lists the inner of two equal spans first.
-  llvm::sort(Spans, [](const SubjectSpan &A, const SubjectSpan &B) {
-    return std::tie(A.StartNs, B.EndNs, B.Tag) <
-           std::tie(B.StartNs, A.EndNs, A.Tag);
-  });
+SubjectRow &LLVMDialect::templateOf(NamedRow &Instance) {
+  SubjectRow *&Template = Instance.second.Template;
+  if (!Template)
+    Template = &Templates[dropTemplateArguments(Instance.first())];
+  return *Template;
+}
+
+/// Adds the headers among \p Spans to their rows and those of their includes,
+/// or else the instances to their rows and those of their templates.
+void LLVMDialect::sumSubjects(ArrayRef<TraceSpan *> Spans, bool OfHeaders) {
   struct Frame {
     int64_t EndNs;
     NamedRow *Named;
@@ -217,7 +198,10 @@ sumSubjects(std::vector<SubjectSpan> &Spans,
       for (SubjectRow *Row : Open.back().Rows)
         --Row->NumOpen;
   };
-  for (SubjectSpan S : Spans) {
+  for (TraceSpan S : make_pointee_range(Spans)) {
+    NamedRow &Own = *Tags[S.Tag];
+    if (Own.second.IsHeader != OfHeaders)
+      continue;
     CloseUpTo(S.StartNs);
     NamedRow *Around = nullptr;
     if (!Open.empty()) {
@@ -225,43 +209,25 @@ sumSubjects(std::vector<SubjectSpan> &Spans,
       // Rounding can push a span past the end of the one that holds it.
       S.EndNs = std::min(S.EndNs, Open.back().EndNs);
       for (SubjectRow *Row : Open.back().Rows)
-        Row->SelfNs -= S.EndNs - S.StartNs;
+        Row->SelfNs -= S.durationNs();
     }
-    Open.push_back({S.EndNs, S.Row, {&S.Row->second, &Other(*S.Row, Around)}});
+    SubjectRow &Other = OfHeaders ? Includes[{Around, &Own}] : templateOf(Own);
+    Open.push_back({S.EndNs, &Own, {&Own.second, &Other}});
     for (SubjectRow *Row : Open.back().Rows) {
       ++Row->Count;
-      Row->SelfNs += S.EndNs - S.StartNs;
+      Row->SelfNs += S.durationNs();
       if (!Row->NumOpen++)
-        Row->InclusiveNs += S.EndNs - S.StartNs;
+        Row->InclusiveNs += S.durationNs();
     }
   }
   CloseUpTo(INT64_MAX);
 }
 
-void LLVMDialect::prepare(Trace &T) {
-  // Another dialect's spans may have tags too, but not these phases.
-  std::vector<bool> IsOurs(T.Phases.size());
-  for (const auto &Name : Names)
-    if (Name.second.Phase != TraceSpan::None)
-      IsOurs[Name.second.Phase] = true;
-
-  for (const auto &[Id, Thread] : T.Threads) {
-    std::vector<SubjectSpan> OfHeaders, OfInstances;
-    for (const std::vector<TraceSpan> *Spans : {&Thread.Nested, &Thread.Async})
-      for (const TraceSpan &S : *Spans)
-        if (S.Tag < Tags.size() && S.Phase < IsOurs.size() && IsOurs[S.Phase])
-          (Tags[S.Tag].IsHeader ? OfHeaders : OfInstances)
-              .push_back({S.StartNs, S.EndNs, S.Tag, Tags[S.Tag].Row});
-
-    sumSubjects(OfHeaders, [&](NamedRow &Header, NamedRow *Around) -> auto & {
-      return Includes[{Around, &Header}];
-    });
-    sumSubjects(OfInstances, [&](NamedRow &Instance, NamedRow *) -> auto & {
-      SubjectRow *&Template = Instance.second.Template;
-      if (!Template)
-        Template = &Templates[dropTemplateArguments(Instance.first())];
-      return *Template;
-    });
+void LLVMDialect::prepare(Trace &T, uint32_t OwnNumber) {
+  for (auto &[Id, Thread] : T.Threads) {
+    std::vector<TraceSpan *> Spans = Thread.tagged(OwnNumber);
+    sumSubjects(Spans, /*OfHeaders=*/true);
+    sumSubjects(Spans, /*OfHeaders=*/false);
   }
 }
 

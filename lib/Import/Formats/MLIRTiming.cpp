@@ -12,45 +12,29 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/Limits.h"
-#include "Import/Input/RowTable.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONParser.h"
+#include "Import/JSON/JSON.h"
 #include "Import/TableScanner.h"
-#include "Profile/Fields.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
 namespace {
-struct MLIRRow {
-  /// Two for each level.
-  size_t Indent;
-  StringRef Name;
-  int64_t SummedNs;
-  int64_t WallNs;
-  /// Whether the rows that came next have been cut out.
-  bool PrecedesGap = false;
-};
 
 class MLIRTable final : public TextTable {
 public:
   explicit MLIRTable(bool HasUser = false) : HasUser(HasUser) {}
 
   LineRole add(StringRef Line, const Input &In) override;
-  void addGap() override;
-  void finish(Input &In) override { In.addReportAt(text(), summarize()); }
+  void finish(Input &In) override { In.addReport(summarize(), text()); }
 
-  /// Adds a row, or the total.
-  void addRow(const MLIRRow &R);
+  /// Adds a row, or the total. \p Indent is two for each level.
+  void addRow(size_t Indent, StringRef Name, int64_t SummedNs, int64_t WallNs);
   /// Adds the rows of \p List and all below them. Returns false on a bad one.
   bool addRows(JSONArray List, size_t Indent);
   Profile summarize();
 
-  std::vector<MLIRRow> Rows;
-  std::optional<MLIRRow> Total;
+  std::optional<TableRow> Total;
   bool HasHeading = true;
 
 private:
@@ -80,8 +64,8 @@ static bool isOnlyInMLIR(StringRef Name) {
 }
 
 /// The pipelines that the inliner runs are printed at the top level, after the
-/// row that holds it, and are taken off \p Rest. This puts them back.
-static void nestInlinerPipelines(std::vector<MLIRRow> &Rows, MLIRRow &Rest) {
+/// row that holds it, and are taken off \p RestNs. This puts them back.
+static void nestInlinerPipelines(std::vector<TableRow> &Rows, int64_t &RestNs) {
   auto EndOfFamily = [&](size_t I) {
     size_t End = I + 1;
     while (End != Rows.size() && Rows[End].Indent > Rows[I].Indent)
@@ -102,9 +86,9 @@ static void nestInlinerPipelines(std::vector<MLIRRow> &Rows, MLIRRow &Rest) {
     int64_t RoomNs = orZero(Rows[Inliner].WallNs);
     while (I != Rows.size() && endsWith(Rows[I].Name, "' Pipeline") &&
            Rows[I].WallNs >= 0 && Rows[I].WallNs <= RoomNs &&
-           (I == Next || Rest.WallNs < 0)) {
+           (I == Next || RestNs < 0)) {
       RoomNs -= Rows[I].WallNs;
-      Rest.WallNs = std::min(Rest.WallNs + Rows[I].WallNs, INT64_MAX / 2);
+      RestNs = std::min(RestNs + Rows[I].WallNs, INT64_MAX / 2);
       size_t End = EndOfFamily(I), Shift = Rows[Inliner].Indent + 2;
       for (size_t J = I; J != End; ++J)
         Rows[J].Indent += Shift;
@@ -114,69 +98,46 @@ static void nestInlinerPipelines(std::vector<MLIRRow> &Rows, MLIRRow &Rest) {
   }
 }
 
-/// Returns the least time in which \p Rows can have run.
-static uint64_t leastNs(const std::vector<MLIRRow> &Rows, bool IsTree) {
-  uint64_t LongestNs = 0, TopNs = 0;
-  for (const MLIRRow &R : Rows) {
-    LongestNs = std::max(LongestNs, orZero(R.SummedNs));
-    if (IsTree && !R.Indent)
-      TopNs = phasetime::detail::saturatingAdd(TopNs, orZero(R.SummedNs));
-  }
-  return std::max(LongestNs, TopNs);
-}
-
 Profile MLIRTable::summarize() {
-  MLIRRow Rest = {0, "Rest", -1, -1};
   bool HasRest = !Rows.empty() && Rows.back().Name == "Rest";
-  if (HasRest) {
-    Rest = Rows.back();
-    Rows.pop_back();
-  }
+  int64_t RestNs = HasRest ? Rows.back().WallNs : -1;
+  Rows.resize(Rows.size() - HasRest);
   bool HasRoot = !Rows.empty() && Rows.front().Name == "root";
   // In a tree, analyses and the passes of a pipeline are indented.
-  bool IsNested = any_of(Rows, [](const MLIRRow &Each) { return Each.Indent; });
-  bool IsList =
-      HasRoot ||
-      (!IsNested && (!HasHeading || any_of(Rows, [](const MLIRRow &Each) {
-        return isOnlyInMLIR(Each.Name);
-      })));
-  bool IsTree = !IsList && !IsCollapsed;
+  bool IsNested =
+      any_of(Rows, [](const TableRow &Each) { return Each.Indent; });
+  bool HasOwnRow = any_of(
+      Rows, [](const TableRow &Each) { return isOnlyInMLIR(Each.Name); });
+  bool IsTree =
+      !HasRoot && !IsCollapsed && (IsNested || (HasHeading && !HasOwnRow));
   if (IsTree)
-    nestInlinerPipelines(Rows, Rest);
+    nestInlinerPipelines(Rows, RestNs);
   // Only the main thread has a rest.
-  if (HasRest && Rest.WallNs >= 0)
-    Rows.push_back({0, Rest.Name, Rest.WallNs, Rest.WallNs});
+  if (HasRest && RestNs >= 0)
+    addRow(0, "Rest", RestNs, RestNs);
 
   RowTable Table;
-  std::vector<IndentedRow> Tree;
-  for (const MLIRRow &Each : drop_begin(Rows, HasRoot)) {
-    uint64_t Ns = orZero(Each.SummedNs);
-    if (IsTree)
-      Tree.push_back({Each.Indent, Each.Name, Ns, false, Each.PrecedesGap});
-    else
-      Table.addInclusive("", {Each.Name, Ns});
-  }
   // Children on other threads may well outlast their parent.
-  Table.addTree("", Tree, /*SlackNs=*/UINT64_MAX);
+  if (IsTree)
+    Table.addTree("", Rows, /*SlackNs=*/UINT64_MAX);
+  else
+    for (const TableRow &Each : drop_begin(Rows, HasRoot))
+      Table.addInclusive("", Each);
   Profile P = std::move(Table).finish(
       IsTree ? source::MLIRTree : source::MLIRList,
-      {"", Total ? orZero(Total->SummedNs) : leastNs(Rows, IsTree)});
+      Total.value_or(TableRow{"", leastNs(Rows, IsTree)}));
   if (Total)
     P.ElapsedNs = orZero(Total->WallNs);
   P.Origin.NestingLost = IsCollapsed && !HasRoot;
   return P;
 }
 
-void MLIRTable::addRow(const MLIRRow &R) {
-  if (R.Name == "Total" && !R.Indent)
-    Total = R;
-  else
-    Rows.push_back(R);
-}
-
-void MLIRTable::addGap() {
-  if (!Rows.empty())
-    Rows.back().PrecedesGap = true;
+void MLIRTable::addRow(size_t Indent, StringRef Name, int64_t SummedNs,
+                       int64_t WallNs) {
+  TableRow &Row =
+      Name == "Total" && !Indent ? Total.emplace() : Rows.emplace_back();
+  Row = {Name, orZero(SummedNs), Indent};
+  Row.WallNs = WallNs;
 }
 
 LineRole MLIRTable::add(StringRef Line, const Input &) {
@@ -187,8 +148,8 @@ LineRole MLIRTable::add(StringRef Line, const Input &) {
   if (Summed && Wall && Gap && Gap <= MaxTreeDepth &&
       !containsTablePart(Text)) {
     IsCollapsed |= Gap == 1;
-    addRow(
-        {std::max<size_t>(Gap, 2) - 2, skipBlanks(Text), Summed->Ns, Wall->Ns});
+    addRow(std::max<size_t>(Gap, 2) - 2, skipBlanks(Text), Summed->Ns,
+           Wall->Ns);
     return Total ? LineRole::LastRow : LineRole::Row;
   }
   // Nothing tells which of two jobs' trees the rows to come belong to.
@@ -261,7 +222,7 @@ bool MLIRTable::addRows(JSONArray List, size_t Indent) {
     std::optional<int64_t> WallNs = TimeOf("wall");
     if (!WallNs || Object["name"].get(Name))
       return false;
-    addRow({Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs});
+    addRow(Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs);
     JSONArray Passes;
     if (!Object["passes"].get(Passes) && !addRows(Passes, Indent + 2))
       return false;

@@ -7,14 +7,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats/PhaseTimeJSON.h"
-#include "Import/Formats.h"
-#include "Import/Input/Limits.h"
-#include "Import/Input/Tokens.h"
 #include "Profile/FieldLists.h"
 #include "Profile/Filter.h"
 #include "Profile/SubjectSum.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -24,13 +20,8 @@ using namespace phasetime::importer;
 
 static constexpr uint64_t NewestVersion = 1;
 
-/// Returns the position of \p Name in \p Names.
-static std::optional<size_t> indexOf(ArrayRef<const char *> Names,
-                                     StringRef Name) {
-  const auto *It = llvm::find(Names, Name);
-  return It == Names.end() ? std::nullopt
-                           : std::optional<size_t>(It - Names.begin());
-}
+/// Stands for a kind of misuse that only a later release knows.
+static constexpr auto UnknownMisuse = MisuseKind(std::size(MisuseKindNames));
 
 namespace {
 
@@ -46,340 +37,281 @@ struct StoredDocument {
   std::string Fault;
 };
 
-/// Reads one object as any stored type, by that type's list of fields. A member
+/// Reads one value as any stored type, by that type's list of fields. A member
 /// that is missing or null leaves its target alone.
 class FieldReader {
 public:
-  FieldReader(JSONObject Object, StoredDocument &Document)
-      : Object(Object), Document(Document) {}
+  FieldReader(JSONValue Value, StoredDocument &Document,
+              const FieldReader *Outer = nullptr, StringRef Key = "",
+              Figure Index = {})
+      : Value(Value), Document(Document), Outer(Outer), Key(Key), Index(Index) {
+  }
 
+  /// Reads a member of this object, and returns whether it is there.
+  template <typename T>
+  bool member(StringRef Name, T &Target, unsigned Traits = field::Plain) {
+    std::optional<JSONValue> Member = find(Name);
+    if (Member)
+      FieldReader(*Member, Document, this, Name).read(Target);
+    else if (Traits & field::Required)
+      fail("is missing", Name);
+    return Member.has_value();
+  }
   template <typename T> void fields(T &Target) {
     field::list(field::Of<T>(),
-                [&](std::string_view Key, auto Member, unsigned Traits) {
-                  if (Traits & field::Required)
-                    require(Key, Target.*Member);
-                  else
-                    read(Key, Target.*Member);
+                [&](std::string_view Name, auto Member, unsigned Traits) {
+                  member(Name, Target.*Member, Traits);
                 });
   }
-  template <typename T> void require(StringRef Key, T &Target) {
-    if (!find(Key))
-      fail(Key, "is missing");
-    read(Key, Target);
-  }
 
-  void read(StringRef Key, Figure &Target);
-  void read(StringRef Key, uint64_t &Target);
-  std::optional<JSONValue> find(StringRef Key) const;
-  void fail(StringRef Key, const Twine &Cause);
+  /// Blames the member called \p Name or else, for an element, its array.
+  void fail(const Twine &Cause, StringRef Name = "") const {
+    if (Document.Fault.empty())
+      Document.Fault =
+          ((Name.empty() ? Outer->pathOf(Key) : pathOf(Name)) + " " + Cause)
+              .str();
+  }
 
 private:
-  void read(StringRef Key, bool &Target);
-  void read(StringRef Key, std::string &Target);
-  void read(StringRef Key, Outcome &Result);
-  void read(StringRef Key, MisuseKind &Kind);
-  void read(StringRef Key, std::set<std::string> &Target);
-  void read(StringRef Key, std::set<Metric> &Metrics);
-  void read(StringRef Key, std::vector<uint64_t> &Series);
-  void read(StringRef Key, std::map<uint64_t, uint64_t> &Runs);
-  void read(StringRef Key, CallTree &Tree);
-  template <typename T> void read(StringRef Key, T &Target) {
-    visit(Key, find(Key), [&](FieldReader &J) { J.members(Target); });
+  std::string pathOf(StringRef Name) const {
+    if (!Outer)
+      return Name.str();
+    std::string Subscript = Index ? "[" + std::to_string(*Index) + "]" : "";
+    return Outer->pathOf(Key) + Subscript + "." + Name.str();
   }
-  template <typename T> void read(StringRef Key, std::optional<T> &Target) {
-    visit(Key, find(Key), [&](FieldReader &J) { J.members(Target.emplace()); });
+
+  std::optional<JSONValue> find(StringRef Name) const {
+    JSONObject Object;
+    if (Value.get(Object)) {
+      fail(Index ? "must hold objects" : "must be an object");
+      return std::nullopt;
+    }
+    for (auto Member : Object)
+      if (StringRef(Member.key) == Name && !Member.value.is_null())
+        return Member.value;
+    return std::nullopt;
   }
-  template <typename T> void read(StringRef Key, std::vector<T> &List) {
-    objects(Key, [&](FieldReader &J) { J.members(List.emplace_back()); });
+
+  /// Calls \p Visit on each element of this array.
+  void elements(function_ref<void(FieldReader)> Visit) {
+    uint64_t Next = 0;
+    auto VisitOne = [&](JSONValue Element) {
+      if (Document.Fault.empty())
+        Visit(FieldReader(Element, Document, Outer, Key, Next++));
+    };
+    JSONArray Array;
+    if (Value.get(Array))
+      return fail("must be an array");
+    for (JSONValue Element : Array)
+      VisitOne(Element);
+
+    if (Outer->Outer || !Document.LongArrays ||
+        !Document.LongArrays->count(Key))
+      return;
+    Expected<const char *> End = JSONParser().forEachElement(
+        Document.LongArrays->lookup(Key), *Document.In, [&](JSONValue Element) {
+          VisitOne(Element);
+          return Error::success();
+        });
+    if (!End)
+      fail("is damaged at " + toString(End.takeError()));
+  }
+
+  /// Returns the position of this string in \p Names, or else their number.
+  size_t positionIn(ArrayRef<const char *> Names) {
+    std::string Name;
+    read(Name);
+    return llvm::find(Names, Name) - Names.begin();
+  }
+
+  PhaseIndex readPhase() {
+    if (Document.Named) {
+      std::string Name, Group;
+      member("name", Name, field::Required);
+      member("group", Group);
+      return Document.Named->intern(Name, Group);
+    }
+    uint64_t Phase = 0;
+    member("phase", Phase, field::Required);
+    if (Phase >= Document.Listed->size())
+      fail("is " + Twine(Phase) + ", which is no index into phases", "phase");
+    return Phase;
+  }
+
+  template <typename T> void read(T &Target) { fields(Target); }
+  template <typename T> void read(std::optional<T> &Target) {
+    read(Target.emplace());
+  }
+  template <typename T> void read(std::vector<T> &List) {
+    elements([&](FieldReader J) { J.read(List.emplace_back()); });
   }
   template <typename T, typename Order>
-  void read(StringRef Key, std::map<std::string, T, Order> &Map) {
-    objects(Key, [&](FieldReader &J) {
+  void read(std::map<std::string, T, Order> &Map) {
+    elements([&](FieldReader J) {
       std::string Name;
-      T Value;
-      J.read(field::keyOf(field::Of<T>()), Name);
-      J.members(Value);
+      T Totals;
+      J.member(field::keyOf(field::Of<T>()), Name);
+      J.read(Totals);
       if (Document.Fault.empty())
-        field::combine(Map[Name], Value);
+        field::combine(Map[Name], Totals);
     });
   }
 
-  template <typename T> void members(T &Target) { fields(Target); }
-  void members(Histogram &H);
-  void members(UnitActivity &A);
-  void members(PhaseDuration &Part);
-  PhaseIndex readPhase();
+  void read(uint64_t &Target) {
+    if (!Value.get(Target))
+      return;
+    // A script that scales a profile leaves fractions.
+    if (auto Rounded = toNanoseconds(Value, 1); Rounded && *Rounded >= 0)
+      Target = *Rounded;
+    else
+      fail("must be a number from 0 to 2^64-1");
+  }
 
-  using Visitor = function_ref<void(FieldReader &)>;
-  /// Calls \p Visit on \p Value, an object that is a member or an element.
-  void visit(StringRef Key, std::optional<JSONValue> Value, Visitor Visit,
-             Figure Index = {});
-  /// Each calls \p Visit on the elements of a member that is an array.
-  void elements(StringRef Key, function_ref<void(JSONValue)> Visit);
-  void objects(StringRef Key, Visitor Visit);
-  std::string pathOf(StringRef Key) const;
+  void read(bool &Target) {
+    if (Value.get(Target))
+      fail("must be true or false");
+  }
 
-  JSONObject Object;
+  void read(std::string &Target) {
+    if (std::string_view Text; !Value.get(Text))
+      Target = Text;
+    else
+      fail(Index ? "must hold strings" : "must be a string");
+  }
+
+  void read(std::set<std::string> &Set) {
+    std::vector<std::string> List;
+    read(List);
+    Set.insert(List.begin(), List.end());
+  }
+
+  void read(Outcome &Result) {
+    if (size_t I = positionIn(OutcomeNames); I != std::size(OutcomeNames))
+      Result = Outcome(I);
+    else
+      fail("must be succeeded, failed or abandoned");
+  }
+
+  void read(MisuseKind &Kind) {
+    Kind = MisuseKind(positionIn(MisuseKindNames));
+  }
+
+  void read(std::set<Metric> &Metrics) {
+    elements([&](FieldReader J) {
+      // A later release may know more metrics.
+      if (size_t I = J.positionIn(MetricNames); I != std::size(MetricNames))
+        Metrics.insert(Metric(I));
+    });
+  }
+
+  void read(std::vector<uint64_t> &Series) {
+    elements([&](FieldReader J) {
+      if (J.Value.get(Series.emplace_back()) ||
+          Series.size() > Profile::MaxSlices)
+        fail("must hold at most " + Twine(Profile::MaxSlices) +
+             " whole numbers");
+    });
+    Series.shrink_to_fit();
+  }
+
+  void read(std::map<uint64_t, uint64_t> &Runs) {
+    elements([&](FieldReader Run) {
+      uint64_t Id = 0;
+      Run.member("id", Id, field::Required);
+      Run.member("taken_unix_ns", Runs[Id]);
+    });
+  }
+
+  void read(CallTree &Tree) {
+    std::vector<uint32_t> Depths;
+    elements([&](FieldReader J) {
+      Figure Parent;
+      if (J.member("parent", Parent) && *Parent >= Depths.size())
+        return J.fail("must be the index of an earlier node", "parent");
+      Depths.push_back(Parent ? Depths[*Parent] + 1 : 1);
+      if (Depths.back() > MaxTreeDepth)
+        return J.fail("nests the tree deeper than the limit of " +
+                          Twine(MaxTreeDepth),
+                      "parent");
+      TreeNode &Node = Tree.emplace_back();
+      Node.Parent = Parent.value_or(TreeNode::NoParent);
+      Node.Phase = J.readPhase();
+      J.fields(Node);
+    });
+  }
+
+  void read(decltype(Histogram::Buckets) &Buckets) {
+    elements([&](FieldReader Pair) {
+      uint64_t Bucket, Count;
+      if (Pair.Value.at(0).get(Bucket) || Pair.Value.at(1).get(Count) ||
+          Bucket >= Histogram::NumBuckets)
+        return fail("must hold pairs of a bucket below " +
+                    Twine(Histogram::NumBuckets) + " and a count");
+      Buckets[Bucket] = saturatingAdd(Buckets[Bucket], Count);
+    });
+  }
+
+  void read(Histogram &H) {
+    member("count", H.Count, field::Required);
+    member("sum_ns", H.SumNs);
+    member("min_ns", H.MinNs);
+    member("max_ns", H.MaxNs);
+    member("buckets", H.Buckets);
+    uint64_t Counted = 0;
+    for (auto [Bucket, Count] : H.Buckets)
+      Counted = saturatingAdd(Counted, Count);
+    if (Counted != H.Count)
+      fail("is not the sum of the buckets", "count");
+    if (H.MinNs > H.MaxNs)
+      fail("is above max_ns", "min_ns");
+    if (!H.Count)
+      H = Histogram();
+  }
+
+  void read(UnitActivity &A) {
+    fields(A);
+    if (!isPowerOf2_64(A.IntervalNs) ||
+        A.IntervalNs - 1 > UINT64_MAX / UnitActivity::MaxSlices)
+      fail("must be a power of two, up to 2^57", "interval_ns");
+  }
+
+  void read(PhaseDuration &Part) {
+    Part.Phase = readPhase();
+    member("ns", Part.Ns, field::Required);
+  }
+
+  JSONValue Value;
   StoredDocument &Document;
-  /// Where this object stands.
-  const FieldReader *Outer = nullptr;
-  StringRef OwnKey;
-  Figure OwnIndex;
+  /// The object that has this value, or its array, under Key.
+  const FieldReader *Outer;
+  StringRef Key;
+  Figure Index;
 };
-
 } // namespace
 
-std::optional<JSONValue> FieldReader::find(StringRef Key) const {
-  for (auto Member : Object)
-    if (StringRef(Member.key) == Key && !Member.value.is_null())
-      return Member.value;
-  return std::nullopt;
-}
-
-std::string FieldReader::pathOf(StringRef Key) const {
-  if (!Outer)
-    return Key.str();
-  std::string Path = Outer->pathOf(OwnKey);
-  if (OwnIndex)
-    Path += "[" + std::to_string(*OwnIndex) + "]";
-  return Path + "." + Key.str();
-}
-
-void FieldReader::fail(StringRef Key, const Twine &Cause) {
-  if (Document.Fault.empty())
-    Document.Fault = (pathOf(Key) + " " + Cause).str();
-}
-
-void FieldReader::visit(StringRef Key, std::optional<JSONValue> Value,
-                        Visitor Visit, Figure Index) {
-  if (!Value)
-    return;
-  FieldReader Inner({}, Document);
-  if (Value->get(Inner.Object))
-    return fail(Key, Index ? "must hold objects" : "must be an object");
-  Inner.Outer = this;
-  Inner.OwnKey = Key;
-  Inner.OwnIndex = Index;
-  Visit(Inner);
-}
-
-void FieldReader::elements(StringRef Key, function_ref<void(JSONValue)> Visit) {
-  std::optional<JSONValue> Value = find(Key);
-  JSONArray Array;
-  if (!Value)
-    return;
-  if (Value->get(Array))
-    return fail(Key, "must be an array");
-  for (JSONValue Element : Array)
-    if (Document.Fault.empty())
-      Visit(Element);
-
-  if (Outer || !Document.LongArrays || !Document.LongArrays->count(Key))
-    return;
-  Expected<const char *> End = JSONParser().forEachElement(
-      Document.LongArrays->lookup(Key), *Document.In, [&](JSONValue Element) {
-        if (Document.Fault.empty())
-          Visit(Element);
-        return Error::success();
-      });
-  if (!End)
-    fail(Key, "is damaged at " + toString(End.takeError()));
-}
-
-void FieldReader::objects(StringRef Key, Visitor Visit) {
-  uint64_t Index = 0;
-  elements(Key, [&](JSONValue Value) { visit(Key, Value, Visit, Index++); });
-}
-
-void FieldReader::read(StringRef Key, Figure &Target) {
-  std::optional<JSONValue> Value = find(Key);
-  if (!Value)
-    return;
-  // A script that scales a profile leaves fractions.
-  if (uint64_t Whole; !Value->get(Whole))
-    Target = Whole;
-  else if (auto Rounded = toNanoseconds(*Value, 1); Rounded && *Rounded >= 0)
-    Target = *Rounded;
-  else
-    fail(Key, "must be a number from 0 to 2^64-1");
-}
-
-void FieldReader::read(StringRef Key, uint64_t &Target) {
-  Figure Value;
-  read(Key, Value);
-  Target = Value.value_or(Target);
-}
-
-void FieldReader::read(StringRef Key, bool &Target) {
-  if (std::optional<JSONValue> Value = find(Key); Value && Value->get(Target))
-    fail(Key, "must be true or false");
-}
-
-void FieldReader::read(StringRef Key, std::string &Target) {
-  std::optional<JSONValue> Value = find(Key);
-  if (std::string_view Text; Value && !Value->get(Text))
-    Target = Text;
-  else if (Value)
-    fail(Key, "must be a string");
-}
-
-void FieldReader::read(StringRef Key, Outcome &Result) {
-  std::string Name = OutcomeNames[0];
-  read(Key, Name);
-  std::optional<size_t> Index = indexOf(OutcomeNames, Name);
-  if (!Index)
-    fail(Key, "must be succeeded, failed or abandoned");
-  Result = Outcome(Index.value_or(0));
-}
-
-/// Stands for a kind of misuse that only a later release knows.
-static constexpr auto UnknownMisuse = MisuseKind(std::size(MisuseKindNames));
-
-void FieldReader::read(StringRef Key, MisuseKind &Kind) {
-  std::string Name;
-  read(Key, Name);
-  std::optional<size_t> Index = indexOf(MisuseKindNames, Name);
-  Kind = Index ? MisuseKind(*Index) : UnknownMisuse;
-}
-
-void FieldReader::read(StringRef Key, std::set<std::string> &Target) {
-  elements(Key, [&](JSONValue Element) {
-    if (std::string_view Text; !Element.get(Text))
-      Target.emplace(Text);
-    else
-      fail(Key, "must hold strings");
-  });
-}
-
-void FieldReader::read(StringRef Key, std::set<Metric> &Metrics) {
-  std::set<std::string> Names;
-  read(Key, Names);
-  // A later release may know more metrics.
-  for (const std::string &Name : Names)
-    if (std::optional<size_t> Index = indexOf(MetricNames, Name))
-      Metrics.insert(Metric(*Index));
-}
-
-void FieldReader::read(StringRef Key, std::vector<uint64_t> &Series) {
-  elements(Key, [&](JSONValue Element) {
-    uint64_t Value = 0;
-    if (Element.get(Value) || Series.size() == Profile::MaxSlices)
-      return fail(Key, "must hold at most " + Twine(Profile::MaxSlices) +
-                           " whole numbers");
-    Series.push_back(Value);
-  });
-  Series.shrink_to_fit();
-}
-
-void FieldReader::read(StringRef Key, std::map<uint64_t, uint64_t> &Runs) {
-  objects(Key, [&](FieldReader &Run) {
-    uint64_t Id = 0;
-    Run.require("id", Id);
-    Run.read("taken_unix_ns", Runs[Id]);
-  });
-}
-
-void FieldReader::read(StringRef Key, CallTree &Tree) {
-  std::vector<uint32_t> Depths;
-  objects(Key, [&](FieldReader &J) {
-    Figure Parent;
-    J.read("parent", Parent);
-    if (Parent && *Parent >= Depths.size())
-      return J.fail("parent", "must be the index of an earlier node");
-    Depths.push_back(Parent ? Depths[*Parent] + 1 : 1);
-    if (Depths.back() > MaxTreeDepth)
-      return J.fail("parent", "nests the tree deeper than the limit of " +
-                                  Twine(MaxTreeDepth));
-    TreeNode &Node = Tree.emplace_back();
-    Node.Parent = Parent.value_or(TreeNode::NoParent);
-    Node.Phase = J.readPhase();
-    J.fields(Node);
-  });
-}
-
-void FieldReader::members(Histogram &H) {
-  require("count", H.Count);
-  read("sum_ns", H.SumNs);
-  read("min_ns", H.MinNs);
-  read("max_ns", H.MaxNs);
-  uint64_t Counted = 0;
-  elements("buckets", [&](JSONValue Pair) {
-    uint64_t Bucket, Count;
-    if (Pair.at(0).get(Bucket) || Pair.at(1).get(Count) ||
-        Bucket >= Histogram::NumBuckets)
-      return fail("buckets", "must hold pairs of a bucket below " +
-                                 Twine(Histogram::NumBuckets) + " and a count");
-    H.Buckets[Bucket] = saturatingAdd(H.Buckets[Bucket], Count);
-    Counted = saturatingAdd(Counted, Count);
-  });
-  if (Counted != H.Count)
-    fail("count", "is not the sum of the buckets");
-  if (H.MinNs > H.MaxNs)
-    fail("min_ns", "is above max_ns");
-  if (!H.Count)
-    H = Histogram();
-}
-
-void FieldReader::members(UnitActivity &A) {
-  fields(A);
-  if (!isPowerOf2_64(A.IntervalNs) ||
-      A.IntervalNs - 1 > UINT64_MAX / UnitActivity::MaxSlices)
-    fail("interval_ns", "must be a power of two, up to 2^57");
-}
-
-void FieldReader::members(PhaseDuration &Part) {
-  Part.Phase = readPhase();
-  require("ns", Part.Ns);
-}
-
-PhaseIndex FieldReader::readPhase() {
-  if (Document.Named) {
-    std::string Name, Group;
-    require("name", Name);
-    read("group", Group);
-    return Document.Named->intern(Name, Group);
-  }
-  uint64_t Index = 0;
-  require("phase", Index);
-  if (Index >= Document.Listed->size())
-    fail("phase", "is " + Twine(Index) + ", which is no index into phases");
-  return Index;
-}
-
-std::string importer::readLogLine(JSONObject Line, Figure &NumDropped,
+std::string importer::readLogLine(JSONValue Line, Figure &NumDropped,
                                   UnitRecord &Unit, PhaseTable &Phases) {
   StoredDocument Document = {nullptr, &Phases};
   FieldReader J(Line, Document);
-  J.read("dropped_units", NumDropped);
-  if (!NumDropped)
+  if (!J.member("dropped_units", NumDropped))
     J.fields(Unit);
   return std::move(Document.Fault);
 }
 
 /// Names that were not UTF-8 may have become equal, and so may their nodes.
 static void foldEqualPhases(Profile &P) {
-  DenseMap<std::pair<StringRef, StringRef>, PhaseIndex> Firsts;
+  PhaseTable Folded;
   std::vector<PhaseIndex> PhaseMap;
-  std::vector<bool> IsFirst;
-  for (const PhaseTotals &From : P.Phases) {
-    auto [First, IsNew] =
-        Firsts.try_emplace({From.Name, From.Group}, PhaseMap.size());
-    PhaseMap.push_back(First->second);
-    IsFirst.push_back(IsNew);
-    if (IsNew)
-      continue;
-    PhaseTotals &To = P.Phases[First->second];
+  for (PhaseTotals &From : P.Phases) {
+    PhaseTotals &To =
+        Folded[PhaseMap.emplace_back(Folded.intern(From.Name, From.Group))];
     field::combine(To, From);
-    append_range(To.SlowestUnits, From.SlowestUnits);
+    for (UnitShare &Share : From.SlowestUnits)
+      To.SlowestUnits.push_back(std::move(Share));
     overlay(To.SeriesNs, 1, From.SeriesNs, 1);
   }
-  forEachPhaseUse(P, [&](PhaseIndex &I) { I = PhaseMap[I]; });
-  erasePhases(P, IsFirst);
-  forEachTree(P, [](CallTree &Tree) {
-    TreeBuilder Folded;
-    Folded.add(Tree);
-    Tree = std::move(Folded).take();
-  });
+  P.Phases = std::move(Folded).take();
+  mapPhases(P, PhaseMap);
 }
 
 /// Earlier releases cut their lists of subjects without saying how far. They
@@ -401,33 +333,33 @@ static void inferSubjectCuts(Profile &P) {
 
 Error importer::addStoredProfile(JSONValue Root, const char *Place, Input &In,
                                  const JSONParser::MemberPlaces *LongArrays) {
-  JSONObject Object;
-  if (Root.get(Object))
+  if (!Root.is_object())
     return In.error(Place, "a profile must be an object");
   Profile P;
   StoredDocument Document = {&P.Phases, nullptr, &In, LongArrays};
-  FieldReader J(Object, Document);
+  FieldReader J(Root, Document);
   uint64_t Version = NewestVersion;
-  J.require("version", Version);
+  J.member("version", Version, field::Required);
   if (Version > NewestVersion)
     return In.error(Place, "format version " + Twine(Version) +
                                " is newer than this tool reads (" +
                                Twine(NewestVersion) + "); upgrade phasetime");
   if (!Version)
-    J.fail("version", "must be at least 1");
+    J.fail("must be at least 1", "version");
 
   J.fields(P);
   if (P.SeriesIntervalNs == 0U)
-    J.fail("series_interval_ns", "must be more than 0");
+    J.fail("must be more than 0", "series_interval_ns");
   if (!Document.Fault.empty())
     return In.error(Place, "in this profile, " + Document.Fault);
 
   foldEqualPhases(P);
-  if (!J.find("total_ns"))
+  if (!J.member("total_ns", P.TotalNs))
     P.TotalNs = leastTotalNs(P.Phases);
   eraseIf(P.MisusedPhases,
           [](const MisuseRecord &M) { return M.Kind == UnknownMisuse; });
   inferSubjectCuts(P);
+  canonicalize(P);
   In.addReport(std::move(P));
   return Error::success();
 }

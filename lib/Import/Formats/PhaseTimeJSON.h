@@ -3,8 +3,7 @@
 #ifndef PHASETIME_LIB_IMPORT_FORMATS_PHASETIMEJSON_H
 #define PHASETIME_LIB_IMPORT_FORMATS_PHASETIMEJSON_H
 
-#include "Import/JSON/JSONParser.h"
-#include "Profile/Builder.h"
+#include "Import/JSON/JSON.h"
 
 namespace phasetime::importer {
 
@@ -15,7 +14,7 @@ addStoredProfile(JSONValue Root, const char *Place, Input &In,
 
 /// Reads a line of a unit log: a count of dropped units or else a unit, whose
 /// phases it adds to \p Phases. Returns what is wrong with it, if anything.
-std::string readLogLine(JSONObject Line, Figure &NumDropped, UnitRecord &Unit,
+std::string readLogLine(JSONValue Line, Figure &NumDropped, UnitRecord &Unit,
                         phasetime::detail::PhaseTable &Phases);
 
 } // namespace phasetime::importer

@@ -12,11 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/Limits.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
 #include "Import/TableScanner.h"
-#include "Profile/Fields.h"
 #include "Profile/Filter.h"
 
 using namespace llvm;
@@ -30,7 +26,6 @@ struct Row : Figures {
   StringRef Name;
   size_t Depth = 0;
   bool IsCollapsed = false;
-  bool IsTotal = false;
 };
 
 struct Column {
@@ -45,7 +40,6 @@ public:
   explicit OwnTable(bool IsTree) : IsTree(IsTree) {}
 
   LineRole add(StringRef Line, const Input &In) override;
-  void addGap() override { HasGap = true; }
   void finish(Input &In) override;
 
 private:
@@ -53,7 +47,7 @@ private:
   std::optional<Row> parseRow(StringRef Line, bool HasInclusive) const;
   void addRow(Row R);
 
-  bool IsTree, HasGap = false;
+  bool IsTree;
   Figure TotalNs;
   int64_t NsPerUnit = NsPerSecond;
   uint64_t StatedNs = 0;
@@ -69,8 +63,8 @@ class OwnTableReader final : public TableScanner {
 public:
   OwnTableReader() : TableScanner("a PhaseTime table, before its Total row") {}
 
-  Expected<bool> read(StringRef Line, Input &In) override;
   std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
+  bool readBetween(StringRef Line, Input &In) override;
 
 private:
   bool InSummaries = false;
@@ -134,7 +128,6 @@ std::optional<Row> OwnTable::parseRow(StringRef Line, bool HasInclusive) const {
   R.Name = skipBlanks(Text);
   R.Depth = (std::max<size_t>(Indent, 2) - 2) / 2;
   R.IsCollapsed = Indent == 1;
-  R.IsTotal = !HasInclusive && R.Name == "Total";
   return R;
 }
 
@@ -196,16 +189,18 @@ void OwnTable::finish(Input &In) {
     P.Tree.clear();
   P.TotalNs = TotalNs.value_or(std::max(StatedNs, leastTotalNs(P.Phases)));
   P.Origin.Sources.insert(source::PhaseTimeTable);
-  In.addReportAt(text(), std::move(P));
+  canonicalize(P);
+  In.addReport(std::move(P), text());
 }
 
 LineRole OwnTable::add(StringRef Line, const Input &) {
   if (Columns.empty() && readHeading(Line))
     return LineRole::Row;
   std::optional<Row> R = parseRow(Line, /*HasInclusive=*/true);
-  if (!R)
+  bool IsSum = !R;
+  if (IsSum)
     R = parseRow(Line, /*HasInclusive=*/false);
-  if (R && !Columns.empty() && R->IsTotal) {
+  if (R && !Columns.empty() && IsSum && R->Name == "Total") {
     TotalNs = R->SelfNs.value_or(0);
     return LineRole::LastRow;
   }
@@ -223,12 +218,11 @@ std::unique_ptr<TextTable> OwnTableReader::openAtTop(StringRef Line, Input &) {
   bool IsTree = Title == "... Phase call tree ...";
   if (!IsTree && Title != "... Phase timing report ...")
     return nullptr;
+  InSummaries = true;
   return std::make_unique<OwnTable>(IsTree);
 }
 
-Expected<bool> OwnTableReader::read(StringRef Line, Input &In) {
-  if (scan(Line, In))
-    return InSummaries = true;
+bool OwnTableReader::readBetween(StringRef Line, Input &) {
   InSummaries = InSummaries && !Line.contains("-Wall Time-");
   return InSummaries && consumeCell(Line, 1);
 }

@@ -12,9 +12,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats.h"
-#include "Import/Input/RowTable.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -26,7 +23,7 @@ namespace {
 struct JITBlock {
   /// From the word "Timing" to the last number.
   StringRef Text;
-  std::vector<IndentedRow> Rows;
+  std::vector<TableRow> Rows;
   /// Absent if the block is not whole.
   Figure TotalNs;
   /// Whether its query has had workers, and whether it is indented below one.
@@ -87,7 +84,7 @@ static std::optional<JITBlock> parseJITBlock(StringRef Text) {
   Block.Text = Text.take_front(Rest.begin() - Text.begin());
   for (size_t Label = 0; Label != Total; ++Label)
     if (Times[Label])
-      Block.Rows.push_back({Label == Deform, Labels[Label], *Times[Label]});
+      Block.Rows.push_back({Labels[Label], *Times[Label], Label == Deform});
   if (!NumNeeded)
     Block.TotalNs = Times[Total];
   return Block;
@@ -122,9 +119,9 @@ void ExplainReader::endQuery(Input &In) {
   RowTable Table;
   constexpr uint64_t RoundingNs = 500;
   Table.addTree("", Latest->Rows, RoundingNs);
-  In.addReportAt(Latest->Text,
-                 std::move(Table).finish(source::PostgreSQL,
-                                         {"", Latest->TotalNs.value_or(0)}));
+  In.addReport(
+      std::move(Table).finish(source::PostgreSQL, {"", *Latest->TotalNs}),
+      Latest->Text);
   Latest.reset();
 }
 

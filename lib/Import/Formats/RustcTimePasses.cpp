@@ -11,12 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/RowTable.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONParser.h"
+#include "Import/JSON/JSON.h"
 #include "Import/TableScanner.h"
-#include "Profile/Fields.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -26,9 +22,9 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 namespace {
-struct RustcRow : FlatRow {
+struct RustcRow : TableRow {
   /// The most memory that was resident at the row's start or end.
-  Figure ResidentBytes;
+  Figure ResidentBytes = {};
   /// Whether another program might have printed the same.
   bool IsDoubtful = false;
 
@@ -39,47 +35,35 @@ struct RustcRow : FlatRow {
   }
 };
 
-class RustcReader final : public TableScanner {
-public:
-  RustcReader() : TableScanner("a rustc report, before its 'total' row") {}
-
-  size_t findStart(StringRef Line) const override;
-  Expected<bool> read(StringRef Line, Input &In) override;
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
-
-  std::optional<RustcRow> parseRow(StringRef Line);
-
-  /// Every whole report has a row for parsing or expansion. Cargo's jobs mix
-  /// their rows, so that row may have gone to an earlier table.
-  bool SawFrontEnd = false;
-
-private:
-  std::optional<RustcRow> parseJSONRow(StringRef Text);
-
-  JSONParser Parser;
-};
-
 /// The rows up to a total, which must do for one if none comes.
 class RustcTable final : public TextTable {
 public:
-  explicit RustcTable(RustcReader &Reader) : Reader(Reader) {}
+  explicit RustcTable(bool &SawFrontEnd) : SawFrontEnd(SawFrontEnd) {}
 
   LineRole add(StringRef Line, const Input &In) override;
   void finish(Input &In) override;
 
 private:
-  void addToEstimate(const RustcRow &R, size_t Indent);
-
-  RustcReader &Reader;
-  RowTable Rows;
+  bool &SawFrontEnd;
+  JSONParser Parser;
+  RowTable Sums;
   Figure TotalNs, PeakBytes;
-  uint64_t LongestNs = 0;
-  /// The least indentation, and the sum of the rows that have it.
-  size_t TopIndent = SIZE_MAX;
-  uint64_t TopNs = 0;
-  /// The least indentation of a row that is known to lie within another.
-  size_t InnerIndent = SIZE_MAX;
   bool BeganAtTop = false, IsOld = false, HasLinked = false;
+};
+
+class RustcReader final : public TableScanner {
+public:
+  RustcReader() : TableScanner("a rustc report, before its 'total' row") {}
+
+  size_t findStart(StringRef Line) const override;
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
+  bool readBetween(StringRef Line, Input &In) override;
+
+private:
+  JSONParser Parser;
+  /// Every whole report has a row for parsing or expansion. Cargo's jobs mix
+  /// their rows, so that row may have gone to an earlier table.
+  bool SawFrontEnd = false;
 };
 } // namespace
 
@@ -127,15 +111,19 @@ static std::optional<RustcRow> parseTextRow(StringRef Text) {
   return R;
 }
 
-std::optional<RustcRow> RustcReader::parseJSONRow(StringRef Text) {
-  std::optional<JSONValue> Object = Parser.tryParse(Text);
+/// The name of a row in JSON lasts until \p Parser is next used.
+static std::optional<RustcRow> parseRustcRow(StringRef Line,
+                                             JSONParser &Parser) {
+  if (!consumeWord(Line, "time:"))
+    return std::nullopt;
+  if (!startsWith(skipBlanks(Line), "{"))
+    return parseTextRow(Line);
+  std::optional<JSONValue> Object = Parser.tryParse(Line);
   std::string_view Name;
   Figure Ns = Object ? amountOf((*Object)["time"], NsPerSecond) : Figure();
   if (!Ns || (*Object)["pass"].get(Name))
     return std::nullopt;
-  RustcRow R;
-  R.Name = Name;
-  R.Ns = *Ns;
+  RustcRow R = {{Name, *Ns}};
   R.setResident(amountOf((*Object)["rss_start"]),
                 amountOf((*Object)["rss_end"]));
   return R;
@@ -150,26 +138,8 @@ size_t RustcReader::findStart(StringRef Line) const {
   return IsRow ? Line.find("time:") : StringRef::npos;
 }
 
-std::optional<RustcRow> RustcReader::parseRow(StringRef Line) {
-  if (!consumeWord(Line, "time:"))
-    return std::nullopt;
-  return startsWith(skipBlanks(Line), "{") ? parseJSONRow(Line)
-                                           : parseTextRow(Line);
-}
-
-void RustcTable::addToEstimate(const RustcRow &R, size_t Indent) {
-  LongestNs = std::max(LongestNs, R.Ns);
-  // The rows of a codegen unit end in its name.
-  if (R.Name == "running linker" || endsWith(R.Name, "]")) {
-    InnerIndent = std::min(InnerIndent, Indent);
-  } else if (Indent <= TopIndent) {
-    TopNs = saturatingAdd(Indent == TopIndent ? TopNs : 0, R.Ns);
-    TopIndent = Indent;
-  }
-}
-
 LineRole RustcTable::add(StringRef Line, const Input &) {
-  std::optional<RustcRow> R = Reader.parseRow(Line);
+  std::optional<RustcRow> R = parseRustcRow(Line, Parser);
   if (!R)
     return consumeWord(Line, "time:") ? LineRole::Garbled : LineRole::Foreign;
   PeakBytes = std::max(PeakBytes, R->ResidentBytes);
@@ -177,13 +147,15 @@ LineRole RustcTable::add(StringRef Line, const Input &) {
     TotalNs = R->Ns;
     return LineRole::LastRow;
   }
-  Rows.addInclusive("", *R);
-  addToEstimate(*R, widthOfBlanks(Line, Line));
+  Sums.addInclusive("", *R);
+  // The rows of a codegen unit end in its name.
+  bool IsInner = R->Name == "running linker" || endsWith(R->Name, "]");
+  Rows.push_back({"", R->Ns, widthOfBlanks(Line, Line), IsInner});
 
   BeganAtTop |= R->Name == "parse_crate" || R->Name == "parsing";
   IsOld |= R->Name == "parsing" || R->Name.split('(').first.contains(' ');
   HasLinked |= R->Name == "linking";
-  Reader.SawFrontEnd |= BeganAtTop || R->Name.contains("expand_crate");
+  SawFrontEnd |= BeganAtTop || R->Name.contains("expand_crate");
   // Nothing shows whether an old report was trimmed or cut off.
   LacksTop = !BeganAtTop || IsOld;
   IsEnded = IsOld && BeganAtTop && HasLinked;
@@ -191,30 +163,32 @@ LineRole RustcTable::add(StringRef Line, const Input &) {
 }
 
 void RustcTable::finish(Input &In) {
-  // Without nesting, the rows give only a lower bound of the total.
-  bool NestingLost = !TotalNs && IsOld && InnerIndent <= TopIndent;
-  uint64_t Ns =
-      TotalNs.value_or(std::max(LongestNs, IsOld && !NestingLost ? TopNs : 0));
+  // The nesting is lost if a row that lies within another is as far left as
+  // any.
+  auto Leftmost =
+      std::min_element(Rows.begin(), Rows.end(), [](auto &A, auto &B) {
+        return std::tie(A.Indent, B.Overlaps) < std::tie(B.Indent, A.Overlaps);
+      });
+  bool NestingLost = !TotalNs && IsOld && Leftmost->Overlaps;
+  uint64_t Ns = TotalNs.value_or(leastNs(Rows, IsOld && !NestingLost));
   Profile P =
-      std::move(Rows).finish(source::Rustc, {"", Ns}, source::RustcMemory);
+      std::move(Sums).finish(source::Rustc, {"", Ns}, source::RustcMemory);
   P.ElapsedNs = TotalNs;
   P.PeakMemoryBytes = PeakBytes;
   P.Origin.NestingLost = NestingLost;
-  P.Origin.Partial = NestingLost || !Reader.SawFrontEnd;
-  if (In.addReportAt(text(), std::move(P)))
+  P.Origin.Partial = NestingLost || !SawFrontEnd;
+  if (In.addReport(std::move(P), text()))
     addInto(In.HostsOfPassesNs, Ns);
 }
 
 std::unique_ptr<TextTable> RustcReader::openAtTop(StringRef Line, Input &In) {
-  std::optional<RustcRow> R = parseRow(Line);
+  std::optional<RustcRow> R = parseRustcRow(Line, Parser);
   if (!R || (R->IsDoubtful && !startsWith(skipBlanks(In.peekLine()), "time:")))
     return nullptr;
-  return std::make_unique<RustcTable>(*this);
+  return std::make_unique<RustcTable>(SawFrontEnd);
 }
 
-Expected<bool> RustcReader::read(StringRef Line, Input &In) {
-  if (scan(Line, In))
-    return true;
+bool RustcReader::readBetween(StringRef Line, Input &In) {
   bool IsGarbled = Line.contains("; rss: ") || Line.contains("time: {\"pass\"");
   if (IsGarbled)
     In.noteGarbled(Line);

@@ -7,11 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
 #include "Import/Formats/PhaseTimeJSON.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONOutline.h"
 #include "Profile/SlowForSize.h"
 #include "Profile/UnitSum.h"
 
@@ -89,8 +85,7 @@ static bool beginsLikeLogLine(StringRef Line) {
 Error UnitLogReader::readObject(JSONValue Root, const char *Place, Input &In) {
   UnitRecord Unit;
   Figure Dropped;
-  std::string Fault =
-      readLogLine(Root.get_object().value_unsafe(), Dropped, Unit, Phases);
+  std::string Fault = readLogLine(Root, Dropped, Unit, Phases);
   if (!Fault.empty())
     return In.error(Place, "in this line of a unit log, " + Fault);
 
@@ -176,7 +171,7 @@ Error UnitLogReader::finish(Input &In) {
   P.UnloggedUnits = NumDropped;
   P.Origin.Partial = NumDropped || NumHeadless || !Unfinished.empty();
   P.Origin.Sources.insert(source::UnitLog);
-  In.addReport(std::move(P), /*IsFiltered=*/true);
+  In.addReport(std::move(P), {}, /*IsFiltered=*/true);
   return Error::success();
 }
 

@@ -16,7 +16,6 @@
 
 #include "Import/Trace/Trace.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -30,8 +29,6 @@ struct V8Tag {
   /// A stage's "bind_id", or a phase's function.
   StringRef Name;
   const char *Tier = nullptr;
-
-  bool isStage() const { return Role <= Finalize; }
 };
 
 /// One of a compiler's outermost phases.
@@ -45,17 +42,12 @@ struct CompilePart {
 class V8Dialect final : public TraceDialect {
 public:
   bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override;
-  void prepare(Trace &T) override;
+  void prepare(Trace &T, uint32_t OwnNumber) override;
 
 private:
   void tag(TraceSpan &S, const V8Tag &Tag);
-  void findParts(TraceThread &Thread, std::vector<CompilePart> &Parts) const;
-
-  /// Other dialects count their tags up from 0, so these count down.
-  static constexpr uint32_t FirstTag = TraceSpan::None - 1;
-  const V8Tag *tagOf(const TraceSpan &S) const {
-    return FirstTag - S.Tag < Tags.size() ? &Tags[FirstTag - S.Tag] : nullptr;
-  }
+  void findParts(TraceThread &Thread, uint32_t OwnNumber,
+                 std::vector<CompilePart> &Parts) const;
 
   std::vector<V8Tag> Tags;
   BumpPtrAllocator Allocator;
@@ -81,7 +73,7 @@ static const char *v8GroupOf(StringRef Event) {
 }
 
 void V8Dialect::tag(TraceSpan &S, const V8Tag &Tag) {
-  S.Tag = FirstTag - Tags.size();
+  S.Tag = Tags.size();
   Tags.push_back({Tag.Role, Strings.save(Tag.Name), Tag.Tier});
 }
 
@@ -111,17 +103,11 @@ bool V8Dialect::describe(const TraceEvent &E, TraceSpan &S, Trace &T) {
   return true;
 }
 
-void V8Dialect::findParts(TraceThread &Thread,
+void V8Dialect::findParts(TraceThread &Thread, uint32_t OwnNumber,
                           std::vector<CompilePart> &Parts) const {
   std::vector<TraceSpan *> Stages, Phases;
-  for (TraceSpan &S : Thread.Nested)
-    if (const V8Tag *Tag = tagOf(S))
-      (Tag->isStage() ? Stages : Phases).push_back(&S);
-  auto OuterFirst = [](const TraceSpan *A, const TraceSpan *B) {
-    return std::tie(A->StartNs, B->EndNs) < std::tie(B->StartNs, A->EndNs);
-  };
-  llvm::sort(Stages, OuterFirst);
-  llvm::sort(Phases, OuterFirst);
+  for (TraceSpan *S : Thread.tagged(OwnNumber))
+    (Tags[S->Tag].Role <= V8Tag::Finalize ? Stages : Phases).push_back(S);
 
   int64_t LastEndNs = INT64_MIN;
   for (TraceSpan *Phase : Phases) {
@@ -135,13 +121,13 @@ void V8Dialect::findParts(TraceThread &Thread,
   }
 }
 
-void V8Dialect::prepare(Trace &T) {
+void V8Dialect::prepare(Trace &T, uint32_t OwnNumber) {
   if (Tags.empty())
     return;
   std::vector<CompilePart> Parts;
   int64_t OriginNs = INT64_MAX;
   for (auto &[Id, Thread] : T.Threads) {
-    findParts(Thread, Parts);
+    findParts(Thread, OwnNumber, Parts);
     for (const TraceSpan &S : Thread.Nested)
       OriginNs = std::min(OriginNs, S.StartNs);
   }
@@ -157,8 +143,8 @@ void V8Dialect::prepare(Trace &T) {
   // address, which V8 uses again.
   std::map<const void *, Compile> Latest;
   for (auto [Phase, Stage, Thread] : Parts) {
-    const V8Tag &Tag = *tagOf(*Phase);
-    Compile &C = Latest[Stage ? tagOf(*Stage)->Name.data()
+    const V8Tag &Tag = Tags[Phase->Tag];
+    Compile &C = Latest[Stage ? Tags[Stage->Tag].Name.data()
                               : static_cast<const void *>(Thread)];
     if (Tag.Role == V8Tag::FirstPhase || C.Unit == TraceSpan::None ||
         T.Units[C.Unit].Name != Tag.Name) {
@@ -171,7 +157,7 @@ void V8Dialect::prepare(Trace &T) {
     Phase->Unit = C.Unit;
 
     UnitRecord &Unit = T.Units[C.Unit];
-    auto Role = Stage ? tagOf(*Stage)->Role : V8Tag::Finalize;
+    auto Role = Stage ? Tags[Stage->Tag].Role : V8Tag::Finalize;
     if (Role == V8Tag::Prepare) {
       C.Prepared = Stage;
       Latest[Thread] = C;

@@ -13,8 +13,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats.h"
-#include "Import/Input/Sources.h"
-#include "Import/Input/Tokens.h"
 #include "Profile/SubjectSum.h"
 #include "Profile/UnitSum.h"
 
@@ -107,7 +105,8 @@ Error TraceOptReader::finish(Input &In) {
   for (PhaseTotals &Step : P.Phases)
     Step.Count = NumUnits;
   P.Origin.Sources.insert(source::V8TraceOpt);
-  In.addReport(std::move(P), Deopts);
+  Deopts.writeTo(P);
+  In.addReport(std::move(P));
   return Error::success();
 }
 

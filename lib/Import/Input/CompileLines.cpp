@@ -3,6 +3,7 @@
 #include "Import/Input/CompileLines.h"
 
 #include "Import/Input/Sources.h"
+#include "Profile/Builder.h"
 #include "Profile/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -223,4 +224,15 @@ bool CompileLines::nameSources(bool IsSynced,
     LastSources = std::move(Sources);
   }
   return HadDoubt;
+}
+
+void CompileLines::listAsInputs(Profile &Sum) {
+  nameSources(/*IsSynced=*/false);
+  if (Sum.NumInputs || Reports.size() < 2 ||
+      all_of(Reports, [](const CompileReport &C) { return C.Source.empty(); }))
+    return;
+  Sum.NumInputs = Reports.size();
+  for (const CompileReport &C : Reports)
+    Sum.SlowestInputs.push_back({C.name(), C.Ns, C.name()});
+  phasetime::detail::canonicalize(Sum);
 }

@@ -84,6 +84,8 @@ public:
   bool
   nameSources(bool IsSynced,
               llvm::function_ref<bool(llvm::StringRef)> IsSilent = nullptr);
+  /// Makes the compiles the inputs of their \p Sum, as if each had a file.
+  void listAsInputs(Profile &Sum);
 
 private:
   /// Returns whether \p Line compiles or links.

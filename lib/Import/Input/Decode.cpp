@@ -1,7 +1,7 @@
 //===- Decode.cpp - From a file as people keep it to text -----------------===//
 
 #include "Import/Input/Decode.h"
-#include "Import/Input/Errors.h"
+#include "Import/Import.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/Tokens.h"
 

@@ -1,17 +1,34 @@
 //===- Input.cpp - One file, as its readers see it ------------------------===//
 
 #include "Import/Input/Input.h"
-#include "Import/Input/Errors.h"
 #include "Import/Input/Tokens.h"
-#include "Profile/Fields.h"
 #include "Profile/Filter.h"
-
-#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
+
+void ReportSum::add(Profile P, std::function<void(Profile &)> BeforeMerge) {
+  if (Latest)
+    merge();
+  Latest = std::move(P);
+  Prepare = std::move(BeforeMerge);
+  if (All)
+    merge();
+}
+
+void ReportSum::merge() {
+  if (Latest && Prepare)
+    Prepare(*Latest);
+  if (Latest)
+    (All ? *All : All.emplace()).add(*Latest);
+  Latest.reset();
+}
+
+Profile ReportSum::finish() && {
+  return All ? std::move(*All).finish() : std::move(Latest).value_or(Profile());
+}
 
 void Input::setText(StringRef NewText, uint64_t FirstIndex,
                     ArrayRef<uint32_t> Moved) {
@@ -83,28 +100,10 @@ void Input::noteNoReport(function_ref<Error()> Explain) {
     WhyNoReport = toString(Explain());
 }
 
-StringRef Input::latestLines() const {
-  return before(Rest.begin()).rtrim().substr(LatestLine.begin() - Text.begin());
-}
-
-void Input::addReport(Profile P, bool IsFiltered) {
-  canonicalize(P);
-  addCanonical(latestLines(), std::move(P), IsFiltered);
-}
-
-void Input::addReport(Profile P, SubjectSum &Subjects) {
-  canonicalize(P);
-  Subjects.add(P);
-  Subjects.writeTo(P);
-  addCanonical(latestLines(), std::move(P), /*IsFiltered=*/false);
-}
-
-bool Input::addReportAt(StringRef Lines, Profile P) {
-  canonicalize(P);
-  return addCanonical(Lines, std::move(P), /*IsFiltered=*/false);
-}
-
-bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
+bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
+  if (Lines.empty())
+    Lines =
+        before(Rest.begin()).rtrim().substr(LatestLine.begin() - Text.begin());
   if (KeepUnit && !IsFiltered)
     keepUnits(P, KeepUnit);
   if (KeepReport) {
@@ -118,7 +117,7 @@ bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
   if (!P.Process || !P.Origin.Sources.empty()) {
-    addToSum(std::move(P));
+    Reports.add(std::move(P));
     return true;
   }
   auto [Latest, IsNew] = Snapshots.try_emplace(runId(*P.Process));
@@ -128,41 +127,19 @@ bool Input::addCanonical(StringRef Lines, Profile P, bool IsFiltered) {
   return true;
 }
 
-void Input::addToSum(Profile P) {
-  if (!First) {
-    First = std::move(P);
-    return;
-  }
-  if (!All)
-    All.emplace().add(std::exchange(*First, {}));
-  All->add(P);
-}
-
 void Input::noteOtherLine(StringRef Line) {
   // A caller that chooses among the reports names them itself.
   if (!KeepReport && !KeepUnit)
     Compiles.read(Line, Line.begin() - Text.begin());
 }
 
-/// Makes the compiles of a build's log its inputs, as if each had a file.
-void Input::listCompiles(Profile &Sum) {
-  Compiles.nameSources(/*IsSynced=*/false);
-  const std::deque<CompileReport> &All = Compiles.reports();
-  if (Sum.NumInputs || All.size() < 2 ||
-      all_of(All, [](const CompileReport &C) { return C.Source.empty(); }))
-    return;
-  Sum.NumInputs = All.size();
-  for (const CompileReport &C : All)
-    Sum.SlowestInputs.push_back({C.name(), C.Ns, C.name()});
-  canonicalize(Sum);
-}
-
 void Input::warnOfDamage() const {
   const char *KeepJobsApart = "; keep the output of parallel jobs apart (make "
                               "--output-sync, or ninja), or build with -j1";
   if (Garbled.Count)
-    Warn(Garbled.FirstPlace + ": left out " + Twine(Garbled.Count) +
-         (Garbled.Count == 1 ? " garbled row" : " garbled rows, from here on") +
+    Warn(Garbled.FirstPlace + ": left out " +
+         plural(Garbled.Count, "garbled row") +
+         (Garbled.Count == 1 ? "" : ", from here on") +
          ", so some figures are too low" +
          (Interruptions.Count > Excerpts.Count
               ? KeepJobsApart
@@ -172,9 +149,8 @@ void Input::warnOfDamage() const {
                                "are missing and the total may be wrong");
   else if (Interruptions.Count)
     Warn(Interruptions.FirstPlace + ": other output interrupts a table in " +
-         Twine(Interruptions.Count) +
-         (Interruptions.Count == 1 ? " place" : " places") +
-         ", so rows may be garbled" + KeepJobsApart);
+         plural(Interruptions.Count, "place") + ", so rows may be garbled" +
+         KeepJobsApart);
 }
 
 Expected<Profile> Input::finish() && {
@@ -190,12 +166,12 @@ Expected<Profile> Input::finish() && {
                                "unknown format: no timing report on any line; "
                                "'phasetime show --help' lists the formats");
 
-  if (size_t N = NumSuperseded)
-    warn("left out " + Twine(N) + (N == 1 ? " snapshot" : " snapshots") +
+  if (NumSuperseded)
+    warn("left out " + plural(NumSuperseded, "snapshot") +
          " that a later one of the same process contains");
   for (auto &Snapshot : Snapshots)
-    addToSum(std::move(Snapshot.second));
-  Profile Sum = All ? std::move(*All).finish() : std::move(*First);
+    Reports.add(std::move(Snapshot.second));
+  Profile Sum = std::move(Reports).finish();
   if (Sum.Phases.empty() && !KeepReport && Garbled.Count)
     return errorAt(Garbled.FirstPlace,
                    "no figures: no row can be read, since their "
@@ -203,7 +179,7 @@ Expected<Profile> Input::finish() && {
   if (Sum.Phases.empty() && !KeepReport && Excerpts.Count)
     return errorAt(Excerpts.FirstPlace, "no figures: this excerpt has no rows");
 
-  listCompiles(Sum);
+  Compiles.listAsInputs(Sum);
   warnOfDamage();
   if (Sum.Origin.NestingLost)
     warn("the rows have lost their indentation, so the report cannot say "

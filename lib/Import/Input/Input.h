@@ -9,6 +9,22 @@
 
 namespace phasetime::importer {
 
+/// Sums reports, but leaves a single one whole, with what a merge drops.
+class ReportSum {
+public:
+  /// \p BeforeMerge is done to \p P unless that stays whole.
+  void add(Profile P, std::function<void(Profile &)> BeforeMerge = {});
+  /// Merges even a single report.
+  void merge();
+  bool empty() const { return !Latest && !All; }
+  Profile finish() &&;
+
+private:
+  std::optional<Profile> Latest;
+  std::function<void(Profile &)> Prepare;
+  std::optional<detail::Merger> All;
+};
+
 /// Clean text, a position in it, and the reports found so far.
 class Input {
 public:
@@ -63,15 +79,12 @@ public:
   /// If set, only the reports that it accepts count, and there need be none.
   ReportFilter KeepReport;
 
-  /// Adds the report that begins on the latest line, and has just been taken.
-  /// It need not be canonical. \p IsFiltered says that its reader has applied
-  /// KeepUnit.
-  void addReport(Profile P, bool IsFiltered = false);
-  /// Does the same for a report whose subjects have been summed apart.
-  void addReport(Profile P, detail::SubjectSum &Subjects);
-  /// Adds the report that \p Lines hold, and returns whether it counts.
-  bool addReportAt(llvm::StringRef Lines, Profile P);
-  bool hasReport() const { return First || !Snapshots.empty(); }
+  /// Adds a canonical report, and returns whether it counts. \p Lines hold it;
+  /// by default, they are those from the latest line up to rest().
+  /// \p IsFiltered says that its reader has applied KeepUnit.
+  bool addReport(Profile P, llvm::StringRef Lines = {},
+                 bool IsFiltered = false);
+  bool hasReport() const { return !Reports.empty() || !Snapshots.empty(); }
 
   /// LLVM's tables do not say which program ran their passes. The total counts
   /// the time of such passes, and of programs that embed LLVM, only once.
@@ -93,12 +106,8 @@ private:
   uint64_t countLinesTo(const char *Position) const;
   /// Returns the index in the file of the line that holds \p Position.
   uint64_t lineOf(const char *Position) const;
-  llvm::StringRef latestLines() const;
-  bool addCanonical(llvm::StringRef Lines, Profile P, bool IsFiltered);
-  void addToSum(Profile P);
   void note(Damage &Kind, llvm::StringRef Line);
   void warnOfDamage() const;
-  void listCompiles(Profile &Sum);
 
   llvm::StringRef Text, Rest, LatestLine, Name;
   WarningHandler Warn;
@@ -114,9 +123,7 @@ private:
   std::set<uint64_t> Losses;
   std::string WhyNoReport;
 
-  /// A single report stays whole, with what a merge drops.
-  std::optional<Profile> First;
-  std::optional<detail::Merger> All;
+  ReportSum Reports;
   /// The latest of each run, since it contains the others.
   std::map<uint64_t, Profile> Snapshots;
   size_t NumSuperseded = 0;

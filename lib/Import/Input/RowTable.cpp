@@ -3,28 +3,37 @@
 #include "Import/Input/RowTable.h"
 #include "Import/Input/Tokens.h"
 #include "Profile/Fields.h"
-
-#include "llvm/ADT/STLExtras.h"
-
-#include <numeric>
+#include "Profile/Sort.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-void FlatRow::add(const FlatRow &Other) {
+void TableRow::add(const TableRow &Other) {
   Ns = saturatingAdd(Ns, Other.Ns);
   addInto(CpuNs, Other.CpuNs);
   addInto(MemoryBytes, Other.MemoryBytes);
   addInto(Instructions, Other.Instructions);
 }
 
+uint64_t importer::leastNs(ArrayRef<TableRow> Rows, bool IsNested) {
+  uint64_t LongestNs = 0;
+  std::map<size_t, TableRow> ByIndent;
+  for (const TableRow &Row : Rows) {
+    LongestNs = std::max(LongestNs, Row.Ns);
+    if (IsNested && !Row.Overlaps)
+      ByIndent[Row.Indent].add(Row);
+  }
+  return std::max(LongestNs,
+                  ByIndent.empty() ? 0 : ByIndent.begin()->second.Ns);
+}
+
 PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {
   return Phases.intern(dropInstanceNumber(Name), Group);
 }
 
-void RowTable::addSelf(StringRef Group, const FlatRow &Row) {
+void RowTable::addSelf(StringRef Group, const TableRow &Row) {
   Figures Part;
   Part.SelfNs = Row.Ns;
   Part.SelfCpuNs = Row.CpuNs;
@@ -34,7 +43,7 @@ void RowTable::addSelf(StringRef Group, const FlatRow &Row) {
   HasMemory |= Row.MemoryBytes.has_value();
 }
 
-void RowTable::addInclusive(StringRef Group, const FlatRow &Row) {
+void RowTable::addInclusive(StringRef Group, const TableRow &Row) {
   PhaseTotals &Phase = Phases[intern(Row.Name, Group)];
   addInto(Phase.InclusiveNs, Row.Ns);
   addInto(Phase.InclusiveCpuNs, Row.CpuNs);
@@ -42,7 +51,7 @@ void RowTable::addInclusive(StringRef Group, const FlatRow &Row) {
   HasMemory |= Row.MemoryBytes.has_value();
 }
 
-void RowTable::addTree(StringRef Group, std::vector<IndentedRow> Rows,
+void RowTable::addTree(StringRef Group, std::vector<TableRow> Rows,
                        uint64_t SlackNs) {
   struct Family {
     uint32_t Parent = TreeNode::NoParent, Node = 0;
@@ -64,29 +73,26 @@ void RowTable::addTree(StringRef Group, std::vector<IndentedRow> Rows,
     if (Parent == TreeNode::NoParent || Rows[I].Overlaps)
       continue;
     Family &F = Families[Parent];
-    F.ChildrenNs = saturatingAdd(F.ChildrenNs, Rows[I].InclusiveNs);
-    if (Rows[I].InclusiveNs)
+    F.ChildrenNs = saturatingAdd(F.ChildrenNs, Rows[I].Ns);
+    if (Rows[I].Ns)
       F.SlackNs = saturatingAdd(F.SlackNs, SlackNs);
   }
 
-  std::vector<uint32_t> Longest(Rows.size());
-  std::iota(Longest.begin(), Longest.end(), 0);
-  llvm::sort(Longest, [&](uint32_t A, uint32_t B) {
-    return std::tie(Rows[B].InclusiveNs, A) < std::tie(Rows[A].InclusiveNs, B);
-  });
-  for (uint32_t I : Longest) {
+  for (uint32_t I : sortedOrder(Rows.size(), [&](uint32_t A, uint32_t B) {
+         return Rows[A].Ns > Rows[B].Ns;
+       })) {
     uint32_t Parent = Families[I].Parent;
     if (Parent == TreeNode::NoParent || Rows[I].Overlaps)
       continue;
     Family &F = Families[Parent];
-    Rows[I].Overlaps = saturatingSub(F.ChildrenNs, Rows[Parent].InclusiveNs) >
+    Rows[I].Overlaps = saturatingSub(F.ChildrenNs, Rows[Parent].Ns) >
                        saturatingAdd(F.SlackNs, SlackNs);
     if (Rows[I].Overlaps)
-      F.ChildrenNs -= Rows[I].InclusiveNs;
+      F.ChildrenNs -= Rows[I].Ns;
   }
 
   for (uint32_t I = 0; I != Rows.size(); ++I) {
-    const IndentedRow &Row = Rows[I];
+    const TableRow &Row = Rows[I];
     Family &F = Families[I];
     const Family *Above =
         F.Parent == TreeNode::NoParent ? nullptr : &Families[F.Parent];
@@ -96,10 +102,10 @@ void RowTable::addTree(StringRef Group, std::vector<IndentedRow> Rows,
 
     Figures Part;
     if (F.IsDisjoint && F.IsWhole)
-      Part.SelfNs = saturatingSub(Row.InclusiveNs, F.ChildrenNs);
+      Part.SelfNs = saturatingSub(Row.Ns, F.ChildrenNs);
     // What a re-entry calls stands beside it, and the first entry covers it.
     bool Recursive = Tree[F.Node].Recursive;
-    Part.InclusiveNs = Recursive ? Part.SelfNs : Row.InclusiveNs;
+    Part.InclusiveNs = Recursive ? Part.SelfNs : Row.Ns;
     addInto(Tree[F.Node], Part);
     if (Recursive)
       Part.InclusiveNs.reset();
@@ -107,7 +113,7 @@ void RowTable::addTree(StringRef Group, std::vector<IndentedRow> Rows,
   }
 }
 
-Profile RowTable::finish(const char *Source, const FlatRow &Total,
+Profile RowTable::finish(const char *Source, const TableRow &Total,
                          const char *MemorySource) && {
   Profile P;
   P.Phases = std::move(Phases).take();
@@ -121,5 +127,6 @@ Profile RowTable::finish(const char *Source, const FlatRow &Total,
     P.Origin.Metrics.insert(Metric::Memory);
     P.Origin.MemorySources.insert(MemorySource);
   }
+  canonicalize(P);
   return P;
 }

@@ -4,14 +4,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <cmath>
-
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
-
-/// Two numbers below this can be added or subtracted freely.
-static constexpr int64_t NumberLimit = int64_t(1) << 62;
 
 StringRef importer::takeLineFrom(StringRef &Text) {
   StringRef Line;
@@ -151,13 +146,6 @@ bool importer::containsTablePart(StringRef Text) {
 StringRef importer::dropInstanceNumber(StringRef Name) {
   StringRef Stem = Name.rtrim("0123456789");
   return Stem.size() != Name.size() && Stem.consume_back(" #") ? Stem : Name;
-}
-
-std::optional<int64_t> importer::scaleAndRound(double Value, int64_t Scale) {
-  Value *= double(Scale);
-  if (!(std::fabs(Value) < double(NumberLimit)))
-    return std::nullopt;
-  return std::llround(Value);
 }
 
 size_t importer::widthOfBlanks(StringRef Line, StringRef Rest) {

@@ -10,6 +10,8 @@
 namespace phasetime::importer {
 
 constexpr int64_t NsPerSecond = 1000000000;
+/// Two numbers below this can be added or subtracted freely.
+constexpr int64_t NumberLimit = int64_t(1) << 62;
 
 inline bool startsWith(llvm::StringRef Text, llvm::StringRef Prefix) {
   return Text.consume_front(Prefix);
@@ -28,8 +30,7 @@ inline size_t indentOf(llvm::StringRef Text) {
 }
 
 /// Returns the columns that the blanks at the front of \p Rest take on a
-/// screen.
-/// \p Rest is the end of \p Line.
+/// screen. \p Rest is the end of \p Line.
 size_t widthOfBlanks(llvm::StringRef Line, llvm::StringRef Rest);
 
 inline llvm::StringRef skipBlanks(llvm::StringRef Text) {
@@ -94,9 +95,6 @@ bool containsTablePart(llvm::StringRef Text);
 
 /// Returns \p Name without a final " #N".
 llvm::StringRef dropInstanceNumber(llvm::StringRef Name);
-
-/// Returns \p Value times \p Scale, rounded, unless that is 2^62 or more.
-std::optional<int64_t> scaleAndRound(double Value, int64_t Scale);
 
 } // namespace phasetime::importer
 

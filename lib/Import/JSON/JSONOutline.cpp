@@ -1,7 +1,6 @@
 //===- JSONOutline.cpp - Where JSON begins and ends -----------------------===//
 
-#include "Import/JSON/JSONOutline.h"
-#include "Import/Input/Limits.h"
+#include "Import/JSON/JSON.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -96,9 +95,10 @@ const char *importer::findJSONKey(StringRef Text,
   };
 
   // To avoid a last comma, some writers put an empty object first.
-  if (Consume("[") && Consume("{}"))
+  bool IsArray = Consume("[");
+  if (IsArray && Consume("{}"))
     Consume(",");
-  if (!Consume("{"))
+  if (!Consume("{") && (IsArray || !Consume(",")))
     return Text.begin();
   while (Consume("\"")) {
     const char *Name = Text.begin();
@@ -112,4 +112,15 @@ const char *importer::findJSONKey(StringRef Text,
       break;
   }
   return Text.begin();
+}
+
+StringRef importer::findMember(StringRef Text, StringRef Name) {
+  StringRef Value;
+  findJSONKey(Text, [&](const JSONKey &Key) {
+    if (Key.Name == Name)
+      Value =
+          Key.Value.take_front(measureJSON(Key.Value).End - Key.Value.begin());
+    return Key.Name == Name;
+  });
+  return Value;
 }

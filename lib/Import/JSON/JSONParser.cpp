@@ -1,12 +1,11 @@
 //===- JSONParser.cpp - simdjson, with errors that give a place -----------===//
 
-#include "Import/JSON/JSONParser.h"
-#include "Import/Input/Limits.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONOutline.h"
+#include "Import/JSON/JSON.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
+
+#include <cmath>
 
 using namespace llvm;
 using namespace phasetime;
@@ -185,11 +184,12 @@ std::optional<int64_t> importer::toNanoseconds(JSONValue Value,
   } else if (Value.get(Real)) {
     return std::nullopt;
   }
-  std::optional<int64_t> Ns = scaleAndRound(Real, NsPerUnit);
+  Real *= double(NsPerUnit);
+  if (!(std::fabs(Real) < double(NumberLimit)))
+    return std::nullopt;
   // A double cannot hold the nanoseconds since 1970.
-  if (int64_t Whole; Ns && !Value.get(Whole))
-    return Whole * NsPerUnit;
-  return Ns;
+  int64_t Whole;
+  return Value.get(Whole) ? std::llround(Real) : Whole * NsPerUnit;
 }
 
 Figure importer::amountOf(simdjson::simdjson_result<JSONValue> Member,

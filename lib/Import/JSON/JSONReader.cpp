@@ -1,9 +1,6 @@
 //===- JSONReader.cpp - Finding JSON reports among lines ------------------===//
 
-#include "Import/Formats.h"
-#include "Import/Input/Limits.h"
-#include "Import/Input/Tokens.h"
-#include "Import/JSON/JSONOutline.h"
+#include "Import/JSON/JSON.h"
 
 using namespace llvm;
 using namespace phasetime;

@@ -6,17 +6,27 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Trace/Trace.h"
-#include "Import/Input/Limits.h"
-#include "Profile/Fields.h"
 #include "Profile/Sort.h"
 #include "Profile/UnitSum.h"
-
-#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
+
+std::vector<TraceSpan *> TraceThread::tagged(uint32_t Dialect) {
+  std::vector<TraceSpan *> Spans;
+  for (std::vector<TraceSpan> *List : {&Nested, &Async})
+    for (TraceSpan &S : *List)
+      if (S.Tag != TraceSpan::None && S.Dialect == Dialect)
+        Spans.push_back(&S);
+  // The inner of two equal spans ends first, and so has the lower tag.
+  llvm::sort(Spans, [](const TraceSpan *A, const TraceSpan *B) {
+    return std::tie(A->StartNs, B->EndNs, B->Tag) <
+           std::tie(B->StartNs, A->EndNs, A->Tag);
+  });
+  return Spans;
+}
 
 /// Puts each span before any that holds it, and after those that end sooner.
 static void orderByEnd(std::vector<TraceSpan> &Spans) {

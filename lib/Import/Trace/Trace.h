@@ -10,7 +10,7 @@
 #ifndef PHASETIME_LIB_IMPORT_TRACE_TRACE_H
 #define PHASETIME_LIB_IMPORT_TRACE_TRACE_H
 
-#include "Import/JSON/JSONParser.h"
+#include "Import/JSON/JSON.h"
 #include "Profile/SubjectSum.h"
 
 #include <deque>
@@ -48,13 +48,17 @@ struct TraceSpan {
   PhaseIndex Phase = None;
   /// A position in Trace::Units. The spans within it inherit that.
   uint32_t Unit = None;
-  /// For the dialect that described it.
-  uint32_t Tag = None;
+  /// For the dialect that described it, and that dialect's number.
+  uint32_t Tag = None, Dialect = 0;
 
   uint64_t durationNs() const { return EndNs - StartNs; }
 };
 
 struct TraceThread {
+  /// Returns the spans that \p Dialect gave a tag, each after those that hold
+  /// it.
+  std::vector<TraceSpan *> tagged(uint32_t Dialect);
+
   std::string Name;
   Figure Id;
   /// Spans that lie within or beside each other, in any order.
@@ -84,7 +88,7 @@ public:
   /// its unit and tag count if the beginning got none.
   virtual bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) = 0;
   /// May change the spans, now that all are known and before they are nested.
-  virtual void prepare(Trace &) {}
+  virtual void prepare(Trace &T, uint32_t OwnNumber) = 0;
   /// May add to the trace's subjects, and to its profile.
   virtual void finish(Trace &, Profile &, const Input &) {}
 };

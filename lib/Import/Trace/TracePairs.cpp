@@ -3,8 +3,6 @@
 #include "Import/Trace/TracePairs.h"
 #include "Profile/Sort.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
@@ -25,7 +23,7 @@ static void joinEdges(const Edge &Begin, const Edge &End) {
   if (S.Unit == TraceSpan::None)
     S.Unit = End.At.Unit;
   if (S.Tag == TraceSpan::None)
-    S.Tag = End.At.Tag;
+    std::tie(S.Tag, S.Dialect) = std::tie(End.At.Tag, End.At.Dialect);
   Begin.Home->push_back(S);
 }
 

@@ -17,15 +17,14 @@ namespace {
 struct DiffOperand {
   /// Reads the reports once, and warns of what is wrong with them.
   Error open(const std::string &Path);
-  /// Returns the reports, but for those that are marked in Repeats.
+  /// Returns the reports, but for those that have a replacement in Runs.
   ReportSource source() const;
 
   std::string Root;
   std::vector<ReportOutline> Outlines;
   /// A directory can be read again, but a pipe cannot, so its report is kept.
   std::optional<Profile> Kept;
-  importer::OverlapFinder Overlaps;
-  std::vector<bool> Repeats;
+  std::vector<importer::RunHolder> Runs;
 };
 } // namespace
 
@@ -33,8 +32,7 @@ Error DiffOperand::open(const std::string &Path) {
   Root = Path;
   return importer::forEachInput(
       Root, printWarning, [&](StringRef File, Profile P) {
-        Overlaps.add(File, P);
-        Repeats.push_back(false);
+        Runs.emplace_back(File, P);
         bool IsBelow = sys::fs::is_directory(Root) && File.consume_front(Root);
         Outlines.push_back({{(IsBelow ? File.ltrim('/') : File).str(),
                              P.TotalNs, P.SourceFile},
@@ -48,12 +46,12 @@ Error DiffOperand::open(const std::string &Path) {
 ReportSource DiffOperand::source() const {
   ReportSource Source;
   for (size_t I = 0; I != Outlines.size(); ++I)
-    if (!Repeats[I])
+    if (!Runs[I].Replacement)
       Source.Outlines.push_back(Outlines[I]);
   Source.ForEach = [this](ReportSource::Visitor Visit) -> Error {
     size_t I = 0;
     auto Next = [&](StringRef, const Profile &P) {
-      if (I < Outlines.size() && !Repeats[I])
+      if (I < Outlines.size() && !Runs[I].Replacement)
         Visit(Outlines[I], P);
       ++I;
     };
@@ -103,9 +101,7 @@ static Error diffMain(Invocation &Call) {
   // A build must not count a report whose run another holds too.
   if (ByFile)
     for (DiffOperand &Side : Sides)
-      if (Error E = std::move(Side.Overlaps)
-                        .resolve(printWarning)
-                        .moveInto(Side.Repeats))
+      if (Error E = importer::findOverlaps(Side.Runs, printWarning))
         return E;
 
   Expected<Diff> D = (ByFile ? diffBuilds : diffRuns)(

@@ -1,9 +1,14 @@
-//===- JSONParser.h - simdjson, with errors that give a place ---*- C++ -*-===//
+//===- JSON.h - Finding and parsing JSON amid other text --------*- C++ -*-===//
+//
+// A parser wants one whole document, so brackets and quotes alone first tell
+// where one ends, and what keys it has. simdjson then parses it.
+//
+//===----------------------------------------------------------------------===//
 
-#ifndef PHASETIME_LIB_IMPORT_JSON_JSONPARSER_H
-#define PHASETIME_LIB_IMPORT_JSON_JSONPARSER_H
+#ifndef PHASETIME_LIB_IMPORT_JSON_JSON_H
+#define PHASETIME_LIB_IMPORT_JSON_JSON_H
 
-#include "Import/Input/Input.h"
+#include "Import/Formats.h"
 
 #include <simdjson.h>
 
@@ -12,6 +17,31 @@ namespace phasetime::importer {
 using JSONValue = simdjson::dom::element;
 using JSONArray = simdjson::dom::array;
 using JSONObject = simdjson::dom::object;
+
+struct JSONExtent {
+  enum { Whole, Truncated, TooDeep, Foreign } Kind;
+  /// Just past the value, or at the fault.
+  const char *End;
+};
+
+/// Finds the end of the value that \p Text begins with. With \p Depth, finds
+/// the end of that many arrays and objects, which are already open.
+JSONExtent measureJSON(llvm::StringRef Text, unsigned Depth = 0);
+
+/// Returns the error for a value that is not whole, or else success.
+llvm::Error checkExtent(JSONExtent Extent, const Input &In);
+
+/// Moves \p In past the document of which \p Position is at the top level.
+llvm::Error skipToEnd(const char *Position, Input &In);
+
+/// Calls \p Visit on the keys of the document that \p Text begins with, until
+/// it returns true. \p Text may also begin at the comma before a key. Returns
+/// how far it has looked.
+const char *findJSONKey(llvm::StringRef Text,
+                        llvm::function_ref<bool(const JSONKey &)> Visit);
+
+/// Returns the text of the value of such a document's first key called \p Name.
+llvm::StringRef findMember(llvm::StringRef Text, llvm::StringRef Name);
 
 /// A value that this returns lasts until it next parses.
 class JSONParser {
@@ -57,4 +87,4 @@ Figure amountOf(simdjson::simdjson_result<JSONValue> Member, int64_t Scale = 1);
 
 } // namespace phasetime::importer
 
-#endif // PHASETIME_LIB_IMPORT_JSON_JSONPARSER_H
+#endif // PHASETIME_LIB_IMPORT_JSON_JSON_H

@@ -1,0 +1,49 @@
+//===- Words.h - Words that profiles and their messages share ---*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_PROFILE_WORDS_H
+#define PHASETIME_LIB_PROFILE_WORDS_H
+
+#include <cstdint>
+#include <string>
+
+namespace phasetime::detail {
+
+/// The kinds of subject that reports know. A template stands for all its
+/// instances together, and an instantiation for one of them.
+inline constexpr const char *HeaderKind = "header";
+inline constexpr const char *TemplateKind = "template";
+inline constexpr const char *InstantiationKind = "instantiation";
+inline constexpr const char *FunctionKind = "function";
+/// A count of deoptimisations, with no times. Its name is "METHOD: REASON".
+inline constexpr const char *DeoptKind = "deopt";
+
+/// The values in Provenance::TimeKinds.
+inline constexpr const char *WallTimeKind = "wall";
+inline constexpr const char *CpuTimeKind = "cpu";
+
+/// Labels of notes: for a process or a library that ran but was not timed, for
+/// work that was timed but not told apart, and for an input that was cut off.
+inline constexpr const char *UntimedLabel = "Untimed";
+inline constexpr const char *UnseenLabel = "Unseen";
+inline constexpr const char *TruncatedLabel = "Truncated";
+
+/// Labels of notes on how the times were taken, which a merge does not count.
+inline constexpr const char *CostLabel = "Cost";
+inline constexpr const char *RankedLabel = "Ranked";
+
+/// The name of the phase, kind or thread that takes what is past a cap.
+inline constexpr const char *OverflowName = "(overflow)";
+/// The name of the subject that sums those of its kind that are not listed.
+inline constexpr const char *OthersName = "(others)";
+/// The name of the phase, in no group, of the leaves that take what a full
+/// tree has no room for; see CallTree.
+inline constexpr const char *DeeperName = "(deeper)";
+
+/// Returns "1 file" or "2 files".
+inline std::string plural(uint64_t Count, std::string_view Noun) {
+  return std::to_string(Count).append(" ").append(Noun).append(Count != 1, 's');
+}
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_PROFILE_WORDS_H
