@@ -29,6 +29,7 @@ add_library(PhaseTimeImport STATIC
   Formats/V8TraceOpt.cpp
   Import.cpp
   Input/CompileLines.cpp
+  Input/Cursor.cpp
   Input/Decode.cpp
   Input/Input.cpp
   Input/Prefixes.cpp

@@ -2,6 +2,7 @@
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/Hash.h"
 
 #include <tuple>
 
@@ -9,8 +10,7 @@ using namespace phasetime;
 using namespace phasetime::detail;
 
 PhaseIndex PhaseTable::intern(std::string_view Name, std::string_view Group) {
-  std::hash<std::string_view> Hasher;
-  size_t Hash = Hasher(Name) * 31 + Hasher(Group);
+  size_t Hash = hashText(Name, hashText(Group));
   for (auto [It, End] = ByHash.equal_range(Hash); It != End; ++It)
     if (Phases[It->second].Name == Name && Phases[It->second].Group == Group)
       return It->second;

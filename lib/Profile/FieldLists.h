@@ -241,11 +241,8 @@ template <typename Fn> void list(Of<Profile>, Fn Field) {
 // What a merge does to each type of field.
 
 void combine(uint64_t &To, uint64_t From, unsigned Traits);
-void combine(Figure &To, const Figure &From, unsigned Traits);
 void combine(std::string &To, const std::string &From, unsigned);
 void combine(Histogram &To, const Histogram &From, unsigned);
-void combine(std::optional<Histogram> &To, const std::optional<Histogram> &From,
-             unsigned);
 void combine(UnitActivity &To, const UnitActivity &From, unsigned);
 inline void combine(bool &To, bool From, unsigned) { To |= From; }
 inline void combine(std::optional<ProcessInfo> &,
@@ -255,6 +252,14 @@ void combine(std::vector<T> &, const std::vector<T> &, unsigned) {}
 template <typename T>
 void combine(std::set<T> &To, const std::set<T> &From, unsigned) {
   To.insert(From.begin(), From.end());
+}
+template <typename T>
+void combine(std::optional<T> &To, const std::optional<T> &From,
+             unsigned Traits) {
+  if (To && From)
+    combine(*To, *From, Traits);
+  else if (From)
+    To = From;
 }
 template <typename... Ts>
 void combine(std::map<Ts...> &To, const std::map<Ts...> &From, unsigned Traits);

@@ -13,13 +13,6 @@ void field::combine(uint64_t &To, uint64_t From, unsigned Traits) {
                          : saturatingAdd(To, From);
 }
 
-void field::combine(Figure &To, const Figure &From, unsigned Traits) {
-  if (To && From)
-    combine(*To, *From, Traits);
-  else if (From)
-    To = From;
-}
-
 void field::combine(std::string &To, const std::string &From, unsigned) {
   if (To < From)
     To = From;
@@ -27,12 +20,6 @@ void field::combine(std::string &To, const std::string &From, unsigned) {
 
 void field::combine(Histogram &To, const Histogram &From, unsigned) {
   To.add(From);
-}
-
-void field::combine(std::optional<Histogram> &To,
-                    const std::optional<Histogram> &From, unsigned) {
-  if (From)
-    (To ? *To : To.emplace()).add(*From);
 }
 
 void field::combine(UnitActivity &To, const UnitActivity &From, unsigned) {

@@ -7,6 +7,8 @@
 #include "Profile/RepeatTable.h"
 #include "Profile/SubjectSum.h"
 
+#include <functional>
+
 namespace phasetime::detail {
 
 /// Does what merge() does, for any number of profiles, in time proportional to
@@ -44,6 +46,40 @@ private:
   SubjectSum Subjects{SubjectSum::Merging};
   RepeatTable Repeats{SubjectSum::Merging.Followed,
                       SubjectSum::Merging.NameBytes};
+};
+
+/// Sums profiles, but leaves a single one whole, with what a merge drops.
+class ReportSum {
+public:
+  /// \p BeforeMerge is done to \p P unless that stays whole.
+  void add(Profile P, std::function<void(Profile &)> BeforeMerge = {}) {
+    merge();
+    Latest = std::move(P);
+    Prepare = std::move(BeforeMerge);
+    if (All)
+      merge();
+  }
+
+  /// Merges even a single profile.
+  void merge() {
+    if (!Latest)
+      return;
+    if (Prepare)
+      Prepare(*Latest);
+    (All ? *All : All.emplace()).add(*Latest);
+    Latest.reset();
+  }
+
+  bool empty() const { return !Latest && !All; }
+  Profile finish() && {
+    return All ? std::move(*All).finish()
+               : std::move(Latest).value_or(Profile());
+  }
+
+private:
+  std::optional<Profile> Latest;
+  std::function<void(Profile &)> Prepare;
+  std::optional<Merger> All;
 };
 
 } // namespace phasetime::detail

@@ -32,39 +32,6 @@ struct ParsedEvent : TraceEvent {
 
   void read(std::string_view Key, JSONValue Value);
 };
-
-/// Turns events into spans.
-class TraceReader {
-public:
-  TraceReader(Input &In, const char *Place);
-
-  void readOtherData(JSONValue Data);
-  Error add(JSONValue Element);
-  /// \p Beginning is the value of "beginningOfTime", if any.
-  Error finish(StringRef Beginning) &&;
-
-private:
-  Error fail(const Twine &Cause) const {
-    return In.error(Place,
-                    "event " + Twine(NumEvents) + " of this trace " + Cause);
-  }
-  int64_t idOf(const std::optional<JSONValue> &Value);
-  TraceThread &threadOf(const ParsedEvent &E);
-  void readMetadata(const ParsedEvent &E);
-  void addEdge(const ParsedEvent &E, const TraceSpan &Instant);
-
-  Input &In;
-  const char *Place;
-  uint64_t NumEvents = 0, NumUnpaired = 0;
-  Trace Spans;
-  std::vector<std::unique_ptr<TraceDialect>> Dialects;
-  decltype(Trace::Threads)::value_type *LatestThread = nullptr;
-  StringMap<int64_t> TextIds;
-  TracePairs Pairs;
-  ProcessInfo Process;
-  /// The recorder may have dropped events, or drawn one for each sum.
-  bool DroppedEvents = false, EventsAreSums = false;
-};
 } // namespace
 
 /// Unless it is flattened, GCC makes a call for each comparison of each key.
@@ -102,68 +69,6 @@ private:
   }
 }
 
-TraceReader::TraceReader(Input &In, const char *Place) : In(In), Place(Place) {
-#define TRACE_DIALECT(Name) Dialects.push_back(create##Name##Dialect());
-#include "Import/Formats.def"
-}
-
-void TraceReader::readOtherData(JSONValue Data) {
-  std::string_view Content;
-  EventsAreSums = !Data["content"].get(Content) && Content == "tree";
-  if (uint64_t N; !Data["dropped_events"].get(N) && N) {
-    DroppedEvents = true;
-    In.warn("the recorder dropped " + Twine(N) +
-            " of this trace's events, so its figures are incomplete");
-  }
-}
-
-/// Some producers name their processes, threads and spans with strings.
-int64_t TraceReader::idOf(const std::optional<JSONValue> &Value) {
-  int64_t Number = 0;
-  if (!Value || !Value->get(Number))
-    return Number;
-  if (std::string_view Text;
-      !Value->get(Text) && !StringRef(Text).getAsInteger(10, Number))
-    return Number;
-  int64_t Next = INT64_MIN + int64_t(TextIds.size());
-  return TextIds.try_emplace(simdjson::minify(*Value), Next).first->second;
-}
-
-TraceThread &TraceReader::threadOf(const ParsedEvent &E) {
-  std::pair Key(idOf(E.Process), idOf(E.Thread));
-  if (LatestThread && LatestThread->first == Key)
-    return LatestThread->second;
-  auto [It, IsNew] = Spans.Threads.try_emplace(Key);
-  if (IsNew && Key.second >= 0)
-    It->second.Id = Key.second;
-  else if (std::string_view Name; IsNew && !E.Thread->get(Name))
-    It->second.Name = Name;
-  LatestThread = &*It;
-  return It->second;
-}
-
-void TraceReader::readMetadata(const ParsedEvent &E) {
-  std::string_view Name = E.arg<std::string_view>("name").value_or("");
-  if (E.Name == "thread_name")
-    threadOf(E).Name = Name;
-  if (E.Name == "process_name") {
-    Process.Id = std::max<int64_t>(idOf(E.Process), 0);
-    Process.Program = Name;
-  }
-}
-
-void TraceReader::addEdge(const ParsedEvent &E, const TraceSpan &Instant) {
-  bool IsAsync = E.Type == 'b' || E.Type == 'e';
-  TracePairs::Edge Edge = {Instant, nullptr,
-                           E.Name.empty() ? 0 : size_t(hash_value(E.Name))};
-  if (!E.isEnd())
-    Edge.Home = IsAsync ? &threadOf(E).Async : &threadOf(E).Nested;
-  TracePairs::Scope Scope = !IsAsync      ? TracePairs::Thread
-                            : E.IdIsLocal ? TracePairs::LocalId
-                                          : TracePairs::AnyId;
-  Pairs.add({Scope, idOf(E.Process), idOf(IsAsync ? E.Id : E.Thread)}, Edge);
-}
-
 static std::optional<int64_t> timeOf(const std::optional<JSONValue> &Value) {
   if (!Value)
     return std::nullopt;
@@ -174,88 +79,176 @@ static std::optional<int64_t> timeOf(const std::optional<JSONValue> &Value) {
   return toNanoseconds(*Value, NsPerUnit);
 }
 
-Error TraceReader::add(JSONValue Element) {
-  ++NumEvents;
-  JSONObject Members;
-  if (Element.get(Members))
-    return fail("is not an object");
-  ParsedEvent E;
-  E.Object = Element;
-  for (auto Member : Members)
-    E.read(Member.key, Member.value);
-  if (E.Type == 'M')
-    readMetadata(E);
-  if (E.Type != 'X' && E.Type != 'B' && E.Type != 'b' && !E.isEnd())
-    return Error::success();
+namespace {
+/// Turns events into spans.
+class TraceReader {
+public:
+  TraceReader(Input &In, const char *Place) : In(In), Place(Place) {
+#define TRACE_DIALECT(Name) Dialects.push_back(create##Name##Dialect());
+#include "Import/Formats.def"
+  }
 
-  std::optional<int64_t> StartNs = timeOf(E.Start);
-  if (!StartNs)
-    return fail("needs a number of microseconds in 'ts'");
-  TraceSpan S = {*StartNs, *StartNs};
-  S.CpuNs = timeOf(E.Type == 'X' ? E.CpuDuration : E.CpuStart).value_or(-1);
-  if (E.Type == 'X') {
-    // An event that had not ended has no duration or, from Perfetto, -1.
-    std::optional<int64_t> Ns =
-        E.Duration && !E.Duration->is_null() ? timeOf(E.Duration) : -NsPerUnit;
-    if (Ns == -NsPerUnit) {
-      ++NumUnpaired;
+  void readOtherData(JSONValue Data) {
+    std::string_view Content;
+    EventsAreSums = !Data["content"].get(Content) && Content == "tree";
+    if (uint64_t N; !Data["dropped_events"].get(N) && N) {
+      DroppedEvents = true;
+      In.warn("the recorder dropped " + Twine(N) +
+              " of this trace's events, so its figures are incomplete");
+    }
+  }
+
+  Error add(JSONValue Element) {
+    ++NumEvents;
+    JSONObject Members;
+    if (Element.get(Members))
+      return fail("is not an object");
+    ParsedEvent E;
+    E.Object = Element;
+    for (auto Member : Members)
+      E.read(Member.key, Member.value);
+    if (E.Type == 'M')
+      readMetadata(E);
+    if (E.Type != 'X' && E.Type != 'B' && E.Type != 'b' && !E.isEnd())
+      return Error::success();
+
+    std::optional<int64_t> StartNs = timeOf(E.Start);
+    if (!StartNs)
+      return fail("needs a number of microseconds in 'ts'");
+    TraceSpan S = {*StartNs, *StartNs};
+    S.CpuNs = timeOf(E.Type == 'X' ? E.CpuDuration : E.CpuStart).value_or(-1);
+    if (E.Type == 'X') {
+      // An event that had not ended has no duration or, from Perfetto, -1.
+      std::optional<int64_t> Ns = E.Duration && !E.Duration->is_null()
+                                      ? timeOf(E.Duration)
+                                      : -NsPerUnit;
+      if (Ns == -NsPerUnit) {
+        ++NumUnpaired;
+        return Error::success();
+      }
+      if (!Ns || *Ns < 0 || *StartNs + *Ns > INT64_MAX / 2)
+        return fail("needs a number of microseconds, not negative, in 'dur'");
+      S.EndNs += *Ns;
+    }
+    // The last dialect takes any event.
+    while (!Dialects[S.Dialect]->describe(E, S, Spans))
+      ++S.Dialect;
+    if (E.Type == 'X')
+      threadOf(E).Nested.push_back(S);
+    else
+      addEdge(E, S);
+    return Error::success();
+  }
+
+  /// \p Beginning is the value of "beginningOfTime", if any.
+  Error finish(StringRef Beginning) && {
+    NumUnpaired += std::move(Pairs).finish();
+    for (uint32_t I = 0; I != Dialects.size(); ++I)
+      Dialects[I]->prepare(Spans, I);
+    bool IsEmpty = true;
+    for (auto &[Key, Thread] : Spans.Threads) {
+      for (std::vector<TraceSpan> *List : {&Thread.Nested, &Thread.Async}) {
+        eraseIf(*List,
+                [](const TraceSpan &S) { return S.Phase == TraceSpan::None; });
+        IsEmpty &= List->empty();
+      }
+    }
+    if (IsEmpty) {
+      In.noteNoReport([&] {
+        return In.error(Place, "no figures: none of this trace's events has "
+                               "both a beginning and an end");
+      });
       return Error::success();
     }
-    if (!Ns || *Ns < 0 || *StartNs + *Ns > INT64_MAX / 2)
-      return fail("needs a number of microseconds, not negative, in 'dur'");
-    S.EndNs += *Ns;
-  }
-  // The last dialect takes any event.
-  while (!Dialects[S.Dialect]->describe(E, S, Spans))
-    ++S.Dialect;
-  if (E.Type == 'X')
-    threadOf(E).Nested.push_back(S);
-  else
-    addEdge(E, S);
-  return Error::success();
-}
+    if (NumUnpaired)
+      In.warn("left out " + Twine(NumUnpaired) +
+              " of the events, which begin and never end, or the reverse");
 
-Error TraceReader::finish(StringRef Beginning) && {
-  NumUnpaired += std::move(Pairs).finish();
-  for (uint32_t I = 0; I != Dialects.size(); ++I)
-    Dialects[I]->prepare(Spans, I);
-  bool IsEmpty = true;
-  for (auto &[Key, Thread] : Spans.Threads) {
-    for (std::vector<TraceSpan> *List : {&Thread.Nested, &Thread.Async}) {
-      eraseIf(*List,
-              [](const TraceSpan &S) { return S.Phase == TraceSpan::None; });
-      IsEmpty &= List->empty();
+    Expected<Profile> P = summarize(Spans, In, Place);
+    if (!P)
+      return P.takeError();
+    P->Origin.Sources.insert(source::ChromeTrace);
+    P->Origin.Partial = NumUnpaired || DroppedEvents;
+    P->Origin.CountsAreLowerBounds = DroppedEvents || EventsAreSums;
+    if (auto Ns = consumeDecimal(Beginning, NsPerUnit); Ns > 0) {
+      Process.StartUnixNs = *Ns;
+      Process.TakenUnixNs = Process.StartUnixNs + P->ElapsedNs.value_or(0);
+      Process.Finished = true;
+      P->Process = std::move(Process);
     }
-  }
-  if (IsEmpty) {
-    In.noteNoReport([&] {
-      return In.error(Place, "no figures: none of this trace's events has "
-                             "both a beginning and an end");
-    });
+    for (const auto &Dialect : Dialects)
+      Dialect->finish(Spans, *P, In);
+    canonicalize(*P, Spans.Subjects);
+    In.addReport(std::move(*P));
     return Error::success();
   }
-  if (NumUnpaired)
-    In.warn("left out " + Twine(NumUnpaired) +
-            " of the events, which begin and never end, or the reverse");
 
-  Expected<Profile> P = summarize(Spans, In, Place);
-  if (!P)
-    return P.takeError();
-  P->Origin.Sources.insert(source::ChromeTrace);
-  P->Origin.Partial = NumUnpaired || DroppedEvents;
-  P->Origin.CountsAreLowerBounds = DroppedEvents || EventsAreSums;
-  if (auto Ns = consumeDecimal(Beginning, NsPerUnit); Ns > 0) {
-    Process.StartUnixNs = *Ns;
-    Process.TakenUnixNs = Process.StartUnixNs + P->ElapsedNs.value_or(0);
-    Process.Finished = true;
-    P->Process = std::move(Process);
+private:
+  Error fail(const Twine &Cause) const {
+    return In.error(Place,
+                    "event " + Twine(NumEvents) + " of this trace " + Cause);
   }
-  for (const auto &Dialect : Dialects)
-    Dialect->finish(Spans, *P, In);
-  canonicalize(*P, Spans.Subjects);
-  In.addReport(std::move(*P));
-  return Error::success();
-}
+
+  /// Some producers name their processes, threads and spans with strings.
+  int64_t idOf(const std::optional<JSONValue> &Value) {
+    int64_t Number = 0;
+    if (!Value || !Value->get(Number))
+      return Number;
+    if (std::string_view Text;
+        !Value->get(Text) && !StringRef(Text).getAsInteger(10, Number))
+      return Number;
+    int64_t Next = INT64_MIN + int64_t(TextIds.size());
+    return TextIds.try_emplace(simdjson::minify(*Value), Next).first->second;
+  }
+
+  TraceThread &threadOf(const ParsedEvent &E) {
+    std::pair Key(idOf(E.Process), idOf(E.Thread));
+    if (LatestThread && LatestThread->first == Key)
+      return LatestThread->second;
+    auto [It, IsNew] = Spans.Threads.try_emplace(Key);
+    if (IsNew && Key.second >= 0)
+      It->second.Id = Key.second;
+    else if (std::string_view Name; IsNew && !E.Thread->get(Name))
+      It->second.Name = Name;
+    LatestThread = &*It;
+    return It->second;
+  }
+
+  void readMetadata(const ParsedEvent &E) {
+    std::string_view Name = E.arg<std::string_view>("name").value_or("");
+    if (E.Name == "thread_name")
+      threadOf(E).Name = Name;
+    if (E.Name == "process_name") {
+      Process.Id = std::max<int64_t>(idOf(E.Process), 0);
+      Process.Program = Name;
+    }
+  }
+
+  void addEdge(const ParsedEvent &E, const TraceSpan &Instant) {
+    bool IsAsync = E.Type == 'b' || E.Type == 'e';
+    TracePairs::Edge Edge = {Instant, nullptr,
+                             E.Name.empty() ? 0 : size_t(hash_value(E.Name))};
+    if (!E.isEnd())
+      Edge.Home = IsAsync ? &threadOf(E).Async : &threadOf(E).Nested;
+    TracePairs::Scope Scope = !IsAsync      ? TracePairs::Thread
+                              : E.IdIsLocal ? TracePairs::LocalId
+                                            : TracePairs::AnyId;
+    Pairs.add({Scope, idOf(E.Process), idOf(IsAsync ? E.Id : E.Thread)}, Edge);
+  }
+
+  Input &In;
+  const char *Place;
+  uint64_t NumEvents = 0, NumUnpaired = 0;
+  Trace Spans;
+  std::vector<std::unique_ptr<TraceDialect>> Dialects;
+  decltype(Trace::Threads)::value_type *LatestThread = nullptr;
+  StringMap<int64_t> TextIds;
+  TracePairs Pairs;
+  ProcessInfo Process;
+  /// The recorder may have dropped events, or drawn one for each sum.
+  bool DroppedEvents = false, EventsAreSums = false;
+};
+} // namespace
 
 static Error readTrace(const JSONKey &Key, Input &In) {
   JSONParser Parser;

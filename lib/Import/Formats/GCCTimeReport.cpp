@@ -30,39 +30,6 @@ struct GCCRow : TableRow {
   unsigned NumTimes = 0;
   bool HasWall = false;
 };
-
-class GCCTable final : public TextTable {
-public:
-  explicit GCCTable(bool HasWallAlone = false) : HasWallAlone(HasWallAlone) {}
-
-  LineRole add(StringRef Line, const Input &In) override;
-  void finish(Input &In) override { In.addReport(summarize(), text()); }
-
-  std::optional<GCCRow> parseRow(StringRef Line) const;
-  void addRow(const TableRow &R);
-  Profile summarize();
-
-private:
-  bool lacksRows() const;
-
-  RowTable Sums;
-  /// The TOTAL row, and the sums of the phase rows and of the ordinary ones.
-  TableRow Total, Phases, Ordinary;
-  /// The number of times in a row; 0 until one is read.
-  unsigned NumTimes = 0;
-  bool HasWallAlone, HasWall = true;
-};
-
-class GCCReader final : public TableScanner {
-public:
-  GCCReader()
-      : TableScanner("a GCC time report, before its TOTAL row",
-                     /*MayMix=*/true) {}
-
-  size_t findStart(StringRef Line) const override;
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
-};
 } // namespace
 
 /// Returns whether a row is a stopwatch that runs beside the ordinary rows.
@@ -112,111 +79,135 @@ static Figure consumeMemory(StringRef &Text) {
   return SaturatingMultiply(Size, uint64_t(1) << Shift);
 }
 
-std::optional<GCCRow> GCCTable::parseRow(StringRef Line) const {
-  auto [Name, Rest] = Line.rsplit(':');
-  GCCRow R;
-  R.Name = Name.trim();
-  uint64_t CpuNs = 0;
-  bool IsLabelled = false;
-  while (std::optional<uint64_t> Ns = consumeSeconds(Rest, 2)) {
-    if (R.Name != "TOTAL" && !consumeShare(Rest))
+namespace {
+class GCCTable final : public TextTable {
+public:
+  explicit GCCTable(bool HasWallAlone = false) : HasWallAlone(HasWallAlone) {}
+
+  LineRole add(StringRef Line, const Input &) override {
+    if (std::optional<GCCRow> R = parseRow(Line);
+        R && (!NumTimes || R->NumTimes == NumTimes)) {
+      NumTimes = R->NumTimes;
+      HasWall &= R->HasWall || R->Name == "TOTAL";
+      addRow(*R);
+      return IsEnded ? LineRole::LastRow : LineRole::Row;
+    }
+    // Unlike other tables' shares, these have no decimal point.
+    StringRef Share = Line.split("%)").first.rtrim("0123456789 ");
+    bool IsRow =
+        endsWith(Share, "(") && (containsCell(Line) || Line.count("%)") > 1);
+    return IsRow || startsWith(skipBlanks(Line), "TOTAL ") ? LineRole::Garbled
+                                                           : LineRole::Foreign;
+  }
+
+  void finish(Input &In) override { In.addReport(summarize(), text()); }
+
+  std::optional<GCCRow> parseRow(StringRef Line) const {
+    auto [Name, Rest] = Line.rsplit(':');
+    GCCRow R;
+    R.Name = Name.trim();
+    uint64_t CpuNs = 0;
+    bool IsLabelled = false;
+    while (std::optional<uint64_t> Ns = consumeSeconds(Rest, 2)) {
+      if (R.Name != "TOTAL" && !consumeShare(Rest))
+        return std::nullopt;
+      // Up to GCC 7, each cell has a label.
+      R.HasWall = consumeWord(Rest, "wall");
+      IsLabelled =
+          R.HasWall || consumeWord(Rest, "usr") || consumeWord(Rest, "sys");
+      R.HasWall |= ++R.NumTimes == 3 || HasWallAlone;
+      if (!R.HasWall)
+        CpuNs = saturatingAdd(CpuNs, *Ns);
+      R.Ns = R.HasWall ? *Ns : CpuNs;
+    }
+    if (R.NumTimes == 3)
+      R.CpuNs = CpuNs;
+    R.MemoryBytes = consumeMemory(Rest);
+
+    // Without its memory or a label, a row may have been cut short.
+    bool IsWhole = R.MemoryBytes || IsLabelled || R.NumTimes == 3 ||
+                   (R.Name == "TOTAL" && R.NumTimes == NumTimes);
+    if (!R.NumTimes || R.NumTimes > 3 || !IsWhole || !Rest.empty() ||
+        R.Name.empty() || R.Name.contains("   ") || containsTablePart(R.Name))
       return std::nullopt;
-    // Up to GCC 7, each cell has a label.
-    R.HasWall = consumeWord(Rest, "wall");
-    IsLabelled =
-        R.HasWall || consumeWord(Rest, "usr") || consumeWord(Rest, "sys");
-    R.HasWall |= ++R.NumTimes == 3 || HasWallAlone;
-    if (!R.HasWall)
-      CpuNs = saturatingAdd(CpuNs, *Ns);
-    R.Ns = R.HasWall ? *Ns : CpuNs;
+    return R;
   }
-  if (R.NumTimes == 3)
-    R.CpuNs = CpuNs;
-  R.MemoryBytes = consumeMemory(Rest);
 
-  // Without its memory or a label, a row may have been cut short.
-  bool IsWhole = R.MemoryBytes || IsLabelled || R.NumTimes == 3 ||
-                 (R.Name == "TOTAL" && R.NumTimes == NumTimes);
-  if (!R.NumTimes || R.NumTimes > 3 || !IsWhole || !Rest.empty() ||
-      R.Name.empty() || R.Name.contains("   ") || containsTablePart(R.Name))
-    return std::nullopt;
-  return R;
-}
-
-void GCCTable::addRow(const TableRow &R) {
-  if (R.Name == "TOTAL") {
-    Total = R;
-    IsEnded = true;
-    return;
+  void addRow(const TableRow &R) {
+    if (R.Name == "TOTAL") {
+      Total = R;
+      IsEnded = true;
+      return;
+    }
+    if (startsWith(R.Name, "phase "))
+      Phases.add(R);
+    if (overlaps(R.Name)) {
+      Sums.addInclusive("", R);
+    } else if (!startsWith(R.Name, "`-")) {
+      // Those of -ftime-report-details repeat part of another row.
+      Sums.addSelf("", R);
+      Ordinary.add(R);
+    }
   }
-  if (startsWith(R.Name, "phase "))
-    Phases.add(R);
-  if (overlaps(R.Name)) {
-    Sums.addInclusive("", R);
-  } else if (!startsWith(R.Name, "`-")) {
-    // Those of -ftime-report-details repeat part of another row.
-    Sums.addSelf("", R);
-    Ordinary.add(R);
+
+  Profile summarize() {
+    if (!IsEnded)
+      Total = Phases.Ns > Ordinary.Ns ? Phases : Ordinary;
+    Profile P = std::move(Sums).finish(source::GCC, Total, source::GCCMemory);
+    // Of tables that are mixed, any may have got another's rows.
+    P.Origin.Partial = !IsMixed && lacksRows();
+    if (HasWall && IsEnded)
+      P.ElapsedNs = Total.Ns;
+    return P;
   }
-}
 
-LineRole GCCTable::add(StringRef Line, const Input &) {
-  if (std::optional<GCCRow> R = parseRow(Line);
-      R && (!NumTimes || R->NumTimes == NumTimes)) {
-    NumTimes = R->NumTimes;
-    HasWall &= R->HasWall || R->Name == "TOTAL";
-    addRow(*R);
-    return IsEnded ? LineRole::LastRow : LineRole::Row;
+private:
+  /// Returns whether the ordinary rows leave too much of the total unexplained.
+  /// GCC has no row for its own start, and leaves out those below 5 ms, which
+  /// matters once it has a finer clock and no CPU times.
+  bool lacksRows() const {
+    uint64_t WholeNs = Total.CpuNs.value_or(Total.Ns);
+    uint64_t SlackNs = Total.CpuNs ? NsPerSecond / 10 : 2 * NsPerSecond;
+    return saturatingSub(WholeNs, Ordinary.CpuNs.value_or(Ordinary.Ns)) >
+           WholeNs / 4 + SlackNs;
   }
-  // Unlike other tables' shares, these have no decimal point.
-  StringRef Share = Line.split("%)").first.rtrim("0123456789 ");
-  bool IsRow =
-      endsWith(Share, "(") && (containsCell(Line) || Line.count("%)") > 1);
-  return IsRow || startsWith(skipBlanks(Line), "TOTAL ") ? LineRole::Garbled
-                                                         : LineRole::Foreign;
-}
 
-/// Returns whether the ordinary rows leave too much of the total unexplained.
-/// GCC has no row for its own start, and leaves out those below 5 ms, which
-/// matters once it has a finer clock and no CPU times.
-bool GCCTable::lacksRows() const {
-  uint64_t WholeNs = Total.CpuNs.value_or(Total.Ns);
-  uint64_t SlackNs = Total.CpuNs ? NsPerSecond / 10 : 2 * NsPerSecond;
-  return saturatingSub(WholeNs, Ordinary.CpuNs.value_or(Ordinary.Ns)) >
-         WholeNs / 4 + SlackNs;
-}
+  RowTable Sums;
+  /// The TOTAL row, and the sums of the phase rows and of the ordinary ones.
+  TableRow Total, Phases, Ordinary;
+  /// The number of times in a row; 0 until one is read.
+  unsigned NumTimes = 0;
+  bool HasWallAlone, HasWall = true;
+};
 
-Profile GCCTable::summarize() {
-  if (!IsEnded)
-    Total = Phases.Ns > Ordinary.Ns ? Phases : Ordinary;
-  Profile P = std::move(Sums).finish(source::GCC, Total, source::GCCMemory);
-  // Of tables that are mixed, any may have got another's rows.
-  P.Origin.Partial = !IsMixed && lacksRows();
-  if (HasWall && IsEnded)
-    P.ElapsedNs = Total.Ns;
-  return P;
-}
+class GCCReader final : public TableScanner {
+public:
+  GCCReader()
+      : TableScanner("a GCC time report, before its TOTAL row",
+                     /*MayMix=*/true) {}
 
-size_t GCCReader::findStart(StringRef Line) const {
-  size_t Heading = findHeading(Line);
-  if (Heading != StringRef::npos || !GCCTable().parseRow(Line))
-    return Heading;
-  return findName(Line.rsplit(':').first);
-}
+  size_t findStart(StringRef Line) const override {
+    size_t Heading = findHeading(Line);
+    if (Heading != StringRef::npos || !GCCTable().parseRow(Line))
+      return Heading;
+    return findName(Line.rsplit(':').first);
+  }
 
-std::unique_ptr<TextTable> GCCReader::openAtTop(StringRef Line, Input &) {
-  if (findHeading(Line) == StringRef::npos)
-    return nullptr;
-  return std::make_unique<GCCTable>(Line.contains("wall") &&
-                                    !Line.contains("usr"));
-}
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
+    if (findHeading(Line) == StringRef::npos)
+      return nullptr;
+    return std::make_unique<GCCTable>(Line.contains("wall") &&
+                                      !Line.contains("usr"));
+  }
 
-std::unique_ptr<TextTable> GCCReader::openAtRow(StringRef Line, Input &) {
-  std::optional<GCCRow> R = GCCTable().parseRow(Line);
-  if (!R || findName(R->Name) || (!R->MemoryBytes && R->Name == "TOTAL"))
-    return nullptr;
-  return std::make_unique<GCCTable>();
-}
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &) override {
+    std::optional<GCCRow> R = GCCTable().parseRow(Line);
+    if (!R || findName(R->Name) || (!R->MemoryBytes && R->Name == "TOTAL"))
+      return nullptr;
+    return std::make_unique<GCCTable>();
+  }
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createGCCTimeReportReader() {
   return std::make_unique<GCCReader>();

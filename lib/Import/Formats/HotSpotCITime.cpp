@@ -20,37 +20,6 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-namespace {
-class CITimeTable final : public TextTable {
-public:
-  LineRole add(StringRef Line, const Input &In) override;
-  void finish(Input &In) override;
-
-private:
-  void endCompiler();
-
-  RowTable Table;
-  Figure StatedNs;
-  uint64_t CompilersNs = 0, LongestNs = 0;
-  bool NestingLost = false;
-
-  /// The compiler whose Rows are being read.
-  StringRef Compiler;
-  size_t HeadingIndent = 0;
-  bool HeadingIsRow = false;
-};
-
-class CITimeReader final : public TableScanner {
-public:
-  CITimeReader()
-      : TableScanner("a HotSpot report, before 'Total compiled methods'") {}
-
-  size_t findStart(StringRef Line) const override;
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
-};
-} // namespace
-
 /// Text that only this format has.
 static constexpr StringLiteral Landmarks[] = {"Individual compiler times",
                                               "Accumulated compiler times",
@@ -86,107 +55,130 @@ static StringRef compilerOf(StringRef Label) {
   return Label.consume_back(" Compile Time") ? Label : "";
 }
 
-void CITimeTable::endCompiler() {
-  bool IsFlat = Rows.size() > size_t(HeadingIsRow) &&
-                Rows[HeadingIsRow].Indent <= HeadingIndent;
-  NestingLost |= IsFlat;
-  CompilersNs = saturatingAdd(CompilersNs, leastNs(Rows, !IsFlat));
+namespace {
+class CITimeTable final : public TextTable {
+public:
+  LineRole add(StringRef Line, const Input &) override {
+    if (isCITimeHeading(Line))
+      return StatedNs || LongestNs || !Compiler.empty() ? LineRole::OtherTable
+                                                        : LineRole::Row;
+    if (startsWith(skipBlanks(Line), "Total compiled"))
+      return LineRole::LastRow;
 
-  constexpr uint64_t RoundingNs = 500000;
-  if (IsFlat)
-    for (const TableRow &Row : Rows)
-      Table.addInclusive(Compiler, Row);
-  else
-    Table.addTree(Compiler, Rows, RoundingNs);
-  Rows.clear();
-}
+    auto [Label, Rest] = Line.split(':');
+    TableRow Row;
+    // The opening bracket of an aside stands in the indentation.
+    Row.Overlaps = startsWith(skipBlanks(Label), "(");
+    Row.Indent = widthOfBlanks(Label, Label) + Row.Overlaps;
+    Row.Name = skipBlanks(Label).drop_front(Row.Overlaps).rtrim();
+    std::optional<uint64_t> Ns = consumeSeconds(Rest, 3);
+    bool IsRow = Ns && consumeWord(Rest, "s") && Row.Indent <= MaxTreeDepth;
 
-LineRole CITimeTable::add(StringRef Line, const Input &) {
-  if (isCITimeHeading(Line))
-    return StatedNs || LongestNs || !Compiler.empty() ? LineRole::OtherTable
-                                                      : LineRole::Row;
-  if (startsWith(skipBlanks(Line), "Total compiled"))
-    return LineRole::LastRow;
+    if (StringRef Next = compilerOf(Row.Name); !Next.empty()) {
+      endCompiler();
+      Compiler = Next;
+      HeadingIndent = Row.Indent;
+      HeadingIsRow = IsRow;
+      if (!IsRow && Rest.empty())
+        return LineRole::Row;
+    }
+    if (!IsRow && endsWith(Line, " s"))
+      return LineRole::Garbled;
+    if (!IsRow)
+      return isStatistic(Line) ? LineRole::Row : LineRole::Foreign;
 
-  auto [Label, Rest] = Line.split(':');
-  TableRow Row;
-  // The opening bracket of an aside stands in the indentation.
-  Row.Overlaps = startsWith(skipBlanks(Label), "(");
-  Row.Indent = widthOfBlanks(Label, Label) + Row.Overlaps;
-  Row.Name = skipBlanks(Label).drop_front(Row.Overlaps).rtrim();
-  std::optional<uint64_t> Ns = consumeSeconds(Rest, 3);
-  bool IsRow = Ns && consumeWord(Rest, "s") && Row.Indent <= MaxTreeDepth;
+    if (Row.Name == "Total compilation time") {
+      StatedNs = Ns;
+    } else if (Compiler.empty()) {
+      // The same time again by kind of compilation, or rows without a heading.
+      LongestNs = std::max(LongestNs, *Ns);
+      Table.addInclusive("", {Row.Name, *Ns});
+    } else {
+      Row.Ns = *Ns;
+      // C2's scheduler runs this timer too, so only part of it lies in
+      // Regalloc.
+      Row.Overlaps |= Row.Name == "Compute Liveness";
+      // JVMCI installs code within its compile task, but does not indent that
+      // row.
+      if (Row.Name == "Install Code" && !Rows.empty() &&
+          Rows.back().Name == "Compile")
+        Row.Indent = Rows.back().Indent + 1;
+      Rows.push_back(Row);
+    }
+    return LineRole::Row;
+  }
 
-  if (StringRef Next = compilerOf(Row.Name); !Next.empty()) {
+  void finish(Input &In) override {
     endCompiler();
-    Compiler = Next;
-    HeadingIndent = Row.Indent;
-    HeadingIsRow = IsRow;
-    if (!IsRow && Rest.empty())
-      return LineRole::Row;
+    // The stated total leaves out stubs and unfinished compilations.
+    Profile P = std::move(Table).finish(
+        source::HotSpot,
+        {"", std::max({StatedNs.value_or(0), CompilersNs, LongestNs})});
+    P.Origin.NestingLost = NestingLost;
+    // Every release states the total, before the other rows.
+    P.Origin.Partial = !StatedNs;
+    In.addReport(std::move(P), text());
   }
-  if (!IsRow && endsWith(Line, " s"))
-    return LineRole::Garbled;
-  if (!IsRow)
-    return isStatistic(Line) ? LineRole::Row : LineRole::Foreign;
 
-  if (Row.Name == "Total compilation time") {
-    StatedNs = Ns;
-  } else if (Compiler.empty()) {
-    // The same time again by kind of compilation, or rows without a heading.
-    LongestNs = std::max(LongestNs, *Ns);
-    Table.addInclusive("", {Row.Name, *Ns});
-  } else {
-    Row.Ns = *Ns;
-    // C2's scheduler runs this timer too, so only part of it lies in Regalloc.
-    Row.Overlaps |= Row.Name == "Compute Liveness";
-    // JVMCI installs code within its compile task, but does not indent that
-    // row.
-    if (Row.Name == "Install Code" && !Rows.empty() &&
-        Rows.back().Name == "Compile")
-      Row.Indent = Rows.back().Indent + 1;
-    Rows.push_back(Row);
+private:
+  void endCompiler() {
+    bool IsFlat = Rows.size() > size_t(HeadingIsRow) &&
+                  Rows[HeadingIsRow].Indent <= HeadingIndent;
+    NestingLost |= IsFlat;
+    CompilersNs = saturatingAdd(CompilersNs, leastNs(Rows, !IsFlat));
+
+    constexpr uint64_t RoundingNs = 500000;
+    if (IsFlat)
+      for (const TableRow &Row : Rows)
+        Table.addInclusive(Compiler, Row);
+    else
+      Table.addTree(Compiler, Rows, RoundingNs);
+    Rows.clear();
   }
-  return LineRole::Row;
-}
 
-void CITimeTable::finish(Input &In) {
-  endCompiler();
-  // The stated total leaves out stubs and unfinished compilations.
-  Profile P = std::move(Table).finish(
-      source::HotSpot,
-      {"", std::max({StatedNs.value_or(0), CompilersNs, LongestNs})});
-  P.Origin.NestingLost = NestingLost;
-  // Every release states the total, before the other rows.
-  P.Origin.Partial = !StatedNs;
-  In.addReport(std::move(P), text());
-}
+  RowTable Table;
+  Figure StatedNs;
+  uint64_t CompilersNs = 0, LongestNs = 0;
+  bool NestingLost = false;
 
-size_t CITimeReader::findStart(StringRef Line) const {
-  size_t Start = StringRef::npos;
-  for (StringRef Words : Landmarks)
-    Start = std::min(Start, Line.find(Words));
-  return Start;
-}
+  /// The compiler whose Rows are being read.
+  StringRef Compiler;
+  size_t HeadingIndent = 0;
+  bool HeadingIsRow = false;
+};
 
-std::unique_ptr<TextTable> CITimeReader::openAtTop(StringRef Line, Input &) {
-  return isCITimeHeading(Line) ? std::make_unique<CITimeTable>() : nullptr;
-}
+class CITimeReader final : public TableScanner {
+public:
+  CITimeReader()
+      : TableScanner("a HotSpot report, before 'Total compiled methods'") {}
 
-/// Any program may print such rows, so a landmark must be among the first.
-std::unique_ptr<TextTable> CITimeReader::openAtRow(StringRef Line, Input &In) {
-  constexpr unsigned RowsToTry = 16;
-  StringRef Rest = In.rest(), Row = Line;
-  for (unsigned I = 0; findStart(Row) != indentOf(Row); ++I) {
-    StringRef Time = Row.split(':').second;
-    if (I == RowsToTry || !consumeSeconds(Time, 3) || !consumeWord(Time, "s"))
+  size_t findStart(StringRef Line) const override {
+    size_t Start = StringRef::npos;
+    for (StringRef Words : Landmarks)
+      Start = std::min(Start, Line.find(Words));
+    return Start;
+  }
+
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
+    return isCITimeHeading(Line) ? std::make_unique<CITimeTable>() : nullptr;
+  }
+
+  /// Any program may print such rows, so a landmark must be among the first.
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override {
+    constexpr unsigned RowsToTry = 16;
+    StringRef Rest = In.rest(), Row = Line;
+    for (unsigned I = 0; findStart(Row) != indentOf(Row); ++I) {
+      StringRef Time = Row.split(':').second;
+      if (I == RowsToTry || !consumeSeconds(Time, 3) || !consumeWord(Time, "s"))
+        return nullptr;
+      Row = takeLineFrom(Rest);
+    }
+    if (CITimeTable().add(Line, In) == LineRole::Foreign)
       return nullptr;
-    Row = takeLineFrom(Rest);
+    return std::make_unique<CITimeTable>();
   }
-  if (CITimeTable().add(Line, In) == LineRole::Foreign)
-    return nullptr;
-  return std::make_unique<CITimeTable>();
-}
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createHotSpotCITimeReader() {
   return std::make_unique<CITimeReader>();

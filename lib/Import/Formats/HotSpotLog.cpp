@@ -23,7 +23,6 @@
 #include "Profile/UnitSum.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 #include <climits>
 #include <deque>
@@ -39,16 +38,50 @@ namespace {
 class XMLTag {
 public:
   /// Returns whether \p Text begins with a valid tag.
-  bool parse(StringRef Text);
+  bool parse(StringRef Text) {
+    if (!std::exchange(IsValid, false))
+      restart();
+    Attributes.clear();
+    // HotSpot escapes each '>' in a value. An empty element needs no end tag.
+    if (size_t End = Text.find('>'); End < size_t(INT_MAX / 2)) {
+      Element.assign(Text.take_front(End).rtrim('/')).append("/>");
+      feed(Element);
+    }
+    return IsValid;
+  }
 
   /// Returns an empty string for an attribute that the tag lacks.
-  StringRef text(StringRef Name) const;
-  Figure number(StringRef Name, int64_t Scale = 1) const;
+  StringRef text(StringRef Name) const {
+    for (const auto &[Key, Value] : Attributes)
+      if (Key == Name)
+        return Value;
+    return "";
+  }
+
+  Figure number(StringRef Name, int64_t Scale = 1) const {
+    StringRef Text = text(Name);
+    std::optional<int64_t> Value = consumeDecimal(Text, Scale);
+    return Value && *Value >= 0 ? Figure(*Value) : std::nullopt;
+  }
+
   /// Returns the time since the VM started.
-  Figure stampNs() const { return number("stamp", 1'000'000'000); }
+  Figure stampNs() const { return number("stamp", NsPerSecond); }
 
 private:
-  void restart();
+  /// Starts a document that never ends, for tags to be parsed in.
+  void restart() {
+    XML_ParserReset(Parser.get(), nullptr);
+    feed("<log>");
+    XML_SetUserData(Parser.get(), this);
+    XML_SetStartElementHandler(
+        Parser.get(), [](void *Self, const char *, const char **Pairs) {
+          auto &Tag = *static_cast<XMLTag *>(Self);
+          for (; *Pairs; Pairs += 2)
+            Tag.Attributes.emplace_back(Pairs[0], Pairs[1]);
+          Tag.IsValid = true;
+        });
+  }
+
   void feed(StringRef Text) {
     XML_Parse(Parser.get(), Text.data(), int(Text.size()), /*isFinal=*/false);
   }
@@ -60,120 +93,7 @@ private:
   /// If not, the parser is stuck in the tag, or has not started.
   bool IsValid = false;
 };
-
-/// The log of one VM.
-class CompilationLog {
-public:
-  CompilationLog(const XMLTag &Tag, const UnitFilter &Keep);
-
-  using Handler = void (CompilationLog::*)(const XMLTag &);
-  /// Returns what reads the tags called \p Name, or null if they do not matter.
-  Handler handlerOf(StringRef Name) const;
-  /// Is told of the end tag of an element.
-  void close(StringRef Name);
-
-  /// Whether the lines are those of a compile that the VM's exit interrupted.
-  bool inFragment() const { return InFragment; }
-
-  Profile finish(bool IsWhole) &&;
-
-private:
-  /// An activation of a phase, in the task that is being read.
-  struct Step {
-    PhaseIndex Phase;
-    /// A position in Steps.
-    uint32_t Parent;
-    uint64_t SelfNs = 0;
-  };
-
-  void queued(const XMLTag &Tag);
-  void trapped(const XMLTag &Tag) { TrapReason = Tag.text("reason"); }
-  void frame(const XMLTag &Tag) { TrapMethod = Tag.text("method"); }
-  void beginThread(const XMLTag &Tag) { Thread = Tag.text("name"); }
-  void beginTask(const XMLTag &Tag);
-  void beginPhase(const XMLTag &Tag);
-  void endPhase(const XMLTag &Tag);
-  void failed(const XMLTag &Tag);
-  void endTask(const XMLTag &Tag);
-  void beginFragment(const XMLTag &) { InFragment = true; }
-  void exited(const XMLTag &Tag) { Result.ElapsedNs = Tag.stampNs(); }
-
-  void advanceTo(Figure StampNs);
-  void addTask(Outcome How);
-
-  const UnitFilter &Keep;
-  Profile Result;
-  PhaseTable Phases;
-  TreeBuilder Tree;
-  UnitSum Units;
-  SubjectSum Deopts;
-  /// Each compile's id and when it was queued, in order. All come before the
-  /// first task, so they must be small, and they come nearly in order.
-  std::deque<std::pair<uint64_t, uint64_t>> Queue;
-  std::string TrapReason, TrapMethod;
-  bool InFragment = false;
-
-  std::string Thread, Compiler;
-  UnitRecord Task;
-  /// The first is the whole task. Empty between tasks.
-  std::vector<Step> Steps;
-  uint32_t Innermost = 0;
-  uint64_t NowNs = 0;
-  /// Why the compiler gave up, which need not be the cause that the task gives.
-  std::string LastResort;
-};
-
-class HotSpotLogReader final : public TextReader {
-public:
-  Expected<bool> read(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
-
-private:
-  void endLog(Input &In, bool IsWhole);
-
-  XMLTag Tag;
-  std::optional<CompilationLog> Log;
-};
 } // namespace
-
-/// Starts a document that never ends, for tags to be parsed in.
-void XMLTag::restart() {
-  XML_ParserReset(Parser.get(), nullptr);
-  feed("<log>");
-  XML_SetUserData(Parser.get(), this);
-  XML_SetStartElementHandler(
-      Parser.get(), [](void *Self, const char *, const char **Pairs) {
-        auto &Tag = *static_cast<XMLTag *>(Self);
-        for (; *Pairs; Pairs += 2)
-          Tag.Attributes.emplace_back(Pairs[0], Pairs[1]);
-        Tag.IsValid = true;
-      });
-}
-
-bool XMLTag::parse(StringRef Text) {
-  if (!std::exchange(IsValid, false))
-    restart();
-  Attributes.clear();
-  // HotSpot escapes each '>' in a value. An empty element needs no end tag.
-  if (size_t End = Text.find('>'); End < size_t(INT_MAX / 2)) {
-    Element.assign(Text.take_front(End).rtrim('/')).append("/>");
-    feed(Element);
-  }
-  return IsValid;
-}
-
-StringRef XMLTag::text(StringRef Name) const {
-  for (const auto &[Key, Value] : Attributes)
-    if (Key == Name)
-      return Value;
-  return "";
-}
-
-Figure XMLTag::number(StringRef Name, int64_t Scale) const {
-  StringRef Text = text(Name);
-  std::optional<int64_t> Value = consumeDecimal(Text, Scale);
-  return Value && *Value >= 0 ? Figure(*Value) : std::nullopt;
-}
 
 /// Takes a type from a descriptor, and returns it as Java spells it, without
 /// its package.
@@ -188,17 +108,10 @@ static std::string consumeJavaType(StringRef &Descriptor) {
   }
   StringRef Code = Descriptor.take_front();
   Descriptor = Descriptor.substr(1);
-  return StringSwitch<StringRef>(Code)
-             .Case("B", "byte")
-             .Case("C", "char")
-             .Case("D", "double")
-             .Case("F", "float")
-             .Case("I", "int")
-             .Case("J", "long")
-             .Case("S", "short")
-             .Case("Z", "boolean")
-             .Default(Code)
-             .str() +
+  static constexpr const char *Types[] = {"byte", "char", "double", "float",
+                                          "int",  "long", "short",  "boolean"};
+  size_t Type = StringRef("BCDFIJSZ").find(Code);
+  return (Code.empty() || Type == StringRef::npos ? Code.str() : Types[Type]) +
          Brackets;
 }
 
@@ -215,196 +128,239 @@ static std::string javaMethodName(StringRef Logged) {
   return (Class + "." + Method + "(" + join(Parameters, ", ") + ")").str();
 }
 
-CompilationLog::CompilationLog(const XMLTag &Tag, const UnitFilter &Keep)
-    : Keep(Keep) {
-  Result.Origin.Sources = {source::HotSpotLog};
-  Result.Origin.TimeKinds = {WallTimeKind};
-  Result.Origin.ResolutionNs = 1'000'000;
-  ProcessInfo &Process = Result.Process.emplace();
-  Process.Id = Tag.number("process").value_or(0);
-  Process.Program = "java";
-  Process.StartUnixNs = Tag.number("time_ms", 1'000'000).value_or(0);
-}
+namespace {
+/// The log of one VM.
+class CompilationLog {
+public:
+  CompilationLog(XMLTag &Tag, const UnitFilter &Keep) : Tag(Tag), Keep(Keep) {
+    Result.Origin.Sources = {source::HotSpotLog};
+    Result.Origin.TimeKinds = {WallTimeKind};
+    Result.Origin.ResolutionNs = 1'000'000;
+    ProcessInfo &Process = Result.Process.emplace();
+    Process.Id = Tag.number("process").value_or(0);
+    Process.Program = "java";
+    Process.StartUnixNs = Tag.number("time_ms", 1'000'000).value_or(0);
+  }
 
-CompilationLog::Handler CompilationLog::handlerOf(StringRef Name) const {
-  using Log = CompilationLog;
-  // Inside a task, a trap is only one that the compiler has planned for.
-  bool InTask = !Steps.empty();
-  return StringSwitch<Handler>(Name)
-      .Case("task_queued", &Log::queued)
-      .Case("uncommon_trap", InTask ? nullptr : &Log::trapped)
-      .Case("jvms", TrapReason.empty() ? nullptr : &Log::frame)
-      .Case("start_compile_thread", &Log::beginThread)
-      .Case("task", &Log::beginTask)
-      .Case("phase", InTask ? &Log::beginPhase : nullptr)
-      .Case("phase_done", InTask ? &Log::endPhase : nullptr)
-      .Case("failure", InTask ? &Log::failed : nullptr)
-      .Case("task_done", InTask ? &Log::endTask : nullptr)
-      .Case("fragment", &Log::beginFragment)
-      .Case("tty_done", &Log::exited)
-      .Default(nullptr);
-}
+  /// Reads the start tag of an element, which \p Text begins with. Returns
+  /// false if it matters and is garbled.
+  bool open(StringRef Name, StringRef Text) {
+    bool InTask = !Steps.empty(), IsValid = true;
+    auto Is = [&](StringRef Wanted) {
+      if (Name == Wanted)
+        IsValid = Tag.parse(Text);
+      return Name == Wanted && IsValid;
+    };
+    if (Is("task_queued")) {
+      if (Figure Id = Tag.number("compile_id"), Ns = Tag.stampNs(); Id && Ns)
+        Queue.emplace(upper_bound(Queue, std::pair(*Id, *Ns)), *Id, *Ns);
+    } else if (!InTask && Is("uncommon_trap")) {
+      // Inside a task, a trap is only one that the compiler has planned for.
+      TrapReason = Tag.text("reason");
+    } else if (!TrapReason.empty() && Is("jvms")) {
+      TrapMethod = Tag.text("method");
+    } else if (Is("start_compile_thread")) {
+      Thread = Tag.text("name");
+    } else if (Is("task")) {
+      beginTask();
+    } else if (InTask && Is("phase")) {
+      advanceTo(Tag.stampNs());
+      Steps.push_back({Phases.intern(Tag.text("name"), Compiler), Innermost});
+      Innermost = Steps.size() - 1;
+    } else if (InTask && Is("phase_done")) {
+      advanceTo(Tag.stampNs());
+      Innermost = Steps[Innermost].Parent;
+    } else if (InTask && Is("failure")) {
+      (Tag.text("phase").empty() ? Task.Reason : LastResort) =
+          Tag.text("reason");
+    } else if (InTask && Is("task_done")) {
+      endTask();
+    } else if (Is("fragment")) {
+      InFragment = true;
+    } else if (Is("tty_done")) {
+      Result.ElapsedNs = Tag.stampNs();
+    }
+    return IsValid || InFragment;
+  }
 
-void CompilationLog::close(StringRef Name) {
-  if (Name == "uncommon_trap" && !TrapReason.empty()) {
-    // The last frame is the compiled method, and the others were inlined in it.
-    Deopts.add(DeoptKind, javaMethodName(TrapMethod) + ": " + TrapReason,
-               {/*Count=*/1});
-    TrapReason.clear();
-  } else if (Name == "fragment") {
-    InFragment = false;
-    if (Steps.empty())
+  /// Is told of the end tag of an element.
+  void close(StringRef Name) {
+    if (Name == "uncommon_trap" && !TrapReason.empty()) {
+      // The last frame is the compiled method, and the rest were inlined in it.
+      Deopts.add(DeoptKind, javaMethodName(TrapMethod) + ": " + TrapReason,
+                 {/*Count=*/1});
+      TrapReason.clear();
+    } else if (Name == "fragment") {
+      InFragment = false;
+      if (Steps.empty())
+        return;
+      advanceTo(Result.ElapsedNs);
+      Task.Reason = "the VM exited";
+      addTask(Outcome::Abandoned);
+    }
+  }
+
+  Profile finish(bool IsWhole) && {
+    Result.Phases = std::move(Phases).take();
+    Result.Tree = std::move(Tree).take();
+    deriveInclusive(Result.Tree);
+    derivePhaseTotals(Result);
+    Units.writeTo(Result, [](PhaseIndex Same) { return Same; });
+    if (!Keep)
+      Deopts.writeTo(Result);
+    eraseIdle(Result);
+    canonicalize(Result);
+    Result.Origin.Partial = !IsWhole;
+    Result.Process->Finished = IsWhole;
+    Result.Process->TakenUnixNs = saturatingAdd(Result.Process->StartUnixNs,
+                                                Result.ElapsedNs.value_or(0));
+    return std::move(Result);
+  }
+
+private:
+  void beginTask() {
+    // A task's level does not tell its compiler: the highest one is left out,
+    // and that is C1's under -XX:TieredStopAtLevel=1.
+    Compiler = StringRef(Thread).split(' ').first;
+    NowNs = Tag.stampNs().value_or(NowNs);
+    Task = UnitRecord();
+    Task.Name = javaMethodName(Tag.text("method"));
+    Task.Kind =
+        Tag.text("compile_kind") == "osr" ? Compiler + " OSR" : Compiler;
+    Task.Thread = Thread;
+    Task.InputSize = Tag.number("bytes");
+    Task.StartNs = NowNs;
+    Figure Id = Tag.number("compile_id");
+    auto Queued = partition_point(Queue, [&](auto &Q) { return Q.first < Id; });
+    if (Queued != Queue.end() && Queued->first == Id)
+      Task.QueueWaitNs = saturatingSub(NowNs, Queued->second);
+    Steps = {{Phases.intern(Compiler + " compile", Compiler), 0}};
+    Innermost = 0;
+    LastResort.clear();
+  }
+
+  void endTask() {
+    advanceTo(Tag.stampNs());
+    if (Tag.number("success").value_or(0)) {
+      // C2 also logs a failure when it starts again with other settings.
+      Task.Reason.clear();
+      Task.OutputSize = Tag.number("nmsize");
+      return addTask(Outcome::Succeeded);
+    }
+    // Such a task was dropped from the queue, and never compiled.
+    if (Task.Reason == "stale task")
+      return Steps.clear();
+    if (!StringRef(Task.Reason).contains(LastResort))
+      Task.Reason =
+          LastResort + (Task.Reason.empty() ? "" : ": ") + Task.Reason;
+    addTask(Outcome::Failed);
+  }
+
+  void addTask(Outcome How) {
+    std::vector<Step> Done = std::exchange(Steps, {});
+    Task.Result = How;
+    Task.TotalNs = NowNs - *Task.StartNs;
+    if (Keep && !Keep(Task))
       return;
-    advanceTo(Result.ElapsedNs);
-    Task.Reason = "the VM exited";
-    addTask(Outcome::Abandoned);
+
+    std::vector<uint32_t> Nodes;
+    std::map<PhaseIndex, uint64_t> SelfNs;
+    for (const Step &S : Done) {
+      Nodes.push_back(Tree.enter(
+          Nodes.empty() ? TreeNode::NoParent : Nodes[S.Parent], S.Phase));
+      addInto(Tree[Nodes.back()].Count, Figure(1));
+      addInto(Tree[Nodes.back()].SelfNs, Figure(S.SelfNs));
+      if (S.SelfNs)
+        SelfNs[S.Phase] += S.SelfNs;
+    }
+    for (auto [Phase, Ns] : SelfNs)
+      Task.Phases.push_back({Phase, Ns});
+    Units.add(Task);
   }
-}
 
-void CompilationLog::queued(const XMLTag &Tag) {
-  if (Figure Id = Tag.number("compile_id"), Ns = Tag.stampNs(); Id && Ns)
-    Queue.emplace(upper_bound(Queue, std::pair(*Id, *Ns)), *Id, *Ns);
-}
-
-void CompilationLog::beginTask(const XMLTag &Tag) {
-  // A task's level does not tell its compiler: the highest one is left out,
-  // and that is C1's under -XX:TieredStopAtLevel=1.
-  Compiler = StringRef(Thread).split(' ').first;
-  NowNs = Tag.stampNs().value_or(NowNs);
-  Task = UnitRecord();
-  Task.Name = javaMethodName(Tag.text("method"));
-  Task.Kind = Tag.text("compile_kind") == "osr" ? Compiler + " OSR" : Compiler;
-  Task.Thread = Thread;
-  Task.InputSize = Tag.number("bytes");
-  Task.StartNs = NowNs;
-  Figure Id = Tag.number("compile_id");
-  auto Queued = partition_point(Queue, [&](auto &Q) { return Q.first < Id; });
-  if (Queued != Queue.end() && Queued->first == Id)
-    Task.QueueWaitNs = saturatingSub(NowNs, Queued->second);
-  Steps = {{Phases.intern(Compiler + " compile", Compiler), 0}};
-  Innermost = 0;
-  LastResort.clear();
-}
-
-void CompilationLog::advanceTo(Figure StampNs) {
-  if (StampNs > NowNs)
-    Steps[Innermost].SelfNs += *StampNs - std::exchange(NowNs, *StampNs);
-}
-
-void CompilationLog::beginPhase(const XMLTag &Tag) {
-  advanceTo(Tag.stampNs());
-  Steps.push_back({Phases.intern(Tag.text("name"), Compiler), Innermost});
-  Innermost = Steps.size() - 1;
-}
-
-void CompilationLog::endPhase(const XMLTag &Tag) {
-  advanceTo(Tag.stampNs());
-  Innermost = Steps[Innermost].Parent;
-}
-
-void CompilationLog::failed(const XMLTag &Tag) {
-  (Tag.text("phase").empty() ? Task.Reason : LastResort) = Tag.text("reason");
-}
-
-void CompilationLog::endTask(const XMLTag &Tag) {
-  advanceTo(Tag.stampNs());
-  if (Tag.number("success").value_or(0)) {
-    // C2 also logs a failure when it starts again with other settings.
-    Task.Reason.clear();
-    Task.OutputSize = Tag.number("nmsize");
-    return addTask(Outcome::Succeeded);
+  void advanceTo(Figure StampNs) {
+    if (StampNs > NowNs)
+      Steps[Innermost].SelfNs += *StampNs - std::exchange(NowNs, *StampNs);
   }
-  // Such a task was dropped from the queue, and never compiled.
-  if (Task.Reason == "stale task")
-    return Steps.clear();
-  if (!StringRef(Task.Reason).contains(LastResort))
-    Task.Reason = LastResort + (Task.Reason.empty() ? "" : ": ") + Task.Reason;
-  addTask(Outcome::Failed);
-}
 
-void CompilationLog::addTask(Outcome How) {
-  std::vector<Step> Done = std::exchange(Steps, {});
-  Task.Result = How;
-  Task.TotalNs = NowNs - *Task.StartNs;
-  if (Keep && !Keep(Task))
-    return;
+  XMLTag &Tag;
+  const UnitFilter &Keep;
+  Profile Result;
+  PhaseTable Phases;
+  TreeBuilder Tree;
+  UnitSum Units;
+  SubjectSum Deopts;
+  /// Each compile's id and when it was queued, in order. All come before the
+  /// first task, so they must be small, and they come nearly in order.
+  std::deque<std::pair<uint64_t, uint64_t>> Queue;
+  std::string TrapReason, TrapMethod;
+  /// Whether the lines are those of a compile that the VM's exit interrupted.
+  bool InFragment = false;
 
-  std::vector<uint32_t> Nodes;
-  std::map<PhaseIndex, uint64_t> SelfNs;
-  for (const Step &S : Done) {
-    Nodes.push_back(Tree.enter(
-        Nodes.empty() ? TreeNode::NoParent : Nodes[S.Parent], S.Phase));
-    addInto(Tree[Nodes.back()].Count, Figure(1));
-    addInto(Tree[Nodes.back()].SelfNs, Figure(S.SelfNs));
-    if (S.SelfNs)
-      SelfNs[S.Phase] += S.SelfNs;
-  }
-  for (auto [Phase, Ns] : SelfNs)
-    Task.Phases.push_back({Phase, Ns});
-  Units.add(Task);
-}
+  std::string Thread, Compiler;
+  UnitRecord Task;
+  /// An activation of a phase in it. Its parent is a position in Steps.
+  struct Step {
+    PhaseIndex Phase;
+    uint32_t Parent;
+    uint64_t SelfNs = 0;
+  };
+  /// The first is the whole task. Empty between tasks.
+  std::vector<Step> Steps;
+  uint32_t Innermost = 0;
+  uint64_t NowNs = 0;
+  /// Why the compiler gave up, which need not be the cause that the task gives.
+  std::string LastResort;
+};
 
-Profile CompilationLog::finish(bool IsWhole) && {
-  Result.Phases = std::move(Phases).take();
-  Result.Tree = std::move(Tree).take();
-  deriveInclusive(Result.Tree);
-  derivePhaseTotals(Result);
-  Units.writeTo(Result, [](PhaseIndex Same) { return Same; });
-  if (!Keep)
-    Deopts.writeTo(Result);
-  eraseIdle(Result);
-  canonicalize(Result);
-  Result.Origin.Partial = !IsWhole;
-  Result.Process->Finished = IsWhole;
-  Result.Process->TakenUnixNs =
-      saturatingAdd(Result.Process->StartUnixNs, Result.ElapsedNs.value_or(0));
-  return std::move(Result);
-}
-
-void HotSpotLogReader::endLog(Input &In, bool IsWhole) {
-  Profile P = std::move(*Log).finish(IsWhole);
-  Log.reset();
-  if (!IsWhole && P.UnitKinds.empty() && P.Subjects.empty())
-    return In.noteNoReport([&] {
-      return In.truncated("HotSpot's log, before its first compile");
+class HotSpotLogReader final : public TextReader {
+public:
+  Expected<bool> read(StringRef Line, Input &In) override {
+    StringRef Text = Line.substr(Line.take_front(MaxPrefixBytes).find('<'));
+    bool IsEndTag = startsWith(Text, "</");
+    StringRef Name = Text.substr(IsEndTag ? 2 : 1).take_while([](char C) {
+      return isAlnum(C) || C == '_';
     });
-  if (!IsWhole)
-    In.warn("HotSpot's log was cut off, so some compiles are missing");
-  In.addReport(std::move(P), {}, /*IsFiltered=*/true);
-}
+    if (Name == "hotspot_log") {
+      if (Log)
+        endLog(In, /*IsWhole=*/IsEndTag);
+      if (!IsEndTag && Tag.parse(Text))
+        Log.emplace(Tag, In.KeepUnit);
+      return true;
+    }
+    if (!Log)
+      return false;
 
-Expected<bool> HotSpotLogReader::read(StringRef Line, Input &In) {
-  StringRef Text = Line.substr(Line.take_front(MaxPrefixBytes).find('<'));
-  bool IsEndTag = startsWith(Text, "</");
-  StringRef Name = Text.substr(IsEndTag ? 2 : 1).take_while([](char C) {
-    return isAlnum(C) || C == '_';
-  });
-  if (Name == "hotspot_log") {
-    if (Log)
-      endLog(In, /*IsWhole=*/IsEndTag);
-    if (!IsEndTag && Tag.parse(Text))
-      Log.emplace(Tag, In.KeepUnit);
+    if (IsEndTag)
+      Log->close(Name);
+    else if (!Log->open(Name, Text) && In.from(Line.begin()).contains('\n'))
+      In.noteGarbled(Line);
     return true;
   }
-  if (!Log)
-    return false;
 
-  if (IsEndTag) {
-    Log->close(Name);
-  } else if (CompilationLog::Handler Handle = Log->handlerOf(Name)) {
-    if (Tag.parse(Text))
-      (*Log.*Handle)(Tag);
-    else if (!Log->inFragment() && In.from(Line.begin()).contains('\n'))
-      In.noteGarbled(Line);
+  Error finish(Input &In) override {
+    if (Log)
+      endLog(In, /*IsWhole=*/false);
+    return Error::success();
   }
-  return true;
-}
 
-Error HotSpotLogReader::finish(Input &In) {
-  if (Log)
-    endLog(In, /*IsWhole=*/false);
-  return Error::success();
-}
+private:
+  void endLog(Input &In, bool IsWhole) {
+    Profile P = std::move(*Log).finish(IsWhole);
+    Log.reset();
+    if (!IsWhole && P.UnitKinds.empty() && P.Subjects.empty())
+      return In.noteNoReport([&] {
+        return In.truncated("HotSpot's log, before its first compile");
+      });
+    if (!IsWhole)
+      In.warn("HotSpot's log was cut off, so some compiles are missing");
+    In.addReport(std::move(P), {}, /*IsFiltered=*/true);
+  }
+
+  XMLTag Tag;
+  std::optional<CompilationLog> Log;
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createHotSpotLogReader() {
   return std::make_unique<HotSpotLogReader>();

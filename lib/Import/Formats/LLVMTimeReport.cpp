@@ -31,75 +31,6 @@ namespace {
 struct LLVMRow : TableRow {
   int64_t PerMille = 0;
 };
-
-/// Gathers tables into one report for each process.
-class LLVMReports {
-public:
-  void add(const TimerTable &Table, const TextTable &Text, Input &In);
-  void endReport(Input &In);
-
-  /// Whether several jobs have printed at once.
-  bool Shuffled = false;
-  /// Whether the latest process lacks rows, and whether a table has just ended.
-  bool LacksRows = false, AfterTable = false;
-
-private:
-  /// The tables of the latest process, and their text.
-  LLVMTimers Timers;
-  StringRef Lines;
-};
-
-class LLVMTable final : public TextTable {
-public:
-  explicit LLVMTable(LLVMReports &Reports) : Reports(Reports) {}
-
-  std::optional<LLVMRow> parse(StringRef Text) const;
-  LineRole add(StringRef Line, const Input &In) override;
-  void finish(Input &In) override;
-
-  StringRef Title;
-  /// The wall time comes last, and any CPU time just before it.
-  unsigned NumTimes = 0;
-  bool HasMemory = false, HasInstructions = false;
-  Figure StatedNs;
-
-private:
-  bool couldHold(const LLVMRow &Row) const;
-  bool looksForeign(const LLVMRow &Row) const;
-  StringRef group() const;
-
-  LLVMReports &Reports;
-  TableRow Total;
-  int64_t LastPerMille = 1000;
-  /// Whether a blank line follows each row, as in a paste from a web page.
-  bool IsSpaced = true;
-};
-
-class LLVMReader final : public TableScanner {
-public:
-  LLVMReader()
-      : TableScanner("an LLVM timing table, before its Total row",
-                     /*MayMix=*/true) {}
-
-  size_t findStart(StringRef Line) const override;
-  Expected<bool> read(StringRef Line, Input &In) override;
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
-  bool readBetween(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
-
-private:
-  bool readTitle(StringRef Line, Input &In);
-  std::unique_ptr<TextTable> entitle(LLVMTable Table);
-
-  LLVMReports Reports;
-  bool AfterRule = false, FollowsTable = false;
-  /// What has been seen of the next table's heading, and where that ends.
-  StringRef Title;
-  Figure StatedNs;
-  bool IsMLIRHeading = false;
-  const char *HeadingEnd = nullptr;
-};
 } // namespace
 
 /// Up to LLVM 15, dots stand around a title. A web page makes them an ellipsis.
@@ -147,243 +78,295 @@ static bool isRule(StringRef Line) {
   return findRule(Line) == indentOf(Line) || endsWith(Line, "---===");
 }
 
-void LLVMReports::add(const TimerTable &Table, const TextTable &Text,
-                      Input &In) {
-  if (!Shuffled && Timers.endsBefore(Table))
-    endReport(In);
-  if (Lines.empty())
-    Lines = Text.text();
-  const char *Begin = std::min(Lines.begin(), Text.text().begin());
-  Lines = StringRef(Begin, std::max(Lines.end(), Text.text().end()) - Begin);
-  AfterTable = true;
-  // A lone Total row may be that of a table which overlaps the others.
-  if (!Text.LacksTop || !Table.Rows.empty())
-    Timers.add(Table);
-}
-
-void LLVMReports::endReport(Input &In) {
-  uint64_t HostlessNs = Timers.hostlessNs();
-  if (!Lines.empty() &&
-      In.addReport(std::move(Timers).finish(LacksRows), Lines))
-    addInto(In.HostlessPassesNs, HostlessNs);
-  Timers = {};
-  Lines = "";
-  LacksRows = false;
-}
-
-/// Returns whether a name looks as if a build's other output ran into it.
-bool LLVMTable::looksForeign(const LLVMRow &Row) const {
-  return (!Rows.empty() && Row.Indent != Rows[0].Indent) ||
-         any_of(std::array{" -", ": ", "] ", "  ", "warning"},
-                [&](StringRef Sign) { return Row.Name.contains(Sign); });
-}
-
-std::optional<LLVMRow> LLVMTable::parse(StringRef Text) const {
-  LLVMRow Row;
-  for (unsigned I = 0; I != NumTimes; ++I) {
-    // Dashes stand for a share of nothing.
-    std::optional<Cell> Time =
-        consumeWord(Text, "-----") ? Cell() : consumeCell(Text);
-    if (!Time)
-      return std::nullopt;
-    if (I)
-      Row.CpuNs = Row.Ns;
-    Row.Ns = std::max<int64_t>(Time->Ns, 0);
-    Row.PerMille = Time->PerMille;
+namespace {
+/// Gathers tables into one report for each process.
+class LLVMReports {
+public:
+  void add(const TimerTable &Table, const TextTable &Text, Input &In) {
+    if (!Shuffled && Timers.endsBefore(Table))
+      endReport(In);
+    if (Lines.empty())
+      Lines = Text.text();
+    const char *Begin = std::min(Lines.begin(), Text.text().begin());
+    Lines = StringRef(Begin, std::max(Lines.end(), Text.text().end()) - Begin);
+    AfterTable = true;
+    // A lone Total row may be that of a table which overlaps the others.
+    if (!Text.LacksTop || !Table.Rows.empty())
+      Timers.add(Table);
   }
-  for (auto [IsThere, Count] :
-       {std::pair(HasMemory, &Row.MemoryBytes),
-        std::pair(HasInstructions, &Row.Instructions)}) {
-    if (!IsThere)
-      continue;
-    std::optional<int64_t> Value = consumeDecimal(Text, 1);
-    if (!Value)
-      return std::nullopt;
-    // A pass may free more than it allocates.
-    *Count = std::max<int64_t>(*Value, 0);
+
+  void endReport(Input &In) {
+    uint64_t HostlessNs = Timers.hostlessNs();
+    if (!Lines.empty() &&
+        In.addReport(std::move(Timers).finish(LacksRows), Lines))
+      addInto(In.HostlessPassesNs, HostlessNs);
+    Timers = {};
+    Lines = "";
+    LacksRows = false;
   }
-  Row.Indent = indentOf(Text);
-  Row.Name = skipBlanks(Text);
-  if (!Row.Indent || Row.Name.empty() || containsTablePart(Row.Name))
-    return std::nullopt;
-  return Row;
-}
 
-/// Rows come slowest first, and their shares agree with the stated total.
-bool LLVMTable::couldHold(const LLVMRow &Row) const {
-  if (Row.Name == "Total")
-    return !StatedNs || *StatedNs == Row.Ns;
-  if (Row.PerMille > LastPerMille)
-    return false;
-  if (!StatedNs)
-    return true;
-  constexpr double RoundingNs = 100000;
-  double NsPerMille = double(*StatedNs) / 1000;
-  return std::fabs(double(Row.PerMille) * NsPerMille - double(Row.Ns)) <=
-         RoundingNs + NsPerMille;
-}
+  /// Whether several jobs have printed at once.
+  bool Shuffled = false;
+  /// Whether the latest process lacks rows, and whether a table has just ended.
+  bool LacksRows = false, AfterTable = false;
 
-LineRole LLVMTable::add(StringRef Line, const Input &In) {
-  std::optional<LLVMRow> Row = parse(Line);
-  // Outside a gap, only another job can have spoilt a row.
-  Reports.Shuffled |= !Row && !IsTrimmed && containsCell(Line);
-  if (!Row || (IsInDoubt && !couldHold(*Row)))
-    return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
-  if (Row->Name == "Total") {
-    Total = *Row;
-    return LineRole::LastRow;
-  }
-  // Text that ran into a row pushes its name, or its end, to the next line.
-  StringRef Next = In.rest().split('\n').first;
-  if (!containsCell(IsSpaced ? In.peekLine() : Next) && looksForeign(*Row))
-    return LineRole::Garbled;
-  if (Rows.empty())
-    IsSpaced = Next.trim().empty();
-  Rows.push_back(*Row);
-  LastPerMille = Row->PerMille;
-  return LineRole::Row;
-}
+private:
+  /// The tables of the latest process, and their text.
+  LLVMTimers Timers;
+  StringRef Lines;
+};
 
-StringRef LLVMTable::group() const {
-  StringRef Group = LacksTop ? "pass" : knownGroup(Title);
-  // A table may have got another job's title, and so count in the wrong total.
-  if (Reports.Shuffled && (Group == "frontend" || Group == "clang"))
-    Group = "misc";
-  if (Reports.Shuffled || LacksTop)
-    for (const TableRow &Row : Rows)
-      if (StringRef Sure = groupOfRow(Row.Name); !Sure.empty())
-        Group = Sure;
-  return Group.empty() ? trimTitle(Title) : Group;
-}
+class LLVMTable final : public TextTable {
+public:
+  explicit LLVMTable(LLVMReports &Reports) : Reports(Reports) {}
 
-void LLVMTable::finish(Input &In) {
-  Reports.Shuffled |= IsMixed;
-  // Only an inclusive table begins with the pass that runs most of the others.
-  bool MayBeOld =
-      trimTitle(Title) != Title ||
-      (LacksTop && !Rows.empty() && Rows[0].Name == "ModuleInlinerWrapperPass");
-  // The Total row is the sum of the others, so it shows if any were cut out.
-  // If it is less than they are, it is from a later table, and the cut took
-  // this table's own.
-  constexpr uint64_t RoundingNs = 50000;
-  TableRow Sum;
-  for (const TableRow &Row : Rows)
-    Sum.add(Row);
-  bool IsPartial =
-      !IsEnded || std::max(Total.Ns, Sum.Ns) - std::min(Total.Ns, Sum.Ns) >
-                      (Rows.size() + 1) * RoundingNs;
-  if (!IsEnded)
-    Total.Ns = StatedNs.value_or(0);
-  Reports.add(
-      {group(), Rows, IsPartial ? longerOf(Total, Sum) : Total, MayBeOld},
-      *this, In);
-  Reports.LacksRows |= IsPartial;
-}
-
-/// Gives \p Table the lines that stood above it.
-std::unique_ptr<TextTable> LLVMReader::entitle(LLVMTable Table) {
-  Table.LacksTop = Title.empty();
-  Table.Title = std::exchange(Title, "");
-  Table.StatedNs = std::exchange(StatedNs, std::nullopt);
-  return std::make_unique<LLVMTable>(std::move(Table));
-}
-
-std::unique_ptr<TextTable> LLVMReader::openAtTop(StringRef Line, Input &) {
-  if (!isColumnHeading(Line) || containsCell(Line))
-    return nullptr;
-  LLVMTable Table(Reports);
-  Table.NumTimes = Line.count(" Time") + Line.count("User+System");
-  Table.HasMemory = Line.contains("Mem");
-  Table.HasInstructions = Line.contains("Instr");
-  return entitle(std::move(Table));
-}
-
-/// Reads the lines that stand above a table's column heading.
-bool LLVMReader::readTitle(StringRef Line, Input &In) {
-  StringRef Text = skipBlanks(Line);
-  bool WasAfterRule = std::exchange(AfterRule, isRule(Text));
-  if (containsCell(Text) || isColumnHeading(Text))
-    return false;
-  if (Text.consume_front("Total Execution Time:")) {
-    IsMLIRHeading = !Text.contains('(');
-    Text = Text.split('(').second;
-    StatedNs = consumeDecimal(Text, NsPerSecond);
-  } else if (!AfterRule) {
-    if (knownGroup(Text).empty() && !(WasAfterRule && isRule(In.peekLine())))
-      return false;
-    if (!std::exchange(IsMLIRHeading, false) && !knownGroup(Title).empty()) {
-      In.noteInterruption(Line);
-      Reports.Shuffled = true;
+  std::optional<LLVMRow> parse(StringRef Text) const {
+    LLVMRow Row;
+    for (unsigned I = 0; I != NumTimes; ++I) {
+      // Dashes stand for a share of nothing.
+      std::optional<Cell> Time =
+          consumeWord(Text, "-----") ? Cell() : consumeCell(Text);
+      if (!Time)
+        return std::nullopt;
+      if (I)
+        Row.CpuNs = Row.Ns;
+      Row.Ns = std::max<int64_t>(Time->Ns, 0);
+      Row.PerMille = Time->PerMille;
     }
-    Title = Text;
-    StatedNs.reset();
+    for (auto [IsThere, Count] :
+         {std::pair(HasMemory, &Row.MemoryBytes),
+          std::pair(HasInstructions, &Row.Instructions)}) {
+      if (!IsThere)
+        continue;
+      std::optional<int64_t> Value = consumeDecimal(Text, 1);
+      if (!Value)
+        return std::nullopt;
+      // A pass may free more than it allocates.
+      *Count = std::max<int64_t>(*Value, 0);
+    }
+    Row.Indent = indentOf(Text);
+    Row.Name = skipBlanks(Text);
+    if (!Row.Indent || Row.Name.empty() || containsTablePart(Row.Name))
+      return std::nullopt;
+    return Row;
   }
-  HeadingEnd = Line.end();
-  return true;
-}
 
-/// This also serves for MLIR's tables and our own, which have the same parts.
-size_t LLVMReader::findStart(StringRef Line) const {
-  size_t Start = std::min(findRule(Line), Line.find("Total Execution Time:"));
-  for (StringRef Column :
-       {"Self Time", "User Time", "System Time", "Wall Time"})
-    if (size_t At = Line.find(Column); At != StringRef::npos)
-      Start = std::min(Start, Line.take_front(At).rtrim(Dashes).size());
-  // Before a row, mere words and numbers are more likely columns than a prefix.
-  size_t Row = findCell(Line);
-  if (Row < Start && countCells(Line.drop_front(Row)))
-    return Line.find_first_of(">|]:#/") < Row ? Row : 0;
-  return Start;
-}
-
-Expected<bool> LLVMReader::read(StringRef Line, Input &In) {
-  FollowsTable = std::exchange(Reports.AfterTable, false);
-  return readTitle(Line, In) ? true : TableScanner::read(Line, In);
-}
-
-bool LLVMReader::readBetween(StringRef Line, Input &In) {
-  // One report has several tables, and whole ones may have been cut out.
-  if (FollowsTable && isElision(Line, /*IsAmongRows=*/false)) {
-    In.noteExcerpt(Line);
-    Reports.LacksRows = true;
+  LineRole add(StringRef Line, const Input &In) override {
+    std::optional<LLVMRow> Row = parse(Line);
+    // Outside a gap, only another job can have spoilt a row.
+    Reports.Shuffled |= !Row && !IsTrimmed && containsCell(Line);
+    if (!Row || (IsInDoubt && !couldHold(*Row)))
+      return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
+    if (Row->Name == "Total") {
+      Total = *Row;
+      return LineRole::LastRow;
+    }
+    // Text that ran into a row pushes its name, or its end, to the next line.
+    StringRef Next = In.rest().split('\n').first;
+    if (!containsCell(IsSpaced ? In.peekLine() : Next) && looksForeign(*Row))
+      return LineRole::Garbled;
+    if (Rows.empty())
+      IsSpaced = Next.trim().empty();
+    Rows.push_back(*Row);
+    LastPerMille = Row->PerMille;
+    return LineRole::Row;
   }
-  StringRef Text = Line;
-  if (!Reports.Shuffled || !consumeCell(Text))
-    return false;
-  In.noteGarbled(Line);
-  return true;
-}
 
-std::unique_ptr<TextTable> LLVMReader::openAtRow(StringRef Line, Input &In) {
-  LLVMTable Table(Reports);
-  Table.NumTimes = countCells(Line);
-  if (!Table.NumTimes)
-    return nullptr;
-  std::optional<LLVMRow> Row = Table.parse(Line);
-  StringRef Name = Row ? Row->Name : "";
-  Table.HasMemory = consumeDecimal(Name, 1) && indentOf(Name);
-  // With counts after one or two times, it may be a row of our own.
-  if (Row && (!Table.HasMemory || Table.NumTimes >= 3))
+  void finish(Input &In) override {
+    Reports.Shuffled |= IsMixed;
+    // Only an inclusive table begins with the pass that runs most of the
+    // others.
+    bool MayBeOld = trimTitle(Title) != Title ||
+                    (LacksTop && !Rows.empty() &&
+                     Rows[0].Name == "ModuleInlinerWrapperPass");
+    // The Total row is the sum of the others, so it shows if any were cut out.
+    // If it is less than they are, it is from a later table, and the cut took
+    // this table's own.
+    constexpr uint64_t RoundingNs = 50000;
+    TableRow Sum;
+    for (const TableRow &Row : Rows)
+      Sum.add(Row);
+    bool IsPartial =
+        !IsEnded || std::max(Total.Ns, Sum.Ns) - std::min(Total.Ns, Sum.Ns) >
+                        (Rows.size() + 1) * RoundingNs;
+    if (!IsEnded)
+      Total.Ns = StatedNs.value_or(0);
+    Reports.add(
+        {group(), Rows, IsPartial ? longerOf(Total, Sum) : Total, MayBeOld},
+        *this, In);
+    Reports.LacksRows |= IsPartial;
+  }
+
+  StringRef Title;
+  /// The wall time comes last, and any CPU time just before it.
+  unsigned NumTimes = 0;
+  bool HasMemory = false, HasInstructions = false;
+  Figure StatedNs;
+
+private:
+  /// Rows come slowest first, and their shares agree with the stated total.
+  bool couldHold(const LLVMRow &Row) const {
+    if (Row.Name == "Total")
+      return !StatedNs || *StatedNs == Row.Ns;
+    if (Row.PerMille > LastPerMille)
+      return false;
+    if (!StatedNs)
+      return true;
+    constexpr double RoundingNs = 100000;
+    double NsPerMille = double(*StatedNs) / 1000;
+    return std::fabs(double(Row.PerMille) * NsPerMille - double(Row.Ns)) <=
+           RoundingNs + NsPerMille;
+  }
+
+  /// Returns whether a name looks as if a build's other output ran into it.
+  bool looksForeign(const LLVMRow &Row) const {
+    return (!Rows.empty() && Row.Indent != Rows[0].Indent) ||
+           any_of(std::array{" -", ": ", "] ", "  ", "warning"},
+                  [&](StringRef Sign) { return Row.Name.contains(Sign); });
+  }
+
+  StringRef group() const {
+    StringRef Group = LacksTop ? "pass" : knownGroup(Title);
+    // A table may have got another job's title, and so count in the wrong
+    // total.
+    if (Reports.Shuffled && (Group == "frontend" || Group == "clang"))
+      Group = "misc";
+    if (Reports.Shuffled || LacksTop)
+      for (const TableRow &Row : Rows)
+        if (StringRef Sure = groupOfRow(Row.Name); !Sure.empty())
+          Group = Sure;
+    return Group.empty() ? trimTitle(Title) : Group;
+  }
+
+  LLVMReports &Reports;
+  TableRow Total;
+  int64_t LastPerMille = 1000;
+  /// Whether a blank line follows each row, as in a paste from a web page.
+  bool IsSpaced = true;
+};
+
+class LLVMReader final : public TableScanner {
+public:
+  LLVMReader()
+      : TableScanner("an LLVM timing table, before its Total row",
+                     /*MayMix=*/true) {}
+
+  /// This also serves for MLIR's tables and our own, which have the same parts.
+  size_t findStart(StringRef Line) const override {
+    size_t Start = std::min(findRule(Line), Line.find("Total Execution Time:"));
+    for (StringRef Column :
+         {"Self Time", "User Time", "System Time", "Wall Time"})
+      if (size_t At = Line.find(Column); At != StringRef::npos)
+        Start = std::min(Start, Line.take_front(At).rtrim(Dashes).size());
+    // Before a row, mere words and numbers are more likely columns than a
+    // prefix.
+    size_t Row = findCell(Line);
+    if (Row < Start && countCells(Line.drop_front(Row)))
+      return Line.find_first_of(">|]:#/") < Row ? Row : 0;
+    return Start;
+  }
+
+  Expected<bool> read(StringRef Line, Input &In) override {
+    FollowsTable = std::exchange(Reports.AfterTable, false);
+    return readTitle(Line, In) ? true : TableScanner::read(Line, In);
+  }
+
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
+    if (!isColumnHeading(Line) || containsCell(Line))
+      return nullptr;
+    LLVMTable Table(Reports);
+    Table.NumTimes = Line.count(" Time") + Line.count("User+System");
+    Table.HasMemory = Line.contains("Mem");
+    Table.HasInstructions = Line.contains("Instr");
     return entitle(std::move(Table));
-  In.noteGarbled(Line);
-  In.noteNoReport([&] {
-    return In.error(Line.begin(), "this row's columns cannot be told without "
-                                  "the heading of its table");
-  });
-  return nullptr;
-}
+  }
 
-Error LLVMReader::finish(Input &In) {
-  Error Failure = TableScanner::finish(In);
-  Reports.endReport(In);
-  if (Failure || !HeadingEnd ||
-      !(StatedNs || In.hasReport() || Title.contains(" report")))
-    return Failure;
-  StringRef Rest = In.from(HeadingEnd).trim();
-  if (!Rest.contains('\n') && (Rest.empty() || !Title.contains("Statistics")))
-    return In.truncated("the heading of a timing table");
-  return Error::success();
-}
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override {
+    LLVMTable Table(Reports);
+    Table.NumTimes = countCells(Line);
+    if (!Table.NumTimes)
+      return nullptr;
+    std::optional<LLVMRow> Row = Table.parse(Line);
+    StringRef Name = Row ? Row->Name : "";
+    Table.HasMemory = consumeDecimal(Name, 1) && indentOf(Name);
+    // With counts after one or two times, it may be a row of our own.
+    if (Row && (!Table.HasMemory || Table.NumTimes >= 3))
+      return entitle(std::move(Table));
+    In.noteGarbled(Line);
+    In.noteNoReport([&] {
+      return In.error(Line.begin(), "this row's columns cannot be told without "
+                                    "the heading of its table");
+    });
+    return nullptr;
+  }
+
+  bool readBetween(StringRef Line, Input &In) override {
+    // One report has several tables, and whole ones may have been cut out.
+    if (FollowsTable && isElision(Line, /*IsAmongRows=*/false)) {
+      In.noteExcerpt(Line);
+      Reports.LacksRows = true;
+    }
+    StringRef Text = Line;
+    if (!Reports.Shuffled || !consumeCell(Text))
+      return false;
+    In.noteGarbled(Line);
+    return true;
+  }
+
+  Error finish(Input &In) override {
+    Error Failure = TableScanner::finish(In);
+    Reports.endReport(In);
+    if (Failure || !HeadingEnd ||
+        !(StatedNs || In.hasReport() || Title.contains(" report")))
+      return Failure;
+    StringRef Rest = In.from(HeadingEnd).trim();
+    if (!Rest.contains('\n') && (Rest.empty() || !Title.contains("Statistics")))
+      return In.truncated("the heading of a timing table");
+    return Error::success();
+  }
+
+private:
+  /// Reads the lines that stand above a table's column heading.
+  bool readTitle(StringRef Line, Input &In) {
+    StringRef Text = skipBlanks(Line);
+    bool WasAfterRule = std::exchange(AfterRule, isRule(Text));
+    if (containsCell(Text) || isColumnHeading(Text))
+      return false;
+    if (Text.consume_front("Total Execution Time:")) {
+      IsMLIRHeading = !Text.contains('(');
+      Text = Text.split('(').second;
+      StatedNs = consumeDecimal(Text, NsPerSecond);
+    } else if (!AfterRule) {
+      if (knownGroup(Text).empty() && !(WasAfterRule && isRule(In.peekLine())))
+        return false;
+      if (!std::exchange(IsMLIRHeading, false) && !knownGroup(Title).empty()) {
+        In.noteInterruption(Line);
+        Reports.Shuffled = true;
+      }
+      Title = Text;
+      StatedNs.reset();
+    }
+    HeadingEnd = Line.end();
+    return true;
+  }
+
+  /// Gives \p Table the lines that stood above it.
+  std::unique_ptr<TextTable> entitle(LLVMTable Table) {
+    Table.LacksTop = Title.empty();
+    Table.Title = std::exchange(Title, "");
+    Table.StatedNs = std::exchange(StatedNs, std::nullopt);
+    return std::make_unique<LLVMTable>(std::move(Table));
+  }
+
+  LLVMReports Reports;
+  bool AfterRule = false, FollowsTable = false;
+  /// What has been seen of the next table's heading, and where that ends.
+  StringRef Title;
+  Figure StatedNs;
+  bool IsMLIRHeading = false;
+  const char *HeadingEnd = nullptr;
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createLLVMTimeReportReader() {
   return std::make_unique<LLVMReader>();

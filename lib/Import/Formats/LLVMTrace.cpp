@@ -61,29 +61,6 @@ struct SubjectRow {
 };
 using SubjectRows = StringMap<SubjectRow, BumpPtrAllocator>;
 using NamedRow = SubjectRows::MapEntryTy;
-
-class LLVMDialect final : public TraceDialect {
-public:
-  bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override;
-  void prepare(Trace &T, uint32_t OwnNumber) override;
-  void finish(Trace &T, Profile &P, const Input &In) override;
-
-private:
-  EventName &nameOf(StringRef Text);
-  void sumSubjects(ArrayRef<TraceSpan *> Spans, bool OfHeaders);
-  SubjectRow &templateOf(NamedRow &Instance);
-  bool droppedShortEvents(const Profile &P) const;
-
-  StringMap<EventName> Names;
-  std::set<std::string> Modules;
-  SubjectRows Headers, SourceNames, Templates, Symbols;
-  /// By the includer, which is null for the source file, and the header.
-  std::map<std::pair<const NamedRow *, const NamedRow *>, SubjectRow> Includes;
-
-  /// The subject of each span that has one, by its tag.
-  std::vector<NamedRow *> Tags;
-};
-
 } // namespace
 
 static DetailKind detailOf(StringRef Name) {
@@ -103,13 +80,6 @@ static DetailKind detailOf(StringRef Name) {
       .Default(Name.contains("Pass") ? DetailKind::Cycle : DetailKind::Nothing);
 }
 
-EventName &LLVMDialect::nameOf(StringRef Text) {
-  auto [It, IsNew] = Names.try_emplace(Text);
-  if (IsNew)
-    It->second.Detail = detailOf(Text);
-  return It->second;
-}
-
 static NamedRow &rowOf(SubjectRows &Rows, StringRef Name) {
   return *Rows.try_emplace(Name).first;
 }
@@ -122,113 +92,6 @@ static uint32_t unitOf(NamedRow &Row, const char *Kind, Trace &T) {
     Unit.Kind = Kind;
   }
   return Row.second.Unit;
-}
-
-bool LLVMDialect::describe(const TraceEvent &E, TraceSpan &S, Trace &T) {
-  if (E.isEnd())
-    return true;
-  EventName *Name = &nameOf(E.Name);
-  DetailKind Kind = Name->Detail;
-  if (Kind == DetailKind::Sum && !S.StartNs && E.arg<JSONValue>("count")) {
-    nameOf(E.Name.split(' ').second).NumStated +=
-        E.arg<uint64_t>("count").value_or(0);
-    return true;
-  }
-
-  StringRef Text = E.Name, Detail;
-  if (Kind != DetailKind::Nothing)
-    Detail = E.arg<std::string_view>("detail").value_or("");
-  if (Kind == DetailKind::Pass && !Detail.empty()) {
-    ++Name->NumListed;
-    Name = &nameOf(Text = Detail);
-  }
-  if (Name->Phase == TraceSpan::None)
-    Name->Phase = T.Phases.intern(dropInstanceNumber(Text));
-  S.Phase = Name->Phase;
-  if (Detail.empty())
-    return true;
-
-  auto Tag = [&](NamedRow &Row) {
-    Row.second.IsHeader = Kind == DetailKind::Header;
-    S.Tag = Tags.size();
-    Tags.push_back(&Row);
-  };
-  if (Kind == DetailKind::Header) {
-    SmallString<128> Path(Detail);
-    if (Detail.contains("./") || Detail.contains(".\\"))
-      sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-    Tag(rowOf(Headers, Path));
-  } else if (Kind == DetailKind::ClassInstance ||
-             Kind == DetailKind::FunctionInstance ||
-             Kind == DetailKind::SourceFunction) {
-    NamedRow &Row = rowOf(SourceNames, Detail);
-    if (Kind != DetailKind::SourceFunction)
-      Tag(Row);
-    if (Kind != DetailKind::ClassInstance)
-      S.Unit = unitOf(Row, "frontend", T);
-  } else if (Kind == DetailKind::Function ||
-             (Kind == DetailKind::Cycle && Detail.consume_front("(") &&
-              Detail.consume_back(")") && !Detail.empty() &&
-              !Detail.contains(','))) {
-    S.Unit = unitOf(rowOf(Symbols, Detail), FunctionKind, T);
-  } else if (Kind == DetailKind::Module) {
-    Modules.insert(Detail.str());
-  }
-  return true;
-}
-
-SubjectRow &LLVMDialect::templateOf(NamedRow &Instance) {
-  SubjectRow *&Template = Instance.second.Template;
-  if (!Template)
-    Template = &Templates[dropTemplateArguments(Instance.first())];
-  return *Template;
-}
-
-/// Adds the headers among \p Spans to their rows and those of their includes,
-/// or else the instances to their rows and those of their templates.
-void LLVMDialect::sumSubjects(ArrayRef<TraceSpan *> Spans, bool OfHeaders) {
-  struct Frame {
-    int64_t EndNs;
-    NamedRow *Named;
-    std::array<SubjectRow *, 2> Rows;
-  };
-  std::vector<Frame> Open;
-  auto CloseUpTo = [&](int64_t Ns) {
-    for (; !Open.empty() && Open.back().EndNs <= Ns; Open.pop_back())
-      for (SubjectRow *Row : Open.back().Rows)
-        --Row->NumOpen;
-  };
-  for (TraceSpan S : make_pointee_range(Spans)) {
-    NamedRow &Own = *Tags[S.Tag];
-    if (Own.second.IsHeader != OfHeaders)
-      continue;
-    CloseUpTo(S.StartNs);
-    NamedRow *Around = nullptr;
-    if (!Open.empty()) {
-      Around = Open.back().Named;
-      // Rounding can push a span past the end of the one that holds it.
-      S.EndNs = std::min(S.EndNs, Open.back().EndNs);
-      for (SubjectRow *Row : Open.back().Rows)
-        Row->SelfNs -= S.durationNs();
-    }
-    SubjectRow &Other = OfHeaders ? Includes[{Around, &Own}] : templateOf(Own);
-    Open.push_back({S.EndNs, &Own, {&Own.second, &Other}});
-    for (SubjectRow *Row : Open.back().Rows) {
-      ++Row->Count;
-      Row->SelfNs += S.durationNs();
-      if (!Row->NumOpen++)
-        Row->InclusiveNs += S.durationNs();
-    }
-  }
-  CloseUpTo(INT64_MAX);
-}
-
-void LLVMDialect::prepare(Trace &T, uint32_t OwnNumber) {
-  for (auto &[Id, Thread] : T.Threads) {
-    std::vector<TraceSpan *> Spans = Thread.tagged(OwnNumber);
-    sumSubjects(Spans, /*OfHeaders=*/true);
-    sumSubjects(Spans, /*OfHeaders=*/false);
-  }
 }
 
 /// Returns whether another file's function of this name is another function.
@@ -248,60 +111,190 @@ static bool isLocalSymbol(StringRef Symbol) {
   return startsWith(Name, "L");
 }
 
-/// LLVM's sums count every event that lies in no other of its name, even those
-/// that were too short to list.
-bool LLVMDialect::droppedShortEvents(const Profile &P) const {
-  return any_of(Names, [&](const auto &Entry) {
-    const EventName &Name = Entry.second;
-    uint64_t NumListed = Name.NumListed;
-    if (Name.Phase != TraceSpan::None)
-      NumListed += P.Phases[Name.Phase].Count.value_or(0) -
-                   P.Phases[Name.Phase].RecursiveCount.value_or(0);
-    return Name.NumStated > NumListed;
-  });
-}
+namespace {
+class LLVMDialect final : public TraceDialect {
+public:
+  bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override {
+    if (E.isEnd())
+      return true;
+    EventName *Name = &nameOf(E.Name);
+    DetailKind Kind = Name->Detail;
+    if (Kind == DetailKind::Sum && !S.StartNs && E.arg<JSONValue>("count")) {
+      nameOf(E.Name.split(' ').second).NumStated +=
+          E.arg<uint64_t>("count").value_or(0);
+      return true;
+    }
 
-void LLVMDialect::finish(Trace &T, Profile &P, const Input &In) {
-  P.Origin.CountsAreLowerBounds |= droppedShortEvents(P);
-  if (Modules.size() == 1)
-    P.SourceFile = *Modules.begin();
-  // A C function has a unit of each kind, but was compiled once.
-  if (!Symbols.empty()) {
-    P.RepeatedUnits.clear();
-    P.MaxUnlistedRepeats = 0;
+    StringRef Text = E.Name, Detail;
+    if (Kind != DetailKind::Nothing)
+      Detail = E.arg<std::string_view>("detail").value_or("");
+    if (Kind == DetailKind::Pass && !Detail.empty()) {
+      ++Name->NumListed;
+      Name = &nameOf(Text = Detail);
+    }
+    if (Name->Phase == TraceSpan::None)
+      Name->Phase = T.Phases.intern(dropInstanceNumber(Text));
+    S.Phase = Name->Phase;
+    if (Detail.empty())
+      return true;
+
+    auto Tag = [&](NamedRow &Row) {
+      Row.second.IsHeader = Kind == DetailKind::Header;
+      S.Tag = Tags.size();
+      Tags.push_back(&Row);
+    };
+    if (Kind == DetailKind::Header) {
+      SmallString<128> Path(Detail);
+      if (Detail.contains("./") || Detail.contains(".\\"))
+        sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+      Tag(rowOf(Headers, Path));
+    } else if (Kind == DetailKind::ClassInstance ||
+               Kind == DetailKind::FunctionInstance ||
+               Kind == DetailKind::SourceFunction) {
+      NamedRow &Row = rowOf(SourceNames, Detail);
+      if (Kind != DetailKind::SourceFunction)
+        Tag(Row);
+      if (Kind != DetailKind::ClassInstance)
+        S.Unit = unitOf(Row, "frontend", T);
+    } else if (Kind == DetailKind::Function ||
+               (Kind == DetailKind::Cycle && Detail.consume_front("(") &&
+                Detail.consume_back(")") && !Detail.empty() &&
+                !Detail.contains(','))) {
+      S.Unit = unitOf(rowOf(Symbols, Detail), FunctionKind, T);
+    } else if (Kind == DetailKind::Module) {
+      Modules.insert(Detail.str());
+    }
+    return true;
   }
 
-  auto AddRow = [&](StringRef Kind, StringRef Name, const SubjectRow &Row,
-                    StringRef LocalTo = "") {
-    if (Row.Count)
-      T.Subjects.add(Kind, Name, {Row.Count, Row.SelfNs, Row.InclusiveNs},
-                     LocalTo);
-  };
-  for (auto [Kind, Rows] : {std::pair(HeaderKind, &Headers),
-                            std::pair(InstantiationKind, &SourceNames),
-                            std::pair(TemplateKind, &Templates)})
-    for (const NamedRow &Row : *Rows)
-      AddRow(Kind, Row.first(), Row.second);
-
-  StringRef Source = P.SourceFile.empty() ? In.name() : P.SourceFile;
-  for (const auto &[Files, Row] : Includes)
-    AddRow(IncludeKind,
-           ((Files.first ? Files.first->first() : Source) + IncludeArrow +
-            Files.second->first())
-               .str(),
-           Row);
-
-  // Only the folders of their traces tell two files called "util.c" apart.
-  SmallString<128> File;
-  if (!sys::path::has_parent_path(Source))
-    File = sys::path::parent_path(In.name());
-  sys::path::append(File, Source);
-  for (const NamedRow &Symbol : Symbols) {
-    uint64_t Ns = T.Units[Symbol.second.Unit].TotalNs;
-    AddRow(FunctionKind, Symbol.first(), {1, Ns, Ns},
-           isLocalSymbol(Symbol.first()) ? File.str() : "");
+  void prepare(Trace &T, uint32_t OwnNumber) override {
+    for (auto &[Id, Thread] : T.Threads) {
+      std::vector<TraceSpan *> Spans = Thread.tagged(OwnNumber);
+      sumSubjects(Spans, /*OfHeaders=*/true);
+      sumSubjects(Spans, /*OfHeaders=*/false);
+    }
   }
-}
+
+  void finish(Trace &T, Profile &P, const Input &In) override {
+    P.Origin.CountsAreLowerBounds |= droppedShortEvents(P);
+    if (Modules.size() == 1)
+      P.SourceFile = *Modules.begin();
+    // A C function has a unit of each kind, but was compiled once.
+    if (!Symbols.empty()) {
+      P.RepeatedUnits.clear();
+      P.MaxUnlistedRepeats = 0;
+    }
+
+    auto AddRow = [&](StringRef Kind, StringRef Name, const SubjectRow &Row,
+                      StringRef LocalTo = "") {
+      if (Row.Count)
+        T.Subjects.add(Kind, Name, {Row.Count, Row.SelfNs, Row.InclusiveNs},
+                       LocalTo);
+    };
+    for (auto [Kind, Rows] : {std::pair(HeaderKind, &Headers),
+                              std::pair(InstantiationKind, &SourceNames),
+                              std::pair(TemplateKind, &Templates)})
+      for (const NamedRow &Row : *Rows)
+        AddRow(Kind, Row.first(), Row.second);
+
+    StringRef Source = P.SourceFile.empty() ? In.name() : P.SourceFile;
+    for (const auto &[Files, Row] : Includes)
+      AddRow(IncludeKind,
+             ((Files.first ? Files.first->first() : Source) + IncludeArrow +
+              Files.second->first())
+                 .str(),
+             Row);
+
+    // Only the folders of their traces tell two files called "util.c" apart.
+    SmallString<128> File;
+    if (!sys::path::has_parent_path(Source))
+      File = sys::path::parent_path(In.name());
+    sys::path::append(File, Source);
+    for (const NamedRow &Symbol : Symbols) {
+      uint64_t Ns = T.Units[Symbol.second.Unit].TotalNs;
+      AddRow(FunctionKind, Symbol.first(), {1, Ns, Ns},
+             isLocalSymbol(Symbol.first()) ? File.str() : "");
+    }
+  }
+
+private:
+  EventName &nameOf(StringRef Text) {
+    auto [It, IsNew] = Names.try_emplace(Text);
+    if (IsNew)
+      It->second.Detail = detailOf(Text);
+    return It->second;
+  }
+
+  /// Adds the headers among \p Spans to their rows and those of their includes,
+  /// or else the instances to their rows and those of their templates.
+  void sumSubjects(ArrayRef<TraceSpan *> Spans, bool OfHeaders) {
+    struct Frame {
+      int64_t EndNs;
+      NamedRow *Named;
+      std::array<SubjectRow *, 2> Rows;
+    };
+    std::vector<Frame> Open;
+    auto CloseUpTo = [&](int64_t Ns) {
+      for (; !Open.empty() && Open.back().EndNs <= Ns; Open.pop_back())
+        for (SubjectRow *Row : Open.back().Rows)
+          --Row->NumOpen;
+    };
+    for (TraceSpan S : make_pointee_range(Spans)) {
+      NamedRow &Own = *Tags[S.Tag];
+      if (Own.second.IsHeader != OfHeaders)
+        continue;
+      CloseUpTo(S.StartNs);
+      NamedRow *Around = nullptr;
+      if (!Open.empty()) {
+        Around = Open.back().Named;
+        // Rounding can push a span past the end of the one that holds it.
+        S.EndNs = std::min(S.EndNs, Open.back().EndNs);
+        for (SubjectRow *Row : Open.back().Rows)
+          Row->SelfNs -= S.durationNs();
+      }
+      SubjectRow &Other =
+          OfHeaders ? Includes[{Around, &Own}] : templateOf(Own);
+      Open.push_back({S.EndNs, &Own, {&Own.second, &Other}});
+      for (SubjectRow *Row : Open.back().Rows) {
+        ++Row->Count;
+        Row->SelfNs += S.durationNs();
+        if (!Row->NumOpen++)
+          Row->InclusiveNs += S.durationNs();
+      }
+    }
+    CloseUpTo(INT64_MAX);
+  }
+
+  SubjectRow &templateOf(NamedRow &Instance) {
+    SubjectRow *&Template = Instance.second.Template;
+    if (!Template)
+      Template = &Templates[dropTemplateArguments(Instance.first())];
+    return *Template;
+  }
+
+  /// LLVM's sums count every event that lies in no other of its name, even
+  /// those that were too short to list.
+  bool droppedShortEvents(const Profile &P) const {
+    return any_of(Names, [&](const auto &Entry) {
+      const EventName &Name = Entry.second;
+      uint64_t NumListed = Name.NumListed;
+      if (Name.Phase != TraceSpan::None)
+        NumListed += P.Phases[Name.Phase].Count.value_or(0) -
+                     P.Phases[Name.Phase].RecursiveCount.value_or(0);
+      return Name.NumStated > NumListed;
+    });
+  }
+
+  StringMap<EventName> Names;
+  std::set<std::string> Modules;
+  SubjectRows Headers, SourceNames, Templates, Symbols;
+  /// By the includer, which is null for the source file, and the header.
+  std::map<std::pair<const NamedRow *, const NamedRow *>, SubjectRow> Includes;
+
+  /// The subject of each span that has one, by its tag.
+  std::vector<NamedRow *> Tags;
+};
+} // namespace
 
 std::unique_ptr<TraceDialect> importer::createLLVMDialect() {
   return std::make_unique<LLVMDialect>();

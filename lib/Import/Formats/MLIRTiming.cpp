@@ -19,43 +19,6 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
-namespace {
-
-class MLIRTable final : public TextTable {
-public:
-  explicit MLIRTable(bool HasUser = false) : HasUser(HasUser) {}
-
-  LineRole add(StringRef Line, const Input &In) override;
-  void finish(Input &In) override { In.addReport(summarize(), text()); }
-
-  /// Adds a row, or the total. \p Indent is two for each level.
-  void addRow(size_t Indent, StringRef Name, int64_t SummedNs, int64_t WallNs);
-  /// Adds the rows of \p List and all below them. Returns false on a bad one.
-  bool addRows(JSONArray List, size_t Indent);
-  Profile summarize();
-
-  std::optional<TableRow> Total;
-  bool HasHeading = true;
-
-private:
-  bool HasUser;
-  /// Whether a paste has left one blank of each run, and so no indentation.
-  bool IsCollapsed = false;
-};
-
-class MLIRReader final : public TableScanner {
-public:
-  MLIRReader() : TableScanner("an MLIR timing report, before its Total row") {}
-
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override;
-
-private:
-  /// Unlike LLVM, MLIR states no wall-clock time beside the total.
-  bool AfterOwnTotal = false;
-};
-} // namespace
-
 static uint64_t orZero(int64_t Ns) { return std::max<int64_t>(Ns, 0); }
 
 /// Returns whether a row is an analysis or a pipeline, as MLIR names them.
@@ -98,66 +61,6 @@ static void nestInlinerPipelines(std::vector<TableRow> &Rows, int64_t &RestNs) {
   }
 }
 
-Profile MLIRTable::summarize() {
-  bool HasRest = !Rows.empty() && Rows.back().Name == "Rest";
-  int64_t RestNs = HasRest ? Rows.back().WallNs : -1;
-  Rows.resize(Rows.size() - HasRest);
-  bool HasRoot = !Rows.empty() && Rows.front().Name == "root";
-  // In a tree, analyses and the passes of a pipeline are indented.
-  bool IsNested =
-      any_of(Rows, [](const TableRow &Each) { return Each.Indent; });
-  bool HasOwnRow = any_of(
-      Rows, [](const TableRow &Each) { return isOnlyInMLIR(Each.Name); });
-  bool IsTree =
-      !HasRoot && !IsCollapsed && (IsNested || (HasHeading && !HasOwnRow));
-  if (IsTree)
-    nestInlinerPipelines(Rows, RestNs);
-  // Only the main thread has a rest.
-  if (HasRest && RestNs >= 0)
-    addRow(0, "Rest", RestNs, RestNs);
-
-  RowTable Table;
-  // Children on other threads may well outlast their parent.
-  if (IsTree)
-    Table.addTree("", Rows, /*SlackNs=*/UINT64_MAX);
-  else
-    for (const TableRow &Each : drop_begin(Rows, HasRoot))
-      Table.addInclusive("", Each);
-  Profile P = std::move(Table).finish(
-      IsTree ? source::MLIRTree : source::MLIRList,
-      Total.value_or(TableRow{"", leastNs(Rows, IsTree)}));
-  if (Total)
-    P.ElapsedNs = orZero(Total->WallNs);
-  P.Origin.NestingLost = IsCollapsed && !HasRoot;
-  return P;
-}
-
-void MLIRTable::addRow(size_t Indent, StringRef Name, int64_t SummedNs,
-                       int64_t WallNs) {
-  TableRow &Row =
-      Name == "Total" && !Indent ? Total.emplace() : Rows.emplace_back();
-  Row = {Name, orZero(SummedNs), Indent};
-  Row.WallNs = WallNs;
-}
-
-LineRole MLIRTable::add(StringRef Line, const Input &) {
-  StringRef Text = Line;
-  std::optional<Cell> Summed = consumeCell(Text);
-  std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
-  size_t Gap = widthOfBlanks(Line, Text);
-  if (Summed && Wall && Gap && Gap <= MaxTreeDepth &&
-      !containsTablePart(Text)) {
-    IsCollapsed |= Gap == 1;
-    addRow(std::max<size_t>(Gap, 2) - 2, skipBlanks(Text), Summed->Ns,
-           Wall->Ns);
-    return Total ? LineRole::LastRow : LineRole::Row;
-  }
-  // Nothing tells which of two jobs' trees the rows to come belong to.
-  if (Line.contains("===") || isColumnHeading(Line))
-    return LineRole::OtherTable;
-  return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
-}
-
 /// Returns whether any of the rows that \p Text begins with must be MLIR's.
 static bool hasOwnRows(StringRef Text) {
   constexpr unsigned RowsToTry = 64;
@@ -171,63 +74,150 @@ static bool hasOwnRows(StringRef Text) {
   return false;
 }
 
-std::unique_ptr<TextTable> MLIRReader::openAtTop(StringRef Line, Input &In) {
-  bool HasTitle =
-      std::exchange(AfterOwnTotal, Line.contains("Total Execution Time:") &&
-                                       endsWith(Line, " seconds"));
-  if (!isColumnHeading(Line) || Line.contains("System"))
-    return nullptr;
-  bool HasUser = Line.contains("User Time");
-  if (!HasTitle && !HasUser && !endsWith(Line, "-Name----") &&
-      !hasOwnRows(In.rest()))
-    return nullptr;
-  auto Table = std::make_unique<MLIRTable>(HasUser);
-  Table->LacksTop = !HasTitle;
-  return Table;
-}
+namespace {
+class MLIRTable final : public TextTable {
+public:
+  explicit MLIRTable(bool HasUser = false) : HasUser(HasUser) {}
 
-/// LLVM prints one time or at least three, and we print counts after two.
-std::unique_ptr<TextTable> MLIRReader::openAtRow(StringRef Line, Input &In) {
-  unsigned NumCells = countCells(Line);
-  StringRef Name = skipBlanks(Line.rsplit("%)").second);
-  if (!NumCells || NumCells > 2 || containsTablePart(Name) ||
-      consumeDecimal(Name, 1) ||
-      (NumCells == 1 && !hasOwnRows(In.from(Line.begin()))))
-    return nullptr;
-  auto Table = std::make_unique<MLIRTable>(/*HasUser=*/NumCells == 2);
-  Table->HasHeading = false;
-  return Table;
-}
+  LineRole add(StringRef Line, const Input &) override {
+    StringRef Text = Line;
+    std::optional<Cell> Summed = consumeCell(Text);
+    std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
+    size_t Gap = widthOfBlanks(Line, Text);
+    if (Summed && Wall && Gap && Gap <= MaxTreeDepth &&
+        !containsTablePart(Text)) {
+      IsCollapsed |= Gap == 1;
+      addRow(std::max<size_t>(Gap, 2) - 2, skipBlanks(Text), Summed->Ns,
+             Wall->Ns);
+      return Total ? LineRole::LastRow : LineRole::Row;
+    }
+    // Nothing tells which of two jobs' trees the rows to come belong to.
+    if (Line.contains("===") || isColumnHeading(Line))
+      return LineRole::OtherTable;
+    return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
+  }
+
+  void finish(Input &In) override { In.addReport(summarize(), text()); }
+
+  /// Adds a row, or the total. \p Indent is two for each level.
+  void addRow(size_t Indent, StringRef Name, int64_t SummedNs, int64_t WallNs) {
+    TableRow &Row =
+        Name == "Total" && !Indent ? Total.emplace() : Rows.emplace_back();
+    Row = {Name, orZero(SummedNs), Indent};
+    Row.WallNs = WallNs;
+  }
+
+  /// Adds the rows of \p List and all below them. Returns false on a bad one.
+  bool addRows(JSONArray List, size_t Indent) {
+    for (JSONValue Element : List) {
+      JSONObject Object;
+      if (Element.get(Object))
+        return false;
+      // Each list of passes ends in {}.
+      if (!Object.size())
+        continue;
+
+      auto TimeOf = [&](const char *Key) -> std::optional<int64_t> {
+        JSONValue Time;
+        if (Object[Key]["duration"].get(Time))
+          return std::nullopt;
+        return toNanoseconds(Time, NsPerSecond);
+      };
+      std::string_view Name;
+      std::optional<int64_t> WallNs = TimeOf("wall");
+      if (!WallNs || Object["name"].get(Name))
+        return false;
+      addRow(Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs);
+      JSONArray Passes;
+      if (!Object["passes"].get(Passes) && !addRows(Passes, Indent + 2))
+        return false;
+    }
+    return true;
+  }
+
+  Profile summarize() {
+    bool HasRest = !Rows.empty() && Rows.back().Name == "Rest";
+    int64_t RestNs = HasRest ? Rows.back().WallNs : -1;
+    Rows.resize(Rows.size() - HasRest);
+    bool HasRoot = !Rows.empty() && Rows.front().Name == "root";
+    // In a tree, analyses and the passes of a pipeline are indented.
+    bool IsNested =
+        any_of(Rows, [](const TableRow &Each) { return Each.Indent; });
+    bool HasOwnRow = any_of(
+        Rows, [](const TableRow &Each) { return isOnlyInMLIR(Each.Name); });
+    bool IsTree =
+        !HasRoot && !IsCollapsed && (IsNested || (HasHeading && !HasOwnRow));
+    if (IsTree)
+      nestInlinerPipelines(Rows, RestNs);
+    // Only the main thread has a rest.
+    if (HasRest && RestNs >= 0)
+      addRow(0, "Rest", RestNs, RestNs);
+
+    RowTable Table;
+    // Children on other threads may well outlast their parent.
+    if (IsTree)
+      Table.addTree("", Rows, /*SlackNs=*/UINT64_MAX);
+    else
+      for (const TableRow &Each : drop_begin(Rows, HasRoot))
+        Table.addInclusive("", Each);
+    Profile P = std::move(Table).finish(
+        IsTree ? source::MLIRTree : source::MLIRList,
+        Total.value_or(TableRow{"", leastNs(Rows, IsTree)}));
+    if (Total)
+      P.ElapsedNs = orZero(Total->WallNs);
+    P.Origin.NestingLost = IsCollapsed && !HasRoot;
+    return P;
+  }
+
+  std::optional<TableRow> Total;
+  bool HasHeading = true;
+
+private:
+  bool HasUser;
+  /// Whether a paste has left one blank of each run, and so no indentation.
+  bool IsCollapsed = false;
+};
+
+class MLIRReader final : public TableScanner {
+public:
+  MLIRReader() : TableScanner("an MLIR timing report, before its Total row") {}
+
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override {
+    bool HasTitle =
+        std::exchange(AfterOwnTotal, Line.contains("Total Execution Time:") &&
+                                         endsWith(Line, " seconds"));
+    if (!isColumnHeading(Line) || Line.contains("System"))
+      return nullptr;
+    bool HasUser = Line.contains("User Time");
+    if (!HasTitle && !HasUser && !endsWith(Line, "-Name----") &&
+        !hasOwnRows(In.rest()))
+      return nullptr;
+    auto Table = std::make_unique<MLIRTable>(HasUser);
+    Table->LacksTop = !HasTitle;
+    return Table;
+  }
+
+  /// LLVM prints one time or at least three, and we print counts after two.
+  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override {
+    unsigned NumCells = countCells(Line);
+    StringRef Name = skipBlanks(Line.rsplit("%)").second);
+    if (!NumCells || NumCells > 2 || containsTablePart(Name) ||
+        consumeDecimal(Name, 1) ||
+        (NumCells == 1 && !hasOwnRows(In.from(Line.begin()))))
+      return nullptr;
+    auto Table = std::make_unique<MLIRTable>(/*HasUser=*/NumCells == 2);
+    Table->HasHeading = false;
+    return Table;
+  }
+
+private:
+  /// Unlike LLVM, MLIR states no wall-clock time beside the total.
+  bool AfterOwnTotal = false;
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createMLIRTableReader() {
   return std::make_unique<MLIRReader>();
-}
-
-bool MLIRTable::addRows(JSONArray List, size_t Indent) {
-  for (JSONValue Element : List) {
-    JSONObject Object;
-    if (Element.get(Object))
-      return false;
-    // Each list of passes ends in {}.
-    if (!Object.size())
-      continue;
-
-    auto TimeOf = [&](const char *Key) -> std::optional<int64_t> {
-      JSONValue Time;
-      if (Object[Key]["duration"].get(Time))
-        return std::nullopt;
-      return toNanoseconds(Time, NsPerSecond);
-    };
-    std::string_view Name;
-    std::optional<int64_t> WallNs = TimeOf("wall");
-    if (!WallNs || Object["name"].get(Name))
-      return false;
-    addRow(Indent, Name, TimeOf("user").value_or(*WallNs), *WallNs);
-    JSONArray Passes;
-    if (!Object["passes"].get(Passes) && !addRows(Passes, Indent + 2))
-      return false;
-  }
-  return true;
 }
 
 static Error readMLIRJSON(const JSONKey &Key, Input &In) {

@@ -29,19 +29,6 @@ struct JITBlock {
   /// Whether its query has had workers, and whether it is indented below one.
   bool FollowsWorker = false, IsWorkers = false;
 };
-
-class ExplainReader final : public TextReader {
-public:
-  Expected<bool> read(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
-
-private:
-  void follow(JITBlock Block, Input &In);
-  void endQuery(Input &In);
-
-  /// The latest block, which a later one of its query may replace.
-  std::optional<JITBlock> Latest;
-};
 } // namespace
 
 /// Reads the block that \p Text begins with, whose keys may have been sorted.
@@ -95,58 +82,68 @@ static size_t lastIndent(StringRef Text) {
   return Text.substr(Text.rfind('\n') + 1).take_until(isAlpha).size();
 }
 
-void ExplainReader::follow(JITBlock Block, Input &In) {
-  StringRef Before = In.before(Block.Text.begin());
-  if (Latest)
-    Before = Before.take_back(Before.end() - Latest->Text.end());
-  size_t QueryStart = 0;
-  for (StringRef Word : {"Execution", "QUERY PLAN", "Query"})
-    QueryStart = std::max(QueryStart, Before.rfind(Word) + 1);
-  if (Latest && (QueryStart || !Latest->FollowsWorker))
-    endQuery(In);
-
-  StringRef Plan = Before.drop_front(QueryStart);
-  size_t Worker = Plan.rfind_insensitive("worker");
-  Block.FollowsWorker = Worker != StringRef::npos;
-  Block.IsWorkers = Block.FollowsWorker &&
-                    lastIndent(Plan) > lastIndent(Plan.take_front(Worker));
-  Latest = std::move(Block);
-}
-
-void ExplainReader::endQuery(Input &In) {
-  if (Latest->IsWorkers)
-    In.noteExcerpt(Latest->Text);
-  RowTable Table;
-  constexpr uint64_t RoundingNs = 500;
-  Table.addTree("", Latest->Rows, RoundingNs);
-  In.addReport(
-      std::move(Table).finish(source::PostgreSQL, {"", *Latest->TotalNs}),
-      Latest->Text);
-  Latest.reset();
-}
-
-Expected<bool> ExplainReader::read(StringRef Line, Input &In) {
-  bool Taken = false;
-  for (size_t At = 0; (At = Line.find("Timing", At)) != StringRef::npos; ++At) {
-    std::optional<JITBlock> Block = parseJITBlock(In.from(Line.begin() + At));
-    if (!Block)
-      continue;
-    Taken = true;
-    if (Block->TotalNs)
-      follow(std::move(*Block), In);
-    else if (In.from(Block->Text.end()).empty())
-      return In.truncated("the JIT block of a plan");
-    else
-      In.noteGarbled(Line);
+namespace {
+class ExplainReader final : public TextReader {
+public:
+  Expected<bool> read(StringRef Line, Input &In) override {
+    bool Taken = false;
+    for (size_t At = 0; (At = Line.find("Timing", At)) != StringRef::npos;
+         ++At) {
+      std::optional<JITBlock> Block = parseJITBlock(In.from(Line.begin() + At));
+      if (!Block)
+        continue;
+      Taken = true;
+      if (Block->TotalNs)
+        follow(std::move(*Block), In);
+      else if (In.from(Block->Text.end()).empty())
+        return In.truncated("the JIT block of a plan");
+      else
+        In.noteGarbled(Line);
+    }
+    return Taken;
   }
-  return Taken;
-}
 
-Error ExplainReader::finish(Input &In) {
-  if (Latest)
-    endQuery(In);
-  return Error::success();
-}
+  Error finish(Input &In) override {
+    if (Latest)
+      endQuery(In);
+    return Error::success();
+  }
+
+private:
+  void follow(JITBlock Block, Input &In) {
+    StringRef Before = In.before(Block.Text.begin());
+    if (Latest)
+      Before = Before.take_back(Before.end() - Latest->Text.end());
+    size_t QueryStart = 0;
+    for (StringRef Word : {"Execution", "QUERY PLAN", "Query"})
+      QueryStart = std::max(QueryStart, Before.rfind(Word) + 1);
+    if (Latest && (QueryStart || !Latest->FollowsWorker))
+      endQuery(In);
+
+    StringRef Plan = Before.drop_front(QueryStart);
+    size_t Worker = Plan.rfind_insensitive("worker");
+    Block.FollowsWorker = Worker != StringRef::npos;
+    Block.IsWorkers = Block.FollowsWorker &&
+                      lastIndent(Plan) > lastIndent(Plan.take_front(Worker));
+    Latest = std::move(Block);
+  }
+
+  void endQuery(Input &In) {
+    if (Latest->IsWorkers)
+      In.noteExcerpt(Latest->Text);
+    RowTable Table;
+    constexpr uint64_t RoundingNs = 500;
+    Table.addTree("", Latest->Rows, RoundingNs);
+    In.addReport(
+        std::move(Table).finish(source::PostgreSQL, {"", *Latest->TotalNs}),
+        Latest->Text);
+    Latest.reset();
+  }
+
+  /// The latest block, which a later one of its query may replace.
+  std::optional<JITBlock> Latest;
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createPostgreSQLExplainReader() {
   return std::make_unique<ExplainReader>();

@@ -34,37 +34,6 @@ struct RustcRow : TableRow {
       MemoryBytes = saturatingSub(*End, *Start);
   }
 };
-
-/// The rows up to a total, which must do for one if none comes.
-class RustcTable final : public TextTable {
-public:
-  explicit RustcTable(bool &SawFrontEnd) : SawFrontEnd(SawFrontEnd) {}
-
-  LineRole add(StringRef Line, const Input &In) override;
-  void finish(Input &In) override;
-
-private:
-  bool &SawFrontEnd;
-  JSONParser Parser;
-  RowTable Sums;
-  Figure TotalNs, PeakBytes;
-  bool BeganAtTop = false, IsOld = false, HasLinked = false;
-};
-
-class RustcReader final : public TableScanner {
-public:
-  RustcReader() : TableScanner("a rustc report, before its 'total' row") {}
-
-  size_t findStart(StringRef Line) const override;
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override;
-  bool readBetween(StringRef Line, Input &In) override;
-
-private:
-  JSONParser Parser;
-  /// Every whole report has a row for parsing or expansion. Cargo's jobs mix
-  /// their rows, so that row may have gone to an earlier table.
-  bool SawFrontEnd = false;
-};
 } // namespace
 
 static Figure consumeMegabytes(StringRef &Text) {
@@ -129,71 +98,99 @@ static std::optional<RustcRow> parseRustcRow(StringRef Line,
   return R;
 }
 
-size_t RustcReader::findStart(StringRef Line) const {
-  StringRef Text = Line.split("time:").second;
-  std::optional<RustcRow> R = parseTextRow(Text);
-  // Words such as "Elapsed" are no prefix.
-  bool IsRow = R ? !R->IsDoubtful || R->Name.contains('_')
-                 : startsWith(Text, " {\"pass\"");
-  return IsRow ? Line.find("time:") : StringRef::npos;
-}
+namespace {
+/// The rows up to a total, which must do for one if none comes.
+class RustcTable final : public TextTable {
+public:
+  explicit RustcTable(bool &SawFrontEnd) : SawFrontEnd(SawFrontEnd) {}
 
-LineRole RustcTable::add(StringRef Line, const Input &) {
-  std::optional<RustcRow> R = parseRustcRow(Line, Parser);
-  if (!R)
-    return consumeWord(Line, "time:") ? LineRole::Garbled : LineRole::Foreign;
-  PeakBytes = std::max(PeakBytes, R->ResidentBytes);
-  if (R->Name == "total") {
-    TotalNs = R->Ns;
-    return LineRole::LastRow;
+  LineRole add(StringRef Line, const Input &) override {
+    std::optional<RustcRow> R = parseRustcRow(Line, Parser);
+    if (!R)
+      return consumeWord(Line, "time:") ? LineRole::Garbled : LineRole::Foreign;
+    PeakBytes = std::max(PeakBytes, R->ResidentBytes);
+    if (R->Name == "total") {
+      TotalNs = R->Ns;
+      return LineRole::LastRow;
+    }
+    Sums.addInclusive("", *R);
+    // The rows of a codegen unit end in its name.
+    bool IsInner = R->Name == "running linker" || endsWith(R->Name, "]");
+    Rows.push_back({"", R->Ns, widthOfBlanks(Line, Line), IsInner});
+
+    BeganAtTop |= R->Name == "parse_crate" || R->Name == "parsing";
+    IsOld |= R->Name == "parsing" || R->Name.split('(').first.contains(' ');
+    HasLinked |= R->Name == "linking";
+    SawFrontEnd |= BeganAtTop || R->Name.contains("expand_crate");
+    // Nothing shows whether an old report was trimmed or cut off.
+    LacksTop = !BeganAtTop || IsOld;
+    IsEnded = IsOld && BeganAtTop && HasLinked;
+    return LineRole::Row;
   }
-  Sums.addInclusive("", *R);
-  // The rows of a codegen unit end in its name.
-  bool IsInner = R->Name == "running linker" || endsWith(R->Name, "]");
-  Rows.push_back({"", R->Ns, widthOfBlanks(Line, Line), IsInner});
 
-  BeganAtTop |= R->Name == "parse_crate" || R->Name == "parsing";
-  IsOld |= R->Name == "parsing" || R->Name.split('(').first.contains(' ');
-  HasLinked |= R->Name == "linking";
-  SawFrontEnd |= BeganAtTop || R->Name.contains("expand_crate");
-  // Nothing shows whether an old report was trimmed or cut off.
-  LacksTop = !BeganAtTop || IsOld;
-  IsEnded = IsOld && BeganAtTop && HasLinked;
-  return LineRole::Row;
-}
+  void finish(Input &In) override {
+    // The nesting is lost if no row stands left of one that lies in another.
+    auto Leftmost =
+        std::min_element(Rows.begin(), Rows.end(), [](auto &A, auto &B) {
+          return std::tie(A.Indent, B.Overlaps) <
+                 std::tie(B.Indent, A.Overlaps);
+        });
+    bool NestingLost = !TotalNs && IsOld && Leftmost->Overlaps;
+    uint64_t Ns = TotalNs.value_or(leastNs(Rows, IsOld && !NestingLost));
+    Profile P =
+        std::move(Sums).finish(source::Rustc, {"", Ns}, source::RustcMemory);
+    P.ElapsedNs = TotalNs;
+    P.PeakMemoryBytes = PeakBytes;
+    P.Origin.NestingLost = NestingLost;
+    P.Origin.Partial = NestingLost || !SawFrontEnd;
+    if (In.addReport(std::move(P), text()))
+      addInto(In.HostsOfPassesNs, Ns);
+  }
 
-void RustcTable::finish(Input &In) {
-  // The nesting is lost if a row that lies within another is as far left as
-  // any.
-  auto Leftmost =
-      std::min_element(Rows.begin(), Rows.end(), [](auto &A, auto &B) {
-        return std::tie(A.Indent, B.Overlaps) < std::tie(B.Indent, A.Overlaps);
-      });
-  bool NestingLost = !TotalNs && IsOld && Leftmost->Overlaps;
-  uint64_t Ns = TotalNs.value_or(leastNs(Rows, IsOld && !NestingLost));
-  Profile P =
-      std::move(Sums).finish(source::Rustc, {"", Ns}, source::RustcMemory);
-  P.ElapsedNs = TotalNs;
-  P.PeakMemoryBytes = PeakBytes;
-  P.Origin.NestingLost = NestingLost;
-  P.Origin.Partial = NestingLost || !SawFrontEnd;
-  if (In.addReport(std::move(P), text()))
-    addInto(In.HostsOfPassesNs, Ns);
-}
+private:
+  bool &SawFrontEnd;
+  JSONParser Parser;
+  RowTable Sums;
+  Figure TotalNs, PeakBytes;
+  bool BeganAtTop = false, IsOld = false, HasLinked = false;
+};
 
-std::unique_ptr<TextTable> RustcReader::openAtTop(StringRef Line, Input &In) {
-  std::optional<RustcRow> R = parseRustcRow(Line, Parser);
-  if (!R || (R->IsDoubtful && !startsWith(skipBlanks(In.peekLine()), "time:")))
-    return nullptr;
-  return std::make_unique<RustcTable>(SawFrontEnd);
-}
+class RustcReader final : public TableScanner {
+public:
+  RustcReader() : TableScanner("a rustc report, before its 'total' row") {}
 
-bool RustcReader::readBetween(StringRef Line, Input &In) {
-  bool IsGarbled = Line.contains("; rss: ") || Line.contains("time: {\"pass\"");
-  if (IsGarbled)
-    In.noteGarbled(Line);
-  return IsGarbled;
-}
+  size_t findStart(StringRef Line) const override {
+    StringRef Text = Line.split("time:").second;
+    std::optional<RustcRow> R = parseTextRow(Text);
+    // Words such as "Elapsed" are no prefix.
+    bool IsRow = R ? !R->IsDoubtful || R->Name.contains('_')
+                   : startsWith(Text, " {\"pass\"");
+    return IsRow ? Line.find("time:") : StringRef::npos;
+  }
+
+  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override {
+    std::optional<RustcRow> R = parseRustcRow(Line, Parser);
+    if (!R ||
+        (R->IsDoubtful && !startsWith(skipBlanks(In.peekLine()), "time:")))
+      return nullptr;
+    return std::make_unique<RustcTable>(SawFrontEnd);
+  }
+
+  bool readBetween(StringRef Line, Input &In) override {
+    bool IsGarbled =
+        Line.contains("; rss: ") || Line.contains("time: {\"pass\"");
+    if (IsGarbled)
+      In.noteGarbled(Line);
+    return IsGarbled;
+  }
+
+private:
+  JSONParser Parser;
+  /// Every whole report has a row for parsing or expansion. Cargo's jobs mix
+  /// their rows, so that row may have gone to an earlier table.
+  bool SawFrontEnd = false;
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createRustcTimePassesReader() {
   return std::make_unique<RustcReader>();

@@ -18,33 +18,6 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-namespace {
-
-class UnitLogReader final : public TextReader {
-public:
-  Expected<bool> read(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
-
-private:
-  Error readObjects(StringRef Line, Input &In);
-  Error readObject(JSONValue Root, const char *Place, Input &In);
-
-  JSONParser Parser;
-  PhaseTable Phases;
-  UnitSum Sum;
-  SlowForSizeFinder SlowForSize;
-  uint64_t NumDropped = 0;
-  bool IsFirstLine = true;
-  bool HasBegun = false;
-  /// The lines that have lost their start, and the place of the first.
-  uint64_t NumHeadless = 0;
-  std::string FirstHeadless;
-  /// The error for a line that has lost its end, should it not be the last.
-  std::string Unfinished;
-};
-
-} // namespace
-
 static bool isLogLine(StringRef Line) {
   return Line.contains("\"dropped_units\"") ||
          (Line.contains("\"outcome\"") && Line.contains("\"total_ns\"") &&
@@ -82,98 +55,119 @@ static bool beginsLikeLogLine(StringRef Line) {
   return false;
 }
 
-Error UnitLogReader::readObject(JSONValue Root, const char *Place, Input &In) {
-  UnitRecord Unit;
-  Figure Dropped;
-  std::string Fault = readLogLine(Root, Dropped, Unit, Phases);
-  if (!Fault.empty())
-    return In.error(Place, "in this line of a unit log, " + Fault);
-
-  if (Dropped) {
-    NumDropped = saturatingAdd(NumDropped, *Dropped);
-    return Error::success();
-  }
-  bool IsKept = !In.KeepUnit || In.KeepUnit(Unit);
-  SlowForSize.add(Unit, IsKept);
-  if (IsKept)
-    Sum.add(Unit);
-  return Error::success();
-}
-
-/// Reads the objects in \p Line. Usually there is one, and nothing else.
-Error UnitLogReader::readObjects(StringRef Line, Input &In) {
-  if (std::optional<JSONValue> Root = Parser.tryParse(Line))
-    return readObject(*Root, Line.begin(), In);
-
-  for (; startsWith(Line, "{"); Line = Line.substr(findObject(Line))) {
-    // A process that is still running, or was killed, may leave half a line.
-    JSONExtent Extent = measureJSON(Line);
-    if (Extent.Kind == JSONExtent::Truncated) {
-      Unfinished = toString(
-          In.error(Line.end(), "invalid JSON: this line of a unit log was "
-                               "wrapped or cut"));
-      break;
-    }
-    Expected<JSONValue> Root = Parser.parseDocument(Line.begin(), In);
-    if (!Root)
-      return Root.takeError();
-    if (Error E = readObject(*Root, Line.begin(), In))
-      return E;
-    Line = skipBlanks(Line.substr(Extent.End - Line.begin()));
-    In.moveTo(Line.end());
-  }
-  return Error::success();
-}
-
-Expected<bool> UnitLogReader::read(StringRef Line, Input &In) {
-  Line = skipBlanks(Line);
-  bool WasFirst = std::exchange(IsFirstLine, false);
-  // Clang's trace is one line, which takes long to search.
-  if (startsWith(Line, "{\"traceEvents\""))
-    return false;
-  size_t Start = findObject(Line);
-  if (Start == StringRef::npos) {
-    // A lone brace may as well be the host's own text.
-    if (endsLikeLogLine(Line) && (WasFirst || Line != "}")) {
-      if (!NumHeadless++)
-        FirstHeadless = In.place(Line.begin());
-      return true;
-    }
-    if (HasBegun && isElision(Line))
-      In.noteExcerpt(Line);
-    // A lone brace is the start of a unit only if the file ends there.
-    bool IsCutAtBrace = In.from(Line.begin()) == "{";
-    if (!HasBegun || !(beginsLikeLogLine(Line) || IsCutAtBrace))
+namespace {
+class UnitLogReader final : public TextReader {
+public:
+  Expected<bool> read(StringRef Line, Input &In) override {
+    Line = skipBlanks(Line);
+    bool WasFirst = std::exchange(IsFirstLine, false);
+    // Clang's trace is one line, which takes long to search.
+    if (startsWith(Line, "{\"traceEvents\""))
       return false;
-    Start = 0;
+    size_t Start = findObject(Line);
+    if (Start == StringRef::npos) {
+      // A lone brace may as well be the host's own text.
+      if (endsLikeLogLine(Line) && (WasFirst || Line != "}")) {
+        if (!NumHeadless++)
+          FirstHeadless = In.place(Line.begin());
+        return true;
+      }
+      if (HasBegun && isElision(Line))
+        In.noteExcerpt(Line);
+      // A lone brace is the start of a unit only if the file ends there.
+      bool IsCutAtBrace = In.from(Line.begin()) == "{";
+      if (!HasBegun || !(beginsLikeLogLine(Line) || IsCutAtBrace))
+        return false;
+      Start = 0;
+    }
+    if (!Unfinished.empty())
+      return make_error<StringError>(Unfinished, inconvertibleErrorCode());
+    HasBegun = true;
+    if (Error E = readObjects(Line.substr(Start), In))
+      return E;
+    return true;
   }
-  if (!Unfinished.empty())
-    return make_error<StringError>(Unfinished, inconvertibleErrorCode());
-  HasBegun = true;
-  if (Error E = readObjects(Line.substr(Start), In))
-    return E;
-  return true;
-}
 
-Error UnitLogReader::finish(Input &In) {
-  if (!HasBegun)
+  Error finish(Input &In) override {
+    if (!HasBegun)
+      return Error::success();
+    if (NumHeadless)
+      In.warn("left out " + Twine(NumHeadless) +
+              (NumHeadless == 1
+                   ? " line of the unit log that lost its start, at "
+                   : " lines of the unit log that lost their start, "
+                     "the first at ") +
+              FirstHeadless);
+    if (!Unfinished.empty())
+      In.warn("the unit log ends in the middle of a line, which is left out");
+
+    Profile P =
+        Sum.toProfile(std::move(Phases), std::move(SlowForSize).finish());
+    P.UnloggedUnits = NumDropped;
+    P.Origin.Partial = NumDropped || NumHeadless || !Unfinished.empty();
+    P.Origin.Sources.insert(source::UnitLog);
+    In.addReport(std::move(P), {}, /*IsFiltered=*/true);
     return Error::success();
-  if (NumHeadless)
-    In.warn("left out " + Twine(NumHeadless) +
-            (NumHeadless == 1 ? " line of the unit log that lost its start, at "
-                              : " lines of the unit log that lost their start, "
-                                "the first at ") +
-            FirstHeadless);
-  if (!Unfinished.empty())
-    In.warn("the unit log ends in the middle of a line, which is left out");
+  }
 
-  Profile P = Sum.toProfile(std::move(Phases), std::move(SlowForSize).finish());
-  P.UnloggedUnits = NumDropped;
-  P.Origin.Partial = NumDropped || NumHeadless || !Unfinished.empty();
-  P.Origin.Sources.insert(source::UnitLog);
-  In.addReport(std::move(P), {}, /*IsFiltered=*/true);
-  return Error::success();
-}
+private:
+  /// Reads the objects in \p Line. Usually there is one, and nothing else.
+  Error readObjects(StringRef Line, Input &In) {
+    if (std::optional<JSONValue> Root = Parser.tryParse(Line))
+      return readObject(*Root, Line.begin(), In);
+
+    for (; startsWith(Line, "{"); Line = Line.substr(findObject(Line))) {
+      // A process that is still running, or was killed, may leave half a line.
+      JSONExtent Extent = measureJSON(Line);
+      if (Extent.Kind == JSONExtent::Truncated) {
+        Unfinished = toString(
+            In.error(Line.end(), "invalid JSON: this line of a unit log was "
+                                 "wrapped or cut"));
+        break;
+      }
+      Expected<JSONValue> Root = Parser.parseDocument(Line.begin(), In);
+      if (!Root)
+        return Root.takeError();
+      if (Error E = readObject(*Root, Line.begin(), In))
+        return E;
+      Line = skipBlanks(Line.substr(Extent.End - Line.begin()));
+      In.moveTo(Line.end());
+    }
+    return Error::success();
+  }
+
+  Error readObject(JSONValue Root, const char *Place, Input &In) {
+    UnitRecord Unit;
+    Figure Dropped;
+    std::string Fault = readLogLine(Root, Dropped, Unit, Phases);
+    if (!Fault.empty())
+      return In.error(Place, "in this line of a unit log, " + Fault);
+
+    if (Dropped) {
+      NumDropped = saturatingAdd(NumDropped, *Dropped);
+      return Error::success();
+    }
+    bool IsKept = !In.KeepUnit || In.KeepUnit(Unit);
+    SlowForSize.add(Unit, IsKept);
+    if (IsKept)
+      Sum.add(Unit);
+    return Error::success();
+  }
+
+  JSONParser Parser;
+  PhaseTable Phases;
+  UnitSum Sum;
+  SlowForSizeFinder SlowForSize;
+  uint64_t NumDropped = 0;
+  bool IsFirstLine = true;
+  bool HasBegun = false;
+  /// The lines that have lost their start, and the place of the first.
+  uint64_t NumHeadless = 0;
+  std::string FirstHeadless;
+  /// The error for a line that has lost its end, should it not be the last.
+  std::string Unfinished;
+};
+} // namespace
 
 std::unique_ptr<TextReader> importer::createUnitLogReader() {
   return std::make_unique<UnitLogReader>();

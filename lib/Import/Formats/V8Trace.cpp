@@ -38,21 +38,6 @@ struct CompilePart {
   const TraceSpan *Stage;
   const TraceThread *Thread;
 };
-
-class V8Dialect final : public TraceDialect {
-public:
-  bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override;
-  void prepare(Trace &T, uint32_t OwnNumber) override;
-
-private:
-  void tag(TraceSpan &S, const V8Tag &Tag);
-  void findParts(TraceThread &Thread, uint32_t OwnNumber,
-                 std::vector<CompilePart> &Parts) const;
-
-  std::vector<V8Tag> Tags;
-  BumpPtrAllocator Allocator;
-  UniqueStringSaver Strings{Allocator};
-};
 } // namespace
 
 static const char *v8GroupOf(StringRef Event) {
@@ -72,107 +57,117 @@ static const char *v8GroupOf(StringRef Event) {
   return "v8";
 }
 
-void V8Dialect::tag(TraceSpan &S, const V8Tag &Tag) {
-  S.Tag = Tags.size();
-  Tags.push_back({Tag.Role, Strings.save(Tag.Name), Tag.Tier});
-}
+namespace {
+class V8Dialect final : public TraceDialect {
+public:
+  bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) override {
+    if (!E.Category.contains("v8"))
+      return false;
+    // This one begins inside V8.TFInitializing, and ends after it.
+    if (E.Name != "V8.OptimizeConcurrentPrepare" && !E.isEnd())
+      S.Phase = T.Phases.intern(E.Name, v8GroupOf(E.Name));
 
-bool V8Dialect::describe(const TraceEvent &E, TraceSpan &S, Trace &T) {
-  if (!E.Category.contains("v8"))
-    return false;
-  // This one begins inside V8.TFInitializing, and ends after it.
-  if (E.Name != "V8.OptimizeConcurrentPrepare" && !E.isEnd())
-    S.Phase = T.Phases.intern(E.Name, v8GroupOf(E.Name));
-
-  if (std::string_view Id; !E.Object["bind_id"].get(Id)) {
-    tag(S, {E.Name.contains("Prepare")    ? V8Tag::Prepare
-            : E.Name.contains("Finalize") ? V8Tag::Finalize
-                                          : V8Tag::Execute,
-            Id});
+    if (std::string_view Id; !E.Object["bind_id"].get(Id)) {
+      tag(S, {E.Name.contains("Prepare")    ? V8Tag::Prepare
+              : E.Name.contains("Finalize") ? V8Tag::Finalize
+                                            : V8Tag::Execute,
+              Id});
+      return true;
+    }
+    // This looks like JSON, but V8 does not escape the name.
+    StringRef Stats = E.arg<std::string_view>("stats").value_or("");
+    if (Stats.consume_front(R"({"function_name":")")) {
+      bool IsFirst =
+          E.Name.contains("Initializing") || E.Name == "V8.MaglevPrepareJob";
+      tag(S, {IsFirst ? V8Tag::FirstPhase : V8Tag::LaterPhase,
+              Stats.rsplit(R"(","total_allocated_bytes")").first,
+              E.Name.contains("Maglev") ? "Maglev" : "TurboFan"});
+    }
     return true;
   }
-  // This looks like JSON, but V8 does not escape the name.
-  StringRef Stats = E.arg<std::string_view>("stats").value_or("");
-  if (Stats.consume_front(R"({"function_name":")")) {
-    bool IsFirst =
-        E.Name.contains("Initializing") || E.Name == "V8.MaglevPrepareJob";
-    tag(S, {IsFirst ? V8Tag::FirstPhase : V8Tag::LaterPhase,
-            Stats.rsplit(R"(","total_allocated_bytes")").first,
-            E.Name.contains("Maglev") ? "Maglev" : "TurboFan"});
-  }
-  return true;
-}
 
-void V8Dialect::findParts(TraceThread &Thread, uint32_t OwnNumber,
-                          std::vector<CompilePart> &Parts) const {
-  std::vector<TraceSpan *> Stages, Phases;
-  for (TraceSpan *S : Thread.tagged(OwnNumber))
-    (Tags[S->Tag].Role <= V8Tag::Finalize ? Stages : Phases).push_back(S);
-
-  int64_t LastEndNs = INT64_MIN;
-  for (TraceSpan *Phase : Phases) {
-    if (Phase->EndNs <= LastEndNs)
-      continue;
-    LastEndNs = Phase->EndNs;
-    auto Stage = partition_point(
-        Stages, [&](const TraceSpan *S) { return S->EndNs < LastEndNs; });
-    bool IsInStage = Stage != Stages.end() && (*Stage)->StartNs <= LastEndNs;
-    Parts.push_back({Phase, IsInStage ? *Stage : nullptr, &Thread});
-  }
-}
-
-void V8Dialect::prepare(Trace &T, uint32_t OwnNumber) {
-  if (Tags.empty())
-    return;
-  std::vector<CompilePart> Parts;
-  int64_t OriginNs = INT64_MAX;
-  for (auto &[Id, Thread] : T.Threads) {
-    findParts(Thread, OwnNumber, Parts);
-    for (const TraceSpan &S : Thread.Nested)
-      OriginNs = std::min(OriginNs, S.StartNs);
-  }
-  llvm::sort(Parts, [](const CompilePart &A, const CompilePart &B) {
-    return A.Phase->StartNs < B.Phase->StartNs;
-  });
-
-  struct Compile {
-    uint32_t Unit = TraceSpan::None;
-    const TraceSpan *Prepared = nullptr;
-  };
-  // The latest, by its saved "bind_id" or else by its thread. An id is an
-  // address, which V8 uses again.
-  std::map<const void *, Compile> Latest;
-  for (auto [Phase, Stage, Thread] : Parts) {
-    const V8Tag &Tag = Tags[Phase->Tag];
-    Compile &C = Latest[Stage ? Tags[Stage->Tag].Name.data()
-                              : static_cast<const void *>(Thread)];
-    if (Tag.Role == V8Tag::FirstPhase || C.Unit == TraceSpan::None ||
-        T.Units[C.Unit].Name != Tag.Name) {
-      C = {uint32_t(T.Units.size())};
-      UnitRecord &New = T.Units.emplace_back();
-      New.Name = Tag.Name;
-      New.Kind = Tag.Tier;
-      New.StartNs = Phase->StartNs - OriginNs;
+  void prepare(Trace &T, uint32_t OwnNumber) override {
+    if (Tags.empty())
+      return;
+    std::vector<CompilePart> Parts;
+    int64_t OriginNs = INT64_MAX;
+    for (auto &[Id, Thread] : T.Threads) {
+      findParts(Thread, OwnNumber, Parts);
+      for (const TraceSpan &S : Thread.Nested)
+        OriginNs = std::min(OriginNs, S.StartNs);
     }
-    Phase->Unit = C.Unit;
+    llvm::sort(Parts, [](const CompilePart &A, const CompilePart &B) {
+      return A.Phase->StartNs < B.Phase->StartNs;
+    });
 
-    UnitRecord &Unit = T.Units[C.Unit];
-    auto Role = Stage ? Tags[Stage->Tag].Role : V8Tag::Finalize;
-    if (Role == V8Tag::Prepare) {
-      C.Prepared = Stage;
-      Latest[Thread] = C;
+    struct Compile {
+      uint32_t Unit = TraceSpan::None;
+      const TraceSpan *Prepared = nullptr;
+    };
+    // The latest, by its saved "bind_id" or else by its thread. An id is an
+    // address, which V8 uses again.
+    std::map<const void *, Compile> Latest;
+    for (auto [Phase, Stage, Thread] : Parts) {
+      const V8Tag &Tag = Tags[Phase->Tag];
+      Compile &C = Latest[Stage ? Tags[Stage->Tag].Name.data()
+                                : static_cast<const void *>(Thread)];
+      if (Tag.Role == V8Tag::FirstPhase || C.Unit == TraceSpan::None ||
+          T.Units[C.Unit].Name != Tag.Name) {
+        C = {uint32_t(T.Units.size())};
+        UnitRecord &New = T.Units.emplace_back();
+        New.Name = Tag.Name;
+        New.Kind = Tag.Tier;
+        New.StartNs = Phase->StartNs - OriginNs;
+      }
+      Phase->Unit = C.Unit;
+
+      UnitRecord &Unit = T.Units[C.Unit];
+      auto Role = Stage ? Tags[Stage->Tag].Role : V8Tag::Finalize;
+      if (Role == V8Tag::Prepare) {
+        C.Prepared = Stage;
+        Latest[Thread] = C;
+      }
+      if (Role == V8Tag::Execute && C.Prepared) {
+        // A worker may take the compile before its first stage has returned.
+        Unit.QueueWaitNs =
+            std::max<int64_t>(Stage->StartNs - C.Prepared->EndNs, 0);
+        Unit.Thread = Thread->Name;
+      }
+      bool IsDone = Role == V8Tag::Finalize;
+      Unit.Result = IsDone ? Outcome::Succeeded : Outcome::Abandoned;
+      Unit.Reason = IsDone ? "" : "never finalized";
     }
-    if (Role == V8Tag::Execute && C.Prepared) {
-      // A worker may take the compile before its first stage has returned.
-      Unit.QueueWaitNs =
-          std::max<int64_t>(Stage->StartNs - C.Prepared->EndNs, 0);
-      Unit.Thread = Thread->Name;
-    }
-    bool IsDone = Role == V8Tag::Finalize;
-    Unit.Result = IsDone ? Outcome::Succeeded : Outcome::Abandoned;
-    Unit.Reason = IsDone ? "" : "never finalized";
   }
-}
+
+private:
+  void tag(TraceSpan &S, const V8Tag &Tag) {
+    S.Tag = Tags.size();
+    Tags.push_back({Tag.Role, Strings.save(Tag.Name), Tag.Tier});
+  }
+
+  void findParts(TraceThread &Thread, uint32_t OwnNumber,
+                 std::vector<CompilePart> &Parts) const {
+    std::vector<TraceSpan *> Stages, Phases;
+    for (TraceSpan *S : Thread.tagged(OwnNumber))
+      (Tags[S->Tag].Role <= V8Tag::Finalize ? Stages : Phases).push_back(S);
+
+    int64_t LastEndNs = INT64_MIN;
+    for (TraceSpan *Phase : Phases) {
+      if (Phase->EndNs <= LastEndNs)
+        continue;
+      LastEndNs = Phase->EndNs;
+      auto Stage = partition_point(
+          Stages, [&](const TraceSpan *S) { return S->EndNs < LastEndNs; });
+      bool IsInStage = Stage != Stages.end() && (*Stage)->StartNs <= LastEndNs;
+      Parts.push_back({Phase, IsInStage ? *Stage : nullptr, &Thread});
+    }
+  }
+
+  std::vector<V8Tag> Tags;
+  BumpPtrAllocator Allocator;
+  UniqueStringSaver Strings{Allocator};
+};
+} // namespace
 
 std::unique_ptr<TraceDialect> importer::createV8Dialect() {
   return std::make_unique<V8Dialect>();

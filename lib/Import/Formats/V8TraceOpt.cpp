@@ -21,15 +21,80 @@ using namespace phasetime;
 using namespace phasetime::importer;
 using namespace phasetime::detail;
 
+/// Returns what stands between \p Before and the last \p After.
+static StringRef between(StringRef Text, StringRef Before, StringRef After) {
+  return Text.split(Before).second.rsplit(After).first.trim();
+}
+
 namespace {
 class TraceOptReader final : public TextReader {
 public:
-  Expected<bool> read(StringRef Line, Input &In) override;
-  Error finish(Input &In) override;
+  Expected<bool> read(StringRef Line, Input &In) override {
+    // Where V8's traces are redirected, these lack their ends, and so pile up
+    // in front of the next message.
+    if (startsWith(Line, "[marking dependent code "))
+      Line = Line.substr(Line.rfind("[bailout (kind: "));
+    // The line of a JSON trace is far longer, and takes long to search.
+    constexpr size_t MaxLineBytes = 4096;
+    if (Line.size() > MaxLineBytes || !Line.contains(" <JSFunction "))
+      return false;
+    StringRef Function = Line.split(" <JSFunction").second;
+    Function = Function.split(" (sfi = ").first.split(" <").first.trim();
+    if (Line.contains("[bailout (kind: "))
+      readDeopt(Line, Function);
+    else if (Line.contains(" - took ") && !readCompile(Line, Function))
+      In.noteGarbled(Line);
+    return true;
+  }
+
+  Error finish(Input &In) override {
+    if (!NumUnits && !HasDeopts)
+      return Error::success();
+    Profile P = Units.toProfile(std::move(Steps));
+    for (PhaseTotals &Step : P.Phases)
+      Step.Count = NumUnits;
+    P.Origin.Sources.insert(source::V8TraceOpt);
+    Deopts.writeTo(P);
+    In.addReport(std::move(P));
+    return Error::success();
+  }
 
 private:
-  bool readCompile(StringRef Line, StringRef Function);
-  void readDeopt(StringRef Line, StringRef Function);
+  bool readCompile(StringRef Line, StringRef Function) {
+    UnitRecord Unit;
+    Unit.Name = Function.str();
+    Unit.Kind = Line.contains("(target MAGLEV)") ? "Maglev" : "TurboFan";
+    if (Line.contains("[aborted optimizing ")) {
+      Unit.Result = Outcome::Failed;
+      Unit.Reason = between(Line, " because: ", " - took ").str();
+    }
+    StringRef Times = Line.rsplit(" - took ").second;
+    for (const char *Step : {"prepare", "execute", "finalize"}) {
+      constexpr int64_t NsPerMs = 1000000;
+      std::optional<int64_t> Ns = consumeDecimal(Times, NsPerMs);
+      if (!Ns || *Ns < 0)
+        return false;
+      Times.consume_front(",");
+      Unit.Phases.push_back({Steps.intern(Step), uint64_t(*Ns)});
+      Unit.TotalNs += *Ns;
+    }
+    if (!consumeWord(Times, "ms"))
+      return false;
+    Units.add(Unit);
+    ++NumUnits;
+    return true;
+  }
+
+  void readDeopt(StringRef Line, StringRef Function) {
+    StringRef Reason = between(Line, "reason: ", "): begin");
+    if (Reason == "(unknown)" && Line.contains("-lazy,"))
+      Reason = "lazy";
+    Deopts.add(
+        DeoptKind,
+        ((Function.empty() ? "(anonymous)" : Function) + ": " + Reason).str(),
+        {/*Count=*/1});
+    HasDeopts = true;
+  }
 
   PhaseTable Steps;
   UnitSum Units;
@@ -38,77 +103,6 @@ private:
   bool HasDeopts = false;
 };
 } // namespace
-
-/// Returns what stands between \p Before and the last \p After.
-static StringRef between(StringRef Text, StringRef Before, StringRef After) {
-  return Text.split(Before).second.rsplit(After).first.trim();
-}
-
-bool TraceOptReader::readCompile(StringRef Line, StringRef Function) {
-  UnitRecord Unit;
-  Unit.Name = Function.str();
-  Unit.Kind = Line.contains("(target MAGLEV)") ? "Maglev" : "TurboFan";
-  if (Line.contains("[aborted optimizing ")) {
-    Unit.Result = Outcome::Failed;
-    Unit.Reason = between(Line, " because: ", " - took ").str();
-  }
-  StringRef Times = Line.rsplit(" - took ").second;
-  for (const char *Step : {"prepare", "execute", "finalize"}) {
-    constexpr int64_t NsPerMs = 1000000;
-    std::optional<int64_t> Ns = consumeDecimal(Times, NsPerMs);
-    if (!Ns || *Ns < 0)
-      return false;
-    Times.consume_front(",");
-    Unit.Phases.push_back({Steps.intern(Step), uint64_t(*Ns)});
-    Unit.TotalNs += *Ns;
-  }
-  if (!consumeWord(Times, "ms"))
-    return false;
-  Units.add(Unit);
-  ++NumUnits;
-  return true;
-}
-
-void TraceOptReader::readDeopt(StringRef Line, StringRef Function) {
-  StringRef Reason = between(Line, "reason: ", "): begin");
-  if (Reason == "(unknown)" && Line.contains("-lazy,"))
-    Reason = "lazy";
-  Deopts.add(
-      DeoptKind,
-      ((Function.empty() ? "(anonymous)" : Function) + ": " + Reason).str(),
-      {/*Count=*/1});
-  HasDeopts = true;
-}
-
-Expected<bool> TraceOptReader::read(StringRef Line, Input &In) {
-  // Where V8's traces are redirected, these lack their ends, and so pile up in
-  // front of the next message.
-  if (startsWith(Line, "[marking dependent code "))
-    Line = Line.substr(Line.rfind("[bailout (kind: "));
-  // The line of a JSON trace is far longer, and takes long to search.
-  constexpr size_t MaxLineBytes = 4096;
-  if (Line.size() > MaxLineBytes || !Line.contains(" <JSFunction "))
-    return false;
-  StringRef Function = Line.split(" <JSFunction").second;
-  Function = Function.split(" (sfi = ").first.split(" <").first.trim();
-  if (Line.contains("[bailout (kind: "))
-    readDeopt(Line, Function);
-  else if (Line.contains(" - took ") && !readCompile(Line, Function))
-    In.noteGarbled(Line);
-  return true;
-}
-
-Error TraceOptReader::finish(Input &In) {
-  if (!NumUnits && !HasDeopts)
-    return Error::success();
-  Profile P = Units.toProfile(std::move(Steps));
-  for (PhaseTotals &Step : P.Phases)
-    Step.Count = NumUnits;
-  P.Origin.Sources.insert(source::V8TraceOpt);
-  Deopts.writeTo(P);
-  In.addReport(std::move(P));
-  return Error::success();
-}
 
 std::unique_ptr<TextReader> importer::createV8TraceOptReader() {
   return std::make_unique<TraceOptReader>();

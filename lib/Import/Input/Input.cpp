@@ -1,92 +1,12 @@
 //===- Input.cpp - One file, as its readers see it ------------------------===//
 
 #include "Import/Input/Input.h"
-#include "Import/Input/Tokens.h"
 #include "Profile/Filter.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
-
-void ReportSum::add(Profile P, std::function<void(Profile &)> BeforeMerge) {
-  if (Latest)
-    merge();
-  Latest = std::move(P);
-  Prepare = std::move(BeforeMerge);
-  if (All)
-    merge();
-}
-
-void ReportSum::merge() {
-  if (Latest && Prepare)
-    Prepare(*Latest);
-  if (Latest)
-    (All ? *All : All.emplace()).add(*Latest);
-  Latest.reset();
-}
-
-Profile ReportSum::finish() && {
-  return All ? std::move(*All).finish() : std::move(Latest).value_or(Profile());
-}
-
-void Input::setText(StringRef NewText, uint64_t FirstIndex,
-                    ArrayRef<uint32_t> Moved) {
-  Text = Rest = NewText;
-  LatestLine = Text.take_front(0);
-  Counted = Text.begin();
-  CountedLine = FirstIndex;
-  Origins = Moved;
-}
-
-void Input::dropLine() { ++NumDropped[countLinesTo(Text.begin())]; }
-
-StringRef Input::takeLine() {
-  StringRef Line = takeLineFrom(Rest);
-  if (!Line.empty())
-    LatestLine = Line;
-  return Line;
-}
-
-StringRef Input::peekLine() const {
-  StringRef Copy = Rest;
-  return takeLineFrom(Copy);
-}
-
-uint64_t Input::countLinesTo(const char *Position) const {
-  if (Position < Counted)
-    CountedLine -= std::count(Position, Counted, '\n');
-  else
-    CountedLine += std::count(Counted, Position, '\n');
-  Counted = Position;
-  return CountedLine;
-}
-
-uint64_t Input::lineOf(const char *Position) const {
-  uint64_t Kept = countLinesTo(Position);
-  if (Kept < Origins.size())
-    Kept = Origins[Kept];
-  uint64_t Line = Kept;
-  for (auto [Next, Count] : NumDropped)
-    Line += Next <= Kept ? Count : 0;
-  return Line;
-}
-
-std::string Input::place(const char *Position) const {
-  StringRef Before = before(Position);
-  size_t Column = Before.size() - Before.rfind('\n');
-  return (Name + ":" + Twine(lineOf(Position) + 1) + ":" + Twine(Column)).str();
-}
-
-Error Input::error(const char *Position, const Twine &Cause) const {
-  return errorAt(place(Position), Cause);
-}
-
-Error Input::truncated(const Twine &What, const char *Hint) const {
-  return errorAt<CutOff>(place(Text.rtrim().end()),
-                         "truncated: the file ends inside " + What + "; " +
-                             Hint);
-}
 
 void Input::note(Damage &Kind, StringRef Line) {
   if (!Kind.Count++)

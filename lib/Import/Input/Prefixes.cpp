@@ -33,10 +33,31 @@ namespace {
 class PrefixSet {
 public:
   /// \p Prefix must not end in a blank.
-  void insert(StringRef Prefix);
+  void insert(StringRef Prefix) {
+    uint32_t Node = 0;
+    while (!Prefix.empty()) {
+      Node =
+          Edges.try_emplace({Node, consumeShapePart(Prefix)}, Edges.size() + 1)
+              .first->second;
+    }
+    EndsPrefix.resize(Edges.size() + 1);
+    EndsPrefix[Node] = true;
+  }
+
   bool empty() const { return Edges.empty(); }
+
   /// Returns the longest prefix of \p Line in the set, or an empty one.
-  StringRef match(StringRef Line) const;
+  StringRef match(StringRef Line) const {
+    size_t Longest = 0;
+    uint32_t Node = 0;
+    for (StringRef Rest = Line;
+         (Node = Edges.lookup({Node, consumeShapePart(Rest)}));) {
+      size_t Size = Line.size() - Rest.size();
+      if (EndsPrefix[Node] && canEndAt(Line, Size))
+        Longest = Size;
+    }
+    return Line.take_front(Longest);
+  }
 
 private:
   DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> Edges;
@@ -44,28 +65,6 @@ private:
   std::vector<bool> EndsPrefix = {false};
 };
 } // namespace
-
-void PrefixSet::insert(StringRef Prefix) {
-  uint32_t Node = 0;
-  while (!Prefix.empty()) {
-    Node = Edges.try_emplace({Node, consumeShapePart(Prefix)}, Edges.size() + 1)
-               .first->second;
-  }
-  EndsPrefix.resize(Edges.size() + 1);
-  EndsPrefix[Node] = true;
-}
-
-StringRef PrefixSet::match(StringRef Line) const {
-  size_t Longest = 0;
-  uint32_t Node = 0;
-  for (StringRef Rest = Line;
-       (Node = Edges.lookup({Node, consumeShapePart(Rest)}));) {
-    size_t Size = Line.size() - Rest.size();
-    if (EndsPrefix[Node] && canEndAt(Line, Size))
-      Longest = Size;
-  }
-  return Line.take_front(Longest);
-}
 
 /// Returns whether the lines of \p Text begin with \p Prefix too: the first of
 /// them or, where writers take turns, several of the first few.

@@ -56,7 +56,33 @@ public:
         Phases(T.Phases.size()) {}
 
   /// Returns nothing if the tree is too deep.
-  std::optional<CallTree> nest(std::vector<TraceSpan> &Spans);
+  std::optional<CallTree> nest(std::vector<TraceSpan> &Spans) {
+    // Cutting may bring a span's end before that of the next to come.
+    int64_t LastEndNs = INT64_MAX;
+    for (TraceSpan &S : reverse(Spans)) {
+      if (S.EndNs > LastEndNs)
+        cut(S, std::min(S.StartNs, LastEndNs), LastEndNs);
+      push(S);
+      LastEndNs = S.EndNs;
+      if (Stack.back().Depth > MaxTreeDepth)
+        return std::nullopt;
+    }
+    while (!Stack.empty())
+      pop();
+    CallTree Result = std::exchange(Tree, TreeBuilder()).take();
+    for (auto [Node, Sum] : zip(Result, Sums)) {
+      Node.Count = Sum.Count;
+      Node.RecursiveCount = Node.Recursive ? Sum.Count : 0;
+      Node.MaxDepth = Sum.MaxDepth;
+      Node.SelfNs = Sum.SelfNs;
+      if (HasCpu)
+        Node.SelfCpuNs = Sum.SelfCpuNs;
+      Phases[Node.Phase] = {};
+    }
+    Sums.clear();
+    deriveInclusive(Result);
+    return Result;
+  }
 
   /// The spans that were cut by more than rounding explains.
   uint64_t NumCut = 0;
@@ -82,10 +108,71 @@ private:
     uint64_t Count = 0, SelfNs = 0, SelfCpuNs = 0, MaxDepth = 0;
   };
 
-  void cut(TraceSpan &S, int64_t StartNs, int64_t EndNs);
-  bool findParent(TraceSpan &S);
-  void push(TraceSpan &S);
-  void pop();
+  void cut(TraceSpan &S, int64_t StartNs, int64_t EndNs) {
+    constexpr uint64_t RoundingNs = 1000;
+    NumCut += S.durationNs() - (EndNs - StartNs) > RoundingNs;
+    S.StartNs = StartNs;
+    S.EndNs = EndNs;
+    S.CpuNs = std::min<int64_t>(S.CpuNs, S.durationNs());
+  }
+
+  /// Pops the spans that do not hold \p S. If it straddles the start of one, it
+  /// is cut to its longer side.
+  bool findParent(TraceSpan &S) {
+    for (; !Stack.empty(); pop()) {
+      int64_t Edge = Stack.back().Open->StartNs;
+      if (S.StartNs < Edge && Edge < S.EndNs) {
+        if (S.EndNs - Edge > Edge - S.StartNs)
+          cut(S, Edge, S.EndNs);
+        else
+          cut(S, S.StartNs, Edge);
+      }
+      if (S.EndNs > Edge)
+        return true;
+    }
+    return false;
+  }
+
+  void push(TraceSpan &S) {
+    bool HasParent = findParent(S);
+    // Some producers leave the CPU time out of their shortest events.
+    uint64_t Ns = S.durationNs(), CpuNs = S.CpuNs < 0 ? Ns : S.CpuNs;
+    uint32_t Holder = TreeNode::NoParent, Depth = 0;
+    if (HasParent) {
+      Frame &Above = Stack.back();
+      Above.SelfNs = saturatingSub(Above.SelfNs, Ns);
+      Above.SelfCpuNs = saturatingSub(Above.SelfCpuNs, CpuNs);
+      Holder = Above.Holder;
+      Depth = Above.Depth;
+      if (S.Unit == TraceSpan::None)
+        S.Unit = Above.Open->Unit;
+    }
+    bool Recursive = Phases[S.Phase].NumOpen++;
+    if (!Recursive)
+      InclusiveCpuNs[S.Phase] = saturatingAdd(InclusiveCpuNs[S.Phase], CpuNs);
+    uint32_t &Node = Phases[S.Phase].Node;
+    if (Node == TreeNode::NoParent || Tree[Node].Parent != Holder ||
+        Tree[Node].Recursive != Recursive) {
+      Node = Tree.child(Holder, S.Phase, Recursive);
+      Sums.resize(Tree.size());
+    }
+    Stack.push_back(
+        {&S, Node, Recursive ? Holder : Node, Depth + !Recursive, Ns, CpuNs});
+  }
+
+  void pop() {
+    const Frame &F = Stack.back();
+    NodeSums &N = Sums[F.Node];
+    ++N.Count;
+    N.SelfNs = saturatingAdd(N.SelfNs, F.SelfNs);
+    N.SelfCpuNs = saturatingAdd(N.SelfCpuNs, F.SelfCpuNs);
+    N.MaxDepth =
+        std::max<uint64_t>(N.MaxDepth, Phases[F.Open->Phase].NumOpen--);
+    if (F.Open->Unit != TraceSpan::None)
+      Units[F.Open->Unit].Phases.push_back(
+          {F.Open->Phase, HasCpu ? F.SelfCpuNs : F.SelfNs});
+    Stack.pop_back();
+  }
 
   std::deque<UnitRecord> &Units;
   bool HasCpu;
@@ -95,99 +182,6 @@ private:
   std::vector<Frame> Stack;
 };
 } // namespace
-
-void Nester::cut(TraceSpan &S, int64_t StartNs, int64_t EndNs) {
-  constexpr uint64_t RoundingNs = 1000;
-  NumCut += S.durationNs() - (EndNs - StartNs) > RoundingNs;
-  S.StartNs = StartNs;
-  S.EndNs = EndNs;
-  S.CpuNs = std::min<int64_t>(S.CpuNs, S.durationNs());
-}
-
-/// Pops the spans that do not hold \p S. If it straddles the start of one, it
-/// is cut to its longer side.
-bool Nester::findParent(TraceSpan &S) {
-  for (; !Stack.empty(); pop()) {
-    int64_t Edge = Stack.back().Open->StartNs;
-    if (S.StartNs < Edge && Edge < S.EndNs) {
-      if (S.EndNs - Edge > Edge - S.StartNs)
-        cut(S, Edge, S.EndNs);
-      else
-        cut(S, S.StartNs, Edge);
-    }
-    if (S.EndNs > Edge)
-      return true;
-  }
-  return false;
-}
-
-void Nester::push(TraceSpan &S) {
-  bool HasParent = findParent(S);
-  // Some producers leave the CPU time out of their shortest events.
-  uint64_t Ns = S.durationNs(), CpuNs = S.CpuNs < 0 ? Ns : S.CpuNs;
-  uint32_t Holder = TreeNode::NoParent, Depth = 0;
-  if (HasParent) {
-    Frame &Above = Stack.back();
-    Above.SelfNs = saturatingSub(Above.SelfNs, Ns);
-    Above.SelfCpuNs = saturatingSub(Above.SelfCpuNs, CpuNs);
-    Holder = Above.Holder;
-    Depth = Above.Depth;
-    if (S.Unit == TraceSpan::None)
-      S.Unit = Above.Open->Unit;
-  }
-  bool Recursive = Phases[S.Phase].NumOpen++;
-  if (!Recursive)
-    InclusiveCpuNs[S.Phase] = saturatingAdd(InclusiveCpuNs[S.Phase], CpuNs);
-  uint32_t &Node = Phases[S.Phase].Node;
-  if (Node == TreeNode::NoParent || Tree[Node].Parent != Holder ||
-      Tree[Node].Recursive != Recursive) {
-    Node = Tree.child(Holder, S.Phase, Recursive);
-    Sums.resize(Tree.size());
-  }
-  Stack.push_back(
-      {&S, Node, Recursive ? Holder : Node, Depth + !Recursive, Ns, CpuNs});
-}
-
-void Nester::pop() {
-  const Frame &F = Stack.back();
-  NodeSums &N = Sums[F.Node];
-  ++N.Count;
-  N.SelfNs = saturatingAdd(N.SelfNs, F.SelfNs);
-  N.SelfCpuNs = saturatingAdd(N.SelfCpuNs, F.SelfCpuNs);
-  N.MaxDepth = std::max<uint64_t>(N.MaxDepth, Phases[F.Open->Phase].NumOpen--);
-  if (F.Open->Unit != TraceSpan::None)
-    Units[F.Open->Unit].Phases.push_back(
-        {F.Open->Phase, HasCpu ? F.SelfCpuNs : F.SelfNs});
-  Stack.pop_back();
-}
-
-std::optional<CallTree> Nester::nest(std::vector<TraceSpan> &Spans) {
-  // Cutting may bring a span's end before that of the next to come.
-  int64_t LastEndNs = INT64_MAX;
-  for (TraceSpan &S : reverse(Spans)) {
-    if (S.EndNs > LastEndNs)
-      cut(S, std::min(S.StartNs, LastEndNs), LastEndNs);
-    push(S);
-    LastEndNs = S.EndNs;
-    if (Stack.back().Depth > MaxTreeDepth)
-      return std::nullopt;
-  }
-  while (!Stack.empty())
-    pop();
-  CallTree Result = std::exchange(Tree, TreeBuilder()).take();
-  for (auto [Node, Sum] : zip(Result, Sums)) {
-    Node.Count = Sum.Count;
-    Node.RecursiveCount = Node.Recursive ? Sum.Count : 0;
-    Node.MaxDepth = Sum.MaxDepth;
-    Node.SelfNs = Sum.SelfNs;
-    if (HasCpu)
-      Node.SelfCpuNs = Sum.SelfCpuNs;
-    Phases[Node.Phase] = {};
-  }
-  Sums.clear();
-  deriveInclusive(Result);
-  return Result;
-}
 
 /// Returns the time in which any of \p Spans was open.
 static uint64_t coveredNs(MutableArrayRef<TraceSpan> Spans) {
