@@ -30,7 +30,7 @@ namespace {
 class FileReader {
 public:
   FileReader(StringRef Name, WarningHandler Warn, const UnitFilter &KeepUnit,
-             ReportFilter KeepReport)
+             ReportFilter KeepReport = nullptr)
       : In(Name, Warn), Warn(Warn) {
     In.KeepUnit = KeepUnit;
     In.KeepReport = KeepReport;

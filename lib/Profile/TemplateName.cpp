@@ -2,6 +2,8 @@
 
 #include "Profile/TemplateName.h"
 
+#include <optional>
+
 /// Returns whether the '>' that \p Text ends in is part of an operator.
 static bool endsInOperator(std::string_view Text) {
   for (std::string_view End : {"->", "operator>", "operator>>", "operator<=>"})
@@ -11,27 +13,53 @@ static bool endsInOperator(std::string_view Text) {
   return false;
 }
 
-/// The name is read from the end, since only that tells "operator<" with its
-/// arguments from "operator<<".
-std::string phasetime::detail::dropTemplateArguments(std::string_view Name) {
+/// Leaps from bracket to bracket, which is far quicker than reading each
+/// character. Gives up where an operator or an expression has a bracket.
+static std::optional<std::string> dropPlainLists(std::string_view Name) {
+  constexpr size_t None = std::string_view::npos;
   std::string Kept;
-  // Outside all lists, the text from the position up to here is to be kept.
-  size_t End = Name.size(), NumLists = 0, NumParentheses = 0;
-  for (size_t I = Name.size(); I--;) {
-    // Letters, which are most of a name, come after all four brackets.
-    char C = Name[I];
-    if (C > '>')
+  size_t Start = 0, Open = Name.find('<'), Close = Name.find('>');
+  for (size_t Depth = 0; Open != Close;) {
+    if (Open < Close) {
+      if (!Depth++)
+        Kept += Name.substr(Start, Open - Start);
+      Open = Name.find('<', Open + 1);
       continue;
+    }
+    Start = Close + 1;
+    if (!Depth ||
+        (Depth == 1 && Start != Name.size() && Name.substr(Start, 2) != "::"))
+      return std::nullopt;
+    --Depth;
+    Close = Name.find('>', Start);
+    if (Close == None && (Depth || Open != None))
+      return std::nullopt;
+  }
+  Kept += Name.substr(Start);
+  if (Kept.find("operator") != None || (!Start && Kept != Name))
+    return std::nullopt;
+  return Kept;
+}
+
+/// Other names are read from the end, since only that tells "operator<" with
+/// its arguments from "operator<<".
+std::string phasetime::detail::dropTemplateArguments(std::string_view Name) {
+  if (std::optional<std::string> Plain = dropPlainLists(Name))
+    return std::move(*Plain);
+  std::string Kept;
+  size_t NumLists = 0, NumParentheses = 0;
+  for (std::string_view Rest = Name; !Rest.empty(); Rest.remove_suffix(1)) {
+    char C = Rest.back();
     if (NumParentheses || (NumLists && C == ')')) {
       NumParentheses += C == ')';
       NumParentheses -= C == '(';
-    } else if (C == '>' && !endsInOperator(Name.substr(0, I + 1))) {
-      if (!NumLists++)
-        Kept.insert(0, Name.substr(I + 1, End - I - 1));
-    } else if (C == '<' && NumLists) {
-      --NumLists;
-      End = I;
+    } else if (C == '>' && !endsInOperator(Rest)) {
+      ++NumLists;
+    } else if (NumLists) {
+      NumLists -= C == '<';
+    } else {
+      Kept += C;
     }
   }
-  return NumLists ? std::string(Name) : Kept.insert(0, Name.substr(0, End));
+  return NumLists ? std::string(Name) : std::string(Kept.rbegin(), Kept.rend());
 }

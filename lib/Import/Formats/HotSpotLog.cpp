@@ -18,14 +18,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Formats.h"
-#include "Profile/SubjectSum.h"
+#include "Import/Trace/Trace.h"
 #include "Profile/UnitSum.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 #include <climits>
-#include <deque>
 #include <expat.h>
 
 using namespace llvm;
@@ -259,22 +257,21 @@ private:
   void addTask(Outcome How) {
     std::vector<Step> Done = std::exchange(Steps, {});
     Task.Result = How;
-    Task.TotalNs = NowNs - *Task.StartNs;
+    for (const Step &S : Done)
+      if (S.SelfNs)
+        Task.Phases.push_back({S.Phase, S.SelfNs});
+    std::vector<uint32_t> Positions(Phases.size());
+    sumByPhase(Task, Positions);
     if (Keep && !Keep(Task))
       return;
 
     std::vector<uint32_t> Nodes;
-    std::map<PhaseIndex, uint64_t> SelfNs;
     for (const Step &S : Done) {
       Nodes.push_back(Tree.enter(
           Nodes.empty() ? TreeNode::NoParent : Nodes[S.Parent], S.Phase));
       addInto(Tree[Nodes.back()].Count, Figure(1));
       addInto(Tree[Nodes.back()].SelfNs, Figure(S.SelfNs));
-      if (S.SelfNs)
-        SelfNs[S.Phase] += S.SelfNs;
     }
-    for (auto [Phase, Ns] : SelfNs)
-      Task.Phases.push_back({Phase, Ns});
     Units.add(Task);
   }
 

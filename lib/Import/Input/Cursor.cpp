@@ -15,6 +15,13 @@ void Cursor::setText(StringRef NewText, uint64_t FirstIndex,
   Origins = Moved;
 }
 
+StringRef Cursor::takeLine() {
+  StringRef Line = takeLineFrom(Rest);
+  if (!Line.empty())
+    LatestLine = Line;
+  return Line;
+}
+
 StringRef Cursor::peekLine() const {
   StringRef Copy = Rest;
   return takeLineFrom(Copy);

@@ -17,6 +17,154 @@ using namespace phasetime::importer;
 
 static constexpr size_t BlockBytes = 64 << 10;
 
+namespace {
+/// Passes each block of a file through the steps below, from top to bottom.
+class Decoder {
+public:
+  /// \p FileBytes is the size of the file, or 0 if that is not known.
+  Decoder(StringRef Name, uint64_t FileBytes, LineTaker Take)
+      : Name(Name), FileBytes(FileBytes), Take(Take) {}
+  Decoder(const Decoder &) = delete;
+  Decoder &operator=(const Decoder &) = delete;
+  ~Decoder() { inflateEnd(&Gzip); }
+
+  /// Every block but the last must be full.
+  Error add(StringRef Block);
+  Expected<std::string> finish() &&;
+
+private:
+  Error unpack(StringRef Packed);
+  Error convert(StringRef Bytes);
+  Error addText(StringRef Part);
+  Error makeRoom(size_t Size);
+  Error endLine();
+  Error offerLine();
+
+  std::string gzipPlace() const {
+    return (Name + ": byte " + Twine(NumRead - Gzip.avail_in)).str();
+  }
+  Error utf16Error() const {
+    return errorAt<NotAReport>(
+        Name, "begins as UTF-16, but is truncated or is not valid UTF-16");
+  }
+
+  StringRef Name;
+  uint64_t FileBytes;
+  LineTaker Take;
+  uint64_t NumRead = 0, NumUnpacked = 0;
+
+  z_stream Gzip = {};
+  bool IsPacked = false, InGzipMember = false;
+  /// For UTF-16: the byte-order mark, and then any part of a character.
+  std::string Unconverted;
+
+  /// The lines that were not taken, and from LineStart the unfinished one.
+  std::string Text;
+  size_t LineStart = 0;
+  bool TookAny = false;
+};
+} // namespace
+
+Error Decoder::add(StringRef Block) {
+  if (!NumRead && startsWith(Block, "\x1F\x8B")) {
+    constexpr int GzipWrapper = 16;
+    if (inflateInit2(&Gzip, MAX_WBITS + GzipWrapper) != Z_OK)
+      return errorAt(Name, "out of memory");
+    IsPacked = true;
+  }
+  NumRead += Block.size();
+  return IsPacked ? unpack(Block) : convert(Block);
+}
+
+Error Decoder::unpack(StringRef Packed) {
+  for (bool MayHaveMore = false;;) {
+    // Files joined by cat are one gzip file, and a tape pads it with zeros.
+    if (!InGzipMember)
+      Packed = Packed.ltrim('\0');
+    if (Packed.empty() && !MayHaveMore)
+      return Error::success();
+
+    char Block[BlockBytes / 2];
+    Gzip.next_in = Packed.bytes_begin();
+    Gzip.avail_in = Packed.size();
+    Gzip.next_out = reinterpret_cast<Bytef *>(Block);
+    Gzip.avail_out = sizeof(Block);
+    int Status = inflate(&Gzip, Z_NO_FLUSH);
+    Packed = Packed.take_back(Gzip.avail_in);
+    InGzipMember = Status != Z_STREAM_END;
+    MayHaveMore = InGzipMember && !Gzip.avail_out;
+
+    if (Error E = convert(StringRef(Block, sizeof(Block) - Gzip.avail_out)))
+      return E;
+    if (NumUnpacked >
+        std::max(FreeGzipBytes, MaxGzipRatio * std::max(NumRead, FileBytes)))
+      return errorAt(Name, "unpacks to over the limit of " +
+                               Twine(MaxGzipRatio) +
+                               " times its size; if that is right, unpack it "
+                               "first");
+    if (!InGzipMember)
+      inflateReset(&Gzip);
+    else if (Status != Z_OK && Status != Z_BUF_ERROR)
+      return errorAt(gzipPlace(), "the gzip data is damaged");
+  }
+}
+
+Error Decoder::convert(StringRef Bytes) {
+  bool IsFirst = !NumUnpacked;
+  NumUnpacked += Bytes.size();
+  bool IsUTF16 = IsFirst ? hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()})
+                         : !Unconverted.empty();
+  if (!IsUTF16) {
+    constexpr size_t SampleBytes = 4096;
+    size_t Zero = Bytes.take_front(IsFirst ? SampleBytes : 0).find('\0');
+    if (Zero == StringRef::npos)
+      return addText(Bytes);
+    return errorAt<NotAReport>(Name, "byte " + Twine(Zero) +
+                                         " is zero, so this is a binary file, "
+                                         "not a timing report");
+  }
+
+  Unconverted += Bytes;
+  size_t Size = Unconverted.size() / 2 * 2;
+  // The first half of a surrogate pair waits for the second.
+  char HighByte = Unconverted[Size - (Unconverted[0] == '\xFF' ? 1 : 2)];
+  if ((HighByte & 0xFC) == 0xD8)
+    Size -= 2;
+  std::string Converted;
+  if (!convertUTF16ToUTF8String({Unconverted.data(), Size}, Converted))
+    return utf16Error();
+  Unconverted.erase(2, Size - 2);
+  return addText(Converted);
+}
+
+Error Decoder::addText(StringRef Part) {
+  if (Error E = makeRoom(Text.size() + Part.size()))
+    return E;
+  while (!Part.empty()) {
+    size_t Size = std::min(Part.find('\n'), Part.size() - 1) + 1;
+    Text += Part.take_front(Size);
+    Part = Part.drop_front(Size);
+    if (Text.back() == '\n')
+      if (Error E = endLine())
+        return E;
+  }
+  return Error::success();
+}
+
+Error Decoder::makeRoom(size_t Size) {
+  // If no line is taken from the start of a file, all of it will be kept.
+  constexpr uint64_t StartBytes = 16 << 20;
+  bool KeepsAll = !TookAny && Size > StartBytes;
+  uint64_t NeededBytes = std::max<uint64_t>(
+      Size, KeepsAll ? FileBytes : std::min(FileBytes, StartBytes));
+  if (NeededBytes > MaxFileBytes)
+    return errorAt(Name, "larger than the limit of " + Twine(MaxFileGiB) +
+                             " GiB; split it, or record less");
+  if (Text.capacity() < NeededBytes)
+    Text.reserve(NeededBytes);
+  return Error::success();
+}
+
 /// Takes a space such as a web page has: no-break, en, em, figure or narrow.
 static bool consumeWideSpace(StringRef &Text) {
   for (StringRef Space : {"\xC2\xA0", "\xE2\x80\x82", "\xE2\x80\x83",
@@ -61,191 +209,50 @@ void importer::appendCleaned(StringRef Line, std::string &Clean) {
   }
 }
 
-namespace {
-/// Passes each block of a file through the steps below, from top to bottom.
-class Decoder {
-public:
-  /// \p FileBytes is the size of the file, or 0 if that is not known.
-  Decoder(StringRef Name, uint64_t FileBytes, LineTaker Take)
-      : Name(Name), FileBytes(FileBytes), Take(Take) {}
-  Decoder(const Decoder &) = delete;
-  Decoder &operator=(const Decoder &) = delete;
-  ~Decoder() { inflateEnd(&Gzip); }
+Error Decoder::endLine() {
+  StringRef Line = StringRef(Text).drop_front(LineStart);
+  if (none_of(StringRef("\r\033\xC2\xE2\xEF"),
+              [&](char Suspect) { return Line.contains(Suspect); }))
+    return offerLine();
 
-  /// Every block but the last must be full.
-  Error add(StringRef Block) {
-    if (!NumRead && startsWith(Block, "\x1F\x8B")) {
-      constexpr int GzipWrapper = 16;
-      if (inflateInit2(&Gzip, MAX_WBITS + GzipWrapper) != Z_OK)
-        return errorAt(Name, "out of memory");
-      IsPacked = true;
-    }
-    NumRead += Block.size();
-    return IsPacked ? unpack(Block) : convert(Block);
-  }
+  bool HasNewline = Line.consume_back("\n");
+  std::string Raw = Line.rtrim('\r').str();
+  Text.resize(LineStart);
+  // A lone CR starts a line afresh, as in a progress display.
+  StringRef Rest = Raw;
+  do {
+    std::tie(Line, Rest) = Rest.split('\r');
+    appendCleaned(Line, Text);
+    if (HasNewline || !Rest.empty())
+      Text += '\n';
+    if (Error E = offerLine())
+      return E;
+  } while (!Rest.empty());
+  return Error::success();
+}
 
-  Expected<std::string> finish() && {
-    if (InGzipMember)
-      return errorAt<CutOff>(gzipPlace(),
-                             "truncated: the gzip data ends early");
-    if (Unconverted.size() > 2)
-      return utf16Error();
-    if (LineStart != Text.size())
-      if (Error E = endLine())
-        return E;
-    return std::move(Text);
-  }
-
-private:
-  Error unpack(StringRef Packed) {
-    for (bool MayHaveMore = false;;) {
-      // Files joined by cat are one gzip file, and a tape pads it with zeros.
-      if (!InGzipMember)
-        Packed = Packed.ltrim('\0');
-      if (Packed.empty() && !MayHaveMore)
-        return Error::success();
-
-      char Block[BlockBytes / 2];
-      Gzip.next_in = Packed.bytes_begin();
-      Gzip.avail_in = Packed.size();
-      Gzip.next_out = reinterpret_cast<Bytef *>(Block);
-      Gzip.avail_out = sizeof(Block);
-      int Status = inflate(&Gzip, Z_NO_FLUSH);
-      Packed = Packed.take_back(Gzip.avail_in);
-      InGzipMember = Status != Z_STREAM_END;
-      MayHaveMore = InGzipMember && !Gzip.avail_out;
-
-      if (Error E = convert(StringRef(Block, sizeof(Block) - Gzip.avail_out)))
-        return E;
-      if (NumUnpacked >
-          std::max(FreeGzipBytes, MaxGzipRatio * std::max(NumRead, FileBytes)))
-        return errorAt(Name, "unpacks to over the limit of " +
-                                 Twine(MaxGzipRatio) +
-                                 " times its size; if that is right, unpack it "
-                                 "first");
-      if (!InGzipMember)
-        inflateReset(&Gzip);
-      else if (Status != Z_OK && Status != Z_BUF_ERROR)
-        return errorAt(gzipPlace(), "the gzip data is damaged");
-    }
-  }
-
-  Error convert(StringRef Bytes) {
-    bool IsFirst = !NumUnpacked;
-    NumUnpacked += Bytes.size();
-    bool IsUTF16 = IsFirst ? hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()})
-                           : !Unconverted.empty();
-    if (!IsUTF16) {
-      constexpr size_t SampleBytes = 4096;
-      size_t Zero = Bytes.take_front(IsFirst ? SampleBytes : 0).find('\0');
-      if (Zero == StringRef::npos)
-        return addText(Bytes);
-      return errorAt<NotAReport>(Name,
-                                 "byte " + Twine(Zero) +
-                                     " is zero, so this is a binary file, "
-                                     "not a timing report");
-    }
-
-    Unconverted += Bytes;
-    size_t Size = Unconverted.size() / 2 * 2;
-    // The first half of a surrogate pair waits for the second.
-    char HighByte = Unconverted[Size - (Unconverted[0] == '\xFF' ? 1 : 2)];
-    if ((HighByte & 0xFC) == 0xD8)
-      Size -= 2;
-    std::string Converted;
-    if (!convertUTF16ToUTF8String({Unconverted.data(), Size}, Converted))
-      return utf16Error();
-    Unconverted.erase(2, Size - 2);
-
-    Error addText(StringRef Part) {
-      if (Error E = makeRoom(Text.size() + Part.size()))
-        return E;
-      while (!Part.empty()) {
-        size_t Size = std::min(Part.find('\n'), Part.size() - 1) + 1;
-        Text += Part.take_front(Size);
-        Part = Part.drop_front(Size);
-        if (Text.back() == '\n')
-          if (Error E = endLine())
-            return E;
-      }
-      return Error::success();
-    }
-  }
-
-  Error addText(StringRef Part);
-
-  Error makeRoom(size_t Size) {
-    // If no line is taken from the start of a file, all of it will be kept.
-    constexpr uint64_t StartBytes = 16 << 20;
-    bool KeepsAll = !TookAny && Size > StartBytes;
-    uint64_t NeededBytes = std::max<uint64_t>(
-        Size, KeepsAll ? FileBytes : std::min(FileBytes, StartBytes));
-    if (NeededBytes > MaxFileBytes)
-      return errorAt(Name, "larger than the limit of " + Twine(MaxFileGiB) +
-                               " GiB; split it, or record less");
-    if (Text.capacity() < NeededBytes)
-      Text.reserve(NeededBytes);
-    return Error::success();
-  }
-
-  Error endLine() {
-    StringRef Line = StringRef(Text).drop_front(LineStart);
-    if (none_of(StringRef("\r\033\xC2\xE2\xEF"),
-                [&](char Suspect) { return Line.contains(Suspect); }))
-      return offerLine();
-
-    bool HasNewline = Line.consume_back("\n");
-    std::string Raw = Line.rtrim('\r').str();
+Error Decoder::offerLine() {
+  Expected<bool> Taken = Take ? Take(StringRef(Text).drop_front(LineStart))
+                              : Expected<bool>(false);
+  if (!Taken)
+    return Taken.takeError();
+  if (*Taken)
     Text.resize(LineStart);
-    // A lone CR starts a line afresh, as in a progress display.
-    StringRef Rest = Raw;
-    do {
-      std::tie(Line, Rest) = Rest.split('\r');
-      appendCleaned(Line, Text);
-      if (HasNewline || !Rest.empty())
-        Text += '\n';
-      if (Error E = offerLine())
-        return E;
-    } while (!Rest.empty());
-    return Error::success();
-  }
+  LineStart = Text.size();
+  TookAny |= *Taken;
+  return Error::success();
+}
 
-  Error offerLine() {
-    Expected<bool> Taken =
-        Take ? Take(StringRef(Text).drop_front(LineStart)) : false;
-    if (!Taken)
-      return Taken.takeError();
-    if (*Taken)
-      Text.resize(LineStart);
-    LineStart = Text.size();
-    TookAny |= *Taken;
-    return Error::success();
-  }
-
-  std::string gzipPlace() const {
-    return (Name + ": byte " + Twine(NumRead - Gzip.avail_in)).str();
-  }
-  Error utf16Error() const {
-    return errorAt<NotAReport>(
-        Name, "begins as UTF-16, but is truncated or is not valid UTF-16");
-  }
-
-  StringRef Name;
-  uint64_t FileBytes;
-  LineTaker Take;
-  uint64_t NumRead = 0, NumUnpacked = 0;
-
-  z_stream Gzip = {};
-  bool IsPacked = false, InGzipMember = false;
-  /// For UTF-16: the byte-order mark, and then any part of a character.
-  std::string Unconverted;
-
-  /// The lines that were not taken, and from LineStart the unfinished one.
-  std::string Text;
-  size_t LineStart = 0;
-  bool TookAny = false;
-};
-} // namespace
+Expected<std::string> Decoder::finish() && {
+  if (InGzipMember)
+    return errorAt<CutOff>(gzipPlace(), "truncated: the gzip data ends early");
+  if (Unconverted.size() > 2)
+    return utf16Error();
+  if (LineStart != Text.size())
+    if (Error E = endLine())
+      return E;
+  return std::move(Text);
+}
 
 Expected<std::string> importer::decode(StringRef Bytes, StringRef Name,
                                        LineTaker Take) {

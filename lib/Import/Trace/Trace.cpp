@@ -213,25 +213,16 @@ static void addAsync(const Trace &T, Profile &P) {
   P.TotalNs = std::max(P.TotalNs, coveredNs(All));
 }
 
-static void addUnits(Trace &T, bool HasCpu, Profile &P) {
-  UnitSum Sum;
-  // Nesting has listed a phase once for each of its spans in a unit.
-  std::vector<uint32_t> Positions(P.Phases.size());
-  for (UnitRecord &Unit : T.Units) {
-    uint32_t Size = 0;
-    for (PhaseDuration Part : Unit.Phases) {
-      uint32_t &At = Positions[Part.Phase];
-      if (At >= Size || Unit.Phases[At].Phase != Part.Phase)
-        Unit.Phases[At = Size++] = {Part.Phase, 0};
-      Unit.Phases[At].Ns = saturatingAdd(Unit.Phases[At].Ns, Part.Ns);
-      Unit.TotalNs = saturatingAdd(Unit.TotalNs, Part.Ns);
-    }
-    Unit.Phases.resize(Size);
-    if (HasCpu)
-      Unit.CpuNs = Unit.TotalNs;
-    Sum.add(Unit);
+void importer::sumByPhase(UnitRecord &Unit, std::vector<uint32_t> &Positions) {
+  uint32_t Size = 0;
+  for (PhaseDuration Part : Unit.Phases) {
+    uint32_t &At = Positions[Part.Phase];
+    if (At >= Size || Unit.Phases[At].Phase != Part.Phase)
+      Unit.Phases[At = Size++] = {Part.Phase, 0};
+    Unit.Phases[At].Ns = saturatingAdd(Unit.Phases[At].Ns, Part.Ns);
+    Unit.TotalNs = saturatingAdd(Unit.TotalNs, Part.Ns);
   }
-  Sum.writeTo(P, [](PhaseIndex Same) { return Same; });
+  Unit.Phases.resize(Size);
 }
 
 static Figure elapsedNs(const Trace &T) {
@@ -284,6 +275,15 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
     addInto(P.TotalCpuNs, P.Phases[I].SelfCpuNs);
   }
   addAsync(T, P);
-  addUnits(T, HasCpu, P);
+
+  UnitSum Units;
+  std::vector<uint32_t> Positions(P.Phases.size());
+  for (UnitRecord &Unit : T.Units) {
+    sumByPhase(Unit, Positions);
+    if (HasCpu)
+      Unit.CpuNs = Unit.TotalNs;
+    Units.add(Unit);
+  }
+  Units.writeTo(P, [](PhaseIndex Same) { return Same; });
   return P;
 }

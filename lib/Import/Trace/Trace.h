@@ -97,6 +97,10 @@ public:
   std::unique_ptr<TraceDialect> create##Name##Dialect();
 #include "Import/Formats.def"
 
+/// Gives \p Unit one entry for each of its phases, and their sum as its time.
+/// \p Positions is scratch space, with an element for each phase.
+void sumByPhase(UnitRecord &Unit, std::vector<uint32_t> &Positions);
+
 /// Returns the trace's tree, totals, threads and units, and takes its phases.
 /// \p Place is where in \p In it began, for messages.
 llvm::Expected<Profile> summarize(Trace &T, const Input &In, const char *Place);

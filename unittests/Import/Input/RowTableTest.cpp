@@ -1,0 +1,18 @@
+//===- RowTableTest.cpp - Tests of the rows of tables ---------------------===//
+
+#include "Import/Input/RowTable.h"
+
+#include "gtest/gtest.h"
+
+using namespace phasetime::importer;
+
+TEST(LeastTime, SumsTheLeastIndentedRowsOfAnExcerpt) {
+  std::vector<TableRow> Rows = {{"a", 5, 2}, {"within a", 4, 4}, {"b", 3, 2}};
+  EXPECT_EQ(leastNs(Rows, /*IsNested=*/true), 8U);
+  EXPECT_EQ(leastNs(Rows, /*IsNested=*/false), 5U);
+}
+
+TEST(LeastTime, AddsNoRowThatOverlapsButIsAsLongAsAny) {
+  EXPECT_EQ(leastNs({{"a", 5}, {"b", 4, 0, /*Overlaps=*/true}}, true), 5U);
+  EXPECT_EQ(leastNs({{"a", 5}, {"b", 7, 0, /*Overlaps=*/true}}, true), 7U);
+}
