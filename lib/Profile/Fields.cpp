@@ -1,4 +1,4 @@
-//===- Fields.cpp - Names and arithmetic of a profile's fields ------------===//
+//===- Fields.cpp - Arithmetic of a profile's fields ----------------------===//
 
 #include "Profile/FieldLists.h"
 
@@ -36,13 +36,6 @@ void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   field::combine(To, From);
 }
 
-UnitTotals detail::allUnits(const Profile &P) {
-  UnitTotals All;
-  for (const auto &Entry : P.UnitKinds)
-    addInto(All, Entry.second);
-  return All;
-}
-
 void detail::overlay(std::vector<uint64_t> &To, uint64_t ToLength,
                      const std::vector<uint64_t> &From, uint64_t FromLength,
                      uint64_t (*Combine)(uint64_t, uint64_t)) {
@@ -70,16 +63,4 @@ void detail::addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns) {
   if (Slice >= To.Ns.size())
     To.Ns.resize(Slice + 1);
   To.Ns[Slice] = saturatingAdd(To.Ns[Slice], Ns);
-}
-
-uint64_t detail::runId(const ProcessInfo &Process) {
-  // Stored profiles hold this hash, so it is FNV-1a for good. It is cut to the
-  // 53 bits that every reader of JSON keeps.
-  std::string Text = Process.HostName;
-  for (uint64_t Part : {Process.Id, Process.StartUnixNs, Process.Resets})
-    Text += ' ' + std::to_string(Part);
-  uint64_t Hash = 0xcbf29ce484222325;
-  for (unsigned char Byte : Text)
-    Hash = (Hash ^ Byte) * 0x100000001b3;
-  return (Hash ^ Hash >> 53) & ((uint64_t(1) << 53) - 1);
 }

@@ -24,3 +24,22 @@ Figure Profile::groupTotalNs(std::string_view Group) const {
       detail::addInto(Total, P.SelfNs);
   return Total;
 }
+
+UnitTotals detail::allUnits(const Profile &P) {
+  UnitTotals All;
+  for (const auto &Entry : P.UnitKinds)
+    addInto(All, Entry.second);
+  return All;
+}
+
+uint64_t detail::runId(const ProcessInfo &Process) {
+  // Stored profiles hold this hash, so it is FNV-1a for good. It is cut to the
+  // 53 bits that every reader of JSON keeps.
+  std::string Text = Process.HostName;
+  for (uint64_t Part : {Process.Id, Process.StartUnixNs, Process.Resets})
+    Text += ' ' + std::to_string(Part);
+  uint64_t Hash = 0xcbf29ce484222325;
+  for (unsigned char Byte : Text)
+    Hash = (Hash ^ Byte) * 0x100000001b3;
+  return (Hash ^ Hash >> 53) & ((uint64_t(1) << 53) - 1);
+}
