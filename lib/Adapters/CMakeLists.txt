@@ -16,14 +16,10 @@ phasetime_add_llvm_adapter(Passes
   Passes/PassTimer.cpp
   USES PhaseTime::Driver)
 
-phasetime_add_llvm_adapter(CodeGen
-  CodeGen/Hook.cpp
-  CodeGen/LegacyTimer.cpp
-  USES PhaseTime::Passes)
+phasetime_add_llvm_adapter(CodeGen CodeGen/LegacyTimer.cpp USES PhaseTime::Passes)
 
 phasetime_add_llvm_adapter(ORC
   ORC/Compilation.cpp
-  ORC/Dispatcher.cpp
   ORC/ORC.cpp
   USES PhaseTime::CodeGen)
 

@@ -1,11 +1,8 @@
 phasetime_add_library(Driver
-  ActiveRecording.cpp
-  Diagnostics.cpp
   Flags.cpp
-  LLVM/CommandLine.cpp
   LLVM/Integration.cpp
   LLVM/Support.cpp
-  OutputPath.cpp
+  Output.cpp
   Publisher.cpp
   Recording.cpp
   UnitLogFile.cpp

@@ -64,22 +64,21 @@ static BadValue setPositive(Settings &S, std::string_view Value) {
   return Bad;
 }
 
+static BadValue setText(std::string &Text, std::string_view Value) {
+  Text = Value;
+  return {};
+}
+
 static constexpr char PathValue[] = "path";
 
 static constexpr OptionFor<Settings> OptionsOfRecording[] = {
     {"output", PathValue,
      "Where the report goes: a file (%p is the process id) or a directory",
-     [](Settings &S, std::string_view V) {
-       S.Output = V;
-       return BadValue();
-     }},
+     [](Settings &S, std::string_view V) { return setText(S.Output, V); }},
     {"unit-log", PathValue,
      "Also write a line of JSON for each finished unit to this file or "
      "directory",
-     [](Settings &S, std::string_view V) {
-       S.UnitLog = V;
-       return BadValue();
-     }},
+     [](Settings &S, std::string_view V) { return setText(S.UnitLog, V); }},
     {"clock", "clock", "The clock: auto, wall, monotonic or step",
      [](Settings &S, std::string_view V) {
        return readEnum(V, {"auto", "monotonic", "step", "wall"},
@@ -94,10 +93,7 @@ static constexpr OptionFor<Settings> OptionsOfRecording[] = {
      "series",
      setMetrics},
     {"root", "phase", "Record only this phase and those inside it",
-     [](Settings &S, std::string_view V) {
-       S.Record.Root = V;
-       return BadValue();
-     }},
+     [](Settings &S, std::string_view V) { return setText(S.Record.Root, V); }},
     {"groups", "list", "Record only these groups, or all but each -group",
      setGroups},
     {"interval", "duration", "Also report this often, such as 100ms or 5s",
@@ -203,7 +199,8 @@ std::string Settings::applyProcessFlags() {
   std::string Problems;
   if (const char *Text = trustedEnvironment("PHASETIME_OPTIONS"))
     Problems = applyFlagText(*this, Text, "PHASETIME_OPTIONS: ");
-  applyCommandLine(*this);
+  if (const LLVMSupport *LLVM = llvmSupport())
+    LLVM->ApplyParsedFlags(*this);
   return Problems;
 }
 

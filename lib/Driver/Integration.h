@@ -1,15 +1,19 @@
-//===- Integration.h - What the Driver asks of LLVM -------------*- C++ -*-===//
+//===- Integration.h - The Driver's calls into LLVM -------------*- C++ -*-===//
 //
-// What the files in LLVM/ need and define. The two-file build has none of them.
+// libPhaseTime.so has a private copy of LLVM Support, but in a compiler the
+// flags, statistics and streams that matter are the host's. So the Driver makes
+// these calls through a table. Each back end of the plugin compiles
+// LLVM/Support.cpp for its own version of LLVM, and passes its table in.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef PHASETIME_LIB_DRIVER_INTEGRATION_H
 #define PHASETIME_LIB_DRIVER_INTEGRATION_H
 
-#include "Host/OutputFile.h"
 #include "Report/OptionTable.h"
 #include "phasetime/Driver/Settings.h"
+
+#include <memory>
 
 namespace phasetime::detail {
 
@@ -17,36 +21,28 @@ namespace phasetime::detail {
 /// may give them: a privileged process takes no path from there.
 OptionTable commandLineFlags(Settings &Target);
 
-#ifndef PHASETIME_WITHOUT_LLVM
+struct LLVMSupport {
+  /// Applies the flags that llvm::cl has parsed, if they were registered.
+  void (*ApplyParsedFlags)(Settings &Target);
+  /// Has LLVM keep track of the statistics that change from now on.
+  void (*TrackStatistics)();
+  /// Adds them to \p P's counters. One thread at a time may call it.
+  void (*AddStatistics)(Profile &P);
+  /// Returns the descriptor that LLVM's own reports go to, open while it is
+  /// held: that of -info-output-file, or else standard error.
+  std::shared_ptr<int> (*OpenInfoOutput)();
+  void (*AddSignalHandler)(void (*Handler)(void *), void *Cookie);
+};
 
-/// Applies the flags that llvm::cl has parsed, if they were registered.
-void applyCommandLine(Settings &Target);
-
-/// Has LLVM keep track of the statistics that change from now on.
-void trackStatistics();
-
-/// Adds them to \p P's counters. LLVM gives out their groups and descriptions
-/// only without its lock, so those are read only if no other thread exists.
-void addStatistics(Profile &P);
-
-/// Calls \p Use with the descriptor that LLVM's own reports go to: that of
-/// -info-output-file, or else standard error.
-void withDefaultOutput(const std::function<void(int FD)> &Use);
-
-/// Call these around fork(), so that the child inherits none of LLVM's locks
-/// from a thread of ours.
-void holdBackLLVMCalls();
-void allowLLVMCalls();
-
+#ifdef PHASETIME_WITHOUT_LLVM
+inline const LLVMSupport *llvmSupport() { return nullptr; }
 #else
-
-inline void applyCommandLine(Settings &) {}
-inline void trackStatistics() {}
-inline void addStatistics(Profile &) {}
-template <typename Fn> void withDefaultOutput(Fn Use) { Use(StandardError); }
-inline void holdBackLLVMCalls() {}
-inline void allowLLVMCalls() {}
-
+/// Returns the table that the Driver uses. The two-file build has none.
+const LLVMSupport *llvmSupport();
+/// Returns the table for the LLVM that the caller is linked with.
+const LLVMSupport &linkedSupport();
+/// Has the Driver use \p Table, which must last, in place of its own.
+void useSupport(const LLVMSupport &Table);
 #endif
 
 } // namespace phasetime::detail

@@ -1,7 +1,6 @@
 //===- Publisher.cpp - Making and delivering a recording's reports --------===//
 
 #include "Driver/Publisher.h"
-#include "Driver/Diagnostics.h"
 #include "Driver/Integration.h"
 #include "Profile/Fields.h"
 #include "Report/OptionTable.h"
@@ -11,14 +10,23 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+/// Held around calls that take LLVM's own locks, and across a fork.
+static PatientLock CallLock;
+static constexpr std::chrono::seconds CallPatience(1);
+static PHASETIME_THREAD_LOCAL Turn *TurnAcrossFork;
+
+void Publisher::holdBackLLVMCalls() {
+  if (llvmSupport())
+    TurnAcrossFork = new (std::nothrow) Turn(CallLock, CallPatience);
+}
+
+void Publisher::allowLLVMCalls() { delete TurnAcrossFork; }
+
 Publisher::Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
                      bool IsForkedChild)
     : Plan(Plan), Log(Log), IsForkedChild(IsForkedChild),
-      StartUnixNs(unixNs()) {
-  const Settings &Chosen = Plan.Chosen;
-  if (!Chosen.Output.empty() && Chosen.Output != "-" && !Chosen.OnProfile)
-    File.emplace(Chosen.Output, Plan.WorkingDirectory,
-                 fileExtension(Chosen.Report.Kind));
+      Target(Plan.Chosen.OnProfile ? "" : Plan.Chosen.Output,
+             Plan.WorkingDirectory, fileExtension(Plan.Chosen.Report.Kind)) {
   if (!IsForkedChild)
     Usage.prepare();
 }
@@ -28,8 +36,7 @@ void Publisher::describeProcess(Profile &P, Occasion Why,
   const MachineSummary &Machine = Plan.Machine;
   if (!Machine.CpuModel.empty())
     P.Origin.CpuModels = {Machine.CpuModel};
-  P.Origin.MinMHz = Machine.MinMHz;
-  P.Origin.MaxMHz = Machine.MaxMHz;
+  std::tie(P.Origin.MinMHz, P.Origin.MaxMHz) = Machine.rangeMHz();
 
   ProcessInfo &Process = P.Process.emplace();
   Process.Id = currentProcessId();
@@ -62,56 +69,44 @@ void Publisher::keepCountersRising(Profile &P, uint32_t Generation) {
   Published.Phases.swap(Latest);
 }
 
-/// Makes a report, which replaces the file or is appended to the stream.
-/// Returns what went wrong, if anything did that can be told on standard error.
-std::string Publisher::deliver(const Profile &P, uint64_t Number) {
-  // A report that a later one has overtaken must not replace that.
-  auto IsLatest = [&] {
-    uint64_t Last = LastWritten;
-    while (Last < Number && !LastWritten.compare_exchange_weak(Last, Number))
-      ;
-    return Last < Number;
-  };
-  ReportOptions Options = Plan.Chosen.Report;
-  if (File) {
-    std::string Report = formatReport(P, Options);
-    std::error_code EC =
-        IsLatest() ? replaceFile(File->prepare(), Report) : std::error_code();
-    return EC ? File->describeFailure(EC) : "";
-  }
-
-  bool IsStandardOutput = Plan.Chosen.Output == "-";
-  std::string Failure;
-  auto WriteTo = [&](int FD) {
-    Options.Color |= allowsColor() && isTerminal(FD);
-    std::string Report = formatReport(P, Options);
-    std::error_code EC =
-        IsLatest() ? writeToDescriptor(FD, Report) : std::error_code();
-    if (EC && FD != StandardError)
-      Failure.append("cannot write to ")
-          .append(IsStandardOutput ? "standard output: "
-                                   : "-info-output-file: ")
-          .append(EC.message());
-  };
-  if (IsStandardOutput) {
+/// Makes a report, which replaces the file or is appended to the stream. A
+/// failure of standard error is left out, since it could not be told.
+std::error_code Publisher::deliver(const Profile &P, uint64_t Number) {
+  int FD = StandardError;
+  std::shared_ptr<int> InfoOutput;
+  if (Target.isStandardOutput()) {
     flushStandardOutput();
-    WriteTo(StandardOutput);
-  } else {
-    withDefaultOutput(WriteTo);
+    FD = StandardOutput;
+  } else if (const LLVMSupport *LLVM = llvmSupport();
+             LLVM && !Target.hasPath()) {
+    Turn InLLVM(CallLock, CallPatience);
+    InfoOutput = LLVM->OpenInfoOutput();
+    FD = *InfoOutput;
   }
-  return Failure;
+  ReportOptions Options = Plan.Chosen.Report;
+  Options.Color |= !Target.hasPath() && allowsColor() && isTerminal(FD);
+  std::string Report = formatReport(P, Options);
+
+  // A report that a later one has overtaken must not replace that.
+  uint64_t Last = LastWritten;
+  do {
+    if (Last >= Number)
+      return {};
+  } while (!LastWritten.compare_exchange_weak(Last, Number));
+  if (Target.hasPath())
+    return replaceFile(Target.prepare(), Report);
+  std::error_code EC = writeToDescriptor(FD, Report);
+  return FD == StandardError ? std::error_code() : EC;
 }
 
 void Publisher::write(const Profile &P, Occasion Why, uint64_t Number) {
-  std::string Failure = deliver(P, Number);
-  bool FailedBefore = LastWriteFailed.exchange(!Failure.empty());
-  if (Failure.empty())
+  std::error_code EC = deliver(P, Number);
+  bool FailedBefore = LastWriteFailed.exchange(bool(EC));
+  if (!EC || (Why == Occasion::Interval && FailedBefore))
     return;
-  if (Why == Occasion::Interval) {
-    if (!FailedBefore)
-      printDiagnostic("warning", Failure + "; will keep trying");
-    return;
-  }
+  std::string Failure = Target.describeFailure(EC);
+  if (Why == Occasion::Interval)
+    return printDiagnostic("warning", Failure + "; will keep trying");
 
   printDiagnostic("warning", Failure + "; the report follows");
   ReportOptions AsText = Plan.Chosen.Report;
@@ -139,8 +134,9 @@ void Publisher::publish(Session &From, Occasion Why) {
   if (Log)
     P.UnloggedUnits = Log->numDropped();
   // A child's statistics do not start from zero, and their lock may be held.
-  if (!IsForkedChild)
-    addStatistics(P);
+  if (const LLVMSupport *LLVM = llvmSupport(); LLVM && !IsForkedChild)
+    if (Turn InLLVM{CallLock, CallPatience})
+      LLVM->AddStatistics(P);
   if (!From.isReproducible())
     describeProcess(P, Why, Generation);
 

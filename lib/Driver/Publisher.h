@@ -37,18 +37,22 @@ public:
   /// last report waits on, and any other is left out.
   void publish(Session &From, Occasion Why);
 
+  /// Call these around fork(), so that the child inherits none of LLVM's locks
+  /// from a report.
+  static void holdBackLLVMCalls();
+  static void allowLLVMCalls();
+
 private:
   void describeProcess(Profile &P, Occasion Why, uint32_t Generation) const;
   void keepCountersRising(Profile &P, uint32_t Generation);
-  std::string deliver(const Profile &P, uint64_t Number);
+  std::error_code deliver(const Profile &P, uint64_t Number);
   void write(const Profile &P, Occasion Why, uint64_t Number);
 
   const RecordingPlan &Plan;
   const UnitLogFile *const Log;
   const bool IsForkedChild;
-  const uint64_t StartUnixNs;
-  /// Absent if reports go to a standard stream or to OnProfile.
-  std::optional<OutputPath> File;
+  const uint64_t StartUnixNs = unixNs();
+  const OutputPath Target;
   UsageReader Usage;
 
   std::atomic<bool> Finished{false}, LastWriteFailed{false};

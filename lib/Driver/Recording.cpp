@@ -6,18 +6,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "phasetime/Driver/Recording.h"
-#include "Driver/ActiveRecording.h"
-#include "Driver/Diagnostics.h"
 #include "Driver/Integration.h"
-#include "Host/Machine.h"
-#include "Host/OutputFile.h"
-#include "Record/Sharing.h"
+#include "Driver/Publisher.h"
 #include "Record/ThreadSlot.h"
 
-#include <cstdlib>
+#include <condition_variable>
+#include <forward_list>
+#include <mutex>
 
 using namespace phasetime;
 using namespace phasetime::detail;
+using namespace std::chrono_literals;
 
 #ifdef __ELF__
 /// By this ELF note the plugin's loader sees that its host has a recorder.
@@ -31,6 +30,143 @@ using namespace phasetime::detail;
   char Name[12];
 } RecorderNote = {sizeof("PhaseTime"), 0, 1, "PhaseTime"};
 #endif
+
+namespace {
+
+/// Repeats tasks, each on a thread of its own so that a slow disk delays no
+/// tick. No profile shows those threads.
+class Repeater {
+public:
+  using Duration = std::chrono::nanoseconds;
+
+  ~Repeater() { stop(); }
+
+  /// \p Task first runs after \p Delay, and returns how long after its start it
+  /// should run again.
+  void add(const char *Name, Duration Delay,
+           const std::function<Duration()> &Task) {
+    Threads.emplace_front(Name, [this, Delay, Task] { loop(Delay, Task); });
+    if (!Threads.front().hasStarted())
+      printDiagnostic("warning", std::string("cannot start thread ") + Name);
+  }
+
+  /// Waits for the tasks in progress, but not for the next.
+  void stop() {
+    {
+      std::lock_guard Guard(Lock);
+      Stopping = true;
+    }
+    Wake.notify_all();
+    Threads.clear();
+  }
+
+private:
+  void loop(Duration Delay, const std::function<Duration()> &Task) {
+    using std::chrono::steady_clock;
+    excludeThisThread();
+    std::unique_lock Guard(Lock);
+    auto Due = steady_clock::now() + Delay;
+    while (!Wake.wait_until(Guard, Due, [&] { return Stopping; })) {
+      Guard.unlock();
+      auto Start = steady_clock::now();
+      LibraryCall Call;
+      // After running out of memory, try again in as long as last time.
+      tryAllocating([&] { Delay = Task(); });
+      Due = Start + Delay;
+      Guard.lock();
+    }
+  }
+
+  std::mutex Lock;
+  std::condition_variable Wake;
+  bool Stopping = false;
+  std::forward_list<BackgroundThread> Threads;
+};
+
+/// All that a Recording keeps going in one process.
+struct ActiveRecording {
+  /// Starts the threads that \p Started and the settings call for, if any. In
+  /// the child of a fork, \p Inherited is what is left of the parent's.
+  ActiveRecording(std::shared_ptr<Session> Started, RecordingPlan Given,
+                  ActiveRecording *Inherited);
+  ~ActiveRecording() {
+    // If memory ran out before finish(), the log's thread may still be waiting.
+    if (Log)
+      Log->limitWaiting(0s);
+  }
+
+  /// Stops recording and the threads, and makes the last report. A second
+  /// call only waits for that.
+  void finish() {
+    std::lock_guard Guard(Finishing);
+    Recorded->stop();
+    if (Log)
+      Log->limitWaiting(5s);
+    Tasks.stop();
+    if (Log)
+      Log->close();
+    Reports.publish(*Recorded, Publisher::Occasion::Finish);
+  }
+
+  const RecordingPlan Plan;
+  const std::shared_ptr<Session> Recorded;
+  /// Null unless the settings ask for it.
+  const std::shared_ptr<UnitLogFile> Log;
+  Publisher Reports;
+  std::mutex Finishing;
+  Repeater Tasks;
+};
+
+} // namespace
+
+static std::shared_ptr<UnitLogFile> makeUnitLog(const RecordingPlan &Plan,
+                                                UnitLogFile *Inherited) {
+  if (Plan.Chosen.UnitLog.empty())
+    return nullptr;
+  auto Log =
+      std::make_shared<UnitLogFile>(Plan.Chosen.UnitLog, Plan.WorkingDirectory);
+  if (Inherited)
+    Log->continueAfterFork(*Inherited);
+  else
+    Log->begin();
+  return Log;
+}
+
+ActiveRecording::ActiveRecording(std::shared_ptr<Session> Started,
+                                 RecordingPlan Given,
+                                 ActiveRecording *Inherited)
+    : Plan(std::move(Given)), Recorded(std::move(Started)),
+      Log(makeUnitLog(Plan, Inherited ? Inherited->Log.get() : nullptr)),
+      Reports(Plan, Log.get(), /*IsForkedChild=*/Inherited) {
+  if (Log) {
+    Recorded->setUnitListener(Log);
+    Tasks.add("phasetime-log", 0ms, [this] {
+      Log->flush();
+      return 10ms;
+    });
+  }
+
+  // Under a manual clock, ticks at real times would spoil the exact values.
+  if (Recorded->isSampled() && !Recorded->isReproducible())
+    Tasks.add("phasetime-tick", 0ms, [this, Random = uint32_t(1)]() mutable {
+      Recorded->tick();
+      // An uneven period cannot fall in step with the host's work.
+      Random = Random * 1664525 + 1013904223;
+      return 500us + (Random >> 16) % 1000 * 1us;
+    });
+
+  if (Recorded->hasTimeline())
+    Tasks.add("phasetime-drain", 0ms, [this, Pause = 250us]() mutable {
+      bool Busy = Recorded->drainTimeline() > 1.0 / 16;
+      return Pause = Busy ? 250us : std::min<decltype(Pause)>(Pause * 2, 4ms);
+    });
+
+  if (Plan.Chosen.Interval > 0ns)
+    Tasks.add("phasetime-write", Plan.Chosen.Interval, [this] {
+      Reports.publish(*Recorded, Publisher::Occasion::Interval);
+      return Plan.Chosen.Interval;
+    });
+}
 
 static SharedSlot<ActiveRecording> TheRecording;
 static std::atomic<uint64_t> LastSerial;
@@ -68,7 +204,7 @@ static void finishRecording(uint64_t Serial) {
   // can be read while a thread is stopped anywhere in it.
   if (Call.isNested() && (IsReporting || ThisThread.Excluded)) {
     TheRecording.abandon();
-    return Ending->stop();
+    return Ending->Recorded->stop();
   }
 
   // It stays findable until it is done, so that exit() waits.
@@ -95,17 +231,17 @@ static bool activate(const std::shared_ptr<Session> &Started,
 /// The call lasts until after the fork, since other handlers may allocate.
 static void beforeFork() {
   LibraryCall::begin();
-  holdBackLLVMCalls();
+  Publisher::holdBackLLVMCalls();
 }
 
 static void afterForkInParent() {
-  allowLLVMCalls();
+  Publisher::allowLLVMCalls();
   LibraryCall::end();
 }
 
 static void afterForkInChild() {
   NoCancellation Guard;
-  allowLLVMCalls();
+  Publisher::allowLLVMCalls();
   std::shared_ptr<Session> Fresh = Session::afterForkInChild();
   // The parent's recording has lost its threads, and its locks may be held.
   std::shared_ptr<ActiveRecording> Old = TheRecording.get();
@@ -131,7 +267,8 @@ static uint64_t startRecording(Settings &Chosen) {
   }
   RecordingPlan Plan{std::move(Chosen), Serial, workingDirectory(),
                      summarizeMachine()};
-  trackStatistics();
+  if (const LLVMSupport *LLVM = llvmSupport())
+    LLVM->TrackStatistics();
   if (std::shared_ptr<Session> Started = Session::start(Plan.Chosen.Record))
     return activate(Started, Plan, nullptr) ? Serial : 0;
   printDiagnostic("warning", "another Recording is active; ignoring this one");
@@ -177,7 +314,9 @@ void Recording::report() {
   if (!Serial || Call.isNested())
     return;
   if (std::shared_ptr<ActiveRecording> Active = findRecording(Serial))
-    makeReport([&] { Active->report(); });
+    makeReport([&] {
+      Active->Reports.publish(*Active->Recorded, Publisher::Occasion::Request);
+    });
 }
 
 void Recording::finish() {

@@ -37,10 +37,7 @@ struct UnitLogFile::Line {
 
 UnitLogFile::UnitLogFile(const std::string &Pattern, const std::string &Base,
                          size_t MaxQueuedBytes)
-    : MaxQueuedBytes(MaxQueuedBytes) {
-  if (Pattern != "-")
-    File.emplace(Pattern, Base, "jsonl");
-}
+    : Target(Pattern, Base, "jsonl"), MaxQueuedBytes(MaxQueuedBytes) {}
 
 UnitLogFile::~UnitLogFile() {
   for (Line *Rest = Queue; Rest;)
@@ -93,14 +90,11 @@ UnitLogFile::Line *UnitLogFile::takeQueue() {
 void UnitLogFile::fail(std::error_code Cause) {
   HasEnded = true;
   tryAllocating([&] {
-    std::string Warning = "phasetime: warning: ";
-    if (Cause == std::errc::timed_out)
-      Warning += "the reader has fallen too far behind to wait for";
-    else if (File)
-      Warning += File->describeFailure(Cause);
-    else
-      Warning += "cannot write to standard output: " + Cause.message();
-    Warning += "; the unit log ends here\n";
+    std::string Why = Cause == std::errc::timed_out
+                          ? "the reader has fallen too far behind to wait for"
+                          : Target.describeFailure(Cause);
+    std::string Warning =
+        formatDiagnostic("warning", Why + "; the unit log ends here");
     // Standard error may be the very pipe that is not being read.
     std::string_view Text = Warning;
     std::ignore = writeLines(StandardError, Text, [] { return false; });
@@ -109,19 +103,20 @@ void UnitLogFile::fail(std::error_code Cause) {
 
 /// Opens the file, unless it is open: the host may have closed the descriptor.
 std::error_code UnitLogFile::open() {
-  if (!File || Descriptor.get() >= 0)
+  if (!Target.hasPath() || Descriptor.get() >= 0)
     return {};
   // Forget the old number, which the new descriptor may well get.
   std::ignore = Descriptor.close();
   KeptDescriptor New;
   auto EC = std::make_error_code(std::errc::not_enough_memory);
-  tryAllocating([&] { EC = openLog(File->prepare(), NextOpening, New); });
-  if (!EC || File->isStream())
+  tryAllocating([&] { EC = openLog(Target.prepare(), NextOpening, New); });
+  if (!EC || Target.isStream())
     NextOpening = Opening::Resume;
   if (EC)
     return EC;
   // By now, /dev/fd/3 may be a file of the host's own.
-  if (File->isStream() && Descriptor.identity() != KeptDescriptor::Identity() &&
+  if (Target.isStream() &&
+      Descriptor.identity() != KeptDescriptor::Identity() &&
       Descriptor.identity() != New.identity())
     return std::make_error_code(std::errc::bad_file_descriptor);
   Descriptor = std::move(New);
@@ -129,7 +124,7 @@ std::error_code UnitLogFile::open() {
 }
 
 void UnitLogFile::begin() {
-  if (File)
+  if (Target.hasPath())
     std::ignore = open();
   else
     // If standard output is closed, its number will go to some other file.
@@ -137,7 +132,7 @@ void UnitLogFile::begin() {
 }
 
 void UnitLogFile::continueAfterFork(UnitLogFile &Parent) {
-  if (File && !File->isStream()) {
+  if (!Target.isStream()) {
     std::ignore = Parent.Descriptor.close();
     return;
   }
@@ -159,8 +154,8 @@ size_t UnitLogFile::write(std::string_view Text) {
   auto Attempt = [&] {
     std::error_code EC = open();
     return EC ? EC
-              : writeLines(File ? Descriptor.get() : StandardOutput, Text,
-                           std::ref(KeepWaiting));
+              : writeLines(Target.hasPath() ? Descriptor.get() : StandardOutput,
+                           Text, std::ref(KeepWaiting));
   };
   if (!HasEnded) {
     size_t Size = Text.size();
@@ -206,7 +201,7 @@ void UnitLogFile::flush() {
 
 void UnitLogFile::close() {
   flush();
-  if (File && NextOpening == Opening::Begin)
+  if (Target.hasPath() && NextOpening == Opening::Begin)
     write("");
   bool HasFailed = HasEnded.exchange(true);
   if (std::error_code EC = Descriptor.close(); EC && !HasFailed)

@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_DRIVER_UNITLOGFILE_H
 #define PHASETIME_LIB_DRIVER_UNITLOGFILE_H
 
-#include "Driver/OutputPath.h"
+#include "Driver/Output.h"
 #include "Host/OutputFile.h"
 #include "Record/Thread/RecorderConfig.h"
 
@@ -16,7 +16,7 @@ namespace phasetime::detail {
 /// unit is either written or counted as dropped.
 class UnitLogFile final : public UnitListener {
 public:
-  /// \p Pattern and \p Base are as for OutputPath, and "-" is standard output.
+  /// \p Pattern and \p Base are as for OutputPath.
   /// A line is dropped if more than \p MaxQueuedBytes would then be waiting.
   UnitLogFile(const std::string &Pattern, const std::string &Base,
               size_t MaxQueuedBytes = 32 << 20);
@@ -56,8 +56,7 @@ private:
   size_t write(std::string_view Text);
   void fail(std::error_code Cause);
 
-  /// Absent for standard output.
-  std::optional<OutputPath> File;
+  const OutputPath Target;
   const size_t MaxQueuedBytes;
 
   /// The newest line first.

@@ -9,37 +9,15 @@ set(PHASETIME_HOST_PLATFORM ${platform} CACHE STRING
   "Which implementation of the Host layer to build: Linux, Windows or POSIX")
 
 set(Linux_sources
-  Linux/CPUCounter.cpp
-  Linux/CPUFiles.cpp
-  Linux/Identity.cpp
-  Linux/KernelFile.cpp
-  Linux/Machine.cpp
-  Linux/PerfEvent.cpp
-  Linux/Reservation.cpp
-  Linux/TaskFiles.cpp
+  Linux/CPU.cpp
+  Linux/Kernel.cpp
+  Linux/Process.cpp
   Linux/ThreadGauge.cpp
   Linux/Threads.cpp
-  POSIX/OSClock.cpp
   POSIX/OutputFile.cpp
   POSIX/Process.cpp)
-set(POSIX_sources
-  POSIX/CPUCounter.cpp
-  POSIX/Identity.cpp
-  POSIX/Machine.cpp
-  POSIX/OSClock.cpp
-  POSIX/OutputFile.cpp
-  POSIX/Process.cpp
-  POSIX/ThreadGauge.cpp
-  POSIX/Threads.cpp)
-set(Windows_sources
-  POSIX/CPUCounter.cpp
-  Windows/Identity.cpp
-  Windows/Machine.cpp
-  Windows/OSClock.cpp
-  Windows/OutputFile.cpp
-  Windows/Process.cpp
-  Windows/ThreadGauge.cpp
-  Windows/Threads.cpp)
+set(POSIX_sources POSIX/Fallback.cpp POSIX/OutputFile.cpp POSIX/Process.cpp)
+set(Windows_sources Windows/OutputFile.cpp Windows/Process.cpp Windows/Threads.cpp)
 set(Windows_libraries advapi32)
 if(NOT ${PHASETIME_HOST_PLATFORM}_sources)
   message(FATAL_ERROR "PhaseTime: PHASETIME_HOST_PLATFORM is "
@@ -47,11 +25,9 @@ if(NOT ${PHASETIME_HOST_PLATFORM}_sources)
 endif()
 
 phasetime_add_library(Host
-  Clock.cpp
-  CycleCounter.cpp
   Machine.cpp
-  POSIX/ThreadExit.cpp
-  ThreadMeter.cpp
+  Meters.cpp
+  Process.cpp
   ${${PHASETIME_HOST_PLATFORM}_sources}
   USES Threads::Threads ${${PHASETIME_HOST_PLATFORM}_libraries})
 

@@ -16,15 +16,20 @@ using CoreFrequencies = std::map<unsigned, uint64_t>;
 struct MachineSummary {
   /// Empty if unknown.
   std::string CpuModel;
-  /// The range of the cores' present frequencies; of a few, if there are many.
-  std::optional<uint64_t> MinMHz;
-  std::optional<uint64_t> MaxMHz;
+  /// The cores' present frequencies, and what CPUFrequency::source() says.
+  CoreFrequencies MHz;
+  const char *Source = "";
 
-  static MachineSummary of(std::string CpuModel, const CoreFrequencies &MHz);
+  /// Returns the lowest and the highest of those, if there are any.
+  std::pair<std::optional<uint64_t>, std::optional<uint64_t>> rangeMHz() const;
 };
 
-/// Every recording calls this, so it takes as few system calls as it can.
-MachineSummary summarizeMachine();
+/// Every recording calls this, so by default it takes as few system calls as it
+/// can, and may read only a few cores. \p AllCores may leave out the model.
+MachineSummary summarizeMachine(bool AllCores = false);
+
+/// Returns the CPU's model, or an empty string if no instruction tells it.
+std::string cpuBrand();
 
 /// With timing off nothing is read of the machine, yet the host may go on to
 /// enter a sandbox. While \p MayEnter holds and the process has a filter on its

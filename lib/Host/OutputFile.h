@@ -34,6 +34,9 @@ FileKind kindOfFile(const std::string &Path);
 /// Ignores failure, which a write into the directory will report.
 void makeDirectory(const std::string &Path);
 
+/// Returns a new name for a hidden file in the folder of \p Path.
+std::string temporaryBeside(const std::string &Path);
+
 inline constexpr int StandardOutput = 1, StandardError = 2;
 
 /// Makes \p Contents the contents of \p Path, through a hidden temporary file
@@ -59,6 +62,13 @@ inline std::error_code writeToDescriptor(int FD, std::string_view Contents) {
 std::error_code writeLines(int FD, std::string_view &Lines,
                            const std::function<bool()> &KeepWaiting);
 
+std::error_code closeDescriptor(int FD);
+inline std::error_code writeAndClose(int FD, std::string_view Contents) {
+  std::error_code Written = writeToDescriptor(FD, Contents);
+  std::error_code Closed = closeDescriptor(FD);
+  return Written ? Written : Closed;
+}
+
 /// A descriptor that stays open while the host runs. The host may close any
 /// descriptor and get its number back for a file of its own, so this one takes
 /// a number that is seldom reached, and is checked before each use.
@@ -77,7 +87,11 @@ public:
 
   /// Returns -1 if there is none, or if the host has closed it.
   int get() const;
-  std::error_code close();
+  std::error_code close() {
+    int Own = get();
+    FD = -1;
+    return Own < 0 ? std::error_code() : closeDescriptor(Own);
+  }
 
   /// The device and the inode that it was opened for; zeros if it never was.
   using Identity = std::pair<uint64_t, uint64_t>;

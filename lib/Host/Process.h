@@ -6,12 +6,39 @@
 #include "Host/OutputFile.h"
 #include "phasetime/Host/Threads.h"
 
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <functional>
-#include <memory>
+#include <new>
 
 namespace phasetime::detail {
+
+/// Stores \p Value in \p Slot if that is still zero, and returns what it holds,
+/// so that racing threads agree without a lock.
+template <typename T> T latch(std::atomic<T> &Slot, T Value) {
+  T Earlier{};
+  return Slot.compare_exchange_strong(Earlier, Value) ? Value : Earlier;
+}
+
+/// Returns the one T, which is made on first use and never destroyed. Unlike a
+/// global it runs no code before main(), and unlike a function's static it has
+/// no guard, which a fork could leave locked.
+template <typename T> T &theOnly() {
+  static std::atomic<T *> Made{nullptr};
+  if (T *Known = Made)
+    return *Known;
+
+  // Only a thread that races with the first allocates.
+  static std::atomic<bool> IsPlaceTaken{false};
+  alignas(T) static char Place[sizeof(T)];
+  bool OnHeap = IsPlaceTaken.exchange(true);
+  T *Ours = OnHeap ? new T : new (Place) T;
+  T *Winner = latch(Made, Ours);
+  if (OnHeap && Winner != Ours)
+    delete Ours;
+  return *Winner;
+}
 
 /// Returns the date, in nanoseconds since 1970.
 inline uint64_t unixNs() {
@@ -25,6 +52,8 @@ std::string programName();
 std::string hostName();
 /// Returns whether a process with this id runs on this machine.
 bool isProcessAlive(uint64_t Id);
+/// Returns the parent of a process, or 0 where there is no /proc to tell.
+uint64_t parentOfProcess(uint64_t Id);
 
 /// Returns whether this process has rights that whoever started it lacks, as a
 /// setuid program has. Its environment and arguments are then not to be
@@ -90,10 +119,26 @@ private:
 /// of a fork.
 class BackgroundThread {
 public:
-  virtual ~BackgroundThread() = default;
-  /// Returns null if the thread cannot be started.
-  static std::unique_ptr<BackgroundThread> start(const char *Name,
-                                                 std::function<void()> Body);
+  /// \p Name must outlive the thread.
+  BackgroundThread(const char *Name, std::function<void()> Body);
+  BackgroundThread(const BackgroundThread &) = delete;
+  ~BackgroundThread();
+
+  bool hasStarted() const { return Native; }
+
+private:
+  static void *run(void *Argument) {
+    auto *Self = static_cast<BackgroundThread *>(Argument);
+    setCurrentThreadName(Self->Name);
+    Self->Body();
+    return nullptr;
+  }
+
+  const char *const Name;
+  const std::function<void()> Body;
+  const uint64_t Process = currentProcessId();
+  /// The system's handle, which is a pointer or a number.
+  uintptr_t Native = 0;
 };
 
 } // namespace phasetime::detail

@@ -22,13 +22,12 @@ public:
 
   virtual ~ThreadGauge() = default;
 
-  /// Opens a gauge on the calling thread. Returns null if the machine cannot
-  /// measure \p What, with the cause and any remedy in \p WhyNot. The child of
-  /// a fork must open its own. Only the first FaultedBytes opens a file.
-  static std::unique_ptr<ThreadGauge> open(Resource What, std::string &WhyNot);
-  /// Does the same for the cycles of any thread of this process.
-  static std::unique_ptr<ThreadGauge> openCycles(ThreadId Thread,
-                                                 std::string &WhyNot);
+  /// Opens a gauge on \p Thread, which for FaultedBytes must be the caller.
+  /// Returns null if the machine cannot measure \p What, with the cause and any
+  /// remedy in \p WhyNot. The child of a fork must open its own. Only the first
+  /// FaultedBytes opens a file.
+  static std::unique_ptr<ThreadGauge> open(Resource What, std::string &WhyNot,
+                                           ThreadId Thread = currentThreadId());
 
   /// Returns the amount used since an arbitrary moment. Allocates nothing and
   /// keeps errno. Any thread may call it, even after the measured one has
@@ -57,6 +56,9 @@ struct Scheduler {
   /// CPU clock moves only at the timer's ticks.
   static const Scheduler *ofSystem();
 };
+
+/// The last step of listThreads(): sorts \p Threads, and fails if it is empty.
+std::error_code finishListing(std::vector<NativeThread> &Threads);
 
 } // namespace phasetime::detail
 

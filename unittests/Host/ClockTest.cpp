@@ -1,8 +1,6 @@
 //===- ClockTest.cpp - Clocks and the CPU's speed -------------------------===//
 
-#include "Host/BuiltinClock.h"
 #include "Host/CPUCounter.h"
-#include "Host/Calibration.h"
 #include "Host/Machine.h"
 #include "phasetime/Host/CPUFrequency.h"
 
@@ -137,7 +135,8 @@ TEST(CPUFrequency, KnowsJustTheCoresThatItLists) {
   for (unsigned Core : Sample.cores())
     EXPECT_GT(Sample.mhz(Core), 0u);
   EXPECT_EQ(Sample.mhz(1000000), std::nullopt);
-  EXPECT_EQ(summarizeMachine().MinMHz.has_value(), !Sample.cores().empty());
+  EXPECT_EQ(summarizeMachine().rangeMHz().first.has_value(),
+            !Sample.cores().empty());
   if (PLATFORM == std::string("Windows")) {
     EXPECT_STREQ(Sample.source(), "power-information");
     EXPECT_NE(summarizeMachine().CpuModel, "");
@@ -145,11 +144,10 @@ TEST(CPUFrequency, KnowsJustTheCoresThatItLists) {
 }
 
 TEST(CPUFrequency, SummaryGivesTheRange) {
-  MachineSummary Summary =
-      MachineSummary::of("M", {{0, 900}, {2, 400}, {5, 700}});
-  EXPECT_EQ(Summary.MinMHz, 400u);
-  EXPECT_EQ(Summary.MaxMHz, 900u);
-  EXPECT_EQ(MachineSummary::of("M", {}).MinMHz, std::nullopt);
+  MachineSummary Summary{"M", {{0, 900}, {2, 400}, {5, 700}}};
+  EXPECT_EQ(Summary.rangeMHz().first, 400u);
+  EXPECT_EQ(Summary.rangeMHz().second, 900u);
+  EXPECT_EQ(MachineSummary().rangeMHz().first, std::nullopt);
 }
 
 } // namespace

@@ -244,8 +244,9 @@ TEST(Process, ThreadExitSeesThreadLocalsAndCanBeArmedAgain) {
 
 TEST(Process, BackgroundThreadIsNamedAndJoined) {
   std::string Name;
-  EXPECT_TRUE(
-      BackgroundThread::start("ticker", [&] { Name = currentThreadName(); }));
+  EXPECT_TRUE(BackgroundThread("ticker", [&] {
+                Name = currentThreadName();
+              }).hasStarted());
   EXPECT_EQ(Name, "ticker");
 }
 

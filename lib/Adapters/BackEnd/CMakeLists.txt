@@ -61,9 +61,7 @@ function(phasetime_add_back_end headers)
   phasetime_add_lit_feature(back-end-${version})
 
   phasetime_add_back_end_part(LLVM ${version} "${headers}" PhaseTimePlugin
-    ../../Driver/LLVM/CommandLine.cpp
     ../../Driver/LLVM/Support.cpp
-    ../CodeGen/Hook.cpp
     ../CodeGen/LegacyTimer.cpp
     ../Passes/FunctionUnits.cpp
     ../Passes/PassTimer.cpp
@@ -76,8 +74,7 @@ function(phasetime_add_back_end headers)
     phasetime_add_back_end_part(Clang ${version} "${headers}" PhaseTimePlugin
       ../Clang/CommandLine.cpp
       ../Clang/FrontEnd.cpp
-      ../Clang/SubjectTally.cpp
-      ../Clang/TemplateNames.cpp)
+      ../Clang/Templates.cpp)
     phasetime_add_lit_feature(clang-front-end-${version})
   endif()
   if(NOT version EQUAL LLVM_VERSION_MAJOR)

@@ -4,10 +4,8 @@
 #include "Adapters/CodeGen/LegacyTimer.h"
 #include "Adapters/Loader/BackEnd.h"
 #include "Adapters/Passes/PassTimer.h"
+#include "phasetime/Record/Phase.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/IR/LegacyPassManager.h"
-#include "llvm/IR/LegacyPassManagers.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -44,35 +42,6 @@ static void attachToAnalyses(PassBuilder &Builder, AnalysisLevel Level,
 
 namespace {
 
-/// Times the legacy pipeline that it is added to. It counts as an analysis, so
-/// a pass manager keeps the first, and deletes any more at once.
-class LegacyOptimizerTimer final : public ImmutablePass {
-public:
-  LegacyOptimizerTimer() : ImmutablePass(ID) {
-    static RegisterPass<LegacyOptimizerTimer> Known(
-        "phasetime-optimizer-timer", "PhaseTime timer", /*CFGOnly=*/false,
-        /*is_analysis=*/true);
-  }
-
-  void initializePass() override {
-    PMTopLevelManager &Pipeline =
-        *getResolver()->getPMDataManager().getTopLevelManager();
-    // The code generator has a timer of its own.
-    if (Pipeline.findAnalysisPass(&MachineModuleInfoWrapperPass::ID))
-      return;
-    PipelinePlan Plan;
-    Plan.FindUnits = unitsOfContext;
-    Plan.IsOptimizer = true;
-    Plan.TimeWhole = false;
-    Timer.beginRun(Pipeline, std::move(Plan));
-  }
-
-  static inline char ID = 0;
-
-private:
-  LegacyTimer Timer;
-};
-
 /// What an LLVMPassBuilderOptionsRef points to.
 struct PassBuilderOptions {
   bool DebugLogging;
@@ -87,7 +56,7 @@ struct PassBuilderOptions {
 
 static void attachToLegacy(legacy::PassManagerBase &Passes) {
   if (beginCompile())
-    Passes.add(new LegacyOptimizerTimer);
+    timeLegacyOptimizer(Passes, unitsOfContext);
 }
 
 template <typename IRUnit>

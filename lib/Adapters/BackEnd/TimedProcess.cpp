@@ -2,10 +2,10 @@
 
 #include "Adapters/BackEnd/TimedProcess.h"
 
-#include "Adapters/CodeGen/Hook.h"
+#include "Adapters/CodeGen/LegacyTimer.h"
 #include "Adapters/Loader/BackEnd.h"
 #include "Adapters/Passes/PassTimer.h"
-#include "Driver/LLVM/Support.h"
+#include "Driver/Integration.h"
 #include "Host/Process.h"
 #include "Record/Hooks.h"
 #include "phasetime/Driver/Recording.h"
@@ -49,7 +49,7 @@ public:
       : CallbackVH(UndefValue::get(Type::getInt1Ty(Context))),
         Context(Context) {}
 
-  FunctionUnits Units{{/*FollowsLinking=*/true, findSourcePath}};
+  FunctionUnits Units{/*FollowsLinking=*/true, findSourcePath};
 
 private:
   void deleted() override;
@@ -71,36 +71,7 @@ struct Compiles {
   DenseMap<const LLVMContext *, std::shared_ptr<ContextUnits>> Contexts;
 };
 
-/// Lives as long as the callbacks of one timed optimiser.
-class TimedOptimizer {
-public:
-  explicit TimedOptimizer(const PassInstrumentationCallbacks &Callbacks)
-      : Callbacks(Callbacks) {}
-  ~TimedOptimizer();
-
-  FunctionUnits *unitsOf(const Function &F);
-
-private:
-  const PassInstrumentationCallbacks &Callbacks;
-  /// Of the latest function. The module may have been freed.
-  const Module *LatestModule = nullptr;
-  std::weak_ptr<ContextUnits> LatestUnits;
-};
-
-class ProcessRecording {
-public:
-  ProcessRecording();
-  ~ProcessRecording() { finish(); }
-  void finish();
-
-private:
-  std::optional<Recording> Own;
-};
-
 } // namespace
-
-/// lld skips atexit() and static destructors, but shuts LLVM down.
-static ManagedStatic<ProcessRecording> Process;
 
 static std::shared_ptr<ContextUnits> findUnits(LLVMContext &Context) {
   Compiles &All = Compiles::get();
@@ -138,23 +109,69 @@ static void dropUnitsInChild() {
   resumeRecording();
 }
 
-ProcessRecording::ProcessRecording() {
-  if (!isRecording())
-    Own.emplace();
-  if (!isRecording())
-    return;
-  // These run before the Recording reports, and after it has begun anew.
-  std::atexit(finishUnitsLeft);
-  callAroundFork([] {}, [] {}, dropUnitsInChild);
-  // This installs LLVM's signal handlers, which only a compiler has anyway.
-  if (IsCompiler)
-    addToCrashReport();
-}
+namespace {
 
-void ProcessRecording::finish() {
-  finishUnitsLeft();
-  Own.reset();
-}
+class ProcessRecording {
+public:
+  ProcessRecording() {
+    if (!isRecording())
+      Own.emplace();
+    if (!isRecording())
+      return;
+    // These run before the Recording reports, and after it has begun anew.
+    std::atexit(finishUnitsLeft);
+    callAroundFork([] {}, [] {}, dropUnitsInChild);
+    // This installs LLVM's signal handlers, which only a compiler has anyway.
+    if (IsCompiler)
+      addToCrashReport();
+  }
+  ~ProcessRecording() { finish(); }
+
+  void finish() {
+    finishUnitsLeft();
+    Own.reset();
+  }
+
+private:
+  std::optional<Recording> Own;
+};
+
+/// Lives as long as the callbacks of one timed optimiser.
+class TimedOptimizer {
+public:
+  explicit TimedOptimizer(const PassInstrumentationCallbacks &Callbacks)
+      : Callbacks(Callbacks) {}
+
+  ~TimedOptimizer() {
+    // A compiler may generate no code. Another host may have given the module
+    // to another thread by now.
+    if (auto Latest = LatestUnits.lock(); Latest && IsCompiler)
+      Latest->Units.fixOutputSizes();
+    Compiles &All = Compiles::get();
+    std::lock_guard Lock(All.Mutex);
+    All.Optimizers.erase(&Callbacks);
+  }
+
+  FunctionUnits *unitsOf(const Function &F) {
+    std::shared_ptr<ContextUnits> Found = findUnits(F.getContext());
+    if (std::exchange(LatestModule, F.getParent()) != F.getParent()) {
+      noteSourceFile(LatestModule->getSourceFileName());
+      LatestUnits = Found;
+    }
+    return &Found->Units;
+  }
+
+private:
+  const PassInstrumentationCallbacks &Callbacks;
+  /// Of the latest function. The module may have been freed.
+  const Module *LatestModule = nullptr;
+  std::weak_ptr<ContextUnits> LatestUnits;
+};
+
+} // namespace
+
+/// lld skips atexit() and static destructors, but shuts LLVM down.
+static ManagedStatic<ProcessRecording> Process;
 
 bool beginCompile() {
   (void)*Process;
@@ -178,25 +195,6 @@ void noteSourceFile(StringRef Source) {
   setSourceFile(*All.Source);
 }
 
-FunctionUnits *TimedOptimizer::unitsOf(const Function &F) {
-  std::shared_ptr<ContextUnits> Found = findUnits(F.getContext());
-  if (std::exchange(LatestModule, F.getParent()) != F.getParent()) {
-    noteSourceFile(LatestModule->getSourceFileName());
-    LatestUnits = Found;
-  }
-  return &Found->Units;
-}
-
-TimedOptimizer::~TimedOptimizer() {
-  // A compiler may generate no code. Another host may have given the module to
-  // another thread by now.
-  if (auto Latest = LatestUnits.lock(); Latest && IsCompiler)
-    Latest->Units.fixOutputSizes();
-  Compiles &All = Compiles::get();
-  std::lock_guard Lock(All.Mutex);
-  All.Optimizers.erase(&Callbacks);
-}
-
 void timeOptimizer(PassInstrumentationCallbacks &Callbacks) {
   Compiles &All = Compiles::get();
   if (std::lock_guard Lock(All.Mutex);
@@ -213,10 +211,8 @@ static std::optional<PipelinePlan> planCodeGen(const Module &M) {
   noteSourceFile(M.getSourceFileName());
   FunctionUnits *Units = &findUnits(M.getContext())->Units;
   Units->fixOutputSizes(M);
-  PipelinePlan Plan;
-  Plan.FindUnits = [Units](const Function &) { return Units; };
-  Plan.AtEnd = [Units, &M] { Units->finishCompiled(M); };
-  return Plan;
+  return PipelinePlan{[Units](const Function &) { return Units; },
+                      /*AtEnd=*/[Units, &M] { Units->finishCompiled(M); }};
 }
 
 void timeAllCodeGen() { hookCodeGen(planCodeGen); }

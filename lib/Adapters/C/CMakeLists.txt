@@ -1,10 +1,4 @@
-phasetime_add_library(C
-  Meters.cpp
-  Recording.cpp
-  Scopes.cpp
-  Stopwatches.cpp
-  Values.cpp
-  Work.cpp
+phasetime_add_library(C Handles.cpp Recording.cpp Scopes.cpp
   USES PhaseTime::Driver)
 
 # The number in the SONAME. Raise it only when a program that was linked with the

@@ -5,10 +5,17 @@
 
 #include "Record/Support.h"
 #include "phasetime/Adapters/CAPI.h"
+#include "phasetime/Record/Handoff.h"
 #include "phasetime/Record/Phase.h"
-#include "phasetime/Record/Probes.h"
+#include "phasetime/Record/Unit.h"
 
 #include <optional>
+
+struct phasetime_unit : phasetime::Unit {
+  using Unit::Unit;
+  std::atomic<bool> IsFinished{false};
+};
+struct phasetime_handoff : phasetime::Handoff {};
 
 namespace phasetime::detail::capi {
 
@@ -16,16 +23,19 @@ inline const Phase &unwrap(const phasetime_phase *P) {
   return *reinterpret_cast<const Phase *>(P);
 }
 
-/// C's scopes and marks are tokens plus one, so that zero can be null.
-constexpr uint64_t wrapToken(detail::Token T) { return T + 1; }
-inline detail::Token unwrapToken(uint64_t Handle) { return Handle - 1; }
-
-inline bool isTimed(detail::Token T) { return T > detail::InactiveToken; }
-
 inline const char *orEmpty(const char *Text) { return Text ? Text : ""; }
 
 inline phasetime_status inOrder(bool Fits) {
   return Fits ? PHASETIME_OK : PHASETIME_BAD_ORDER;
+}
+
+/// Runs \p Act, unless the \p Required argument is null.
+template <typename T, typename Fn>
+phasetime_status ifGiven(T Required, Fn Act) {
+  if (!Required)
+    return PHASETIME_BAD_ARGUMENT;
+  Act();
+  return PHASETIME_OK;
 }
 
 /// Returns what \p Make does, or null if memory runs out: C cannot catch.

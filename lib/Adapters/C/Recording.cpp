@@ -2,7 +2,8 @@
 
 #include "phasetime/Driver/Recording.h"
 #include "Adapters/C/Convert.h"
-#include "Driver/Diagnostics.h"
+#include "Driver/Output.h"
+#include "Host/Process.h"
 #include "Record/Sharing.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Report/Report.h"
@@ -92,14 +93,10 @@ phasetime_status(phasetime_start_from_own_args)(int *Argc, char **Argv,
 }
 
 const char *(phasetime_flag_help)(void) {
-  static std::atomic<const std::string *> Help;
-  if (!Help)
-    detail::tryAllocating([] {
-      const std::string *None = nullptr, *New = new std::string(flagHelp());
-      if (!Help.compare_exchange_strong(None, New))
-        delete New;
-    });
-  return Help ? Help.load()->c_str() : "";
+  struct Help {
+    std::string Text = flagHelp();
+  };
+  return orEmpty(orNull([] { return detail::theOnly<Help>().Text.c_str(); }));
 }
 
 int phasetime_version(void) { return PHASETIME_VERSION_NUMBER; }
@@ -157,17 +154,11 @@ void phasetime_suspend_recording(int Suspended) {
 }
 
 phasetime_status phasetime_enable_group(const char *Group, int Enabled) {
-  if (!Group)
-    return PHASETIME_BAD_ARGUMENT;
-  setGroupEnabled(Group, Enabled);
-  return PHASETIME_OK;
+  return ifGiven(Group, [&] { setGroupEnabled(Group, Enabled); });
 }
 
 phasetime_status phasetime_set_thread_name(const char *Name) {
-  if (!Name)
-    return PHASETIME_BAD_ARGUMENT;
-  setThreadName(Name);
-  return PHASETIME_OK;
+  return ifGiven(Name, [&] { setThreadName(Name); });
 }
 
 void phasetime_note_allocation(size_t Bytes) { noteAllocation(Bytes); }

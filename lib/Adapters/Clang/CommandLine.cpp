@@ -1,7 +1,12 @@
 //===- CommandLine.cpp - Keeping our arguments out of objects -------------===//
+//
+// `phasetime run` adds arguments that load the plugin, and names them in
+// PHASETIME_ADDED_ARGUMENTS. Flags such as -grecord-command-line would store
+// them in the object, which a compiler cache then serves to plain builds.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Adapters/Clang/CommandLine.h"
-
+#include "Adapters/Clang/FrontEnd.h"
 #include "Adapters/Passes/PassTimer.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "llvm/IR/DebugInfoMetadata.h"

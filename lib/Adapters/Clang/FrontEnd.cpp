@@ -6,29 +6,21 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Adapters/Clang/FrontEnd.h"
 #include "Adapters/BackEnd/TimedProcess.h"
-#include "Adapters/Clang/CommandLine.h"
-#include "Adapters/Clang/SubjectTally.h"
-#include "Adapters/Clang/TemplateNames.h"
 #include "Adapters/Loader/BackEnd.h"
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
-#include "Record/Hooks.h"
 #include "phasetime/Record/Scope.h"
+#include "phasetime/Record/Subject.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/SemaConsumer.h"
 
-#if __has_include("clang/Sema/TemplateInstCallback.h")
-#include "clang/Sema/TemplateInstCallback.h"
-#define PHASETIME_SEES_TEMPLATES
-#endif
 #if LLVM_VERSION_MAJOR < 18
 #include "llvm/Passes/PassPlugin.h"
 #endif
-
-#include <set>
 
 using namespace clang;
 using phasetime::Phase;
@@ -36,17 +28,9 @@ using namespace phasetime::detail;
 
 static constexpr Phase Parse("parse", "frontend");
 static constexpr Phase ParseHeader("parse header", "frontend");
-static constexpr Phase InstantiateClass("instantiate class", "frontend");
-static constexpr Phase InstantiateFunction("instantiate function", "frontend");
 static constexpr Phase GenerateIR("generate IR", "frontend");
 static constexpr Phase OtherAction("write or analyze AST", "frontend");
 static constexpr Phase BackEnd("back end", "backend");
-
-/// How many subjects of each kind get a name. That of an instance costs most.
-static constexpr size_t NamedHeaders = phasetime::Profile::MaxSubjects;
-static constexpr size_t NamedIncludes = phasetime::Profile::MaxSubjects;
-static constexpr size_t NamedTemplates = 500;
-static constexpr size_t NamedInstances = 100;
 
 namespace {
 
@@ -54,116 +38,70 @@ namespace {
 class CompileTimer {
 public:
   CompileTimer(const Phase &Consume, StringRef Source)
-      : Consume(Consume), Source(findSourcePath(Source)) {
-    Open.emplace_back(Parse);
-  }
-  ~CompileTimer() { endAll(); }
+      : Consume(Consume), Source(findSourcePath(Source)) {}
 
-  void enterHeader(FileID Id, const FileEntry &File) {
-    Open.emplace_back(ParseHeader);
-    Include Edge(OpenHeaders.empty() ? nullptr : OpenHeaders.back().second,
-                 &File);
-    OpenHeaders.emplace_back(Id, &File);
-    uint64_t Now = recordingNowNs();
-    Headers.enter(llvm::hash_value(&File), &File, Now);
-    Includes.enter(llvm::hash_value(Edge), &*SeenIncludes.insert(Edge).first,
-                   Now);
+  void enterHeader(FileID Id, StringRef Path) {
+    Include.assign(Headers.empty() ? Source : Headers.back().Path);
+    Include.append({IncludeArrow, Path});
+    Headers.push_back({Id,
+                       Path,
+                       phasetime::Scope(ParseHeader),
+                       {HeaderKind, Path},
+                       {IncludeKind, Include.str()}});
   }
   /// Does nothing unless \p Id is the innermost header.
   void leaveHeader(FileID Id) {
-    if (OpenHeaders.empty() || OpenHeaders.back().first != Id)
+    if (Headers.empty() || Headers.back().Id != Id)
       return;
-    OpenHeaders.pop_back();
-    Open.pop_back();
-    uint64_t Now = recordingNowNs();
-    Headers.leave(Now);
-    Includes.leave(Now);
+    Headers.back().Timer.end();
+    Headers.pop_back();
   }
 
-  void enterInstance(const NamedDecl &D) {
-    Open.emplace_back(isa<FunctionDecl>(D) ? InstantiateFunction
-                                           : InstantiateClass);
-    Templates.enter(templateKey(D), &D, recordingNowNs());
-  }
-  void leaveInstance() {
-    Open.pop_back();
-    Instances.push_back(Templates.leave(recordingNowNs()));
-  }
+  void enterConsumer() { Consumers.emplace_back(Consume); }
+  void leaveConsumer() { Consumers.pop_back(); }
 
-  void enterConsumer() { Open.emplace_back(Consume); }
-  void leaveConsumer() { Open.pop_back(); }
-
-  /// Names the subjects, as clang may free the AST before its back end runs.
-  void endParsing();
+  /// Names the templates, as clang may free the AST before its back end runs.
+  void endParsing() {
+    while (!Headers.empty())
+      leaveHeader(Headers.back().Id);
+    if (NameTemplates)
+      NameTemplates();
+    Stage.switchTo(Consume);
+    InLastConsumer = true;
+  }
   void beginBackEnd() {
     if (std::exchange(InLastConsumer, false))
-      Open.back().switchTo(BackEnd);
+      Stage.switchTo(BackEnd);
   }
-  void endAll() {
+  void end() {
     InLastConsumer = false;
-    while (!Open.empty())
-      Open.pop_back();
+    Stage.end();
   }
 
+  std::function<void()> NameTemplates;
   /// Whether the module will hold arguments that `phasetime run` added.
   bool HasAddedArguments = false;
 
 private:
-  /// The header that includes, or null for the source file, and the included.
-  using Include = std::pair<const FileEntry *, const FileEntry *>;
-
-  void publishHeaders();
+  struct OpenHeader {
+    FileID Id;
+    StringRef Path;
+    phasetime::Scope Timer;
+    phasetime::SubjectScope Header, Include;
+  };
 
   const Phase &Consume;
   const std::string Source;
-  SmallVector<phasetime::Scope, 32> Open;
-  SmallVector<std::pair<FileID, const FileEntry *>, 16> OpenHeaders;
+  /// Room for the name of an include.
+  SmallString<256> Include;
   bool InLastConsumer = false;
-  SubjectTally Headers;
-  std::set<Include> SeenIncludes;
-  SubjectTally Includes;
-  SubjectTally Templates;
-  std::vector<UnnamedSubject> Instances;
+  /// Outermost first, since members and elements are destroyed from the last.
+  phasetime::Scope Stage{Parse};
+  SmallVector<OpenHeader, 16> Headers;
+  SmallVector<phasetime::Scope, 4> Consumers;
 };
 
 using SharedTimer = std::shared_ptr<CompileTimer>;
-
-} // namespace
-
-/// The timer of the compile that this thread is doing, until that ends.
-static thread_local std::weak_ptr<CompileTimer> Current;
-
-void CompileTimer::publishHeaders() {
-  auto PathOf = [](const void *File) {
-    return static_cast<const FileEntry *>(File)->tryGetRealPathName().str();
-  };
-  publishSubjects(HeaderKind, Headers.take(), NamedHeaders, PathOf);
-  publishSubjects(
-      IncludeKind, Includes.take(), NamedIncludes, [&](const void *Edge) {
-        auto [From, To] = *static_cast<const Include *>(Edge);
-        return (From ? PathOf(From) : Source) + IncludeArrow + PathOf(To);
-      });
-}
-
-void CompileTimer::endParsing() {
-  while (!OpenHeaders.empty())
-    leaveHeader(OpenHeaders.back().first);
-
-  publishHeaders();
-  publishSubjects(TemplateKind, Templates.take(), NamedTemplates,
-                  [](const void *D) {
-                    return templateName(*static_cast<const NamedDecl *>(D));
-                  });
-  publishSubjects(InstantiationKind, std::move(Instances), NamedInstances,
-                  [](const void *D) {
-                    return instanceName(*static_cast<const NamedDecl *>(D));
-                  });
-
-  Open.back().switchTo(Consume);
-  InLastConsumer = true;
-}
-
-namespace {
 
 /// Files change only while the parser reads, so never inside an instantiation
 /// or a consumer.
@@ -181,59 +119,13 @@ public:
     if (Reason != EnterFile || Offset != 0 || Id == Sources.getMainFileID())
       return;
     if (const FileEntry *File = Sources.getFileEntryForID(Id))
-      Timer->enterHeader(Id, *File);
+      Timer->enterHeader(Id, File->tryGetRealPathName());
   }
 
 private:
   SharedTimer Timer;
   const SourceManager &Sources;
 };
-
-#ifdef PHASETIME_SEES_TEMPLATES
-/// Times the instantiation of classes and of function bodies. Clang also
-/// reports much other work, such as each reuse of an instance.
-class TemplateWatcher final : public TemplateInstantiationCallback {
-  using Work = Sema::CodeSynthesisContext;
-
-public:
-  explicit TemplateWatcher(SharedTimer Timer) : Timer(std::move(Timer)) {}
-
-  void initialize(const Sema &) override {}
-  void finalize(const Sema &) override {}
-
-  // Most calls are for other work, and return with no prologue.
-  void atTemplateBegin(const Sema &, const Work &W) override {
-    if (W.Kind == Work::TemplateInstantiation)
-      begin(W);
-  }
-  void atTemplateEnd(const Sema &, const Work &W) override {
-    if (W.Kind == Work::TemplateInstantiation)
-      end();
-  }
-
-private:
-  LLVM_ATTRIBUTE_NOINLINE void begin(const Work &W) {
-    IsTimed.push_back(isDefinition(W));
-    if (IsTimed.back())
-      Timer->enterInstance(*cast<NamedDecl>(W.Entity));
-  }
-  LLVM_ATTRIBUTE_NOINLINE void end() {
-    if (IsTimed.pop_back_val())
-      Timer->leaveInstance();
-  }
-
-  static bool isDefinition(const Work &W) {
-    // A class is also reported while its specialization is chosen, and a
-    // function while its deduced arguments go into its declaration.
-    if (const auto *Class = dyn_cast_or_null<CXXRecordDecl>(W.Entity))
-      return Class->getTemplateSpecializationKind() != TSK_Undeclared;
-    return isa_and_nonnull<FunctionDecl>(W.Entity) && W.NumTemplateArgs == 0;
-  }
-
-  SharedTimer Timer;
-  SmallVector<bool, 32> IsTimed;
-};
-#endif
 
 /// Calls \p Notify for each declaration that may have IR generated for it.
 template <void (CompileTimer::*Notify)()> class Notifier : public SemaConsumer {
@@ -261,11 +153,9 @@ private:
 struct ConsumerBefore final : Notifier<&CompileTimer::enterConsumer> {
   using Notifier::Notifier;
 
-#ifdef PHASETIME_SEES_TEMPLATES
   void InitializeSema(Sema &S) override {
-    S.TemplateInstCallbacks.push_back(std::make_unique<TemplateWatcher>(Timer));
+    Timer->NameTemplates = watchTemplates(S);
   }
-#endif
   void HandleTranslationUnit(ASTContext &) override { Timer->endParsing(); }
 };
 
@@ -281,7 +171,7 @@ public:
     if (llvm::hasNItems(FrontendPluginRegistry::entries(), 2))
       Options.ClearASTBeforeBackend = ClearedAST;
   }
-  void HandleTranslationUnit(ASTContext &) override { Timer->endAll(); }
+  void HandleTranslationUnit(ASTContext &) override { Timer->end(); }
 
 private:
   CodeGenOptions &Options;
@@ -289,6 +179,9 @@ private:
 };
 
 } // namespace
+
+/// The timer of the compile that this thread is doing, until that ends.
+static thread_local std::weak_ptr<CompileTimer> Current;
 
 static bool generatesIR(frontend::ActionKind Action) {
   using namespace frontend;
@@ -343,12 +236,6 @@ struct ActionBefore final : Action<PluginASTAction::AddBeforeMainAction> {
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderWatcher>(Timer, Compiler.getSourceManager()));
     askForPassBuilder(Compiler);
-#ifndef PHASETIME_SEES_TEMPLATES
-    if (Compiler.getLangOpts().CPlusPlus)
-      addNote(UnseenLabel,
-              "templates were not seen, since this clang has no hook for them; "
-              "phasetime run --time-trace sees them.");
-#endif
     return std::make_unique<ConsumerBefore>(std::move(Timer));
   }
 };

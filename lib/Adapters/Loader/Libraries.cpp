@@ -1,13 +1,11 @@
 //===- Libraries.cpp - The program and libraries of this process ----------===//
 
-#include "Adapters/Loader/Libraries.h"
+#include "Adapters/Loader/Loader.h"
 
 #include <algorithm>
-#include <climits>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
-#include <dlfcn.h>
 #include <iterator>
 #include <sys/mman.h>
 #include <unistd.h>

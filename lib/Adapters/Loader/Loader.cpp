@@ -72,7 +72,13 @@ void *PartPath::open() const {
   return Loaded ? Loaded : dlopen(Text, RTLD_NOW);
 }
 
-void detail::explainFailure(const PartPath &Path, unsigned Version) {
+void *detail::openBackEnd(const char *Part, unsigned Version,
+                          const Library &Caller, const Library &Home) {
+  // The caller may define the symbols by which its LLVM tells types apart.
+  PartPath Path(Part, Version);
+  if (void *Handle = Home ? openBeside(Path.Text, Caller, Home) : Path.open())
+    return Handle;
+
   const char *Cause = dlerror();
   if (!Version)
     note("was not timed: its version of LLVM is unknown");
@@ -89,6 +95,7 @@ void detail::explainFailure(const PartPath &Path, unsigned Version) {
     note("was not timed: there is no back end for LLVM %u; install llvm-%u-dev "
          "(and libclang-%u-dev for clang), and build PhaseTime again",
          Version, Version, Version);
+  return nullptr;
 }
 
 static const char *notesFolder() {

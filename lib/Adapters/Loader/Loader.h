@@ -8,16 +8,65 @@
 #ifndef PHASETIME_LIB_ADAPTERS_LOADER_LOADER_H
 #define PHASETIME_LIB_ADAPTERS_LOADER_LOADER_H
 
-#include "Adapters/Loader/Libraries.h"
-
 #include <climits>
 #include <dlfcn.h>
+#include <link.h>
 
 /// Returns the function \p Name, of BackEnd.h, in an open part of a back end.
 #define PHASETIME_FIND(Part, Name)                                             \
   reinterpret_cast<decltype(&(Name))>(dlsym(Part, #Name))
 
 namespace phasetime::detail {
+
+/// The program or a shared library, for as long as it stays loaded.
+class Library {
+public:
+  /// Stands for no library.
+  Library() = default;
+
+  /// Returns the one that was loaded as number \p Index. The program is 0.
+  static Library at(unsigned Index);
+  static Library holding(const void *Address);
+
+  explicit operator bool() const { return Segments; }
+  bool operator==(const Library &Other) const { return id() == Other.id(); }
+  bool operator!=(const Library &Other) const { return id() != Other.id(); }
+  /// Returns what tells it from the others that are loaded.
+  const void *id() const { return Segments; }
+
+  /// Empty for the program.
+  const char *path() const { return Path; }
+  size_t codeSize() const;
+
+  /// Returns a symbol of this library or of those that it needs, or null. For
+  /// the program, that is any global symbol.
+  void *find(const char *Symbol) const;
+
+  /// Returns whether it has an ELF note by this name.
+  bool hasNote(const char *Name) const;
+
+  /// Returns the major version of the LLVM that its constants show it to hold,
+  /// or 0. It may read them all.
+  unsigned searchForLLVM() const;
+
+private:
+  using Segment = ElfW(Phdr);
+
+  template <typename Fn> static Library first(Fn Matches);
+  const Segment *begin() const { return Segments; }
+  const Segment *end() const { return Segments + NumSegments; }
+  const char *startOf(const Segment &S) const;
+
+  const char *Path = "";
+  ElfW(Addr) Bias = 0;
+  const Segment *Segments = nullptr;
+  unsigned NumSegments = 0;
+};
+
+/// As dlopen() with RTLD_NOW, but what the global scope lacks is looked for in
+/// \p First and \p Second. Those stay private: RTLD_GLOBAL would bind libraries
+/// that the host loads later to the wrong LLVM.
+void *openBeside(const char *Path, const Library &First, const Library &Second);
 
 /// The versions of LLVM for which a back end can be built.
 inline constexpr unsigned OldestLLVM = 14, NewestLLVM = 22;
@@ -47,8 +96,10 @@ struct PartPath {
   char Text[PATH_MAX + 64];
 };
 
-/// Says why the back end at \p Path has just failed to open.
-void explainFailure(const PartPath &Path, unsigned Version);
+/// Opens \p Part of the back end for \p Version, or says why not and returns
+/// null. Give \p Caller and \p Home for an LLVM outside the global scope.
+void *openBackEnd(const char *Part, unsigned Version,
+                  const Library &Caller = {}, const Library &Home = {});
 
 /// Returns whether `phasetime run` is collecting notes.
 bool isUnderRun();

@@ -14,14 +14,11 @@ static void attachNothing(llvm::PassBuilder &) {}
 static void (*AttachToPasses)(llvm::PassBuilder &) = attachNothing;
 
 /// Returns the open LLVM part for the host, or else null after a note.
-static void *openBackEnd(unsigned Version) {
-  PartPath Path("LLVM", Version);
+static void *openLLVMPart(unsigned Version) {
   if (hasOwnRecorder())
     note("has its own copy of PhaseTime, so the plugin left the timing to it");
-  else if (void *Part = Path.open())
+  else if (void *Part = openBackEnd("LLVM", Version))
     return Part;
-  else
-    explainFailure(Path, Version);
 
   if (Version >= OldestLLVM && Version <= NewestLLVM)
     PartPath("IgnoredFlags", 0).open();
@@ -87,7 +84,7 @@ static bool eraseFromDriver(char **Argv) {
 }
 
 /// Only the Clang part can keep the arguments that load the plugin out of an
-/// object; see Clang/CommandLine.h. A clang that lacks it, and would record
+/// object; see Clang/CommandLine.cpp. A clang that lacks it, and would record
 /// them, starts again without them. It has not yet opened its input.
 [[maybe_unused]] static void restartIfRecording(int Argc, char **Argv) {
   const char *Added = std::getenv("PHASETIME_ADDED_ARGUMENTS");
@@ -107,7 +104,7 @@ static bool eraseFromDriver(char **Argv) {
   bool HasFrontEnd = false;
   if (Library Home = findGlobalLLVM()) {
     unsigned Version = versionOfLLVM(Home);
-    if (void *Part = openBackEnd(Version)) {
+    if (void *Part = openLLVMPart(Version)) {
       if (!PHASETIME_FIND(Part, phasetimeInstallPlugin)())
         return;
       AttachToPasses = PHASETIME_FIND(Part, phasetimeAttachPlugin);

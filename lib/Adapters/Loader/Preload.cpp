@@ -16,7 +16,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <pthread.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace phasetime::detail;
@@ -66,12 +65,11 @@ static void loadBackEnd(const Library &Home, const Library &Caller) {
                 "to time it, use it in a process of its own",
                 Version, fileName(Home.path()));
 
-  // The caller may define the symbols by which its LLVM tells types apart.
-  PartPath Path("Preload", Version);
-  void *Part = Global ? Path.open() : openBeside(Path.Text, Caller, Home);
+  void *Part =
+      openBackEnd("Preload", Version, Caller, Global ? Library() : Home);
   if (!Part) {
     TimedLLVM = nullptr;
-    return explainFailure(Path, Version);
+    return;
   }
   RecordingProcess = getpid();
   pthread_atfork(nullptr, nullptr, [] { RecordingProcess = getpid(); });
@@ -166,14 +164,39 @@ private:
   Result Name(__VA_ARGS__) asm(Symbol);                                        \
   Result Name(__VA_ARGS__)
 
-// A host initialises a target before it can build a code generator.
+// A host initialises a target before it can build a code generator. These are
+// those of LLVM 14 to 22, with the experimental ones.
 #define TARGET(Name)                                                           \
   INTERPOSE(void, initialize##Name, "LLVMInitialize" #Name "TargetInfo", ) {   \
     Call<void()>("LLVMInitialize" #Name "TargetInfo",                          \
                  __builtin_return_address(0))                                  \
         .forward();                                                            \
   }
-#include "Adapters/Loader/Targets.def"
+TARGET(AArch64)
+TARGET(AMDGPU)
+TARGET(ARC)
+TARGET(ARM)
+TARGET(AVR)
+TARGET(BPF)
+TARGET(CSKY)
+TARGET(DirectX)
+TARGET(Hexagon)
+TARGET(Lanai)
+TARGET(LoongArch)
+TARGET(M68k)
+TARGET(MSP430)
+TARGET(Mips)
+TARGET(NVPTX)
+TARGET(PowerPC)
+TARGET(RISCV)
+TARGET(SPIRV)
+TARGET(Sparc)
+TARGET(SystemZ)
+TARGET(VE)
+TARGET(WebAssembly)
+TARGET(X86)
+TARGET(XCore)
+TARGET(Xtensa)
 
 // The members of PassBuilder that fill an analysis manager. Unlike those of its
 // constructor, their symbols are the same from LLVM 14 to 22.

@@ -42,7 +42,7 @@ inline OrcAddress fromBuilder(BuilderAddress Address) {
 }
 
 template <typename T> OrcAddress toOrcAddress(T *Pointer) {
-  return fromBuilder(toBuilderAddress(Pointer));
+  return OrcAddress(reinterpret_cast<uintptr_t>(Pointer));
 }
 
 /// Returns the definition of an exported symbol at \p Pointer.

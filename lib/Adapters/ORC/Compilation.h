@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_ADAPTERS_ORC_COMPILATION_H
 #define PHASETIME_LIB_ADAPTERS_ORC_COMPILATION_H
 
-#include "Adapters/CodeGen/Hook.h"
+#include "Adapters/CodeGen/LegacyTimer.h"
 #include "phasetime/Record/Fiber.h"
 #include "phasetime/Record/Scope.h"
 #include "llvm/ADT/STLExtras.h"

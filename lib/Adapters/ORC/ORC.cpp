@@ -3,19 +3,118 @@
 #include "phasetime/Adapters/ORC.h"
 
 #include "Adapters/ORC/Compat.h"
-#include "Adapters/ORC/Dispatcher.h"
+#include "Adapters/ORC/Compilation.h"
+#include "phasetime/Record/Control.h"
+#include "phasetime/Record/Handoff.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/ObjectTransformLayer.h"
 #include "llvm/ExecutionEngine/Orc/OrcABISupport.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/Threading.h"
 
+#include <condition_variable>
+#include <deque>
 #include <future>
+#include <thread>
 
 using namespace llvm;
 using namespace llvm::orc;
 using namespace phasetime;
 using namespace phasetime::detail;
 
+static constexpr Phase Materialize("materialize", "jit");
+
 namespace {
+
+/// Runs each materialization in a scope, under the phase that asked for it, on
+/// a fixed set of named threads or else in place. The other tasks continue
+/// lookups, and always run in place, so a compile thread may wait for one.
+class Dispatcher final : public TaskDispatcher {
+public:
+  explicit Dispatcher(unsigned NumThreads) {
+    std::lock_guard<std::mutex> Lock(Mutex);
+    for (unsigned Number = 1; Number <= NumThreads; ++Number)
+      Threads.emplace_back([this, Number] { serve(Number); });
+  }
+  ~Dispatcher() override { shutdown(); }
+
+  void dispatch(std::unique_ptr<Task> T) override {
+    if (!isa<MaterializationTask>(*T))
+      return T->run();
+    // What a materialization needs was asked for by whoever asked for that.
+    Job New{std::move(T), Innermost ? Innermost->From : Handoff::capture()};
+    if (std::lock_guard Lock(Mutex); !Threads.empty()) {
+      Queue.push_back(std::move(New));
+      return Changed.notify_one();
+    }
+    materialize(New);
+  }
+
+  void shutdown() override {
+    std::unique_lock<std::mutex> Lock(Mutex);
+    std::vector<std::thread> Ending = std::exchange(Threads, {});
+    Lock.unlock();
+    Changed.notify_all();
+    for (std::thread &Thread : Ending)
+      Thread.join();
+  }
+
+  /// Returns the compilation of the calling thread's materialization, which
+  /// holds it until it ends or takeCompilation() is called. Outside any, these
+  /// return a new one each time.
+  static std::shared_ptr<Compilation> currentCompilation() {
+    std::shared_ptr<Compilation> Result = takeCompilation();
+    if (Innermost)
+      Innermost->Compiling = Result;
+    return Result;
+  }
+
+  static std::shared_ptr<Compilation> takeCompilation() {
+    if (Innermost && Innermost->Compiling)
+      return std::move(Innermost->Compiling);
+    return std::make_shared<Compilation>();
+  }
+
+private:
+  /// A materialization, and where it was asked for.
+  struct Job {
+    std::unique_ptr<Task> Work;
+    Handoff From;
+    std::shared_ptr<Compilation> Compiling = nullptr;
+  };
+
+  static void materialize(Job &This) {
+    Scope Timer(Materialize, This.From);
+    SaveAndRestore<Job *> Nest(Innermost, &This);
+    This.Work->run();
+    This.Compiling.reset();
+    This.Work.reset();
+  }
+
+  void serve(unsigned Number) {
+    std::string Name = "compile-" + std::to_string(Number);
+    set_thread_name(Name);
+    setThreadName(Name);
+
+    for (;;) {
+      std::unique_lock<std::mutex> Lock(Mutex);
+      Changed.wait(Lock, [this] { return !Queue.empty() || Threads.empty(); });
+      if (Queue.empty())
+        return;
+      Job Next = std::move(Queue.front());
+      Queue.pop_front();
+      Lock.unlock();
+      materialize(Next);
+    }
+  }
+
+  static inline thread_local Job *Innermost = nullptr;
+  std::mutex Mutex;
+  std::condition_variable Changed;
+  std::deque<Job> Queue;
+  /// Empty once shut down.
+  std::vector<std::thread> Threads;
+};
 
 class TimedCompiler final : public IRCompileLayer::IRCompiler {
 public:

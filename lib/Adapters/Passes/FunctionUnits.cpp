@@ -86,8 +86,8 @@ private:
   FunctionUnits &Owner;
 };
 
-FunctionUnits::FunctionUnits() = default;
-FunctionUnits::FunctionUnits(Options Chosen) : Chosen(Chosen) {}
+FunctionUnits::FunctionUnits(bool FollowsLinking, PathFinder FindPath)
+    : FollowsLinking(FollowsLinking), FindPath(FindPath) {}
 FunctionUnits::~FunctionUnits() { finishAll(Outcome::Succeeded); }
 
 Unit &FunctionUnits::get(const Function &F) {
@@ -107,7 +107,7 @@ FunctionUnits::Entry &FunctionUnits::add(const Function &F) {
   if (const std::string &Source = F.getParent()->getSourceFileName();
       Source != LatestSource) {
     LatestSource = Source;
-    LatestPath = Chosen.FindPath ? Chosen.FindPath(Source) : Source;
+    LatestPath = FindPath ? FindPath(Source) : Source;
   }
 
   // A function that was renamed, has no name or is in another module may hold
@@ -123,7 +123,7 @@ FunctionUnits::Entry &FunctionUnits::add(const Function &F) {
   else
     E = std::make_unique<Entry>(*this, F, Key);
   E->Named = F.hasName();
-  E->Linkable = Chosen.FollowsLinking && !F.hasLocalLinkage();
+  E->Linkable = FollowsLinking && !F.hasLocalLinkage();
   E->follow(&F);
   ByFunction[&F] = E.get();
   return *E;

@@ -49,18 +49,15 @@ private:
 /// Like the functions, this is for one thread at a time.
 class FunctionUnits {
 public:
-  struct Options {
-    /// Linking, too, replaces a function with a new one. If this is set, the
-    /// unit of a deleted function that another module could name waits for
-    /// that, until a module's code has been generated or too many are waiting.
-    bool FollowsLinking = false;
-    /// Returns a path for the name of a module's source file. If it is null,
-    /// the names serve as paths.
-    std::string (*FindPath)(llvm::StringRef Source) = nullptr;
-  };
+  /// Returns a path for the name of a module's source file.
+  using PathFinder = std::string (*)(llvm::StringRef Source);
 
-  FunctionUnits();
-  explicit FunctionUnits(Options Chosen);
+  /// Linking, too, replaces a function with a new one. With \p FollowsLinking,
+  /// the unit of a deleted function that another module could name waits for
+  /// that, until a module's code has been generated or too many are waiting.
+  /// With no \p FindPath, the names of source files serve as paths.
+  explicit FunctionUnits(bool FollowsLinking = false,
+                         PathFinder FindPath = nullptr);
   ~FunctionUnits();
 
   /// Returns the unit of \p F, which must have a body.
@@ -106,7 +103,8 @@ private:
   /// Keyed by a hash of the name. Those that are not in ByFunction are waiting.
   llvm::DenseMap<uint64_t, std::unique_ptr<Entry>> ByName;
   std::vector<std::unique_ptr<Entry>> Finished;
-  const Options Chosen;
+  const bool FollowsLinking;
+  const PathFinder FindPath;
   /// The source file of the latest new function.
   std::string LatestSource, LatestPath;
 };

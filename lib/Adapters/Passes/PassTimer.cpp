@@ -60,10 +60,6 @@ public:
   explicit PassTimer(UnitFinder FindUnits) : FindUnits(std::move(FindUnits)) {
     Stack.emplace_back();
   }
-  ~PassTimer() {
-    while (!Stack.empty())
-      Stack.pop_back();
-  }
 
   void enterPass(StringRef Name, const Any &IR);
   void enterAnalysis(StringRef Name);
@@ -79,14 +75,15 @@ private:
   Operand findOperand(const Any &IR, const Operand &Outer);
   LLVM_ATTRIBUTE_ALWAYS_INLINE void push(const Meaning &Kind, Operand On);
 
-  /// Whether the top frame's pass has ended. Its scope stays open for the few
-  /// instructions until its pass manager begins the next, or ends.
-  bool Lingering = false;
-  /// Begins with a frame that stands for the host.
-  SmallVector<Frame, 16> Stack;
   UnitFinder FindUnits;
   /// What that last returned; null between the outermost passes.
   FunctionUnits *LatestUnits = nullptr;
+  /// Whether the top frame's pass has ended. Its scope stays open for the few
+  /// instructions until its pass manager begins the next, or ends.
+  bool Lingering = false;
+  /// Begins with a frame that stands for the host. It destroys the innermost
+  /// first, and before their units.
+  SmallVector<Frame, 16> Stack;
 };
 
 } // namespace

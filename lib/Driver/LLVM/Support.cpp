@@ -1,31 +1,57 @@
-//===- Support.cpp - The Driver's calls into LLVM -------------------------===//
+//===- Support.cpp - LLVM's flags, statistics and streams -----------------===//
 
-#include "Driver/LLVM/Support.h"
+#include "Driver/Integration.h"
+#include "Host/Process.h"
 #include "llvm/ADT/Statistic.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/raw_ostream.h"
+
+#include <deque>
 
 using namespace phasetime;
-
-static void enableStatistics() {
-  if (!llvm::AreStatisticsEnabled())
-    llvm::EnableStatistics(/*DoPrintOnExit=*/false);
-}
-
-static std::vector<std::pair<std::string, uint64_t>> getStatistics() {
-  auto Values = llvm::GetStatistics();
-  return {Values.begin(), Values.end()};
-}
-
-static std::string printStatistics() {
-  std::string Table;
-  llvm::raw_string_ostream OS(Table);
-  llvm::PrintStatistics(OS);
-  return OS.str();
-}
+using namespace phasetime::detail;
+namespace cl = llvm::cl;
+using llvm::StringRef;
 
 namespace {
+
+/// Rejects a bad value while the command line is parsed, as LLVM's own do.
+struct FlagParser : cl::parser<std::string> {
+  using parser::parser;
+
+  bool parse(cl::Option &Option, StringRef, StringRef Text,
+             std::string &Value) {
+    if (BadValue Bad = Flag->Apply(Text))
+      return Option.error(Bad.Message);
+    Value = Text.str();
+    return false;
+  }
+
+  StringRef getValueName() const override {
+    return Flag->ValueName ? Flag->ValueName : "";
+  }
+
+  const detail::Option *Flag = nullptr;
+};
+
+struct CommandLine {
+  CommandLine() {
+    for (const detail::Option &F : Flags.Options)
+      Options
+          .emplace_back(StringRef(F.Name), cl::desc(F.Help), cl::cat(Category),
+                        cl::ZeroOrMore,
+                        F.ValueName ? cl::ValueRequired : cl::ValueOptional)
+          .getParser()
+          .Flag = &F;
+  }
+
+  /// Takes the values only so that they are checked.
+  Settings Scratch;
+  const OptionTable Flags = commandLineFlags(Scratch);
+  cl::OptionCategory Category{"Phase timing options"};
+  std::deque<cl::opt<std::string, false, FlagParser>> Options;
+};
 
 /// A raw_fd_ostream spins on a full descriptor, and ends the process over an
 /// error, so only its descriptor is used.
@@ -44,14 +70,89 @@ struct InfoOutput {
 
 } // namespace
 
+/// Never freed: llvm::cl points to the options for the life of the process.
+static std::atomic<CommandLine *> Registered;
+
+void phasetime::registerOptions() {
+  static CommandLine *const Instance = new CommandLine;
+  Registered = Instance;
+}
+
+static void applyParsedFlags(Settings &Target) {
+  CommandLine *Line = Registered;
+  if (!Line)
+    return;
+  const OptionTable Flags = commandLineFlags(Target);
+  // FlagParser has refused every bad value.
+  for (size_t I = 0; I != Flags.Options.size(); ++I)
+    if (const auto &Parsed = Line->Options[I]; Parsed.getNumOccurrences())
+      std::ignore = Flags.Options[I].Apply(Parsed.getValue());
+}
+
+static void trackStatistics() {
+  if (!llvm::AreStatisticsEnabled())
+    llvm::EnableStatistics(/*DoPrintOnExit=*/false);
+}
+
+/// Returns the rows of LLVM's table, "VALUE GROUP - DESCRIPTION". Printing it
+/// also sorts the statistics into the same order.
+static std::vector<CounterValue> readStatisticsTable() {
+  std::string Table;
+  llvm::raw_string_ostream OS(Table);
+  llvm::PrintStatistics(OS);
+  std::vector<CounterValue> Rows;
+  for (StringRef Line : llvm::split(OS.str(), '\n')) {
+    Line = Line.ltrim();
+    if (uint64_t Value; Line.consumeInteger(10, Value))
+      continue;
+    auto [Group, Description] = Line.split(" - ");
+    Rows.push_back({"", Group.trim().str(), Description.str()});
+  }
+  return Rows;
+}
+
+/// LLVM does not unwind, so if memory runs out inside it, its locks stay held
+/// and another call would never return.
+static decltype(llvm::GetStatistics()) readStatistics() {
+  static bool HasThrown = false;
+  if (std::exchange(HasThrown, true))
+    return {};
+  auto Values = llvm::GetStatistics();
+  HasThrown = false;
+  return Values;
+}
+
+static void addStatistics(Profile &P) {
+  if (readStatistics().empty())
+    return;
+  // LLVM gives out the groups and descriptions only without its lock.
+  auto Rows =
+      isOnlyThread() ? readStatisticsTable() : std::vector<CounterValue>();
+  auto Values = readStatistics();
+  if (Rows.size() != Values.size())
+    Rows.assign(Values.size(), {"", "llvm", ""});
+
+  auto Key = [](const CounterValue &C) { return std::tie(C.Group, C.Name); };
+  for (size_t I = 0; I != Rows.size(); ++I) {
+    CounterValue &Row = Rows[I];
+    Row.Name = Values[I].first.str();
+    auto Place = std::partition_point(
+        P.Counters.begin(), P.Counters.end(),
+        [&](const CounterValue &C) { return Key(C) < Key(Row); });
+    if (Place == P.Counters.end() || Key(*Place) != Key(Row))
+      Place = P.Counters.insert(Place, Row);
+    Place->Value += Values[I].second;
+  }
+}
+
 static std::shared_ptr<int> openInfoOutput() {
   auto Output = std::make_shared<InfoOutput>();
   return {Output, &Output->FD};
 }
 
-const detail::LLVMSupport &detail::linkedSupport() {
-  static constexpr LLVMSupport Table = {
-      applyParsedFlags, enableStatistics, getStatistics,
-      printStatistics,  openInfoOutput,   llvm::sys::AddSignalHandler};
+const LLVMSupport &detail::linkedSupport() {
+  static constexpr LLVMSupport Table = {applyParsedFlags, trackStatistics,
+                                        addStatistics, openInfoOutput,
+                                        llvm::sys::AddSignalHandler};
   return Table;
 }

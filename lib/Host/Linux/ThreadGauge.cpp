@@ -1,37 +1,19 @@
 //===- ThreadGauge.cpp - A thread's resources on Linux --------------------===//
 
-#include "Host/BuiltinClock.h"
-#include "Host/Linux/KernelFile.h"
-#include "Host/Linux/PerfEvent.h"
-#include "Host/OutputFile.h"
-#include "Host/POSIX/ClockTime.h"
-#include "Host/Process.h"
+#include "Host/Linux/Kernel.h"
 
 #include <algorithm>
 #include <fcntl.h>
 #include <linux/perf_event.h>
-#include <pthread.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
-#include <utility>
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
 namespace {
-
-class CpuGauge final : public ThreadGauge {
-public:
-  explicit CpuGauge(clockid_t Id) : Id(Id) {}
-
-  std::optional<uint64_t> read() const override {
-    ErrnoKeeper Keeper;
-    return readClockNs(Id);
-  }
-
-private:
-  clockid_t Id;
-};
 
 /// What the process's fault gauges need to find transparent huge pages.
 struct HugePages {
@@ -100,18 +82,16 @@ private:
   /// Returns the process's anonymous memory, less a page for each fault. With
   /// no descriptor, it has to go by the peak of its memory instead.
   int64_t surplusBytes() const {
-    NoCancellation Guard;
     rusage Usage = usageOf(RUSAGE_SELF);
     char Buffer[128];
-    ssize_t Size =
-        HasStatm ? pread(Huge.Statm.get(), Buffer, sizeof(Buffer), 0) : 0;
-    if (Size <= 0) {
+    std::string_view Fields =
+        HasStatm ? reread(Huge.Statm.get(), Buffer, sizeof(Buffer)) : "";
+    if (Fields.empty()) {
       if (std::exchange(HasStatm, false))
         LastSurplus.reset();
       return int64_t(Usage.ru_maxrss) * 1024 - faultsOf(Usage) * Huge.PageSize;
     }
     // The first fields are the pages that are mapped, resident and shared.
-    std::string_view Fields(Buffer, Size);
     takeUntil(Fields, ' ');
     int64_t Resident = leadingInteger(takeUntil(Fields, ' ')).value_or(0);
     int64_t Shared = leadingInteger(Fields).value_or(0);
@@ -126,26 +106,122 @@ private:
   mutable int64_t HugeBytes = 0;
 };
 
+/// The host may close the event's descriptor, and get its number back for a
+/// file of its own. So each use first checks the event's id.
+class PerfGauge final : public ThreadGauge {
+public:
+  explicit PerfGauge(int File) : File(File), Id(currentId()) {}
+  // read() and close() would act on a pending pthread_cancel().
+  ~PerfGauge() override {
+    if (currentId() == Id)
+      syscall(SYS_close, File);
+  }
+
+  std::optional<uint64_t> read() const override {
+    ErrnoKeeper Keeper;
+    struct {
+      uint64_t Count, EnabledNs, RunningNs;
+    } Reading;
+    // A counter that found no room on the hardware reads as an empty file, and
+    // one that was off it for a while has run for less than its time.
+    if (Missed || currentId() != Id ||
+        syscall(SYS_read, File, &Reading, sizeof(Reading)) != sizeof(Reading) ||
+        Reading.RunningNs < Reading.EnabledNs)
+      Missed = true;
+    if (Missed)
+      return std::nullopt;
+    return Reading.Count;
+  }
+
+  bool missedEvents() const override { return Missed; }
+
+private:
+  uint64_t currentId() const {
+    ErrnoKeeper Keeper;
+    uint64_t Found = 0;
+    ioctl(File, PERF_EVENT_IOC_ID, &Found);
+    return Found;
+  }
+
+  const int File;
+  const uint64_t Id;
+  mutable std::atomic<bool> Missed{false};
+};
+
 } // namespace
 
-std::unique_ptr<ThreadGauge> ThreadGauge::open(Resource What,
-                                               std::string &WhyNot) {
-  if (What == FaultedBytes)
-    return std::make_unique<FaultGauge>();
-  if (What == Cycles)
-    return openCycles(currentThreadId(), WhyNot);
-  if (What == Instructions)
-    return openPerfEvent(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS,
-                         currentThreadId(), WhyNot);
-  clockid_t Id;
-  if (pthread_getcpuclockid(pthread_self(), &Id) == 0)
-    return std::make_unique<CpuGauge>(Id);
-  WhyNot = "this system has no CPU clock for threads";
-  return nullptr;
+static std::string explain(int Error) {
+  switch (Error) {
+  case ENOENT:
+  case ENODEV:
+  case EOPNOTSUPP:
+    return "this machine has no such hardware counter (virtual machines often "
+           "have none)";
+  case EACCES:
+  case EPERM:
+    return "perf_event_open is not permitted; set kernel.perf_event_paranoid "
+           "to 2 or less, and allow the call in any container";
+  case ENOSYS:
+    return "this kernel has no perf_event_open";
+  case EMFILE:
+    return "each thread's counter needs a file descriptor; raise ulimit -n";
+  default:
+    return "perf_event_open failed: " + std::generic_category().message(Error);
+  }
 }
 
-std::unique_ptr<ThreadGauge> ThreadGauge::openCycles(ThreadId Thread,
-                                                     std::string &WhyNot) {
-  return openPerfEvent(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, Thread,
-                       WhyNot);
+/// Returns a copy of \p File that is no standard stream, and closes that. Fails
+/// with EMFILE if half of the process's descriptors are taken, so that threads
+/// cannot use up the host's.
+static int leaveRoomForHost(int File) {
+  rlimit Limit = {};
+  getrlimit(RLIMIT_NOFILE, &Limit);
+  errno = EMFILE;
+  int Moved = rlim_t(File) < Limit.rlim_cur / 2
+                  ? fcntl(File, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
+                  : -1;
+  syscall(SYS_close, File);
+  return Moved;
+}
+
+std::unique_ptr<ThreadGauge> detail::openPerfEvent(uint32_t Type,
+                                                   uint64_t Config,
+                                                   uint64_t Thread,
+                                                   std::string &WhyNot) {
+  ErrnoKeeper Keeper;
+  perf_event_attr Event{};
+  Event.size = sizeof(Event);
+  Event.type = Type;
+  Event.config = Config;
+  Event.read_format =
+      PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+  Event.pinned = true;
+  // Counting the kernel's share needs privileges.
+  Event.exclude_kernel = true;
+  Event.exclude_hv = true;
+  long File = syscall(SYS_perf_event_open, &Event, pid_t(Thread), /*cpu=*/-1,
+                      /*group_fd=*/-1, PERF_FLAG_FD_CLOEXEC);
+  if (File >= 0)
+    File = leaveRoomForHost(int(File));
+  if (File < 0) {
+    WhyNot = explain(errno);
+    return nullptr;
+  }
+  return adoptPerfEvent(int(File));
+}
+
+std::unique_ptr<ThreadGauge> detail::adoptPerfEvent(int File) {
+  return std::make_unique<PerfGauge>(File);
+}
+
+std::unique_ptr<ThreadGauge>
+ThreadGauge::open(Resource What, std::string &WhyNot, ThreadId Thread) {
+  if (What == CpuNs)
+    return std::make_unique<CpuGauge>(Thread);
+  if (What == FaultedBytes)
+    return std::make_unique<FaultGauge>();
+  return openPerfEvent(PERF_TYPE_HARDWARE,
+                       What == Cycles ? PERF_COUNT_HW_CPU_CYCLES
+                                      : PERF_COUNT_HW_INSTRUCTIONS,
+                       Thread, WhyNot);
 }

@@ -4,7 +4,6 @@
 #include "Host/Process.h"
 
 #include <algorithm>
-#include <atomic>
 #include <charconv>
 #include <climits>
 #include <csignal>
@@ -150,7 +149,7 @@ std::error_code detail::writeLines(int FD, std::string_view &Lines,
   return EC;
 }
 
-static std::error_code closeDescriptor(int FD) {
+std::error_code detail::closeDescriptor(int FD) {
   NoCancellation Guard;
   return ::close(FD) == 0 || errno == EINTR ? std::error_code() : lastError();
 }
@@ -173,12 +172,6 @@ KeptDescriptor::KeptDescriptor(int Opened)
 
 int KeptDescriptor::get() const {
   return FD >= 0 && identityOf(FD) == File ? FD : -1;
-}
-
-std::error_code KeptDescriptor::close() {
-  int Own = get();
-  FD = -1;
-  return Own < 0 ? std::error_code() : closeDescriptor(Own);
 }
 
 bool detail::isTerminal(int FD) { return ::isatty(FD); }
@@ -217,23 +210,18 @@ static int descriptorOf(std::string_view Path) {
   return -1;
 }
 
-/// If \p Path is a symbolic link, makes it the link's target, even a missing
-/// one, and returns true.
-static bool followLink(std::string &Path) {
-  char Buffer[MaxPathSize];
-  ssize_t Size = ::readlink(Path.c_str(), Buffer, sizeof(Buffer));
-  if (Size <= 0)
-    return false;
-  Path.erase(Buffer[0] == '/' ? 0 : Path.rfind('/') + 1).append(Buffer, Size);
-  return true;
-}
-
-/// Follows the links from \p Path to their end. If they lead to a descriptor of
-/// this process, returns that, and otherwise -1.
+/// Follows the links from \p Path to their end, even if that is missing. If
+/// they lead to a descriptor of this process, returns that, and otherwise -1.
 static int followLinks(std::string &Path) {
-  for (unsigned Links = 0; Links != MaxLinks; ++Links)
-    if (int FD = descriptorOf(Path); FD >= 0 || !followLink(Path))
+  for (unsigned Links = 0; Links != MaxLinks; ++Links) {
+    if (int FD = descriptorOf(Path); FD >= 0)
       return FD;
+    char Buffer[MaxPathSize];
+    ssize_t Size = ::readlink(Path.c_str(), Buffer, sizeof(Buffer));
+    if (Size <= 0)
+      break;
+    Path.erase(Buffer[0] == '/' ? 0 : Path.rfind('/') + 1).append(Buffer, Size);
+  }
   return -1;
 }
 
@@ -287,12 +275,6 @@ std::error_code detail::openLog(const std::string &Path, Opening How,
   return EC;
 }
 
-static std::error_code writeAndClose(int FD, std::string_view Contents) {
-  std::error_code Written = writeToDescriptor(FD, Contents);
-  std::error_code Closed = closeDescriptor(FD);
-  return Written ? Written : Closed;
-}
-
 /// Gives \p FD the owner, group and permissions in \p Old.
 static std::error_code copyOwnership(const struct stat &Old, int FD) {
   struct stat New;
@@ -310,13 +292,10 @@ static std::error_code copyOwnership(const struct stat &Old, int FD) {
 static std::error_code replaceByRenaming(const std::string &Path,
                                          const struct stat *Old,
                                          std::string_view Contents) {
-  static std::atomic<unsigned> Serial;
   std::string Temporary;
   int FD;
   do {
-    Temporary = Path.substr(0, Path.rfind('/') + 1) + ".phasetime-" +
-                std::to_string(::getpid()) + "-" + std::to_string(Serial++) +
-                ".tmp";
+    Temporary = temporaryBeside(Path);
     FD = ::open(Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                 0666);
   } while (FD < 0 && (errno == EEXIST || errno == EINTR));

@@ -1,8 +1,9 @@
-//===- Process.cpp - Processes and threads on POSIX -----------------------===//
+//===- Process.cpp - Processes, threads and the clock on POSIX ------------===//
 
 #include "Host/Process.h"
+#include "Host/CPUCounter.h"
+#include "Host/POSIX/Clocks.h"
 
-#include <cerrno>
 #include <limits>
 #include <pthread.h>
 #include <signal.h>
@@ -30,63 +31,39 @@ void detail::callAroundFork(void (*Before)(), void (*InParent)(),
   pthread_atfork(Before, InParent, InChild);
 }
 
-#ifdef PTHREAD_CANCEL_DISABLE
-NoCancellation::NoCancellation() {
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Saved);
+BackgroundThread::BackgroundThread(const char *Name, std::function<void()> Body)
+    : Name(Name), Body(std::move(Body)) {
+  // The thread inherits the mask, so it is never open to a signal.
+  sigset_t All, Saved;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Saved);
+  if (pthread_t Thread; pthread_create(&Thread, nullptr, run, this) == 0)
+    Native = (uintptr_t)Thread;
+  pthread_sigmask(SIG_SETMASK, &Saved, nullptr);
 }
-NoCancellation::~NoCancellation() { pthread_setcancelstate(Saved, &Saved); }
-#else
-// Android cannot cancel a thread.
-NoCancellation::NoCancellation() = default;
-NoCancellation::~NoCancellation() = default;
-#endif
+
+BackgroundThread::~BackgroundThread() {
+  NoCancellation Guard;
+  if (Native && Process == currentProcessId())
+    pthread_join((pthread_t)Native, nullptr);
+}
 
 namespace {
 
-class PosixThread final : public BackgroundThread {
+class OSClock final : public BuiltinClock {
 public:
-  PosixThread(const char *Name, std::function<void()> Body)
-      : Name(Name), Body(std::move(Body)) {}
-
-  ~PosixThread() override {
-    NoCancellation Guard;
-    // The child of a fork has no such thread.
-    if (Owner == getpid())
-      pthread_join(Thread, nullptr);
+  Ticks now() const override {
+#ifdef __APPLE__
+    // Its CLOCK_MONOTONIC shows only microseconds.
+    return readClockNs(CLOCK_UPTIME_RAW).value_or(0);
+#else
+    return readClockNs(CLOCK_MONOTONIC).value_or(0);
+#endif
   }
-
-  bool launch() {
-    // The thread inherits the mask, so it is never open to a signal.
-    sigset_t All, Saved;
-    sigfillset(&All);
-    pthread_sigmask(SIG_SETMASK, &All, &Saved);
-    bool Started = pthread_create(&Thread, nullptr, run, this) == 0;
-    pthread_sigmask(SIG_SETMASK, &Saved, nullptr);
-    if (Started)
-      Owner = getpid();
-    return Started;
-  }
-
-private:
-  static void *run(void *Argument) {
-    auto *Self = static_cast<PosixThread *>(Argument);
-    setCurrentThreadName(Self->Name);
-    Self->Body();
-    return nullptr;
-  }
-
-  std::string Name;
-  std::function<void()> Body;
-  pthread_t Thread{};
-  pid_t Owner = 0;
+  uint64_t ticksPerSecond() const override { return 1000000000; }
+  const char *name() const override { return "monotonic"; }
 };
 
 } // namespace
 
-std::unique_ptr<BackgroundThread>
-BackgroundThread::start(const char *Name, std::function<void()> Body) {
-  auto Thread = std::make_unique<PosixThread>(Name, std::move(Body));
-  if (!Thread->launch())
-    return nullptr;
-  return Thread;
-}
+const Clock &Clock::monotonic() { return theOnly<OSClock>(); }

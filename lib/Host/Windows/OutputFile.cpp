@@ -9,7 +9,6 @@
 #include "Host/Windows/Win32.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <fcntl.h>
@@ -18,10 +17,6 @@
 
 using namespace phasetime;
 using namespace phasetime::detail;
-
-static std::error_code lastWindowsError() {
-  return {int(GetLastError()), std::system_category()};
-}
 
 static HANDLE handleOf(int FD) {
   // The C library ends the process if it is asked about a closed descriptor.
@@ -87,7 +82,7 @@ static std::error_code openForWriting(const std::string &Path, int Flags,
   return {FD < 0 ? errno : 0, std::generic_category()};
 }
 
-static std::error_code closeDescriptor(int FD) {
+std::error_code detail::closeDescriptor(int FD) {
   return {_close(FD) != 0 ? errno : 0, std::generic_category()};
 }
 
@@ -95,10 +90,6 @@ static std::error_code closeDescriptor(int FD) {
 KeptDescriptor::KeptDescriptor(int Opened) : FD(Opened) {}
 
 int KeptDescriptor::get() const { return FD; }
-
-std::error_code KeptDescriptor::close() {
-  return FD < 0 ? std::error_code() : closeDescriptor(std::exchange(FD, -1));
-}
 
 std::error_code detail::openLog(const std::string &Path, Opening How,
                                 KeptDescriptor &Log) {
@@ -134,11 +125,8 @@ void detail::flushStandardOutput() { std::fflush(stdout); }
 static std::error_code writeInPlace(const std::string &Path,
                                     std::string_view Contents) {
   int FD;
-  if (std::error_code EC = openForWriting(Path, _O_TRUNC, FD))
-    return EC;
-  std::error_code Written = writeToDescriptor(FD, Contents);
-  std::error_code Closed = closeDescriptor(FD);
-  return Written ? Written : Closed;
+  std::error_code EC = openForWriting(Path, _O_TRUNC, FD);
+  return EC ? EC : writeAndClose(FD, Contents);
 }
 
 std::error_code detail::replaceFile(const std::string &Path,
@@ -146,11 +134,7 @@ std::error_code detail::replaceFile(const std::string &Path,
   if (kindOfFile(Path) == FileKind::Stream)
     return writeInPlace(Path, Contents);
 
-  static std::atomic<unsigned> Serial;
-  std::string Temporary =
-      Path.substr(0, Path.find_last_of(PathSeparators) + 1) + ".phasetime-" +
-      std::to_string(GetCurrentProcessId()) + "-" + std::to_string(Serial++) +
-      ".tmp";
+  std::string Temporary = temporaryBeside(Path);
   std::error_code EC = writeInPlace(Temporary, Contents);
   if (!EC &&
       MoveFileExA(Temporary.c_str(), Path.c_str(), MOVEFILE_REPLACE_EXISTING))

@@ -1,14 +1,20 @@
-//===- Process.cpp - Processes and threads on Windows ---------------------===//
+//===- Process.cpp - This process and its machine on Windows --------------===//
 
 #include "Host/Process.h"
+#include "Host/CPUCounter.h"
+#include "Host/Machine.h"
 #include "Host/Windows/Win32.h"
 
-#include <algorithm>
-#include <process.h>
 #include <psapi.h>
 
 using namespace phasetime;
 using namespace phasetime::detail;
+
+std::string detail::programName() {
+  std::wstring Path(UNICODE_STRING_MAX_CHARS, L'\0');
+  Path.resize(GetModuleFileNameW(nullptr, Path.data(), DWORD(Path.size())));
+  return toUTF8(Path.substr(Path.find_last_of(L"\\/") + 1));
+}
 
 uint64_t detail::currentProcessId() { return GetCurrentProcessId(); }
 
@@ -28,15 +34,6 @@ bool detail::isProcessAlive(uint64_t Id) {
                  : GetLastError() == ERROR_ACCESS_DENIED;
 }
 
-bool detail::isPrivileged() { return false; }
-
-bool detail::isOnlyThread() {
-  std::vector<NativeThread> Threads;
-  return !listThreads(Threads) &&
-         std::count_if(Threads.begin(), Threads.end(),
-                       [](const NativeThread &T) { return T.Alive; }) == 1;
-}
-
 void UsageReader::prepare() {}
 
 ProcessUsage UsageReader::read() const {
@@ -50,48 +47,66 @@ ProcessUsage UsageReader::read() const {
   return Usage;
 }
 
-void detail::callAroundFork(void (*)(), void (*)(), void (*)()) {}
+static CoreFrequencies readFrequencies() {
+  // PROCESSOR_POWER_INFORMATION, which no header declares.
+  struct PowerInformation {
+    ULONG Number, MaxMhz, CurrentMhz, MhzLimit, MaxIdleState, CurrentIdleState;
+  };
+  std::vector<PowerInformation> Cores(
+      GetMaximumProcessorCount(ALL_PROCESSOR_GROUPS));
+  CoreFrequencies Result;
+  auto *Query = findSystemFunction<LONG WINAPI(POWER_INFORMATION_LEVEL, void *,
+                                               ULONG, void *, ULONG)>(
+      L"powrprof.dll", "CallNtPowerInformation");
+  if (!Query || Query(ProcessorInformation, nullptr, 0, Cores.data(),
+                      ULONG(Cores.size() * sizeof(Cores[0]))) != 0)
+    return Result;
+  for (const PowerInformation &Core : Cores)
+    if (Core.CurrentMhz)
+      Result[Core.Number] = Core.CurrentMhz;
+  return Result;
+}
 
-NoCancellation::NoCancellation() = default;
-NoCancellation::~NoCancellation() = default;
+static std::string readModel() {
+  wchar_t Name[256];
+  DWORD Size = sizeof(Name);
+  if (RegGetValueW(HKEY_LOCAL_MACHINE,
+                   L"HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0",
+                   L"ProcessorNameString", RRF_RT_REG_SZ, nullptr, Name,
+                   &Size) != ERROR_SUCCESS)
+    return "";
+  std::string Model = toUTF8(Name);
+  return Model.erase(Model.find_last_not_of(' ') + 1);
+}
+
+MachineSummary detail::summarizeMachine(bool) {
+  return {readModel(), readFrequencies(), "power-information"};
+}
 
 namespace {
 
-class WindowsThread final : public BackgroundThread {
+class OSClock final : public BuiltinClock {
 public:
-  WindowsThread(const char *Name, std::function<void()> Body)
-      : Name(Name), Body(std::move(Body)) {}
-
-  ~WindowsThread() override {
-    if (Thread)
-      WaitForSingleObject(Thread.get(), INFINITE);
+  Ticks now() const override {
+    LARGE_INTEGER Count;
+    QueryPerformanceCounter(&Count);
+    return Count.QuadPart;
   }
-
-  bool launch() {
-    uintptr_t Raw = _beginthreadex(nullptr, 0, run, this, 0, nullptr);
-    Thread.reset(reinterpret_cast<HANDLE>(Raw));
-    return Thread != nullptr;
+  uint64_t ticksPerSecond() const override {
+    LARGE_INTEGER Frequency;
+    QueryPerformanceFrequency(&Frequency);
+    return Frequency.QuadPart;
   }
-
-private:
-  static unsigned __stdcall run(void *Argument) {
-    auto *Self = static_cast<WindowsThread *>(Argument);
-    setCurrentThreadName(Self->Name);
-    Self->Body();
-    return 0;
-  }
-
-  std::string Name;
-  std::function<void()> Body;
-  Handle Thread;
+  const char *name() const override { return "monotonic"; }
 };
 
 } // namespace
 
-std::unique_ptr<BackgroundThread>
-BackgroundThread::start(const char *Name, std::function<void()> Body) {
-  auto Thread = std::make_unique<WindowsThread>(Name, std::move(Body));
-  if (!Thread->launch())
-    return nullptr;
-  return Thread;
-}
+const Clock &Clock::monotonic() { return theOnly<OSClock>(); }
+
+// Windows has none of these.
+uint64_t detail::parentOfProcess(uint64_t) { return 0; }
+bool detail::isPrivileged() { return false; }
+void detail::callAroundFork(void (*)(), void (*)(), void (*)()) {}
+const Clock *detail::cpuCounterClock() { return nullptr; }
+void detail::expectSandbox(bool) {}

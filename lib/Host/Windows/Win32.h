@@ -3,10 +3,10 @@
 #ifndef PHASETIME_LIB_HOST_WINDOWS_WIN32_H
 #define PHASETIME_LIB_HOST_WINDOWS_WIN32_H
 
-#include "phasetime/Host/Threads.h"
-
+#include <cstdint>
 #include <memory>
-#include <string_view>
+#include <string>
+#include <system_error>
 
 #ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
@@ -26,24 +26,6 @@ struct HandleCloser {
   void operator()(HANDLE H) const { CloseHandle(H); }
 };
 using Handle = std::unique_ptr<void, HandleCloser>;
-
-/// Restores GetLastError() at the end of a block, since the host may be about
-/// to read it.
-class LastErrorKeeper {
-public:
-  ~LastErrorKeeper() { SetLastError(Saved); }
-
-private:
-  DWORD Saved = GetLastError();
-};
-
-/// Returns a handle for asking about a thread, or null.
-inline Handle openThread(ThreadId Thread) {
-  if (Thread > MAXDWORD)
-    return nullptr;
-  return Handle(OpenThread(THREAD_QUERY_LIMITED_INFORMATION | SYNCHRONIZE,
-                           FALSE, DWORD(Thread)));
-}
 
 /// Returns whether a thread or a process has not yet ended.
 inline bool isRunning(HANDLE H) {
@@ -67,14 +49,18 @@ inline uint64_t fileTimeToNs(FILETIME Time, uint64_t Zero = 0) {
          100;
 }
 
-struct ThreadTimes {
-  uint64_t StartUnixNs, UserNs, SystemNs;
-};
-std::optional<ThreadTimes> readThreadTimes(HANDLE Thread);
-std::optional<uint64_t> readThreadCycles(HANDLE Thread);
-std::string readThreadName(HANDLE Thread);
+inline std::error_code lastWindowsError() {
+  return {int(GetLastError()), std::system_category()};
+}
 
-std::string toUTF8(std::wstring_view Text);
+inline std::string toUTF8(std::wstring_view Text) {
+  // No UTF-16 unit takes more than three bytes.
+  std::string Result(3 * Text.size(), '\0');
+  Result.resize(WideCharToMultiByte(CP_UTF8, 0, Text.data(), int(Text.size()),
+                                    Result.data(), int(Result.size()), nullptr,
+                                    nullptr));
+  return Result;
+}
 
 } // namespace phasetime::detail
 

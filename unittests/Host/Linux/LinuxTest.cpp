@@ -1,11 +1,7 @@
 //===- LinuxTest.cpp - /proc, /sys and perf events ------------------------===//
 
 #include "Host/CPUCounter.h"
-#include "Host/Linux/CPUFiles.h"
-#include "Host/Linux/PerfEvent.h"
-#include "Host/Linux/TaskFiles.h"
-#include "Host/POSIX/ClockTime.h"
-#include "Host/Process.h"
+#include "Host/Linux/Kernel.h"
 
 #include "gtest/gtest.h"
 
@@ -80,7 +76,7 @@ TEST_F(Tree, CpuInfoOfX86) {
       "cpu MHz\t\t: 2596.118\n\n"
       "processor\t: 2\nmodel name\t: Other\ncpu MHz\t\t: 1400.0\n";
   write("/proc/cpuinfo", Text);
-  EXPECT_EQ(readCpuInfo(Root).Model, "Zen: 3");
+  EXPECT_EQ(readCpuInfo(Root).CpuModel, "Zen: 3");
   EXPECT_EQ(readCpuInfo(Root).MHz, (CoreFrequencies{{0, 2596}, {2, 1400}}));
   // Cut short, the last line would read 14 MHz.
   EXPECT_EQ(readCpuInfo(Root, Text.size() - 5).MHz,
@@ -88,10 +84,10 @@ TEST_F(Tree, CpuInfoOfX86) {
 }
 
 TEST_F(Tree, CpuInfoOfArmHasNoFrequency) {
-  EXPECT_EQ(readCpuInfo(Root).Model, "");
+  EXPECT_EQ(readCpuInfo(Root).CpuModel, "");
   write("/proc/cpuinfo", "processor\t: 0\nBogoMIPS\t: 50.00\n"
                          "CPU implementer\t: 0x41\nCPU part\t: 0xd0c\n");
-  EXPECT_EQ(readCpuInfo(Root).Model, "Arm implementer 0x41 part 0xd0c");
+  EXPECT_EQ(readCpuInfo(Root).CpuModel, "Arm implementer 0x41 part 0xd0c");
   EXPECT_EQ(readCpuInfo(Root).MHz, CoreFrequencies{});
 }
 
@@ -133,6 +129,14 @@ TEST_F(Tree, TasksWithOddNamesAndEndings) {
 
 TEST(TaskStat, AThreadOnItsWayOutIsNotAlive) {
   EXPECT_FALSE(parseTaskStat("9 (a) R 1 7 7 0 -1 4194308", {100, 0})->Alive);
+}
+
+TEST(TaskStat, NamesTheParentAndTheForegroundGroup) {
+  auto Task = parseTaskStat("9 (a) 1 (b) S 5 7 7 0 8 4194304", {100, 0});
+  EXPECT_EQ(Task->Parent, 5);
+  EXPECT_EQ(Task->Foreground, 8);
+  EXPECT_EQ(parentOfProcess(getpid()), uint64_t(getppid()));
+  EXPECT_EQ(parentOfProcess(0), 0u);
 }
 
 TEST(CPUCounter, FrequencyIsGoodToATenthOfAPercent) {
@@ -202,7 +206,8 @@ TEST(BackgroundThread, BlocksSignalsOnlyForItself) {
     return sigismember(&Mask, SIGUSR1) == 1;
   };
   bool Blocked = false;
-  BackgroundThread::start("test", [&] { Blocked = IsBlocked(); }).reset();
+  EXPECT_TRUE(
+      BackgroundThread("test", [&] { Blocked = IsBlocked(); }).hasStarted());
   EXPECT_TRUE(Blocked);
   EXPECT_FALSE(IsBlocked());
 }

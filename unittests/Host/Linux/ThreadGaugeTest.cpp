@@ -1,6 +1,6 @@
 //===- ThreadGaugeTest.cpp - Gauges when the kernel is not simple ---------===//
 
-#include "Host/Linux/PerfEvent.h"
+#include "Host/Linux/Kernel.h"
 
 #include "gtest/gtest.h"
 

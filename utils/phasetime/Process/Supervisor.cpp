@@ -1,6 +1,7 @@
 //===- Supervisor.cpp - The process that watches a program ----------------===//
 
 #include "Process/Supervisor.h"
+#include "Host/Process.h"
 #include "Process/Workspace.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -38,17 +39,11 @@ static constexpr uint64_t BytesPerRssUnit = 1024;
 /// Returns the children that /proc lists.
 static std::vector<pid_t> listChildren() {
   std::vector<pid_t> Children;
-  std::string Self = std::to_string(getpid());
-  for (const std::string &Path : listFolder("/proc")) {
-    pid_t Id = 0;
-    if (sys::path::filename(Path).getAsInteger(10, Id))
-      continue;
-    // It reads "ID (NAME) STATE PARENT ...".
-    std::string Stat = readIfPresent(Path + "/stat").value_or("");
-    StringRef FromState = StringRef(Stat).rsplit(") ").second;
-    if (FromState.split(' ').second.split(' ').first == Self)
+  for (const std::string &Path : listFolder("/proc"))
+    if (pid_t Id = 0;
+        !sys::path::filename(Path).getAsInteger(10, Id) &&
+        phasetime::detail::parentOfProcess(Id) == uint64_t(getpid()))
       Children.push_back(Id);
-  }
   return Children;
 }
 

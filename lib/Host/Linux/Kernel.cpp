@@ -1,8 +1,6 @@
-//===- KernelFile.cpp - Reading /proc and /sys ----------------------------===//
+//===- Kernel.cpp - Reading /proc and /sys --------------------------------===//
 
-#include "Host/Linux/KernelFile.h"
-#include "Host/POSIX/ClockTime.h"
-#include "Host/Process.h"
+#include "Host/Linux/Kernel.h"
 
 #include <algorithm>
 #include <charconv>
@@ -11,14 +9,6 @@
 
 using namespace phasetime;
 
-static ssize_t readRetrying(int File, char *Buffer, size_t Size) {
-  ssize_t Count;
-  do
-    Count = read(File, Buffer, Size);
-  while (Count < 0 && errno == EINTR);
-  return Count;
-}
-
 std::string_view detail::readShortFile(const char *Path, char *Buffer,
                                        size_t Size) {
   ErrnoKeeper Keeper;
@@ -26,9 +16,14 @@ std::string_view detail::readShortFile(const char *Path, char *Buffer,
   int File = open(Path, O_RDONLY | O_CLOEXEC);
   if (File < 0)
     return {};
-  ssize_t Count = readRetrying(File, Buffer, Size);
+  std::string_view Text = reread(File, Buffer, Size);
   close(File);
-  return trim({Buffer, size_t(std::max<ssize_t>(Count, 0))});
+  return trim(Text);
+}
+
+std::string_view detail::reread(int File, char *Buffer, size_t Size) {
+  NoCancellation Guard;
+  return {Buffer, size_t(std::max<ssize_t>(pread(File, Buffer, Size, 0), 0))};
 }
 
 std::optional<std::string> detail::readKernelFile(const std::string &Path,
@@ -41,10 +36,9 @@ std::optional<std::string> detail::readKernelFile(const std::string &Path,
   char Buffer[4096];
   ssize_t Count;
   do {
-    Count = readRetrying(File, Buffer,
-                         std::min(sizeof(Buffer), Limit - Text.size()));
+    Count = read(File, Buffer, std::min(sizeof(Buffer), Limit - Text.size()));
     Text.append(Buffer, std::max<ssize_t>(Count, 0));
-  } while (Count > 0 && Text.size() < Limit);
+  } while (Count < 0 ? errno == EINTR : Count > 0 && Text.size() < Limit);
 
   ErrnoKeeper Keeper;
   close(File);

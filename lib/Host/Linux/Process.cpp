@@ -1,34 +1,85 @@
-//===- Reservation.cpp - Keeping processes out of each other's files ------===//
+//===- Process.cpp - This process and its command on Linux ----------------===//
 
-#include "Host/Linux/KernelFile.h"
-#include "Host/Linux/TaskFiles.h"
-#include "Host/OutputFile.h"
-#include "Host/POSIX/ClockTime.h"
-#include "Host/Process.h"
+#include "Host/Linux/Kernel.h"
 
-#include <cerrno>
 #include <cstring>
 #include <fcntl.h>
 #include <limits>
+#include <poll.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
+std::string detail::programName() {
+  // Not argv[0], which servers overwrite with a title that may name a user.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto *Started = reinterpret_cast<const char *>(getauxval(AT_EXECFN));
+  std::string_view Path = Started ? Started : "";
+  return std::string(Path.substr(Path.rfind('/') + 1));
+}
+
+bool detail::isPrivileged() { return getauxval(AT_SECURE); }
+
+bool detail::isOnlyThread() {
+  // The folder has two links, and one for each thread. A thread that has just
+  // been joined may need a turn on the CPU to leave it.
+  constexpr int Tries = 10;
+  struct stat Tasks;
+  for (int I = 0; I != Tries && stat("/proc/self/task", &Tasks) == 0; ++I) {
+    if (Tasks.st_nlink == 3)
+      return true;
+    poll(nullptr, 0, 1);
+  }
+  return false;
+}
+
+static uint64_t peakWithInherited() {
+  rusage Usage = {};
+  getrusage(RUSAGE_SELF, &Usage);
+  return uint64_t(Usage.ru_maxrss) * 1024;
+}
+
+static std::optional<uint64_t> readOwnPeak(int StatusFile) {
+  char Buffer[4096];
+  for (auto Rest = reread(StatusFile, Buffer, sizeof(Buffer)); !Rest.empty();) {
+    std::string_view Line = takeUntil(Rest, '\n');
+    if (takeUntil(Line, ':') == "VmHWM")
+      if (auto Kilobytes = leadingInteger(trim(Line)))
+        return *Kilobytes * 1024;
+  }
+  return std::nullopt;
+}
+
+void UsageReader::prepare() {
+  NoCancellation Guard;
+  uint64_t Peak = peakWithInherited();
+  Status = KeptDescriptor(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
+  if (readOwnPeak(Status.get()) >= Peak)
+    Status = KeptDescriptor();
+  else
+    InheritedPeak = Peak;
+}
+
+ProcessUsage UsageReader::read() const {
+  uint64_t Peak = peakWithInherited();
+  return {readClockNs(CLOCK_PROCESS_CPUTIME_ID),
+          Peak > InheritedPeak ? Peak : readOwnPeak(Status.get())};
+}
+
+uint64_t detail::parentOfProcess(uint64_t Id) {
+  return readTask("/proc/", Id).Parent;
+}
+
 /// Returns the parent of \p Process; or 0 if an interactive shell started it as
 /// a command, which then leads the terminal's foreground group.
 static pid_t parentInCommand(pid_t Process) {
-  std::string Stat =
-      readKernelFile("/proc/" + std::to_string(Process) + "/stat").value_or("");
-  // It reads "ID (NAME) STATE PARENT GROUP SESSION TERMINAL FOREGROUND ...".
-  std::string_view Rest = std::string_view(Stat).substr(Stat.rfind(')') + 1);
-  enum { Parent = 2, Foreground = 6 };
-  pid_t Fields[Foreground + 1];
-  for (pid_t &Field : Fields)
-    Field = pid_t(leadingInteger(takeUntil(Rest, ' ')).value_or(0));
-  return Fields[Foreground] == Process ? 0 : Fields[Parent];
+  TaskStat Task = readTask("/proc/", Process);
+  return Task.Foreground == Process ? 0 : Task.Parent;
 }
 
 /// Returns the process of the command that this process is a job of, or else 0.
@@ -64,14 +115,12 @@ static pid_t findCommand(const std::string &Path) {
 static bool wasWrittenByEarlierJob(const std::string &Path) {
   struct stat File;
   pid_t Command = stat(Path.c_str(), &File) == 0 ? findCommand(Path) : 0;
-  if (!Command)
-    return false;
-  auto Task = readTask("/proc/" + std::to_string(Command));
-  if (!Task || !Task->StartUnixNs)
+  auto Start = Command ? readTask("/proc/", Command).StartUnixNs : std::nullopt;
+  if (!Start)
     return false;
 
   // The kernel rounds a process's start down to a hundredth of a second.
-  uint64_t Began = *Task->StartUnixNs + 10000000, Written = toNs(File.st_mtim);
+  uint64_t Began = *Start + 10000000, Written = toNs(File.st_mtim);
   return Written >= Began && Written <= unixNs();
 }
 

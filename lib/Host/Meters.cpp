@@ -1,22 +1,50 @@
-//===- ThreadMeter.cpp - The application's share of a thread --------------===//
+//===- Meters.cpp - The meters that a host may use ------------------------===//
 
-#include "phasetime/Host/ThreadMeter.h"
 #include "Host/ThreadGauge.h"
+#include "phasetime/Host/CycleCounter.h"
+#include "phasetime/Host/ThreadMeter.h"
+
+#include <utility>
 
 using namespace phasetime;
 using detail::ThreadGauge;
 using Amount = std::optional<uint64_t>;
 using Usage = ThreadMeter::Usage;
 
-static std::unique_ptr<ThreadGauge> openOrNull(ThreadGauge::Resource What) {
-  std::string WhyNot;
-  return ThreadGauge::open(What, WhyNot);
+static Amount readIfOpen(const std::unique_ptr<ThreadGauge> &Gauge) {
+  return Gauge ? Gauge->read() : std::nullopt;
 }
 
 static Amount addInterval(Amount Sum, Amount From, Amount To) {
   if (!Sum || !From || !To || *To < *From)
     return std::nullopt;
   return *Sum + (*To - *From);
+}
+
+CycleCounter::CycleCounter(ThreadId Thread) {
+  if (!threadCpuTime(Thread)) {
+    WhyNot = "thread " + std::to_string(Thread) +
+             " is not one of this process that can be measured";
+    return;
+  }
+  Gauge = ThreadGauge::open(ThreadGauge::Cycles, WhyNot, Thread);
+  if (Amount Now = readIfOpen(Gauge))
+    Origin = *Now;
+  else if (std::exchange(Gauge, nullptr))
+    WhyNot = "the hardware counters are all in use";
+}
+
+CycleCounter::CycleCounter(CycleCounter &&) noexcept = default;
+CycleCounter &CycleCounter::operator=(CycleCounter &&) noexcept = default;
+CycleCounter::~CycleCounter() = default;
+
+Amount CycleCounter::read() const {
+  return addInterval(0, Origin, readIfOpen(Gauge));
+}
+
+static std::unique_ptr<ThreadGauge> openOrNull(ThreadGauge::Resource What) {
+  std::string WhyNot;
+  return ThreadGauge::open(What, WhyNot);
 }
 
 static Usage addInterval(const Usage &Sum, const Usage &From, const Usage &To) {
@@ -42,8 +70,7 @@ ThreadMeter &ThreadMeter::operator=(ThreadMeter &&) noexcept = default;
 ThreadMeter::~ThreadMeter() = default;
 
 Usage ThreadMeter::read() const {
-  return {Cpu ? Cpu->read() : std::nullopt,
-          Cycles ? Cycles->read() : std::nullopt};
+  return {readIfOpen(Cpu), readIfOpen(Cycles)};
 }
 
 bool ThreadMeter::start() {

@@ -1,16 +1,32 @@
-//===- OutputPath.cpp - The file that an output flag stands for -----------===//
+//===- Output.cpp - Where reports and warnings go -------------------------===//
 
-#include "Driver/OutputPath.h"
-#include "Host/OutputFile.h"
+#include "Driver/Output.h"
 #include "Host/Process.h"
 #include "Record/Support.h"
 #include "Report/Text.h"
 
-#include <atomic>
+#include <algorithm>
 #include <charconv>
 
 using namespace phasetime;
 using namespace phasetime::detail;
+
+void detail::writeToStandardError(std::string_view Text) {
+  // Not through a stream, which may be locked, or gone by the time of exit().
+  std::ignore = writeToDescriptor(StandardError, Text);
+}
+
+std::string detail::formatDiagnostic(std::string_view Severity,
+                                     std::string_view Lines) {
+  std::string Text;
+  while (!Lines.empty()) {
+    std::string_view Line = Lines.substr(0, Lines.find('\n'));
+    Text.append("phasetime: ").append(Severity).append(": ").append(Line);
+    Text += '\n';
+    Lines.remove_prefix(std::min(Line.size() + 1, Lines.size()));
+  }
+  return Text;
+}
 
 namespace {
 
@@ -64,17 +80,15 @@ static std::string uniqueFileName(const char *Extension) {
   std::to_chars(Time, Time + 16, unixNs(), 16);
   std::string Name = programName();
   Name = Name.erase(0, Name.find_first_not_of('.')).substr(0, 128);
-  return Name.append("-")
-      .append(std::to_string(currentProcessId()))
-      .append("-")
-      .append(Time)
-      .append(".")
-      .append(Extension);
+  return Name + "-" + std::to_string(currentProcessId()) + "-" + Time + "." +
+         Extension;
 }
 
 OutputPath::OutputPath(const std::string &Pattern, const std::string &Base,
                        const char *Extension)
     : Path(Pattern) {
+  if (!hasPath())
+    return;
   for (size_t At; (At = Path.find("%p")) != std::string::npos;)
     Path.replace(At, 2, std::to_string(currentProcessId()));
   if (!isAbsolutePath(Path))
@@ -99,5 +113,9 @@ const std::string &OutputPath::prepare() const {
 }
 
 std::string OutputPath::describeFailure(std::error_code Cause) const {
-  return "cannot write '" + terminalSafe(Path) + "': " + Cause.message();
+  if (hasPath())
+    return "cannot write '" + terminalSafe(Path) + "': " + Cause.message();
+  return (isStandardOutput() ? "cannot write to standard output: "
+                             : "cannot write to -info-output-file: ") +
+         Cause.message();
 }

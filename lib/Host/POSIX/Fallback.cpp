@@ -1,10 +1,10 @@
-//===- Identity.cpp - Names and ids on other POSIX systems ----------------===//
+//===- Fallback.cpp - Systems other than Linux and Windows ----------------===//
 
-#include "Host/POSIX/ClockTime.h"
+#include "Host/CPUCounter.h"
+#include "Host/Machine.h"
+#include "Host/POSIX/Clocks.h"
 #include "Host/Process.h"
 
-#include <cerrno>
-#include <cstdlib>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -14,6 +14,7 @@
 #endif
 
 using namespace phasetime;
+using namespace phasetime::detail;
 
 std::string detail::programName() {
 #ifdef __linux__
@@ -32,13 +33,9 @@ bool detail::isPrivileged() {
 #endif
 }
 
-// These systems have no common way to tell either.
-bool detail::isOnlyThread() { return false; }
-bool detail::reserveFile(const std::string &) { return true; }
+void UsageReader::prepare() {}
 
-void detail::UsageReader::prepare() {}
-
-detail::ProcessUsage detail::UsageReader::read() const {
+ProcessUsage UsageReader::read() const {
 #ifdef __APPLE__
   constexpr uint64_t BytesPerUnit = 1;
 #else
@@ -85,4 +82,41 @@ void detail::setCurrentThreadName(const std::string &Name) {
 #else
   pthread_setname_np(pthread_self(), Short.c_str());
 #endif
+}
+
+// macOS has no pthread_getcpuclockid.
+std::optional<uint64_t> detail::readCpuClock(ThreadId Thread) {
+  ErrnoKeeper Keeper;
+  return Thread == currentThreadId() ? readClockNs(CLOCK_THREAD_CPUTIME_ID)
+                                     : std::nullopt;
+}
+
+std::optional<CpuTime> phasetime::threadCpuTime(ThreadId Thread) {
+  if (std::optional<uint64_t> Total = readCpuClock(Thread))
+    return CpuTime{*Total};
+  return std::nullopt;
+}
+
+std::unique_ptr<ThreadGauge>
+ThreadGauge::open(Resource What, std::string &WhyNot, ThreadId Thread) {
+  if (What == CpuNs && readCpuClock(Thread))
+    return std::make_unique<CpuGauge>(Thread);
+  WhyNot = "this operating system has no portable way to count it per thread";
+  return nullptr;
+}
+
+MachineSummary detail::summarizeMachine(bool) { return {cpuBrand()}; }
+
+// These systems have no common way to do the rest.
+uint64_t detail::parentOfProcess(uint64_t) { return 0; }
+bool detail::isOnlyThread() { return false; }
+bool detail::reserveFile(const std::string &) { return true; }
+const Clock *detail::cpuCounterClock() { return nullptr; }
+void detail::expectSandbox(bool) {}
+const Scheduler *Scheduler::ofSystem() { return nullptr; }
+
+std::error_code phasetime::listThreads(std::vector<NativeThread> &Threads,
+                                       std::optional<uint64_t>) {
+  Threads.clear();
+  return std::make_error_code(std::errc::function_not_supported);
 }

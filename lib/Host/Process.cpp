@@ -1,14 +1,41 @@
-//===- ThreadExit.cpp - A callback at the end of a thread -----------------===//
-//
-// A thread_local's destructor would not do: it runs at exit() too, cannot be
-// armed again, and keeps a shared object from being unloaded.
-//
-//===----------------------------------------------------------------------===//
+//===- Process.cpp - What the systems share about a process ---------------===//
 
-#include "Host/BuiltinClock.h"
 #include "Host/Process.h"
+#include "Host/ThreadGauge.h"
+
+#include <algorithm>
+
+#ifndef _MSC_VER
+#include <pthread.h>
+#endif
 
 using namespace phasetime;
+using namespace phasetime::detail;
+
+std::string detail::temporaryBeside(const std::string &Path) {
+  static std::atomic<unsigned> Serial;
+  return Path.substr(0, Path.find_last_of(PathSeparators) + 1) + ".phasetime-" +
+         std::to_string(currentProcessId()) + "-" + std::to_string(Serial++) +
+         ".tmp";
+}
+
+std::error_code detail::finishListing(std::vector<NativeThread> &Threads) {
+  std::sort(Threads.begin(), Threads.end(),
+            [](const auto &A, const auto &B) { return A.Id < B.Id; });
+  return Threads.empty() ? std::make_error_code(std::errc::no_such_process)
+                         : std::error_code();
+}
+
+#if defined(PTHREAD_CANCEL_DISABLE) && !defined(_WIN32)
+NoCancellation::NoCancellation() {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Saved);
+}
+NoCancellation::~NoCancellation() { pthread_setcancelstate(Saved, &Saved); }
+#else
+// Android and Windows cannot cancel a thread.
+NoCancellation::NoCancellation() = default;
+NoCancellation::~NoCancellation() = default;
+#endif
 
 #ifdef _MSC_VER
 
@@ -22,7 +49,8 @@ void detail::callAtThreadExit(void (*Callback)()) {
 
 #else
 
-#include <pthread.h>
+// A thread_local's destructor would not do: it runs at exit() too, cannot be
+// armed again, and keeps a shared object from being unloaded.
 
 /// The key plus one, or zero before there is a key.
 static std::atomic<uintptr_t> KeySlot{0};
@@ -37,7 +65,7 @@ static uintptr_t makeKey() {
   if (pthread_key_create(&Key, runCallback) != 0)
     return 0;
   uintptr_t Ours = uintptr_t(Key) + 1;
-  uintptr_t Winner = detail::latch(KeySlot, Ours);
+  uintptr_t Winner = latch(KeySlot, Ours);
   if (Winner != Ours)
     pthread_key_delete(Key);
   return Winner;

@@ -1,0 +1,50 @@
+//===- Clocks.h - Reading POSIX clocks --------------------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_HOST_POSIX_CLOCKS_H
+#define PHASETIME_LIB_HOST_POSIX_CLOCKS_H
+
+#include "Host/ThreadGauge.h"
+
+#include <cerrno>
+#include <time.h>
+
+namespace phasetime::detail {
+
+/// Restores errno at the end of a block, since the host may be about to read
+/// it.
+class ErrnoKeeper {
+public:
+  ~ErrnoKeeper() { errno = Saved; }
+
+private:
+  int Saved = errno;
+};
+
+inline uint64_t toNs(timespec Time) {
+  return uint64_t(Time.tv_sec) * 1000000000 + Time.tv_nsec;
+}
+
+/// Returns a clock's time in nanoseconds, or nothing if there is no such clock.
+inline std::optional<uint64_t> readClockNs(clockid_t Id) {
+  timespec Time;
+  if (clock_gettime(Id, &Time) != 0)
+    return std::nullopt;
+  return toNs(Time);
+}
+
+/// Returns nothing if this process has no such thread, or the system does not
+/// let the caller read its clock. Keeps errno.
+std::optional<uint64_t> readCpuClock(ThreadId Thread);
+
+class CpuGauge final : public ThreadGauge {
+public:
+  explicit CpuGauge(ThreadId Thread) : Thread(Thread) {}
+  std::optional<uint64_t> read() const override { return readCpuClock(Thread); }
+
+private:
+  const ThreadId Thread;
+};
+
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_HOST_POSIX_CLOCKS_H
