@@ -14,30 +14,17 @@
 using namespace llvm;
 using namespace phasetime::detail;
 
-/// The first analysis that is registered under an ID stays, so the builder's
-/// own, which has no callbacks, is then ignored.
-template <typename ManagerT> static void addSharedCallbacks(void *Manager) {
-  static_cast<ManagerT *>(Manager)->registerPass([] {
-    return PassInstrumentationAnalysis(&sharedPassTimer(unitsOfContext));
-  });
-}
-
-static void attachToAnalyses(PassBuilder &Builder, AnalysisLevel Level,
-                             void *Manager) {
+template <typename ManagerT>
+static void attachToAnalyses(PassBuilder &Builder, void *Manager) {
   if (!beginCompile())
     return;
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
     return timeOptimizer(*Callbacks);
-  switch (Level) {
-  case AnalysisLevel::Module:
-    return addSharedCallbacks<ModuleAnalysisManager>(Manager);
-  case AnalysisLevel::CGSCC:
-    return addSharedCallbacks<CGSCCAnalysisManager>(Manager);
-  case AnalysisLevel::Function:
-    return addSharedCallbacks<FunctionAnalysisManager>(Manager);
-  case AnalysisLevel::Loop:
-    return addSharedCallbacks<LoopAnalysisManager>(Manager);
-  }
+  // The first analysis that is registered under an ID stays, so the builder's
+  // own, which has no callbacks, is then ignored.
+  static_cast<ManagerT *>(Manager)->registerPass([] {
+    return PassInstrumentationAnalysis(&sharedPassTimer(unitsOfContext));
+  });
 }
 
 namespace {
@@ -129,9 +116,16 @@ static void leaveCall(uint64_t Entered) {
 }
 
 const PreloadHooks *phasetime::detail::phasetimeInstallPreload() {
-  static constexpr PreloadHooks Hooks = {attachToAnalyses, attachToLegacy,
-                                         runPasses,        enterCall,
-                                         leaveCall,        finishTiming};
+  static constexpr PreloadHooks Hooks = {
+      attachToAnalyses<ModuleAnalysisManager>,
+      attachToAnalyses<CGSCCAnalysisManager>,
+      attachToAnalyses<FunctionAnalysisManager>,
+      attachToAnalyses<LoopAnalysisManager>,
+      attachToLegacy,
+      runPasses,
+      enterCall,
+      leaveCall,
+      finishTiming};
   timeAllCodeGen();
   return &Hooks;
 }

@@ -31,17 +31,14 @@ class PassManagerBase;
 
 namespace phasetime::detail {
 
-/// What the IR unit of an analysis manager is.
-enum class AnalysisLevel { Module, CGSCC, Function, Loop };
-
 /// A call of LLVM's C API that does much work outside any pass.
 enum class TimedCall { BuildPipeline, LookUpSymbol };
 
 /// What the preload does as the host calls LLVM.
 struct PreloadHooks {
-  /// Call before \p Builder fills an analysis manager.
-  void (*AttachToAnalyses)(llvm::PassBuilder &Builder, AnalysisLevel Level,
-                           void *Manager);
+  /// Call before \p Builder fills an analysis manager for that unit of IR.
+  using Attach = void (*)(llvm::PassBuilder &Builder, void *Manager);
+  Attach AttachToModule, AttachToCGSCC, AttachToFunction, AttachToLoop;
   /// Call before a legacy pass manager runs.
   void (*AttachToLegacy)(llvm::legacy::PassManagerBase &Passes);
   /// Stands in for LLVMRunPasses() or, unless \p F is null, for

@@ -206,7 +206,7 @@ TARGET(Xtensa)
     Call<decltype(register##Level)> C("_ZN4llvm11PassBuilder" Symbol,          \
                                       __builtin_return_address(0));            \
     if (C.Timed)                                                               \
-      C.Timed->AttachToAnalyses(*Builder, AnalysisLevel::Level, Manager);      \
+      C.Timed->AttachTo##Level(*Builder, Manager);                             \
     C.forward(Builder, Manager);                                               \
   }
 ANALYSES(Module,
