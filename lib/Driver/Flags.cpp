@@ -204,10 +204,6 @@ std::string Settings::applyProcessFlags() {
   return Problems;
 }
 
-std::string Settings::takeFlags(int &Argc, char **Argv) {
-  return takeFlags(Argc, Argv, Argc);
-}
-
 std::string Settings::takeFlags(int &Argc, char **Argv, int End) {
   constexpr std::string_view Prefix = "time-phases";
   const OptionTable Flags = commandLineFlags(*this);

@@ -50,21 +50,12 @@ void UnitSum::addTotals(const std::string &Kind, const UnitTotals &More) {
   addInto(kindCalled(Kind), More);
 }
 
-void UnitSum::writeTo(
-    Profile &P, const std::function<PhaseIndex(PhaseIndex)> &IndexOf) const {
+void UnitSum::writeTo(Profile &P) const {
   P.UnitKinds = Kinds;
-  Repeats.writeTo(P);
-  for (PhaseIndex I = 0; I != Phases.size(); ++I) {
-    if (Phases[I].Slowest.empty())
-      continue;
-    PhaseIndex Index = IndexOf(I);
-    for (const UnitShare &Share : Phases[I].Slowest)
-      P.Phases[Index].SlowestUnits.push_back(Share);
-  }
   P.Units = Slowest;
-  for (UnitRecord &Unit : P.Units)
-    for (PhaseDuration &Part : Unit.Phases)
-      Part.Phase = IndexOf(Part.Phase);
+  Repeats.writeTo(P);
+  for (PhaseIndex I = 0; I != Phases.size(); ++I)
+    P.Phases[I].SlowestUnits = Phases[I].Slowest;
 }
 
 Profile UnitSum::toProfile(PhaseTable Names,
@@ -72,7 +63,7 @@ Profile UnitSum::toProfile(PhaseTable Names,
   Profile P;
   P.Phases = std::move(Names).take();
   P.SlowForSize = std::move(SlowForSize);
-  writeTo(P, [](PhaseIndex Same) { return Same; });
+  writeTo(P);
   for (PhaseIndex I = 0; I != Phases.size(); ++I)
     P.Phases[I].SelfNs = Phases[I].SelfNs;
   for (const auto &Entry : Kinds)

@@ -7,8 +7,6 @@
 #include "Profile/Fields.h"
 #include "Profile/RepeatTable.h"
 
-#include <functional>
-
 namespace phasetime::detail {
 
 /// Returns \p Name or, if \p In lacks it and has \p Limit entries, the name
@@ -63,10 +61,9 @@ public:
   RepeatTable &repeats() { return Repeats; }
 
   /// Sets the units, unit kinds and repeats of \p P, and the slowest units of
-  /// its phases. \p IndexOf turns the number of a phase into a position in
-  /// P.Phases, to which it may append. \p P must then be canonicalized.
-  void writeTo(Profile &P,
-               const std::function<PhaseIndex(PhaseIndex)> &IndexOf) const;
+  /// its phases, which it must number as the units do. \p P must then be
+  /// canonicalized.
+  void writeTo(Profile &P) const;
 
   /// Returns a canonical profile of these units alone. Each phase has the self
   /// time that it had in them, and no other figure.

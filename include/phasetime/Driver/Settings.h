@@ -15,6 +15,7 @@
 #include "phasetime/Report/ReportOptions.h"
 
 #include <chrono>
+#include <climits>
 #include <functional>
 
 #ifndef PHASETIME_WITHOUT_LLVM
@@ -69,11 +70,12 @@ struct Settings {
   /// Applies the -time-phases flags among main()'s arguments, as applyFlags()
   /// does, and takes them out. It leaves all that follows "--", and any unknown
   /// flag that follows an operand.
-  [[nodiscard]] std::string takeFlags(int &Argc, char **Argv);
-  /// As above, for a host that passes some arguments on, as a VM does to its
-  /// script. It leaves those from Argv[End] on; or, given FirstOperand, those
+  ///
+  /// A host that passes some arguments on, as a VM does to its script, gives
+  /// \p End. That leaves those from Argv[End] on; or, given FirstOperand, those
   /// from the first that is not an option or the value of one of these flags.
-  [[nodiscard]] std::string takeFlags(int &Argc, char **Argv, int End);
+  [[nodiscard]] std::string takeFlags(int &Argc, char **Argv,
+                                      int End = INT_MAX);
   static constexpr int FirstOperand = -1;
 
 #ifndef PHASETIME_WITHOUT_LLVM

@@ -203,7 +203,7 @@ public:
     Result.Tree = std::move(Tree).take();
     deriveInclusive(Result.Tree);
     derivePhaseTotals(Result);
-    Units.writeTo(Result, [](PhaseIndex Same) { return Same; });
+    Units.writeTo(Result);
     if (!Keep)
       Deopts.writeTo(Result);
     eraseIdle(Result);

@@ -284,6 +284,6 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
       Unit.CpuNs = Unit.TotalNs;
     Units.add(Unit);
   }
-  Units.writeTo(P, [](PhaseIndex Same) { return Same; });
+  Units.writeTo(P);
   return P;
 }

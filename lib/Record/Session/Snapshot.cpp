@@ -435,7 +435,7 @@ void Session::readAll(Profile &P, SideTotals &Side) {
   Subjects.writeTo(P);
   Lock.noteProgress();
   bool HasRepeats = Config.Repeats.read(Side.Units.repeats(), milliseconds(2));
-  Side.Units.writeTo(P, [](PhaseIndex Id) { return Id; });
+  Side.Units.writeTo(P);
   P.RepeatsAreLowerBounds |= !HasRepeats;
 
   P.SourceFile = SourceFile;
