@@ -52,7 +52,7 @@ std::string programName();
 std::string hostName();
 /// Returns whether a process with this id runs on this machine.
 bool isProcessAlive(uint64_t Id);
-/// Returns the parent of a process, or 0 where there is no /proc to tell.
+/// Returns the parent of a process, or 0 if this platform cannot tell.
 uint64_t parentOfProcess(uint64_t Id);
 
 /// Returns whether this process has rights that whoever started it lacks, as a

@@ -37,7 +37,8 @@ inline size_t commonEnding(std::string_view A, std::string_view B) {
 
 /// Returns whether either path is the other without its first folders.
 inline bool endAlike(std::string_view A, std::string_view B) {
-  return commonEnding(A, B) == std::min(A.size(), B.size());
+  size_t Size = commonEnding(A, B);
+  return Size && Size == std::min(A.size(), B.size());
 }
 
 } // namespace phasetime::detail

@@ -2,6 +2,7 @@
 
 #include "Import/Import.h"
 
+#include "Import/Input/CompileLines.h"
 #include "gtest/gtest.h"
 
 using namespace phasetime;
@@ -75,4 +76,13 @@ TEST_F(ReadOutput, KeepsTheOthersIfOneIsCutOff) {
   EXPECT_EQ(P.TotalNs, 500000000U);
   EXPECT_TRUE(P.Origin.Partial);
   EXPECT_EQ(Warnings.find("cc:4:25: truncated"), 0U);
+}
+
+TEST(CompileLines, AHostsOwnFrontEndIsNotClangs) {
+  Profile P;
+  P.Phases.emplace_back().Group = "frontend";
+  P.Origin.Sources = {"phasetime-unit-log"};
+  EXPECT_FALSE(isClangsReport(P));
+  P.Origin.Sources = {"llvm"};
+  EXPECT_TRUE(isClangsReport(P));
 }

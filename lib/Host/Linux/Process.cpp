@@ -115,7 +115,9 @@ static pid_t findCommand(const std::string &Path) {
 static bool wasWrittenByEarlierJob(const std::string &Path) {
   struct stat File;
   pid_t Command = stat(Path.c_str(), &File) == 0 ? findCommand(Path) : 0;
-  auto Start = Command ? readTask("/proc/", Command).StartUnixNs : std::nullopt;
+  if (!Command)
+    return false;
+  std::optional<uint64_t> Start = readTask("/proc/", Command).StartUnixNs;
   if (!Start)
     return false;
 

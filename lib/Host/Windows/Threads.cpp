@@ -83,11 +83,14 @@ void detail::setCurrentThreadName(const std::string &Name) {
 
 BackgroundThread::BackgroundThread(const char *Name, std::function<void()> Body)
     : Name(Name), Body(std::move(Body)) {
-  auto Run = [](void *Self) {
-    run(Self);
-    return 0U;
+  // On 32-bit x86, GCC's lambdas have another calling convention.
+  struct Entry {
+    static unsigned __stdcall call(void *Self) {
+      run(Self);
+      return 0;
+    }
   };
-  Native = _beginthreadex(nullptr, 0, Run, this, 0, nullptr);
+  Native = _beginthreadex(nullptr, 0, Entry::call, this, 0, nullptr);
 }
 
 BackgroundThread::~BackgroundThread() {

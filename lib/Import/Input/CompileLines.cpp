@@ -165,7 +165,9 @@ std::string CompileReport::name() const {
 }
 
 bool importer::isClangsReport(const Profile &P) {
-  return !P.Origin.Sources.empty() &&
+  const std::set<std::string> &Formats = P.Origin.Sources;
+  return (Formats.count(source::LLVM) ||
+          Formats.count(source::LLVMInclusive)) &&
          any_of(P.Phases, [](const PhaseTotals &Phase) {
            return Phase.Group == "frontend" || Phase.Group == "clang";
          });
