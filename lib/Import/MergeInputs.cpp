@@ -48,8 +48,7 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
       // An earlier merge stands for its own inputs.
       if (!Part.NumInputs) {
         Part.NumInputs = 1;
-        Part.SlowestInputs = {
-            {Name, Part.TotalCpuNs.value_or(Part.TotalNs), Part.SourceFile}};
+        Part.SlowestInputs = {inputOf(Part, Name)};
       }
       Part.Runs = Runs;
       Part.Process.reset();

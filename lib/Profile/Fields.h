@@ -146,6 +146,17 @@ void addInto(UnitTotals &To, const UnitTotals &From);
 /// Returns the sum of all the kinds of unit in \p P.
 UnitTotals allUnits(const Profile &P);
 
+/// Returns the time that the files in \p P are ranked by, and add up to: its
+/// CPU time if it has one, since parallel jobs inflate each other's wall time.
+inline uint64_t inputNs(const Profile &P) {
+  return P.TotalCpuNs.value_or(P.TotalNs);
+}
+
+/// Returns the record of \p P as one file of a build.
+inline InputRecord inputOf(const Profile &P, std::string Name) {
+  return {std::move(Name), inputNs(P), P.SourceFile};
+}
+
 /// Returns the name that a user knows \p Input by.
 inline const std::string &fileOf(const InputRecord &Input) {
   return Input.SourceFile.empty() ? Input.Name : Input.SourceFile;

@@ -238,10 +238,15 @@ struct DiffSide {
   Lists Others;
   /// If it is a sum that names only its slowest files, how many it has.
   uint64_t NumFilesIfCut = 0;
+  /// The total that its files' times are part of, and whether that is CPU time.
+  uint64_t FilesNs = 0;
+  bool FilesHaveCpuTime = false;
 
   void add(const Profile &P, const std::vector<InputRecord> *Files = nullptr) {
     Phases.add(P);
     Others.add(P, Files);
+    FilesNs = phasetime::detail::inputNs(P);
+    FilesHaveCpuTime = P.TotalCpuNs.has_value();
     if (!Files && P.NumInputs > P.SlowestInputs.size())
       NumFilesIfCut = P.NumInputs;
   }
@@ -306,13 +311,15 @@ static void warnIfNotRuns(Diff &D, const Runs &Side, const std::string &Name) {
 }
 
 /// A sum cannot be taken apart again, but it does give each file's total.
-static void leaveOutOfTotal(Diff &D) {
+static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides) {
   if (D.UnmatchedFiles.empty())
     return;
   DiffItem Shared;
   Shared.Label = "Total of the files that both have";
+  if (Sides[0].FilesHaveCpuTime || Sides[1].FilesHaveCpuTime)
+    Shared.Label += ", by CPU time";
   for (bool IsNew : {false, true}) {
-    double &Ns = Shared.side(IsNew).Value.emplace(*D.Total.side(IsNew).Value);
+    double &Ns = Shared.side(IsNew).Value.emplace(Sides[IsNew].FilesNs);
     for (DiffItem &File : D.UnmatchedFiles)
       Ns -= *File.side(IsNew).Value;
   }
@@ -332,7 +339,7 @@ Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Sources,
   Diff D = diffSides(Sides[0], Sides[1], MaxItems);
   warnIfNotRuns(D, Sides[0].Phases, "old");
   warnIfNotRuns(D, Sides[1].Phases, "new");
-  leaveOutOfTotal(D);
+  leaveOutOfTotal(D, Sides);
   return D;
 }
 
@@ -373,7 +380,7 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Sources,
   }
   Diff D = diffSides(Sides[0], Sides[1], MaxItems);
   if (HasSums)
-    leaveOutOfTotal(D);
+    leaveOutOfTotal(D, Sides);
   else if (Shared.empty())
     D.Warnings.emplace_back("the builds have no file in common, so all their "
                             "files are compared as one");

@@ -4,6 +4,7 @@
 
 #include "Import/Input/Sources.h"
 #include "Profile/Builder.h"
+#include "Profile/Fields.h"
 #include "Profile/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -180,7 +181,7 @@ const CompileReport *CompileLines::addReport(const Profile &P, uint64_t First,
     return nullptr;
   auto Next = partition_point(
       List, [&](const Announcement &Step) { return Step.Position <= Last; });
-  CompileReport New = {First, Last, P.TotalCpuNs.value_or(P.TotalNs),
+  CompileReport New = {First, Last, phasetime::detail::inputNs(P),
                        Reports.size() + 1, size_t(Next - List.begin())};
   if (!Reports.empty() && First <= Reports.back().Last &&
       Reports.back().First <= Last)

@@ -111,7 +111,7 @@ void Sections::slowestInputs() {
        firstFew(P.SlowestInputs, Options.NumSlowest)) {
     T.addRow(Input.Name, Input.SourceFile);
     T.Rows.back().Target = Input.SourceFile;
-    T.share("Time", Input.TotalNs, P.TotalCpuNs.value_or(P.TotalNs));
+    T.share("Time", Input.TotalNs, inputNs(P));
     if (!Input.SourceFile.empty())
       T.DetailTitle = "Source";
   }

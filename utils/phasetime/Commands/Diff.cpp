@@ -3,6 +3,7 @@
 #include "Compare/Diff/Diff.h"
 #include "Console.h"
 #include "Import/Overlaps.h"
+#include "Profile/Fields.h"
 #include "Subcommand.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -34,8 +35,8 @@ Error DiffOperand::open(const std::string &Path) {
       Root, printWarning, [&](StringRef File, Profile P) {
         Runs.emplace_back(File, P);
         bool IsBelow = sys::fs::is_directory(Root) && File.consume_front(Root);
-        Outlines.push_back({{(IsBelow ? File.ltrim('/') : File).str(),
-                             P.TotalNs, P.SourceFile},
+        StringRef Name = IsBelow ? File.ltrim('/') : File;
+        Outlines.push_back({phasetime::detail::inputOf(P, Name.str()),
                             P.SlowestInputs,
                             P.NumInputs > P.SlowestInputs.size()});
         if (!IsBelow)
