@@ -23,6 +23,35 @@
 
 namespace phasetime::detail {
 
+/// The figures of a \p T without its names, in the order of the table \p
+/// Fields.
+template <typename T, typename Value, const auto &Fields> struct BareFigures {
+  static constexpr size_t Size = std::size(Fields);
+
+  static BareFigures of(const T &From) {
+    BareFigures Bare;
+    for (size_t I = 0; I != Size; ++I)
+      Bare.Values[I] = From.*Fields[I].Member;
+    return Bare;
+  }
+  void copyTo(T &To) const {
+    for (size_t I = 0; I != Size; ++I)
+      To.*Fields[I].Member = Values[I];
+  }
+  void absorb(const BareFigures &More) {
+    for (size_t I = 0; I != Size; ++I)
+      addInto(Values[I], More.Values[I]);
+  }
+  const Value &operator[](Value T::*Member) const {
+    size_t I = 0;
+    while (I + 1 != Size && Fields[I].Member != Member)
+      ++I;
+    return Values[I];
+  }
+
+  Value Values[Size] = {};
+};
+
 /// What cuts may have hidden of one name.
 ///
 /// A sum can also take in lists that had been cut before. Each may hide up to

@@ -101,8 +101,10 @@ void detail::derivePhaseTotals(Profile &P) {
 void detail::keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share) {
   auto Place = std::partition_point(
       Slowest.begin(), Slowest.end(), [&](const UnitShare &S) {
-        return std::tie(Share.Ns, S.Name, S.Kind, S.File, S.Result) <
-               std::tie(S.Ns, Share.Name, Share.Kind, Share.File, Share.Result);
+        if (S.Ns != Share.Ns)
+          return S.Ns > Share.Ns;
+        return shareKey(S.Name, S.Kind, S.File, S.Result) <
+               shareKey(Share.Name, Share.Kind, Share.File, Share.Result);
       });
   Slowest.insert(Place, std::move(Share));
   if (Slowest.size() > Profile::MaxSlowestInPhase)

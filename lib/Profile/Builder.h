@@ -10,6 +10,7 @@
 
 #include "phasetime/Profile/Profile.h"
 
+#include <tuple>
 #include <unordered_map>
 
 namespace phasetime::detail {
@@ -85,6 +86,24 @@ template <typename Fn> void forEachPhaseUse(Profile &P, Fn Visit) {
     for (auto &Item : List)
       Visit(Item.Phase);
   });
+}
+
+// A list is cut by the key that it is sorted by in the end. The least key comes
+// first.
+
+/// For units of equal time, whether they are UnitRecords or the recorder's own.
+template <typename UnitType>
+auto unitKey(std::string_view Name, std::string_view Kind, const UnitType &U) {
+  return std::tuple(Name, Kind, U.Result, U.InputSize, U.OutputSize);
+}
+/// For units that spent equal time in one phase.
+inline auto shareKey(std::string_view Name, std::string_view Kind,
+                     std::string_view File, Outcome Result) {
+  return std::tuple(Name, Kind, File, Result);
+}
+/// For Profile::RepeatedUnits.
+inline auto repeatKey(std::string_view Name, uint64_t Count, uint64_t TotalNs) {
+  return std::tuple(~Count, ~TotalNs, Name);
 }
 
 /// Orders units as Profile::Units does.

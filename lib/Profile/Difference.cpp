@@ -203,9 +203,12 @@ static void subtractLists(Profile &Result, const Profile &Earlier) {
   });
   subtractList(Result.Subjects, Earlier.Subjects, [&](auto &New, auto *Old) {
     uint64_t Doubt = subtractListed(New, Old, maxUnlisted(Earlier, New.Kind));
-    for (Figure *F : {&New.Count, &New.SelfNs, &New.InclusiveNs})
-      subtract(*F, Figure(Doubt));
-    return std::max({New.Count, New.SelfNs, New.InclusiveNs}) > 0U;
+    bool HasAny = false;
+    for (const auto &F : SubjectFields) {
+      subtract(New.*F.Member, Figure(Doubt));
+      HasAny |= New.*F.Member > 0U;
+    }
+    return HasAny;
   });
   uint64_t MaxUnlisted = maxUnlistedRepeats(Earlier);
   subtractList(

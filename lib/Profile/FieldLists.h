@@ -1,8 +1,9 @@
 //===- FieldLists.h - The fields of each stored type ------------*- C++ -*-===//
 //
 // Writing JSON, reading it, merging and subtracting all follow from these
-// lists, so a new figure is a member in Profile.h and one line here. The keys
-// are those of docs/formats.md, in the order in which they are written.
+// lists, so a new figure is a member in Profile.h and one line here, or in the
+// table of Fields.h that its list takes in. The keys are those of
+// docs/formats.md, in the order in which they are written.
 //
 // By default, a field is left out of the JSON if it is absent, zero or empty.
 // A merge adds numbers, and a difference subtracts them. A merge also unites
@@ -111,8 +112,8 @@ template <typename Fn> void list(Of<UnitTotals>, Fn Field) {
 template <typename Fn> void list(Of<RepeatedUnit>, Fn Field) {
   Field("name", &RepeatedUnit::Name, Required);
   Field("kinds", &RepeatedUnit::Kinds, Plain);
-  Field("count", &RepeatedUnit::Count, Required);
-  Field("total_ns", &RepeatedUnit::TotalNs, Always);
+  for (const auto &F : RepeatFields)
+    Field(F.Key, F.Member, F.Kind);
   Field("max_missing", &RepeatedUnit::MaxMissing, Level);
 }
 
@@ -120,9 +121,8 @@ template <typename Fn> void list(Of<SubjectTotals>, Fn Field) {
   Field("kind", &SubjectTotals::Kind, Required);
   Field("name", &SubjectTotals::Name, Required);
   Field("file", &SubjectTotals::File, Plain);
-  Field("count", &SubjectTotals::Count, Plain);
-  Field("self_ns", &SubjectTotals::SelfNs, Plain);
-  Field("inclusive_ns", &SubjectTotals::InclusiveNs, Plain);
+  for (const auto &F : SubjectFields)
+    Field(F.Key, F.Member, F.Kind);
   Field("local", &SubjectTotals::IsLocal, Plain);
   Field("max_missing", &SubjectTotals::MaxMissing, Level);
 }

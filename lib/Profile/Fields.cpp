@@ -32,6 +32,10 @@ void detail::addInto(Figures &To, const Figures &From) {
   field::combine(To, From);
 }
 
+void detail::addInto(ReasonTotals &To, const ReasonTotals &From) {
+  field::combine(To, From);
+}
+
 void detail::addInto(UnitTotals &To, const UnitTotals &From) {
   field::combine(To, From);
 }

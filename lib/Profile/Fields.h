@@ -36,12 +36,15 @@ enum Trait : unsigned {
 };
 } // namespace field
 
-struct FigureField {
+/// A figure of a \p T.
+template <typename T, typename Value = Figure> struct FigureOf {
   const char *Key;
-  Figure Figures::*Member;
+  Value T::*Member;
   field::Trait Kind;
 };
 
+/// The figures of a phase, and of a node of a tree.
+using FigureField = FigureOf<Figures>;
 inline constexpr FigureField FigureFields[] = {
     {"count", &Figures::Count, field::Plain},
     {"recursive_count", &Figures::RecursiveCount, field::Plain},
@@ -54,6 +57,17 @@ inline constexpr FigureField FigureFields[] = {
     {"self_instructions", &Figures::SelfInstructions, field::Plain},
     {"self_memory_bytes", &Figures::SelfMemoryBytes, field::Plain},
     {"open", &Figures::OpenCount, field::Level},
+};
+
+/// The figures of a subject, and of a repeated unit. A merge adds them all.
+inline constexpr FigureOf<SubjectTotals> SubjectFields[] = {
+    {"count", &SubjectTotals::Count, field::Plain},
+    {"self_ns", &SubjectTotals::SelfNs, field::Plain},
+    {"inclusive_ns", &SubjectTotals::InclusiveNs, field::Plain},
+};
+inline constexpr FigureOf<RepeatedUnit, uint64_t> RepeatFields[] = {
+    {"count", &RepeatedUnit::Count, field::Required},
+    {"total_ns", &RepeatedUnit::TotalNs, field::Always},
 };
 
 /// The figure that a Metric adds to each phase, and what reports call it.
@@ -113,6 +127,10 @@ inline uint64_t saturatingSub(uint64_t A, uint64_t B) {
   return A - std::min(A, B);
 }
 
+inline void addInto(uint64_t &To, uint64_t From) {
+  To = saturatingAdd(To, From);
+}
+
 /// Adds \p From to \p To. The sum is absent only if both are.
 inline void addInto(Figure &To, const Figure &From) {
   if (From)
@@ -121,11 +139,7 @@ inline void addInto(Figure &To, const Figure &From) {
 
 /// Combines each figure of \p From into \p To, by its kind.
 void addInto(Figures &To, const Figures &From);
-
-inline void addInto(ReasonTotals &To, const ReasonTotals &From) {
-  To.Count = saturatingAdd(To.Count, From.Count);
-  To.WastedNs = saturatingAdd(To.WastedNs, From.WastedNs);
-}
+void addInto(ReasonTotals &To, const ReasonTotals &From);
 
 inline uint64_t greaterOf(uint64_t A, uint64_t B) { return std::max(A, B); }
 

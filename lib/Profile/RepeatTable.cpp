@@ -1,15 +1,13 @@
 //===- RepeatTable.cpp - Counting units by name ---------------------------===//
 
 #include "Profile/RepeatTable.h"
-
-#include <tuple>
+#include "Profile/Builder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
 inline void RepeatTable::Sums::absorb(const Sums &More) {
-  Count = saturatingAdd(Count, More.Count);
-  TotalNs = saturatingAdd(TotalNs, More.TotalNs);
+  RepeatFigures::absorb(More);
   KindBits |= More.KindBits;
 }
 
@@ -28,7 +26,7 @@ RepeatTable::add(std::string_view Name, std::string_view Kind, uint64_t Ns) {
   if (Name.empty())
     return;
   bool IsFirstKind = !Kinds.empty() && isSameText(Kinds.front(), Kind);
-  Sums One = {1, Ns, IsFirstKind ? 1 : bitOf(Kind)};
+  Sums One = {{{1, Ns}}, IsFirstKind ? 1 : bitOf(Kind)};
   Names[Name].absorb(One);
 }
 
@@ -42,7 +40,8 @@ void RepeatTable::addListed(std::string_view Name, const Sums &More,
 void RepeatTable::add(const RepeatTable &Other) {
   uint64_t Bound = saturatingAdd(Other.ListBounds, Other.Names.maxCut());
   for (const auto &From : Other.Names.rows()) {
-    Sums More = {From.Count, From.TotalNs};
+    Sums More = From;
+    More.KindBits = 0;
     for (size_t I = 0; I != Other.Kinds.size(); ++I)
       if (From.KindBits >> I & 1)
         More.KindBits |= bitOf(Other.Kinds[I]);
@@ -74,7 +73,7 @@ uint64_t detail::maxUnlistedRepeats(const Profile &P) {
 void RepeatTable::add(const Profile &P) {
   uint64_t Bound = maxUnlistedRepeats(P);
   for (const RepeatedUnit &From : P.RepeatedUnits) {
-    Sums More = {From.Count, From.TotalNs};
+    Sums More = {RepeatFigures::of(From)};
     for (const std::string &Kind : From.Kinds)
       More.KindBits |= bitOf(Kind);
     addListed(From.Name, More, lacksMarks(P) ? Bound : From.MaxMissing, Bound);
@@ -88,15 +87,17 @@ void RepeatTable::writeTo(Profile &P, size_t Limit) const {
   uint64_t MaxCut = Names.maxCut();
   std::vector<const Row *> Repeated;
   for (const Row &R : Names.rows()) {
-    if (R.Count > 1)
+    if (R[&RepeatedUnit::Count] > 1)
       Repeated.push_back(&R);
     else
       MaxCut = std::max(MaxCut, R.excess());
   }
-  sortBy(Repeated, [&](const Row *A, const Row *B) {
-    return std::tuple(B->Count, B->TotalNs, Names.nameOf(*A)) <
-           std::tuple(A->Count, A->TotalNs, Names.nameOf(*B));
-  });
+  auto Key = [&](const Row &R) {
+    return repeatKey(Names.nameOf(R), R[&RepeatedUnit::Count],
+                     R[&RepeatedUnit::TotalNs]);
+  };
+  sortBy(Repeated,
+         [&](const Row *A, const Row *B) { return Key(*A) < Key(*B); });
 
   P.RepeatedUnits.clear();
   for (const Row *R : Repeated) {
@@ -106,8 +107,7 @@ void RepeatTable::writeTo(Profile &P, size_t Limit) const {
     }
     RepeatedUnit &Unit = P.RepeatedUnits.emplace_back();
     Unit.Name = Names.nameOf(*R);
-    Unit.Count = R->Count;
-    Unit.TotalNs = R->TotalNs;
+    R->copyTo(Unit);
     Unit.MaxMissing = R->Error.maxMissing(ListBounds);
     for (size_t I = 0; I != Kinds.size(); ++I)
       if (R->KindBits >> I & 1)

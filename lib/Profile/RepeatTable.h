@@ -33,12 +33,11 @@ public:
   void writeTo(Profile &P, size_t Limit = Profile::MaxSlowest) const;
 
 private:
-  struct Sums {
-    uint64_t weight() const { return Count; }
+  using RepeatFigures = BareFigures<RepeatedUnit, uint64_t, RepeatFields>;
+  struct Sums : RepeatFigures {
+    uint64_t weight() const { return (*this)[&RepeatedUnit::Count]; }
     void absorb(const Sums &More);
 
-    uint64_t Count = 0;
-    uint64_t TotalNs = 0;
     /// A bit for each element of Kinds.
     uint64_t KindBits = 0;
   };

@@ -10,21 +10,13 @@ using namespace phasetime::detail;
 
 /// Going by the greatest figure makes one error hold for all of them.
 static uint64_t greatestFigure(const SubjectFigures &F) {
-  return std::max(
-      {F.Count.value_or(0), F.SelfNs.value_or(0), F.InclusiveNs.value_or(0)});
-}
-
-static SubjectFigures figuresOf(const SubjectTotals &S) {
-  return {S.Count, S.SelfNs, S.InclusiveNs};
+  uint64_t Greatest = 0;
+  for (const Figure &Value : F.Values)
+    Greatest = std::max(Greatest, Value.value_or(0));
+  return Greatest;
 }
 
 uint64_t SubjectSum::Sums::weight() const { return greatestFigure(*this); }
-
-void SubjectSum::Sums::absorb(const SubjectFigures &More) {
-  addInto(Count, More.Count);
-  addInto(SelfNs, More.SelfNs);
-  addInto(InclusiveNs, More.InclusiveNs);
-}
 
 void SubjectSum::ListBounds::add(std::string_view File, uint64_t Bound) {
   uint64_t &OfFile = ByFile[std::string(File)];
@@ -110,15 +102,16 @@ void SubjectSum::add(const Profile &P, std::string_view SourceFile) {
     OneKind &Home = kindCalled(Kind);
     const ListBounds &Own = Added[&Home];
     for (; S != P.Subjects.end() && isSameText(S->Kind, Kind); ++S) {
+      auto More = SubjectFigures::of(*S);
       if (S->Name != OthersName) {
-        auto &R = Home.add(S->Name, FileOf(*S), S->IsLocal, figuresOf(*S));
+        auto &R = Home.add(S->Name, FileOf(*S), S->IsLocal, More);
         uint64_t After = Home.Bounds.of(R);
         R.Error.addListed(S->MaxMissing, saturatingSub(After, Own.of(R)),
                           After);
       } else if (Own.Total) {
-        Home.Unnamed.absorb(figuresOf(*S));
+        Home.Unnamed.absorb(More);
       } else {
-        add(Kind, S->Name, figuresOf(*S));
+        add(Kind, S->Name, More);
       }
     }
   }
@@ -138,29 +131,40 @@ void SubjectSum::OneKind::writeTo(Profile &P, const std::string &Kind,
                                   size_t Limit) const {
   const std::vector<Row> &Rows = Named.rows();
   std::vector<uint64_t> Ranks(Rows.size());
-  for (size_t I = 0; I != Rows.size(); ++I)
-    Ranks[I] = ~Rows[I].InclusiveNs.value_or(
-        Rows[I].SelfNs.value_or(Rows[I].Count.value_or(0)));
+  for (size_t I = 0; I != Rows.size(); ++I) {
+    const Row &R = Rows[I];
+    Ranks[I] = ~R[&SubjectTotals::InclusiveNs].value_or(
+        R[&SubjectTotals::SelfNs].value_or(
+            R[&SubjectTotals::Count].value_or(0)));
+  }
   std::vector<uint32_t> Order = sortedOrder(Ranks, [&](uint32_t A, uint32_t B) {
     return Named.nameOf(Rows[A]) < Named.nameOf(Rows[B]);
   });
 
+  auto Append = [&](std::string_view Name,
+                    const Sums &From) -> SubjectTotals & {
+    SubjectTotals &S = P.Subjects.emplace_back();
+    S.Kind = Kind;
+    S.Name = Name;
+    S.File = From.File;
+    S.IsLocal = From.IsLocal;
+    From.copyTo(S);
+    return S;
+  };
   Sums Rest = Unnamed;
   Rest.absorb(Named.rest());
   uint64_t MaxCut = Named.maxCut();
   for (size_t I = 0; I != Order.size(); ++I) {
     const Row &R = Rows[Order[I]];
     if (I < Limit) {
-      P.Subjects.push_back({Kind, std::string(nameOf(R)), R.File, R.Count,
-                            R.SelfNs, R.InclusiveNs, R.IsLocal,
-                            R.Error.maxMissing(Bounds.of(R))});
+      Append(nameOf(R), R).MaxMissing = R.Error.maxMissing(Bounds.of(R));
       continue;
     }
     Rest.absorb(R);
     MaxCut = std::max({MaxCut, R.excess(), uint64_t(1)});
   }
-  if (Rest.Count || Rest.SelfNs)
-    P.Subjects.push_back({Kind, OthersName, "", Rest.Count, Rest.SelfNs, {}});
+  if (Rest[&SubjectTotals::Count] || Rest[&SubjectTotals::SelfNs])
+    Append(OthersName, Rest).InclusiveNs.reset();
 
   ListBounds All = Bounds;
   All.add("", std::max(MaxCut, MaxUnnamed));

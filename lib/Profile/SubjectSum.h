@@ -7,10 +7,7 @@
 
 namespace phasetime::detail {
 
-/// The figures of SubjectTotals.
-struct SubjectFigures {
-  Figure Count, SelfNs, InclusiveNs;
-};
+using SubjectFigures = BareFigures<SubjectTotals, Figure, SubjectFields>;
 
 /// Sums subjects by kind and name, and marks what a cut may have lowered. If an
 /// allocation throws, the sum is still valid.
@@ -50,7 +47,6 @@ public:
 private:
   struct Sums : SubjectFigures {
     uint64_t weight() const;
-    void absorb(const SubjectFigures &More);
 
     std::string File;
     bool IsLocal = false;

@@ -93,11 +93,11 @@ struct RecorderConfig {
       return Text.substr(0, limits::SubjectLength);
     };
     Subjects.add([&](SubjectSum &Sum) {
-      if (Name.empty())
-        Sum.addUnnamed(Cut(Kind), More,
-                       *More.InclusiveNs ? *More.InclusiveNs : *More.SelfNs);
-      else
-        Sum.add(Cut(Kind), Cut(Name), More, Cut(File));
+      if (!Name.empty())
+        return Sum.add(Cut(Kind), Cut(Name), More, Cut(File));
+      uint64_t MaxEach = *More[&SubjectTotals::InclusiveNs];
+      Sum.addUnnamed(Cut(Kind), More,
+                     MaxEach ? MaxEach : *More[&SubjectTotals::SelfNs]);
     });
   }
 

@@ -11,9 +11,9 @@
 
 namespace phasetime::detail {
 
-/// The \p N units that scored highest. One thread writes it; others read it
-/// under a ReadGuard.
-template <size_t N> class TopUnits {
+/// The \p N units that scored highest, where the member \p ComesBefore settles
+/// ties. One thread writes it; others read it under a ReadGuard.
+template <size_t N, auto ComesBefore> class TopUnits {
 public:
   ~TopUnits() {
     forEach([](UnitState &U) { U.release(); });
@@ -34,7 +34,7 @@ private:
   bool beats(const UnitState &U, uint64_t Score, size_t I) const {
     const UnitState *Held = Units[I].get();
     return !Held || Score > Scores[I] ||
-           (Score == Scores[I] && U.comesBefore(*Held));
+           (Score == Scores[I] && (U.*ComesBefore)(*Held));
   }
 
   PHASETIME_NOINLINE void replaceWorst(UnitState &New, uint64_t Score) {
@@ -162,9 +162,11 @@ private:
 
   Registry<LiveUnitTotals> Kinds;
   LiveUnitTotals *LastKind = nullptr;
-  TopUnits<Profile::MaxSlowest> Slowest;
+  TopUnits<Profile::MaxSlowest, &UnitState::comesBefore> Slowest;
+  using TopInPhase =
+      TopUnits<Profile::MaxSlowestInPhase, &UnitState::comesBeforeInPhase>;
   /// By NameId.
-  Registry<TopUnits<Profile::MaxSlowestInPhase>, 6> SlowestInPhase;
+  Registry<TopInPhase, 6> SlowestInPhase;
 };
 
 } // namespace phasetime::detail

@@ -1,10 +1,9 @@
 //===- UnitState.cpp - What a unit has gathered ---------------------------===//
 
 #include "Record/Units/UnitState.h"
+#include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "phasetime/Host/Clock.h"
-
-#include <tuple>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -104,10 +103,13 @@ PHASETIME_NOINLINE void UnitState::stopStopwatch() {
 }
 
 bool UnitState::comesBefore(const UnitState &Other) const {
-  auto Key = [](const UnitState &U) {
-    return std::tuple(U.name(), U.kind(), U.Result, U.InputSize, U.OutputSize);
-  };
-  return Key(*this) < Key(Other);
+  return unitKey(name(), kind(), *this) <
+         unitKey(Other.name(), Other.kind(), Other);
+}
+
+bool UnitState::comesBeforeInPhase(const UnitState &Other) const {
+  return shareKey(name(), kind(), file(), Result) <
+         shareKey(Other.name(), Other.kind(), Other.file(), Other.Result);
 }
 
 /// Sampled phases come in whole periods, so they can exceed the unit's time.
@@ -123,7 +125,7 @@ UnitShare UnitState::shareOf(NameId Phase) const {
     Own = Each == Phase ? Ns : Own;
     Sum = saturatingAdd(Sum, Ns);
   });
-  return {std::string(name()), std::string(kind()), Labels ? Labels->File : "",
+  return {std::string(name()), std::string(kind()), std::string(file()),
           fitToTotal(Own, Sum), Result};
 }
 

@@ -25,6 +25,9 @@ public:
 
   std::string_view name() const { return {text(), NameSize}; }
   std::string_view kind() const { return {text() + NameSize, KindSize}; }
+  std::string_view file() const {
+    return Labels ? Labels->File : std::string_view();
+  }
 
   /// Adds the time of recorded scopes, which began at \p StartNs.
   void addTime(uint64_t StartNs, uint64_t Ns) {
@@ -91,8 +94,9 @@ public:
   UnitRecord record() const;
   /// Returns its time in \p Phase, as record() has it.
   UnitShare shareOf(NameId Phase) const;
-  /// Orders finished units of equal time, as reports do.
+  /// Order finished units of equal time, in all or in a phase, as reports do.
   bool comesBefore(const UnitState &Other) const;
+  bool comesBeforeInPhase(const UnitState &Other) const;
 
   /// Sets one of Labels, unless memory runs out.
   template <typename T> void setLabel(T Which, std::string_view Text) {
