@@ -16,8 +16,8 @@ using namespace phasetime::importer;
 
 RunSet importer::runsOf(const Profile &P, StringRef Path) {
   RunSet Runs = P.Runs;
-  if (P.Process && P.Origin.Sources.empty())
-    Runs.emplace(runId(*P.Process), P.Process->TakenUnixNs);
+  if (auto Run = recordedRun(P))
+    Runs.insert(*Run);
   if (!Runs.empty())
     return Runs;
   // The directory is no part of it, since builds are moved and unpacked.
@@ -35,8 +35,8 @@ RunHolder::RunHolder(StringRef Path, const Profile &P)
   const std::set<std::string> &Sources = P.Origin.Sources;
   Is = P.NumInputs || P.Runs.size() > 1     ? Merged
        : Sources.count(source::UnitLog)     ? UnitLog
+       : recordedRun(P)                     ? Recorded
        : !P.Process                         ? Other
-       : Sources.empty()                    ? Recorded
        : Sources.count(source::ChromeTrace) ? Trace
                                             : Other;
   if (P.Process) {
@@ -165,7 +165,7 @@ Error importer::findOverlaps(std::vector<RunHolder> &Inputs,
     });
 
   // Of inputs that hold the same, those that are judged first go. Merges come
-  // first, the greatest before the rest; then the other inputs, last to first.
+  // first, the greatest before the rest; then the other inputs, in order.
   std::vector<RunHolder *> Merges, Singles;
   for (RunHolder &Input : Inputs)
     (Input.Is == RunHolder::Merged ? Merges : Singles).push_back(&Input);
@@ -178,7 +178,7 @@ Error importer::findOverlaps(std::vector<RunHolder> &Inputs,
     if (!Merged->Replacement)
       if (Error E = leaveOutPartsOf(*Merged, ByRun))
         return E;
-  for (RunHolder *Single : reverse(Singles))
+  for (RunHolder *Single : Singles)
     if (!Single->Replacement)
       Single->Replacement = findReplacement(*Single, ByRun);
 

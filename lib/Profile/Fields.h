@@ -192,6 +192,12 @@ inline bool isPinned(const Provenance &Origin) {
 /// share, from one reset to the next.
 uint64_t runId(const ProcessInfo &Process);
 
+/// Returns the entry in Profile::Runs for a snapshot that PhaseTime recorded:
+/// its run, and when it was taken. It contains those of that run that were
+/// taken no later. Another tool's reports of one process need not contain each
+/// other.
+std::optional<std::pair<uint64_t, uint64_t>> recordedRun(const Profile &P);
+
 template <typename T, typename Predicate>
 void eraseIf(std::vector<T> &List, Predicate Erase) {
   List.erase(std::remove_if(List.begin(), List.end(), Erase), List.end());

@@ -122,9 +122,8 @@ void Merger::addTotals(const Profile &P) {
   matchCpuTimes(Sum.TotalCpuNs, Sum.TotalNs, P.TotalCpuNs, P.TotalNs);
   if (!P.LongestElapsedNs)
     Sum.LongestElapsedNs = std::max(Sum.LongestElapsedNs, P.ElapsedNs);
-  if (P.Process)
-    field::combine(Sum.Runs[runId(*P.Process)], P.Process->TakenUnixNs,
-                   field::Greatest);
+  if (auto Run = recordedRun(P))
+    field::combine(Sum.Runs[Run->first], Run->second, field::Greatest);
   field::combine(Sum, P);
 }
 

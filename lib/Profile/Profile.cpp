@@ -43,3 +43,10 @@ uint64_t detail::runId(const ProcessInfo &Process) {
     Hash = (Hash ^ Byte) * 0x100000001b3;
   return (Hash ^ Hash >> 53) & ((uint64_t(1) << 53) - 1);
 }
+
+std::optional<std::pair<uint64_t, uint64_t>>
+detail::recordedRun(const Profile &P) {
+  if (!P.Process || !P.Origin.Sources.empty())
+    return std::nullopt;
+  return std::pair(runId(*P.Process), P.Process->TakenUnixNs);
+}

@@ -36,13 +36,14 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
   }
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
-  if (!P.Process || !P.Origin.Sources.empty()) {
+  auto Run = recordedRun(P);
+  if (!Run) {
     Reports.add(std::move(P));
     return true;
   }
-  auto [Latest, IsNew] = Snapshots.try_emplace(runId(*P.Process));
+  auto [Latest, IsNew] = Snapshots.try_emplace(Run->first);
   NumSuperseded += !IsNew;
-  if (IsNew || Latest->second.Process->TakenUnixNs <= P.Process->TakenUnixNs)
+  if (IsNew || recordedRun(Latest->second) <= Run)
     Latest->second = std::move(P);
   return true;
 }
