@@ -137,6 +137,13 @@ bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
   return RunsCompiler;
 }
 
+static bool repeats(const Announcement &Step, const Announcement &Earlier) {
+  auto WasTold = [&](const Announcement::Source &S) {
+    return any_of(Earlier.Sources, [&](auto &E) { return E.Path == S.Path; });
+  };
+  return !Step.Sources.empty() && all_of(Step.Sources, WasTold);
+}
+
 void CompileLines::read(StringRef Line, uint64_t Position) {
   Announcement Found;
   Found.Position = Position;
@@ -156,8 +163,12 @@ void CompileLines::read(StringRef Line, uint64_t Position) {
     // Most lines name no compiler, and a diagnostic may quote a command.
     IsStep |= readCommands(Line, Found);
   }
-  if (IsStep)
-    List.push_back(std::move(Found));
+  if (!IsStep)
+    return;
+  Found.IsRepeat = !List.empty() && repeats(Found, List[LastNew]);
+  if (!Found.IsRepeat)
+    LastNew = List.size();
+  List.push_back(std::move(Found));
 }
 
 std::string CompileReport::name() const {
@@ -198,7 +209,6 @@ bool CompileLines::nameSources(bool IsSynced,
     ByNumAnnounced[R.NumAnnounced].push_back(&R);
 
   bool HadDoubt = false;
-  std::vector<StringRef> LastSources;
   size_t NumOwed = 0, LastOwed = 0, NumAnnounced = 0;
   for (const Announcement &Step : List) {
     ArrayRef<CompileReport *> Following = ByNumAnnounced[++NumAnnounced];
@@ -208,11 +218,10 @@ bool CompileLines::nameSources(bool IsSynced,
           !(IsSilent && IsSilent(S.Path)))
         Sources.push_back(S.Path);
 
-    // Libtool and `sh -x` announce a compile a second time.
     if (Step.IsFromNinja || IsSynced)
       NumOwed = 0;
-    else if (Sources == LastSources)
-      NumOwed -= LastOwed;
+    else if (Step.IsRepeat)
+      NumOwed -= std::min(LastOwed, Sources.size());
     bool IsSure = !NumOwed && Following.size() == Sources.size() &&
                   (Step.IsInOrder || Sources.size() == 1);
     for (size_t I = 0; I != Following.size(); ++I)
@@ -224,7 +233,6 @@ bool CompileLines::nameSources(bool IsSynced,
     LastOwed = Sources.size() - std::min(Sources.size(), Following.size());
     NumOwed += Sources.size();
     NumOwed -= std::min(NumOwed, Following.size());
-    LastSources = std::move(Sources);
   }
   return HadDoubt;
 }

@@ -37,6 +37,9 @@ struct Announcement {
   bool IsInOrder = true;
   /// Ninja prints all of a step's output right after the step's line.
   bool IsFromNinja = false;
+  /// Whether it only tells of compiles that the step before has told of, as
+  /// libtool and `sh -x` do.
+  bool IsRepeat = false;
   uint64_t Position = 0;
 };
 
@@ -92,6 +95,8 @@ private:
   bool readCommands(llvm::StringRef Line, Announcement &Found);
 
   std::vector<Announcement> List;
+  /// The position in List of the last that is no repeat.
+  size_t LastNew = 0;
   std::deque<CompileReport> Reports;
   /// The announcements that only describe a compile, by the object's file name.
   llvm::StringMap<size_t> Described;

@@ -363,10 +363,7 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
 
 uint64_t PrintedReports::numAnnounced() const {
   uint64_t Count = 0;
-  StringRef Last;
-  // Libtool and `sh -x` announce a compile a second time.
   for (const Announcement &Step : Compiles.announcements())
-    for (const Announcement::Source &S : Step.Sources)
-      Count += std::exchange(Last, S.Path) != S.Path;
+    Count += Step.IsRepeat ? 0 : Step.Sources.size();
   return Count;
 }
