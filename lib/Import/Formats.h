@@ -12,10 +12,12 @@
 #include "Import/Input/Input.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/RowTable.h"
-#include "Import/Input/Sources.h"
 #include "Import/Input/Tokens.h"
+#include "Profile/Sources.h"
 
 namespace phasetime::importer {
+
+namespace source = detail::source;
 
 /// Finds the reports of one format among the lines of one file.
 ///

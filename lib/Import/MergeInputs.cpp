@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/Sources.h"
 #include "Import/Overlaps.h"
 #include "Profile/Merger.h"
+#include "Profile/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

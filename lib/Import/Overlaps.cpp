@@ -1,9 +1,9 @@
 //===- Overlaps.cpp - Inputs that hold the same run -----------------------===//
 
 #include "Import/Overlaps.h"
-#include "Import/Input/Sources.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
+#include "Profile/Sources.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"

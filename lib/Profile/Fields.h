@@ -176,16 +176,22 @@ inline const std::string &fileOf(const InputRecord &Input) {
   return Input.SourceFile.empty() ? Input.Name : Input.SourceFile;
 }
 
-/// Returns whether the times come from a clock that a test controls. Users pin
+/// Returns whether a test controls the clock with this name.
+inline bool isReproducibleClock(std::string_view Name) {
+  return Name == StepClockName || Name == "manual";
+}
+
+/// Returns whether the times come from such a clock. Users pin
 /// the text reports of those, so such a report may not gain a line unasked.
 inline bool isReproducible(const Provenance &Origin) {
-  return Origin.Clocks.count("step") || Origin.Clocks.count("manual");
+  return std::any_of(Origin.Clocks.begin(), Origin.Clocks.end(),
+                     isReproducibleClock);
 }
 
 /// Returns whether they come from the step clock. Every later release gives the
 /// same text for such a profile, even in a summary.
 inline bool isPinned(const Provenance &Origin) {
-  return Origin.Clocks.count("step");
+  return Origin.Clocks.count(StepClockName);
 }
 
 /// Returns the key in Profile::Runs that all the profiles of one recording

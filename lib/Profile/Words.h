@@ -21,6 +21,9 @@ inline constexpr const char *DeoptKind = "deopt";
 inline constexpr const char *WallTimeKind = "wall";
 inline constexpr const char *CpuTimeKind = "cpu";
 
+/// The name in Provenance::Clocks of the step clock.
+inline constexpr const char *StepClockName = "step";
+
 /// Labels of notes: for a process or a library that ran but was not timed, for
 /// work that was timed but not told apart, and for an input that was cut off.
 inline constexpr const char *UntimedLabel = "Untimed";

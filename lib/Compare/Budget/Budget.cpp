@@ -3,6 +3,7 @@
 #include "Compare/Budget/Budget.h"
 #include "Compare/Diff/Lists.h"
 #include "Profile/Paths.h"
+#include "Profile/Sources.h"
 #include "Profile/SubjectSum.h"
 #include "Report/MakeError.h"
 #include "Report/Rows.h"
@@ -260,7 +261,8 @@ static Expected<Reading> measure(const Budget &B, const Profile &P) {
     return require(P.PeakMemoryBytes, ProcessHint);
   case Budget::Misuse:
     // In any other format, a count of no misuse is merely unread.
-    if (P.Origin.Sources.size() != P.Origin.Sources.count("phasetime-table"))
+    if (P.Origin.Sources.size() !=
+        P.Origin.Sources.count(source::PhaseTimeTable))
       return notMeasured("; only PhaseTime counts misuse");
     return P.Misuse.total();
   }

@@ -1,6 +1,7 @@
 //===- Lists.cpp - What is compared besides phases ------------------------===//
 
 #include "Compare/Diff/Lists.h"
+#include "Profile/Sources.h"
 #include "Profile/SubjectSum.h"
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
@@ -59,7 +60,7 @@ bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
       return false;
   // The files that a cache or another compiler took have headers too.
   if ((IsOfTemplates || Kind == HeaderKind) &&
-      (P.Origin.Sources.size() != P.Origin.Sources.count("chrome-trace") ||
+      (P.Origin.Sources.size() != P.Origin.Sources.count(source::ChromeTrace) ||
        any_of(P.Counters, [](const CounterValue &C) {
          return C.Group == build::Group && C.Name != build::Compiles.Name;
        })))

@@ -2,10 +2,10 @@
 
 #include "Import/Input/CompileLines.h"
 
-#include "Import/Input/Sources.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Paths.h"
+#include "Profile/Sources.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -16,6 +16,7 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 namespace path = sys::path;
+namespace source = phasetime::detail::source;
 
 static bool isOneOf(StringRef Word, std::initializer_list<StringRef> Words) {
   return is_contained(Words, Word);

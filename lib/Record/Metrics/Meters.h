@@ -4,8 +4,8 @@
 #define PHASETIME_LIB_RECORD_METRICS_METERS_H
 
 #include "Host/ThreadGauge.h"
+#include "Profile/Fields.h"
 #include "Record/Window.h"
-#include "phasetime/Profile/Profile.h"
 
 #include <array>
 
@@ -23,10 +23,13 @@ inline constexpr Metric MeterMetrics[NumMeters] = {
     Metric::Cpu, Metric::Cycles, Metric::Instructions, Metric::Memory,
     Metric::Memory};
 
-/// The figure that each meter gives.
-inline constexpr Figure Figures::*MeterFigures[NumMeters] = {
-    &Figures::SelfCpuNs, &Figures::SelfCycles, &Figures::SelfInstructions,
-    &Figures::SelfMemoryBytes, &Figures::SelfMemoryBytes};
+/// Returns the figure that a meter gives.
+inline Figure Figures::*figureOfMeter(unsigned Meter) {
+  const MetricField *Field = MetricFields;
+  while (Field->Id != MeterMetrics[Meter])
+    ++Field;
+  return Field->Member;
+}
 
 /// Reads one thread's meters at each of its events.
 class Meters {

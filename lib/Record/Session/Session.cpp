@@ -108,9 +108,8 @@ Session::~Session() {
     delete std::exchange(M, M->Older);
 }
 
-bool Session::isReproducible() const {
-  const Clock *Source = Config.Time.Precise;
-  return !Source || std::string_view(Source->name()) == ManualClock().name();
+const char *Session::clockName() const {
+  return Config.Time.Precise ? Config.Time.Precise->name() : StepClockName;
 }
 
 bool Session::usesMemoryHook() const {

@@ -140,7 +140,8 @@ public:
   std::vector<std::string> takeWarnings();
 
   /// Returns whether its profiles leave out the machine and the process.
-  bool isReproducible() const;
+  bool isReproducible() const { return isReproducibleClock(clockName()); }
+  const char *clockName() const;
 
 private:
   friend void depart(ThreadRecorder &R);

@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Profile/Sources.h"
 #include "Record/Session/Session.h"
 
 using namespace phasetime;
@@ -276,7 +277,7 @@ private:
       Out.InclusiveNs = shownNs(N.Row->Inclusive.Base, inclusiveOf(*N.Row));
     for (unsigned Meter = 0; N.Extras && Meter != NumMeters; ++Meter)
       if (Meter == AllocatedBytes ? UseMemoryHook : R.Used.has(Meter))
-        Out.*MeterFigures[Meter] =
+        Out.*figureOfMeter(Meter) =
             N.Extras->Used[Meter].Base.shown(usedBy(N, Meter), In);
     if (R.HasCpuTime && R.Watch)
       Out.SelfCpuNs =
@@ -574,13 +575,13 @@ Figure Session::estimateOverhead(const Profile &P) {
 Profile Session::snapshot() {
   Profile P;
   const Clock *Source = Config.Time.Precise;
-  P.Origin.Clocks = {Source ? Source->name() : "step"};
+  P.Origin.Clocks = {clockName()};
   P.Origin.Modes = {isSampled() ? "sampled" : "exact"};
   P.Origin.Metrics = Config.Options.Metrics;
   if (usesMemoryHook())
-    P.Origin.MemorySources = {"hook"};
+    P.Origin.MemorySources = {source::HookMemory};
   else if (Source && Config.wants(Metric::Memory))
-    P.Origin.MemorySources = {"page-faults"};
+    P.Origin.MemorySources = {source::FaultedMemory};
 
   std::optional<SideTotals> SideRead;
   if (!withLock([&] { readAll(P, SideRead.emplace(ExitedSide)); })) {
@@ -618,7 +619,7 @@ Profile Session::snapshot() {
   }
   for (unsigned Meter = 0; Meter != NumMeters; ++Meter)
     if (Side.Unreliable[Meter])
-      eraseFigure(P, MeterFigures[Meter]);
+      eraseFigure(P, figureOfMeter(Meter));
 
   if (!Source) {
     P.Threads.clear();

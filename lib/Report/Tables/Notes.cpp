@@ -2,6 +2,7 @@
 
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/Sources.h"
 #include "Report/CallTrees.h"
 #include "Report/Tables/Sections.h"
 
@@ -113,14 +114,19 @@ static std::string sampledNote(const Profile &P) {
 static std::string memoryNote(const Provenance &Origin) {
   if (Origin.MemorySources.empty())
     return "";
+  static constexpr std::pair<const char *, const char *> Meanings[] = {
+      {source::HookMemory, "bytes that the host reported"},
+      {source::FaultedMemory, "bytes of pages first touched"},
+      {source::GCCMemory, "bytes that GCC's collector allocated"},
+      {source::LLVMMemory, "growth of the heap"},
+      {source::RustcMemory, "growth of resident memory"}};
   std::vector<std::string> Parts;
-  for (const std::string &Source : Origin.MemorySources)
-    Parts.push_back(Source == "hook"          ? "bytes that the host reported"
-                    : Source == "page-faults" ? "bytes of pages first touched"
-                    : Source == "ggc" ? "bytes that GCC's collector allocated"
-                    : Source == "malloc" ? "growth of the heap"
-                    : Source == "rss"    ? "growth of resident memory"
-                                         : Source);
+  for (const std::string &Source : Origin.MemorySources) {
+    Parts.push_back(Source);
+    for (auto [Name, Meaning] : Meanings)
+      if (Source == Name)
+        Parts.back() = Meaning;
+  }
   return "Memory: " + joined(Parts, "; ") + ".";
 }
 

@@ -4,14 +4,14 @@
 #include "Subcommand.h"
 
 #include "Host/Machine.h"
-#include "Host/ThreadGauge.h"
+#include "Host/Process.h"
+#include "Record/Metrics/Meters.h"
 #include "Report/Tables/TextTable.h"
 #include "phasetime/Host/CPUFrequency.h"
 #include "phasetime/Host/Clock.h"
 #include "phasetime/Host/Threads.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
-
-#include "Host/Process.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -56,17 +56,16 @@ static void printCores(raw_ostream &OS) {
 
 static void printMetrics(raw_ostream &OS) {
   OS << "Metrics:\n";
-  for (auto [Name, Resource] :
-       {std::pair("cpu", ThreadGauge::CpuNs),
-        std::pair("cycles", ThreadGauge::Cycles),
-        std::pair("instructions", ThreadGauge::Instructions),
-        std::pair("memory", ThreadGauge::FaultedBytes)}) {
+  for (size_t I = 0; I != std::size(MetricNames); ++I) {
+    // A metric that has no meter needs only the clock.
+    const Metric *Meter = find(MeterMetrics, Metric(I));
     std::string WhyNot;
-    bool Available = ThreadGauge::open(Resource, WhyNot) != nullptr;
-    writeLabel(OS, Name) << (Available ? "available" : "unavailable: " + WhyNot)
-                         << '\n';
+    bool Available =
+        Meter == std::end(MeterMetrics) ||
+        ThreadGauge::open(ThreadGauge::Resource(Meter - MeterMetrics), WhyNot);
+    writeLabel(OS, MetricNames[I])
+        << (Available ? "available" : "unavailable: " + WhyNot) << '\n';
   }
-  writeLabel(OS, "latency") << "available\n";
 }
 
 static void printThreads(raw_ostream &OS, uint64_t ProcessId,

@@ -119,7 +119,7 @@ public:
   /// Puts \p P in that folder, under a file name that begins with \p Name.
   llvm::Error add(const Profile &P, const llvm::Twine &Name);
 
-  /// Leaves out the reports of a format in Import/Input/Sources.h that the
+  /// Leaves out the reports of a format in Profile/Sources.h that the
   /// command printed, since a tap has timed the same work.
   void supersede(llvm::StringRef Format) { Known.Formats.insert(Format.str()); }
 

@@ -2,7 +2,7 @@
 
 #include "Run/PrintedReports.h"
 
-#include "Import/Input/Sources.h"
+#include "Profile/Sources.h"
 #include "Report/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -15,7 +15,7 @@ using namespace phasetime;
 using namespace phasetime::tool;
 using importer::Announcement;
 using importer::mayBeSameSource;
-namespace source = importer::source;
+namespace source = phasetime::detail::source;
 
 static constexpr const char *OutputName = "the command's output";
 

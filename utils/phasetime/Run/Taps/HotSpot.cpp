@@ -5,18 +5,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Input/Sources.h"
+#include "Host/Process.h"
 #include "Profile/Builder.h"
+#include "Profile/Fields.h"
+#include "Profile/Sources.h"
+#include "Run/Tap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SwapByteOrder.h"
-
-#include "Profile/Fields.h"
-#include "Run/Tap.h"
-#include <csignal>
 
 using namespace llvm;
 using namespace phasetime;
@@ -94,7 +93,7 @@ static void addClassPhases(const StringMap<uint64_t> &Counters, Profile &P) {
 /// \p Log had it not been killed.
 static void removeThreadLogs(StringRef Log, StringRef Id) {
   std::optional<std::string> Text = readIfPresent(Log);
-  if (pid_t Pid; !Text || Id.getAsInteger(10, Pid) || ::kill(Pid, 0) == 0)
+  if (uint64_t Pid; !Text || Id.getAsInteger(10, Pid) || isProcessAlive(Pid))
     return;
   for (StringRef Rest = *Text; !Rest.empty();) {
     Rest = Rest.split("<thread_logfile thread='").second;
@@ -117,7 +116,7 @@ static Error collectVM(Collector &C, StringRef Log, StringRef Id) {
 
   P->Notes.push_back({CostLabel, "HotSpot's log adds about 15% to the CPU "
                                  "time of a program that mostly compiles."});
-  C.supersede(importer::source::HotSpot);
+  C.supersede(source::HotSpot);
   return C.add(*P, "java");
 }
 

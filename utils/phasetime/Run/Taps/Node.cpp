@@ -12,10 +12,10 @@
 
 #include "Console.h"
 
-#include "Import/Input/Sources.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
+#include "Profile/Sources.h"
 #include "Report/Text.h"
 #include "Run/Tap.h"
 #include "llvm/Support/FileSystem.h"
@@ -145,7 +145,7 @@ static Error collectNodeProcess(Collector &C, const std::string &Stem,
   P.Notes.push_back({CostLabel, "V8's trace adds about 20% to the CPU time "
                                 "of a program that mostly compiles."});
   canonicalize(P);
-  C.supersede(importer::source::V8TraceOpt);
+  C.supersede(source::V8TraceOpt);
   return C.add(P, "node");
 }
 

@@ -1,0 +1,36 @@
+//===- Sources.h - The names in Provenance::Sources -------------*- C++ -*-===//
+
+#ifndef PHASETIME_LIB_PROFILE_SOURCES_H
+#define PHASETIME_LIB_PROFILE_SOURCES_H
+
+namespace phasetime::detail {
+
+/// Stored profiles hold these, so they never change.
+namespace source {
+
+inline constexpr const char *PhaseTimeTable = "phasetime-table";
+inline constexpr const char *UnitLog = "phasetime-unit-log";
+inline constexpr const char *ChromeTrace = "chrome-trace";
+inline constexpr const char *LLVM = "llvm";
+/// The new pass manager up to LLVM 15, whose rows are inclusive.
+inline constexpr const char *LLVMInclusive = "llvm-inclusive";
+inline constexpr const char *GCC = "gcc";
+inline constexpr const char *MLIRTree = "mlir-tree";
+inline constexpr const char *MLIRList = "mlir-list";
+inline constexpr const char *Rustc = "rustc";
+inline constexpr const char *HotSpot = "hotspot";
+inline constexpr const char *HotSpotLog = "hotspot-log";
+inline constexpr const char *PostgreSQL = "postgresql";
+inline constexpr const char *V8TraceOpt = "v8-trace-opt";
+
+/// What the figures of memory count, for Provenance::MemorySources.
+inline constexpr const char *HookMemory = "hook";
+inline constexpr const char *FaultedMemory = "page-faults";
+inline constexpr const char *GCCMemory = "ggc";
+inline constexpr const char *LLVMMemory = "malloc";
+inline constexpr const char *RustcMemory = "rss";
+
+} // namespace source
+} // namespace phasetime::detail
+
+#endif // PHASETIME_LIB_PROFILE_SOURCES_H
