@@ -1,8 +1,7 @@
 //===- Formats.h - What the reader of a format is ---------------*- C++ -*-===//
 //
 // Any file may be a log, so a report may begin on any line. A new format is one
-// file and one line in Formats.def. This header gives it all that readers
-// share.
+// file, which Formats.def names. This header gives it all that readers share.
 //
 //===----------------------------------------------------------------------===//
 

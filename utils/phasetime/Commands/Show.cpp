@@ -28,16 +28,10 @@ const Subcommand tool::ShowSubcommand = {
     "[OPTION]... [INPUT]...",
     R"(Adds up the reports in files, directories or standard input (-), and prints the
 sum. It tells these formats by their content, alone or amid a build's log:
-
-  PhaseTime    JSON, table, tree, trace, unit log
-  LLVM, clang  -time-passes, -ftime-report, timer JSON, -ftime-trace
-  GCC          -ftime-report, as text or SARIF
-  MLIR         -mlir-timing, as a tree, a list or JSON
-  rustc        -Z time-passes, as text or JSON
-  Swift        -stats-output-dir
-  PostgreSQL   the JIT block of EXPLAIN ANALYZE
-  V8           --trace-opt, --trace-deopt, trace events
-  HotSpot      -XX:+LogCompilation, -XX:+CITime)",
+)"
+#define FORMAT_HELP(Line) "\n  " Line
+#include "Import/Formats.def"
+    ,
     R"(phasetime show --format=summary build/
 phasetime show --fold=1% build/
 make --output-sync -j8 2>&1 | phasetime show
