@@ -90,7 +90,8 @@ static void adoptRecordedRuns(std::vector<RunHolder> &Inputs) {
     }
 }
 
-/// For each run, the inputs that hold it, the greatest extent first.
+/// For each run, the inputs that hold it, the greatest extent first, and of
+/// equal ones the last.
 using Holders = std::map<uint64_t, std::vector<RunHolder *>>;
 
 /// Returns one of the inputs that between them hold all of \p Input, or null.
@@ -156,7 +157,7 @@ Error importer::findOverlaps(std::vector<RunHolder> &Inputs,
                              WarningHandler Warn) {
   adoptRecordedRuns(Inputs);
   Holders ByRun;
-  for (RunHolder &Input : Inputs)
+  for (RunHolder &Input : reverse(Inputs))
     for (auto [Run, Extent] : Input.Runs)
       ByRun[Run].push_back(&Input);
   for (auto &OfRun : ByRun)

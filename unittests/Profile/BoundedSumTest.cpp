@@ -1,5 +1,6 @@
 //===- BoundedSumTest.cpp - Tests of subjects and repeated units ----------===//
 
+#include "Profile/FieldLists.h"
 #include "Profile/SubjectSum.h"
 #include "Profile/UnitSum.h"
 
@@ -263,4 +264,32 @@ TEST(UnitSum, KeepsExactlyTheSlowestOfAStream) {
   ASSERT_EQ(P.Units.size(), Profile::MaxSlowest);
   for (size_t I = 0; I != P.Units.size(); ++I)
     EXPECT_EQ(P.Units[I].TotalNs, 999 - I);
+}
+
+/// Calls \p Visit with the key and the value of each stored figure of \p Row.
+template <typename T, typename Fn> static void forEachFigure(T &Row, Fn Visit) {
+  field::list(field::Of<T>(),
+              [&](const char *Key, auto Member, unsigned Traits) {
+                using Type = std::decay_t<decltype(Row.*Member)>;
+                if constexpr (std::is_same_v<Type, Figure> ||
+                              std::is_same_v<Type, uint64_t>)
+                  if (!(Traits & field::NotSubtracted))
+                    Visit(Key, Row.*Member);
+              });
+}
+
+TEST(BoundedSum, KeepsEveryStoredFigure) {
+  auto Check = [](auto List) {
+    Profile One;
+    auto &Row = (One.*List).emplace_back();
+    Row.Name = "f";
+    forEachFigure(Row, [](const char *, auto &Value) { Value = 2; });
+    Profile Two = merge(One, One), Rest = difference(merge(Two, One), One);
+    for (Profile *P : {&Two, &Rest})
+      forEachFigure((P->*List).at(0), [](const char *Key, auto &Value) {
+        EXPECT_EQ(Value, 4U) << Key;
+      });
+  };
+  Check(&Profile::Subjects);
+  Check(&Profile::RepeatedUnits);
 }

@@ -101,3 +101,14 @@ TEST(Merge, CountsAPartWithoutCpuTimesByItsWallTime) {
     EXPECT_EQ(Sum.Phases[0].SelfNs, 200U);
   }
 }
+
+TEST(Merge, OnlyARecordedProcessIsARun) {
+  Profile Recorded;
+  Recorded.Process.emplace().TakenUnixNs = 5;
+  Profile Imported = Recorded;
+  Imported.Process->Id = 1;
+  Imported.Origin.Sources = {"chrome-trace"};
+  Profile Sum = merge(Recorded, Imported);
+  ASSERT_EQ(Sum.Runs.size(), 1U);
+  EXPECT_EQ(Sum.Runs.begin()->second, 5U);
+}

@@ -215,6 +215,21 @@ TEST(Unit, EachPhaseKeepsTheUnitsThatSpentMostInIt) {
   EXPECT_EQ(P.find("a")->SlowestUnits.at(0).Name, "f200");
 }
 
+TEST(Unit, EqualSharesOfAPhaseAreCutInTheOrderThatListsThem) {
+  TestSession S;
+  for (const char *File : {"f.c", "e.c", "d.c", "c.c", "b.c", "a.c"}) {
+    Unit F("init");
+    F.setFile(File);
+    Scope Work(A, F);
+    S.advance(10);
+  }
+  Profile P = snapshot();
+  std::string Files;
+  for (const UnitShare &Share : P.find("a")->SlowestUnits)
+    Files += Share.File + ' ';
+  EXPECT_EQ(Files, "a.c b.c c.c d.c e.c ");
+}
+
 TEST(Unit, ReasonsWaitsAndRepeatsAddUp) {
   TestSession S;
   auto Compile = [&](const char *Tier, Outcome Result, const char *Reason) {
