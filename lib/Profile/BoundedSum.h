@@ -30,17 +30,14 @@ template <typename T, typename Value, const auto &Fields> struct BareFigures {
 
   static BareFigures of(const T &From) {
     BareFigures Bare;
-    for (size_t I = 0; I != Size; ++I)
-      Bare.Values[I] = From.*Fields[I].Member;
+    forEach([&](size_t I) { Bare.Values[I] = From.*Fields[I].Member; });
     return Bare;
   }
   void copyTo(T &To) const {
-    for (size_t I = 0; I != Size; ++I)
-      To.*Fields[I].Member = Values[I];
+    forEach([&](size_t I) { To.*Fields[I].Member = Values[I]; });
   }
   void absorb(const BareFigures &More) {
-    for (size_t I = 0; I != Size; ++I)
-      addInto(Values[I], More.Values[I]);
+    forEach([&](size_t I) { addInto(Values[I], More.Values[I]); });
   }
   const Value &operator[](Value T::*Member) const {
     size_t I = 0;
@@ -50,6 +47,14 @@ template <typename T, typename Value, const auto &Fields> struct BareFigures {
   }
 
   Value Values[Size] = {};
+
+private:
+  /// GCC leaves a loop rolled at -O2, which slows each addition to a sum.
+  template <size_t I = 0, typename Fn> static void forEach(Fn Visit) {
+    Visit(I);
+    if constexpr (I + 1 != Size)
+      forEach<I + 1>(Visit);
+  }
 };
 
 /// What cuts may have hidden of one name.
