@@ -9,6 +9,7 @@
 #define PHASETIME_LIB_PROFILE_PATHS_H
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 
 namespace phasetime::detail {
@@ -39,6 +40,59 @@ inline size_t commonEnding(std::string_view A, std::string_view B) {
 inline bool endAlike(std::string_view A, std::string_view B) {
   size_t Size = commonEnding(A, B);
   return Size && Size == std::min(A.size(), B.size());
+}
+
+/// Returns \p Path without the ending of its file's name, such as ".cpp".
+inline std::string_view dropExtension(std::string_view Path) {
+  size_t Dot = baseName(Path).rfind('.');
+  if (Dot != std::string_view::npos)
+    Path.remove_suffix(baseName(Path).size() - Dot);
+  return Path;
+}
+
+/// Returns whether \p Path names a source file of the C family.
+inline bool isSourceFile(std::string_view Path) {
+  std::string_view Extension = Path.substr(dropExtension(Path).size());
+  for (std::string_view Known :
+       {".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".cppm", ".m", ".mm"})
+    if (Extension == Known)
+      return true;
+  return false;
+}
+
+/// Returns as much of a source's path as that of its object tells. CMake makes
+/// lib/CMakeFiles/name.dir/src/a.cpp.o of lib/src/a.cpp.
+inline std::string sourceOfObject(std::string_view Object) {
+  constexpr size_t None = std::string_view::npos;
+  constexpr std::string_view TargetEnd = ".dir/";
+  if (!isSourceFile(dropExtension(Object)))
+    return std::string(Object);
+  Object = dropExtension(Object);
+  // On a terminal, ninja leaves out the middle of a long line.
+  size_t Gap = Object.find("..."), Target = Object.find(TargetEnd);
+  if (Target == None || (Gap != None && Gap >= Target))
+    return std::string(Object.substr(Gap == None ? 0 : Gap));
+  std::string_view Folder = folderOf(Object.substr(0, Target));
+  std::string Source(
+      Gap != None ? ".../" : Folder.substr(0, Folder.find("CMakeFiles/")));
+  return Source.append(Object.substr(Target + TargetEnd.size()));
+}
+
+/// Returns whether two paths may name one source file. Either may lack leading
+/// folders, or be what sourceOfObject() returns.
+inline bool mayBeSameSource(std::string_view A, std::string_view B) {
+  if (baseName(dropExtension(A)) != baseName(dropExtension(B)))
+    return false;
+  // An object's further folders are those of the build. CMake spells ".." as
+  // "__".
+  auto LastFolder = [](std::string_view Path) {
+    Path.remove_suffix(std::min(baseName(Path).size() + 1, Path.size()));
+    Path = baseName(Path);
+    return Path.find_first_not_of("._") == std::string_view::npos ? "" : Path;
+  };
+  A = LastFolder(A);
+  B = LastFolder(B);
+  return A.empty() || B.empty() || A == B;
 }
 
 } // namespace phasetime::detail

@@ -2,39 +2,59 @@
 
 #include "Report/Formats.h"
 #include "Report/CallTrees.h"
+#include "Report/OptionTable.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
-#ifdef PHASETIME_WITHOUT_LLVM
-#define PHASETIME_IF_FULL_BUILD(Writer) nullptr
-#else
-#define PHASETIME_IF_FULL_BUILD(Writer) Writer
-#endif
+namespace {
+struct FormatInfo {
+  Format Kind;
+  const char *Name;
+  const char *Extension;
+  /// Null for a format that this build lacks.
+  FormatWriter *Write;
+  bool IsRaw;
+};
+} // namespace
 
-const FormatTable &detail::formats() {
-  static constexpr FormatTable Formats = {{
-      {"table", "txt", writeTable},
-      {"tree", "txt", writeTree},
-      {"json", "json", writeJSON, /*IsRaw=*/true},
-      {"trace", "trace.json", PHASETIME_IF_FULL_BUILD(writeTrace)},
-      {"folded", "folded", PHASETIME_IF_FULL_BUILD(writeFolded)},
-      {"pprof", "pb.gz", PHASETIME_IF_FULL_BUILD(writePprof)},
-      {"openmetrics", "prom", PHASETIME_IF_FULL_BUILD(writeOpenMetrics),
-       /*IsRaw=*/true},
-      {"csv", "csv", PHASETIME_IF_FULL_BUILD(writeCSV)},
-      {"markdown", "md", PHASETIME_IF_FULL_BUILD(writeMarkdown)},
-      {"html", "html", PHASETIME_IF_FULL_BUILD(writeHTML)},
-      {"summary", "txt", writeSummary},
-  }};
-  return Formats;
+static constexpr FormatInfo AllFormats[] = {
+#define PHASETIME_FORMAT(Kind, Name, Extension, IsRaw)                         \
+  {Format::Kind, Name, Extension, write##Kind, IsRaw},
+#define PHASETIME_ABSENT_FORMAT(Kind, Name)                                    \
+  {Format::Kind, Name, nullptr, nullptr, false},
+#include "Report/Formats.def"
+};
+
+/// JSON stands in for a format that this build lacks.
+static const FormatInfo &infoOfFormat(Format Kind) {
+  for (const FormatInfo &Info : AllFormats)
+    if (Info.Kind == Kind && Info.Write)
+      return Info;
+  return infoOfFormat(Format::JSON);
+}
+
+const char *detail::fileExtension(Format Kind) {
+  return infoOfFormat(Kind).Extension;
+}
+
+BadValue detail::readFormat(std::string_view Value, Format &Kind) {
+  std::vector<const char *> Names;
+  for (const FormatInfo &Info : AllFormats)
+    Names.push_back(Info.Name);
+  size_t Position = 0;
+  if (BadValue Bad = readChoice(Value, Names, Position))
+    return Bad;
+  if (!AllFormats[Position].Write)
+    return {"the two-file build cannot write " + std::string(Value) +
+            "; write json, and convert it with 'phasetime show'"};
+  Kind = AllFormats[Position].Kind;
+  return {};
 }
 
 void detail::streamReport(const Profile &P, TextStream OS,
                           const ReportOptions &Options) {
-  Format Kind =
-      formats()[size_t(Options.Kind)].Write ? Options.Kind : Format::JSON;
-  const FormatInfo &Info = formats()[size_t(Kind)];
+  const FormatInfo &Info = infoOfFormat(Options.Kind);
   if (!Options.SubtractOverhead || !P.OverheadNs || Info.IsRaw)
     return Info.Write(P, OS, Options);
   Profile Corrected = P;

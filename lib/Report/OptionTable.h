@@ -134,6 +134,9 @@ using UnitScale = std::pair<std::string_view, double>;
 std::optional<double> readQuantity(std::string_view Value,
                                    std::initializer_list<UnitScale> Units);
 
+/// Reads the name of a format that this build can write.
+BadValue readFormat(std::string_view Value, Format &Kind);
+
 /// Returns the ending for files of a format, without the dot.
 const char *fileExtension(Format Kind);
 

@@ -1,28 +1,15 @@
 //===- Options.cpp - The options of a report ------------------------------===//
 
-#include "Report/Formats.h"
 #include "Report/OptionTable.h"
+#include "phasetime/Profile/Profile.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
 
-const char *detail::fileExtension(Format Kind) {
-  return formats()[size_t(Kind)].Extension;
-}
-
-static BadValue setFormat(ReportOptions &O, std::string_view Value) {
-  std::vector<const char *> Names;
-  for (const FormatInfo &Info : formats())
-    Names.push_back(Info.Name);
-  size_t Position = 0;
-  if (BadValue Bad = readChoice(Value, Names, Position))
-    return Bad;
-  if (!formats()[Position].Write)
-    return {"the two-file build cannot write " + std::string(Value) +
-            "; write json, and convert it with 'phasetime show'"};
-  O.Kind = Format(Position);
-  return {};
-}
+static constexpr const char *FormatHelp = "Kind of report: "
+#define PHASETIME_FORMAT(Kind, Name, Extension, IsRaw) Name ", "
+#include "Report/Formats.def"
+                                          "with table as the default";
 
 static BadValue setFold(ReportOptions &O, std::string_view Value) {
   double Percent = 0;
@@ -40,14 +27,10 @@ static BadValue setSwitch(ReportOptions &O, std::string_view Value) {
 }
 
 static constexpr OptionFor<ReportOptions> OptionsOfReport[] = {
-    {"format", "format",
-#ifdef PHASETIME_WITHOUT_LLVM
-     "Kind of report: table (default), tree, summary or json",
-#else
-     "Kind of report: table (default), tree, summary, json, trace, folded, "
-     "pprof, openmetrics, csv, markdown or html",
-#endif
-     setFormat},
+    {"format", "format", FormatHelp,
+     [](ReportOptions &O, std::string_view V) {
+       return readFormat(V, O.Kind);
+     }},
     {"sort", "key", "Order of rows: self (default), inclusive, count or name",
      [](ReportOptions &O, std::string_view V) {
        return readEnum(V, {"self", "inclusive", "count", "name"}, O.Sort);

@@ -20,24 +20,24 @@ std::string detail::withGroup(std::string_view Name, std::string_view Group) {
   return Text;
 }
 
-PhaseLabels::PhaseLabels(const Profile &P) : P(P) {
+std::string detail::labelOf(std::string_view Name, std::string_view Group,
+                            bool HasNamesake) {
+  return withGroup(Name, HasNamesake ? Group : "");
+}
+
+PhaseLabels::PhaseLabels(const Profile &P) {
+  Labels.reserve(P.Phases.size());
   for (PhaseIndex I = 0; I != P.Phases.size(); ++I) {
     const PhaseTotals &Phase = P.Phases[I];
-    bool IsShared =
+    bool HasNamesake =
         (I && P.Phases[I - 1].Name == Phase.Name) ||
         (I + 1 != P.Phases.size() && P.Phases[I + 1].Name == Phase.Name);
-    if (IsShared && !Phase.Group.empty())
-      Qualified[I] = withGroup(Phase.Name, Phase.Group);
+    Labels.push_back(labelOf(Phase.Name, Phase.Group, HasNamesake));
   }
 }
 
-std::string_view PhaseLabels::operator[](PhaseIndex I) const {
-  auto It = Qualified.find(I);
-  return orUnnamed(It == Qualified.end() ? P.Phases[I].Name : It->second);
-}
-
-std::string detail::describeOpenScopes(const ThreadRecord &T,
-                                       const PhaseLabels &Labels) {
+std::string detail::describeActivity(const ThreadRecord &T,
+                                     const PhaseLabels &Labels) {
   // Deep recursion is shown by its two ends.
   constexpr size_t EachEnd = 4;
   std::string Text;

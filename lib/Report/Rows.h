@@ -11,18 +11,6 @@
 
 namespace phasetime::detail {
 
-/// What a report calls each phase of a profile, which must outlive this: its
-/// bare name, or "name [group]" where another phase has the same name.
-class PhaseLabels {
-public:
-  explicit PhaseLabels(const Profile &P);
-  std::string_view operator[](PhaseIndex I) const;
-
-private:
-  const Profile &P;
-  std::map<PhaseIndex, std::string> Qualified;
-};
-
 /// Returns \p Name, or a placeholder if it is empty.
 inline std::string_view orUnnamed(std::string_view Name) {
   return Name.empty() ? "(unnamed)" : Name;
@@ -34,10 +22,43 @@ std::string shownName(std::string_view Name);
 /// Returns "name [group]", or the name alone if \p Group is empty.
 std::string withGroup(std::string_view Name, std::string_view Group);
 
+/// Returns what a report calls a phase or a counter: its bare name, or "name
+/// [group]" where another has the same name.
+std::string labelOf(std::string_view Name, std::string_view Group,
+                    bool HasNamesake);
+
+/// The label of each phase of a profile.
+class PhaseLabels {
+public:
+  explicit PhaseLabels(const Profile &P);
+  std::string_view operator[](PhaseIndex I) const { return Labels[I]; }
+
+private:
+  std::vector<std::string> Labels;
+};
+
+/// Returns whether a user who typed \p Typed means this phase or counter, by
+/// any label that it can have. \p Matches tells whether the text fits a label.
+/// Only a text that ends in a bracket is held against "name [group]", so that a
+/// wildcard does not stray from the name into the group.
+template <typename Fn>
+bool isLabelOf(std::string_view Typed, std::string_view Name,
+               std::string_view Group, Fn Matches) {
+  return Matches(Name) || (Name.empty() && Matches(orUnnamed(Name))) ||
+         (!Typed.empty() && Typed.back() == ']' &&
+          Matches(withGroup(Name, Group)));
+}
+
+/// The same, for a text that has no wildcards.
+inline bool isLabelOf(std::string_view Typed, std::string_view Name,
+                      std::string_view Group) {
+  return isLabelOf(Typed, Name, Group,
+                   [&](std::string_view Label) { return Label == Typed; });
+}
+
 /// Returns what a thread is in, and for how long: "run (2.00 s) > gc (1.00
 /// ms)", followed by its unit, if it has one.
-std::string describeOpenScopes(const ThreadRecord &T,
-                               const PhaseLabels &Labels);
+std::string describeActivity(const ThreadRecord &T, const PhaseLabels &Labels);
 
 /// Returns a unit's demangled name, with its outcome unless it succeeded, and
 /// its reason if it has one.

@@ -183,41 +183,34 @@ NumberText NumberText::scaled(uint64_t Value, unsigned Decimals) {
   return Result;
 }
 
-/// \p Units has each unit, and how many of the one before it make it. No
-/// decimal stands for less than a third of \p Step.
-static std::string
-threeDigits(uint64_t Amount, uint64_t Step,
-            std::initializer_list<std::pair<const char *, double>> Units) {
+/// No decimal stands for less than a third of \p Step.
+template <size_t N>
+static std::string threeDigits(uint64_t Amount, uint64_t Step,
+                               const ScaledUnit (&Units)[N]) {
   double Value = double(Amount), Finest = double(Step) / 3;
-  const char *Symbol = "";
-  for (auto [Next, Factor] : Units) {
-    if (Value < 999.5)
-      break;
-    Value /= Factor;
-    Finest /= Factor;
-    Symbol = Next;
+  size_t I = 0;
+  while (Value >= 999.5 && I + 1 != N) {
+    ++I;
+    Value /= Units[I].Factor;
+    Finest /= Units[I].Factor;
   }
   int Decimals = Value < 9.995 && Finest <= 0.01  ? 2
                  : Value < 99.95 && Finest <= 0.1 ? 1
                                                   : 0;
-  return std::string(NumberText(Value, Decimals)) + Symbol;
+  return std::string(I ? NumberText(Value, Decimals) : NumberText(Amount)) +
+         ' ' + Units[I].Symbol;
 }
 
 std::string detail::formatDuration(uint64_t Ns, uint64_t ResolutionNs) {
   if (Ns < ResolutionNs)
     return '<' + formatDuration(ResolutionNs, ResolutionNs);
-  if (Ns < 1000)
-    return std::to_string(Ns) + " ns";
-  return threeDigits(
-      Ns, ResolutionNs,
-      {{" us", 1000}, {" ms", 1000}, {" s", 1000}, {" min", 60}, {" h", 60}});
+  return threeDigits(Ns, ResolutionNs, DurationUnits);
 }
 
 std::string detail::formatBytes(uint64_t Bytes) {
-  if (Bytes < 1000)
-    return std::to_string(Bytes) + " B";
-  return threeDigits(
-      Bytes, 0, {{" kB", 1000}, {" MB", 1000}, {" GB", 1000}, {" TB", 1000}});
+  static constexpr ScaledUnit Units[] = {
+      {"B", 1}, {"kB", 1000}, {"MB", 1000}, {"GB", 1000}, {"TB", 1000}};
+  return threeDigits(Bytes, 0, Units);
 }
 
 std::string detail::formatPercent(uint64_t Part, uint64_t Whole) {

@@ -85,6 +85,16 @@ private:
   size_t Size = 0;
 };
 
+/// A unit, and how many of the one before it make it.
+struct ScaledUnit {
+  const char *Symbol;
+  unsigned Factor;
+};
+
+/// The units of formatDuration(), which a page's script is given too.
+inline constexpr ScaledUnit DurationUnits[] = {
+    {"ns", 1}, {"us", 1000}, {"ms", 1000}, {"s", 1000}, {"min", 60}, {"h", 60}};
+
 /// Returns a duration to three digits, in the unit that suits it: "1.25 ms".
 /// It has no digit that is finer than \p ResolutionNs, and is then "<1 ms" at
 /// the least.

@@ -36,18 +36,18 @@ TEST(TableTest, EachCellHasItsOwnType) {
             "1.25 ms|12.5 MB|>=12|+2.5%|1.5|0.0005 ( 25.0%)|-----|");
 }
 
-TEST(TableTest, AFigureWidensItsColumnUnlessTheTextIsPinned) {
+TEST(TableTest, AFigureWidensItsColumnUnlessWidthsAreFixed) {
   Table T;
   T.addRow("a").number("N", 123456789);
   T.addRow("b").number("N", 1);
   EXPECT_EQ(asText(T), "   ---N----  --- Name ---\n"
                        "  123456789  a\n"
                        "          1  b\n");
-  TextStyle Pinned;
-  Pinned.IsPinned = true;
-  EXPECT_EQ(asText(T, Pinned), "   --N--  --- Name ---\n"
-                               "  123456789  a\n"
-                               "       1  b\n");
+  TextStyle Fixed;
+  Fixed.HasFixedWidths = true;
+  EXPECT_EQ(asText(T, Fixed), "   --N--  --- Name ---\n"
+                              "  123456789  a\n"
+                              "       1  b\n");
 }
 
 TEST(TableTest, AColumnOfUnknownFiguresCanBeDropped) {

@@ -4,16 +4,12 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <climits>
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 using namespace phasetime::detail;
-
-BadValue tool::readWholeNumber(std::string_view Value, unsigned &Result) {
-  if (StringRef(Value).getAsInteger(10, Result))
-    return {"'" + std::string(Value) + "' is not a whole number"};
-  return {};
-}
 
 void Invocation::add(const char *Name, const char *Help, bool &Target) {
   add(Name, nullptr, Help, Target, readSwitch);
@@ -21,7 +17,9 @@ void Invocation::add(const char *Name, const char *Help, bool &Target) {
 
 void Invocation::add(const char *Name, const char *ValueName, const char *Help,
                      unsigned &Target) {
-  add(Name, ValueName, Help, Target, readWholeNumber);
+  add(Name, ValueName, Help, [&Target](std::string_view Value) {
+    return readCount(Value, 0, UINT_MAX, Target);
+  });
 }
 
 void Invocation::add(const char *Name, const char *ValueName, const char *Help,

@@ -88,8 +88,6 @@ private:
   HelpHandler OnHelp;
 };
 
-BadValue readWholeNumber(std::string_view Value, unsigned &Result);
-
 struct Subcommand {
   const char *Name;
   /// One line for the list of subcommands: "print any report".

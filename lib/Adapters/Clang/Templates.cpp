@@ -114,7 +114,7 @@ private:
 };
 
 /// The totals of a template or of an instance.
-struct Tally {
+struct TemplateTotals {
   const NamedDecl *Instance = nullptr;
   uint64_t SelfNs = 0, InclusiveNs = 0;
   unsigned Count = 0, NumOpen = 0;
@@ -173,7 +173,7 @@ private:
     uint64_t Ns = std::max(recordingNowNs(), Ended.StartNs) - Ended.StartNs;
     uint64_t SelfNs = Ns - std::min(Ns, Ended.InnerNs);
     Instances.push_back({&Ended.Instance, SelfNs, Ns, 1});
-    Tally &Total = Templates[Ended.Template];
+    TemplateTotals &Total = Templates[Ended.Template];
     ++Total.Count;
     Total.SelfNs += SelfNs;
     if (--Total.NumOpen == 0)
@@ -194,7 +194,7 @@ private:
   SmallVector<bool, 32> IsTimed;
   SmallVector<Activation, 32> Open;
   llvm::DenseMap<llvm::hash_code, size_t> ByKey;
-  std::vector<Tally> Templates, Instances;
+  std::vector<TemplateTotals> Templates, Instances;
 };
 
 } // namespace
@@ -213,7 +213,7 @@ static std::string instanceName(const NamedDecl &Instance) {
 
 /// Adds \p All to the profile, with names for the slowest \p NumNamed. One that
 /// is given no name joins the others.
-static void publishSlowest(const char *Kind, std::vector<Tally> All,
+static void publishSlowest(const char *Kind, std::vector<TemplateTotals> All,
                            size_t NumNamed,
                            std::string (*NameOf)(const NamedDecl &)) {
   auto Cut = All.begin() + std::min(NumNamed, All.size());

@@ -58,12 +58,11 @@ static Expected<const T *> findItem(const std::vector<T> &Items,
                                     StringRef Label, StringRef Noun) {
   std::vector<const T *> Namesakes;
   for (const T &Item : Items) {
-    if (Label.take_front(Item.Name.size()) != Item.Name)
+    if (!isLabelOf(Label, Item.Name, Item.Group))
       continue;
     if (Label == withGroup(Item.Name, Item.Group))
       return &Item;
-    if (Label == Item.Name || Label == StringRef(orUnnamed(Item.Name)))
-      Namesakes.push_back(&Item);
+    Namesakes.push_back(&Item);
   }
   if (Namesakes.size() == 1)
     return Namesakes[0];

@@ -329,11 +329,11 @@ static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides) {
       "to compare phases too, give directories with a report for each file");
 }
 
-Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Sources,
+Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Inputs,
                                  size_t MaxItems) {
   DiffSide Sides[2];
   for (bool IsNew : {false, true})
-    if (Error E = Sources[IsNew].ForEach(
+    if (Error E = Inputs[IsNew].ForEach(
             [&](auto &, const Profile &P) { Sides[IsNew].add(P); }))
       return E;
   Diff D = diffSides(Sides[0], Sides[1], MaxItems);
@@ -343,14 +343,14 @@ Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Sources,
   return D;
 }
 
-Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Sources,
+Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Inputs,
                                    size_t MaxItems) {
   std::vector<InputRecord> Files[2];
   Lists FileLists[2];
   // Whether a report is a sum, and one that names only its slowest files.
   bool HasSums = false, IsCut = false;
   for (bool IsNew : {false, true}) {
-    for (const ReportOutline &Report : Sources[IsNew].Outlines) {
+    for (const ReportOutline &Report : Inputs[IsNew].Outlines) {
       HasSums |= Report.Inputs.size() > 1;
       IsCut |= Report.IsCut;
       if (Report.Inputs.empty())
@@ -374,7 +374,7 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Sources,
           Shared.count(Matcher.nameOf(File, IsNew)))
         Sum.add(P);
     };
-    if (Error E = Sources[IsNew].ForEach(Add))
+    if (Error E = Inputs[IsNew].ForEach(Add))
       return E;
     Sides[IsNew].add(std::move(Sum).finish(), IsCut ? nullptr : &Files[IsNew]);
   }

@@ -47,13 +47,13 @@ struct ReportSource {
 };
 
 /// Takes each report for one run of a command, and keeps at most \p MaxItems in
-/// each list. \p Sources are the old side and the new.
-llvm::Expected<Diff> diffRuns(llvm::ArrayRef<ReportSource> Sources,
+/// each list. \p Inputs are the old side and the new.
+llvm::Expected<Diff> diffRuns(llvm::ArrayRef<ReportSource> Inputs,
                               size_t MaxItems);
 
 /// Likewise, but takes each report for the compile of one file in a build, and
 /// compares the sums of the files that both builds have.
-llvm::Expected<Diff> diffBuilds(llvm::ArrayRef<ReportSource> Sources,
+llvm::Expected<Diff> diffBuilds(llvm::ArrayRef<ReportSource> Inputs,
                                 size_t MaxItems);
 
 enum class DiffFormat { Table, JSON, Markdown };

@@ -126,10 +126,10 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
     if (Files || !File.SourceFile.empty())
       put(Inputs, {Files ? File.Name : File.SourceFile, File.SourceFile},
           File.TotalNs);
-    Sources.insert(File.SourceFile);
+    SourceFiles.insert(File.SourceFile);
   }
-  Sources.insert(P.SourceFile);
-  Sources.erase("");
+  SourceFiles.insert(P.SourceFile);
+  SourceFiles.erase("");
 }
 
 //===----------------------------------------------------------------------===//
@@ -140,10 +140,10 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
 /// for the folders that are left when their common ending is taken off.
 void ListMatcher::findRoots() {
   std::multimap<StringRef, StringRef> OldByName;
-  for (StringRef Source : Sides[0]->Sources)
+  for (StringRef Source : Sides[0]->SourceFiles)
     OldByName.emplace(baseName(Source), Source);
   std::map<std::pair<StringRef, StringRef>, size_t> Votes;
-  for (StringRef Source : Sides[1]->Sources)
+  for (StringRef Source : Sides[1]->SourceFiles)
     for (auto [Name, Old] :
          make_range(OldByName.equal_range(baseName(Source)))) {
       size_t Size = commonEnding(Old, Source);
@@ -158,7 +158,7 @@ void ListMatcher::findRoots() {
   // Names are shorter without the folders that all sources share.
   std::optional<StringRef> Shared;
   for (bool IsNew : {false, true})
-    for (const std::string &Source : Sides[IsNew]->Sources) {
+    for (const std::string &Source : Sides[IsNew]->SourceFiles) {
       StringRef Path = belowRoot(Source, IsNew);
       Shared = Shared.value_or(folderOf(Path));
       while (Path.take_front(Shared->size()) != *Shared)

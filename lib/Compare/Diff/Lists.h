@@ -108,7 +108,7 @@ private:
   size_t NumRuns = 0;
   /// In the Files list, a key is a report's path and its source file.
   List All[NumListKinds];
-  std::set<std::string> Sources;
+  std::set<std::string> SourceFiles;
 };
 
 /// Pairs up the entries of two sides, whose files may lie in different folders.

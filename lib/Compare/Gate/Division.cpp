@@ -19,8 +19,8 @@ static constexpr double MinFineSteps = 100;
 
 static bool guardMatches(StringRef Guard, const PhaseKey &Key) {
   NamePattern Pattern(Guard);
-  return Pattern.matches(Key.first) ||
-         Pattern.matches(withGroup(Key.first, Key.second));
+  return isLabelOf(Guard, Key.first, Key.second,
+                   [&](StringRef Label) { return Pattern.matches(Label); });
 }
 
 Error compare::checkGuards(const std::vector<std::string> &Guards,

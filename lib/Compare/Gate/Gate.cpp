@@ -104,13 +104,6 @@ std::vector<const GateRow *> compare::findCulprits(const GateResult &Result) {
   return Culprits;
 }
 
-Verdict compare::judgeGrowth(const Interval &Growth, double Threshold) {
-  // Rounding must not let growth of exactly the threshold pass.
-  if (Growth.Value + 1e-12 < std::max(Threshold, 2e-12))
-    return Verdict::Pass;
-  return Growth.Lower >= LeastShownGrowth ? Verdict::Fail : Verdict::Undecided;
-}
-
 GateResult compare::judgeCounts(uint64_t Base, uint64_t New,
                                 const GateOptions &Options) {
   GateRow Row;

@@ -149,9 +149,6 @@ private:
   size_t NextTest = 5;
 };
 
-/// A smaller growth is printed as "+0.0%", so no row fails on such a bound.
-inline constexpr double LeastShownGrowth = 0.0005;
-
 /// Judges a growth that more runs would not make more certain.
 Verdict judgeGrowth(const Interval &Growth, double Threshold);
 

@@ -39,7 +39,7 @@ static const char *describeStatus(const GateRow &Row) {
   return hasMoved(Row) ? "moved" : IsMemory && !Row.Required ? "" : "ok";
 }
 
-/// Returns a row's name, which for a OneSided row is "a +2 (new), b
+/// Returns a row's name, which for a OneSided row is "a and 2 more (new), b
 /// (vanished)".
 static std::string describeName(const GateRow &Row) {
   std::vector<std::string> Parts;

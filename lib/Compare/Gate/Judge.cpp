@@ -40,6 +40,9 @@ static constexpr double HintRisk = 0.05;
 /// A smaller part than this is noisier, and can hide less. To pass, it need
 /// only rule out as much added time as a part of this share must.
 static constexpr double FullShare = 0.05;
+/// A smaller growth is printed as "+0.0%", so a row fails on such a bound only
+/// if the threshold is as fine.
+static constexpr double LeastShownGrowth = 0.0005;
 
 namespace {
 /// An estimated change, with the amounts that it leads from and to.
@@ -142,6 +145,21 @@ static double limitOf(double Threshold, double Base) {
   return std::max(Threshold * Base * (1 - 1e-9), 1e-3);
 }
 
+/// The final rule. \p Added is what a row is estimated to have added to \p
+/// Base, and \p Lower is the least that it can have added.
+static bool isSlower(double Added, double Lower, double Base, double Limit) {
+  return Added >= Limit && Lower > std::min(LeastShownGrowth * Base, Limit / 2);
+}
+
+Verdict compare::judgeGrowth(const Interval &Growth, double Threshold) {
+  // The rule takes amounts, so these are those of a row of one second.
+  constexpr double Base = 1e9;
+  double Added = Growth.Value * Base, Limit = limitOf(Threshold, Base);
+  if (isSlower(Added, Growth.Lower * Base, Base, Limit))
+    return Verdict::Fail;
+  return Added < Limit ? Verdict::Pass : Verdict::Undecided;
+}
+
 Standard Judge::standardFor(const RowValues &R, double Base,
                             double Risk) const {
   double Limit = R.Matters
@@ -174,8 +192,7 @@ Verdict Judge::decide(const Shift &S, const Standard &Held) const {
            : Value < Held.Limit && Upper < Held.Tolerance ? Verdict::Pass
                                                           : Verdict::Undecided;
 
-  if (Value >= Held.Limit &&
-      Lower > std::min(LeastShownGrowth * S.Base, Held.Limit / 2))
+  if (isSlower(Value, Lower, S.Base, Held.Limit))
     return Verdict::Fail;
   double RuledOut = std::min(Upper - std::min(Value, 0.0),
                              S.added(S.Contrast.upper(LuckRisk)));

@@ -2,6 +2,7 @@
 
 #include "Compare/Growth/Growth.h"
 #include "Report/MakeError.h"
+#include "Report/Rows.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -136,20 +137,26 @@ static std::vector<uint64_t> bySize(ArrayRef<uint64_t> Values, size_t NumSizes,
 }
 
 static Error setLimits(const GrowthPlan &Plan, std::vector<GrowthRow> &Rows) {
-  std::set<PhaseKey> Labels;
+  std::set<PhaseKey> Keys;
   for (GrowthRow &Row : Rows) {
-    Labels.insert({Row.Label, ""});
-    auto Own = Plan.Allowances.find(Row.Label);
-    Row.MaxExponent =
-        Own == Plan.Allowances.end() ? Plan.MaxExponent : Own->second;
+    Keys.insert(Row.Key);
+    Row.MaxExponent = Plan.MaxExponent;
     // The whole may grow as fast as any of its parts may.
-    if (Row.Label == WholeName && Own == Plan.Allowances.end())
+    if (Row.Label == WholeName)
       for (const auto &Allowance : Plan.Allowances)
         Row.MaxExponent = std::max(Row.MaxExponent, Allowance.second);
   }
-  for (const auto &[Label, Exponent] : Plan.Allowances)
-    if (!Labels.count({Label, ""}))
-      return unknownName("phase", Label, Labels);
+  // "name [group]" sorts after "name", and so overrides it.
+  for (const auto &[Label, Exponent] : Plan.Allowances) {
+    bool IsKnown = false;
+    for (GrowthRow &Row : Rows)
+      if (isLabelOf(Label, Row.Key.first, Row.Key.second)) {
+        Row.MaxExponent = Exponent;
+        IsKnown = true;
+      }
+    if (!IsKnown)
+      return unknownName("phase", Label, Keys);
+  }
   return Error::success();
 }
 
@@ -188,6 +195,7 @@ Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
                     Member == &Figures::Count ? 0 : All.roundingNs(Key));
     };
     GrowthRow &Row = Rows.emplace_back();
+    Row.Key = Key;
     Row.Label = phaseLabel(Key, Phases);
     // A trace that drops short events has more of them as they get longer.
     if (All.has(Key, &Figures::Count) && !All.origin().CountsAreLowerBounds)
@@ -199,14 +207,15 @@ Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
   }
   // Growth outside every scope, or while suspended, shows in no phase.
   if (FitsTime && !isReproducible(All.origin()))
-    Rows.push_back({WholeName, std::nullopt,
+    Rows.push_back({PhaseKey(WholeName, ""), WholeName, std::nullopt,
                     FitTime(Reduce(All.totals(&RunTotals::ElapsedNs)),
                             Reduce(All.totals(&RunTotals::CpuNs)))});
   auto Keys = make_first_range(Counts);
   std::set<PhaseKey> Counters(Keys.begin(), Keys.end());
   for (auto &[Key, Values] : Counts) {
     Values.resize(All.size());
-    Rows.push_back({phaseLabel(Key, Counters) + " (counter)",
+    std::string Label = phaseLabel(Key, Counters) + " (counter)";
+    Rows.push_back({PhaseKey(Label, ""), Label,
                     fitCounts(Sizes, bySize(Values, Sizes.size())),
                     std::nullopt});
   }

@@ -48,6 +48,8 @@ struct GrowthPlan {
 
 /// A phase, a counter, or the whole command.
 struct GrowthRow {
+  /// What an allowance names it by.
+  PhaseKey Key;
   std::string Label;
   std::optional<GrowthFit> Count;
   /// Absent if the phase is too short to judge, even at the largest size.

@@ -20,11 +20,11 @@ static constexpr uint64_t MaxStepNs = 10'000'000;
 
 std::string compare::phaseLabel(const PhaseKey &Key,
                                 const std::set<PhaseKey> &All) {
+  bool HasNamesake = false;
   for (auto I = All.lower_bound({Key.first, ""});
-       I != All.end() && I->first == Key.first; ++I)
-    if (*I != Key)
-      return withGroup(Key.first, Key.second);
-  return Key.first;
+       !HasNamesake && I != All.end() && I->first == Key.first; ++I)
+    HasNamesake = *I != Key;
+  return labelOf(Key.first, Key.second, HasNamesake);
 }
 
 llvm::Error compare::unknownName(llvm::StringRef Noun, llvm::StringRef Label,

@@ -15,7 +15,7 @@ namespace phasetime::compare {
 /// A phase's name and group.
 using PhaseKey = std::pair<std::string, std::string>;
 
-/// Returns the name of a phase, as "name [group]" if \p All has a namesake.
+/// Returns detail::labelOf() for a phase that is one of \p All.
 std::string phaseLabel(const PhaseKey &Key, const std::set<PhaseKey> &All);
 
 /// Says that no \p Noun has \p Label, and suggests the nearest of \p All.

@@ -12,29 +12,78 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Import/Formats/PhaseTimeTable.h"
 #include "Import/TableScanner.h"
 #include "Profile/Filter.h"
+#include "Profile/TableWords.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-namespace {
-struct Row : Figures {
-  Figure InclusiveMemoryBytes;
-  StringRef Name;
-  size_t Depth = 0;
-  bool IsCollapsed = false;
-};
+bool OwnColumns::readHeading(StringRef Line) {
+  auto Add = [&](StringRef Title, Figure OwnRow::*Member, bool IsTime) {
+    bool IsThere = Line.contains(("-" + Title + "-").str());
+    if (IsThere)
+      Columns.push_back({Member, IsTime});
+    return IsThere;
+  };
+  if (!Add(SelfTimeTitle, &OwnRow::SelfNs, /*IsTime=*/true))
+    return false;
+  Add(InclusiveTitle, &OwnRow::InclusiveNs, /*IsTime=*/true);
+  Add(CountTitle, &OwnRow::Count, /*IsTime=*/false);
+  Add(RecursiveTitle, &OwnRow::RecursiveCount, /*IsTime=*/false);
+  for (const MetricField &M : MetricFields)
+    if (Add(M.Column, M.Member, M.Unit == "nanoseconds"))
+      Metrics.insert(M.Id);
+  if (Add(InclusiveMemoryTitle, &OwnRow::InclusiveMemoryBytes,
+          /*IsTime=*/false))
+    Metrics.insert(Metric::Memory);
+  return true;
+}
 
-struct Column {
-  Figure Row::*Member;
-  bool IsTime;
-  /// Such a column is blank in a row that sums others.
-  bool IsInclusive;
-};
-} // namespace
+/// Takes a cell off \p Text, and returns whether there was one.
+static bool consumeFigure(StringRef &Text, bool IsTime, int64_t NsPerUnit,
+                          Figure &Value) {
+  if (consumeWord(Text, "-----"))
+    return true;
+  if (!IsTime) {
+    Text = skipBlanks(Text);
+    return !Text.consumeInteger(10, Value.emplace());
+  }
+  std::optional<importer::Cell> Time = consumeCell(Text, NsPerUnit);
+  if (!Time || Time->Ns < 0)
+    return false;
+  Value = Time->Ns;
+  return true;
+}
+
+std::optional<OwnRow> OwnColumns::parseCells(StringRef Text, int64_t NsPerUnit,
+                                             bool IsSum) const {
+  OwnRow R;
+  R.IsSum = IsSum;
+  for (auto [Member, IsTime] : Columns) {
+    if (IsSum && (Member == &OwnRow::InclusiveNs ||
+                  Member == &OwnRow::InclusiveMemoryBytes))
+      continue;
+    const char *Start = R.Counts.empty() ? Text.begin() : R.Counts.begin();
+    if (!consumeFigure(Text, IsTime, NsPerUnit, R.*Member))
+      return std::nullopt;
+    if (Member == &OwnRow::Count || Member == &OwnRow::RecursiveCount)
+      R.Counts = StringRef(Start, Text.begin() - Start);
+  }
+  if (empty() || !indentOf(Text))
+    return std::nullopt;
+  R.Rest = Text;
+  return R;
+}
+
+std::optional<OwnRow> OwnColumns::parseRow(StringRef Line,
+                                           int64_t NsPerUnit) const {
+  std::optional<OwnRow> R = parseCells(Line, NsPerUnit, /*IsSum=*/false);
+  return R ? R : parseCells(Line, NsPerUnit, /*IsSum=*/true);
+}
 
 /// Reads the notes that \p Text begins with. Each begins with a word and a
 /// colon.
@@ -43,10 +92,10 @@ static void readNotes(StringRef Text, Profile &P) {
     auto [Word, Note] = skipBlanks(takeLineFrom(Text)).split(": ");
     if (Note.empty() || Word.contains(' '))
       return;
-    P.Origin.Partial |= Word == "Partial";
-    P.Origin.CountsAreLowerBounds |= Word == "Counts";
-    P.Origin.NestingLost |= Word == "Nesting";
-    for (StringRef Part; Word == "Misuse" && !Note.empty();) {
+    P.Origin.Partial |= Word == PartialLabel;
+    P.Origin.CountsAreLowerBounds |= Word == CountsLabel;
+    P.Origin.NestingLost |= Word == NestingLabel;
+    for (StringRef Part; Word == MisuseLabel && !Note.empty();) {
       std::tie(Part, Note) = Note.split(',');
       for (const MisuseField &F : MisuseFields)
         if (Part.contains(F.Noun))
@@ -63,17 +112,16 @@ public:
   LineRole add(StringRef Line, const Input &) override {
     if (Columns.empty() && readHeading(Line))
       return LineRole::Row;
-    std::optional<Row> R = parseRow(Line, /*HasInclusive=*/true);
-    bool IsSum = !R;
-    if (IsSum)
-      R = parseRow(Line, /*HasInclusive=*/false);
-    if (R && !Columns.empty() && IsSum && R->Name == "Total") {
-      TotalNs = R->SelfNs.value_or(0);
-      return LineRole::LastRow;
-    }
-    if (R && !Columns.empty() && Path.size() <= MaxTreeDepth) {
-      addRow(*R);
-      return LineRole::Row;
+    if (std::optional<OwnRow> R = Columns.parseRow(Line, NsPerUnit);
+        R && !containsCell(R->Rest)) {
+      if (R->IsSum && skipBlanks(R->Rest) == "Total") {
+        TotalNs = R->SelfNs.value_or(0);
+        return LineRole::LastRow;
+      }
+      if (Path.size() <= MaxTreeDepth) {
+        addRow(*R, widthOfBlanks(Line, R->Rest));
+        return LineRole::Row;
+      }
     }
     if (startsWith(skipBlanks(Line), "===-") || Line.contains("--- Name ---"))
       return LineRole::OtherTable;
@@ -83,6 +131,7 @@ public:
   void finish(Input &In) override {
     if (IsEnded)
       readNotes(In.rest(), P);
+    P.Origin.Metrics = Columns.metrics();
     P.Phases = std::move(Phases).take();
     P.Tree = std::move(Tree).take();
     if (IsTree)
@@ -109,78 +158,37 @@ private:
         P.ElapsedNs = *Ns;
       return true;
     }
-    auto Add = [&](StringRef Title, Figure Row::*Member, bool IsTime) {
-      bool IsThere = Line.contains(("-" + Title + "-").str());
-      if (IsThere)
-        Columns.push_back({Member, IsTime, Title.contains("Incl")});
-      return IsThere;
-    };
-    if (!Add("Self Time", &Row::SelfNs, /*IsTime=*/true))
-      return startsWith(skipBlanks(Line), "===-");
-    Add("Inclusive", &Row::InclusiveNs, /*IsTime=*/true);
-    Add("Count", &Row::Count, /*IsTime=*/false);
-    Add("Recursive", &Row::RecursiveCount, /*IsTime=*/false);
-    for (const MetricField &M : MetricFields)
-      if (Add(M.Column, M.Member, M.Unit == "nanoseconds"))
-        P.Origin.Metrics.insert(M.Id);
-    if (Add("Incl. Memory", &Row::InclusiveMemoryBytes, /*IsTime=*/false))
-      P.Origin.Metrics.insert(Metric::Memory);
-    return true;
+    return Columns.readHeading(Line) || startsWith(skipBlanks(Line), "===-");
   }
 
-  std::optional<Row> parseRow(StringRef Line, bool HasInclusive) const {
-    StringRef Text = Line;
-    Row R;
-    for (const Column &C : Columns) {
-      if ((!HasInclusive && C.IsInclusive) || consumeWord(Text, "-----"))
-        continue;
-      uint64_t Value;
-      if (!C.IsTime) {
-        Text = skipBlanks(Text);
-        if (Text.consumeInteger(10, Value))
-          return std::nullopt;
-      } else if (auto Time = consumeCell(Text, NsPerUnit);
-                 Time && Time->Ns >= 0) {
-        Value = Time->Ns;
-      } else {
-        return std::nullopt;
-      }
-      R.*C.Member = Value;
-    }
-    size_t Indent = widthOfBlanks(Line, Text);
-    if (!Indent || containsCell(Text))
-      return std::nullopt;
-    R.Name = skipBlanks(Text);
-    R.Depth = (std::max<size_t>(Indent, 2) - 2) / 2;
-    R.IsCollapsed = Indent == 1;
-    return R;
-  }
-
-  void addRow(Row R) {
+  /// \p Indent is the width of the blanks before the row's name.
+  void addRow(OwnRow R, size_t Indent) {
+    StringRef Name = skipBlanks(R.Rest);
     if (!IsTree) {
-      PhaseTotals &Phase = Phases[Phases.intern(R.Name)];
+      PhaseTotals &Phase = Phases[Phases.intern(Name)];
       addInto(Phase, R);
       addInto(Phase.InclusiveMemoryBytes, R.InclusiveMemoryBytes);
       return;
     }
 
-    P.Origin.NestingLost |= R.IsCollapsed;
+    P.Origin.NestingLost |= Indent == 1;
     // The time in this row belongs to phases that the tree does not name.
-    P.Origin.Partial |= R.Name == DeeperName;
+    P.Origin.Partial |= Name == DeeperName;
+    size_t Depth = (std::max<size_t>(Indent, 2) - 2) / 2;
     // Deep rows give their level as a number.
-    StringRef Rest = R.Name;
-    if (size_t Depth; Rest.consume_front("[") &&
-                      !Rest.consumeInteger(10, Depth) &&
-                      Rest.consume_front("] ") && R.Depth && Depth > R.Depth) {
-      R.Name = Rest;
-      R.Depth = Depth;
+    StringRef Rest = Name;
+    if (size_t Level; Rest.consume_front("[") &&
+                      !Rest.consumeInteger(10, Level) &&
+                      Rest.consume_front("] ") && Depth && Level > Depth) {
+      Name = Rest;
+      Depth = Level;
     }
-    if (R.Name.consume_back(" (open)"))
+    if (Name.consume_back(" (open)"))
       R.OpenCount = 1;
-    bool Recursive = R.Name.consume_back(" (recursive)");
-    Path.resize(std::min(R.Depth, Path.size()));
+    bool Recursive = Name.consume_back(" (recursive)");
+    Path.resize(std::min(Depth, Path.size()));
     Path.push_back(Tree.child(Path.empty() ? TreeNode::NoParent : Path.back(),
-                              Phases.intern(R.Name), Recursive));
+                              Phases.intern(Name), Recursive));
     addInto(Tree[Path.back()], R);
   }
 
@@ -188,7 +196,7 @@ private:
   Figure TotalNs;
   int64_t NsPerUnit = NsPerSecond;
   uint64_t StatedNs = 0;
-  std::vector<Column> Columns;
+  OwnColumns Columns;
   Profile P;
   PhaseTable Phases;
   TreeBuilder Tree;
@@ -202,8 +210,10 @@ public:
 
   std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
     StringRef Title = skipBlanks(Line);
-    bool IsTree = Title == "... Phase call tree ...";
-    if (!IsTree && Title != "... Phase timing report ...")
+    if (!Title.consume_front("... ") || !Title.consume_back(" ..."))
+      return nullptr;
+    bool IsTree = Title == PhaseTreeTitle;
+    if (!IsTree && Title != PhaseTableTitle)
       return nullptr;
     InSummaries = true;
     return std::make_unique<OwnTable>(IsTree);

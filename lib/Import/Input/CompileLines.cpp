@@ -15,6 +15,8 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
+using phasetime::detail::isSourceFile;
+using phasetime::detail::sourceOfObject;
 namespace path = sys::path;
 namespace source = phasetime::detail::source;
 
@@ -22,25 +24,10 @@ static bool isOneOf(StringRef Word, std::initializer_list<StringRef> Words) {
   return is_contained(Words, Word);
 }
 
-static bool isSource(StringRef Path) {
-  return isOneOf(path::extension(Path), {".c", ".cc", ".cpp", ".cxx", ".c++",
-                                         ".C", ".cppm", ".m", ".mm"});
-}
-
 bool importer::isCompilerOutput(StringRef Path) {
   return isOneOf(path::extension(Path),
                  {".o", ".obj", ".lo", ".gch", ".pch"}) &&
          !isOneOf(path::extension(path::stem(Path)), {".s", ".S", ".asm"});
-}
-
-bool importer::mayBeSameSource(StringRef A, StringRef B) {
-  // An object's further folders are those of the build.
-  auto Ending = [](StringRef Path) {
-    StringRef Folder = path::filename(path::parent_path(Path));
-    return (Folder.ltrim('.').empty() ? "" : Folder.str() + '/') +
-           path::stem(Path).str();
-  };
-  return phasetime::detail::endAlike(Ending(A), Ending(B));
 }
 
 /// Returns whether \p Word is like "cc" or "/bin/aarch64-linux-gnu-g++-12".
@@ -68,23 +55,6 @@ static StringRef describedObject(StringRef Line) {
   // Automake, Kbuild and GN.
   auto [Tool, Object] = Line.split(' ');
   return isOneOf(Tool, {"CC", "CXX"}) ? Object.ltrim() : "";
-}
-
-/// Returns as much of a source's path as that of its object tells. CMake makes
-/// lib/CMakeFiles/name.dir/src/a.cpp.o of lib/src/a.cpp.
-static std::string sourceOfObject(StringRef Object) {
-  if (!isSource(path::stem(Object)))
-    return Object.str();
-  Object = Object.rsplit('.').first;
-  auto [Target, InTarget] = Object.split(".dir/");
-  // On a terminal, ninja leaves out the middle of a long line.
-  if (size_t Gap = Object.find("..."); Gap != StringRef::npos)
-    return (Gap < Target.size() && !InTarget.empty()
-                ? ".../" + InTarget.str()
-                : Object.substr(Gap).str());
-  if (InTarget.empty())
-    return Object.str();
-  return (Target.split("CMakeFiles/").first + InTarget).str();
 }
 
 /// Removes the "[1/2] " of a status line of ninja, and returns whether it did.
@@ -117,9 +87,9 @@ bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
         Command.contains("-ftime-report") && !Command.contains("/dev/null 2>");
     SawReportFlag |= AsksForReport;
     for (StringRef Word : Arguments) {
-      RunsCompiler |= Word == "-o" || isSource(Word);
+      RunsCompiler |= Word == "-o" || isSourceFile(Word);
       // Not an option's value, nor a word that the shell has yet to expand.
-      if (isSource(Word) && Word.front() != '-' &&
+      if (isSourceFile(Word) && Word.front() != '-' &&
           Word.find_first_of("=$*?{") == StringRef::npos)
         Found.Sources.push_back({Word.str(), !AsksForReport});
     }

@@ -18,10 +18,6 @@ namespace phasetime::importer {
 /// compiler, and not an assembler, makes.
 bool isCompilerOutput(llvm::StringRef Path);
 
-/// Returns whether two paths may name one source file. Either may lack leading
-/// folders, or be that of the object.
-bool mayBeSameSource(llvm::StringRef A, llvm::StringRef B);
-
 /// A line by which a build says that it runs a step.
 struct Announcement {
   struct Source {

@@ -1,6 +1,7 @@
 //===- Tabular.cpp - The table, tree and Markdown formats -----------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/TableWords.h"
 #include "Report/Formats.h"
 #include "Report/Shorten.h"
 #include "Report/Tables/Sections.h"
@@ -26,7 +27,7 @@ static void writeStatistics(const Profile &P, TextStream OS, size_t Width) {
     OwnerWidth = std::clamp(Owner(C).size(), OwnerWidth, MaxOwnerWidth);
   }
 
-  writeBanner(OS << '\n', "Statistics Collected");
+  writeBanner(OS << '\n', StatisticsTitle);
   OS << '\n';
   for (const CounterValue &C : P.Counters) {
     NumberText Value(C.Value);
@@ -53,7 +54,7 @@ static void writeText(const Profile &P, TextStream OS,
   TextStyle Style;
   Style.Unit = Options.Unit;
   Style.Width = Options.Width;
-  Style.IsPinned = isReproducible(P.Origin) && !Options.Width;
+  Style.HasFixedWidths = isReproducible(P.Origin) && !Options.Width;
   writeTextTables(OS, reportTables(P, Options, AsTree), Style);
   if (!P.Counters.empty())
     writeStatistics(P, OS, Options.Width);

@@ -2,10 +2,13 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
+#include "Profile/Paths.h"
+#include "Profile/TemplateName.h"
 #include "Report/CallTrees.h"
 #include "Report/Page/Page.h"
 #include "Report/Rows.h"
 #include "Report/Shorten.h"
+#include "Report/Summary/Build.h"
 #include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
 #include "Report/TimeUnder.h"
@@ -35,6 +38,7 @@ private:
   void groups();
   void tree();
   void units();
+  void sourcesOf(std::string_view Object);
   void subjects();
   void charts();
 
@@ -64,6 +68,10 @@ void DataWriter::settings() {
   J.key("numSlowest").number(Options.NumSlowest);
   J.mark("countsAreLowerBounds", P.Origin.CountsAreLowerBounds);
   J.optional("resolution", P.Origin.ResolutionNs);
+  J.key("durationUnits").objects(DurationUnits, [&](const ScaledUnit &Unit) {
+    J.key("symbol").string(Unit.Symbol);
+    J.key("factor").number(Unit.Factor);
+  });
   // Seconds are the default, and give way to the unit that suits each time.
   if (Options.Unit != TimeUnit::Seconds)
     J.key("unit").string(TimeUnits[size_t(Options.Unit)].Symbol);
@@ -220,6 +228,16 @@ void DataWriter::units() {
   });
 }
 
+/// Writes the listed files that \p Object may have been compiled from.
+void DataWriter::sourcesOf(std::string_view Object) {
+  const std::string Source = sourceOfObject(Object);
+  J.key("sources").array([&] {
+    for (const InputRecord &Input : P.SlowestInputs)
+      if (mayBeSameSource(Source, Input.SourceFile))
+        J.number(Numbers.work(shownName(fileOf(Input))));
+  });
+}
+
 void DataWriter::subjects() {
   // Chains need every include, and to know every header.
   std::vector<const SubjectTotals *> Listed;
@@ -232,6 +250,9 @@ void DataWriter::subjects() {
         (++NumOfKind[S.Kind] <= MaxPageRows || S.Kind == HeaderKind))
       Listed.push_back(&S);
   }
+  llvm::StringSet<> Templates;
+  for (const SubjectTotals &S : subjectsOf(P, TemplateKind))
+    Templates.insert(shownName(S.Name));
   auto WriteFigures = [&](const SubjectTotals &S) {
     J.optional("count", S.Count);
     J.mark("isLowerBound", S.MaxMissing);
@@ -241,6 +262,12 @@ void DataWriter::subjects() {
     item(S->Name, rankedNs(*S), IsOfThisFile ? P.SourceFile : S->File);
     J.key("kind").string(S->Kind);
     WriteFigures(*S);
+    if (S->Kind == build::CompileStepKind)
+      sourcesOf(S->Name);
+    if (S->Kind == InstantiationKind)
+      if (std::string Template = dropTemplateArguments(shownName(S->Name));
+          Templates.contains(Template))
+        J.key("template").number(Numbers.work(Template));
   });
   J.key("includes").objects(Includes, [&](const Include &Step) {
     J.key("from").number(Numbers.work(Step.From));

@@ -60,12 +60,6 @@ std::string Summarizer::unseenFact() const {
          plural(NumCompiles, "compile") + ": " + joined(Parts, ", ") + '.';
 }
 
-/// Returns "a" for "src/a.cpp", and for "obj/a.cpp.o".
-static std::string_view stemOf(std::string_view Path) {
-  std::string_view Name = baseName(Path);
-  return Name.substr(0, Name.find('.'));
-}
-
 void Summarizer::steps() {
   const uint64_t BusyNs = subjectTotals(P, build::DelayKind).SelfNs.value_or(0);
   if (!subjects(build::DelayKind,
@@ -77,8 +71,9 @@ void Summarizer::steps() {
   const auto Compiles = subjectsOf(P, build::CompileStepKind);
   uint64_t OtherNs = 0;
   for (const Row &Step : Result.Lists.back().Rows) {
+    const std::string Source = sourceOfObject(Step.Name);
     auto IsItsSource = [&](const InputRecord &Input) {
-      return stemOf(Input.SourceFile) == stemOf(Step.Name);
+      return mayBeSameSource(Source, Input.SourceFile);
     };
     if (std::none_of(Compiles.begin(), Compiles.end(),
                      [&](auto &S) { return S.Name == Step.Name; }) ||

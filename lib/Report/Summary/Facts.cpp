@@ -1,6 +1,7 @@
 //===- Facts.cpp - The sentences that head a summary ----------------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/TableWords.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
@@ -175,11 +176,11 @@ void Summarizer::totals() {
 
 /// Returns whether the note that starts with \p Word bears on a summary.
 static bool qualifiesSummary(std::string_view Word, const Profile &P) {
-  if (Word == "Overhead" || Word == "Inflated")
+  if (Word == OverheadLabel || Word == "Inflated")
     return percentOf(P.OverheadNs.value_or(0), P.TotalNs) >= 5;
   if (Word == "Preempted")
     return percentOf(P.PreemptedNs.value_or(0), P.TotalNs) >= 1;
-  return Word != "Machine" && Word != "Memory" && Word != "Coverage" &&
+  return Word != MachineLabel && Word != "Memory" && Word != "Coverage" &&
          Word != "Overlap";
 }
 

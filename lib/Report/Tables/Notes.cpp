@@ -3,6 +3,7 @@
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Sources.h"
+#include "Profile/TableWords.h"
 #include "Report/CallTrees.h"
 #include "Report/Tables/Sections.h"
 
@@ -26,7 +27,8 @@ static std::string openNote(const Profile &P, const PhaseLabels &Labels) {
       Open.push_back(I);
   if (Open.empty())
     return "";
-  return "Open: " + listPhases(Open, Labels) + " (still open, timed so far).";
+  return std::string(OpenLabel) + ": " + listPhases(Open, Labels) +
+         " (still open, timed so far).";
 }
 
 static std::string misuseNote(const MisuseCounts &Misuse) {
@@ -34,7 +36,9 @@ static std::string misuseNote(const MisuseCounts &Misuse) {
   for (const MisuseField &F : MisuseFields)
     if (uint64_t Count = Misuse.*F.Member)
       Parts.push_back(plural(Count, F.Noun));
-  return Parts.empty() ? "" : "Misuse: " + joined(Parts, ", ") + ".";
+  return Parts.empty()
+             ? ""
+             : std::string(MisuseLabel) + ": " + joined(Parts, ", ") + ".";
 }
 
 static std::string misusedNote(const Profile &P) {
@@ -57,10 +61,11 @@ static std::string partialNote(const Profile &P, const Figures &Sum) {
     return "";
   // `show --subject` knows a function's time, but not all of its phases.
   if (!P.Subjects.empty() && Sum.SelfNs && *Sum.SelfNs < P.TotalNs)
-    return "Partial: the phases cover only " +
+    return std::string(PartialLabel) + ": the phases cover only " +
            formatPercent(*Sum.SelfNs, P.TotalNs) +
            " of the total, so rows may be absent and sums too low.";
-  return "Partial: part of the source is missing, so rows may be absent and "
+  return std::string(PartialLabel) +
+         ": part of the source is missing, so rows may be absent and "
          "sums too low.";
 }
 
@@ -133,7 +138,8 @@ static std::string memoryNote(const Provenance &Origin) {
 static std::string machineNote(const Provenance &Origin) {
   if (Origin.CpuModels.empty())
     return "";
-  std::string Text = "Machine: " + joined(Origin.CpuModels, " and ");
+  std::string Text =
+      std::string(MachineLabel) + ": " + joined(Origin.CpuModels, " and ");
   if (!Origin.Clocks.empty())
     Text += "; " + joined(Origin.Clocks, " and ") + " clock";
   if (!Origin.MinMHz || !Origin.MaxMHz)
@@ -151,10 +157,11 @@ static void addOverheadNotes(std::vector<std::string> &Notes, const Profile &P,
     return;
   const bool IsSubtracted = Options.SubtractOverhead;
   const uint64_t ScopeNs = *P.OverheadNs / NumScopes;
-  std::string Text =
-      "Overhead: probes cost about " + formatDuration(ScopeNs) + " a scope, " +
-      formatDuration(*P.OverheadNs) + " in all, " +
-      (IsSubtracted ? "subtracted from" : "included in") + " the times.";
+  std::string Text = std::string(OverheadLabel) + ": probes cost about " +
+                     formatDuration(ScopeNs) + " a scope, " +
+                     formatDuration(*P.OverheadNs) + " in all, " +
+                     (IsSubtracted ? "subtracted from" : "included in") +
+                     " the times.";
 
   // A phase pays for part of its own scopes, and of those right inside it.
   std::vector<uint64_t> Cost = overheadByPhase(P);
@@ -198,9 +205,11 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
         (IsCounted ? " (" + plural(Note.Count, "time") + ')' : ""));
   }
   if (P.Origin.CountsAreLowerBounds)
-    Add("Counts: the source dropped short events, so counts are lower bounds.");
+    Add(std::string(CountsLabel) +
+        ": the source dropped short events, so counts are lower bounds.");
   if (P.Origin.NestingLost)
-    Add("Nesting: the source lost its indentation, so only inclusive times are "
+    Add(std::string(NestingLabel) +
+        ": the source lost its indentation, so only inclusive times are "
         "known.");
   if (P.UnloggedUnits)
     Add("Unlogged: the unit log dropped " + plural(P.UnloggedUnits, "unit") +

@@ -3,6 +3,7 @@
 #include "Report/Tables/Sections.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
+#include "Profile/TableWords.h"
 
 #include <tuple>
 #include <utility>
@@ -34,7 +35,7 @@ void Sections::build(bool AsTree) {
   queueWaits();
   reasons();
   units("Slowest units", P.Units);
-  // A pinned report has the two tables below only on request.
+  // A reproducible report has the two tables below only on request.
   bool HasUnitDetails = Options.ShowUnitDetails || !isReproducible(P.Origin);
   if (HasUnitDetails)
     slowestUnitsByPhase();
@@ -76,18 +77,18 @@ void Sections::metricCells(const Figures &F) {
 Row &Sections::phaseRow(std::string_view Name, const Figures &F,
                         bool HasInclusive, const Figure &InclusiveMemory) {
   Table &T = Last.addRow(Name);
-  T.share("Self Time", F.SelfNs, P.TotalNs);
-  T.share("Inclusive", F.InclusiveNs, InclusiveWholeNs).blankIf(!HasInclusive);
-  T.number("Count", F.Count);
-  T.number("Recursive", F.RecursiveCount);
+  T.share(SelfTimeTitle, F.SelfNs, P.TotalNs);
+  T.share(InclusiveTitle, F.InclusiveNs, InclusiveWholeNs)
+      .blankIf(!HasInclusive);
+  T.number(CountTitle, F.Count);
+  T.number(RecursiveTitle, F.RecursiveCount);
   metricCells(F);
   if (ShowsInclusiveMemory)
-    T.number("Incl. Memory", InclusiveMemory).blankIf(!HasInclusive);
+    T.number(InclusiveMemoryTitle, InclusiveMemory).blankIf(!HasInclusive);
   return T.Rows.back();
 }
 
 void Sections::totalRow() {
-
   const uint64_t Step = Last.ResolutionNs;
   TextStream Caption(Last.Caption);
   Caption << "Total Execution Time: " << inUnit(P.TotalNs, Options.Unit, Step)
@@ -107,7 +108,7 @@ void Sections::totalRow() {
 }
 
 void Sections::phases() {
-  addTable(RowKind::Phase, "Phase timing report");
+  addTable(RowKind::Phase, PhaseTableTitle);
   // Some subjects, picked out of a profile, have no phases to go with them.
   if (P.Phases.empty() && !P.Subjects.empty())
     return;
@@ -184,7 +185,7 @@ void Sections::threads() {
   Table &T = addTable(RowKind::Other, "Threads", "Thread", "In");
   for (const ThreadRecord &Thread : P.Threads) {
     Figures F = sumOf(Thread.Tree);
-    T.addRow(orUnnamed(Thread.Name), describeOpenScopes(Thread, Labels));
+    T.addRow(orUnnamed(Thread.Name), describeActivity(Thread, Labels));
     T.share("Self Time", F.SelfNs, P.TotalNs);
     metricCells(F);
     T.number("Count", F.Count).number("Threads", Thread.Count);

@@ -134,7 +134,7 @@ GridWriter::GridWriter(TextStream OS, const Table &T, const TextStyle &Style)
 size_t GridWriter::columnWidth(size_t I) const {
 
   constexpr size_t SymbolWidth = 3, PercentWidth = 9, DurationWidth = 8;
-  constexpr size_t MaxPinnedTextWidth = 24, MaxCellWidth = 44;
+  constexpr size_t MaxFixedTextWidth = 24, MaxCellWidth = 44;
 
   const Column &C = T.Columns[I];
   size_t Width = std::max(C.MinWidth, C.Title.size() + 4);
@@ -151,11 +151,11 @@ size_t GridWriter::columnWidth(size_t I) const {
 
   // A figure first takes what it may of the gap.
   bool IsFigure = C.Type != CellType::Text && !C.MaxWidth;
-  if (IsFigure && Style.IsPinned)
+  if (IsFigure && Style.HasFixedWidths)
     return Width;
-  size_t Limit = C.MaxWidth       ? C.MaxWidth
-                 : Style.IsPinned ? MaxPinnedTextWidth
-                                  : MaxCellWidth;
+  size_t Limit = C.MaxWidth             ? C.MaxWidth
+                 : Style.HasFixedWidths ? MaxFixedTextWidth
+                                        : MaxCellWidth;
   for (const Row &R : T.Rows)
     if (size_t Size = T.cellText(R, I, Style.Unit).size(); Size > Width)
       Width = std::max(Width, std::min(Size - IsFigure, Limit));

@@ -17,8 +17,8 @@ struct TextStyle {
   /// on in a second block. At least 80.
   size_t Width = 0;
   bool Color = false;
-  /// Whether tests pin the text, so that no figure may widen its column.
-  bool IsPinned = false;
+  /// Whether no figure may widen its column, as tests that match the text need.
+  bool HasFixedWidths = false;
 };
 
 /// Draws \p Tables as LLVM's timers do, with a blank line between them.

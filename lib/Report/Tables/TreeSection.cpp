@@ -2,6 +2,7 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
+#include "Profile/TableWords.h"
 #include "Report/CallTrees.h"
 #include "Report/Tables/Sections.h"
 
@@ -73,7 +74,7 @@ void Sections::tree() {
       Pending.push_back({Depth, *It, /*IsFold=*/false});
   };
 
-  addTable(RowKind::Phase, "Phase call tree");
+  addTable(RowKind::Phase, PhaseTreeTitle);
   std::string Name;
   for (PushChildren(Top, 0); !Pending.empty();) {
     auto [Depth, Node, IsFold] = Pending.back();

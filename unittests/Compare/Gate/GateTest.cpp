@@ -23,15 +23,15 @@ Program equalPhases(unsigned Count) {
   return Phases;
 }
 
-Tally decideScaled(const Machine &M, const Program &Base, double Factor,
-                   const Names &Which = {}) {
+TrialCounts decideScaled(const Machine &M, const Program &Base, double Factor,
+                         const Names &Which = {}) {
   return decide(M.compare(Base, scaled(Base, Factor, Which)));
 }
 
 TEST(Gate, UnchangedProgramsPass) {
   for (const Program &Phases : {compiler(), equalPhases(1), equalPhases(2),
                                 equalPhases(3), equalPhases(40)}) {
-    Tally T = decideScaled(Noisy, Phases, 1);
+    TrialCounts T = decideScaled(Noisy, Phases, 1);
     EXPECT_LE(T.Failed, atMost(4)) << Phases.size();
     EXPECT_GE(T.Passed, atLeast(88)) << Phases.size();
   }
@@ -50,7 +50,7 @@ TEST(Gate, NamesOnlyTheSlowerPhases) {
 
 TEST(Gate, CatchesASlowdownOfEverything) {
   for (const Program &Phases : {compiler(), equalPhases(2), equalPhases(3)}) {
-    Tally T = decideScaled(Noisy, Phases, 1.1);
+    TrialCounts T = decideScaled(Noisy, Phases, 1.1);
     EXPECT_GE(T.Failed, atLeast(80)) << Phases.size();
     EXPECT_LE(T.Passed, atMost(4)) << Phases.size();
   }
@@ -63,7 +63,7 @@ TEST(Gate, AFasterPhaseAccusesNoOther) {
   for (double Factor : {0.9, 0.5})
     for (unsigned Count : {2, 3, 4, 8}) {
       Program Phases = scaled(equalPhases(Count), 20, {"0"});
-      Tally T = decideScaled(Noisy, Phases, Factor, {"0"});
+      TrialCounts T = decideScaled(Noisy, Phases, Factor, {"0"});
       EXPECT_LE(T.Failed, atMost(4)) << Factor << ' ' << Count;
       EXPECT_GE(T.Passed, atLeast(88)) << Factor << ' ' << Count;
     }
@@ -115,7 +115,8 @@ TEST(Gate, TimeThatOnlyMovedPasses) {
         Program{{"a", -390}, {"g", 11}, {"f", 12}},
         Program{{"b", -200}, {"tiny", 200}}, Program{{"a", -50}, {"g", 50}},
         Program{{"a", -100}, {"c", 60}, {"d", 40}}}) {
-    Tally T = decide(Noisy.compare(compiler(), changed(compiler(), Move)));
+    TrialCounts T =
+        decide(Noisy.compare(compiler(), changed(compiler(), Move)));
     EXPECT_GE(T.Passed, atLeast(88)) << testing::PrintToString(Move);
     EXPECT_LE(T.Failed, atMost(5)) << testing::PrintToString(Move);
     EXPECT_GE(T.Moved[Move.rbegin()->first], atLeast(88));
@@ -178,16 +179,16 @@ TEST(Gate, OneSlowRunInEightNeverPasses) {
 
 TEST(Gate, ASteadyCommandIsDecidedSoon) {
   Program New = scaled(compiler(), 1.02, {"c"});
-  Tally Below = decide(Steady.compare(compiler(), New), {}, 100);
+  TrialCounts Below = decide(Steady.compare(compiler(), New), {}, 100);
   EXPECT_EQ(Below.Passed, numTrials());
   EXPECT_NEAR(Below.MeanPairs, PairsForAPass, 1e-9);
-  Tally Above = decideScaled(Steady, compiler(), 1.08, {"c"});
+  TrialCounts Above = decideScaled(Steady, compiler(), 1.08, {"c"});
   EXPECT_EQ(Above.Named[{"c"}], numTrials());
   EXPECT_LT(Above.MeanPairs, 9);
 }
 
 TEST(Gate, ExactRunsFailAfterTwoPairs) {
-  Tally At = decideScaled(Exact, compiler(), 1.05, {"c"});
+  TrialCounts At = decideScaled(Exact, compiler(), 1.05, {"c"});
   EXPECT_EQ(At.Named[{"c"}], numTrials());
   EXPECT_NEAR(At.MeanPairs, 2, 1e-9);
   EXPECT_EQ(decideScaled(Exact, compiler(), 1.04999, {"c"}).Passed,
@@ -261,7 +262,7 @@ TEST(Gate, UsesInstructionCounts) {
   GateOptions Options;
   Options.Threshold = 0.005;
   Options.By = Measure::Instructions;
-  Tally T =
+  TrialCounts T =
       decide(withFigure(Noisy.compare(Base, New), &Figures::SelfInstructions,
                         Machine{0, 1e-4}.compare(Base, New)),
              Options);
@@ -367,7 +368,7 @@ TEST(Gate, RecordedRunsOfOpt) {
   for (const char *Name : {"opt-shared.txt", "opt-crowded.txt"}) {
     std::vector<Profile> Runs = readRecording(Name);
     ASSERT_GE(Runs.size(), 56u) << Name;
-    Tally Unchanged = decide(replay(Runs, 1));
+    TrialCounts Unchanged = decide(replay(Runs, 1));
     EXPECT_LE(Unchanged.Failed, atMost(5)) << Name;
     EXPECT_GE(Unchanged.Passed, atLeast(80)) << Name;
     EXPECT_GE(decide(replay(Runs, 1.1, "InlinerPass")).Named[{"InlinerPass"}],

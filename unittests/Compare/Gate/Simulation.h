@@ -51,7 +51,7 @@ inline unsigned atMost(unsigned Percent) {
 }
 
 /// The verdicts of numTrials() decisions.
-struct Tally {
+struct TrialCounts {
   unsigned Passed = 0;
   unsigned Failed = 0;
   unsigned Undecided = 0;
@@ -65,10 +65,10 @@ struct Tally {
 };
 
 /// 28 pairs are what a one-second command gets in a minute.
-inline Tally decide(const Source &MakePair, GateOptions Options = {},
-                    size_t MaxPairs = 28) {
+inline TrialCounts decide(const Source &MakePair, GateOptions Options = {},
+                          size_t MaxPairs = 28) {
   Random R;
-  Tally T;
+  TrialCounts T;
   for (unsigned Trial = 0; Trial != numTrials(); ++Trial) {
     Gate Judge(Options);
     std::optional<GateResult> Result;

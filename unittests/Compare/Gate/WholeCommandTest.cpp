@@ -61,9 +61,9 @@ private:
 };
 
 /// Compares \p Base with what \p Change makes of it.
-Tally decideChanged(const Machine &M, const Command &Base,
-                    const std::function<void(Command &)> &Change,
-                    const GateOptions &Options = {}) {
+TrialCounts decideChanged(const Machine &M, const Command &Base,
+                          const std::function<void(Command &)> &Change,
+                          const GateOptions &Options = {}) {
   Command New = Base;
   Change(New);
   return decide(
@@ -77,7 +77,7 @@ TEST(WholeCommand, UnchangedCommandsPass) {
   for (double Ms : {5, 100, 5000}) {
     Command Base;
     Base.BusyOutside = Ms;
-    Tally T = decideChanged(Noisy, Base, unchanged);
+    TrialCounts T = decideChanged(Noisy, Base, unchanged);
     EXPECT_LE(T.Failed, atMost(2)) << Ms;
     EXPECT_GE(T.Passed, atLeast(90)) << Ms;
   }
@@ -108,7 +108,7 @@ TEST(WholeCommand, ASlowerStartAloneDoesNotFail) {
 }
 
 TEST(WholeCommand, TheRowThatAddsMostIsNamedFirst) {
-  Tally T = decideChanged(Noisy, {}, [](Command &C) {
+  TrialCounts T = decideChanged(Noisy, {}, [](Command &C) {
     C.Phases["a"] *= 1.2;
     C.Phases["g"] *= 3;
     C.BusyOutside *= 2.5;
@@ -194,7 +194,7 @@ TEST(WholeCommand, LessIdlingSavesNothing) {
     P.ElapsedNs = 2'000'000'000;
     return P;
   };
-  Tally T = decide(
+  TrialCounts T = decide(
       [&](Random &R, size_t) { return Pair{Run(Base, R), Run(Slower, R)}; });
   EXPECT_EQ(T.Named[{"c"}], numTrials());
   Base.Suspended = 30;
@@ -237,7 +237,7 @@ TEST(WholeCommand, WithNoReportTheWholeIsJudged) {
 TEST(WholeCommand, ACoarseReportNamesRowsButDoesNotBlockAPass) {
   Command Base;
   Base.Tick = 10;
-  Tally Same = decideChanged(Noisy, Base, unchanged);
+  TrialCounts Same = decideChanged(Noisy, Base, unchanged);
   EXPECT_LE(Same.Failed, atMost(3));
   EXPECT_GE(Same.Passed, atLeast(90));
   auto Plant = [](Command &C) { C.Phases["f"] *= 4; };
@@ -288,6 +288,12 @@ TEST(WholeCommand, CountsFailOnlyBeyondTheirMargin) {
   EXPECT_EQ(judgeCounts(100000, 100500, Options).Status, Verdict::Fail);
   Options.Threshold = 0.001;
   EXPECT_EQ(judgeCounts(100000, 100200, Options).Status, Verdict::Undecided);
+  // As for a phase, a bound above half of a very fine threshold is enough.
+  Options.Threshold = 0.0002;
+  EXPECT_EQ(judgeCounts(100000, 100255, Options).Status, Verdict::Undecided);
+  EXPECT_EQ(judgeCounts(100000, 100280, Options).Status, Verdict::Fail);
+  Options.Threshold = 0;
+  EXPECT_EQ(judgeCounts(100000, 100000, Options).Status, Verdict::Pass);
 }
 
 } // namespace

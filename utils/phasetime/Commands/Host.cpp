@@ -13,6 +13,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
 
+#include <climits>
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -90,8 +92,13 @@ static void printThreads(raw_ostream &OS, uint64_t ProcessId,
 
 static Error hostMain(Invocation &Call) {
   Figure ProcessId;
-  Call.add("pid", "ID", "List the threads of this process too", ProcessId,
-           readWholeNumber);
+  Call.add("pid", "ID", "List the threads of this process too",
+           [&](std::string_view Value) {
+             unsigned Id = 0;
+             BadValue Bad = readCount(Value, 0, UINT_MAX, Id);
+             ProcessId = Id;
+             return Bad;
+           });
   if (!Call.parse())
     return Error::success();
 

@@ -40,24 +40,29 @@ static bool isShortFor(StringRef Short, StringRef Name) {
   return true;
 }
 
-bool Selection::Pattern::accepts(StringRef Name) const {
-  return matches(Name) || isShortFor(text(), Name);
+bool Selection::Pattern::accepts(StringRef Name,
+                                 std::optional<StringRef> Group) const {
+  auto Fits = [&](StringRef Label) {
+    return matches(Label) || isShortFor(text(), Label);
+  };
+  return Group ? isLabelOf(text(), Name, *Group, Fits) : Fits(Name);
 }
 
-bool Selection::matches(StringRef Name) {
+bool Selection::matches(StringRef Name, std::optional<StringRef> Group) {
   if (empty())
     return true;
   Seen.emplace(Name);
   bool Any = false;
   for (Pattern &P : Patterns)
-    if (P.accepts(Name))
+    if (P.accepts(Name, Group))
       Any = P.Matched = true;
   return Any;
 }
 
-bool Selection::accepts(StringRef Name) const {
-  return empty() ||
-         any_of(Patterns, [&](const Pattern &P) { return P.accepts(Name); });
+bool Selection::accepts(StringRef Name, std::optional<StringRef> Group) const {
+  return empty() || any_of(Patterns, [&](const Pattern &P) {
+           return P.accepts(Name, Group);
+         });
 }
 
 Error Selection::checkAllMatched() const {
@@ -116,13 +121,14 @@ void ShowOptions::applyFilters(Profile &P) {
   if (!Phases.empty()) {
     std::vector<PhaseIndex> Kept;
     for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
-      if (Phases.accepts(P.Phases[I].Name) && Groups.accepts(P.Phases[I].Group))
+      if (Phases.accepts(P.Phases[I].Name, P.Phases[I].Group) &&
+          Groups.accepts(P.Phases[I].Group))
         Kept.push_back(I);
     rankByTimeUnder(P, Kept);
   }
   if (!Phases.empty() || !Groups.empty())
     keepPhases(P, [&](const PhaseTotals &Phase) {
-      bool ByName = Phases.matches(Phase.Name);
+      bool ByName = Phases.matches(Phase.Name, Phase.Group);
       return Groups.matches(Phase.Group) && ByName;
     });
 }

@@ -20,10 +20,12 @@ public:
   bool empty() const { return Patterns.empty(); }
 
   /// Returns whether \p Name is selected, as all are if there is no pattern.
-  bool matches(llvm::StringRef Name);
+  /// A phase has a \p Group, and is selected by any of its labels.
+  bool matches(llvm::StringRef Name, std::optional<llvm::StringRef> Group = {});
 
   /// As matches(), but keeps no record, so any thread may call it.
-  bool accepts(llvm::StringRef Name) const;
+  bool accepts(llvm::StringRef Name,
+               std::optional<llvm::StringRef> Group = {}) const;
 
   /// Fails if a pattern has matched nothing, which is most likely a typo.
   llvm::Error checkAllMatched() const;
@@ -33,7 +35,8 @@ private:
     using NamePattern::NamePattern;
     bool Matched = false;
 
-    bool accepts(llvm::StringRef Name) const;
+    bool accepts(llvm::StringRef Name,
+                 std::optional<llvm::StringRef> Group) const;
   };
 
   const char *Noun;

@@ -120,7 +120,7 @@ static Table busyThreads(const Profile &P) {
   PhaseLabels Labels(P);
   std::vector<std::string_view> Idle;
   for (const ThreadRecord &Thread : P.Threads) {
-    std::string Open = describeOpenScopes(Thread, Labels);
+    std::string Open = describeActivity(Thread, Labels);
     if (!Open.empty())
       T.Notes.push_back(
           ("Thread " + Twine(orUnnamed(Thread.Name)) + ": " + Open).str());

@@ -2,6 +2,7 @@
 
 #include "Run/PrintedReports.h"
 
+#include "Profile/Paths.h"
 #include "Profile/Sources.h"
 #include "Report/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +15,7 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 using importer::Announcement;
-using importer::mayBeSameSource;
+using phasetime::detail::mayBeSameSource;
 namespace source = phasetime::detail::source;
 
 static constexpr const char *OutputName = "the command's output";

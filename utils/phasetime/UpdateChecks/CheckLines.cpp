@@ -3,11 +3,13 @@
 #include "Console.h"
 #include "UpdateChecks/FileCheckCalls.h"
 
+#include "Import/Formats/PhaseTimeTable.h"
+#include "Profile/TableWords.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace phasetime;
+using namespace phasetime::detail;
 using namespace phasetime::tool;
 
 using Lines = ArrayRef<StringRef>;
@@ -33,7 +35,7 @@ private:
   std::string escape(StringRef Text) const;
   void add(StringRef Kind, StringRef Pattern);
   void addLine(StringRef Line);
-  std::string maskRow(StringRef Row, ArrayRef<StringRef> Columns) const;
+  std::string maskRow(const importer::OwnRow &Row) const;
   void pinTable(Lines Section);
 
   const CheckStyle &Style;
@@ -99,34 +101,12 @@ void CheckWriter::pinExactly(Lines Output) {
   Checks.push_back(keepsBlanks() ? "-NOT:{{.}}" : "-NOT:  {{.}}");
 }
 
-/// Removes the first cell of a table's row, and returns it with its spacing.
-static StringRef takeCell(StringRef &Row, bool IsCount) {
-  SmallVector<StringRef, 3> Match;
-  Regex(IsCount ? "^ +([0-9]+|-----)"
-                : "^ +([0-9.]+ \\( *[0-9.]+%\\)|[0-9]+|-----)")
-      .match(Row, &Match);
-  StringRef Cell = Match.empty() ? "" : Match[0];
-  Row = Row.drop_front(Cell.size());
-  return Cell;
-}
-
-std::string CheckWriter::maskRow(StringRef Row,
-                                 ArrayRef<StringRef> Columns) const {
-  std::string Pattern;
-  bool IsMasking = false;
-  for (StringRef Column : Columns) {
-    // The total and a folded row leave this one blank.
-    if (Column == "Inclusive" && Regex("^ +[0-9]+  ").match(Row))
-      continue;
-    bool IsCount = Column == "Count" || Column == "Recursive";
-    StringRef Cell = takeCell(Row, IsCount);
-    if (IsCount)
-      Pattern += Cell;
-    else if (!IsMasking)
-      Pattern += Anything;
-    IsMasking = !IsCount;
-  }
-  return Pattern + escape(Row);
+/// Returns a pattern that pins only the counts and the name of \p Row.
+std::string CheckWriter::maskRow(const importer::OwnRow &Row) const {
+  std::string Pattern = Anything + Row.Counts.str();
+  if (!Row.Counts.empty() && Row.Counts.end() != Row.Rest.begin())
+    Pattern += Anything;
+  return Pattern + escape(Row.Rest);
 }
 
 static bool isNote(StringRef Line, StringRef Word) {
@@ -135,21 +115,22 @@ static bool isNote(StringRef Line, StringRef Word) {
 
 /// Pins the lines that follow the banner of a table of phases.
 void CheckWriter::pinTable(Lines Section) {
+  importer::OwnColumns Columns;
   Section = Section.drop_until(
-      [](StringRef Line) { return Line.contains("--- Name ---"); });
+      [&](StringRef Line) { return Columns.readHeading(Line); });
   if (Section.empty())
     return;
   addLine(Section[0]);
-  SmallVector<StringRef, 8> Columns;
-  Section[0].split(Columns, '-', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  erase_if(Columns, [](StringRef Title) { return Title[0] == ' '; });
 
   std::vector<std::string> Rows;
-  Regex IsRow("^ +([0-9.]+ \\( *[0-9.]+%\\)|-----) ");
-  for (Section = Section.drop_front();
-       !Section.empty() && IsRow.match(Section[0]);
-       Section = Section.drop_front())
-    Rows.push_back(maskRow(Section[0], Columns));
+  for (StringRef Line : Section.drop_front()) {
+    // Times are masked, so their unit does not matter.
+    std::optional<importer::OwnRow> Row =
+        Columns.parseRow(Line, /*NsPerUnit=*/1);
+    if (!Row)
+      break;
+    Rows.push_back(maskRow(*Row));
+  }
   if (Rows.empty())
     return;
 
@@ -168,7 +149,7 @@ void CheckWriter::pinTable(Lines Section) {
 
   // Of the notes, only these depend on the program alone.
   for (StringRef Line : Section)
-    if (isNote(Line, "Open") || isNote(Line, "Misuse"))
+    if (isNote(Line, OpenLabel) || isNote(Line, MisuseLabel))
       addLine(Line);
 }
 
@@ -180,12 +161,11 @@ bool CheckWriter::pinMasked(Lines Output) {
     StringRef Title = Output[1];
     Output = Output.drop_front(3);
     Lines Section = Output.take_until(IsRule);
-    if (Title.contains("Phase timing report") ||
-        Title.contains("Phase call tree")) {
+    if (Title.contains(PhaseTableTitle) || Title.contains(PhaseTreeTitle)) {
       Found = true;
       addLine(Title);
       pinTable(Section);
-    } else if (Title.contains("Statistics Collected") && !Section.empty()) {
+    } else if (Title.contains(StatisticsTitle) && !Section.empty()) {
       addLine(Title);
       for (StringRef Line : Section.drop_front().take_until(
                [](StringRef Line) { return Line.empty(); }))
@@ -216,7 +196,7 @@ Error tool::makeChecks(FileCheckCall &Call) {
   SmallVector<StringRef, 0> OutputLines = splitLines(Output);
   // Short times round to the same figure, and do so only on this machine.
   if (Output == Again && none_of(OutputLines, [](StringRef Line) {
-        return isNote(Line, "Machine") || isNote(Line, "Overhead");
+        return isNote(Line, MachineLabel) || isNote(Line, OverheadLabel);
       })) {
     First.pinExactly(OutputLines);
     return Error::success();

@@ -11,17 +11,6 @@ const RANKING_TITLES = {
   atLeast: "Slowest in this phase, with the phases inside it",
 };
 
-/** Returns "a::b" for "a<c<d>>::b<e>". */
-function templateOf(instantiation) {
-  let depth = 0;
-  return instantiation.replace(/operator(<=>|<<=?|>>=?|->\*?|[<>]=?)|./g, token => {
-    depth += token === "<";
-    const isKept = depth === 0;
-    depth -= token === ">" && depth > 0;
-    return isKept ? token : "";
-  });
-}
-
 function subjectsOf(report, kind) {
   return report.subjects.filter(subject => subject.kind === kind);
 }
@@ -75,13 +64,11 @@ function ofUnit(report, topic) {
 }
 
 function ofTemplate(report, topic) {
-  const nameOf = subject => report.topics[subject.topic].name;
-  const {name} = report.topics[topic];
   const isThis = subject => subject.topic === topic;
   const template = subjectsOf(report, "template").find(isThis);
   const all = subjectsOf(report, "instantiation");
-  const instances = template ? all.filter(subject => templateOf(nameOf(subject)) === name) : [];
-  const own = all.some(isThis) ? templateOf(name) : null;
+  const instances = all.filter(subject => subject.template === topic);
+  const own = all.find(isThis)?.template;
   const numListed = sum(instances, subject => subject.count ?? 0);
   return [
     {
@@ -93,16 +80,14 @@ function ofTemplate(report, topic) {
     },
     {
       title: "Its template",
-      rows: subjectsOf(report, "template").filter(subject => nameOf(subject) === own),
+      rows: subjectsOf(report, "template").filter(subject => subject.topic === own),
     },
   ];
 }
 
 function ofFile(report, topic) {
-  // A build step is named after its output: "dir/a.cpp.o" for "a.cpp".
-  const source = report.topics[topic].name.match(/(\/[^/]+\.\w+)\.o(bj)?$/)?.[1];
-  const files = report.files.filter(
-      file => source && `/${report.topics[file.topic].name}`.endsWith(source));
+  const step = report.subjects.find(subject => subject.topic === topic && subject.sources);
+  const files = report.files.filter(file => step?.sources.includes(file.topic));
   // A subject has all of a function's time, so it replaces the unit.
   const inside = new Map([...report.units.toReversed(), ...report.subjects]
       .filter(item => item.file === topic && item.topic !== topic)

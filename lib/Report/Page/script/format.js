@@ -1,26 +1,35 @@
 // Numbers as text.
 
-const NS_PER_UNIT = {s: 1e9, ms: 1e6, us: 1e3, ns: 1};
-
+let units = [];
 let resolutionNs = 0;
 
-/** Keeps times from showing digits that are finer than the report's clock. */
-export function setResolution(ns) {
-  resolutionNs = ns;
+/** Takes the report's units of time, and the finest time that it can tell. */
+export function setClock({durationUnits, resolution = 0}) {
+  units = durationUnits;
+  resolutionNs = resolution;
 }
 
-/** Returns a time with its unit: `unit` if given, or else the best one. */
+/** Rounds as the text reports do: an exact half goes to the even digit. */
+function rounded(value, decimals) {
+  const isHalf = value * 2 ** (decimals + 1) % 2 === 1;
+  const scale = 10 ** decimals;
+  return (isHalf ? 2 * Math.round(value * scale / 2) / scale : value).toFixed(decimals);
+}
+
+/** Returns a time in `unit` if given, or else as formatDuration() in Report/Text.h does. */
 export function duration(ns, unit) {
   if (ns < resolutionNs)
     return `<${duration(resolutionNs, unit)}`;
-  const units = Object.keys(NS_PER_UNIT);
-  const symbol =
-      unit ?? units.find(name => ns >= 0.9995 * NS_PER_UNIT[name]) ?? "ns";
-  const value = ns / NS_PER_UNIT[symbol];
-  const threeDigits = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
-  const measured = Math.round(Math.log10(NS_PER_UNIT[symbol] / (resolutionNs || 1)));
-  const decimals = Math.max(0, Math.min(unit ? 3 : threeDigits, measured));
-  return `${value.toFixed(decimals)} ${symbol}`;
+  let [value, finest, i] = [ns, resolutionNs / 3, 0];
+  while ((unit ? units[i].symbol !== unit : value >= 999.5) && i + 1 < units.length) {
+    ++i;
+    value /= units[i].factor;
+    finest /= units[i].factor;
+  }
+  let decimals = !i ? 0 : unit ? 3 : value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+  while (decimals && finest > 1 / 10 ** decimals)
+    --decimals;
+  return `${rounded(value, decimals)} ${units[i].symbol}`;
 }
 
 /** Returns "301 of 303 ms". */

@@ -5,7 +5,7 @@ import {Address} from "./address.js";
 import {Details} from "./details.js";
 import {element} from "./dom.js";
 import {FlameGraph} from "./flame.js";
-import {setResolution} from "./format.js";
+import {setClock} from "./format.js";
 import {LatencyCharts} from "./latency.js";
 import {Search} from "./search.js";
 import {selfTimeChart} from "./series.js";
@@ -18,7 +18,7 @@ const FIRST_PHASES = 25;
 function start() {
   const report = JSON.parse(document.getElementById("data").textContent);
   report.topics = report.topics.map(([kind, name, file]) => ({kind, name, file}));
-  setResolution(report.resolution ?? 0);
+  setClock(report);
   const tree = new CallTree(report);
   const details = new Details(report, tree);
   const flame = new FlameGraph(report, tree, (topic, frame) => details.follow(topic, frame));

@@ -14,6 +14,17 @@ phasetime show --format=html -o "$1/overlap.html" - <<'END'
 {"format": "phasetime", "version": 1, "total_ns": 1020000000, "phases": [
  {"name": "a", "inclusive_ns": 1000000000}, {"name": "b", "inclusive_ns": 210000000}]}
 END
+phasetime show --format=html -o "$1/long.html" - <<'END'
+{"format": "phasetime", "version": 1, "total_ns": 7200000000000, "num_inputs": 2,
+ "phases": [{"name": "a", "self_ns": 7199998875000}, {"name": "b", "self_ns": 1125000}],
+ "subjects": [
+  {"kind": "template", "name": "f", "inclusive_ns": 720000000000},
+  {"kind": "instantiation", "name": "f<(1>2)>", "inclusive_ns": 720000000000},
+  {"kind": "compile step", "name": "x/util.o", "self_ns": 720000000000}],
+ "slowest_inputs": [
+  {"name": "1.json", "source_file": "x/util.cpp", "total_ns": 3600000000000},
+  {"name": "2.json", "source_file": "y/util.cpp", "total_ns": 3600000000000}]}
+END
 phasetime-replay -time-phases -time-phases-format=html \
   -time-phases-output="$1/warm.html" - <<'END'
 unit f

@@ -122,6 +122,25 @@ const tests = {
     assert.equal(await reader.page.evaluate(() => getSelection().toString().trim()), name);
   },
 
+  async writesTimesAsTheTextReportsDo(reader) {
+    await reader.open("long");
+    assert.match((await reader.texts("#findings p"))[0], /^Total: 120 min/);
+    assert.deepEqual(await reader.phases("tbody tr"), ["a 120 min (100.0%)", "b 1.12 ms (0.0%)"]);
+  },
+
+  async leadsFromAnInstanceWithAnExpressionToItsTemplate(reader) {
+    await reader.open("long");
+    await reader.click("th .link", "f<(1>2)>");
+    assert.deepEqual(await reader.causes("Its template"), ["720 s 10.0% f"]);
+  },
+
+  async leadsFromAnObjectToItsSource(reader) {
+    await reader.open("long");
+    await reader.click("th .link", "x/util.o");
+    assert.deepEqual(await reader.causes("Source files of that name"),
+                     ["60.0 min 50.0% x/util.cpp"]);
+  },
+
   async saysWhyATemplateHasNoInstance(reader) {
     await reader.open("build");
     await reader.click("th .link", "std::is_same");

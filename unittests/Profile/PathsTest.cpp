@@ -1,0 +1,28 @@
+//===- PathsTest.cpp - Paths, as reports give them ------------------------===//
+
+#include "Profile/Paths.h"
+#include "gtest/gtest.h"
+
+using namespace phasetime::detail;
+
+namespace {
+
+TEST(PathsTest, AnObjectTellsOfItsSource) {
+  EXPECT_EQ(sourceOfObject("lib/CMakeFiles/t.dir/src/a.cpp.o"),
+            "lib/src/a.cpp");
+  EXPECT_EQ(sourceOfObject("t.dir/a.cpp.obj"), "a.cpp");
+  EXPECT_EQ(sourceOfObject("CMake...t.dir/src/a.c.o"), ".../src/a.c");
+  EXPECT_EQ(sourceOfObject("CMakeFiles/t.dir/s...c/a.c.o"), "...c/a.c");
+  EXPECT_EQ(sourceOfObject("x/a.o"), "x/a.o");
+}
+
+TEST(PathsTest, TheLastFolderTellsSourcesApart) {
+  EXPECT_TRUE(mayBeSameSource("obj/x/util.o", "/src/x/util.cpp"));
+  EXPECT_TRUE(mayBeSameSource("util.o", "y/util.cpp"));
+  EXPECT_TRUE(mayBeSameSource("../util.cpp", "y/util.cpp"));
+  EXPECT_TRUE(mayBeSameSource("lib/__/util.cpp", "y/util.cpp"));
+  EXPECT_FALSE(mayBeSameSource("x/util.o", "y/util.cpp"));
+  EXPECT_FALSE(mayBeSameSource("a.pb.cc", "a.cc"));
+}
+
+} // namespace
