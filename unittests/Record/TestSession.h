@@ -24,7 +24,7 @@ public:
                        const detail::Scheduler *System = nullptr) {
     if (Which == Manual)
       Options.HostClock = Time;
-    Running = detail::Session::start(std::move(Options), System);
+    Running = detail::Session::start(Options, System);
   }
   TestSession(const TestSession &) = delete;
   TestSession &operator=(const TestSession &) = delete;
