@@ -3,6 +3,7 @@
 #include "Driver/Publisher.h"
 #include "Driver/Integration.h"
 #include "Profile/Fields.h"
+#include "Report/Formats.h"
 #include "Report/OptionTable.h"
 #include "Report/Text.h"
 #include "phasetime/Report/Report.h"
@@ -26,7 +27,8 @@ Publisher::Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
                      bool IsForkedChild)
     : Plan(Plan), Log(Log), IsForkedChild(IsForkedChild),
       Target(Plan.Chosen.OnProfile ? "" : Plan.Chosen.Output,
-             Plan.WorkingDirectory, fileExtension(Plan.Chosen.Report.Kind)) {
+             Plan.WorkingDirectory,
+             infoOfFormat(Plan.Chosen.Report.Kind).Extension) {
   if (!IsForkedChild)
     Usage.prepare();
 }
@@ -110,7 +112,7 @@ void Publisher::write(const Profile &P, Occasion Why, uint64_t Number) {
 
   printDiagnostic("warning", Failure + "; the report follows");
   ReportOptions AsText = Plan.Chosen.Report;
-  if (AsText.Kind == Format::Pprof)
+  if (infoOfFormat(AsText.Kind).IsBinary)
     AsText.Kind = Format::Table;
   writeToStandardError(formatReport(P, AsText));
 }

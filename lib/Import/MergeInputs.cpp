@@ -48,7 +48,7 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
       // An earlier merge stands for its own inputs.
       if (!Part.NumInputs) {
         Part.NumInputs = 1;
-        Part.SlowestInputs = {inputOf(Part, Name)};
+        Part.SlowestInputs = {{Name, inputNs(Part), Part.SourceFile}};
       }
       Part.Runs = Runs;
       Part.Process.reset();

@@ -92,16 +92,9 @@ static void subtract(std::map<Ts...> &From, const std::map<Ts...> &Amount) {
   }
 }
 
-/// What tells the elements of a list apart, from one snapshot to the next.
-using MatchKey =
-    std::tuple<uint64_t, std::string_view, std::string_view, std::string_view>;
-
-static MatchKey matchKey(const UnitShare &S) {
-  return {S.Ns, S.Name, S.Kind, ""};
-}
-static MatchKey matchKey(const UnitRecord &U) {
-  return {U.TotalNs, U.Name, U.Kind, ""};
-}
+/// An element has the same key from one snapshot to the next.
+static MatchKey matchKey(const UnitShare &S) { return unitKey(S, S.Ns); }
+static MatchKey matchKey(const UnitRecord &U) { return unitKey(U, U.TotalNs); }
 static MatchKey matchKey(const MisuseRecord &M) {
   return {uint64_t(M.Kind), M.Phase, M.Group, M.Thread};
 }

@@ -12,6 +12,7 @@
 #include "phasetime/Profile/Profile.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace phasetime::detail {
 
@@ -160,15 +161,52 @@ void addInto(UnitTotals &To, const UnitTotals &From);
 /// Returns the sum of all the kinds of unit in \p P.
 UnitTotals allUnits(const Profile &P);
 
+/// Returns whether \p P may have had more units than it lists.
+inline bool cutsUnits(const Profile &P) {
+  return P.UnitKinds.empty() ? P.Units.size() >= Profile::MaxSlowest
+                             : allUnits(P).Latency.Count > P.Units.size();
+}
+
+/// Returns whether \p P was merged from more inputs than it lists.
+inline bool cutsInputs(const Profile &P) {
+  return P.NumInputs > P.SlowestInputs.size();
+}
+
+/// What tells the elements of a list apart.
+using MatchKey =
+    std::tuple<uint64_t, std::string_view, std::string_view, std::string_view>;
+
+/// Returns the key of a UnitRecord or a UnitShare, given the time in question.
+template <typename T> MatchKey unitKey(const T &Unit, uint64_t Ns) {
+  return {Ns, Unit.Name, Unit.Kind, ""};
+}
+
+/// Returns the time that a subject is ranked by.
+inline Figure rankingTime(const Figure &InclusiveNs, const Figure &SelfNs) {
+  return InclusiveNs ? InclusiveNs : SelfNs;
+}
+
+/// Returns the file that a subject or a cut is of, in a compile of \p Source.
+template <typename T>
+std::string_view fileOf(const T &Item, std::string_view Source) {
+  return Item.File.empty() && Item.Kind == FunctionKind ? Source : Item.File;
+}
+
+/// These say which figures a report marks as lower bounds. A cut lowers them
+/// all. Where a source dropped short events only counts are marked, as for
+/// phases, since the time of such an event goes to the one around it.
+inline bool timeIsLowerBound(const SubjectTotals &S) { return S.MaxMissing; }
+inline bool countIsLowerBound(const Profile &P, const SubjectTotals &S) {
+  return S.MaxMissing || P.Origin.CountsAreLowerBounds;
+}
+inline bool isLowerBound(const Profile &P, const RepeatedUnit &U) {
+  return U.MaxMissing || P.RepeatsAreLowerBounds;
+}
+
 /// Returns the time that the files in \p P are ranked by, and add up to: its
 /// CPU time if it has one, since parallel jobs inflate each other's wall time.
 inline uint64_t inputNs(const Profile &P) {
   return P.TotalCpuNs.value_or(P.TotalNs);
-}
-
-/// Returns the record of \p P as one file of a build.
-inline InputRecord inputOf(const Profile &P, std::string Name) {
-  return {std::move(Name), inputNs(P), P.SourceFile};
 }
 
 /// Returns the name that a user knows \p Input by.

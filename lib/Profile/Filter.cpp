@@ -7,7 +7,6 @@
 #include "Profile/TemplateName.h"
 #include "Profile/UnitSum.h"
 
-#include <tuple>
 #include <utility>
 
 using namespace phasetime;
@@ -44,8 +43,7 @@ static void filterUnits(Profile &P) {
   for (const UnitShare &Share : P.Phases.front().SlowestUnits) {
     auto Same = std::find_if(
         Unmatched.begin(), Unmatched.end(), [&](const UnitRecord &U) {
-          return std::tie(U.TotalNs, U.Name, U.Kind) ==
-                 std::tie(Share.Ns, Share.Name, Share.Kind);
+          return unitKey(U, U.TotalNs) == unitKey(Share, Share.Ns);
         });
     if (Same != Unmatched.end()) {
       P.Units.push_back(std::move(*Same));
@@ -159,7 +157,7 @@ void detail::keepUnits(Profile &P,
   Kept.Origin = std::move(P.Origin);
   Kept.Origin.Metrics.clear();
   Kept.Origin.MemorySources.clear();
-  Kept.Origin.Partial |= allUnits(P).Latency.Count > P.Units.size();
+  Kept.Origin.Partial |= cutsUnits(P);
   Kept.Process = std::move(P.Process);
   Kept.Notes = std::move(P.Notes);
   Kept.Runs = std::move(P.Runs);

@@ -8,6 +8,8 @@
 #ifndef PHASETIME_LIB_PROFILE_PATHS_H
 #define PHASETIME_LIB_PROFILE_PATHS_H
 
+#include "phasetime/Profile/Profile.h"
+
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -78,10 +80,15 @@ inline std::string sourceOfObject(std::string_view Object) {
   return Source.append(Object.substr(Target + TargetEnd.size()));
 }
 
+/// Returns the name of a file without its folders and its ending.
+inline std::string_view stemOf(std::string_view Path) {
+  return baseName(dropExtension(Path));
+}
+
 /// Returns whether two paths may name one source file. Either may lack leading
 /// folders, or be what sourceOfObject() returns.
 inline bool mayBeSameSource(std::string_view A, std::string_view B) {
-  if (baseName(dropExtension(A)) != baseName(dropExtension(B)))
+  if (stemOf(A) != stemOf(B))
     return false;
   // An object's further folders are those of the build. CMake spells ".." as
   // "__".
@@ -93,6 +100,22 @@ inline bool mayBeSameSource(std::string_view A, std::string_view B) {
   A = LastFolder(A);
   B = LastFolder(B);
   return A.empty() || B.empty() || A == B;
+}
+
+/// Returns those of \p Inputs that \p Object may have been compiled from. Some
+/// builds keep all objects in one folder, so a name will do if only one has it.
+inline std::vector<const InputRecord *>
+inputsOfObject(std::string_view Object,
+               const std::vector<InputRecord> &Inputs) {
+  const std::string Source = sourceOfObject(Object);
+  std::vector<const InputRecord *> Namesakes, Found;
+  for (const InputRecord &Input : Inputs) {
+    if (stemOf(Source) == stemOf(Input.SourceFile))
+      Namesakes.push_back(&Input);
+    if (mayBeSameSource(Source, Input.SourceFile))
+      Found.push_back(&Input);
+  }
+  return Namesakes.size() == 1 ? Namesakes : Found;
 }
 
 } // namespace phasetime::detail

@@ -80,19 +80,15 @@ void SubjectSum::addUnnamed(std::string_view Kind, const SubjectFigures &More,
 }
 
 void SubjectSum::add(const Profile &P, std::string_view SourceFile) {
-  auto FileOf = [&](const auto &Item) {
-    bool IsOfSource = Item.File.empty() && Item.Kind == FunctionKind;
-    return IsOfSource ? SourceFile : std::string_view(Item.File);
-  };
   // The rows of an LTO compile are local to many files.
   bool IsOneFile =
       std::all_of(P.Subjects.begin(), P.Subjects.end(), [&](const auto &S) {
-        return !S.IsLocal || FileOf(S) == SourceFile;
+        return !S.IsLocal || fileOf(S, SourceFile) == SourceFile;
       });
   std::map<const OneKind *, ListBounds> Added;
   for (const SubjectCut &Cut : P.SubjectCuts) {
     OneKind &Home = kindCalled(Cut.Kind);
-    std::string_view File = IsOneFile ? FileOf(Cut) : Cut.File;
+    std::string_view File = IsOneFile ? fileOf(Cut, SourceFile) : Cut.File;
     Home.Bounds.add(File, Cut.MaxMissing);
     Added[&Home].add(File, Cut.MaxMissing);
   }
@@ -104,7 +100,7 @@ void SubjectSum::add(const Profile &P, std::string_view SourceFile) {
     for (; S != P.Subjects.end() && isSameText(S->Kind, Kind); ++S) {
       auto More = SubjectFigures::of(*S);
       if (S->Name != OthersName) {
-        auto &R = Home.add(S->Name, FileOf(*S), S->IsLocal, More);
+        auto &R = Home.add(S->Name, fileOf(*S, SourceFile), S->IsLocal, More);
         uint64_t After = Home.Bounds.of(R);
         R.Error.addListed(S->MaxMissing, saturatingSub(After, Own.of(R)),
                           After);
@@ -133,9 +129,9 @@ void SubjectSum::OneKind::writeTo(Profile &P, const std::string &Kind,
   std::vector<uint64_t> Ranks(Rows.size());
   for (size_t I = 0; I != Rows.size(); ++I) {
     const Row &R = Rows[I];
-    Ranks[I] = ~R[&SubjectTotals::InclusiveNs].value_or(
-        R[&SubjectTotals::SelfNs].value_or(
-            R[&SubjectTotals::Count].value_or(0)));
+    Ranks[I] =
+        ~rankingTime(R[&SubjectTotals::InclusiveNs], R[&SubjectTotals::SelfNs])
+             .value_or(R[&SubjectTotals::Count].value_or(0));
   }
   std::vector<uint32_t> Order = sortedOrder(Ranks, [&](uint32_t A, uint32_t B) {
     return Named.nameOf(Rows[A]) < Named.nameOf(Rows[B]);

@@ -85,11 +85,6 @@ private:
   std::map<std::string, OneKind, std::less<>> Kinds;
 };
 
-/// Returns whether the figures of \p S, a subject of \p P, may be too low.
-inline bool isLowerBound(const Profile &P, const SubjectTotals &S) {
-  return S.MaxMissing || P.Origin.CountsAreLowerBounds;
-}
-
 /// Returns the most that a cut can have hidden of any figure of a subject of
 /// \p Kind that \p P does not list. It is 0 if \p P lists all that it was
 /// given.

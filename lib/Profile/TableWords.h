@@ -7,11 +7,40 @@
 #ifndef PHASETIME_LIB_PROFILE_TABLEWORDS_H
 #define PHASETIME_LIB_PROFILE_TABLEWORDS_H
 
+#include <cstdint>
+#include <string_view>
+
 namespace phasetime::detail {
 
 inline constexpr const char *PhaseTableTitle = "Phase timing report";
 inline constexpr const char *PhaseTreeTitle = "Phase call tree";
 inline constexpr const char *StatisticsTitle = "Statistics Collected";
+
+/// What stands before the total, and what may follow a name in the tree.
+inline constexpr const char *TotalCaption = "Total Execution Time:";
+inline constexpr const char *RecursiveMark = " (recursive)";
+inline constexpr const char *OpenMark = " (open)";
+
+struct TimeUnitInfo {
+  /// Returns how many decimals a time has: none finer than \p ResolutionNs.
+  unsigned decimals(uint64_t ResolutionNs) const {
+    unsigned Count = 0;
+    for (uint64_t DigitNs = Ns; Count != MaxDecimals && DigitNs > ResolutionNs;
+         DigitNs /= 10)
+      ++Count;
+    return Count;
+  }
+
+  std::string_view Symbol, Name;
+  uint64_t Ns;
+  unsigned MaxDecimals;
+};
+
+/// Indexed by TimeUnit.
+inline constexpr TimeUnitInfo TimeUnits[] = {{"s", "seconds", 1000000000, 4},
+                                             {"ms", "milliseconds", 1000000, 4},
+                                             {"us", "microseconds", 1000, 3},
+                                             {"ns", "nanoseconds", 1, 0}};
 
 /// The titles of the columns. MetricFields has those of the metrics.
 inline constexpr const char *SelfTimeTitle = "Self Time";
@@ -20,7 +49,7 @@ inline constexpr const char *CountTitle = "Count";
 inline constexpr const char *RecursiveTitle = "Recursive";
 inline constexpr const char *InclusiveMemoryTitle = "Incl. Memory";
 
-/// The labels of the notes that are read back.
+/// The labels of the notes that are read back, or that a summary looks for.
 inline constexpr const char *OpenLabel = "Open";
 inline constexpr const char *MisuseLabel = "Misuse";
 inline constexpr const char *PartialLabel = "Partial";
@@ -28,6 +57,11 @@ inline constexpr const char *CountsLabel = "Counts";
 inline constexpr const char *NestingLabel = "Nesting";
 inline constexpr const char *MachineLabel = "Machine";
 inline constexpr const char *OverheadLabel = "Overhead";
+inline constexpr const char *InflatedLabel = "Inflated";
+inline constexpr const char *PreemptedLabel = "Preempted";
+inline constexpr const char *MemoryLabel = "Memory";
+inline constexpr const char *CoverageLabel = "Coverage";
+inline constexpr const char *OverlapLabel = "Overlap";
 
 } // namespace phasetime::detail
 

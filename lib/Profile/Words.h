@@ -17,6 +17,16 @@ inline constexpr const char *FunctionKind = "function";
 /// A count of deoptimisations, with no times. Its name is "METHOD: REASON".
 inline constexpr const char *DeoptKind = "deopt";
 
+/// The groups of the phases that the adapters for clang and LLVM time.
+inline constexpr const char *FrontEndGroup = "frontend";
+inline constexpr const char *BackEndGroup = "backend";
+inline constexpr const char *PassGroup = "pass";
+inline constexpr const char *AnalysisGroup = "analysis";
+inline constexpr const char *CodeGenGroup = "codegen";
+/// The phases that show that clang parsed, and that it ran its back end.
+inline constexpr const char *ParsePhaseName = "parse";
+inline constexpr const char *BackEndPhaseName = "back end";
+
 /// The values in Provenance::TimeKinds.
 inline constexpr const char *WallTimeKind = "wall";
 inline constexpr const char *CpuTimeKind = "cpu";

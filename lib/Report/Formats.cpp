@@ -7,35 +7,19 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-namespace {
-struct FormatInfo {
-  Format Kind;
-  const char *Name;
-  const char *Extension;
-  /// Null for a format that this build lacks.
-  FormatWriter *Write;
-  bool IsRaw;
-};
-} // namespace
-
 static constexpr FormatInfo AllFormats[] = {
-#define PHASETIME_FORMAT(Kind, Name, Extension, IsRaw)                         \
-  {Format::Kind, Name, Extension, write##Kind, IsRaw},
+#define PHASETIME_FORMAT(Kind, Name, Extension, IsRaw, IsBinary)               \
+  {Format::Kind, Name, Extension, write##Kind, IsRaw, IsBinary},
 #define PHASETIME_ABSENT_FORMAT(Kind, Name)                                    \
-  {Format::Kind, Name, nullptr, nullptr, false},
+  {Format::Kind, Name, nullptr, nullptr, false, false},
 #include "Report/Formats.def"
 };
 
-/// JSON stands in for a format that this build lacks.
-static const FormatInfo &infoOfFormat(Format Kind) {
+const FormatInfo &detail::infoOfFormat(Format Kind) {
   for (const FormatInfo &Info : AllFormats)
     if (Info.Kind == Kind && Info.Write)
       return Info;
   return infoOfFormat(Format::JSON);
-}
-
-const char *detail::fileExtension(Format Kind) {
-  return infoOfFormat(Kind).Extension;
 }
 
 BadValue detail::readFormat(std::string_view Value, Format &Kind) {

@@ -16,8 +16,22 @@ namespace phasetime::detail {
 using FormatWriter = void(const Profile &P, TextStream OS,
                           const ReportOptions &Options);
 
-#define PHASETIME_FORMAT(Kind, Name, Extension, IsRaw) FormatWriter write##Kind;
+#define PHASETIME_FORMAT(Kind, ...) FormatWriter write##Kind;
 #include "Report/Formats.def"
+
+/// A line of Formats.def.
+struct FormatInfo {
+  Format Kind;
+  const char *Name;
+  /// The ending for its files, without the dot.
+  const char *Extension;
+  /// Null for a format that this build lacks.
+  FormatWriter *Write;
+  bool IsRaw, IsBinary;
+};
+
+/// JSON stands in for a format that this build lacks.
+const FormatInfo &infoOfFormat(Format Kind);
 
 /// Writes what formatReport() returns, a little at a time.
 FormatWriter streamReport;

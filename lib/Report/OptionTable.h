@@ -137,9 +137,6 @@ std::optional<double> readQuantity(std::string_view Value,
 /// Reads the name of a format that this build can write.
 BadValue readFormat(std::string_view Value, Format &Kind);
 
-/// Returns the ending for files of a format, without the dot.
-const char *fileExtension(Format Kind);
-
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_REPORT_OPTIONTABLE_H

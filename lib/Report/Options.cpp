@@ -7,7 +7,7 @@ using namespace phasetime;
 using namespace phasetime::detail;
 
 static constexpr const char *FormatHelp = "Kind of report: "
-#define PHASETIME_FORMAT(Kind, Name, Extension, IsRaw) Name ", "
+#define PHASETIME_FORMAT(Kind, Name, ...) Name ", "
 #include "Report/Formats.def"
                                           "with table as the default";
 

@@ -76,7 +76,7 @@ Figure sortValue(const Figures &F, SortKey Key);
 
 /// Returns the time by which subjects are ranked.
 inline uint64_t rankedNs(const SubjectTotals &S) {
-  return S.InclusiveNs.value_or(S.SelfNs.value_or(0));
+  return rankingTime(S.InclusiveNs, S.SelfNs).value_or(0);
 }
 
 /// Returns whether a row that took \p Ns is to be folded away.

@@ -4,8 +4,6 @@
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
 
-#include <tuple>
-
 using namespace phasetime;
 using namespace phasetime::detail;
 
@@ -62,7 +60,7 @@ TimeUnder::Ranking TimeUnder::rank(PhaseIndex Phase) const {
     if (Ns)
       Result.Units.push_back({U.Name, U.Kind, U.File, Ns, U.Result});
     auto Same = std::find_if(Unlisted.begin(), Unlisted.end(), [&](auto &S) {
-      return std::tie(S.Ns, S.Name, S.Kind) == std::tie(SelfNs, U.Name, U.Kind);
+      return unitKey(S, S.Ns) == unitKey(U, SelfNs);
     });
     if (Same != Unlisted.end())
       Unlisted.erase(Same);

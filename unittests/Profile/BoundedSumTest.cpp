@@ -89,7 +89,7 @@ TEST(Subjects, ANameThatIsHeavyOnlyInSumClimbsAboveTheCut) {
   Profile P = profileOf(Sum);
   // It was cut once, after its first 100 ns.
   EXPECT_EQ(subjectsOf(P), "heavy@=29900 (others)@=20100 ");
-  EXPECT_TRUE(isLowerBound(P, P.Subjects[0]));
+  EXPECT_TRUE(countIsLowerBound(P, P.Subjects[0]));
 }
 
 TEST(Subjects, AMergeMarksWhatAPartMayHaveCut) {

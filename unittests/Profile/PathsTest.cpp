@@ -25,4 +25,13 @@ TEST(PathsTest, TheLastFolderTellsSourcesApart) {
   EXPECT_FALSE(mayBeSameSource("a.pb.cc", "a.cc"));
 }
 
+TEST(PathsTest, ANameWillDoIfOnlyOneInputHasIt) {
+  const std::vector<phasetime::InputRecord> Inputs = {
+      {"1", 0, "/src/a.cpp"}, {"2", 0, "/x/b.cpp"}, {"3", 0, "/y/b.cpp"}};
+  using Found = std::vector<const phasetime::InputRecord *>;
+  EXPECT_EQ(inputsOfObject("app.p/a.cpp.o", Inputs), Found{&Inputs.front()});
+  EXPECT_EQ(inputsOfObject("y/b.cpp.o", Inputs), Found{&Inputs.back()});
+  EXPECT_EQ(inputsOfObject("obj/b.cpp.o", Inputs), Found{});
+}
+
 } // namespace

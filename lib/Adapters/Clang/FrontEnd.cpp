@@ -26,11 +26,11 @@ using namespace clang;
 using phasetime::Phase;
 using namespace phasetime::detail;
 
-static constexpr Phase Parse("parse", "frontend");
-static constexpr Phase ParseHeader("parse header", "frontend");
-static constexpr Phase GenerateIR("generate IR", "frontend");
-static constexpr Phase OtherAction("write or analyze AST", "frontend");
-static constexpr Phase BackEnd("back end", "backend");
+static constexpr Phase Parse(ParsePhaseName, FrontEndGroup);
+static constexpr Phase ParseHeader("parse header", FrontEndGroup);
+static constexpr Phase GenerateIR("generate IR", FrontEndGroup);
+static constexpr Phase OtherAction("write or analyze AST", FrontEndGroup);
+static constexpr Phase BackEnd(BackEndPhaseName, BackEndGroup);
 
 namespace {
 

@@ -22,8 +22,9 @@ using namespace clang;
 using phasetime::Phase;
 using namespace phasetime::detail;
 
-static constexpr Phase InstantiateClass("instantiate class", "frontend");
-static constexpr Phase InstantiateFunction("instantiate function", "frontend");
+static constexpr Phase InstantiateClass("instantiate class", FrontEndGroup);
+static constexpr Phase InstantiateFunction("instantiate function",
+                                           FrontEndGroup);
 
 /// How many subjects of each kind get a name. That of an instance costs most.
 static constexpr size_t NamedTemplates = 500, NamedInstances = 100;

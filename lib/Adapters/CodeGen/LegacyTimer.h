@@ -4,6 +4,7 @@
 #define PHASETIME_LIB_ADAPTERS_CODEGEN_LEGACYTIMER_H
 
 #include "Adapters/Passes/FunctionUnits.h"
+#include "Profile/Words.h"
 
 #include <optional>
 
@@ -12,8 +13,6 @@ class PassManagerBase;
 } // namespace llvm::legacy
 
 namespace phasetime::detail {
-
-inline constexpr const char *CodeGenGroup = "codegen";
 
 /// How to time one run of a pipeline.
 struct PipelinePlan {

@@ -4,6 +4,7 @@
 #define PHASETIME_LIB_ADAPTERS_PASSES_PASSTIMER_H
 
 #include "Adapters/Passes/FunctionUnits.h"
+#include "Profile/Words.h"
 #include "llvm/ADT/Any.h"
 #include "llvm/Config/llvm-config.h"
 
@@ -12,10 +13,6 @@ class PassInstrumentationCallbacks;
 } // namespace llvm
 
 namespace phasetime::detail {
-
-/// The groups of the optimiser's phases.
-inline constexpr const char *PassGroup = "pass";
-inline constexpr const char *AnalysisGroup = "analysis";
 
 /// Returns the \p T that \p IR points to, or null if it is something else.
 template <typename T> const T *getIf(const llvm::Any &IR) {

@@ -155,7 +155,7 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
                                               const Profile &P) {
   std::set<PhaseKey> Kinds, Names;
   // The plugin follows includes whenever it sees clang parse.
-  if (P.Origin.Sources.empty() && P.find("parse", "frontend"))
+  if (P.Origin.Sources.empty() && P.find(ParsePhaseName, FrontEndGroup))
     Kinds.insert({HeaderKind, ""});
   bool LacksItsArguments = false;
   for (const SubjectTotals &S : P.Subjects) {
@@ -205,6 +205,7 @@ static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
   Reading Result = Sum;
   Result.widen(Missing, "a table of subjects was full, and may have lost a "
                         "part of this one");
+  // No report marks the times for this, but dropped events may hide a breach.
   if (P.Origin.CountsAreLowerBounds)
     Result.widen(Unbounded, DroppedEvents);
   return Result;

@@ -232,28 +232,45 @@ static void setFilesApart(Diff &D, std::vector<DiffItem> &Files) {
 }
 
 namespace {
+/// What the times of files go by.
+enum class FileClock { Wall, Cpu, Mixed };
+
 /// The runs of one command, or one build.
 struct DiffSide {
   Runs Phases;
   Lists Others;
   /// If it is a sum that names only its slowest files, how many it has.
   uint64_t NumFilesIfCut = 0;
-  /// The total that its files' times are part of, and whether that is CPU time.
-  uint64_t FilesNs = 0;
-  bool FilesHaveCpuTime = false;
+  /// The total that its files' times are part of, by each clock.
+  uint64_t WallNs = 0, CpuNs = 0;
 
   void add(const Profile &P, const std::vector<InputRecord> *Files = nullptr) {
     Phases.add(P);
     Others.add(P, Files);
-    FilesNs = phasetime::detail::inputNs(P);
-    FilesHaveCpuTime = P.TotalCpuNs.has_value();
-    if (!Files && P.NumInputs > P.SlowestInputs.size())
+    WallNs = P.TotalNs;
+    CpuNs = P.TotalCpuNs.value_or(0);
+    if (!Files && phasetime::detail::cutsInputs(P))
       NumFilesIfCut = P.NumInputs;
   }
 };
 } // namespace
 
-static Diff diffSides(DiffSide &Old, DiffSide &New, size_t MaxItems) {
+/// Files go by CPU time if all reports have it, and otherwise by wall time. A
+/// sum that has CPU time has lost its files' wall times, so the clocks may mix.
+static FileClock chooseClock(llvm::ArrayRef<ReportSource> Inputs) {
+  bool LacksCpu = false, LacksWall = false;
+  for (const ReportSource &Side : Inputs)
+    for (const ReportOutline &Report : Side.Outlines) {
+      LacksCpu |= !Report.CpuNs;
+      LacksWall |= Report.CpuNs && !Report.Inputs.empty();
+    }
+  if (!LacksCpu)
+    return FileClock::Cpu;
+  return LacksWall ? FileClock::Mixed : FileClock::Wall;
+}
+
+static Diff diffSides(DiffSide &Old, DiffSide &New, FileClock Clock,
+                      size_t MaxItems) {
   Diff D;
   D.OldRuns = Old.Phases.size();
   D.NewRuns = New.Phases.size();
@@ -275,6 +292,16 @@ static Diff diffSides(DiffSide &Old, DiffSide &New, size_t MaxItems) {
   for (size_t I = 0; I != NumListKinds; ++I) {
     auto Kind = ListKind(I);
     std::vector<DiffItem> Items = Matcher.compare(Kind);
+    if (Kind == ListKind::Files && Clock == FileClock::Mixed &&
+        llvm::any_of(Items, [](const DiffItem &File) {
+          return File.In == DiffItem::Both && File.Old.Value && File.New.Value;
+        })) {
+      D.Warnings.emplace_back(
+          "the files are not compared, since a sum has only their CPU times "
+          "and another report has none; give directories with a report for "
+          "each file");
+      continue;
+    }
     if (Kind == ListKind::Files && KnowsAllFiles)
       setFilesApart(D, Items);
     // These have no unit in common, so only their factors can be compared.
@@ -311,15 +338,18 @@ static void warnIfNotRuns(Diff &D, const Runs &Side, const std::string &Name) {
 }
 
 /// A sum cannot be taken apart again, but it does give each file's total.
-static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides) {
+static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides,
+                            FileClock Clock) {
   if (D.UnmatchedFiles.empty())
     return;
   DiffItem Shared;
   Shared.Label = "Total of the files that both have";
-  if (Sides[0].FilesHaveCpuTime || Sides[1].FilesHaveCpuTime)
+  bool ByCpu = Clock == FileClock::Cpu;
+  if (ByCpu)
     Shared.Label += ", by CPU time";
   for (bool IsNew : {false, true}) {
-    double &Ns = Shared.side(IsNew).Value.emplace(Sides[IsNew].FilesNs);
+    double &Ns = Shared.side(IsNew).Value.emplace(ByCpu ? Sides[IsNew].CpuNs
+                                                        : Sides[IsNew].WallNs);
     for (DiffItem &File : D.UnmatchedFiles)
       Ns -= *File.side(IsNew).Value;
   }
@@ -331,20 +361,22 @@ static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides) {
 
 Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Inputs,
                                  size_t MaxItems) {
+  const FileClock Clock = chooseClock(Inputs);
   DiffSide Sides[2];
   for (bool IsNew : {false, true})
     if (Error E = Inputs[IsNew].ForEach(
             [&](auto &, const Profile &P) { Sides[IsNew].add(P); }))
       return E;
-  Diff D = diffSides(Sides[0], Sides[1], MaxItems);
+  Diff D = diffSides(Sides[0], Sides[1], Clock, MaxItems);
   warnIfNotRuns(D, Sides[0].Phases, "old");
   warnIfNotRuns(D, Sides[1].Phases, "new");
-  leaveOutOfTotal(D, Sides);
+  leaveOutOfTotal(D, Sides, Clock);
   return D;
 }
 
 Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Inputs,
                                    size_t MaxItems) {
+  const FileClock Clock = chooseClock(Inputs);
   std::vector<InputRecord> Files[2];
   Lists FileLists[2];
   // Whether a report is a sum, and one that names only its slowest files.
@@ -353,8 +385,11 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Inputs,
     for (const ReportOutline &Report : Inputs[IsNew].Outlines) {
       HasSums |= Report.Inputs.size() > 1;
       IsCut |= Report.IsCut;
+      InputRecord Itself = Report.Itself;
+      if (Clock == FileClock::Cpu)
+        Itself.TotalNs = Report.CpuNs.value_or(0);
       if (Report.Inputs.empty())
-        Files[IsNew].push_back(Report.Itself);
+        Files[IsNew].push_back(std::move(Itself));
       llvm::append_range(Files[IsNew], Report.Inputs);
     }
     FileLists[IsNew].add({}, &Files[IsNew]);
@@ -378,9 +413,9 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Inputs,
       return E;
     Sides[IsNew].add(std::move(Sum).finish(), IsCut ? nullptr : &Files[IsNew]);
   }
-  Diff D = diffSides(Sides[0], Sides[1], MaxItems);
+  Diff D = diffSides(Sides[0], Sides[1], Clock, MaxItems);
   if (HasSums)
-    leaveOutOfTotal(D, Sides);
+    leaveOutOfTotal(D, Sides, Clock);
   else if (Shared.empty())
     D.Warnings.emplace_back("the builds have no file in common, so all their "
                             "files are compared as one");

@@ -27,10 +27,12 @@ struct Diff {
   std::vector<std::string> Warnings;
 };
 
-/// What a diff of builds must know of a report before it adds any up.
+/// What a diff must know of a report before it adds any up.
 struct ReportOutline {
-  /// Its path below the directory that holds it, its total and its source.
+  /// Its path below the directory that holds it, its wall time and its source.
   InputRecord Itself;
+  /// If it has this, the files that it names go by CPU time.
+  Figure CpuNs;
   /// If it is a sum, the files that it names, and whether it has more.
   std::vector<InputRecord> Inputs;
   bool IsCut = false;

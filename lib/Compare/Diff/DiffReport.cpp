@@ -63,13 +63,13 @@ static void addItem(Table &T, std::string Label, const DiffItem &Item,
   addChange(T, "Change", Item, &Amounts::Value);
 
   auto Describe = [](const Amounts &A) {
-    return A.Count ? (A.IsLowerBound ? ">=" : "") +
+    return A.Count ? (A.CountIsLowerBound ? ">=" : "") +
                          std::to_string(roundToInteger(*A.Count))
                    : "-----";
   };
   if (Old.Count == New.Count)
     addAmount(T, "Count", Old.Count, "count")
-        .lowerBoundIf(Old.IsLowerBound || New.IsLowerBound);
+        .lowerBoundIf(Old.CountIsLowerBound || New.CountIsLowerBound);
   else
     T.text("Count", Describe(Old) + " to " + Describe(New));
 }
@@ -193,8 +193,8 @@ static void writeAmounts(JSONWriter &J, const DiffItem &Item,
   WritePair(Unit, &Amounts::Value);
   WritePair("count", &Amounts::Count);
   WritePair("cpu_ns", &Amounts::CpuNs);
-  J.mark("old_lower_bound", Item.Old.IsLowerBound);
-  J.mark("new_lower_bound", Item.New.IsLowerBound);
+  J.mark("old_lower_bound", Item.Old.CountIsLowerBound);
+  J.mark("new_lower_bound", Item.New.CountIsLowerBound);
   if (Item.Old.Value > 0.0 && Item.New.Value)
     writePercent(J, "change_percent", *Item.New.Value / *Item.Old.Value - 1);
   if (!Item.Growth)

@@ -45,14 +45,11 @@ void Lists::addUnits(const Profile &P) {
   List &Units = listOf(ListKind::Units);
   for (const UnitRecord &Unit : P.Units)
     put(Units, {Unit.Name}, Unit.TotalNs);
-
-  if (P.UnitKinds.empty() ? P.Units.size() >= Profile::MaxSlowest
-                          : allUnits(P).Latency.Count > P.Units.size())
+  if (cutsUnits(P))
     Units.CutGroups.insert("");
 }
 
 bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
-
   bool IsOfTemplates = Kind == TemplateKind || Kind == InstantiationKind;
   for (const ProfileNote &Note : P.Notes)
     if (Note.Label == UntimedLabel ||
@@ -76,10 +73,12 @@ void Lists::addSubjects(const Profile &P) {
   std::set<StringRef> Kinds;
   for (const SubjectTotals &S : P.Subjects) {
     Kinds.insert(S.Kind);
-    if (S.Name != OthersName)
-      put(Subjects, {S.Name, S.Kind, S.IsLocal ? S.File : ""},
-          S.InclusiveNs ? S.InclusiveNs : S.SelfNs, S.Count)
-          .IsLowerBound |= isLowerBound(P, S);
+    if (S.Name == OthersName)
+      continue;
+    Entry &E = put(Subjects, {S.Name, S.Kind, S.IsLocal ? S.File : ""},
+                   rankingTime(S.InclusiveNs, S.SelfNs), S.Count);
+    E.IsLowerBound |= timeIsLowerBound(S);
+    E.CountIsLowerBound |= countIsLowerBound(P, S);
   }
   for (StringRef Kind : Kinds)
     if (!listsEverySubject(P, Kind))
@@ -119,7 +118,7 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
 
   List &Inputs = listOf(ListKind::Files);
   Inputs.IsComplete &= Files || !P.SlowestInputs.empty();
-  if (!Files && P.NumInputs > P.SlowestInputs.size())
+  if (!Files && cutsInputs(P))
     Inputs.CutGroups.insert("");
   for (const InputRecord &File : Files ? *Files : P.SlowestInputs) {
     // In a sum, the reports' own names may differ from run to run.
@@ -238,6 +237,7 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
       Item.Name = Kind == ListKind::Files ? Shared[0] : K[0];
       Amounts &Sum = Item.side(IsNew);
       Sum.IsLowerBound |= E.IsLowerBound;
+      Sum.CountIsLowerBound |= E.CountIsLowerBound;
       if (!E.Counts.empty())
         Sum.Count = Sum.Count.value_or(0) + median(E.Counts);
       if (E.Values.empty())

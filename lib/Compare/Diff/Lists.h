@@ -30,8 +30,8 @@ struct Amounts {
   std::optional<double> Count, CpuNs;
   /// The quartiles around Value.
   double Lower = 0, Upper = 0;
-  /// Whether the figures may be too low.
-  bool IsLowerBound = false;
+  /// Whether Value may be too low, and whether Count may.
+  bool IsLowerBound = false, CountIsLowerBound = false;
   /// Whether a phase's time is inclusive, because a side gives no self time.
   bool IsInclusive = false;
 };
@@ -88,7 +88,7 @@ private:
   struct Entry {
     /// These lack the runs that do not list it.
     std::vector<double> Values, Counts;
-    bool IsLowerBound = false;
+    bool IsLowerBound = false, CountIsLowerBound = false;
     size_t LastRun = 0;
   };
   struct List {

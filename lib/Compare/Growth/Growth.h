@@ -66,8 +66,8 @@ llvm::Expected<std::vector<GrowthRow>> fitGrowth(const GrowthPlan &Plan,
                                                  Runner &Host);
 
 /// Fills in all of \p V but its command and its title.
-void describeGrowth(llvm::ArrayRef<GrowthRow> Rows,
-                    const std::set<uint64_t> &Sizes, VerdictReport &V);
+void describeFits(llvm::ArrayRef<GrowthRow> Rows,
+                  const std::set<uint64_t> &Sizes, VerdictReport &V);
 
 } // namespace phasetime::compare
 

@@ -58,9 +58,8 @@ static void addGrowthRow(VerdictReport &V, const GrowthRow &Row) {
   };
 }
 
-void compare::describeGrowth(ArrayRef<GrowthRow> Rows,
-                             const std::set<uint64_t> &Sizes,
-                             VerdictReport &V) {
+void compare::describeFits(ArrayRef<GrowthRow> Rows,
+                           const std::set<uint64_t> &Sizes, VerdictReport &V) {
   Clause TooFast = {"grows too fast:"};
   for (const GrowthRow &Row : Rows) {
     addGrowthRow(V, Row);

@@ -146,11 +146,11 @@ public:
 
 private:
   bool readHeading(StringRef Line) {
-    if (consumeWord(Line, "Total Execution Time:")) {
-      NsPerUnit = Line.contains("milli")   ? 1000000
-                  : Line.contains("micro") ? 1000
-                  : Line.contains("nano")  ? 1
-                                           : NsPerSecond;
+    if (consumeWord(Line, TotalCaption)) {
+      // Seconds come first, since the other names end in theirs.
+      for (const TimeUnitInfo &Unit : TimeUnits)
+        if (Line.contains(Unit.Name))
+          NsPerUnit = int64_t(Unit.Ns);
       StatedNs =
           std::max<int64_t>(consumeDecimal(Line, NsPerUnit).value_or(0), 0);
       Line = Line.split('(').second;
@@ -183,9 +183,9 @@ private:
       Name = Rest;
       Depth = Level;
     }
-    if (Name.consume_back(" (open)"))
+    if (Name.consume_back(OpenMark))
       R.OpenCount = 1;
-    bool Recursive = Name.consume_back(" (recursive)");
+    bool Recursive = Name.consume_back(RecursiveMark);
     Path.resize(std::min(Depth, Path.size()));
     Path.push_back(Tree.child(Path.empty() ? TreeNode::NoParent : Path.back(),
                               Phases.intern(Name), Recursive));

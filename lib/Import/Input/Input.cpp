@@ -37,14 +37,23 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
   auto Run = recordedRun(P);
-  if (!Run) {
+  if (!Run && P.Runs.empty()) {
     Reports.add(std::move(P));
     return true;
   }
-  auto [Latest, IsNew] = Snapshots.try_emplace(Run->first);
-  NumSuperseded += !IsNew;
-  if (IsNew || recordedRun(Latest->second) <= Run)
-    Latest->second = std::move(P);
+  RunHolder Holder((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(), P);
+  size_t I = Run ? Snapshots.emplace(Run->first, OfRuns.size()).first->second
+                 : OfRuns.size();
+  if (I == OfRuns.size()) {
+    Holders.push_back(std::move(Holder));
+    OfRuns.push_back(std::move(P));
+    return true;
+  }
+  ++NumSuperseded;
+  if (recordedRun(OfRuns[I]) <= Run) {
+    Holders[I] = std::move(Holder);
+    OfRuns[I] = std::move(P);
+  }
   return true;
 }
 
@@ -90,8 +99,11 @@ Expected<Profile> Input::finish() && {
   if (NumSuperseded)
     warn("left out " + plural(NumSuperseded, "snapshot") +
          " that a later one of the same process contains");
-  for (auto &Snapshot : Snapshots)
-    Reports.add(std::move(Snapshot.second));
+  if (Error E = findOverlaps(Holders, Warn))
+    return E;
+  for (size_t I = 0; I != OfRuns.size(); ++I)
+    if (!Holders[I].Replacement)
+      Reports.add(std::move(OfRuns[I]));
   Profile Sum = std::move(Reports).finish();
   if (Sum.Phases.empty() && !KeepReport && Garbled.Count)
     return errorAt(Garbled.FirstPlace,

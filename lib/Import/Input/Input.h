@@ -5,6 +5,7 @@
 
 #include "Import/Input/CompileLines.h"
 #include "Import/Input/Cursor.h"
+#include "Import/Overlaps.h"
 #include "Profile/Merger.h"
 
 namespace phasetime::importer {
@@ -36,7 +37,7 @@ public:
   /// \p IsFiltered says that its reader has applied KeepUnit.
   bool addReport(Profile P, llvm::StringRef Lines = {},
                  bool IsFiltered = false);
-  bool hasReport() const { return !Reports.empty() || !Snapshots.empty(); }
+  bool hasReport() const { return !Reports.empty() || !OfRuns.empty(); }
 
   /// LLVM's tables do not say which program ran their passes. The total counts
   /// the time of such passes, and of programs that embed LLVM, only once.
@@ -65,8 +66,12 @@ private:
   std::string WhyNoReport;
 
   detail::ReportSum Reports;
-  /// The latest of each run, since it contains the others.
-  std::map<uint64_t, Profile> Snapshots;
+  /// The reports that name their runs, which wait for findOverlaps().
+  std::vector<Profile> OfRuns;
+  std::vector<RunHolder> Holders;
+  /// To save memory, only the latest snapshot of each run waits. This gives
+  /// its position.
+  std::map<uint64_t, size_t> Snapshots;
   size_t NumSuperseded = 0;
 
   CompileLines Compiles;

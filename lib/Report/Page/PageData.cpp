@@ -3,6 +3,7 @@
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
 #include "Profile/Paths.h"
+#include "Profile/TableWords.h"
 #include "Profile/TemplateName.h"
 #include "Report/CallTrees.h"
 #include "Report/Page/Page.h"
@@ -74,7 +75,13 @@ void DataWriter::settings() {
   });
   // Seconds are the default, and give way to the unit that suits each time.
   if (Options.Unit != TimeUnit::Seconds)
-    J.key("unit").string(TimeUnits[size_t(Options.Unit)].Symbol);
+    J.key("unit").object([&] {
+      const TimeUnitInfo &Unit = TimeUnits[size_t(Options.Unit)];
+      J.key("symbol").string(Unit.Symbol);
+      J.key("ns").number(Unit.Ns);
+      J.key("decimals")
+          .number(Unit.decimals(P.Origin.ResolutionNs.value_or(0)));
+    });
 }
 
 void DataWriter::summary() {
@@ -230,11 +237,9 @@ void DataWriter::units() {
 
 /// Writes the listed files that \p Object may have been compiled from.
 void DataWriter::sourcesOf(std::string_view Object) {
-  const std::string Source = sourceOfObject(Object);
   J.key("sources").array([&] {
-    for (const InputRecord &Input : P.SlowestInputs)
-      if (mayBeSameSource(Source, Input.SourceFile))
-        J.number(Numbers.work(shownName(fileOf(Input))));
+    for (const InputRecord *Input : inputsOfObject(Object, P.SlowestInputs))
+      J.number(Numbers.work(shownName(fileOf(*Input))));
   });
 }
 
@@ -255,11 +260,10 @@ void DataWriter::subjects() {
     Templates.insert(shownName(S.Name));
   auto WriteFigures = [&](const SubjectTotals &S) {
     J.optional("count", S.Count);
-    J.mark("isLowerBound", S.MaxMissing);
+    J.mark("isLowerBound", timeIsLowerBound(S));
   };
   J.key("subjects").objects(Listed, [&](const SubjectTotals *S) {
-    bool IsOfThisFile = S->File.empty() && S->Kind == FunctionKind;
-    item(S->Name, rankedNs(*S), IsOfThisFile ? P.SourceFile : S->File);
+    item(S->Name, rankedNs(*S), fileOf(*S, P.SourceFile));
     J.key("kind").string(S->Kind);
     WriteFigures(*S);
     if (S->Kind == build::CompileStepKind)

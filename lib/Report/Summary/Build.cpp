@@ -70,17 +70,11 @@ void Summarizer::steps() {
   // The list is left out if it only repeats that of the files.
   const auto Compiles = subjectsOf(P, build::CompileStepKind);
   uint64_t OtherNs = 0;
-  for (const Row &Step : Result.Lists.back().Rows) {
-    const std::string Source = sourceOfObject(Step.Name);
-    auto IsItsSource = [&](const InputRecord &Input) {
-      return mayBeSameSource(Source, Input.SourceFile);
-    };
+  for (const Row &Step : Result.Lists.back().Rows)
     if (std::none_of(Compiles.begin(), Compiles.end(),
                      [&](auto &S) { return S.Name == Step.Name; }) ||
-        std::none_of(P.SlowestInputs.begin(), P.SlowestInputs.end(),
-                     IsItsSource))
+        inputsOfObject(Step.Name, P.SlowestInputs).empty())
       OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);
-  }
   constexpr double LeastNewsPercent = 5;
   if (P.NumInputs > 1 && percentOf(OtherNs, BusyNs) < LeastNewsPercent)
     Result.Lists.pop_back();

@@ -66,7 +66,7 @@ static std::string waitingFact(const Profile &P) {
 /// "pass" also has the code generator's, as in LLVM's own tables. Those have
 /// descriptions for names, where the optimiser's have a class such as GVNPass.
 static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
-  if (HasOldPasses && Phase.Group == "pass" &&
+  if (HasOldPasses && Phase.Group == PassGroup &&
       (Phase.Name.find(' ') < Phase.Name.find('<') ||
        Phase.Name.find("Pass") == Phase.Name.npos))
     return "code generator";
@@ -74,13 +74,13 @@ static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
   constexpr struct {
     std::string_view Group, Phase, Stage;
   } Rules[] = {{"", "", "(no group)"},
-               {"frontend", "", "front end"},
+               {FrontEndGroup, "", "front end"},
                {"clang", "", "front end"},
                {"misc", "LLVM IR Generation Time", "front end"},
-               {"pass", "", "optimiser"},
-               {"analysis", "", "optimiser"},
-               {"backend", "", "optimiser"},
-               {"codegen", "", "code generator"},
+               {PassGroup, "", "optimiser"},
+               {AnalysisGroup, "", "optimiser"},
+               {BackEndGroup, "", "optimiser"},
+               {CodeGenGroup, "", "code generator"},
                {"sdag", "", "code generator"},
                {"jit", "execute", "the program"},
                {"jit", "optimize", "optimiser"},
@@ -103,7 +103,7 @@ static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
   };
   const bool HasOldPasses = std::any_of(
       P.Phases.begin(), P.Phases.end(), [](const PhaseTotals &Phase) {
-        return Phase.Group == "pass" &&
+        return Phase.Group == PassGroup &&
                Phase.Name.find("Assembly Printer") != Phase.Name.npos;
       });
   for (const PhaseTotals &Phase : P.Phases)
@@ -176,12 +176,12 @@ void Summarizer::totals() {
 
 /// Returns whether the note that starts with \p Word bears on a summary.
 static bool qualifiesSummary(std::string_view Word, const Profile &P) {
-  if (Word == OverheadLabel || Word == "Inflated")
+  if (Word == OverheadLabel || Word == InflatedLabel)
     return percentOf(P.OverheadNs.value_or(0), P.TotalNs) >= 5;
-  if (Word == "Preempted")
+  if (Word == PreemptedLabel)
     return percentOf(P.PreemptedNs.value_or(0), P.TotalNs) >= 1;
-  return Word != MachineLabel && Word != "Memory" && Word != "Coverage" &&
-         Word != "Overlap";
+  return Word != MachineLabel && Word != MemoryLabel && Word != CoverageLabel &&
+         Word != OverlapLabel;
 }
 
 void Summarizer::qualifications() {

@@ -6,7 +6,6 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
-#include "Profile/SubjectSum.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
 
@@ -159,7 +158,7 @@ void Summarizer::repeats() {
     if (U.Count <= U.Kinds.size() ||
         !addRow(shownName(U.Name), U.TotalNs, WholeNs))
       continue;
-    const bool IsBound = U.MaxMissing || P.RepeatsAreLowerBounds;
+    const bool IsBound = isLowerBound(P, U);
     T.lowerBoundIf(IsBound).number("Count", U.Count).lowerBoundIf(IsBound);
   }
 }
@@ -175,6 +174,6 @@ void Summarizer::deoptimisations() {
                                 "deoptimisation"));
   for (const SubjectTotals *S : firstFew(Deopts, MaxRows)) {
     T.addRow(orUnnamed(S->Name)).number("Count", S->Count);
-    T.lowerBoundIf(isLowerBound(P, *S));
+    T.lowerBoundIf(countIsLowerBound(P, *S));
   }
 }

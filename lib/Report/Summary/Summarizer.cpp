@@ -3,7 +3,6 @@
 #include "Report/Summary/Summarizer.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
-#include "Profile/SubjectSum.h"
 #include "Report/Summary/Build.h"
 
 using namespace phasetime;
@@ -96,8 +95,8 @@ bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
   for (const SubjectTotals &S : subjectsOf(P, Kind)) {
     if (!offerRow(shownName(S.Name), rankedNs(S), WholeNs))
       break;
-    T.lowerBoundIf(S.MaxMissing);
-    T.number("Count", S.Count).lowerBoundIf(isLowerBound(P, S));
+    T.lowerBoundIf(timeIsLowerBound(S));
+    T.number("Count", S.Count).lowerBoundIf(countIsLowerBound(P, S));
     // A profile of one file need not repeat its name.
     if ((Kind == FunctionKind || S.IsLocal) && S.File != P.SourceFile)
       T.Rows.back().File = S.File;

@@ -87,7 +87,7 @@ static std::string coverageNote(const Profile &P, const Figures &Sum) {
       isReproducible(P.Origin))
     return "";
   uint64_t WholeNs = CoveredNs + UncoveredNs;
-  return "Coverage: the phases cover only " +
+  return std::string(CoverageLabel) + ": the phases cover only " +
          formatPercent(CoveredNs, WholeNs) + " of the process's " +
          formatDuration(WholeNs) + " of CPU time.";
 }
@@ -101,9 +101,11 @@ static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
   if (Sum.value_or(0) <= Limit)
     return "";
   if (SelfNs.value_or(0) <= Limit)
-    return "Overlap: a row with only an inclusive time contains other rows; "
+    return std::string(OverlapLabel) +
+           ": a row with only an inclusive time contains other rows; "
            "the total counts nothing twice.";
-  return "Overlap: the rows add up to more than the total, which counts "
+  return std::string(OverlapLabel) +
+         ": the rows add up to more than the total, which counts "
          "nothing twice.";
 }
 
@@ -132,7 +134,7 @@ static std::string memoryNote(const Provenance &Origin) {
       if (Source == Name)
         Parts.back() = Meaning;
   }
-  return "Memory: " + joined(Parts, "; ") + ".";
+  return std::string(MemoryLabel) + ": " + joined(Parts, "; ") + ".";
 }
 
 static std::string machineNote(const Provenance &Origin) {
@@ -179,7 +181,8 @@ static void addOverheadNotes(std::vector<std::string> &Notes, const Profile &P,
     Text += " Too short to trust: " + listPhases(Short, Labels) + ".";
   Notes.push_back(std::move(Text));
   if (!Inflated.empty() && !IsSubtracted)
-    Notes.push_back("Inflated: the probes of inner scopes cost over a tenth of "
+    Notes.push_back(std::string(InflatedLabel) +
+                    ": the probes of inner scopes cost over a tenth of "
                     "the self time of " +
                     listPhases(Inflated, Labels) + ".");
 }
@@ -223,7 +226,8 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
   Add(overlapNote(P, Sum.SelfNs));
   Add(sampledNote(P));
   if (P.PreemptedNs.value_or(0))
-    Add("Preempted: threads waited " + formatDuration(*P.PreemptedNs) +
+    Add(std::string(PreemptedLabel) + ": threads waited " +
+        formatDuration(*P.PreemptedNs) +
         " for a processor, which counts for no phase.");
   Add(memoryNote(P.Origin));
   Add(machineNote(P.Origin));

@@ -91,8 +91,8 @@ Row &Sections::phaseRow(std::string_view Name, const Figures &F,
 void Sections::totalRow() {
   const uint64_t Step = Last.ResolutionNs;
   TextStream Caption(Last.Caption);
-  Caption << "Total Execution Time: " << inUnit(P.TotalNs, Options.Unit, Step)
-          << ' ' << TimeUnits[size_t(Options.Unit)].Name;
+  Caption << TotalCaption << ' ' << inUnit(P.TotalNs, Options.Unit, Step) << ' '
+          << TimeUnits[size_t(Options.Unit)].Name;
   if (Figure Ns = wallClockNs(P))
     Caption << " (" << inUnit(*Ns, Options.Unit, Step) << " wall clock)";
 

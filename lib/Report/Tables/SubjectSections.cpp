@@ -27,7 +27,7 @@ void Sections::chains() {
     if (IsCut)
       T.DetailTitle = "Chain";
     if (HasTimes)
-      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(S.MaxMissing);
+      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(timeIsLowerBound(S));
     else
       T.number("Depth", filesOfChain(S.Name).size() - 1);
   }
@@ -44,9 +44,9 @@ void Sections::subjects() {
       if (T.Rows.size() == Options.NumSlowest)
         break;
       T.addRow(shownName(S.Name), S.File).Rows.back().File = S.File;
-      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(S.MaxMissing);
-      T.duration("Self Time", S.SelfNs).lowerBoundIf(S.MaxMissing);
-      T.number("Count", S.Count).lowerBoundIf(isLowerBound(P, S));
+      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(timeIsLowerBound(S));
+      T.duration("Self Time", S.SelfNs).lowerBoundIf(timeIsLowerBound(S));
+      T.number("Count", S.Count).lowerBoundIf(countIsLowerBound(P, S));
       if (ShowsKind)
         T.text("Kind", Kind);
       if (!S.File.empty())

@@ -1,6 +1,7 @@
 //===- Table.cpp - A table as a value -------------------------------------===//
 
 #include "Report/Tables/Table.h"
+#include "Profile/TableWords.h"
 
 #include <algorithm>
 #include <cassert>
@@ -153,11 +154,7 @@ NumberText detail::inUnit(uint64_t Ns, TimeUnit Unit, uint64_t ResolutionNs) {
   if (Unit == TimeUnit::Nanoseconds)
     return NumberText(Ns);
   const TimeUnitInfo &Info = TimeUnits[size_t(Unit)];
-  int Decimals = 0;
-  for (uint64_t DigitNs = Info.Ns;
-       Decimals != Info.Decimals && DigitNs > ResolutionNs; DigitNs /= 10)
-    ++Decimals;
-  return {double(Ns) / double(Info.Ns), Decimals};
+  return {double(Ns) / double(Info.Ns), int(Info.decimals(ResolutionNs))};
 }
 
 std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {

@@ -161,18 +161,6 @@ private:
   size_t lastColumn() const;
 };
 
-struct TimeUnitInfo {
-  std::string_view Symbol, Name;
-  uint64_t Ns;
-  int Decimals;
-};
-
-/// Indexed by TimeUnit.
-inline constexpr TimeUnitInfo TimeUnits[] = {{"s", "seconds", 1000000000, 4},
-                                             {"ms", "milliseconds", 1000000, 4},
-                                             {"us", "microseconds", 1000, 3},
-                                             {"ns", "nanoseconds", 1, 0}};
-
 /// Returns \p Ns in \p Unit, as a Share has it, with no symbol, and no
 /// decimal that is finer than \p ResolutionNs.
 NumberText inUnit(uint64_t Ns, TimeUnit Unit, uint64_t ResolutionNs);

@@ -91,9 +91,9 @@ void Sections::tree() {
     const TreeNode &N = Tree[Node];
     Name = Labels[N.Phase];
     if (N.Recursive)
-      Name += " (recursive)";
+      Name += RecursiveMark;
     if (N.OpenCount.value_or(0))
-      Name += " (open)";
+      Name += OpenMark;
     phaseRow(Name, N, /*HasInclusive=*/true).Depth = Depth;
     PushChildren(Node, Depth + 1);
   }

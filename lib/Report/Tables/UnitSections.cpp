@@ -93,7 +93,7 @@ void Sections::repeatedUnits() {
     T.Caption =
         "There were too many names to follow, so these are lower bounds";
   for (const RepeatedUnit &U : firstFew(P.RepeatedUnits, Options.NumSlowest)) {
-    const bool IsBound = U.MaxMissing || P.RepeatsAreLowerBounds;
+    const bool IsBound = isLowerBound(P, U);
     T.addRow(demangled(U.Name)).number("Count", U.Count).lowerBoundIf(IsBound);
     T.duration("Time", U.TotalNs).lowerBoundIf(IsBound);
     T.text("Kinds", joined(U.Kinds, ", "));

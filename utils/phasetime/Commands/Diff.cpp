@@ -36,9 +36,10 @@ Error DiffOperand::open(const std::string &Path) {
         Runs.emplace_back(File, P);
         bool IsBelow = sys::fs::is_directory(Root) && File.consume_front(Root);
         StringRef Name = IsBelow ? File.ltrim('/') : File;
-        Outlines.push_back({phasetime::detail::inputOf(P, Name.str()),
+        Outlines.push_back({{Name.str(), P.TotalNs, P.SourceFile},
+                            P.TotalCpuNs,
                             P.SlowestInputs,
-                            P.NumInputs > P.SlowestInputs.size()});
+                            phasetime::detail::cutsInputs(P)});
         if (!IsBelow)
           Kept = std::move(P);
       });

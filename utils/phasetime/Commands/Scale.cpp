@@ -66,7 +66,7 @@ static Error scaleMain(Invocation &Call) {
     return withShellRunner(Running, [&](Runner &Host) {
       Expected<std::vector<GrowthRow>> Rows = fitGrowth(Plan, Host);
       if (Rows)
-        describeGrowth(*Rows, Plan.Sizes, V);
+        describeFits(*Rows, Plan.Sizes, V);
       return Rows.takeError();
     });
   });

@@ -5,6 +5,7 @@
 #include "Process/Workspace.h"
 
 #include "Profile/Filter.h"
+#include "Report/Formats.h"
 #include "Report/Rows.h"
 #include "Report/Tables/TextTable.h"
 #include "Report/TimeUnder.h"
@@ -143,8 +144,10 @@ static bool isTerminal(StringRef Output) {
 Error ShowOptions::prepare() {
   if (!UnitNames.empty() || !UnitKinds.empty() || FromNs || UntilNs || MinNs)
     Reading.KeepUnit = [this](const UnitRecord &U) { return keepsUnit(U); };
-  if (Report.Kind == Format::Pprof && isTerminal(Output))
-    return makeError("a pprof profile is binary; write it to a file with -o");
+  const auto &Info = phasetime::detail::infoOfFormat(Report.Kind);
+  if (Info.IsBinary && isTerminal(Output))
+    return makeError(Twine("a ") + Info.Name +
+                     " profile is binary; write it to a file with -o");
   return Error::success();
 }
 

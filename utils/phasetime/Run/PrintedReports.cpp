@@ -4,6 +4,7 @@
 
 #include "Profile/Paths.h"
 #include "Profile/Sources.h"
+#include "Profile/Words.h"
 #include "Report/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -34,6 +35,7 @@ struct PrintedReports::Report {
 };
 
 void TimedWork::add(const Profile &P) {
+  using namespace phasetime::detail;
   if (!P.SourceFile.empty())
     Compiles.emplace(P.SourceFile, P.TotalNs);
   HasClang |=
@@ -42,12 +44,12 @@ void TimedWork::add(const Profile &P) {
     return;
   Formats.insert({"", source::PhaseTimeTable, source::UnitLog});
 
-  bool HasBackEnd = P.find("back end", "backend"),
-       HasCodeGen = P.groupTotalNs("codegen").has_value();
-  if (HasBackEnd || P.groupTotalNs("frontend")) {
+  bool HasBackEnd = P.find(BackEndPhaseName, BackEndGroup),
+       HasCodeGen = P.groupTotalNs(CodeGenGroup).has_value();
+  if (HasBackEnd || P.groupTotalNs(FrontEndGroup)) {
     HasClang = true;
     HasBitcode |= HasBackEnd && !HasCodeGen;
-  } else if (HasCodeGen || P.groupTotalNs("pass")) {
+  } else if (HasCodeGen || P.groupTotalNs(PassGroup)) {
     HasCodeGenOutsideClang |= HasCodeGen;
     Formats.insert({source::LLVM, source::LLVMInclusive});
   }

@@ -16,17 +16,19 @@ function rounded(value, decimals) {
   return (isHalf ? 2 * Math.round(value * scale / 2) / scale : value).toFixed(decimals);
 }
 
-/** Returns a time in `unit` if given, or else as formatDuration() in Report/Text.h does. */
+/** Returns a time in the report's `unit` if given, or else as formatDuration() in C++ does. */
 export function duration(ns, unit) {
   if (ns < resolutionNs)
     return `<${duration(resolutionNs, unit)}`;
+  if (unit)
+    return `${rounded(ns / unit.ns, unit.decimals)} ${unit.symbol}`;
   let [value, finest, i] = [ns, resolutionNs / 3, 0];
-  while ((unit ? units[i].symbol !== unit : value >= 999.5) && i + 1 < units.length) {
+  while (value >= 999.5 && i + 1 < units.length) {
     ++i;
     value /= units[i].factor;
     finest /= units[i].factor;
   }
-  let decimals = !i ? 0 : unit ? 3 : value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+  let decimals = !i ? 0 : value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
   while (decimals && finest > 1 / 10 ** decimals)
     --decimals;
   return `${rounded(value, decimals)} ${units[i].symbol}`;
@@ -41,7 +43,7 @@ export function partOf(ns, wholeNs) {
 
 /** Another tool's rounding can leave a part above its whole. */
 export function percent(part, whole) {
-  return `${(whole ? 100 * Math.min(part / whole, 1) : 0).toFixed(1)}%`;
+  return `${rounded(whole ? Math.min(100 * part / whole, 100) : 0, 1)}%`;
 }
 
 export function atLeast(isLowerBound, text) {

@@ -25,6 +25,10 @@ phasetime show --format=html -o "$1/long.html" - <<'END'
   {"name": "1.json", "source_file": "x/util.cpp", "total_ns": 3600000000000},
   {"name": "2.json", "source_file": "y/util.cpp", "total_ns": 3600000000000}]}
 END
+phasetime show --format=html --unit=ms -o "$1/halves.html" - <<'END'
+{"format": "phasetime", "version": 1, "total_ns": 500000,
+ "phases": [{"name": "a", "self_ns": 468750}, {"name": "b", "self_ns": 31250}]}
+END
 phasetime-replay -time-phases -time-phases-format=html \
   -time-phases-output="$1/warm.html" - <<'END'
 unit f

@@ -126,6 +126,9 @@ const tests = {
     await reader.open("long");
     assert.match((await reader.texts("#findings p"))[0], /^Total: 120 min/);
     assert.deepEqual(await reader.phases("tbody tr"), ["a 120 min (100.0%)", "b 1.12 ms (0.0%)"]);
+    await reader.open("halves");
+    assert.deepEqual(await reader.phases("tbody tr"),
+                     ["a 0.4688 ms (93.8%)", "b 0.0312 ms (6.2%)"]);
   },
 
   async leadsFromAnInstanceWithAnExpressionToItsTemplate(reader) {
