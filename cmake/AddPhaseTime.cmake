@@ -39,7 +39,10 @@ function(phasetime_add_library layer)
   set(target PhaseTime${layer})
   add_library(${target} STATIC ${ARG_UNPARSED_ARGUMENTS})
   add_library(PhaseTime::${layer} ALIAS ${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${layer})
+  # A host's shared object must not export our copies of LLVM's inline code.
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${layer}
+    VISIBILITY_INLINES_HIDDEN ON)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

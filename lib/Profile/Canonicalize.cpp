@@ -132,7 +132,10 @@ void detail::rankMisuses(std::vector<MisuseRecord> &List) {
   sortBy(List, Less);
   List.erase(std::unique(List.begin(), List.end(), std::not_fn(Less)),
              List.end());
-  List.resize(std::min(List.size(), Profile::MaxMisusedPhases));
+  // GCC would give a reference to the limit a symbol that dlclose() never
+  // drops.
+  if (List.size() > Profile::MaxMisusedPhases)
+    List.resize(Profile::MaxMisusedPhases);
 }
 
 static void padSeries(Profile &P) {
