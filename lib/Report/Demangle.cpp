@@ -87,6 +87,7 @@ struct ShallowParser
   LIMIT_DEPTH(parseEncoding, 2)
   LIMIT_DEPTH(parseName, 1)
   LIMIT_DEPTH(parseType, 1)
+  LIMIT_DEPTH(parseFunctionType, 1)
   LIMIT_DEPTH(parseQualifiedType, 1)
   LIMIT_DEPTH(parseExpr, 3)
   LIMIT_DEPTH(parseBracedExpr, 1)
