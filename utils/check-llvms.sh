@@ -5,11 +5,12 @@
 #
 # Usage: utils/check-llvms.sh [VERSION...]
 #
-# CONDA_LLVMS names the folder for conda's packages; by default, build-llvms.
+# CONDA_LLVMS names the folder for conda's packages; by default, phasetime-llvms in the
+# user's cache folder. CMake refuses an LLVM that lies inside the source tree.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-conda_llvms=${CONDA_LLVMS:-$PWD/build-llvms}
+conda_llvms=${CONDA_LLVMS:-${XDG_CACHE_HOME:-$HOME/.cache}/phasetime-llvms}
 lit=/usr/lib/llvm-$(utils/install-deps.sh --llvm-version)/build/utils/lit/lit.py
 (($#)) || set -- {14..22}
 
