@@ -8,7 +8,7 @@
 #ifndef PHASETIME_LIB_PROFILE_PATHS_H
 #define PHASETIME_LIB_PROFILE_PATHS_H
 
-#include "phasetime/Profile/Profile.h"
+#include "Profile/Fields.h"
 
 #include <algorithm>
 #include <string>
@@ -102,20 +102,20 @@ inline bool mayBeSameSource(std::string_view A, std::string_view B) {
   return A.empty() || B.empty() || A == B;
 }
 
-/// Returns those of \p Inputs that \p Object may have been compiled from. Some
-/// builds keep all objects in one folder, so a name will do if only one has it.
-inline std::vector<const InputRecord *>
-inputsOfObject(std::string_view Object,
-               const std::vector<InputRecord> &Inputs) {
+/// Returns the inputs of \p P that \p Object may have been compiled from. Some
+/// builds keep all objects in one folder, so a name will do if \p P lists all
+/// its inputs, and only one has it.
+inline std::vector<const InputRecord *> inputsOfObject(std::string_view Object,
+                                                       const Profile &P) {
   const std::string Source = sourceOfObject(Object);
   std::vector<const InputRecord *> Namesakes, Found;
-  for (const InputRecord &Input : Inputs) {
+  for (const InputRecord &Input : P.SlowestInputs) {
     if (stemOf(Source) == stemOf(Input.SourceFile))
       Namesakes.push_back(&Input);
     if (mayBeSameSource(Source, Input.SourceFile))
       Found.push_back(&Input);
   }
-  return Namesakes.size() == 1 ? Namesakes : Found;
+  return Namesakes.size() == 1 && !cutsInputs(P) ? Namesakes : Found;
 }
 
 } // namespace phasetime::detail

@@ -29,9 +29,16 @@ TEST(PathsTest, ANameWillDoIfOnlyOneInputHasIt) {
   const std::vector<phasetime::InputRecord> Inputs = {
       {"1", 0, "/src/a.cpp"}, {"2", 0, "/x/b.cpp"}, {"3", 0, "/y/b.cpp"}};
   using Found = std::vector<const phasetime::InputRecord *>;
-  EXPECT_EQ(inputsOfObject("app.p/a.cpp.o", Inputs), Found{&Inputs.front()});
-  EXPECT_EQ(inputsOfObject("y/b.cpp.o", Inputs), Found{&Inputs.back()});
-  EXPECT_EQ(inputsOfObject("obj/b.cpp.o", Inputs), Found{});
+  Profile P;
+  P.SlowestInputs = Inputs;
+  EXPECT_EQ(inputsOfObject("app.p/a.cpp.o", P),
+            Found{&P.SlowestInputs.front()});
+  EXPECT_EQ(inputsOfObject("y/b.cpp.o", P), Found{&P.SlowestInputs.back()});
+  EXPECT_EQ(inputsOfObject("obj/b.cpp.o", P), Found{});
+
+  // An input that is not listed may have the same name.
+  P.NumInputs = Inputs.size() + 1;
+  EXPECT_EQ(inputsOfObject("app.p/a.cpp.o", P), Found{});
 }
 
 } // namespace

@@ -238,7 +238,7 @@ void DataWriter::units() {
 /// Writes the listed files that \p Object may have been compiled from.
 void DataWriter::sourcesOf(std::string_view Object) {
   J.key("sources").array([&] {
-    for (const InputRecord *Input : inputsOfObject(Object, P.SlowestInputs))
+    for (const InputRecord *Input : inputsOfObject(Object, P))
       J.number(Numbers.work(shownName(fileOf(*Input))));
   });
 }

@@ -73,7 +73,7 @@ void Summarizer::steps() {
   for (const Row &Step : Result.Lists.back().Rows)
     if (std::none_of(Compiles.begin(), Compiles.end(),
                      [&](auto &S) { return S.Name == Step.Name; }) ||
-        inputsOfObject(Step.Name, P.SlowestInputs).empty())
+        inputsOfObject(Step.Name, P).empty())
       OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);
   constexpr double LeastNewsPercent = 5;
   if (P.NumInputs > 1 && percentOf(OtherNs, BusyNs) < LeastNewsPercent)
