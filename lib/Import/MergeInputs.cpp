@@ -23,7 +23,7 @@ static void warnOfMix(const std::set<std::set<std::string>> &Formats,
   // A sum covers only the inputs that have a figure, so in a mix of formats its
   // columns may cover different inputs.
   auto HasCountsAndBothTimes = [](StringRef Name) {
-    return Name == "phasetime" || Name == source::PhaseTimeTable ||
+    return Name == source::Recorded || Name == source::PhaseTimeTable ||
            Name == source::ChromeTrace;
   };
   std::set<std::string> Names;
@@ -41,8 +41,9 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
   ReportSum Sum;
   std::set<std::set<std::string>> Formats;
   auto Add = [&](StringRef Path, Profile P) {
-    Formats.insert(P.Origin.Sources.empty() ? std::set<std::string>{"phasetime"}
-                                            : P.Origin.Sources);
+    Formats.insert(P.Origin.Sources.empty()
+                       ? std::set<std::string>{source::Recorded}
+                       : P.Origin.Sources);
     auto MakeInput = [Name = Path.str(),
                       Runs = runsOf(P, Path)](Profile &Part) {
       // An earlier merge stands for its own inputs.

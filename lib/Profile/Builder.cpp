@@ -103,8 +103,8 @@ void detail::keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share) {
       Slowest.begin(), Slowest.end(), [&](const UnitShare &S) {
         if (S.Ns != Share.Ns)
           return S.Ns > Share.Ns;
-        return shareKey(S.Name, S.Kind, S.File, S.Result) <
-               shareKey(Share.Name, Share.Kind, Share.File, Share.Result);
+        return shareOrder(S.Name, S.Kind, S.File, S.Result) <
+               shareOrder(Share.Name, Share.Kind, Share.File, Share.Result);
       });
   Slowest.insert(Place, std::move(Share));
   if (Slowest.size() > Profile::MaxSlowestInPhase)

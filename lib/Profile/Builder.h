@@ -93,16 +93,18 @@ template <typename Fn> void forEachPhaseUse(Profile &P, Fn Visit) {
 
 /// For units of equal time, whether they are UnitRecords or the recorder's own.
 template <typename UnitType>
-auto unitKey(std::string_view Name, std::string_view Kind, const UnitType &U) {
+auto unitOrder(std::string_view Name, std::string_view Kind,
+               const UnitType &U) {
   return std::tuple(Name, Kind, U.Result, U.InputSize, U.OutputSize);
 }
 /// For units that spent equal time in one phase.
-inline auto shareKey(std::string_view Name, std::string_view Kind,
-                     std::string_view File, Outcome Result) {
+inline auto shareOrder(std::string_view Name, std::string_view Kind,
+                       std::string_view File, Outcome Result) {
   return std::tuple(Name, Kind, File, Result);
 }
 /// For Profile::RepeatedUnits.
-inline auto repeatKey(std::string_view Name, uint64_t Count, uint64_t TotalNs) {
+inline auto repeatOrder(std::string_view Name, uint64_t Count,
+                        uint64_t TotalNs) {
   return std::tuple(~Count, ~TotalNs, Name);
 }
 

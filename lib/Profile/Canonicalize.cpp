@@ -84,7 +84,7 @@ static void sortPhases(std::vector<PhaseDuration> &Parts) {
 bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
   if (A.TotalNs != B.TotalNs)
     return A.TotalNs > B.TotalNs;
-  auto Key = [](const UnitRecord &U) { return unitKey(U.Name, U.Kind, U); };
+  auto Key = [](const UnitRecord &U) { return unitOrder(U.Name, U.Kind, U); };
   if (Key(A) != Key(B))
     return Key(A) < Key(B);
   auto LeadsByPhases = [](const UnitRecord &X, const UnitRecord &Y) {
@@ -182,8 +182,8 @@ void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
       },
       Profile::MaxSlowest);
   sortBy(P.RepeatedUnits, [](const RepeatedUnit &A, const RepeatedUnit &B) {
-    return repeatKey(A.Name, A.Count, A.TotalNs) <
-           repeatKey(B.Name, B.Count, B.TotalNs);
+    return repeatOrder(A.Name, A.Count, A.TotalNs) <
+           repeatOrder(B.Name, B.Count, B.TotalNs);
   });
   Subjects.add(P);
   Subjects.writeTo(P);

@@ -19,7 +19,19 @@
 
 namespace phasetime::detail {
 
+/// The values of the first two keys of a stored profile.
+inline constexpr const char *StoredFormat = "phasetime";
+inline constexpr uint64_t StoredVersion = 1;
+
 namespace field {
+
+/// The keys that stand for no member. A parent and a phase are positions in
+/// lists, except that a unit log names each phase, having no such list.
+inline constexpr const char *FormatKey = "format", *VersionKey = "version";
+inline constexpr const char *ParentKey = "parent", *PhaseKey = "phase";
+inline constexpr const char *NameKey = "name", *GroupKey = "group";
+/// The only key in a log's line for the units whose own lines were dropped.
+inline constexpr const char *DroppedUnitsKey = "dropped_units";
 
 /// Picks the list for \p T.
 template <typename T> struct Of {};
@@ -27,6 +39,27 @@ template <typename T> struct Of {};
 template <typename Fn> void list(Of<Figures>, Fn Field) {
   for (const FigureField &F : FigureFields)
     Field(F.Key, F.Member, F.Kind);
+}
+
+template <int Percent> uint64_t percentile(const Histogram &H) {
+  return H.percentile(Percent);
+}
+
+/// A function stands for a field that follows from the others, and is not read.
+template <typename Fn> void list(Of<Histogram>, Fn Field) {
+  Field("count", &Histogram::Count, Required);
+  Field("sum_ns", &Histogram::SumNs, Always);
+  Field("min_ns", &Histogram::MinNs, Plain);
+  Field("p50_ns", percentile<50>, Plain);
+  Field("p90_ns", percentile<90>, Plain);
+  Field("p99_ns", percentile<99>, Plain);
+  Field("max_ns", &Histogram::MaxNs, Plain);
+  Field("buckets", &Histogram::Buckets, Always);
+}
+
+/// The phase comes first.
+template <typename Fn> void list(Of<PhaseDuration>, Fn Field) {
+  Field("ns", &PhaseDuration::Ns, Required);
 }
 
 template <typename Fn> void list(Of<UnitShare>, Fn Field) {
@@ -48,7 +81,7 @@ template <typename Fn> void list(Of<PhaseTotals>, Fn Field) {
   Field("series_ns", &PhaseTotals::SeriesNs, Plain);
 }
 
-/// The parent and the phase come first. They are positions in other lists.
+/// The parent and the phase come first.
 template <typename Fn> void list(Of<TreeNode>, Fn Field) {
   Field("recursive", &TreeNode::Recursive, Plain);
   list(Of<Figures>(), Field);
@@ -198,6 +231,13 @@ template <typename Fn> void list(Of<ProcessInfo>, Fn Field) {
   Field("interval_ns", &ProcessInfo::IntervalNs, Plain);
   Field("finished", &ProcessInfo::Finished, Always);
   Field("resets", &ProcessInfo::Resets, Plain);
+}
+
+/// An entry of Profile::Runs.
+using StoredRun = std::pair<uint64_t, uint64_t>;
+template <typename Fn> void list(Of<StoredRun>, Fn Field) {
+  Field("id", &StoredRun::first, Required);
+  Field("taken_unix_ns", &StoredRun::second, Always);
 }
 
 /// The phases come before all that refers to them. The timeline is not stored.

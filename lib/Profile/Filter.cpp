@@ -173,7 +173,7 @@ static bool isKept(const SubjectTotals &S, const NameFilter &Keep) {
   if (S.Name == OthersName)
     return false;
   return Keep(S.Name) ||
-         (S.Kind == InstantiationKind && Keep(dropTemplateArguments(S.Name))) ||
+         (S.Kind == InstantiationKind && Keep(templateNameOf(S.Name))) ||
          (S.Kind == DeoptKind && Keep(S.Name.substr(0, S.Name.find(": "))));
 }
 

@@ -80,42 +80,57 @@ inline std::string sourceOfObject(std::string_view Object) {
   return Source.append(Object.substr(Target + TargetEnd.size()));
 }
 
-/// Returns the name of a file without its folders and its ending.
-inline std::string_view stemOf(std::string_view Path) {
-  return baseName(dropExtension(Path));
-}
+/// Finds the source files that a path may name, each of which stands for a \p
+/// T. Any path may lack leading folders, or be what sourceOfObject() returns.
+template <typename T> class SourceIndex {
+public:
+  /// \p IsComplete says that every source of the build will be added.
+  explicit SourceIndex(bool IsComplete = false) : IsComplete(IsComplete) {}
 
-/// Returns whether two paths may name one source file. Either may lack leading
-/// folders, or be what sourceOfObject() returns.
-inline bool mayBeSameSource(std::string_view A, std::string_view B) {
-  if (stemOf(A) != stemOf(B))
-    return false;
-  // An object's further folders are those of the build. CMake spells ".." as
-  // "__".
-  auto LastFolder = [](std::string_view Path) {
+  /// \p Path must outlive this.
+  void add(std::string_view Path, T Value) {
+    ByStem[stemOf(Path)].emplace_back(lastFolder(Path), Value);
+  }
+
+  /// Returns them in the order in which they were added.
+  std::vector<T> find(std::string_view Path) const {
+    std::vector<T> Found;
+    auto Namesakes = ByStem.find(stemOf(Path));
+    if (Namesakes == ByStem.end())
+      return Found;
+    // Some builds keep all objects in one folder.
+    const bool NameWillDo = IsComplete && Namesakes->second.size() == 1;
+    const std::string_view Folder = lastFolder(Path);
+    for (const auto &[Other, Value] : Namesakes->second)
+      if (NameWillDo || Folder.empty() || Other.empty() || Folder == Other)
+        Found.push_back(Value);
+    return Found;
+  }
+
+private:
+  static std::string_view stemOf(std::string_view Path) {
+    return baseName(dropExtension(Path));
+  }
+
+  /// An object's further folders are those of the build. CMake spells ".." as
+  /// "__".
+  static std::string_view lastFolder(std::string_view Path) {
     Path.remove_suffix(std::min(baseName(Path).size() + 1, Path.size()));
     Path = baseName(Path);
     return Path.find_first_not_of("._") == std::string_view::npos ? "" : Path;
-  };
-  A = LastFolder(A);
-  B = LastFolder(B);
-  return A.empty() || B.empty() || A == B;
-}
-
-/// Returns the inputs of \p P that \p Object may have been compiled from. Some
-/// builds keep all objects in one folder, so a name will do if \p P lists all
-/// its inputs, and only one has it.
-inline std::vector<const InputRecord *> inputsOfObject(std::string_view Object,
-                                                       const Profile &P) {
-  const std::string Source = sourceOfObject(Object);
-  std::vector<const InputRecord *> Namesakes, Found;
-  for (const InputRecord &Input : P.SlowestInputs) {
-    if (stemOf(Source) == stemOf(Input.SourceFile))
-      Namesakes.push_back(&Input);
-    if (mayBeSameSource(Source, Input.SourceFile))
-      Found.push_back(&Input);
   }
-  return Namesakes.size() == 1 && !cutsInputs(P) ? Namesakes : Found;
+
+  std::map<std::string_view, std::vector<std::pair<std::string_view, T>>>
+      ByStem;
+  bool IsComplete;
+};
+
+/// Returns an index of the inputs of \p P.
+inline SourceIndex<const InputRecord *> indexInputs(const Profile &P) {
+  SourceIndex<const InputRecord *> Index(/*IsComplete=*/!cutsInputs(P));
+  for (const InputRecord &Input : P.SlowestInputs)
+    Index.add(Input.SourceFile, &Input);
+  return Index;
 }
 
 } // namespace phasetime::detail

@@ -93,8 +93,8 @@ void RepeatTable::writeTo(Profile &P, size_t Limit) const {
       MaxCut = std::max(MaxCut, R.excess());
   }
   auto Key = [&](const Row &R) {
-    return repeatKey(Names.nameOf(R), R[&RepeatedUnit::Count],
-                     R[&RepeatedUnit::TotalNs]);
+    return repeatOrder(Names.nameOf(R), R[&RepeatedUnit::Count],
+                       R[&RepeatedUnit::TotalNs]);
   };
   sortBy(Repeated,
          [&](const Row *A, const Row *B) { return Key(*A) < Key(*B); });

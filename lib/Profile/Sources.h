@@ -8,6 +8,9 @@ namespace phasetime::detail {
 /// Stored profiles hold these, so they never change.
 namespace source {
 
+/// No profile has this: one that PhaseTime recorded has no source. It stands
+/// for those where the sources of several profiles are compared.
+inline constexpr const char *Recorded = "phasetime";
 inline constexpr const char *PhaseTimeTable = "phasetime-table";
 inline constexpr const char *UnitLog = "phasetime-unit-log";
 inline constexpr const char *ChromeTrace = "chrome-trace";

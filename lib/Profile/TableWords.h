@@ -46,6 +46,8 @@ inline constexpr TimeUnitInfo TimeUnits[] = {{"s", "seconds", 1000000000, 4},
 inline constexpr const char *SelfTimeTitle = "Self Time";
 inline constexpr const char *InclusiveTitle = "Inclusive";
 inline constexpr const char *CountTitle = "Count";
+inline constexpr const char *TimeTitle = "Time";
+inline constexpr const char *SuspendedTitle = "Suspended";
 inline constexpr const char *RecursiveTitle = "Recursive";
 inline constexpr const char *InclusiveMemoryTitle = "Incl. Memory";
 

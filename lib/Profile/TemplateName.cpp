@@ -2,6 +2,7 @@
 
 #include "Profile/TemplateName.h"
 
+#include <algorithm>
 #include <optional>
 
 /// Returns whether the '>' that \p Text ends in is part of an operator.
@@ -44,7 +45,7 @@ static std::optional<std::string> dropPlainLists(std::string_view Name) {
 
 /// Other names are read from the end, since only that tells "operator<" with
 /// its arguments from "operator<<".
-std::string phasetime::detail::dropTemplateArguments(std::string_view Name) {
+static std::string dropArgumentLists(std::string_view Name) {
   if (std::optional<std::string> Plain = dropPlainLists(Name))
     return std::move(*Plain);
   std::string Kept;
@@ -63,4 +64,38 @@ std::string phasetime::detail::dropTemplateArguments(std::string_view Name) {
     }
   }
   return NumLists ? std::string(Name) : std::string(Kept.rbegin(), Kept.rend());
+}
+
+static void dropConversionType(std::string &Name) {
+  constexpr std::string_view Operator = "::operator ";
+  size_t Start = Name.find(Operator);
+  if (Start == Name.npos)
+    return;
+  Start += Operator.size();
+  const size_t Size = std::min(Name.find("()::", Start), Name.size()) - Start;
+  const std::string Word =
+      Name.substr(Start, Name.find_first_of("[( ", Start) - Start);
+  if (Word != "new" && Word != "delete" && Word != "co_await" && Word != "\"\"")
+    Name.replace(Start, Size, "(conversion)");
+}
+
+/// Makes "f::Local::g" of "f(int)::Local::g".
+static void dropParameters(std::string &Name) {
+  for (size_t End = 0; (End = Name.find(")::", End)) != Name.npos; ++End) {
+    size_t Start = End;
+    for (int Depth = 1; Depth && Start--;)
+      Depth += (Name[Start] == ')') - (Name[Start] == '(');
+    // A whole name in parentheses stays, as in "(anonymous namespace)::f".
+    if (Start && Start != Name.npos && Name[Start - 1] != ':') {
+      Name.erase(Start, End + 1 - Start);
+      End = Start;
+    }
+  }
+}
+
+std::string phasetime::detail::templateNameOf(std::string_view Instance) {
+  std::string Name = dropArgumentLists(Instance);
+  dropConversionType(Name);
+  dropParameters(Name);
+  return Name;
 }

@@ -8,9 +8,10 @@
 
 namespace phasetime::detail {
 
-/// Returns \p Name, as clang prints it, without its template arguments:
+/// Returns the name that \p Instance, as clang prints it, shares with all the
+/// instances of its template and of that template's overloads:
 /// "std::vector::push_back" for "std::vector<int>::push_back".
-std::string dropTemplateArguments(std::string_view Name);
+std::string templateNameOf(std::string_view Instance);
 
 } // namespace phasetime::detail
 

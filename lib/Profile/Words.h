@@ -14,18 +14,35 @@ inline constexpr const char *HeaderKind = "header";
 inline constexpr const char *TemplateKind = "template";
 inline constexpr const char *InstantiationKind = "instantiation";
 inline constexpr const char *FunctionKind = "function";
+/// The kinds of unit of an ahead-of-time compiler are FunctionKind and, in
+/// clang's trace, this one, for the front end's work on a function.
+inline constexpr const char *FrontEndKind = "frontend";
 /// A count of deoptimisations, with no times. Its name is "METHOD: REASON".
 inline constexpr const char *DeoptKind = "deopt";
 
-/// The groups of the phases that the adapters for clang and LLVM time.
+/// The groups of the phases that the adapters for clang, LLVM and ORC time.
+/// LLVM's own tables of passes, analyses and the front end get the same groups.
 inline constexpr const char *FrontEndGroup = "frontend";
 inline constexpr const char *BackEndGroup = "backend";
 inline constexpr const char *PassGroup = "pass";
 inline constexpr const char *AnalysisGroup = "analysis";
 inline constexpr const char *CodeGenGroup = "codegen";
+inline constexpr const char *JITGroup = "jit";
+/// Those of other tables of LLVM: a whole compile, from clang 20 on; the timers
+/// with no group of their own; and the steps of instruction selection.
+inline constexpr const char *ClangGroup = "clang";
+inline constexpr const char *MiscGroup = "misc";
+inline constexpr const char *SelectionGroup = "sdag";
+
 /// The phases that show that clang parsed, and that it ran its back end.
 inline constexpr const char *ParsePhaseName = "parse";
 inline constexpr const char *BackEndPhaseName = "back end";
+/// The one row of MiscGroup that belongs to the front end.
+inline constexpr const char *IRGenerationPhaseName = "LLVM IR Generation Time";
+/// The phases of JITGroup that are stages of a compile.
+inline constexpr const char *OptimizePhaseName = "optimize";
+inline constexpr const char *CodeGenPhaseName = "codegen";
+inline constexpr const char *FunctionCodeGenPhaseName = "codegen function";
 
 /// The values in Provenance::TimeKinds.
 inline constexpr const char *WallTimeKind = "wall";

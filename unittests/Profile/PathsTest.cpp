@@ -16,6 +16,12 @@ TEST(PathsTest, AnObjectTellsOfItsSource) {
   EXPECT_EQ(sourceOfObject("x/a.o"), "x/a.o");
 }
 
+bool mayBeSameSource(std::string_view A, std::string_view B) {
+  SourceIndex<int> Index;
+  Index.add(B, 0);
+  return !Index.find(A).empty();
+}
+
 TEST(PathsTest, TheLastFolderTellsSourcesApart) {
   EXPECT_TRUE(mayBeSameSource("obj/x/util.o", "/src/x/util.cpp"));
   EXPECT_TRUE(mayBeSameSource("util.o", "y/util.cpp"));
@@ -31,14 +37,14 @@ TEST(PathsTest, ANameWillDoIfOnlyOneInputHasIt) {
   using Found = std::vector<const phasetime::InputRecord *>;
   Profile P;
   P.SlowestInputs = Inputs;
-  EXPECT_EQ(inputsOfObject("app.p/a.cpp.o", P),
+  EXPECT_EQ(indexInputs(P).find("app.p/a.cpp"),
             Found{&P.SlowestInputs.front()});
-  EXPECT_EQ(inputsOfObject("y/b.cpp.o", P), Found{&P.SlowestInputs.back()});
-  EXPECT_EQ(inputsOfObject("obj/b.cpp.o", P), Found{});
+  EXPECT_EQ(indexInputs(P).find("y/b.cpp"), Found{&P.SlowestInputs.back()});
+  EXPECT_EQ(indexInputs(P).find("obj/b.cpp"), Found{});
 
   // An input that is not listed may have the same name.
   P.NumInputs = Inputs.size() + 1;
-  EXPECT_EQ(inputsOfObject("app.p/a.cpp.o", P), Found{});
+  EXPECT_EQ(indexInputs(P).find("app.p/a.cpp"), Found{});
 }
 
 } // namespace

@@ -4,25 +4,41 @@
 
 #include "gtest/gtest.h"
 
-using phasetime::detail::dropTemplateArguments;
+using phasetime::detail::templateNameOf;
 
 TEST(TemplateName, DropsEveryListOfArguments) {
-  EXPECT_EQ(dropTemplateArguments("std::vector<std::pair<int, int>>::at<>"),
+  EXPECT_EQ(templateNameOf("std::vector<std::pair<int, int>>::at<>"),
             "std::vector::at");
-  EXPECT_EQ(dropTemplateArguments("(anonymous namespace)::f<(1 > 2)>"),
+  EXPECT_EQ(templateNameOf("(anonymous namespace)::f<(1 > 2)>"),
             "(anonymous namespace)::f");
-  EXPECT_EQ(dropTemplateArguments("f<auto () -> int, (lambda at <stdin>:1:2)>"),
-            "f");
+  EXPECT_EQ(templateNameOf("f<auto () -> int, (lambda at <stdin>:1:2)>"), "f");
 }
 
 TEST(TemplateName, KeepsOperators) {
   for (std::string Symbol : {"<", "<<", "<=", "<=>", ">", ">>", "->", "()"}) {
     std::string Name = "operator" + Symbol;
-    EXPECT_EQ(dropTemplateArguments("A<int>::" + Name), "A::" + Name);
-    EXPECT_EQ(dropTemplateArguments(Name + "<char>"), Name);
+    EXPECT_EQ(templateNameOf("A<int>::" + Name), "A::" + Name);
+    EXPECT_EQ(templateNameOf(Name + "<char>"), Name);
   }
 }
 
 TEST(TemplateName, LeavesAnUnbalancedNameAlone) {
-  EXPECT_EQ(dropTemplateArguments("f<'>'>"), "f<'>'>");
+  EXPECT_EQ(templateNameOf("f<'>'>"), "f<'>'>");
+}
+
+TEST(TemplateName, GivesAllConversionsOneName) {
+  for (std::string Type : {"int", "char *<char>", "void (*)()", "newt"})
+    EXPECT_EQ(templateNameOf("A<int>::operator " + Type),
+              "A::operator (conversion)");
+  for (std::string Word : {"new", "delete[]", "co_await"})
+    EXPECT_EQ(templateNameOf("A<int>::operator " + Word),
+              "A::operator " + Word);
+}
+
+TEST(TemplateName, DropsTheParametersOfAFunctionAroundIt) {
+  EXPECT_EQ(templateNameOf("f(A<int>, void (*)())::Local::g"), "f::Local::g");
+  EXPECT_EQ(templateNameOf("A::operator()(int)::(lambda)::operator()<int>"),
+            "A::operator()::(lambda)::operator()");
+  EXPECT_EQ(templateNameOf("A<int>::operator int()::Local::g"),
+            "A::operator (conversion)::Local::g");
 }

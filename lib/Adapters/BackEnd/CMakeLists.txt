@@ -74,7 +74,8 @@ function(phasetime_add_back_end headers)
     phasetime_add_back_end_part(Clang ${version} "${headers}" PhaseTimePlugin
       ../Clang/CommandLine.cpp
       ../Clang/FrontEnd.cpp
-      ../Clang/Templates.cpp)
+      ../Clang/Templates.cpp
+      ../../Profile/TemplateName.cpp)
     phasetime_add_lit_feature(clang-front-end-${version})
   endif()
   if(NOT version EQUAL LLVM_VERSION_MAJOR)

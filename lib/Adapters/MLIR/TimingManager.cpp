@@ -1,5 +1,6 @@
 //===- TimingManager.cpp - MLIR's timers as phases ------------------------===//
 
+#include "Profile/Words.h"
 #include "phasetime/Adapters/MLIR.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Record/Handoff.h"
@@ -61,7 +62,8 @@ void *Manager::nestTimer(void *Handle, const void *,
   std::string Text = MakeName();
   StringRef Name = Text;
   bool IsAnalysis = Name.consume_front("(A) ");
-  const Phase &Timed = Phase::get(Name, IsAnalysis ? "analysis" : "mlir");
+  const Phase &Timed =
+      Phase::get(Name, IsAnalysis ? phasetime::detail::AnalysisGroup : "mlir");
 
   Node &Parent = *static_cast<Node *>(Handle);
   std::lock_guard<std::mutex> Lock(Parent.ChildrenMutex);

@@ -2,6 +2,7 @@
 
 #include "Adapters/ORC/Compilation.h"
 
+#include "Profile/Words.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Record/Counter.h"
 #include "llvm/IR/Module.h"
@@ -12,14 +13,15 @@ using namespace llvm;
 
 namespace phasetime::detail {
 
-static constexpr Phase Optimize("optimize", "jit");
-static constexpr Phase Codegen("codegen", "jit");
-static constexpr Phase CodegenFunction("codegen function", "jit");
-static constexpr Phase Link("link", "jit");
+static constexpr Phase Optimize(OptimizePhaseName, JITGroup);
+static constexpr Phase Codegen(CodeGenPhaseName, JITGroup);
+static constexpr Phase CodegenFunction(FunctionCodeGenPhaseName, JITGroup);
+static constexpr Phase Link("link", JITGroup);
 
-static constexpr Counter NumModules("modules", "jit", "Modules compiled");
-static constexpr Counter NumFunctions("functions", "jit", "Functions compiled");
-static constexpr Counter NumBytes("object-bytes", "jit",
+static constexpr Counter NumModules("modules", JITGroup, "Modules compiled");
+static constexpr Counter NumFunctions("functions", JITGroup,
+                                      "Functions compiled");
+static constexpr Counter NumBytes("object-bytes", JITGroup,
                                   "Bytes of object code emitted");
 
 /// The compilation whose code the calling thread is generating.

@@ -4,6 +4,7 @@
 
 #include "Adapters/ORC/Compat.h"
 #include "Adapters/ORC/Compilation.h"
+#include "Profile/Words.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Record/Handoff.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
@@ -22,7 +23,7 @@ using namespace llvm::orc;
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static constexpr Phase Materialize("materialize", "jit");
+static constexpr Phase Materialize("materialize", JITGroup);
 
 namespace {
 

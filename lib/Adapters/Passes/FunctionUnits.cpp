@@ -3,6 +3,7 @@
 #include "Adapters/Passes/FunctionUnits.h"
 
 #include "Profile/Fields.h"
+#include "Profile/Words.h"
 #include "phasetime/Record/Subject.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -24,7 +25,7 @@ static StringRef nameInReports(const Function &F) {
 
 static StringRef kindOf(const Function &F) {
   StringRef Kind = F.getFnAttribute("phasetime-kind").getValueAsString();
-  return Kind.empty() ? "function" : Kind;
+  return Kind.empty() ? FunctionKind : Kind;
 }
 
 /// Function::getInstructionCount() gives the same, at several times the cost.

@@ -37,8 +37,9 @@ static void restoreGroups(Runs &Side, const Runs &Other) {
 /// passes.
 static PhaseKey essenceOf(const PhaseKey &Key) {
   StringRef Name = Key.first, Group = Key.second;
-  if (Group == "pass" || Group == "analysis") {
-    Group = "pass";
+  if (Group == phasetime::detail::PassGroup ||
+      Group == phasetime::detail::AnalysisGroup) {
+    Group = phasetime::detail::PassGroup;
     Name.consume_back("Pass");
   }
   std::string Essence;

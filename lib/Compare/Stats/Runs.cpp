@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include "Profile/FieldLists.h"
+#include "Profile/Sources.h"
 #include "Report/NamePattern.h"
 #include "Report/Rows.h"
 #include <numeric>
@@ -75,7 +76,7 @@ void Runs::add(const Profile &P) {
 
   field::combine(Origin, P.Origin);
   if (!IsRounded)
-    Origin.Sources.insert("phasetime");
+    Origin.Sources.insert(detail::source::Recorded);
 }
 
 void Runs::rename(const PhaseKey &From, const PhaseKey &To) {

@@ -44,15 +44,15 @@ static StringRef trimTitle(StringRef Title) {
 /// Returns the name that LLVM's JSON has for a group, or else nothing.
 static StringRef knownGroup(StringRef Title) {
   return StringSwitch<StringRef>(trimTitle(Title))
-      .Case("Pass execution timing report", "pass")
-      .Case("Analysis execution timing report", "analysis")
-      .Case("Instruction Selection and Scheduling", "sdag")
+      .Case("Pass execution timing report", PassGroup)
+      .Case("Analysis execution timing report", AnalysisGroup)
+      .Case("Instruction Selection and Scheduling", SelectionGroup)
       .Case("Register Allocation", "regalloc")
       .Case("DWARF Emission", "dwarf")
       .Case("LLVM IR Parsing", "irparse")
-      .Case("Miscellaneous Ungrouped Timers", "misc")
-      .Case("Clang front-end time report", "frontend")
-      .Case("Clang time report", "clang")
+      .Case("Miscellaneous Ungrouped Timers", MiscGroup)
+      .Case("Clang front-end time report", FrontEndGroup)
+      .Case("Clang time report", ClangGroup)
       .Case("Swift compilation", "swift")
       .Case("Running Program", "swift-frontend")
       .Case("clang-tidy checks profiling", "clang-tidy")
@@ -62,10 +62,10 @@ static StringRef knownGroup(StringRef Title) {
 /// Returns the group that a row can only be from, or else nothing.
 static StringRef groupOfRow(StringRef Name) {
   return StringSwitch<StringRef>(Name)
-      .Case("Clang front-end timer", "frontend")
-      .Case("Front end", "clang")
-      .Case("Code Generation Time", "misc")
-      .Case("DAG Combining 1", "sdag")
+      .Case("Clang front-end timer", FrontEndGroup)
+      .Case("Front end", ClangGroup)
+      .Case("Code Generation Time", MiscGroup)
+      .Case("DAG Combining 1", SelectionGroup)
       .Default("");
 }
 
@@ -226,11 +226,11 @@ private:
   }
 
   StringRef group() const {
-    StringRef Group = LacksTop ? "pass" : knownGroup(Title);
+    StringRef Group = LacksTop ? PassGroup : knownGroup(Title);
     // A table may have got another job's title, and so count in the wrong
     // total.
-    if (Reports.Shuffled && (Group == "frontend" || Group == "clang"))
-      Group = "misc";
+    if (Reports.Shuffled && isClangsGroup(Group))
+      Group = MiscGroup;
     if (Reports.Shuffled || LacksTop)
       for (const TableRow &Row : Rows)
         if (StringRef Sure = groupOfRow(Row.Name); !Sure.empty())

@@ -8,7 +8,7 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 static bool isWholeCompile(StringRef Group) {
-  return Group == "frontend" || Group == "clang" || Group == "swift-frontend";
+  return isClangsGroup(Group) || Group == "swift-frontend";
 }
 
 /// Returns a new pass manager's name for a pass, without template arguments.
@@ -23,7 +23,7 @@ static bool hasInclusivePasses(const TimerTable &Table) {
     return !Name.contains(' ') &&
            (endsWith(Name, "Pass") || endsWith(Name, "Analysis"));
   });
-  return Table.MayBeOld && Table.Group == "pass" &&
+  return Table.MayBeOld && Table.Group == PassGroup &&
          NumClasses * 4 > Table.Rows.size();
 }
 
@@ -43,22 +43,23 @@ static bool loadsModules(const TableRow &Row) {
 /// Of two rows that overlap, only one may count as self time.
 static bool countsAsSelf(StringRef Group, StringRef Name) {
   Name = dropInstanceNumber(Name);
-  if (Group == "pass")
+  if (Group == PassGroup)
     return !Name.contains("DAG->DAG") && !endsWith(Name, "-isel") &&
            !endsWith(Name, " Instruction Selection") && Name != "isel";
-  if (Group == "misc")
+  if (Group == MiscGroup)
     return !endsWith(Name, " Generation Time");
-  return !isWholeCompile(Group) && Group != "analysis" && Group != "regalloc" &&
-         Group != "dwarf" && Group != "swift";
+  return !isWholeCompile(Group) && Group != AnalysisGroup &&
+         Group != "regalloc" && Group != "dwarf" && Group != "swift";
 }
 
 /// Returns whether a row is one of clang's that holds no passes, so that its
 /// time is both its inclusive and its self time.
 static bool isFrontEndPart(StringRef Group, StringRef Name) {
-  if (Group == "misc")
-    return Name == "LLVM IR Generation Time";
-  return Group == "clang" && (Name == "Front end" || Name == "frontend" ||
-                              Name == "LLVM IR generation" || Name == "irgen");
+  if (Group == MiscGroup)
+    return Name == IRGenerationPhaseName;
+  return Group == ClangGroup &&
+         (Name == "Front end" || Name == "frontend" ||
+          Name == "LLVM IR generation" || Name == "irgen");
 }
 
 TableRow importer::longerOf(const TableRow &A, const TableRow &B) {
@@ -77,7 +78,7 @@ static TableRow without(TableRow A, const TableRow &B) {
 
 /// Returns the time that a table covers, with nothing counted twice.
 static TableRow covered(const TimerTable &Table, bool InclusivePasses) {
-  bool IsNested = Table.Group == "frontend" || Table.Group == "swift";
+  bool IsNested = Table.Group == FrontEndGroup || Table.Group == "swift";
   if (!InclusivePasses && !IsNested && !isWholeCompile(Table.Group))
     return Table.Total;
   TableRow Longest, Disjoint;
@@ -91,7 +92,7 @@ static TableRow covered(const TimerTable &Table, bool InclusivePasses) {
 
 /// Returns the least time in which all of Groups can have run.
 TableRow LLVMTimers::partsOfCompiles() const {
-  TableRow Least = Groups.lookup("pass");
+  TableRow Least = Groups.lookup(PassGroup);
   Least.add(Groups.lookup("irparse"));
   for (const auto &Group : Groups)
     Least = longerOf(Least, Group.second);
@@ -101,7 +102,7 @@ TableRow LLVMTimers::partsOfCompiles() const {
 /// Clang prints the whole compile last, and opt and llc print irparse last.
 bool LLVMTimers::endsBefore(const TimerTable &Next) const {
   if (!NumCompiles)
-    return Groups.count("irparse") && Groups.count("pass") &&
+    return Groups.count("irparse") && Groups.count(PassGroup) &&
            !isWholeCompile(Next.Group);
   // Parallel jobs may take turns with whole tables.
   return NumBackEnds <= NumCompiles && partsOfCompiles().Ns <= Compiles.Ns;
@@ -111,7 +112,7 @@ void LLVMTimers::add(const TimerTable &Table) {
   bool InclusivePasses = hasInclusivePasses(Table);
   if (InclusivePasses)
     Sources.insert(source::LLVMInclusive);
-  else if (Table.Group == "analysis")
+  else if (Table.Group == AnalysisGroup)
     Sources.insert(source::LLVM);
 
   TableRow Covered = covered(Table, InclusivePasses);
@@ -121,10 +122,10 @@ void LLVMTimers::add(const TimerTable &Table) {
       Rows.addSelf(Table.Group, Row);
     if (!IsSelf)
       Rows.addInclusive(Table.Group, Row);
-    if (Table.Group == "frontend" && !loadsModules(Row))
+    if (Table.Group == FrontEndGroup && !loadsModules(Row))
       FrontEndName = Row.Name;
     // This timer starts before that of the compile, and so may exceed it.
-    if (Row.Name == "LLVM IR Generation Time") {
+    if (Row.Name == IRGenerationPhaseName) {
       IRGeneration.add(Row);
       Covered = without(Covered, Row);
     }
@@ -144,7 +145,7 @@ Profile LLVMTimers::finish(bool IsPartial) && {
   if (!FrontEndName.empty() && (!IsPartial || NumBackEnds == NumCompiles)) {
     TableRow Own = without(without(Compiles, Parts), IRGeneration);
     Own.Name = FrontEndName;
-    Rows.addSelf("frontend", Own);
+    Rows.addSelf(FrontEndGroup, Own);
   }
   TableRow Total = longerOf(Compiles, longerOf(Parts, IRGeneration));
   Profile P = std::move(Rows).finish(source::LLVM, Total, source::LLVMMemory);

@@ -155,7 +155,7 @@ public:
       if (Kind != DetailKind::SourceFunction)
         Tag(Row);
       if (Kind != DetailKind::ClassInstance)
-        S.Unit = unitOf(Row, "frontend", T);
+        S.Unit = unitOf(Row, FrontEndKind, T);
     } else if (Kind == DetailKind::Function ||
                (Kind == DetailKind::Cycle && Detail.consume_front("(") &&
                 Detail.consume_back(")") && !Detail.empty() &&
@@ -268,7 +268,7 @@ private:
   SubjectRow &templateOf(NamedRow &Instance) {
     SubjectRow *&Template = Instance.second.Template;
     if (!Template)
-      Template = &Templates[dropTemplateArguments(Instance.first())];
+      Template = &Templates[templateNameOf(Instance.first())];
     return *Template;
   }
 

@@ -18,8 +18,6 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-static constexpr uint64_t NewestVersion = 1;
-
 /// Stands for a kind of misuse that only a later release knows.
 static constexpr auto UnknownMisuse = MisuseKind(std::size(MisuseKindNames));
 
@@ -60,7 +58,8 @@ public:
   template <typename T> void fields(T &Target) {
     field::list(field::Of<T>(),
                 [&](std::string_view Name, auto Member, unsigned Traits) {
-                  member(Name, Target.*Member, Traits);
+                  if constexpr (std::is_member_pointer_v<decltype(Member)>)
+                    member(Name, Target.*Member, Traits);
                 });
   }
 
@@ -127,14 +126,15 @@ private:
   PhaseIndex readPhase() {
     if (Document.Named) {
       std::string Name, Group;
-      member("name", Name, field::Required);
-      member("group", Group);
+      member(field::NameKey, Name, field::Required);
+      member(field::GroupKey, Group);
       return Document.Named->intern(Name, Group);
     }
     uint64_t Phase = 0;
-    member("phase", Phase, field::Required);
+    member(field::PhaseKey, Phase, field::Required);
     if (Phase >= Document.Listed->size())
-      fail("is " + Twine(Phase) + ", which is no index into phases", "phase");
+      fail("is " + Twine(Phase) + ", which is no index into phases",
+           field::PhaseKey);
     return Phase;
   }
 
@@ -215,24 +215,22 @@ private:
   }
 
   void read(std::map<uint64_t, uint64_t> &Runs) {
-    elements([&](FieldReader Run) {
-      uint64_t Id = 0;
-      Run.member("id", Id, field::Required);
-      Run.member("taken_unix_ns", Runs[Id]);
-    });
+    std::vector<field::StoredRun> List;
+    read(List);
+    Runs.insert(List.rbegin(), List.rend());
   }
 
   void read(CallTree &Tree) {
     std::vector<uint32_t> Depths;
     elements([&](FieldReader J) {
       Figure Parent;
-      if (J.member("parent", Parent) && *Parent >= Depths.size())
-        return J.fail("must be the index of an earlier node", "parent");
+      if (J.member(field::ParentKey, Parent) && *Parent >= Depths.size())
+        return J.fail("must be the index of an earlier node", field::ParentKey);
       Depths.push_back(Parent ? Depths[*Parent] + 1 : 1);
       if (Depths.back() > MaxTreeDepth)
         return J.fail("nests the tree deeper than the limit of " +
                           Twine(MaxTreeDepth),
-                      "parent");
+                      field::ParentKey);
       TreeNode &Node = Tree.emplace_back();
       Node.Parent = Parent.value_or(TreeNode::NoParent);
       Node.Phase = J.readPhase();
@@ -252,11 +250,7 @@ private:
   }
 
   void read(Histogram &H) {
-    member("count", H.Count, field::Required);
-    member("sum_ns", H.SumNs);
-    member("min_ns", H.MinNs);
-    member("max_ns", H.MaxNs);
-    member("buckets", H.Buckets);
+    fields(H);
     uint64_t Counted = 0;
     for (auto [Bucket, Count] : H.Buckets)
       Counted = saturatingAdd(Counted, Count);
@@ -277,7 +271,7 @@ private:
 
   void read(PhaseDuration &Part) {
     Part.Phase = readPhase();
-    member("ns", Part.Ns, field::Required);
+    fields(Part);
   }
 
   JSONValue Value;
@@ -293,7 +287,7 @@ std::string importer::readLogLine(JSONValue Line, Figure &NumDropped,
                                   UnitRecord &Unit, PhaseTable &Phases) {
   StoredDocument Document = {nullptr, &Phases};
   FieldReader J(Line, Document);
-  if (!J.member("dropped_units", NumDropped))
+  if (!J.member(field::DroppedUnitsKey, NumDropped))
     J.fields(Unit);
   return std::move(Document.Fault);
 }
@@ -338,14 +332,14 @@ Error importer::addStoredProfile(JSONValue Root, const char *Place, Input &In,
   Profile P;
   StoredDocument Document = {&P.Phases, nullptr, &In, LongArrays};
   FieldReader J(Root, Document);
-  uint64_t Version = NewestVersion;
-  J.member("version", Version, field::Required);
-  if (Version > NewestVersion)
+  uint64_t Version = StoredVersion;
+  J.member(field::VersionKey, Version, field::Required);
+  if (Version > StoredVersion)
     return In.error(Place, "format version " + Twine(Version) +
                                " is newer than this tool reads (" +
-                               Twine(NewestVersion) + "); upgrade phasetime");
+                               Twine(StoredVersion) + "); upgrade phasetime");
   if (!Version)
-    J.fail("must be at least 1", "version");
+    J.fail("must be at least 1", field::VersionKey);
 
   J.fields(P);
   if (P.SeriesIntervalNs == 0U)
@@ -375,7 +369,7 @@ static Error readDocument(const JSONKey &Key, Input &In) {
 
 const JSONFormat importer::PhaseTimeJSONFormat = {
     [](const JSONKey &Key) {
-      return !Key.inArray() && Key.Name == "format" &&
-             startsWith(Key.Value, "\"phasetime\"");
+      return !Key.inArray() && Key.Name == field::FormatKey &&
+             startsWith(Key.Value, '"' + std::string(StoredFormat) + '"');
     },
     readDocument};

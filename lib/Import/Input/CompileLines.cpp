@@ -30,12 +30,21 @@ bool importer::isCompilerOutput(StringRef Path) {
          !isOneOf(path::extension(path::stem(Path)), {".s", ".S", ".asm"});
 }
 
-/// Returns whether \p Word is like "cc" or "/bin/aarch64-linux-gnu-g++-12".
-static bool isCompiler(StringRef Word) {
-  StringRef Name = path::filename(Word).rtrim("0123456789.-");
-  return path::filename(Word) != "cc1" &&
-         isOneOf(Name.substr(Name.rfind('-') + 1),
-                 {"cc", "c++", "gcc", "g++", "clang", "clang++"});
+/// Returns "g++" for "/bin/aarch64-linux-gnu-g++-12", and "clang" for clang-cl.
+static StringRef driverOf(StringRef Program) {
+  StringRef Name = path::filename(Program).rtrim("0123456789.-");
+  Name.consume_back("-cl");
+  return Name.substr(Name.rfind('-') + 1);
+}
+
+bool importer::isClang(StringRef Program) {
+  return isOneOf(driverOf(Program), {"clang", "clang++"});
+}
+
+static bool isCompiler(StringRef Program) {
+  return isClang(Program) ||
+         (path::filename(Program) != "cc1" &&
+          isOneOf(driverOf(Program), {"cc", "c++", "gcc", "g++"}));
 }
 
 /// Returns whether the shell runs some commands of \p Line at the same time.
@@ -147,12 +156,17 @@ std::string CompileReport::name() const {
                         : Source;
 }
 
+bool importer::isClangsGroup(StringRef Group) {
+  return Group == phasetime::detail::FrontEndGroup ||
+         Group == phasetime::detail::ClangGroup;
+}
+
 bool importer::isClangsReport(const Profile &P) {
   const std::set<std::string> &Formats = P.Origin.Sources;
   return (Formats.count(source::LLVM) ||
           Formats.count(source::LLVMInclusive)) &&
          any_of(P.Phases, [](const PhaseTotals &Phase) {
-           return Phase.Group == "frontend" || Phase.Group == "clang";
+           return isClangsGroup(Phase.Group);
          });
 }
 

@@ -18,6 +18,9 @@ namespace phasetime::importer {
 /// compiler, and not an assembler, makes.
 bool isCompilerOutput(llvm::StringRef Path);
 
+/// Returns whether \p Program is named as a driver of clang is.
+bool isClang(llvm::StringRef Program);
+
 /// A line by which a build says that it runs a step.
 struct Announcement {
   struct Source {
@@ -58,6 +61,8 @@ struct CompileReport {
   std::string Source = {};
 };
 
+/// Returns whether \p Group is that of clang's table of a whole compile.
+bool isClangsGroup(llvm::StringRef Group);
 /// Returns whether \p P is a report that clang printed of a whole compile.
 bool isClangsReport(const Profile &P);
 

@@ -103,13 +103,13 @@ PHASETIME_NOINLINE void UnitState::stopStopwatch() {
 }
 
 bool UnitState::comesBefore(const UnitState &Other) const {
-  return unitKey(name(), kind(), *this) <
-         unitKey(Other.name(), Other.kind(), Other);
+  return unitOrder(name(), kind(), *this) <
+         unitOrder(Other.name(), Other.kind(), Other);
 }
 
 bool UnitState::comesBeforeInPhase(const UnitState &Other) const {
-  return shareKey(name(), kind(), file(), Result) <
-         shareKey(Other.name(), Other.kind(), Other.file(), Other.Result);
+  return shareOrder(name(), kind(), file(), Result) <
+         shareOrder(Other.name(), Other.kind(), Other.file(), Other.Result);
 }
 
 /// Sampled phases come in whole periods, so they can exceed the unit's time.

@@ -12,8 +12,6 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static constexpr uint64_t StoredVersion = 1;
-
 namespace {
 
 /// Writes any stored type, by its list of fields.
@@ -25,10 +23,12 @@ public:
   FieldWriter(JSONWriter &J, const Namer &NameOf, bool IsLog)
       : J(J), NameOf(NameOf), IsLog(IsLog) {}
 
-  template <typename T> void fields(const T &Object) {
+  /// \p Added holds traits that every field gains.
+  template <typename T>
+  void fields(const T &Object, unsigned Added = field::Plain) {
     field::list(field::Of<T>(),
                 [&](std::string_view Key, auto Member, unsigned Traits) {
-                  member(Key, Object.*Member, Traits);
+                  member(Key, std::invoke(Member, Object), Traits | Added);
                 });
   }
 
@@ -77,6 +77,7 @@ private:
   template <typename... Ts> void value(const std::map<Ts...> &Map, unsigned) {
     elements(Map, field::Plain);
   }
+  void value(const decltype(Histogram::Buckets) &Buckets, unsigned);
   template <typename T> void value(const T &Object, unsigned) {
     J.object([&] { members(Object); });
   }
@@ -96,10 +97,14 @@ private:
     J.key(field::keyOf(field::Of<T>())).string(Entry.first);
     fields(Entry.second);
   }
-  void members(const std::pair<const uint64_t, uint64_t> &Run);
+  void members(const std::pair<const uint64_t, uint64_t> &Run) {
+    fields(field::StoredRun(Run));
+  }
   void members(const TreeNode &Node);
   void members(const PhaseDuration &Part);
-  void members(const Histogram &H);
+  void members(const Histogram &H) {
+    fields(H, H.Count ? field::Always : field::Plain);
+  }
 
   JSONWriter &J;
   const Namer &NameOf;
@@ -108,40 +113,26 @@ private:
 
 } // namespace
 
-void FieldWriter::members(const std::pair<const uint64_t, uint64_t> &Run) {
-  J.key("id").number(Run.first);
-  J.key("taken_unix_ns").number(Run.second);
-}
-
 void FieldWriter::members(const TreeNode &Node) {
   if (Node.Parent != TreeNode::NoParent)
-    J.key("parent").number(Node.Parent);
-  J.key("phase").number(Node.Phase);
+    J.key(field::ParentKey).number(Node.Parent);
+  J.key(field::PhaseKey).number(Node.Phase);
   fields(Node);
 }
 
 void FieldWriter::members(const PhaseDuration &Part) {
   PhaseName Phase = NameOf(Part.Phase);
   if (!IsLog)
-    J.key("phase").number(Part.Phase);
-  J.key("name").string(Phase.Name);
+    J.key(field::PhaseKey).number(Part.Phase);
+  J.key(field::NameKey).string(Phase.Name);
   if (IsLog)
-    J.optional("group", Phase.Group);
-  J.key("ns").number(Part.Ns);
+    J.optional(field::GroupKey, Phase.Group);
+  fields(Part);
 }
 
-void FieldWriter::members(const Histogram &H) {
-  J.key("count").number(H.Count);
-  J.key("sum_ns").number(H.SumNs);
-  if (H.Count) {
-    J.key("min_ns").number(H.MinNs);
-    J.key("p50_ns").number(H.percentile(50));
-    J.key("p90_ns").number(H.percentile(90));
-    J.key("p99_ns").number(H.percentile(99));
-    J.key("max_ns").number(H.MaxNs);
-  }
-  J.key("buckets").array([&] {
-    for (const auto &Bucket : H.Buckets)
+void FieldWriter::value(const decltype(Histogram::Buckets) &Buckets, unsigned) {
+  J.array([&] {
+    for (const auto &Bucket : Buckets)
       J.array([&] {
         J.number(Bucket.first);
         J.number(Bucket.second);
@@ -155,8 +146,8 @@ void detail::writeStoredProfile(JSONWriter &J, const Profile &P) {
   };
   J.object(
       [&] {
-        J.key("format").string("phasetime");
-        J.key("version").number(StoredVersion);
+        J.key(field::FormatKey).string(StoredFormat);
+        J.key(field::VersionKey).number(StoredVersion);
         FieldWriter(J, NameOf, /*IsLog=*/false).fields(P);
       },
       JSONWriter::Lines);
@@ -177,6 +168,6 @@ void detail::appendUnitLine(std::string &Out, const UnitRecord &Unit,
 
 void detail::appendDroppedLine(std::string &Out, uint64_t Count) {
   JSONWriter J(Out);
-  J.object([&] { J.key("dropped_units").number(Count); });
+  J.object([&] { J.key(field::DroppedUnitsKey).number(Count); });
   Out += '\n';
 }

@@ -39,7 +39,7 @@ private:
   void groups();
   void tree();
   void units();
-  void sourcesOf(std::string_view Object);
+
   void subjects();
   void charts();
 
@@ -72,6 +72,21 @@ void DataWriter::settings() {
   J.key("durationUnits").objects(DurationUnits, [&](const ScaledUnit &Unit) {
     J.key("symbol").string(Unit.Symbol);
     J.key("factor").number(Unit.Factor);
+  });
+  // The script looks for these among titles, kinds and names.
+  J.key("words").object([&] {
+    for (auto [Key, Word] : {std::pair("time", TimeTitle),
+                             {"selfTime", SelfTimeTitle},
+                             {"inclusive", InclusiveTitle},
+                             {"suspended", SuspendedTitle},
+                             {"count", CountTitle},
+                             {"header", HeaderKind},
+                             {"template", TemplateKind},
+                             {"instantiation", InstantiationKind},
+                             {"function", FunctionKind},
+                             {"others", OthersName},
+                             {"arrow", IncludeArrow}})
+      J.key(Key).string(Word);
   });
   // Seconds are the default, and give way to the unit that suits each time.
   if (Options.Unit != TimeUnit::Seconds)
@@ -145,6 +160,9 @@ void DataWriter::tables() {
   auto Write = [&](Table T) {
     if (T.Columns.empty())
       return;
+    // The last column has the kind, which tells such tables apart.
+    if (T.Title == OtherSubjectsTitle)
+      T.Title += ": " + T.Rows[0].Cells.back().Text;
     // The summary has given the total already.
     if (!T.Rows.empty() && T.Rows.back().IsTotal)
       T.Caption.clear();
@@ -235,14 +253,6 @@ void DataWriter::units() {
   });
 }
 
-/// Writes the listed files that \p Object may have been compiled from.
-void DataWriter::sourcesOf(std::string_view Object) {
-  J.key("sources").array([&] {
-    for (const InputRecord *Input : inputsOfObject(Object, P))
-      J.number(Numbers.work(shownName(fileOf(*Input))));
-  });
-}
-
 void DataWriter::subjects() {
   // Chains need every include, and to know every header.
   std::vector<const SubjectTotals *> Listed;
@@ -258,6 +268,7 @@ void DataWriter::subjects() {
   llvm::StringSet<> Templates;
   for (const SubjectTotals &S : subjectsOf(P, TemplateKind))
     Templates.insert(shownName(S.Name));
+  const auto Inputs = indexInputs(P);
   auto WriteFigures = [&](const SubjectTotals &S) {
     J.optional("count", S.Count);
     J.mark("isLowerBound", timeIsLowerBound(S));
@@ -267,9 +278,12 @@ void DataWriter::subjects() {
     J.key("kind").string(S->Kind);
     WriteFigures(*S);
     if (S->Kind == build::CompileStepKind)
-      sourcesOf(S->Name);
+      J.key("sources").array([&] {
+        for (const InputRecord *Input : Inputs.find(sourceOfObject(S->Name)))
+          J.number(Numbers.work(shownName(fileOf(*Input))));
+      });
     if (S->Kind == InstantiationKind)
-      if (std::string Template = dropTemplateArguments(shownName(S->Name));
+      if (std::string Template = templateNameOf(shownName(S->Name));
           Templates.contains(Template))
         J.key("template").number(Numbers.work(Template));
   });

@@ -69,11 +69,12 @@ void Summarizer::steps() {
 
   // The list is left out if it only repeats that of the files.
   const auto Compiles = subjectsOf(P, build::CompileStepKind);
+  const auto Inputs = indexInputs(P);
   uint64_t OtherNs = 0;
   for (const Row &Step : Result.Lists.back().Rows)
     if (std::none_of(Compiles.begin(), Compiles.end(),
                      [&](auto &S) { return S.Name == Step.Name; }) ||
-        inputsOfObject(Step.Name, P).empty())
+        Inputs.find(sourceOfObject(Step.Name)).empty())
       OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);
   constexpr double LeastNewsPercent = 5;
   if (P.NumInputs > 1 && percentOf(OtherNs, BusyNs) < LeastNewsPercent)
@@ -111,7 +112,7 @@ bool Summarizer::hasParts(const SubjectTotals &S) const {
     if (std::optional<Include> Step = asInclude(Other))
       return Step->From == S.Name || Step->To == S.Name;
     return Other.Kind == InstantiationKind && S.Kind == TemplateKind &&
-           dropTemplateArguments(Other.Name) == S.Name;
+           templateNameOf(Other.Name) == S.Name;
   };
   return std::any_of(P.Subjects.begin(), P.Subjects.end(), IsAPart);
 }

@@ -75,17 +75,17 @@ static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
     std::string_view Group, Phase, Stage;
   } Rules[] = {{"", "", "(no group)"},
                {FrontEndGroup, "", "front end"},
-               {"clang", "", "front end"},
-               {"misc", "LLVM IR Generation Time", "front end"},
+               {ClangGroup, "", "front end"},
+               {MiscGroup, IRGenerationPhaseName, "front end"},
                {PassGroup, "", "optimiser"},
                {AnalysisGroup, "", "optimiser"},
                {BackEndGroup, "", "optimiser"},
                {CodeGenGroup, "", "code generator"},
-               {"sdag", "", "code generator"},
-               {"jit", "execute", "the program"},
-               {"jit", "optimize", "optimiser"},
-               {"jit", "codegen", "code generator"},
-               {"jit", "codegen function", "code generator"}};
+               {SelectionGroup, "", "code generator"},
+               {JITGroup, "execute", "the program"},
+               {JITGroup, OptimizePhaseName, "optimiser"},
+               {JITGroup, CodeGenPhaseName, "code generator"},
+               {JITGroup, FunctionCodeGenPhaseName, "code generator"}};
   for (const auto &Rule : Rules)
     if (Phase.Group == Rule.Group &&
         (Rule.Phase.empty() || Phase.Name == Rule.Phase))

@@ -6,6 +6,7 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
+#include "Profile/TableWords.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
 
@@ -20,11 +21,11 @@ bool Summarizer::isOfJIT() const {
   // An ahead-of-time compiler has units too: the functions of its source files
   // and, in clang's trace, the front end's work on them.
   if (P.UnitKinds.size() >
-      P.UnitKinds.count(FunctionKind) + P.UnitKinds.count("frontend"))
+      P.UnitKinds.count(FunctionKind) + P.UnitKinds.count(FrontEndKind))
     return true;
   if (P.Units.empty())
     return false;
-  return P.groupTotalNs("jit") ||
+  return P.groupTotalNs(JITGroup) ||
          (P.Origin.Sources.empty() && P.SourceFile.empty() &&
           P.Units[0].File.empty());
 }
@@ -59,7 +60,7 @@ void Summarizer::tiers() {
     T.NameTitle.append(", as a share of the run's ").append(Whole);
   for (auto [Kind, Latency] : Tiers)
     if (addRow(orUnnamed(Kind), Latency->SumNs, WholeNs))
-      T.number("Count", Latency->Count);
+      T.number(CountTitle, Latency->Count);
 }
 
 void Summarizer::warmUp() {
@@ -138,7 +139,7 @@ void Summarizer::waste() {
     addInto(Explained, R);
     if (addRow(std::string(orUnnamed(R.Kind)).append(": ").append(R.Reason),
                R.WastedNs, All.Latency.SumNs))
-      T.number("Count", R.Count);
+      T.number(CountTitle, R.Count);
   }
 
   // A profile that lacks the sum tells only of the compiles that gave a reason.
@@ -159,7 +160,7 @@ void Summarizer::repeats() {
         !addRow(shownName(U.Name), U.TotalNs, WholeNs))
       continue;
     const bool IsBound = isLowerBound(P, U);
-    T.lowerBoundIf(IsBound).number("Count", U.Count).lowerBoundIf(IsBound);
+    T.lowerBoundIf(IsBound).number(CountTitle, U.Count).lowerBoundIf(IsBound);
   }
 }
 
@@ -173,7 +174,7 @@ void Summarizer::deoptimisations() {
                          plural(subjectTotals(P, DeoptKind).Count.value_or(0),
                                 "deoptimisation"));
   for (const SubjectTotals *S : firstFew(Deopts, MaxRows)) {
-    T.addRow(orUnnamed(S->Name)).number("Count", S->Count);
+    T.addRow(orUnnamed(S->Name)).number(CountTitle, S->Count);
     T.lowerBoundIf(countIsLowerBound(P, *S));
   }
 }

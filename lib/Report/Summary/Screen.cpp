@@ -1,5 +1,6 @@
 //===- Screen.cpp - The summary on one screen -----------------------------===//
 
+#include "Profile/TableWords.h"
 #include "Report/Formats.h"
 #include "Report/Summary/Summarizer.h"
 #include "Report/Tables/TextTable.h"
@@ -38,7 +39,7 @@ static void fitLists(std::vector<Table> &Lists, size_t Room) {
 /// the names line up.
 static void alignLists(std::vector<Table> &Lists) {
   constexpr size_t Widths[] = {17, 9};
-  auto HasTime = [](const Table &T) { return T.Columns[0].Title == "Time"; };
+  auto HasTime = [](const Table &T) { return T.Columns[0].Title == TimeTitle; };
   bool HasSecond = false;
   for (const Table &T : Lists)
     HasSecond |= T.Columns.size() > HasTime(T);

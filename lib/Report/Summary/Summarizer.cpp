@@ -3,6 +3,7 @@
 #include "Report/Summary/Summarizer.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
+#include "Profile/TableWords.h"
 #include "Report/Summary/Build.h"
 
 using namespace phasetime;
@@ -47,7 +48,7 @@ bool Summarizer::addRow(std::string_view Name, uint64_t Ns, uint64_t WholeNs) {
   Table &T = Result.Lists.back();
   if (T.Rows.size() == MaxRows)
     return false;
-  T.addRow(Name).share("Time", Ns, WholeNs, CellType::DurationAndShare);
+  T.addRow(Name).share(TimeTitle, Ns, WholeNs, CellType::DurationAndShare);
   return true;
 }
 
@@ -71,13 +72,14 @@ void Summarizer::phases(bool WithLeaders) {
     if (!offerRow(Labels[I], Ns.value_or(0), P.TotalNs))
       continue;
     ListedPhases.push_back(&Phase);
-    T.number("Count", Phase.Count).lowerBoundIf(P.Origin.CountsAreLowerBounds);
+    T.number(CountTitle, Phase.Count)
+        .lowerBoundIf(P.Origin.CountsAreLowerBounds);
     if (WithLeaders && !Phase.SlowestUnits.empty()) {
       T.Rows.back().Leader = shownName(Phase.SlowestUnits[0].Name);
       T.Rows.back().LeaderNs = Phase.SlowestUnits[0].Ns;
     }
   }
-  T.dropIfUnknown("Count");
+  T.dropIfUnknown(CountTitle);
 }
 
 void Summarizer::files(bool OnlySources) {
@@ -96,12 +98,12 @@ bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
     if (!offerRow(shownName(S.Name), rankedNs(S), WholeNs))
       break;
     T.lowerBoundIf(timeIsLowerBound(S));
-    T.number("Count", S.Count).lowerBoundIf(countIsLowerBound(P, S));
+    T.number(CountTitle, S.Count).lowerBoundIf(countIsLowerBound(P, S));
     // A profile of one file need not repeat its name.
     if ((Kind == FunctionKind || S.IsLocal) && S.File != P.SourceFile)
       T.Rows.back().File = S.File;
   }
-  T.dropIfUnknown("Count");
+  T.dropIfUnknown(CountTitle);
   if (!T.Rows.empty())
     ListedKinds.push_back(Kind);
   return !T.Rows.empty();

@@ -142,7 +142,7 @@ void Sections::groups() {
   Table &T = addTable(RowKind::Group, "Group totals", "Group");
   for (const auto &[Name, F] : Groups) {
     T.addRow(Name.empty() ? "(no group)" : Name);
-    T.share("Self Time", F.SelfNs, P.TotalNs).number("Count", F.Count);
+    T.share(SelfTimeTitle, F.SelfNs, P.TotalNs).number(CountTitle, F.Count);
     metricCells(F);
   }
 }
@@ -161,7 +161,7 @@ void Sections::suspensions() {
     });
   Table &T = addTable(RowKind::Phase, "Suspended time");
   for (PhaseIndex I : Waiting)
-    T.addRow(Labels[I]).share("Suspended", P.Phases[I].SuspendedNs,
+    T.addRow(Labels[I]).share(SuspendedTitle, P.Phases[I].SuspendedNs,
                               Sum.SuspendedNs.value_or(0));
 }
 
@@ -186,9 +186,9 @@ void Sections::threads() {
   for (const ThreadRecord &Thread : P.Threads) {
     Figures F = sumOf(Thread.Tree);
     T.addRow(orUnnamed(Thread.Name), describeActivity(Thread, Labels));
-    T.share("Self Time", F.SelfNs, P.TotalNs);
+    T.share(SelfTimeTitle, F.SelfNs, P.TotalNs);
     metricCells(F);
-    T.number("Count", F.Count).number("Threads", Thread.Count);
+    T.number(CountTitle, F.Count).number("Threads", Thread.Count);
     T.text("State", Thread.Alive ? "alive" : "exited");
   }
 }

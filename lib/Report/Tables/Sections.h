@@ -18,6 +18,9 @@ using TableVisitor = std::function<void(Table)>;
 void forEachTable(const Profile &P, const ReportOptions &Options, bool AsTree,
                   const TableVisitor &Visit);
 
+/// The title of each table of a kind of subject that is a host's own.
+inline constexpr const char *OtherSubjectsTitle = "Slowest subjects";
+
 /// Returns the counters, which plain text lays out as LLVM does instead.
 Table counterTable(const Profile &P);
 

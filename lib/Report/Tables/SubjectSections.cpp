@@ -3,6 +3,7 @@
 #include "Profile/Fields.h"
 #include "Profile/Includes.h"
 #include "Profile/SubjectSum.h"
+#include "Profile/TableWords.h"
 #include "Report/Shorten.h"
 #include "Report/Tables/Sections.h"
 
@@ -27,7 +28,8 @@ void Sections::chains() {
     if (IsCut)
       T.DetailTitle = "Chain";
     if (HasTimes)
-      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(timeIsLowerBound(S));
+      T.duration(InclusiveTitle, S.InclusiveNs)
+          .lowerBoundIf(timeIsLowerBound(S));
     else
       T.number("Depth", filesOfChain(S.Name).size() - 1);
   }
@@ -44,9 +46,10 @@ void Sections::subjects() {
       if (T.Rows.size() == Options.NumSlowest)
         break;
       T.addRow(shownName(S.Name), S.File).Rows.back().File = S.File;
-      T.duration("Inclusive", S.InclusiveNs).lowerBoundIf(timeIsLowerBound(S));
-      T.duration("Self Time", S.SelfNs).lowerBoundIf(timeIsLowerBound(S));
-      T.number("Count", S.Count).lowerBoundIf(countIsLowerBound(P, S));
+      T.duration(InclusiveTitle, S.InclusiveNs)
+          .lowerBoundIf(timeIsLowerBound(S));
+      T.duration(SelfTimeTitle, S.SelfNs).lowerBoundIf(timeIsLowerBound(S));
+      T.number(CountTitle, S.Count).lowerBoundIf(countIsLowerBound(P, S));
       if (ShowsKind)
         T.text("Kind", Kind);
       if (!S.File.empty())
@@ -61,11 +64,11 @@ void Sections::subjects() {
   for (std::string_view Kind : otherSubjectKinds(P)) {
     // A host's own kind gets a column, since tests pin the title.
     if (Kind != DeoptKind || isPinned(P.Origin)) {
-      AddTable(Kind, "Slowest subjects", "Subject", /*ShowsKind=*/true);
+      AddTable(Kind, OtherSubjectsTitle, "Subject", /*ShowsKind=*/true);
       continue;
     }
     AddTable(Kind, "Deoptimisations", "Method: Reason", /*ShowsKind=*/true);
-    Last.dropIfUnknown("Inclusive");
-    Last.dropIfUnknown("Self Time");
+    Last.dropIfUnknown(InclusiveTitle);
+    Last.dropIfUnknown(SelfTimeTitle);
   }
 }

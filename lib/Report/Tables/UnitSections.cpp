@@ -1,6 +1,7 @@
 //===- UnitSections.cpp - The tables of units and inputs ------------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/TableWords.h"
 #include "Report/Tables/Sections.h"
 #include "Report/TimeUnder.h"
 
@@ -11,9 +12,9 @@ void Sections::unitKinds() {
   Table &T = addTable(RowKind::UnitKind, "Units by kind", "Kind");
   for (const auto &[Kind, Totals] : P.UnitKinds) {
     const Histogram &H = Totals.Latency;
-    T.addRow(orUnnamed(Kind)).number("Count", H.Count);
+    T.addRow(orUnnamed(Kind)).number(CountTitle, H.Count);
     T.number("Failed", Totals.Failed).number("Abandoned", Totals.Abandoned);
-    T.duration("Time", H.SumNs).rate("Units/s", H.Count, H.SumNs);
+    T.duration(TimeTitle, H.SumNs).rate("Units/s", H.Count, H.SumNs);
     T.rate("Input/s", Totals.InputSize, H.SumNs);
     T.percentiles(H).duration("CPU", Totals.CpuNs);
   }
@@ -26,15 +27,15 @@ void Sections::queueWaits() {
     const Histogram &H = Totals.QueueWait;
     if (!H.Count)
       continue;
-    T.addRow(orUnnamed(Kind)).number("Count", H.Count);
-    T.duration("Time", H.SumNs).percentiles(H);
+    T.addRow(orUnnamed(Kind)).number(CountTitle, H.Count);
+    T.duration(TimeTitle, H.SumNs).percentiles(H);
   }
 }
 
 void Sections::reasons() {
   Table &T = addTable(RowKind::Other, "Units by reason", "Reason");
   for (const KindReason &R : rankReasons(P)) {
-    T.addRow(R.Reason).number("Count", R.Count);
+    T.addRow(R.Reason).number(CountTitle, R.Count);
     T.duration("Wasted", R.WastedNs).text("Kind", R.Kind);
   }
 }
@@ -53,7 +54,7 @@ void Sections::units(std::string_view Title,
     for (const UnitRecord &Other : Listed)
       T.ShowsFiles |=
           Other.Name == U.Name && Other.File != U.File && !isPinned(P.Origin);
-    T.duration("Time", U.TotalNs).lowerBoundIf(AreLowerBounds);
+    T.duration(TimeTitle, U.TotalNs).lowerBoundIf(AreLowerBounds);
     T.duration("Usual", U.UsualNs);
     T.duration("CPU", U.CpuNs).duration("Queued", U.QueueWaitNs);
     T.number("Input", U.InputSize).number("Output", U.OutputSize);
@@ -79,7 +80,7 @@ void Sections::slowestUnitsByPhase() {
     if (!Shares.empty() && NumListed++ == Options.NumSlowest)
       return;
     for (const UnitShare &Share : firstFew(Shares, UnitsEach)) {
-      T.addRow(shownName(Share.Name)).duration("Time", Share.Ns);
+      T.addRow(shownName(Share.Name)).duration(TimeTitle, Share.Ns);
       T.Rows.back().File = Share.File;
       T.text("Phase", Labels[I]).width(0, MaxPhaseWidth);
       T.text("Kind", Share.Kind);
@@ -94,8 +95,10 @@ void Sections::repeatedUnits() {
         "There were too many names to follow, so these are lower bounds";
   for (const RepeatedUnit &U : firstFew(P.RepeatedUnits, Options.NumSlowest)) {
     const bool IsBound = isLowerBound(P, U);
-    T.addRow(demangled(U.Name)).number("Count", U.Count).lowerBoundIf(IsBound);
-    T.duration("Time", U.TotalNs).lowerBoundIf(IsBound);
+    T.addRow(demangled(U.Name))
+        .number(CountTitle, U.Count)
+        .lowerBoundIf(IsBound);
+    T.duration(TimeTitle, U.TotalNs).lowerBoundIf(IsBound);
     T.text("Kinds", joined(U.Kinds, ", "));
   }
 }
@@ -111,7 +114,7 @@ void Sections::slowestInputs() {
        firstFew(P.SlowestInputs, Options.NumSlowest)) {
     T.addRow(Input.Name, Input.SourceFile);
     T.Rows.back().Target = Input.SourceFile;
-    T.share("Time", Input.TotalNs, inputNs(P));
+    T.share(TimeTitle, Input.TotalNs, inputNs(P));
     if (!Input.SourceFile.empty())
       T.DetailTitle = "Source";
   }

@@ -16,7 +16,7 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 using importer::Announcement;
-using phasetime::detail::mayBeSameSource;
+using phasetime::detail::SourceIndex;
 namespace source = phasetime::detail::source;
 
 static constexpr const char *OutputName = "the command's output";
@@ -188,14 +188,12 @@ static bool asksForOutputSync(ArrayRef<StringRef> CommandWords) {
 }
 
 bool PrintedReports::nameSources(const TimedWork &Timed) {
-  std::multimap<StringRef, StringRef> TimedByStem;
+  SourceIndex<uint64_t> Times;
   for (const auto &[Source, Ns] : Timed.Compiles)
-    TimedByStem.emplace(sys::path::stem(Source), Source);
-  auto IsTimed = [&](StringRef Path) {
-    return any_of(make_range(TimedByStem.equal_range(sys::path::stem(Path))),
-                  [&](auto &E) { return mayBeSameSource(E.second, Path); });
-  };
-  return Compiles.nameSources(asksForOutputSync(Words), IsTimed);
+    Times.add(Source, Ns);
+  return Compiles.nameSources(asksForOutputSync(Words), [&](StringRef Path) {
+    return !Times.find(Path).empty();
+  });
 }
 
 // A compile cannot have taken longer than its step.
@@ -260,18 +258,17 @@ void PrintedReports::markCcacheHits(ArrayRef<Report *> Reports,
     return;
   // First by name.
   std::vector<const Caches::Call *> Calls;
-  std::multimap<StringRef, size_t> CallsByStem;
+  SourceIndex<size_t> CallsBySource;
   for (const Caches::Call &C : Cached.ccacheCalls()) {
-    CallsByStem.emplace(sys::path::stem(C.Source), Calls.size());
+    CallsBySource.add(C.Source, Calls.size());
     Calls.push_back(&C);
   }
   std::vector<Report *> Unnamed;
   for (Report *R : Reports) {
     if (R->OfC->Source.empty())
       Unnamed.push_back(R);
-    for (auto &[Stem, I] :
-         make_range(CallsByStem.equal_range(sys::path::stem(R->OfC->Source))))
-      if (Calls[I] && mayBeSameSource(Calls[I]->Source, R->OfC->Source)) {
+    for (size_t I : CallsBySource.find(R->OfC->Source))
+      if (Calls[I]) {
         if (std::exchange(Calls[I], nullptr)->IsHit)
           R->State = Report::CacheHit;
         break;

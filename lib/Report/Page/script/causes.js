@@ -12,7 +12,7 @@ const RANKING_TITLES = {
 };
 
 function subjectsOf(report, kind) {
-  return report.subjects.filter(subject => subject.kind === kind);
+  return report.subjects.filter(subject => subject.kind === report.words[kind]);
 }
 
 function ofPhase(report, topic, tree) {

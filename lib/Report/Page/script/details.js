@@ -6,7 +6,6 @@ import {CELLS, cellText, TOPIC} from "./cells.js";
 import {action, element, fill, keepInPlace, note, topicButton} from "./dom.js";
 import {duration} from "./format.js";
 import {ranking} from "./ranking.js";
-import {titleOf} from "./table.js";
 
 const FIRST_CAUSES = 10;
 const MAX_ROWS_OF_TABLE = 3;
@@ -84,7 +83,7 @@ export class Details {
     const ofTable = table => {
       const rows = table.rows.filter(row => row[TOPIC] === this.topic);
       return !rows.length ? [] : [
-        element("h3", {}, titleOf(table)),
+        element("h3", {}, table.title),
         ...rows.slice(0, MAX_ROWS_OF_TABLE).map(row => element(
             "dl", {}, ...table.columns.map((column, i) => pair(column, row[CELLS + i])))),
         rows.length > MAX_ROWS_OF_TABLE &&
@@ -144,7 +143,8 @@ export class Details {
               this.trail.length > 1 && action("Back", () => this.stepBack()),
               this.copyButton(heading), action("Close", close)),
       heading,
-      name === "(others)" && note("This sums the names that were too quick to list."),
+      name === this.report.words.others &&
+          note("This sums the names that were too quick to list."),
       ...filesOf(this.report, this.topic).map(file => element(
           "p", {className: "file"}, "File: ", topicButton(file, topics[file].name))),
       ...this.figures(),

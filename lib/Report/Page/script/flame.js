@@ -48,7 +48,7 @@ export class FlameGraph {
     // The table and the panel sum all the places where the phase ran.
     const overall = title =>
       valueIn(cellOf(this.report.tables[0], this.phases.get(node.topic), title));
-    const [allNs, allCount] = [overall("Inclusive"), overall("Count")];
+    const [allNs, allCount] = [this.report.words.inclusive, this.report.words.count].map(overall);
     const time = !this.matches && allNs > node.weight
       ? `here ${partOf(node.weight, allNs)}` : duration(node.weight);
     const count = atLeast(this.report.countsAreLowerBounds, node.count) +

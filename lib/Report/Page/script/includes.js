@@ -45,7 +45,7 @@ function listOfChains(report, header, headers) {
 
 /** Returns the lists of a header, a source file or an include. */
 export function listsOfIncludes(report, topic) {
-  const headers = new Map(report.subjects.filter(({kind}) => kind === "header")
+  const headers = new Map(report.subjects.filter(({kind}) => kind === report.words.header)
       .map(subject => [subject.topic, subject]));
   const steps = (near, far) => report.includes.filter(step => step[near] === topic)
       .map(step => ({...step, topic: step[far]}));
@@ -54,7 +54,7 @@ export function listsOfIncludes(report, topic) {
   const numListed = sum(includers, step => step.count ?? 0);
   const nameOf = file => report.topics[file].name;
   const named = report.includes.find(
-      ({from, to}) => nameOf(topic) === `${nameOf(from)} -> ${nameOf(to)}`);
+      ({from, to}) => nameOf(topic) === nameOf(from) + report.words.arrow + nameOf(to));
   return [
     listOfChains(report, topic, headers),
     {

@@ -26,7 +26,8 @@ function card(report, list) {
     return words.length ? [words.join(", ")] : [];
   };
   const entry = row => {
-    const time = cellOf(list, row, "Time"), count = cellOf(list, row, "Count");
+    const time = cellOf(list, row, report.words.time);
+    const count = cellOf(list, row, report.words.count);
     return {
       topic: row[TOPIC],
       label: row[MORE].label,

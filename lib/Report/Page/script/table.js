@@ -1,16 +1,10 @@
 // A table that can be sorted and searched, and draws only its first rows.
 
-import {cellOf, CELLS, cellText, MORE, TOPIC, valueIn} from "./cells.js";
+import {CELLS, cellText, MORE, TOPIC, valueIn} from "./cells.js";
 import {action, element, fill, note, section, topicButton} from "./dom.js";
 import {sum} from "./format.js";
 
 const MORE_ROWS = 200;
-
-/** Each of a host's kinds of subject has a table of the same title. */
-export function titleOf(table) {
-  return table.title === "Slowest subjects"
-    ? `${table.title}: ${cellOf(table, table.rows[0], "Kind")}` : table.title;
-}
 
 export class Table {
   constructor(report, table, firstRows) {
@@ -19,8 +13,9 @@ export class Table {
     this.firstRows = firstRows;
     this.rows = [...table.rows];
     // The times in other columns overlap, so they have no sum.
+    const {selfTime, time, suspended} = report.words;
     this.summed = table.columns.findIndex(
-        ({title}) => ["Self Time", "Time", "Suspended"].includes(title));
+        ({title}) => [selfTime, time, suspended].includes(title));
 
     const header = (title, field) => element(
         "th", {scope: "col"},
@@ -41,7 +36,7 @@ export class Table {
     this.footer = note(this.status, this.more);
     const head = element("thead", {}, element("tr", {}, ...this.headers.values()));
     this.node = section(
-        titleOf(table),
+        table.title,
         element("div", {className: "table"},
                 element("table", {}, head, this.body, this.foot)),
         this.footer,
@@ -89,8 +84,8 @@ export class Table {
     const column = this.table.columns[this.summed];
     const total = this.sumOfMatches();
     // A header's self time is far below the time that the summary gives it.
-    const kind = column?.title === "Self Time" ? " of self time" : "";
-    return `${titleOf(this.table)}: ${this.found.length}` +
+    const kind = column?.title === this.report.words.selfTime ? " of self time" : "";
+    return `${this.table.title}: ${this.found.length}` +
         (total?.value ? `, ${cellText(column, total, this.report.unit)}${kind}` : "");
   }
 

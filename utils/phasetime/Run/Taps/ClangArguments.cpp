@@ -8,6 +8,7 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
+#include "Import/Input/CompileLines.h"
 #include "Run/Tap.h"
 #include <cstdlib>
 
@@ -19,11 +20,8 @@ using namespace phasetime::tool;
 static void findClangs(StringRef Text, std::set<std::string> &Found) {
   SmallVector<StringRef, 0> Words;
   SplitString(Text, Words, " \t\r\n\"'=:;&|(){}");
-  erase_if(Words, [](StringRef Word) { return !Word.contains("clang"); });
-  Regex IsClang("(^|[-/])clang(\\+\\+|-cl)?(-[0-9.]+)?$");
+  erase_if(Words, std::not_fn(importer::isClang));
   for (StringRef Word : std::set<StringRef>(Words.begin(), Words.end())) {
-    if (!IsClang.match(Word))
-      continue;
     ErrorOr<std::string> Program = sys::findProgramByName(Word.ltrim("-@"));
     if (SmallString<128> Real; Program && !sys::fs::real_path(*Program, Real) &&
                                sys::fs::is_regular_file(Real))
