@@ -15,7 +15,7 @@ set(platforms Linux POSIX Windows)
 # What these internal headers declare cannot be local to phasetime.cpp: public
 # headers name it, or classes that they name do, or the tests' replayer calls it.
 string(JOIN "|" named_elsewhere
-  "Host/ThreadGauge"
+  "Host/ResourceMeter"
   "Record/(Names|ThreadSlot|Units/UnitState)"
   "Record/Session/Session"
   "Record/Thread/(Frame|ThreadRecorder|ThreadTree)"

@@ -81,12 +81,13 @@ static constexpr OptionFor<Settings> OptionsOfRecording[] = {
      [](Settings &S, std::string_view V) { return setText(S.UnitLog, V); }},
     {"clock", "clock", "The clock: auto, wall, monotonic or step",
      [](Settings &S, std::string_view V) {
-       return readEnum(V, {"auto", "monotonic", "step", "wall"},
+       return readEnum(V, {"auto", "monotonic", StepClockName, "wall"},
                        S.Record.Clock);
      }},
     {"mode", "mode", "How time is attributed: exact or sampled",
      [](Settings &S, std::string_view V) {
-       return readEnum(V, {"exact", "sampled"}, S.Record.Timing);
+       return readEnum(V, {std::begin(ModeNames), std::end(ModeNames)},
+                       S.Record.Timing);
      }},
     {"metrics", "list",
      "Also measure any of cpu, cycles, instructions, memory, latency and "

@@ -79,7 +79,8 @@ static std::string uniqueFileName(const char *Extension) {
   char Time[17] = {};
   std::to_chars(Time, Time + 16, unixNs(), 16);
   std::string Name = programName();
-  Name = Name.erase(0, Name.find_first_not_of('.')).substr(0, 128);
+  Name.erase(0, Name.find_first_not_of('.'));
+  Name.resize(firstBytes(Name, 128).size());
   return Name + "-" + std::to_string(currentProcessId()) + "-" + Time + "." +
          Extension;
 }
@@ -114,7 +115,7 @@ const std::string &OutputPath::prepare() const {
 
 std::string OutputPath::describeFailure(std::error_code Cause) const {
   if (hasPath())
-    return "cannot write '" + terminalSafe(Path) + "': " + Cause.message();
+    return cannotWrite(Path, Cause);
   return (isStandardOutput() ? "cannot write to standard output: "
                              : "cannot write to -info-output-file: ") +
          Cause.message();

@@ -95,9 +95,12 @@ void UnitLogFile::fail(std::error_code Cause) {
                           : Target.describeFailure(Cause);
     std::string Warning =
         formatDiagnostic("warning", Why + "; the unit log ends here");
-    // Standard error may be the very pipe that is not being read.
+    // Standard error may be the very pipe that is not being read, or only in
+    // use by another process for a moment.
+    auto End = Steady::now() + std::chrono::milliseconds(100);
     std::string_view Text = Warning;
-    std::ignore = writeLines(StandardError, Text, [] { return false; });
+    std::ignore =
+        writeLines(StandardError, Text, [&] { return Steady::now() < End; });
   });
 }
 

@@ -12,7 +12,7 @@ set(Linux_sources
   Linux/CPU.cpp
   Linux/Kernel.cpp
   Linux/Process.cpp
-  Linux/ThreadGauge.cpp
+  Linux/ResourceMeter.cpp
   Linux/Threads.cpp
   POSIX/OutputFile.cpp
   POSIX/Process.cpp)

@@ -1,18 +1,18 @@
 //===- Meters.cpp - The meters that a host may use ------------------------===//
 
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 #include "phasetime/Host/CycleCounter.h"
 #include "phasetime/Host/ThreadMeter.h"
 
 #include <utility>
 
 using namespace phasetime;
-using detail::ThreadGauge;
+using detail::ResourceMeter;
 using Amount = std::optional<uint64_t>;
 using Usage = ThreadMeter::Usage;
 
-static Amount readIfOpen(const std::unique_ptr<ThreadGauge> &Gauge) {
-  return Gauge ? Gauge->read() : std::nullopt;
+static Amount readIfOpen(const std::unique_ptr<ResourceMeter> &Meter) {
+  return Meter ? Meter->read() : std::nullopt;
 }
 
 static Amount addInterval(Amount Sum, Amount From, Amount To) {
@@ -27,10 +27,10 @@ CycleCounter::CycleCounter(ThreadId Thread) {
              " is not one of this process that can be measured";
     return;
   }
-  Gauge = ThreadGauge::open(ThreadGauge::Cycles, WhyNot, Thread);
-  if (Amount Now = readIfOpen(Gauge))
+  Meter = ResourceMeter::open(ResourceMeter::Cycles, WhyNot, Thread);
+  if (Amount Now = readIfOpen(Meter))
     Origin = *Now;
-  else if (std::exchange(Gauge, nullptr))
+  else if (std::exchange(Meter, nullptr))
     WhyNot = "the hardware counters are all in use";
 }
 
@@ -39,12 +39,12 @@ CycleCounter &CycleCounter::operator=(CycleCounter &&) noexcept = default;
 CycleCounter::~CycleCounter() = default;
 
 Amount CycleCounter::read() const {
-  return addInterval(0, Origin, readIfOpen(Gauge));
+  return addInterval(0, Origin, readIfOpen(Meter));
 }
 
-static std::unique_ptr<ThreadGauge> openOrNull(ThreadGauge::Resource What) {
+static std::unique_ptr<ResourceMeter> openOrNull(ResourceMeter::Resource What) {
   std::string WhyNot;
-  return ThreadGauge::open(What, WhyNot);
+  return ResourceMeter::open(What, WhyNot);
 }
 
 static Usage addInterval(const Usage &Sum, const Usage &From, const Usage &To) {
@@ -57,11 +57,11 @@ static Usage between(const Usage &From, const Usage &To) {
 }
 
 ThreadMeter::ThreadMeter()
-    : ThreadMeter(openOrNull(ThreadGauge::CpuNs),
-                  openOrNull(ThreadGauge::Cycles)) {}
+    : ThreadMeter(openOrNull(ResourceMeter::CpuNs),
+                  openOrNull(ResourceMeter::Cycles)) {}
 
-ThreadMeter::ThreadMeter(std::unique_ptr<ThreadGauge> Cpu,
-                         std::unique_ptr<ThreadGauge> Cycles)
+ThreadMeter::ThreadMeter(std::unique_ptr<ResourceMeter> Cpu,
+                         std::unique_ptr<ResourceMeter> Cycles)
     : Cpu(std::move(Cpu)), Cycles(std::move(Cycles)), Origin(read()),
       Finished(between(Origin, Origin)) {}
 

@@ -1,7 +1,7 @@
 //===- Process.cpp - What the systems share about a process ---------------===//
 
 #include "Host/Process.h"
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 
 #include <algorithm>
 

@@ -10,7 +10,6 @@ endif()
 # Only our own programs use this layer. It is not installed, so that embedders
 # need no simdjson.
 add_library(PhaseTimeImport STATIC
-  ForEachInput.cpp
   Formats/ChromeTrace.cpp
   Formats/GCCTimeReport.cpp
   Formats/HotSpotCITime.cpp
@@ -40,6 +39,7 @@ add_library(PhaseTimeImport STATIC
   JSON/JSONReader.cpp
   MergeInputs.cpp
   Overlaps.cpp
+  ReportSet.cpp
   TableScanner.cpp
   Trace/Trace.cpp
   Trace/TracePairs.cpp)

@@ -1,7 +1,7 @@
 //===- Import.h - Reading timing reports, ours and others' ------*- C++ -*-===//
 //
-// A report's format is found from its content, never from its name. Every
-// error and warning begins with the name of the file, and may quote its text.
+// A report's format is found from its content, never from its name. An error
+// or a warning about one file names it, and may quote its text.
 //
 //===----------------------------------------------------------------------===//
 
@@ -67,6 +67,9 @@ using ReportFilter = llvm::function_ref<bool(
 llvm::Expected<Profile> readOutput(llvm::StringRef Text, llvm::StringRef Name,
                                    WarningHandler Warn, ReportFilter Keep);
 
+/// Returns the row of rustc's report that \p Line ends in, or else nothing.
+llvm::StringRef findRustcRow(llvm::StringRef Line);
+
 /// Returns what messages call the file at \p Path.
 llvm::StringRef displayName(llvm::StringRef Path);
 
@@ -75,6 +78,12 @@ llvm::StringRef displayName(llvm::StringRef Path);
 /// since they could loop, or show a file twice.
 llvm::Error walkFolder(const llvm::Twine &Folder,
                        llvm::function_ref<bool(const std::string &Path)> Visit);
+
+/// Calls \p Visit on each file that \p Folder stands for as an input: all below
+/// it but the hidden ones, which may be reports that are still being written.
+llvm::Error
+forEachReportFile(const llvm::Twine &Folder,
+                  llvm::function_ref<void(const std::string &Path)> Visit);
 
 /// How to read many files.
 struct InputOptions {
@@ -88,27 +97,15 @@ struct InputOptions {
   UnitFilter KeepUnit;
   /// A file to pass over in directories: the output, left by an earlier run.
   std::string Ignore;
-  /// If set, a file in a directory that was cut off is left out with a warning,
-  /// and this is called. Otherwise such a file is an error.
-  std::function<void(llvm::StringRef Path)> OnCutOff;
+
   /// Told how many files are done, after each, on the calling thread.
   std::function<void(size_t Done, size_t Total)> Progress;
 };
 
-/// Reads the files that \p Paths name, in parallel, and calls \p Visit on each
-/// report. A directory stands for all the files below it, in name order,
-/// without hidden ones; those that are not reports are skipped and counted in
-/// one warning. \p Visit and \p Warn are called in input order, on the calling
-/// thread. Stops at the first bad file; a directory with no report is one.
-llvm::Error
-forEachInput(llvm::ArrayRef<std::string> Paths, WarningHandler Warn,
-             llvm::function_ref<void(llvm::StringRef Path, Profile P)> Visit,
-             const InputOptions &Options = {});
-
-/// Returns the sum of the reports that forEachInput() finds, with the slowest
-/// inputs, keeping only a few words for each. An input whose run another holds
-/// too is left out, with a warning; see Overlaps.h. A single report is returned
-/// as it is, with its timeline and its process.
+/// Returns the sum of the reports that ReportSet::read() finds, with the
+/// slowest inputs, keeping only a few words for each. An input whose run
+/// another holds too is left out, with a warning; see Overlaps.h. A single
+/// report is returned as it is, with its timeline and its process.
 llvm::Expected<Profile> mergeInputs(llvm::ArrayRef<std::string> Paths,
                                     WarningHandler Warn,
                                     const InputOptions &Options = {});

@@ -5,12 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Import/Overlaps.h"
+#include "Import/ReportSet.h"
 #include "Profile/Merger.h"
 #include "Profile/Sources.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -40,7 +40,7 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
                                         const InputOptions &Options) {
   ReportSum Sum;
   std::set<std::set<std::string>> Formats;
-  auto Add = [&](StringRef Path, Profile P) {
+  auto Add = [&](size_t, StringRef Path, Profile P) {
     Formats.insert(P.Origin.Sources.empty()
                        ? std::set<std::string>{source::Recorded}
                        : P.Origin.Sources);
@@ -59,37 +59,16 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
     Sum.add(std::move(P), std::move(MakeInput));
   };
 
-  std::vector<RunHolder> Inputs;
-  // By position, the reports from pipes, which can be read only once.
-  std::map<size_t, Profile> Piped;
-  auto Visit = [&](StringRef Path, Profile P) {
-    if (Paths.size() > 1 && !sys::fs::is_regular_file(Path))
-      Piped.emplace(Inputs.size(), P);
-    Inputs.emplace_back(Path, P);
-    Add(Path, std::move(P));
-  };
-  std::vector<ProfileNote> Cuts;
-  InputOptions Forgiving = Options;
-  Forgiving.OnCutOff = [&](StringRef Path) {
-    Cuts.push_back(
-        {TruncatedLabel, Path.str() + " was cut off, and is left out."});
-  };
-  if (Error E = forEachInput(Paths, Warn, Visit, Forgiving))
+  ReportSet Inputs(Options);
+  if (Error E = Inputs.read(Paths, Warn, Add))
     return E;
-  if (Error E = findOverlaps(Inputs, Warn))
+  if (Error E = Inputs.dropOverlaps(Warn))
     return E;
-
-  if (any_of(Inputs, [](const RunHolder &H) { return H.Replacement; })) {
+  if (any_of(seq<size_t>(0, Inputs.size()),
+             [&](size_t I) { return Inputs.isDropped(I); })) {
     Sum = {};
     Formats.clear();
-    std::vector<std::string> Files;
-    for (size_t I = 0; I != Inputs.size(); ++I) {
-      if (!Inputs[I].Replacement && Piped.count(I))
-        Add(Inputs[I].Path, std::move(Piped[I]));
-      else if (!Inputs[I].Replacement)
-        Files.push_back(Inputs[I].Path);
-    }
-    if (Error E = forEachInput(Files, [](const Twine &) {}, Add, Options))
+    if (Error E = Inputs.readAgain(Add))
       return E;
   }
 
@@ -97,8 +76,10 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
   if (Options.AlwaysMerge)
     Sum.merge();
   Profile P = std::move(Sum).finish();
-  P.Origin.Partial |= !Cuts.empty();
-  append_range(P.Notes, Cuts);
+  P.Origin.Partial |= !Inputs.cutOff().empty();
+  for (const std::string &Path : Inputs.cutOff())
+    P.Notes.push_back(
+        {TruncatedLabel, Path + " was cut off, and is left out."});
   rankNotes(P.Notes);
   return P;
 }

@@ -6,14 +6,14 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
 
-static void addGap(TextTable &Table) {
+static void addGap(ScannedTable &Table) {
   Table.HasGap = true;
   if (!Table.Rows.empty())
     Table.Rows.back().PrecedesGap = true;
 }
 
 void TableScanner::close(size_t Index, Input &In) {
-  TextTable &Table = *Open[Index];
+  ScannedTable &Table = *Open[Index];
   if (!Table.IsEnded) {
     In.noteExcerpt(Table.LastLine);
     addGap(Table);
@@ -22,7 +22,7 @@ void TableScanner::close(size_t Index, Input &In) {
   Open.erase(Open.begin() + Index);
 }
 
-void TableScanner::open(std::unique_ptr<TextTable> Table, StringRef Line,
+void TableScanner::open(std::unique_ptr<ScannedTable> Table, StringRef Line,
                         Input &In) {
   // Tables whose last row was garbled stay open, and slow the search.
   constexpr size_t MaxOpen = 128;
@@ -43,7 +43,7 @@ void TableScanner::open(std::unique_ptr<TextTable> Table, StringRef Line,
 LineRole TableScanner::offer(StringRef Line, Input &In) {
   LineRole Verdict = LineRole::Foreign;
   for (size_t I = Open.size(); I--;) {
-    TextTable &Table = *Open[I];
+    ScannedTable &Table = *Open[I];
     Table.IsInDoubt = AfterGap || Open.size() > 1;
     LineRole Role = Table.add(Line, In);
     if (Role != LineRole::Row && Role != LineRole::LastRow) {
@@ -71,7 +71,7 @@ Expected<bool> TableScanner::read(StringRef Line, Input &In) {
   if (Role == LineRole::OtherTable ||
       (Role == LineRole::Garbled && AfterGap && Open.size() == 1))
     close(Open.size() - 1, In);
-  if (std::unique_ptr<TextTable> Table = openAtTop(Line, In)) {
+  if (std::unique_ptr<ScannedTable> Table = openAtTop(Line, In)) {
     open(std::move(Table), Line, In);
     if (Open.back()->add(Line, In) == LineRole::LastRow) {
       Open.back()->IsEnded = true;
@@ -82,7 +82,7 @@ Expected<bool> TableScanner::read(StringRef Line, Input &In) {
   if (Open.empty())
     return readBetween(Line, In);
 
-  TextTable &Table = *Open.back();
+  ScannedTable &Table = *Open.back();
   if (Role == LineRole::Garbled) {
     In.noteGarbled(Line);
     addGap(Table);
@@ -99,7 +99,7 @@ Expected<bool> TableScanner::read(StringRef Line, Input &In) {
 }
 
 bool TableScanner::readStray(StringRef Line, Input &In) {
-  std::unique_ptr<TextTable> Table =
+  std::unique_ptr<ScannedTable> Table =
       Open.empty() ? openAtRow(Line, In) : nullptr;
   if (!Table)
     return false;
@@ -111,7 +111,7 @@ bool TableScanner::readStray(StringRef Line, Input &In) {
   return true;
 }
 
-static bool isCutOff(const TextTable &Table, const Input &In) {
+static bool isCutOff(const ScannedTable &Table, const Input &In) {
   if (Table.IsEnded || Table.IsTrimmed || Table.LacksTop)
     return false;
   // A cut can leave part of the very next line, without its newline.

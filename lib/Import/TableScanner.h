@@ -32,9 +32,9 @@ enum class LineRole {
 };
 
 /// A table that is being read.
-class TextTable {
+class ScannedTable {
 public:
-  virtual ~TextTable() = default;
+  virtual ~ScannedTable() = default;
 
   /// Is offered every line from its first on, and takes those that are rows.
   virtual LineRole add(llvm::StringRef Line, const Input &In) = 0;
@@ -77,24 +77,25 @@ protected:
       : What(What), MayMix(MayMix) {}
 
   /// Returns a new table if \p Line is how a whole one begins.
-  virtual std::unique_ptr<TextTable> openAtTop(llvm::StringRef Line,
-                                               Input &In) = 0;
+  virtual std::unique_ptr<ScannedTable> openAtTop(llvm::StringRef Line,
+                                                  Input &In) = 0;
   /// Returns a new table if \p Line, which no reader took, is a row of one.
-  virtual std::unique_ptr<TextTable> openAtRow(llvm::StringRef, Input &) {
+  virtual std::unique_ptr<ScannedTable> openAtRow(llvm::StringRef, Input &) {
     return nullptr;
   }
   /// Returns whether \p Line, which no table took, is this format's anyway.
   virtual bool readBetween(llvm::StringRef, Input &) { return false; }
 
 private:
-  void open(std::unique_ptr<TextTable> Table, llvm::StringRef Line, Input &In);
+  void open(std::unique_ptr<ScannedTable> Table, llvm::StringRef Line,
+            Input &In);
   LineRole offer(llvm::StringRef Line, Input &In);
   void close(size_t Index, Input &In);
 
   const char *What;
   bool MayMix;
   /// The one that last took a line comes last.
-  std::vector<std::unique_ptr<TextTable>> Open;
+  std::vector<std::unique_ptr<ScannedTable>> Open;
   bool AfterGap = false, AfterLastRow = false;
 };
 

@@ -102,6 +102,10 @@ inline auto shareOrder(std::string_view Name, std::string_view Kind,
                        std::string_view File, Outcome Result) {
   return std::tuple(Name, Kind, File, Result);
 }
+/// For counters, and for gauges.
+template <typename T> auto counterOrder(const T &Counter) {
+  return std::tie(Counter.Group, Counter.Name);
+}
 /// For Profile::RepeatedUnits.
 inline auto repeatOrder(std::string_view Name, uint64_t Count,
                         uint64_t TotalNs) {

@@ -139,11 +139,7 @@ void detail::rankMisuses(std::vector<MisuseRecord> &List) {
 }
 
 static void padSeries(Profile &P) {
-  size_t Length = 0;
-  for (const PhaseTotals &Phase : P.Phases)
-    Length = std::max(Length, Phase.SeriesNs.size());
-  for (const GaugeValue &G : P.Gauges)
-    Length = std::max(Length, G.Series.size());
+  const size_t Length = numSlices(P);
   for (PhaseTotals &Phase : P.Phases)
     if (!Phase.SeriesNs.empty() || Phase.SelfNs == 0U)
       Phase.SeriesNs.resize(Length);
@@ -194,7 +190,7 @@ void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
     return std::tie(A.Name, B.Alive, A.Id) < std::tie(B.Name, A.Alive, B.Id);
   });
   auto ByGroupAndName = [](const auto &A, const auto &B) {
-    return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
+    return counterOrder(A) < counterOrder(B);
   };
   sortBy(P.Counters, ByGroupAndName);
   sortBy(P.Gauges, ByGroupAndName);

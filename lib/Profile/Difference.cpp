@@ -220,11 +220,7 @@ Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {
   Profile Result = Later;
   Result.Trace.reset();
   // Slices widen, so the earlier snapshot may have ended inside one.
-  Result.SeriesIntervalNs.reset();
-  for (PhaseTotals &Phase : Result.Phases)
-    Phase.SeriesNs.clear();
-  for (GaugeValue &G : Result.Gauges)
-    G.Series.clear();
+  dropSeries(Result);
 
   subtract(Result, Earlier);
   std::vector<PhaseIndex> PhaseMap = subtractPhases(Result, Earlier);

@@ -68,3 +68,20 @@ void detail::addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns) {
     To.Ns.resize(Slice + 1);
   To.Ns[Slice] = saturatingAdd(To.Ns[Slice], Ns);
 }
+
+size_t detail::numSlices(const Profile &P) {
+  size_t Count = 0;
+  for (const PhaseTotals &Phase : P.Phases)
+    Count = std::max(Count, Phase.SeriesNs.size());
+  for (const GaugeValue &G : P.Gauges)
+    Count = std::max(Count, G.Series.size());
+  return Count;
+}
+
+void detail::dropSeries(Profile &P) {
+  P.SeriesIntervalNs.reset();
+  for (PhaseTotals &Phase : P.Phases)
+    Phase.SeriesNs.clear();
+  for (GaugeValue &G : P.Gauges)
+    G.Series.clear();
+}

@@ -8,6 +8,7 @@
 #ifndef PHASETIME_LIB_PROFILE_FIELDS_H
 #define PHASETIME_LIB_PROFILE_FIELDS_H
 
+#include "Profile/Sources.h"
 #include "Profile/Words.h"
 #include "phasetime/Profile/Profile.h"
 
@@ -33,6 +34,8 @@ enum Trait : unsigned {
   Level = 1 << 5,
   /// A merge leaves it out, and a difference keeps the later.
   Unmerged = 1 << 6,
+  /// It holds only for a whole profile, so a filter drops it.
+  Whole = 1 << 7,
   NotSubtracted = Greatest | Least | Level | Unmerged
 };
 } // namespace field
@@ -186,6 +189,11 @@ inline Figure rankingTime(const Figure &InclusiveNs, const Figure &SelfNs) {
   return InclusiveNs ? InclusiveNs : SelfNs;
 }
 
+/// Returns the file that a unit or an input is of, in \p P.
+inline const std::string &fileIn(const Profile &P, const std::string &File) {
+  return File.empty() ? P.SourceFile : File;
+}
+
 /// Returns the file that a subject or a cut is of, in a compile of \p Source.
 template <typename T>
 std::string_view fileOf(const T &Item, std::string_view Source) {
@@ -209,8 +217,27 @@ inline uint64_t inputNs(const Profile &P) {
   return P.TotalCpuNs.value_or(P.TotalNs);
 }
 
+/// Returns the elapsed time of the longest run in \p P.
+inline const Figure &longestRunNs(const Profile &P) {
+  return P.LongestElapsedNs ? P.LongestElapsedNs : P.ElapsedNs;
+}
+
+/// Returns the length of the longest series of a phase or a gauge.
+size_t numSlices(const Profile &P);
+void dropSeries(Profile &P);
+
+/// Returns whether all of a profile was recorded, or read from \p Format.
+inline bool isRecordedOr(const Provenance &Origin, const char *Format) {
+  return Origin.Sources.size() == Origin.Sources.count(Format);
+}
+
+/// Returns whether a count of no misuse is one, and not merely unread.
+inline bool countsMisuse(const Provenance &Origin) {
+  return isRecordedOr(Origin, source::PhaseTimeTable);
+}
+
 /// Returns the name that a user knows \p Input by.
-inline const std::string &fileOf(const InputRecord &Input) {
+inline const std::string &inputName(const InputRecord &Input) {
   return Input.SourceFile.empty() ? Input.Name : Input.SourceFile;
 }
 

@@ -2,7 +2,7 @@
 
 #include "Profile/Filter.h"
 #include "Profile/Builder.h"
-#include "Profile/Fields.h"
+#include "Profile/FieldLists.h"
 #include "Profile/Includes.h"
 #include "Profile/TemplateName.h"
 #include "Profile/UnitSum.h"
@@ -63,16 +63,10 @@ static void filterUnits(Profile &P) {
 
 /// Drops the figures that describe only the whole.
 static void forgetWhole(Profile &P) {
-  P.OverheadNs.reset();
-  P.ProcessCpuNs.reset();
-  P.PreemptedNs.reset();
-  P.TotalCpuNs.reset();
-  P.TotalMemoryBytes.reset();
-  P.Subjects.clear();
-  P.SubjectCuts.clear();
-  P.SlowForSize.clear();
-  P.NumInputs = 0;
-  P.SlowestInputs.clear();
+  field::list(field::Of<Profile>(), [&](auto, auto Member, unsigned Traits) {
+    if (Traits & field::Whole)
+      P.*Member = {};
+  });
 }
 
 uint64_t detail::leastTotalNs(const std::vector<PhaseTotals> &Phases) {
@@ -127,9 +121,8 @@ void detail::keepThreads(
   for (PhaseTotals &Phase : P.Phases) {
     Phase.Latency.reset();
     Phase.SlowestUnits.clear();
-    Phase.SeriesNs.clear();
   }
-  P.SeriesIntervalNs.reset();
+  dropSeries(P);
   P.RepeatedUnits.clear();
   P.Gauges.clear();
   P.Units.clear();
@@ -165,16 +158,15 @@ void detail::keepUnits(Profile &P,
   P = std::move(Kept);
 }
 
-using NameFilter = std::function<bool(const std::string &)>;
-
-static bool isKept(const SubjectTotals &S, const NameFilter &Keep) {
+static bool isKept(const SubjectTotals &S, const SubjectFilter &Keep) {
   if (std::optional<Include> Step = asInclude(S))
-    return Keep(std::string(Step->From)) || Keep(std::string(Step->To));
+    return Keep(Step->From, Step->From) || Keep(Step->To, Step->To);
   if (S.Name == OthersName)
     return false;
-  return Keep(S.Name) ||
-         (S.Kind == InstantiationKind && Keep(templateNameOf(S.Name))) ||
-         (S.Kind == DeoptKind && Keep(S.Name.substr(0, S.Name.find(": "))));
+  return Keep(S.Name, S.Kind == HeaderKind ? S.Name : S.File) ||
+         (S.Kind == InstantiationKind && Keep(templateNameOf(S.Name), "")) ||
+         (S.Kind == DeoptKind &&
+          Keep(S.Name.substr(0, S.Name.find(DeoptSeparator)), ""));
 }
 
 /// Appends a subject for each chain of includes that ends in \p Header.
@@ -192,7 +184,7 @@ static void appendChains(const IncludeGraph &Graph, std::string_view Header,
   }
 }
 
-void detail::keepSubjects(Profile &P, const NameFilter &Keep) {
+void detail::keepSubjects(Profile &P, const SubjectFilter &Keep) {
   std::vector<SubjectTotals> Subjects;
   std::set<std::string_view> Headers;
   IncludeGraph Graph(P);
@@ -201,12 +193,13 @@ void detail::keepSubjects(Profile &P, const NameFilter &Keep) {
       continue;
     Subjects.push_back(S);
     if (std::optional<Include> Step = asInclude(S);
-        Step && Keep(std::string(Step->To)) && Headers.insert(Step->To).second)
+        Step && Keep(Step->To, Step->To) && Headers.insert(Step->To).second)
       appendChains(Graph, Step->To, Subjects);
   }
   std::vector<SubjectCut> Cuts = std::move(P.SubjectCuts);
   bool WasPartial = P.Origin.Partial;
-  keepUnits(P, [&](const UnitRecord &U) { return Keep(U.Name); });
+  keepUnits(
+      P, [&](const UnitRecord &U) { return Keep(U.Name, fileIn(P, U.File)); });
 
   // A function's own time tells whether the listed units are all of it.
   Figure FunctionsNs;

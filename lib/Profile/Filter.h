@@ -27,17 +27,20 @@ void keepPhases(Profile &P,
 void keepThreads(Profile &P,
                  const std::function<bool(const ThreadRecord &)> &Keep);
 
-/// Makes \p P the sum of those of its slowest units that \p Keep accepts. It is
+/// Makes \p P the sum of those of its listed units that \p Keep accepts. It is
 /// marked as partial if it had finished more units than it lists.
 void keepUnits(Profile &P, const std::function<bool(const UnitRecord &)> &Keep);
 
-/// Keeps the subjects whose names \p Keep accepts, the instantiations of
+/// Says whether to keep a subject. The file of a header is its name.
+using SubjectFilter =
+    std::function<bool(std::string_view Name, std::string_view File)>;
+
+/// Keeps the subjects that \p Keep accepts, the instantiations of
 /// such templates, the deoptimisations of such methods, and the includes in or
 /// of such files. It adds the chains of includes that lead to those files. The
 /// phases become those of the slowest units with such names, and the profile is
 /// marked as partial if other units may have had those names too.
-void keepSubjects(Profile &P,
-                  const std::function<bool(const std::string &)> &Keep);
+void keepSubjects(Profile &P, const SubjectFilter &Keep);
 
 /// Puts the CPU times of another tool's report in place of its wall-clock
 /// times, so that a wait for a processor counts for no phase. Does nothing to a

@@ -40,8 +40,7 @@ void Merger::widenSeries(uint64_t IntervalNs) {
 
 /// A sum has no one source file, so each part must name its own.
 static void nameFile(std::string &File, const Profile &P) {
-  if (File.empty())
-    File = P.SourceFile;
+  File = fileIn(P, File);
 }
 
 /// Prepares to add a part to a sum. If only one of the two has a CPU time, the
@@ -120,8 +119,7 @@ void Merger::addLists(const Profile &P) {
 
 void Merger::addTotals(const Profile &P) {
   matchCpuTimes(Sum.TotalCpuNs, Sum.TotalNs, P.TotalCpuNs, P.TotalNs);
-  if (!P.LongestElapsedNs)
-    Sum.LongestElapsedNs = std::max(Sum.LongestElapsedNs, P.ElapsedNs);
+  Sum.LongestElapsedNs = std::max(Sum.LongestElapsedNs, longestRunNs(P));
   if (auto Run = recordedRun(P))
     field::combine(Sum.Runs[Run->first], Run->second, field::Greatest);
   field::combine(Sum, P);
@@ -149,15 +147,13 @@ Profile Merger::finish() && {
     From.Record.Tree = std::move(From.Tree).take();
     Sum.Threads.push_back(std::move(From.Record));
   }
-  size_t NumSlices = 0;
-  for (const PhaseTotals &Phase : Sum.Phases)
-    NumSlices = std::max(NumSlices, Phase.SeriesNs.size());
-  for (auto &Entry : Gauges) {
-    // A process that has ended holds no level.
-    if (std::vector<uint64_t> &Series = Entry.second.Series; !Series.empty())
-      Series.resize(std::max(Series.size(), NumSlices));
+  for (auto &Entry : Gauges)
     Sum.Gauges.push_back(std::move(Entry.second));
-  }
+  // A process that has ended holds no level.
+  const size_t NumSlices = numSlices(Sum);
+  for (GaugeValue &G : Sum.Gauges)
+    if (!G.Series.empty())
+      G.Series.resize(NumSlices);
   for (auto &Entry : Counters)
     Sum.Counters.push_back(std::move(Entry.second));
   Repeats.writeTo(Sum, Profile::MaxMerged);

@@ -9,6 +9,21 @@ namespace phasetime::detail {
 
 using SubjectFigures = BareFigures<SubjectTotals, Figure, SubjectFields>;
 
+/// The figures of a subject whose activations nest among those of its kind.
+struct NestedTotals {
+  /// Ends one of those that are open. \p InnerNs of its time was in others.
+  /// Time within another activation of the same subject counts once.
+  void close(uint64_t Ns, uint64_t InnerNs) {
+    ++Count;
+    SelfNs += saturatingSub(Ns, InnerNs);
+    if (--NumOpen == 0)
+      InclusiveNs += Ns;
+  }
+  SubjectFigures figures() const { return {Count, SelfNs, InclusiveNs}; }
+
+  uint64_t NumOpen = 0, Count = 0, SelfNs = 0, InclusiveNs = 0;
+};
+
 /// Sums subjects by kind and name, and marks what a cut may have lowered. If an
 /// allocation throws, the sum is still valid.
 class SubjectSum {

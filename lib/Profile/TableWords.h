@@ -51,6 +51,16 @@ inline constexpr const char *SuspendedTitle = "Suspended";
 inline constexpr const char *RecursiveTitle = "Recursive";
 inline constexpr const char *InclusiveMemoryTitle = "Incl. Memory";
 
+/// The columns that a histogram has in a table, and in CSV.
+struct Percentile {
+  const char *Title, *Key;
+  double Percent;
+};
+inline constexpr Percentile Percentiles[] = {{"p50", "p50_ns", 50},
+                                             {"p90", "p90_ns", 90},
+                                             {"p99", "p99_ns", 99},
+                                             {"Max", "max_ns", 100}};
+
 /// The labels of the notes that are read back, or that a summary looks for.
 inline constexpr const char *OpenLabel = "Open";
 inline constexpr const char *MisuseLabel = "Misuse";

@@ -19,6 +19,7 @@ inline constexpr const char *FunctionKind = "function";
 inline constexpr const char *FrontEndKind = "frontend";
 /// A count of deoptimisations, with no times. Its name is "METHOD: REASON".
 inline constexpr const char *DeoptKind = "deopt";
+inline constexpr const char *DeoptSeparator = ": ";
 
 /// The groups of the phases that the adapters for clang, LLVM and ORC time.
 /// LLVM's own tables of passes, analyses and the front end get the same groups.
@@ -51,13 +52,27 @@ inline constexpr const char *CpuTimeKind = "cpu";
 /// The name in Provenance::Clocks of the step clock.
 inline constexpr const char *StepClockName = "step";
 
+/// The values in Provenance::Modes, indexed by Mode.
+inline constexpr const char *ModeNames[] = {"exact", "sampled"};
+inline constexpr const char *SampledModeName = ModeNames[1];
+
+/// What `phasetime run` tells the plugin: the folder for its notes, and the
+/// arguments that load it. Those are added by the last edits in clang's own
+/// variable, which begin with FirstAddedEdit.
+inline constexpr const char *NotesVariable = "PHASETIME_NOTES";
+inline constexpr const char *AddedArgumentsVariable =
+    "PHASETIME_ADDED_ARGUMENTS";
+inline constexpr const char *ClangEditsVariable = "CCC_OVERRIDE_OPTIONS";
+inline constexpr const char *FirstAddedEdit = "^--end-no-unused-arguments";
+
 /// Labels of notes: for a process or a library that ran but was not timed, for
 /// work that was timed but not told apart, and for an input that was cut off.
 inline constexpr const char *UntimedLabel = "Untimed";
 inline constexpr const char *UnseenLabel = "Unseen";
 inline constexpr const char *TruncatedLabel = "Truncated";
 
-/// Labels of notes on how the times were taken, which a merge does not count.
+/// Labels of notes on how the times were taken, which reports show with no
+/// count.
 inline constexpr const char *CostLabel = "Cost";
 inline constexpr const char *RankedLabel = "Ranked";
 

@@ -66,7 +66,8 @@ void detail::addNote(std::string_view Label, std::string_view Text) noexcept {
 
 void phasetime::setThreadName(std::string_view Name) {
   char *Kept = ThisThread.Name;
-  Kept[Name.copy(Kept, limits::ThreadNameLength)] = 0;
+  Name = firstBytes(Name, limits::ThreadNameLength);
+  Kept[Name.copy(Kept, Name.size())] = 0;
   if (ThreadRecorder *R = ownRecorder())
     R->setName(Kept);
 }
@@ -128,14 +129,19 @@ size_t phasetime::describeOpenScopes(char *Buffer, size_t Size) noexcept {
   size_t Length = 0;
   auto Write = [&](std::string_view Text) {
     // A name must not break the line or steer a terminal.
-    for (char C : Text.substr(0, Size - 1 - Length))
-      Buffer[Length++] = uint8_t(C) < ' ' || C == '\x7f' ? '?' : C;
+    for (Text = firstBytes(Text, Size - 1 - Length); !Text.empty();) {
+      std::string_view Before = Text;
+      if (isUnsafe(takeCharacter(Text)))
+        Buffer[Length++] = '?';
+      else
+        Length += Before.copy(Buffer + Length, Before.size() - Text.size());
+    }
   };
   const ThreadRecorder *R = probesOn() ? ownRecorder() : nullptr;
   bool InScope = R && R->running().Name;
   if (const UnitState *Unit = R ? R->Unit.get() : nullptr) {
     Write("while compiling ");
-    Write(Unit->name().substr(0, Size / 2));
+    Write(firstBytes(Unit->name(), Size / 2));
     Write(InScope ? ", " : "");
   }
   if (InScope) {

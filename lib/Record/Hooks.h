@@ -10,6 +10,8 @@
 
 #include "phasetime/Record/Probes.h"
 
+#include <optional>
+
 namespace phasetime::detail {
 
 /// Returns a mark for unwind(): a place among the open scopes and subjects.
@@ -24,6 +26,10 @@ bool unwind(uint64_t Mark) noexcept;
 /// thread was preempted, or 0 if there is none. It does not move the step
 /// clock.
 uint64_t recordingNowNs() noexcept;
+
+/// Returns the time that reports give a finished unit. Unlike its cost, that
+/// leaves out the groups that are off, and is absent if it had no others.
+std::optional<uint64_t> reportedNs(const Unit &Finished) noexcept;
 
 /// Returns whether a recording is running, with this group switched on.
 bool isGroupEnabled(std::string_view Group) noexcept;

@@ -48,8 +48,8 @@ static bool hasRoomForName() {
 
 const Names::Entry &Names::intern(std::string_view Name,
                                   std::string_view Group) {
-  Name = Name.substr(0, limits::NameLength);
-  Group = Group.substr(0, limits::NameLength);
+  Name = firstBytes(Name, limits::NameLength);
+  Group = firstBytes(Group, limits::NameLength);
   uint64_t Hash = hashText(Name);
   if (!Group.empty())
     Hash = hashText(Group, Hash);

@@ -25,7 +25,7 @@ struct Cursor {
   /// Equals SeenEpoch while the thread is on the PlainLane; otherwise NoEpoch.
   uint32_t PlainEpoch = NoEpoch;
   /// The memory of a unit that has gone, for the thread's next one.
-  void *SpareUnit = nullptr;
+  void *ReusableUnit = nullptr;
 };
 
 /// Fails every test, so that a scope need not test for null.

@@ -34,6 +34,7 @@ set(exports
   Formats/OpenMetrics.cpp
   Formats/Pprof.cpp
   Formats/TraceEvents.cpp
+  NamePattern.cpp
   Tables/MarkdownTable.cpp
   TimeUnder.cpp)
 target_sources(PhaseTimeReport PRIVATE ${exports})

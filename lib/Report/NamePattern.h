@@ -30,6 +30,11 @@ private:
   std::optional<llvm::GlobPattern> Glob;
 };
 
+/// Returns whether \p Typed names a subject by its \p File: as "NAME [FILE]"
+/// or, for a header, whose file is its name, as that. A path's ending will do.
+bool namesByFile(llvm::StringRef Typed, llvm::StringRef Name,
+                 llvm::StringRef File);
+
 /// Returns the entry of \p Names that \p Typo most likely stands for. If none
 /// is close and \p MustBeClose, returns an empty string.
 template <typename Range>

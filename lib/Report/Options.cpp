@@ -1,5 +1,6 @@
 //===- Options.cpp - The options of a report ------------------------------===//
 
+#include "Profile/TableWords.h"
 #include "Report/OptionTable.h"
 #include "phasetime/Profile/Profile.h"
 
@@ -21,6 +22,13 @@ static BadValue setFold(ReportOptions &O, std::string_view Value) {
   return {};
 }
 
+static BadValue setUnit(ReportOptions &O, std::string_view Value) {
+  std::vector<const char *> Symbols;
+  for (const TimeUnitInfo &Unit : TimeUnits)
+    Symbols.push_back(Unit.Symbol.data());
+  return readEnum(Value, Symbols, O.Unit);
+}
+
 template <bool ReportOptions::*Member>
 static BadValue setSwitch(ReportOptions &O, std::string_view Value) {
   return readSwitch(Value, O.*Member);
@@ -36,9 +44,7 @@ static constexpr OptionFor<ReportOptions> OptionsOfReport[] = {
        return readEnum(V, {"self", "inclusive", "count", "name"}, O.Sort);
      }},
     {"unit", "unit", "Unit of times in tables: s (default), ms, us or ns",
-     [](ReportOptions &O, std::string_view V) {
-       return readEnum(V, {"s", "ms", "us", "ns"}, O.Unit);
-     }},
+     setUnit},
     {"fold", "percent", "Fold the rows below this share of the total into one",
      setFold},
     {"slowest", "number",

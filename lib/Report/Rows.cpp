@@ -105,12 +105,17 @@ std::string detail::foldedName(size_t Count) {
   return "(" + plural(Count, "other") + ")";
 }
 
-PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
+PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options,
+                     size_t MaxShown) {
   Shown.reserve(P.Phases.size());
-  for (PhaseIndex I = 0; I != P.Phases.size(); ++I) {
+  for (PhaseIndex I : sortedOrder(P.Phases.size(), [&](uint32_t A, uint32_t B) {
+         return sortValue(P.Phases[A], Options.Sort) >
+                sortValue(P.Phases[B], Options.Sort);
+       })) {
     if (isDeeper(P.Phases[I]))
       continue;
-    if (!isFolded(sortValue(P.Phases[I], SortKey::Self), P, Options)) {
+    if (Shown.size() < MaxShown &&
+        !isFolded(sortValue(P.Phases[I], SortKey::Self), P, Options)) {
       Shown.push_back(I);
       continue;
     }
@@ -118,10 +123,6 @@ PhaseRows::PhaseRows(const Profile &P, const ReportOptions &Options) {
     ++NumFolded;
   }
   Folded.InclusiveNs.reset();
-  sortBy(Shown, [&](PhaseIndex A, PhaseIndex B) {
-    return std::pair(sortValue(P.Phases[B], Options.Sort), A) <
-           std::pair(sortValue(P.Phases[A], Options.Sort), B);
-  });
 }
 
 std::vector<KindReason> detail::rankReasons(const Profile &P) {
@@ -149,8 +150,11 @@ std::vector<std::string_view> detail::otherSubjectKinds(const Profile &P) {
   for (const SubjectTotals &S : P.Subjects)
     if (Kinds.empty() || S.Kind != Kinds.back())
       Kinds.push_back(S.Kind);
-  for (const char *Known : {HeaderKind, IncludeKind, IncludeChainKind,
-                            TemplateKind, InstantiationKind, FunctionKind})
-    eraseIf(Kinds, [&](std::string_view Kind) { return Kind == Known; });
+  eraseIf(Kinds, [](std::string_view Kind) {
+    for (const TitledKind &Known : TitledKinds)
+      if (Kind == Known.Kind)
+        return true;
+    return Kind == IncludeChainKind;
+  });
   return Kinds;
 }

@@ -7,6 +7,7 @@
 #include "phasetime/Report/ReportOptions.h"
 
 #include "Profile/Fields.h"
+#include "Profile/Includes.h"
 #include <algorithm>
 
 namespace phasetime::detail {
@@ -102,13 +103,24 @@ ListPart<T> firstFew(const std::vector<T> &List, size_t Limit) {
 ListPart<SubjectTotals> subjectsOf(const Profile &P, std::string_view Kind,
                                    bool WithOthers = false);
 
-/// Returns the kinds of subject that \p P has, apart from those that C++
-/// compilers make, for which reports have titles of their own.
+/// A kind of subject that C++ compilers make, and the words of its table.
+struct TitledKind {
+  const char *Kind, *Title, *NameTitle;
+};
+inline constexpr TitledKind TitledKinds[] = {
+    {HeaderKind, "Slowest headers", "Header"},
+    {IncludeKind, "Slowest includes", "Includer -> Header"},
+    {TemplateKind, "Slowest templates", "Template"},
+    {InstantiationKind, "Slowest instantiations", "Instantiation"},
+    {FunctionKind, "Slowest functions", "Function"}};
+
+/// Returns the kinds of subject that \p P has, apart from those and chains.
 std::vector<std::string_view> otherSubjectKinds(const Profile &P);
 
 /// The rows of a table of phases.
 struct PhaseRows {
-  PhaseRows(const Profile &P, const ReportOptions &Options);
+  PhaseRows(const Profile &P, const ReportOptions &Options,
+            size_t MaxShown = SIZE_MAX);
 
   /// The phases that have a row each, in order.
   std::vector<PhaseIndex> Shown;

@@ -50,7 +50,6 @@ private:
   /// Marks a byte that was left out, so that positions stay valid.
   static constexpr char Gone = '\0';
 
-  std::vector<Omission> findOmissions() const;
   void omit(const Omission &Part);
   /// Removes the bytes that are Gone.
   void compact();
@@ -76,7 +75,7 @@ static bool isOperator(std::string_view Text, size_t At) {
          Text.substr(End - Keyword.size(), Keyword.size()) == Keyword;
 }
 
-std::vector<Omission> Shortener::findOmissions() const {
+static std::vector<Omission> findOmissions(std::string_view Text) {
   std::vector<Omission> Parts;
   // The package of a method such as "java.util.HashMap.get(Object)".
   size_t Class =
@@ -128,6 +127,13 @@ std::vector<Omission> Shortener::findOmissions() const {
     return Order(A) < Order(B);
   });
   return Parts;
+}
+
+std::string_view detail::dropReturnType(std::string_view Name) {
+  for (const Omission &Part : findOmissions(Name))
+    if (Part.What == Omission::ReturnType)
+      return Name.substr(Part.End);
+  return Name;
 }
 
 void Shortener::omit(const Omission &Part) {
@@ -218,7 +224,7 @@ std::string Shortener::run() && {
     Size = Text.size();
     Telling.clear();
   } else {
-    for (const Omission &Part : findOmissions())
+    for (const Omission &Part : findOmissions(Text))
       if (Size > Width)
         omit(Part);
     compact();

@@ -27,6 +27,9 @@ std::vector<std::string> shortenApart(const std::vector<std::string> &Names,
 /// Does the same for a name that stands alone.
 std::string shorten(const std::string &Name, size_t Width);
 
+/// Returns a name without the return type that a function template's has.
+std::string_view dropReturnType(std::string_view Name);
+
 /// Returns a chain of includes without the folders of its files.
 std::string bareChain(std::string_view Chain);
 

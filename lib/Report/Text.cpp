@@ -32,44 +32,6 @@ TextStream::TextStream(std::string &Text)
           All.append(More);
       }) {}
 
-/// Stands for a byte that begins no valid character.
-static constexpr char32_t InvalidByte = ~char32_t(0);
-
-/// Removes the first character of \p Text, or else one invalid byte.
-static char32_t takeCharacter(std::string_view &Text) {
-  char32_t C = uint8_t(Text.front());
-  Text.remove_prefix(1);
-  if (C < 0x80)
-    return C;
-  size_t Following = (C >= 0xc0) + (C >= 0xe0) + (C >= 0xf0);
-  if (!Following || C > 0xf4 || Following > Text.size())
-    return InvalidByte;
-  C &= 0x3f >> Following;
-  for (uint8_t Byte : Text.substr(0, Following)) {
-    if ((Byte & 0xc0) != 0x80)
-      return InvalidByte;
-    C = C << 6 | (Byte & 0x3f);
-  }
-  constexpr char32_t Least[] = {0x80, 0x800, 0x10000};
-  if (C < Least[Following - 1] || C > 0x10ffff || (C >= 0xd800 && C <= 0xdfff))
-    return InvalidByte;
-  Text.remove_prefix(Following);
-  return C;
-}
-
-std::string_view detail::firstBytes(std::string_view Text, size_t Size) {
-  while (Size && Size < Text.size() && (Text[Size] & 0xc0) == 0x80)
-    --Size;
-  return Text.substr(0, Size);
-}
-
-/// Returns whether \p C is invalid, a control, a line separator or a mark that
-/// reverses the text around it.
-static bool isUnsafe(char32_t C) {
-  return C < 0x20 || (C >= 0x7f && C < 0xa0) || (C >= 0x2028 && C <= 0x202e) ||
-         (C >= 0x2066 && C <= 0x2069) || C == InvalidByte;
-}
-
 /// Writes \p Text, with \p Escape in place of each character that is unsafe or
 /// that \p IsSpecial selects.
 template <typename Predicate, typename Fn>
@@ -225,11 +187,18 @@ std::string detail::formatGrowth(double Fraction) {
   return (Fraction < 0 && Digits != "0.0" ? '-' : '+') + Digits + '%';
 }
 
+bool detail::isDumbTerminal() {
+  const char *Terminal = std::getenv("TERM");
+  return Terminal && Terminal == std::string_view("dumb");
+}
+
 bool detail::allowsColor() {
-  const char *Refusal = std::getenv("NO_COLOR"),
-             *Terminal = std::getenv("TERM");
-  return !(Refusal && *Refusal) &&
-         !(Terminal && Terminal == std::string_view("dumb"));
+  const char *Refusal = std::getenv("NO_COLOR");
+  return !(Refusal && *Refusal) && !isDumbTerminal();
+}
+
+std::string detail::cannotWrite(std::string_view Path, std::error_code Cause) {
+  return "cannot write '" + terminalSafe(Path) + "': " + Cause.message();
 }
 
 void detail::writeBanner(TextStream OS, std::string_view Title) {

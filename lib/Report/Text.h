@@ -8,8 +8,10 @@
 #ifndef PHASETIME_LIB_REPORT_TEXT_H
 #define PHASETIME_LIB_REPORT_TEXT_H
 
+#include "Profile/UTF8.h"
 #include "Profile/Words.h"
 
+#include <system_error>
 #include <type_traits>
 
 namespace phasetime::detail {
@@ -59,9 +61,6 @@ void writeJSONString(TextStream OS, std::string_view Text);
 
 /// Returns \p Text with a backslash before each of the characters \p Special.
 std::string backslashed(std::string_view Text, std::string_view Special);
-
-/// Returns the whole characters among the first \p Size bytes of \p Text.
-std::string_view firstBytes(std::string_view Text, size_t Size);
 
 /// Returns the source name of an Itanium C++ symbol, or else \p Name itself.
 /// A symbol whose source name would be huge stays mangled, as do all in a
@@ -141,6 +140,11 @@ inline double percentOf(uint64_t Part, uint64_t Whole) {
 
 /// Returns whether a terminal is to get colours, by NO_COLOR and TERM.
 bool allowsColor();
+/// Returns whether the user's terminal takes no escape sequences.
+bool isDumbTerminal();
+
+/// Returns the message for a file that could not be written.
+std::string cannotWrite(std::string_view Path, std::error_code Cause);
 
 /// Writes the three lines that head LLVM's reports, around "... Title ...".
 void writeBanner(TextStream OS, std::string_view Title);

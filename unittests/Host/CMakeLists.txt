@@ -1,6 +1,6 @@
 set(sources ClockTest.cpp ThreadsTest.cpp)
 if(PHASETIME_HOST_PLATFORM STREQUAL Linux)
-  list(APPEND sources Linux/LinuxTest.cpp Linux/ThreadGaugeTest.cpp)
+  list(APPEND sources Linux/LinuxTest.cpp Linux/ResourceMeterTest.cpp)
 endif()
 if(NOT WIN32)
   list(APPEND sources POSIX/OutputFileTest.cpp)

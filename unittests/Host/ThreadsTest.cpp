@@ -1,7 +1,7 @@
 //===- ThreadsTest.cpp - Threads and their meters -------------------------===//
 
 #include "Host/Process.h"
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 #include "phasetime/Host/CycleCounter.h"
 #include "phasetime/Host/ThreadMeter.h"
 
@@ -97,33 +97,33 @@ TEST(CycleCounter, CountsOrSaysWhyNot) {
   }
 }
 
-TEST(ThreadGauge, OutlivesItsThread) {
-  std::unique_ptr<ThreadGauge> Gauge;
+TEST(ResourceMeter, OutlivesItsThread) {
+  std::unique_ptr<ResourceMeter> Meter;
   {
     Worker Spinner([&] {
       std::string WhyNot;
-      Gauge = ThreadGauge::open(ThreadGauge::CpuNs, WhyNot);
+      Meter = ResourceMeter::open(ResourceMeter::CpuNs, WhyNot);
       burn(20 * Ms);
-      EXPECT_GE(Gauge->read(), 20 * Ms);
+      EXPECT_GE(Meter->read(), 20 * Ms);
     });
-    EXPECT_EQ(Gauge->read() >= 20 * Ms, !IsFallback);
+    EXPECT_EQ(Meter->read() >= 20 * Ms, !IsFallback);
   }
   errno = EDOM;
-  std::optional<uint64_t> Last = Gauge->read();
+  std::optional<uint64_t> Last = Meter->read();
   EXPECT_EQ(errno, EDOM);
   EXPECT_GE(Last.value_or(20 * Ms), 20 * Ms);
 }
 
-struct ManualGauge : ThreadGauge {
-  explicit ManualGauge(std::optional<uint64_t> &Value) : Value(Value) {}
+struct ManualResource : ResourceMeter {
+  explicit ManualResource(std::optional<uint64_t> &Value) : Value(Value) {}
   std::optional<uint64_t> read() const override { return Value; }
   std::optional<uint64_t> &Value;
 };
 
 struct ManualMeter : ThreadMeter {
   ManualMeter(std::optional<uint64_t> &Cpu, std::optional<uint64_t> &Cycles)
-      : ThreadMeter(std::make_unique<ManualGauge>(Cpu),
-                    std::make_unique<ManualGauge>(Cycles)) {}
+      : ThreadMeter(std::make_unique<ManualResource>(Cpu),
+                    std::make_unique<ManualResource>(Cycles)) {}
 };
 
 TEST(ThreadMeter, SplitsTheApplicationFromTheTotal) {

@@ -41,7 +41,7 @@ TEST(IncludeChains, LeadFromEachSourceFileDespiteCycles) {
 
 TEST(IncludeChains, AFilterAddsThemWithTheTimeOfTheHeader) {
   Profile P = buildWith({{"a.c -> x.h", 9}, {"x.h -> y.h", 8}});
-  keepSubjects(P, [](const std::string &Name) { return Name == "y.h"; });
+  keepSubjects(P, [](auto Name, auto) { return Name == "y.h"; });
   ASSERT_EQ(P.Subjects.size(), 2U);
   EXPECT_EQ(P.Subjects[1].Kind, IncludeChainKind);
   EXPECT_EQ(P.Subjects[1].Name, "a.c -> x.h -> y.h");

@@ -10,6 +10,8 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <sys/ioctl.h>
+#include <unistd.h>
 #include <utility>
 
 using namespace llvm;
@@ -43,18 +45,28 @@ void tool::printWarning(const Twine &Message) {
 }
 void tool::printNote(const Twine &Message) { print(WithColor::note, Message); }
 
+std::optional<ScreenSize> tool::screenOf(int FD) {
+  if (!sys::Process::FileDescriptorIsDisplayed(FD) || isDumbTerminal())
+    return std::nullopt;
+  winsize Size = {};
+  if (::ioctl(FD, TIOCGWINSZ, &Size) != 0 || !Size.ws_row || !Size.ws_col)
+    return ScreenSize();
+  return ScreenSize{Size.ws_row, Size.ws_col};
+}
+
 void tool::showProgress(const Twine &Text) {
   using Clock = std::chrono::steady_clock;
-  static const bool IsTerminal = sys::Process::StandardErrIsDisplayed();
   static Clock::time_point Due;
-  if (!IsTerminal || Clock::now() < Due)
+  if (Clock::now() < Due)
     return;
   Due = Clock::now() + std::chrono::milliseconds(100);
+  const std::optional<ScreenSize> Screen = screenOf(STDERR_FILENO);
+  if (!Screen)
+    return;
 
   // A line that wrapped could not be overwritten.
-  unsigned Columns = sys::Process::StandardErrColumns();
   std::string Line = escapeControls(Text);
-  Line.resize(firstBytes(Line, (Columns ? Columns : 80) - 1).size());
+  Line.resize(firstBytes(Line, Screen->Columns - 1).size());
   errs() << '\r' + Line + "\033[K";
   ProgressIsShown = true;
 }
@@ -77,8 +89,7 @@ Error tool::writeOutput(StringRef Path,
   raw_string_ostream OS(Contents);
   Write(OS);
   if (std::error_code EC = replaceFile(Path.str(), OS.str()))
-    return makeError("cannot write '" + terminalSafe(Path) +
-                     "': " + EC.message());
+    return makeError(cannotWrite(Path, EC));
   return Error::success();
 }
 

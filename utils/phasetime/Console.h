@@ -24,8 +24,15 @@ void printError(const llvm::Twine &Message);
 void printWarning(const llvm::Twine &Message);
 void printNote(const llvm::Twine &Message);
 
+struct ScreenSize {
+  unsigned Rows = 24, Columns = 80;
+};
+
+/// Returns nothing unless \p FD is a screen: a terminal that can be redrawn.
+std::optional<ScreenSize> screenOf(int FD);
+
 /// Shows \p Text in place of the last progress line, if standard error is a
-/// terminal and the last is a tenth of a second old. A message or
+/// screen and the last is a tenth of a second old. A message or
 /// writeOutput() erases it. One thread at a time may call these.
 void showProgress(const llvm::Twine &Text);
 void clearProgress();

@@ -17,7 +17,7 @@
 namespace phasetime {
 
 namespace detail {
-class ThreadGauge;
+class ResourceMeter;
 } // namespace detail
 
 /// Counts the CPU cycles of one thread: on Linux those in user mode, with a
@@ -40,7 +40,7 @@ public:
 
 private:
   std::string WhyNot;
-  std::unique_ptr<detail::ThreadGauge> Gauge;
+  std::unique_ptr<detail::ResourceMeter> Meter;
   uint64_t Origin = 0;
 };
 

@@ -19,7 +19,7 @@
 namespace phasetime {
 
 namespace detail {
-class ThreadGauge;
+class ResourceMeter;
 } // namespace detail
 
 /// Divides what a thread uses between the application and the runtime under
@@ -53,14 +53,14 @@ public:
   Usage total(Interval Which = WithOpenInterval) const;
 
 protected:
-  /// For tests. Either gauge may be null.
-  ThreadMeter(std::unique_ptr<detail::ThreadGauge> Cpu,
-              std::unique_ptr<detail::ThreadGauge> Cycles);
+  /// For tests. Either meter may be null.
+  ThreadMeter(std::unique_ptr<detail::ResourceMeter> Cpu,
+              std::unique_ptr<detail::ResourceMeter> Cycles);
 
 private:
   Usage read() const;
 
-  std::unique_ptr<detail::ThreadGauge> Cpu, Cycles;
+  std::unique_ptr<detail::ResourceMeter> Cpu, Cycles;
   Usage Origin, Started, Finished;
   bool Running = false;
 };

@@ -186,7 +186,7 @@ struct RepeatedUnit {
 
 /// Something that time was spent on, such as a header or a function.
 struct SubjectTotals {
-  /// "header", "template", "instantiation", "function", or a host's own word.
+  /// Such as "header", "template" or "function", or a host's own word.
   std::string Kind;
   /// As the host gave it. "(others)" sums those of a kind that are not listed,
   /// and has no inclusive time, since they may overlap.
@@ -370,7 +370,7 @@ struct Provenance {
   std::set<std::string> Modes;
   /// The metrics that were asked for, even those that the machine lacks.
   std::set<Metric> Metrics;
-  /// What Metric::Memory counted: "hook" or "page-faults".
+  /// What Metric::Memory counted, such as "hook" or "page-faults".
   std::set<std::string> MemorySources;
   std::set<std::string> CpuModels;
   Figure MinMHz;

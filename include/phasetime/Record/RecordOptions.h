@@ -27,7 +27,7 @@ enum class ClockKind {
   /// Each enter and leave moves its own thread's clock on by one millisecond,
   /// so the profile depends only on what the program did. Whatever would depend
   /// on the machine is left out: sampling, threads, the timeline, and all
-  /// metrics but latency and the bytes given to noteAllocation().
+  /// metrics but latency, series and the bytes given to noteAllocation().
   Step,
   /// Clock::best(), with preempted time left in.
   Wall

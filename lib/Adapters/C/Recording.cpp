@@ -164,5 +164,5 @@ phasetime_status phasetime_set_thread_name(const char *Name) {
 void phasetime_note_allocation(size_t Bytes) { noteAllocation(Bytes); }
 
 size_t phasetime_describe_scopes(char *Buffer, size_t Size) {
-  return Buffer ? describeOpenScopes(Buffer, Size) : 0;
+  return describeOpenScopes(Buffer, Size);
 }

@@ -8,6 +8,7 @@
 
 #include "Adapters/Clang/FrontEnd.h"
 #include "Adapters/Passes/PassTimer.h"
+#include "Profile/Words.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -20,7 +21,7 @@ using llvm::StringRef;
 
 /// Returns "-Xclang -load -Xclang PLUGIN", or nothing.
 static StringRef addedArguments() {
-  const char *Text = std::getenv("PHASETIME_ADDED_ARGUMENTS");
+  const char *Text = std::getenv(detail::AddedArgumentsVariable);
   return Text ? Text : "";
 }
 

@@ -9,7 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Adapters/Clang/FrontEnd.h"
-#include "Profile/Fields.h"
+#include "Profile/SubjectSum.h"
 #include "Record/Hooks.h"
 #include "phasetime/Record/Scope.h"
 #include "phasetime/Record/Subject.h"
@@ -103,10 +103,8 @@ private:
 };
 
 /// The totals of a template or of an instance.
-struct TemplateTotals {
+struct TemplateTotals : NestedTotals {
   const NamedDecl *Instance = nullptr;
-  uint64_t SelfNs = 0, InclusiveNs = 0;
-  unsigned Count = 0, NumOpen = 0;
 };
 
 /// Times the instantiation of classes and of function bodies. Clang also
@@ -149,7 +147,7 @@ private:
     const auto &D = *cast<NamedDecl>(W.Entity);
     auto [Found, IsNew] = ByKey.try_emplace(templateKey(D), Templates.size());
     if (IsNew)
-      Templates.push_back({&D});
+      Templates.push_back({{}, &D});
     ++Templates[Found->second].NumOpen;
     Open.emplace_back(D, Found->second);
   }
@@ -159,14 +157,10 @@ private:
       return;
     Activation &Ended = Open.back();
     Ended.Timer.end();
-    uint64_t Ns = std::max(recordingNowNs(), Ended.StartNs) - Ended.StartNs;
-    uint64_t SelfNs = Ns - std::min(Ns, Ended.InnerNs);
-    Instances.push_back({&Ended.Instance, SelfNs, Ns, 1});
-    TemplateTotals &Total = Templates[Ended.Template];
-    ++Total.Count;
-    Total.SelfNs += SelfNs;
-    if (--Total.NumOpen == 0)
-      Total.InclusiveNs += Ns;
+    uint64_t Ns = saturatingSub(recordingNowNs(), Ended.StartNs);
+    Instances.push_back({{/*NumOpen=*/1}, &Ended.Instance});
+    Instances.back().close(Ns, Ended.InnerNs);
+    Templates[Ended.Template].close(Ns, Ended.InnerNs);
     Open.pop_back();
     if (!Open.empty())
       Open.back().InnerNs += Ns;

@@ -2,6 +2,7 @@
 
 #include "Adapters/Loader/Loader.h"
 #include "Profile/Hash.h"
+#include "Profile/Words.h"
 
 #include <cinttypes>
 #include <cstdarg>
@@ -99,7 +100,7 @@ void *detail::openBackEnd(const char *Part, unsigned Version,
 }
 
 static const char *notesFolder() {
-  const char *Folder = secure_getenv("PHASETIME_NOTES");
+  const char *Folder = secure_getenv(NotesVariable);
   return Folder && *Folder ? Folder : nullptr;
 }
 

@@ -2,10 +2,12 @@
 
 #include "Adapters/Loader/BackEnd.h"
 #include "Adapters/Loader/Loader.h"
+#include "Profile/Words.h"
 
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 #include <unistd.h>
 
 using namespace phasetime::detail;
@@ -37,15 +39,29 @@ static bool installFrontEnd(unsigned Version) {
   return Part;
 }
 
-/// Takes \p Added, and the -load that it became, out of the arguments of
-/// `clang -cc1`. Does nothing, and returns false, unless those record it.
-static bool eraseFromCompiler(char **Argv, const char *Added) {
-  char **Recording = Argv;
-  while (*Recording && !std::strstr(*Recording, Added))
-    ++Recording;
-  if (!*Recording)
+/// Returns whether the arguments of clang's driver, or of `clang -cc1`, may
+/// have it record its command line in the object.
+static bool recordsCommandLine(char **Argv) {
+  auto HasAny = [&](std::initializer_list<const char *> Prefixes) {
+    for (char **Word = Argv; *Word; ++Word)
+      for (const char *Prefix : Prefixes)
+        if (!std::strncmp(*Word, Prefix, std::strlen(Prefix)))
+          return true;
     return false;
+  };
+  // For this target, debug information is CodeView, which always records it.
+  bool IsForMSVC = false;
+  for (char **Word = Argv; *Word; ++Word)
+    IsForMSVC |= std::strstr(*Word, "-windows-msvc") != nullptr;
+  return (IsForMSVC && HasAny({"-g"})) ||
+         HasAny({"-grecord-", "-frecord-", "-dwarf-debug-flags",
+                 "-record-command-line", "-fembed-bitcode", "-gcodeview", "-Z7",
+                 "/Z7", "-Zi", "/Zi"});
+}
 
+/// Takes \p Added, and the -load that it became, out of the arguments of
+/// `clang -cc1`. Returns whether they had it.
+static bool eraseFromCompiler(char **Argv, const char *Added) {
   const char *Plugin = std::strrchr(Added, ' ');
   char **Kept = Argv;
   for (; *Argv; ++Argv) {
@@ -62,20 +78,13 @@ static bool eraseFromCompiler(char **Argv, const char *Added) {
     *Kept++ = Word;
   }
   *Kept = nullptr;
-  return true;
+  return Kept != Argv;
 }
 
 /// Does the same for clang's driver, whose environment adds the arguments.
-static bool eraseFromDriver(char **Argv) {
-  bool Records = false;
-  for (; *Argv; ++Argv)
-    Records |= !std::strncmp(*Argv, "-grecord-", 9) ||
-               !std::strncmp(*Argv, "-frecord-", 9);
-  char *Edits = Records ? std::getenv("CCC_OVERRIDE_OPTIONS") : nullptr;
-  char *Ours = nullptr;
-  // `phasetime run` puts its edits last, and begins them so.
-  for (char *Next = Edits;
-       Next && (Next = std::strstr(Next, " ^--end-no-unused-arguments"));
+static bool eraseFromDriver() {
+  char *Edits = std::getenv(ClangEditsVariable), *Ours = nullptr;
+  for (char *Next = Edits; Next && (Next = std::strstr(Next, FirstAddedEdit));
        ++Next)
     Ours = Next;
   if (Ours)
@@ -87,12 +96,12 @@ static bool eraseFromDriver(char **Argv) {
 /// object; see Clang/CommandLine.cpp. A clang that lacks it, and would record
 /// them, starts again without them. It has not yet opened its input.
 [[maybe_unused]] static void restartIfRecording(int Argc, char **Argv) {
-  const char *Added = std::getenv("PHASETIME_ADDED_ARGUMENTS");
-  if (!Added || !*Added || Argc < 2)
+  const char *Added = std::getenv(AddedArgumentsVariable);
+  if (!Added || !*Added || Argc < 2 || !recordsCommandLine(Argv))
     return;
-  if (std::strcmp(Argv[1], "-cc1") ? eraseFromDriver(Argv)
+  if (std::strcmp(Argv[1], "-cc1") ? eraseFromDriver()
                                    : eraseFromCompiler(Argv, Added)) {
-    unsetenv("PHASETIME_ADDED_ARGUMENTS");
+    unsetenv(AddedArgumentsVariable);
     execv("/proc/self/exe", Argv);
   }
 }

@@ -16,20 +16,20 @@ using namespace phasetime;
 namespace {
 
 /// What one of MLIR's timer handles points to. Several threads may run it.
-struct Node {
+struct TimerNode {
   /// Both null for the root.
-  const Node *Parent = nullptr;
+  const TimerNode *Parent = nullptr;
   const Phase *Timed = nullptr;
   Handoff Place;
   /// Whether it only hands pipelines to threads and waits for them.
   bool OnlyWaits = false;
 
   std::mutex ChildrenMutex;
-  DenseMap<const Phase *, std::unique_ptr<Node>> Children;
+  DenseMap<const Phase *, std::unique_ptr<TimerNode>> Children;
 };
 
 struct RunningTimer {
-  const Node *Handle;
+  const TimerNode *Handle;
   Scope Timer;
 };
 
@@ -49,7 +49,7 @@ private:
   void startTimer(void *Handle) override;
   void stopTimer(void *Handle) override;
 
-  Node Root;
+  TimerNode Root;
 };
 
 } // namespace
@@ -65,11 +65,11 @@ void *Manager::nestTimer(void *Handle, const void *,
   const Phase &Timed =
       Phase::get(Name, IsAnalysis ? phasetime::detail::AnalysisGroup : "mlir");
 
-  Node &Parent = *static_cast<Node *>(Handle);
+  TimerNode &Parent = *static_cast<TimerNode *>(Handle);
   std::lock_guard<std::mutex> Lock(Parent.ChildrenMutex);
-  std::unique_ptr<Node> &Child = Parent.Children[&Timed];
+  std::unique_ptr<TimerNode> &Child = Parent.Children[&Timed];
   if (!Child) {
-    Child = std::make_unique<Node>();
+    Child = std::make_unique<TimerNode>();
     Child->Parent = &Parent;
     Child->Timed = &Timed;
     Child->Place = Parent.Place.child(Timed);
@@ -79,7 +79,7 @@ void *Manager::nestTimer(void *Handle, const void *,
 }
 
 void Manager::startTimer(void *Handle) {
-  const auto *N = static_cast<const Node *>(Handle);
+  const auto *N = static_cast<const TimerNode *>(Handle);
   if (!N->Timed)
     return;
   bool InParent = !Running.empty() && Running.back().Handle == N->Parent;

@@ -4,6 +4,7 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Words.h"
+#include "Record/Hooks.h"
 #include "phasetime/Record/Subject.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -50,8 +51,9 @@ FunctionUnit::FunctionUnit(const Function &F, StringRef Path)
 void FunctionUnit::finish(Outcome Result) {
   if (std::exchange(IsFinished, true))
     return;
-  uint64_t Ns = Unit::finish(Result).count();
-  addSubject(FunctionKind, Name, LocalTo, 1, Ns, Ns);
+  Unit::finish(Result);
+  if (std::optional<uint64_t> Ns = reportedNs(*this))
+    addSubject(FunctionKind, Name, LocalTo, 1, *Ns, *Ns);
 }
 
 /// A unit, and a handle to its function. The handle is null while the unit

@@ -41,9 +41,9 @@ struct Operand {
 };
 
 /// A running pass or analysis.
-struct Frame {
-  Frame() = default;
-  Frame(const Meaning &Kind, const Operand &On, bool ChangesUnit)
+struct OpenPass {
+  OpenPass() = default;
+  OpenPass(const Meaning &Kind, const Operand &On, bool ChangesUnit)
       : Timer(!Kind.Timed   ? Scope()
               : ChangesUnit ? Scope(*Kind.Timed, *On.Charged)
                             : Scope(*Kind.Timed)),
@@ -83,7 +83,7 @@ private:
   bool Lingering = false;
   /// Begins with a frame that stands for the host. It destroys the innermost
   /// first, and before their units.
-  SmallVector<Frame, 16> Stack;
+  SmallVector<OpenPass, 16> Stack;
 };
 
 } // namespace
@@ -171,7 +171,7 @@ inline void PassTimer::push(const Meaning &Kind, Operand On) {
     On.Charged = On.Own;
 
   if (std::exchange(Lingering, false)) {
-    Frame &Previous = Stack.back();
+    OpenPass &Previous = Stack.back();
     if (Kind.Timed && Previous.On.Charged == On.Charged) {
       Previous.On = On;
       Previous.Timer.switchTo(*Kind.Timed);

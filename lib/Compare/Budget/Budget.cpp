@@ -2,12 +2,10 @@
 
 #include "Compare/Budget/Budget.h"
 #include "Compare/Diff/Lists.h"
-#include "Profile/Paths.h"
-#include "Profile/Sources.h"
 #include "Profile/SubjectSum.h"
 #include "Report/MakeError.h"
+#include "Report/NamePattern.h"
 #include "Report/Rows.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -107,37 +105,19 @@ static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
   return Result;
 }
 
-/// Returns whether either path is the other's ending, as "regex" is that of
-/// "/usr/bin/../include/c++/12/regex".
-static bool isSameFile(StringRef A, StringRef B) {
-  auto Tidy = [](StringRef Path) {
-    SmallString<128> Text(Path.trim("<>"));
-    sys::path::remove_dots(Text, /*remove_dot_dot=*/true);
-    StringRef Rest = Text;
-    while (Rest.consume_front("../") || Rest.consume_front("/"))
-      continue;
-    return Rest.str();
-  };
-  return endAlike(Tidy(A), Tidy(B));
-}
-
 /// Returns the subjects that a budget names: all that have its name, or else
 /// the headers at its path, or those called "NAME [FILE]".
 static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
                                                        const Profile &P) {
   StringRef Name = *B.Name;
-  auto [Bare, File] = Name.rsplit(" [");
-  bool HasFile = File.consume_back("]");
+
   std::vector<const SubjectTotals *> Named, ByFile;
   for (const SubjectTotals &S :
        subjectsOf(P, B.SubjectKind, /*WithOthers=*/true)) {
     std::string Shown = shownName(S.Name);
     if (S.Name == Name || Shown == Name)
       Named.push_back(&S);
-    else if (S.Kind == HeaderKind
-                 ? isSameFile(S.Name, Name)
-                 : HasFile && (S.Name == Bare || Shown == Bare) &&
-                       !S.File.empty() && isSameFile(S.File, File))
+    else if (namesByFile(Name, S.Name, S.Kind == HeaderKind ? S.Name : S.File))
       ByFile.push_back(&S);
   }
   return Named.empty() ? ByFile : Named;
@@ -163,7 +143,7 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
     if (S.Kind != B.SubjectKind || S.Name == OthersName)
       continue;
     std::string Shown = demangled(S.Name);
-    for (const char *Next : {"(", "<", ": "})
+    for (const char *Next : {"(", "<", DeoptSeparator})
       LacksItsArguments |= StringRef(Shown).contains(*B.Name + Next);
     if (S.Kind == HeaderKind)
       Names.insert({sys::path::filename(Shown).str(), ""});
@@ -260,13 +240,11 @@ static Expected<Reading> measure(const Budget &B, const Profile &P) {
   case Budget::PeakMemory:
     return require(P.PeakMemoryBytes, ProcessHint);
   case Budget::Misuse:
-    // In any other format, a count of no misuse is merely unread.
-    if (P.Origin.Sources.size() !=
-        P.Origin.Sources.count(source::PhaseTimeTable))
+    if (!countsMisuse(P.Origin))
       return notMeasured("; only PhaseTime counts misuse");
     return P.Misuse.total();
   }
-  llvm_unreachable("unknown scope");
+  llvm_unreachable("unknown target");
 }
 
 static std::string describeValue(uint64_t Value, const Budget &B) {
@@ -315,7 +293,7 @@ static Expected<Reading> measureDecisively(const Budget &B, const Profile &P) {
 
 static void addBudgetRow(VerdictReport &V, const Budget &B,
                          const std::optional<Reading> &R) {
-  // Indexed by Budget::Unit. A share is held in millionths.
+  // Indexed by Budget::Quantity. A share is held in millionths.
   static constexpr const char *Units[] = {"count", "ns", "percent", "bytes"};
   bool IsShare = B.Kind == Budget::Percent;
   VerdictRow &Row = V.Rows.emplace_back();

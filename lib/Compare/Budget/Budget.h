@@ -16,7 +16,7 @@ namespace phasetime::compare {
 
 /// One line of a budget file.
 struct Budget {
-  enum Scope {
+  enum Target {
     Phase,
     Units,
     Counter,
@@ -27,7 +27,7 @@ struct Budget {
     Cpu,
     PeakMemory
   };
-  enum Unit { Count, Duration, Percent, Size };
+  enum Quantity { Count, Duration, Percent, Size };
 
   /// "FILE:LINE", and the line without its comment.
   std::string Place;
@@ -35,7 +35,7 @@ struct Budget {
   /// The part of that before the comparison.
   std::string Measured;
 
-  Scope About = Total;
+  Target About = Total;
   /// The phase, counter, subject or kind of unit; absent for all units.
   std::optional<std::string> Name;
   std::string SubjectKind;
@@ -44,7 +44,7 @@ struct Budget {
   /// A percentile of the units' or the phase's durations; absent for a count.
   std::optional<double> Percentile;
 
-  Unit Kind = Count;
+  Quantity Kind = Count;
   /// Durations are in nanoseconds, and percentages in millionths of the whole.
   uint64_t Limit = 0;
   bool AllowsLess = false;

@@ -85,7 +85,7 @@ static BadValue parsePhaseFigure(StringRef Word, Budget &B) {
   static constexpr struct {
     const char *Name;
     Figure Figures::*Member;
-    Budget::Unit Kind;
+    Budget::Quantity Kind;
   } Choices[] = {{"count", &Figures::Count, Budget::Count},
                  {"recursive", &Figures::RecursiveCount, Budget::Count},
                  {"depth", &Figures::MaxDepth, Budget::Count},

@@ -101,6 +101,7 @@ static Amounts phaseAmounts(const PhaseKey &Key, const Runs &Side,
                   (!HasSelf || medianOf(Other, Key, &Figures::InclusiveNs));
   A.Value = medianOf(Side, Key, timeOf(A));
   A.Count = medianOf(Side, Key, &Figures::Count);
+  A.CountIsLowerBound = A.Count && Side.origin().CountsAreLowerBounds;
   A.CpuNs = medianOf(Side, Key, &Figures::SelfCpuNs);
   return A;
 }
@@ -110,6 +111,7 @@ static Amounts totalAmounts(const Runs &Side) {
   A.Value = median(Side.totals(&RunTotals::AccountedNs));
   if (Side.has(&Figures::Count))
     A.Count = median(Side.sum(Side.phases(), &Figures::Count));
+  A.CountIsLowerBound = A.Count && Side.origin().CountsAreLowerBounds;
   if (Side.has(&Figures::SelfCpuNs))
     A.CpuNs = median(Side.sum(Side.phases(), &Figures::SelfCpuNs));
   return A;
@@ -258,9 +260,9 @@ struct DiffSide {
 
 /// Files go by CPU time if all reports have it, and otherwise by wall time. A
 /// sum that has CPU time has lost its files' wall times, so the clocks may mix.
-static FileClock chooseClock(llvm::ArrayRef<ReportSource> Inputs) {
+static FileClock chooseClock(llvm::ArrayRef<ReportStream> Inputs) {
   bool LacksCpu = false, LacksWall = false;
-  for (const ReportSource &Side : Inputs)
+  for (const ReportStream &Side : Inputs)
     for (const ReportOutline &Report : Side.Outlines) {
       LacksCpu |= !Report.CpuNs;
       LacksWall |= Report.CpuNs && !Report.Inputs.empty();
@@ -360,7 +362,7 @@ static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides,
       "to compare phases too, give directories with a report for each file");
 }
 
-Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Inputs,
+Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportStream> Inputs,
                                  size_t MaxItems) {
   const FileClock Clock = chooseClock(Inputs);
   DiffSide Sides[2];
@@ -375,7 +377,7 @@ Expected<Diff> compare::diffRuns(llvm::ArrayRef<ReportSource> Inputs,
   return D;
 }
 
-Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportSource> Inputs,
+Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
                                    size_t MaxItems) {
   const FileClock Clock = chooseClock(Inputs);
   std::vector<InputRecord> Files[2];

@@ -39,7 +39,7 @@ struct ReportOutline {
 };
 
 /// The reports on one side of a diff. There must be at least one.
-struct ReportSource {
+struct ReportStream {
   using Visitor =
       llvm::function_ref<void(const ReportOutline &, const Profile &)>;
 
@@ -50,12 +50,12 @@ struct ReportSource {
 
 /// Takes each report for one run of a command, and keeps at most \p MaxItems in
 /// each list. \p Inputs are the old side and the new.
-llvm::Expected<Diff> diffRuns(llvm::ArrayRef<ReportSource> Inputs,
+llvm::Expected<Diff> diffRuns(llvm::ArrayRef<ReportStream> Inputs,
                               size_t MaxItems);
 
 /// Likewise, but takes each report for the compile of one file in a build, and
 /// compares the sums of the files that both builds have.
-llvm::Expected<Diff> diffBuilds(llvm::ArrayRef<ReportSource> Inputs,
+llvm::Expected<Diff> diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
                                 size_t MaxItems);
 
 enum class DiffFormat { Table, JSON, Markdown };

@@ -41,8 +41,16 @@ void Lists::addProcess(const Profile &P) {
   put(Process, {PeakMemoryName}, P.PeakMemoryBytes);
 }
 
+/// Returns whether \p P would list such things as \p Items if there were any.
+/// Another format may have had no place for them.
+template <typename T>
+static bool hasPlaceFor(const Profile &P, const std::vector<T> &Items) {
+  return P.Origin.Sources.empty() || !Items.empty();
+}
+
 void Lists::addUnits(const Profile &P) {
   List &Units = listOf(ListKind::Units);
+  Units.IsComplete &= hasPlaceFor(P, P.Units);
   for (const UnitRecord &Unit : P.Units)
     put(Units, {Unit.Name}, Unit.TotalNs);
   if (cutsUnits(P))
@@ -57,20 +65,19 @@ bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
       return false;
   // The files that a cache or another compiler took have headers too.
   if ((IsOfTemplates || Kind == HeaderKind) &&
-      (P.Origin.Sources.size() != P.Origin.Sources.count(source::ChromeTrace) ||
-       any_of(P.Counters, [](const CounterValue &C) {
-         return C.Group == build::Group && C.Name != build::Compiles.Name;
-       })))
+      (!isRecordedOr(P.Origin, source::ChromeTrace) ||
+       !build::unseenCompiles(P).empty()))
     return false;
   return !P.Origin.Partial && !P.Origin.CountsAreLowerBounds &&
-         !maxUnlisted(P, Kind) && none_of(P.Subjects, [&](const auto &S) {
-           return S.Kind == Kind && S.Name == OthersName;
-         });
+         !maxUnlisted(P, Kind);
 }
 
 void Lists::addSubjects(const Profile &P) {
   List &Subjects = listOf(ListKind::Subjects);
-  std::set<StringRef> Kinds;
+  // The other side may have these kinds, if this one has not.
+  std::set<StringRef> Kinds = {HeaderKind, TemplateKind, InstantiationKind};
+  for (const SubjectCut &Cut : P.SubjectCuts)
+    Kinds.insert(Cut.Kind);
   for (const SubjectTotals &S : P.Subjects) {
     Kinds.insert(S.Kind);
     if (S.Name == OthersName)
@@ -83,7 +90,7 @@ void Lists::addSubjects(const Profile &P) {
   for (StringRef Kind : Kinds)
     if (!listsEverySubject(P, Kind))
       Subjects.CutGroups.insert(Kind.str());
-  Subjects.IsComplete &= !P.Subjects.empty();
+  Subjects.IsComplete &= !P.Subjects.empty() && listsEverySubject(P, "");
 }
 
 void Lists::addPercentiles(const Profile &P) {
@@ -111,8 +118,7 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
   addPercentiles(P);
 
   List &Counters = listOf(ListKind::Counters);
-  // Another format may have had no place for them.
-  Counters.IsComplete &= P.Origin.Sources.empty() || !P.Counters.empty();
+  Counters.IsComplete &= hasPlaceFor(P, P.Counters);
   for (const CounterValue &Counter : P.Counters)
     put(Counters, {Counter.Name, Counter.Group}, Counter.Value);
 

@@ -76,7 +76,7 @@ private:
     return {Base.totals(Member), New.totals(Member)};
   }
   Measure measureOf(const PhaseKey &Key) const;
-  RowValues makeRow(GateRow::RowKind Kind, const PhaseKey &Key, Measure RowBy,
+  RowValues makeRow(GateRow::Role Kind, const PhaseKey &Key, Measure RowBy,
                     Paired Values) const;
   bool matters(const RowValues &Part) const;
   bool isSound(const Paired &Values, const Paired &Others) const;
@@ -117,7 +117,7 @@ Measure Divider::measureOf(const PhaseKey &Key) const {
   return Measure::Cpu;
 }
 
-RowValues Divider::makeRow(GateRow::RowKind Kind, const PhaseKey &Key,
+RowValues Divider::makeRow(GateRow::Role Kind, const PhaseKey &Key,
                            Measure RowBy, Paired Values) const {
   RowValues Part;
   Part.Kind = Kind;

@@ -14,8 +14,8 @@ static constexpr size_t MinPairs = 3;
 
 FigureMember compare::figureOf(Measure M) {
   static constexpr FigureMember Members[] = {
-      &Figures::SelfNs, &Figures::SelfCpuNs, &Figures::SelfInstructions,
-      &Figures::SelfMemoryBytes};
+      &Figures::SelfNs, &Figures::SelfCpuNs, &Figures::SelfInstructions};
+  assert(M != Measure::Memory && "no phase has the peak memory");
   return Members[size_t(M)];
 }
 

@@ -43,7 +43,7 @@ struct GateOptions {
 
 /// One line of a gate's result.
 struct GateRow {
-  enum RowKind {
+  enum Role {
     /// A phase that both sides have.
     Phase,
     /// All the phases that only one side has.
@@ -60,7 +60,7 @@ struct GateRow {
     Memory
   };
 
-  RowKind Kind = Phase;
+  Role Kind = Phase;
   std::string Name;
   /// The phases of a OneSided row, longest first.
   std::vector<std::string> NewPhases, VanishedPhases;

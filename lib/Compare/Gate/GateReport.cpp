@@ -12,7 +12,7 @@ using namespace phasetime::detail;
 using llvm::ArrayRef;
 using llvm::StringRef;
 
-/// Indexed by Measure and by GateRow::RowKind.
+/// Indexed by Measure and by GateRow::Role.
 static constexpr const char *UnitNames[] = {"ns", "ns", "instructions",
                                             "bytes"};
 static constexpr const char *KindNames[] = {"phase",     "new",     "smaller",
@@ -30,13 +30,20 @@ static bool hasMoved(const GateRow &Row) {
   return Row.Status == Verdict::Pass && Row.Credit > 0;
 }
 
+/// Indexed by Verdict.
+static constexpr const char *StatusWords[] = {"ok", "undecided", "SLOWER"};
+
 static const char *describeStatus(const GateRow &Row) {
   bool IsMemory = Row.Kind == GateRow::Memory;
-  if (Row.Status == Verdict::Fail)
-    return IsMemory ? "LARGER" : "SLOWER";
-  if (Row.Status == Verdict::Undecided)
-    return Row.Required ? "undecided" : "~";
-  return hasMoved(Row) ? "moved" : IsMemory && !Row.Required ? "" : "ok";
+  if (Row.Status == Verdict::Fail && IsMemory)
+    return "LARGER";
+  if (Row.Status == Verdict::Undecided && !Row.Required)
+    return "~";
+  if (hasMoved(Row))
+    return "moved";
+  if (Row.Status == Verdict::Pass && IsMemory && !Row.Required)
+    return "";
+  return StatusWords[size_t(Row.Status)];
 }
 
 /// Returns a row's name, which for a OneSided row is "a and 2 more (new), b
@@ -197,14 +204,14 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
 }
 
 static Table suiteTable(const SuiteResult &Suite) {
-  static constexpr const char *Words[] = {"ok", "undecided", "SLOWER"};
+
   Table T("Phase timing suite", "Workload");
   for (const WorkloadResult &W : Suite.Workloads) {
     std::optional<double> Growth;
     if (W.Overall)
       Growth = std::expm1(W.Overall->Value);
     T.addRow(W.Name).number("Pairs", W.NumPairs).growth("Change", Growth);
-    T.text("Verdict", Words[size_t(W.Status)]);
+    T.text("Verdict", StatusWords[size_t(W.Status)]);
   }
   if (const std::optional<GateRow> &Mean = Suite.Mean) {
     T.addRow(Mean->Name).text("Pairs", "");

@@ -33,10 +33,10 @@ struct Effort {
 /// The comparison of the two commands on one workload.
 struct Trial {
   Trial(const Workload &Work, const GateOptions &Options)
-      : Work(Work), Judge(Options) {}
+      : Work(Work), Evidence(Options) {}
 
   const Workload &Work;
-  Gate Judge;
+  Gate Evidence;
   Lists Details[2];
   /// Whether each side's warm-up gave a report.
   bool Reports[2] = {};
@@ -120,7 +120,7 @@ void Schedule::giveUp(Trial &T, const RunRequest &Killed) {
   Suite.Warnings.push_back(Killed.What +
                            " was still running at --max-time, and was killed");
   // A command that hangs now and then is not one that passes.
-  T.Result = T.Judge.finish();
+  T.Result = T.Evidence.finish();
   T.Result->Status = std::max(T.Result->Status, Verdict::Undecided);
 }
 
@@ -151,7 +151,7 @@ bool Schedule::hasTimeFor(const Trial &T) const {
 
 Error Schedule::runPair(Trial &T) {
   if (!hasTimeFor(T)) {
-    T.Result = T.Judge.finish();
+    T.Result = T.Evidence.finish();
     return checkWarmUp(T);
   }
   Profile Runs[2];
@@ -195,7 +195,7 @@ Error Schedule::runPair(Trial &T) {
     if (T.WarmUps[Side] && doesAsMuch(Effort(Runs[Side]), *T.WarmUps[Side]))
       T.WarmUps[Side].reset();
   }
-  T.Result = T.Judge.add(Runs[0], Runs[1]);
+  T.Result = T.Evidence.add(Runs[0], Runs[1]);
   if (T.Result || T.Number > PairsForAPass)
     if (Error E = checkWarmUp(T))
       return E;
@@ -279,9 +279,9 @@ Expected<SuiteResult> Schedule::run() {
   for (Trial &T : Trials) {
     Suite.Workloads.push_back(
         {*T.Result, T.Work.Name, findCauses(T, Options.Threshold)});
-    Phases.merge(allPhases(T.Judge.baseRuns(), T.Judge.newRuns()));
+    Phases.merge(allPhases(T.Evidence.baseRuns(), T.Evidence.newRuns()));
     for (std::string &Mismatch :
-         findMismatches(T.Judge.baseRuns(), T.Judge.newRuns()))
+         findMismatches(T.Evidence.baseRuns(), T.Evidence.newRuns()))
       if (!is_contained(Suite.Warnings, Mismatch))
         Suite.Warnings.push_back(std::move(Mismatch));
   }

@@ -75,7 +75,8 @@ public:
   /// group, or else 0.
   uint64_t roundingNs(const PhaseKey &Key) const;
 
-  /// Returns how all the runs were measured, as a merge would have it.
+  /// Returns how all the runs were measured, as a merge would have it, except
+  /// that a recording counts as source::Recorded.
   const Provenance &origin() const { return Origin; }
 
 private:

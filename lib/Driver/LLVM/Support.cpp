@@ -2,6 +2,7 @@
 
 #include "Driver/Integration.h"
 #include "Host/Process.h"
+#include "Profile/Builder.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -132,14 +133,14 @@ static void addStatistics(Profile &P) {
   if (Rows.size() != Values.size())
     Rows.assign(Values.size(), {"", "llvm", ""});
 
-  auto Key = [](const CounterValue &C) { return std::tie(C.Group, C.Name); };
   for (size_t I = 0; I != Rows.size(); ++I) {
     CounterValue &Row = Rows[I];
     Row.Name = Values[I].first.str();
     auto Place = std::partition_point(
-        P.Counters.begin(), P.Counters.end(),
-        [&](const CounterValue &C) { return Key(C) < Key(Row); });
-    if (Place == P.Counters.end() || Key(*Place) != Key(Row))
+        P.Counters.begin(), P.Counters.end(), [&](const CounterValue &C) {
+          return counterOrder(C) < counterOrder(Row);
+        });
+    if (Place == P.Counters.end() || counterOrder(*Place) != counterOrder(Row))
       Place = P.Counters.insert(Place, Row);
     Place->Value += Values[I].second;
   }

@@ -17,7 +17,7 @@ namespace phasetime::detail {
 /// allocation. Returns them without trailing space; empty if that fails.
 std::string_view readShortFile(const char *Path, char *Buffer, size_t Size);
 
-/// Does the same from the start of an open file.
+/// Does the same from the start of an open file, but keeps trailing space.
 std::string_view reread(int File, char *Buffer, size_t Size);
 
 /// Returns a file's text, stopping once it has \p Limit bytes, or nothing with
@@ -75,13 +75,13 @@ std::error_code readTasks(const std::string &Folder, const TaskClock &Clock,
                           std::vector<NativeThread> &Threads);
 
 /// Counts, from now on and in user mode, the perf event \p Type and \p Config
-/// of the thread \p Thread. Fails as ThreadGauge::open does.
-std::unique_ptr<ThreadGauge> openPerfEvent(uint32_t Type, uint64_t Config,
-                                           uint64_t Thread,
-                                           std::string &WhyNot);
+/// of the thread \p Thread. Fails as ResourceMeter::open does.
+std::unique_ptr<ResourceMeter> openPerfEvent(uint32_t Type, uint64_t Config,
+                                             uint64_t Thread,
+                                             std::string &WhyNot);
 
-/// Returns a gauge that reads, and in the end closes, an open event.
-std::unique_ptr<ThreadGauge> adoptPerfEvent(int File);
+/// Returns a meter that reads, and in the end closes, an open event.
+std::unique_ptr<ResourceMeter> adoptPerfEvent(int File);
 
 } // namespace phasetime::detail
 

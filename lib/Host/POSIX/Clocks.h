@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_HOST_POSIX_CLOCKS_H
 #define PHASETIME_LIB_HOST_POSIX_CLOCKS_H
 
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 
 #include <cerrno>
 #include <time.h>
@@ -36,9 +36,9 @@ inline std::optional<uint64_t> readClockNs(clockid_t Id) {
 /// let the caller read its clock. Keeps errno.
 std::optional<uint64_t> readCpuClock(ThreadId Thread);
 
-class CpuGauge final : public ThreadGauge {
+class CpuMeter final : public ResourceMeter {
 public:
-  explicit CpuGauge(ThreadId Thread) : Thread(Thread) {}
+  explicit CpuMeter(ThreadId Thread) : Thread(Thread) {}
   std::optional<uint64_t> read() const override { return readCpuClock(Thread); }
 
 private:

@@ -97,10 +97,10 @@ std::optional<CpuTime> phasetime::threadCpuTime(ThreadId Thread) {
   return std::nullopt;
 }
 
-std::unique_ptr<ThreadGauge>
-ThreadGauge::open(Resource What, std::string &WhyNot, ThreadId Thread) {
+std::unique_ptr<ResourceMeter>
+ResourceMeter::open(Resource What, std::string &WhyNot, ThreadId Thread) {
   if (What == CpuNs && readCpuClock(Thread))
-    return std::make_unique<CpuGauge>(Thread);
+    return std::make_unique<CpuMeter>(Thread);
   WhyNot = "this operating system has no portable way to count it per thread";
   return nullptr;
 }

@@ -1,7 +1,7 @@
 //===- Threads.cpp - Native threads on Windows ----------------------------===//
 
 #include "Host/Process.h"
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 #include "Host/Windows/Win32.h"
 
 #include <algorithm>
@@ -25,9 +25,9 @@ private:
 
 using Reader = std::optional<uint64_t> (*)(HANDLE);
 
-class HandleGauge final : public ThreadGauge {
+class HandleMeter final : public ResourceMeter {
 public:
-  HandleGauge(Handle Thread, Reader Read)
+  HandleMeter(Handle Thread, Reader Read)
       : Thread(std::move(Thread)), Read(Read) {}
 
   std::optional<uint64_t> read() const override {
@@ -176,8 +176,8 @@ bool detail::isOnlyThread() {
                        [](const NativeThread &T) { return T.Alive; }) == 1;
 }
 
-std::unique_ptr<ThreadGauge>
-ThreadGauge::open(Resource What, std::string &WhyNot, ThreadId Thread) {
+std::unique_ptr<ResourceMeter>
+ResourceMeter::open(Resource What, std::string &WhyNot, ThreadId Thread) {
   if (What != CpuNs && What != Cycles) {
     WhyNot = "Windows does not count it per thread";
     return nullptr;
@@ -186,7 +186,7 @@ ThreadGauge::open(Resource What, std::string &WhyNot, ThreadId Thread) {
   Reader Read = What == CpuNs ? readCpuNs : readCycles;
   Handle H = openThread(Thread);
   if (H && Read(H.get()))
-    return std::make_unique<HandleGauge>(std::move(H), Read);
+    return std::make_unique<HandleMeter>(std::move(H), Read);
   DWORD Error = GetLastError();
   const char *Call = What == CpuNs ? "GetThreadTimes" : "QueryThreadCycleTime";
   WhyNot = std::string(H ? Call : "OpenThread") + " failed with error " +

@@ -11,6 +11,7 @@
 
 #include "Import/Formats/PhaseTimeJSON.h"
 #include "Import/Trace/TracePairs.h"
+#include "Profile/Filter.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -76,7 +77,7 @@ static std::optional<int64_t> timeOf(const std::optional<JSONValue> &Value) {
   if (int64_t Whole;
       !Value->get(Whole) && Whole >= 0 && Whole < INT64_MAX >> 12)
     return Whole * NsPerUnit;
-  return toNanoseconds(*Value, NsPerUnit);
+  return toScaled(*Value, NsPerUnit);
 }
 
 namespace {
@@ -144,7 +145,7 @@ public:
   Error finish(StringRef Beginning) && {
     NumUnpaired += std::move(Pairs).finish();
     for (uint32_t I = 0; I != Dialects.size(); ++I)
-      Dialects[I]->prepare(Spans, I);
+      Dialects[I]->prepare(Spans, I, In);
     bool IsEmpty = true;
     for (auto &[Key, Thread] : Spans.Threads) {
       for (std::vector<TraceSpan> *List : {&Thread.Nested, &Thread.Async}) {
@@ -178,8 +179,13 @@ public:
     }
     for (const auto &Dialect : Dialects)
       Dialect->finish(Spans, *P, In);
-    canonicalize(*P, Spans.Subjects);
-    In.addReport(std::move(*P));
+    if (In.KeepUnit) {
+      P->Units.assign(Spans.Units.begin(), Spans.Units.end());
+      keepUnits(*P, In.KeepUnit);
+    } else {
+      canonicalize(*P, Spans.Subjects);
+    }
+    In.addReport(std::move(*P), {}, /*IsFiltered=*/true);
     return Error::success();
   }
 
@@ -230,10 +236,10 @@ private:
                              E.Name.empty() ? 0 : size_t(hash_value(E.Name))};
     if (!E.isEnd())
       Edge.Home = IsAsync ? &threadOf(E).Async : &threadOf(E).Nested;
-    TracePairs::Scope Scope = !IsAsync      ? TracePairs::Thread
+    TracePairs::Reach Reach = !IsAsync      ? TracePairs::Thread
                               : E.IdIsLocal ? TracePairs::LocalId
                                             : TracePairs::AnyId;
-    Pairs.add({Scope, idOf(E.Process), idOf(IsAsync ? E.Id : E.Thread)}, Edge);
+    Pairs.add({Reach, idOf(E.Process), idOf(IsAsync ? E.Id : E.Thread)}, Edge);
   }
 
   Input &In;

@@ -80,7 +80,7 @@ static Figure consumeMemory(StringRef &Text) {
 }
 
 namespace {
-class GCCTable final : public TextTable {
+class GCCTable final : public ScannedTable {
 public:
   explicit GCCTable(bool HasWallAlone = false) : HasWallAlone(HasWallAlone) {}
 
@@ -193,14 +193,14 @@ public:
     return findName(Line.rsplit(':').first);
   }
 
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
+  std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &) override {
     if (findHeading(Line) == StringRef::npos)
       return nullptr;
     return std::make_unique<GCCTable>(Line.contains("wall") &&
                                       !Line.contains("usr"));
   }
 
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &) override {
+  std::unique_ptr<ScannedTable> openAtRow(StringRef Line, Input &) override {
     std::optional<GCCRow> R = GCCTable().parseRow(Line);
     if (!R || findName(R->Name) || (!R->MemoryBytes && R->Name == "TOTAL"))
       return nullptr;

@@ -56,7 +56,7 @@ static StringRef compilerOf(StringRef Label) {
 }
 
 namespace {
-class CITimeTable final : public TextTable {
+class CITimeTable final : public ScannedTable {
 public:
   LineRole add(StringRef Line, const Input &) override {
     if (isCITimeHeading(Line))
@@ -68,9 +68,9 @@ public:
     auto [Label, Rest] = Line.split(':');
     TableRow Row;
     // The opening bracket of an aside stands in the indentation.
-    Row.Overlaps = startsWith(skipBlanks(Label), "(");
-    Row.Indent = widthOfBlanks(Label, Label) + Row.Overlaps;
-    Row.Name = skipBlanks(Label).drop_front(Row.Overlaps).rtrim();
+    Row.IsCountedElsewhere = startsWith(skipBlanks(Label), "(");
+    Row.Indent = widthOfBlanks(Label, Label) + Row.IsCountedElsewhere;
+    Row.Name = skipBlanks(Label).drop_front(Row.IsCountedElsewhere).rtrim();
     std::optional<uint64_t> Ns = consumeSeconds(Rest, 3);
     bool IsRow = Ns && consumeWord(Rest, "s") && Row.Indent <= MaxTreeDepth;
 
@@ -97,7 +97,7 @@ public:
       Row.Ns = *Ns;
       // C2's scheduler runs this timer too, so only part of it lies in
       // Regalloc.
-      Row.Overlaps |= Row.Name == "Compute Liveness";
+      Row.IsCountedElsewhere |= Row.Name == "Compute Liveness";
       // JVMCI installs code within its compile task, but does not indent that
       // row.
       if (Row.Name == "Install Code" && !Rows.empty() &&
@@ -159,12 +159,12 @@ public:
     return Start;
   }
 
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
+  std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &) override {
     return isCITimeHeading(Line) ? std::make_unique<CITimeTable>() : nullptr;
   }
 
   /// Any program may print such rows, so a landmark must be among the first.
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override {
+  std::unique_ptr<ScannedTable> openAtRow(StringRef Line, Input &In) override {
     constexpr unsigned RowsToTry = 16;
     StringRef Rest = In.rest(), Row = Line;
     for (unsigned I = 0; findStart(Row) != indentOf(Row); ++I) {

@@ -130,7 +130,7 @@ namespace {
 /// The log of one VM.
 class CompilationLog {
 public:
-  CompilationLog(XMLTag &Tag, const UnitFilter &Keep) : Tag(Tag), Keep(Keep) {
+  CompilationLog(XMLTag &Tag, const Input &In) : Tag(Tag), In(In) {
     Result.Origin.Sources = {source::HotSpotLog};
     Result.Origin.TimeKinds = {WallTimeKind};
     Result.Origin.ResolutionNs = 1'000'000;
@@ -185,7 +185,8 @@ public:
   void close(StringRef Name) {
     if (Name == "uncommon_trap" && !TrapReason.empty()) {
       // The last frame is the compiled method, and the rest were inlined in it.
-      Deopts.add(DeoptKind, javaMethodName(TrapMethod) + ": " + TrapReason,
+      Deopts.add(DeoptKind,
+                 javaMethodName(TrapMethod) + DeoptSeparator + TrapReason,
                  {/*Count=*/1});
       TrapReason.clear();
     } else if (Name == "fragment") {
@@ -204,7 +205,7 @@ public:
     deriveInclusive(Result.Tree);
     derivePhaseTotals(Result);
     Units.writeTo(Result);
-    if (!Keep)
+    if (!In.KeepUnit)
       Deopts.writeTo(Result);
     eraseIdle(Result);
     canonicalize(Result);
@@ -262,7 +263,7 @@ private:
         Task.Phases.push_back({S.Phase, S.SelfNs});
     std::vector<uint32_t> Positions(Phases.size());
     sumByPhase(Task, Positions);
-    if (Keep && !Keep(Task))
+    if (!In.keeps(Task))
       return;
 
     std::vector<uint32_t> Nodes;
@@ -281,7 +282,7 @@ private:
   }
 
   XMLTag &Tag;
-  const UnitFilter &Keep;
+  const Input &In;
   Profile Result;
   PhaseTable Phases;
   TreeBuilder Tree;
@@ -322,7 +323,7 @@ public:
       if (Log)
         endLog(In, /*IsWhole=*/IsEndTag);
       if (!IsEndTag && Tag.parse(Text))
-        Log.emplace(Tag, In.KeepUnit);
+        Log.emplace(Tag, In);
       return true;
     }
     if (!Log)

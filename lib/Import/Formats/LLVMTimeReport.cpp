@@ -82,7 +82,7 @@ namespace {
 /// Gathers tables into one report for each process.
 class LLVMReports {
 public:
-  void add(const TimerTable &Table, const TextTable &Text, Input &In) {
+  void add(const TimerTable &Table, const ScannedTable &Text, Input &In) {
     if (!Shuffled && Timers.endsBefore(Table))
       endReport(In);
     if (Lines.empty())
@@ -116,7 +116,7 @@ private:
   StringRef Lines;
 };
 
-class LLVMTable final : public TextTable {
+class LLVMTable final : public ScannedTable {
 public:
   explicit LLVMTable(LLVMReports &Reports) : Reports(Reports) {}
 
@@ -124,8 +124,8 @@ public:
     LLVMRow Row;
     for (unsigned I = 0; I != NumTimes; ++I) {
       // Dashes stand for a share of nothing.
-      std::optional<Cell> Time =
-          consumeWord(Text, "-----") ? Cell() : consumeCell(Text);
+      std::optional<TimeAndShare> Time =
+          consumeWord(Text, "-----") ? TimeAndShare() : consumeCell(Text);
       if (!Time)
         return std::nullopt;
       if (I)
@@ -271,7 +271,7 @@ public:
     return readTitle(Line, In) ? true : TableScanner::read(Line, In);
   }
 
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
+  std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &) override {
     if (!isColumnHeading(Line) || containsCell(Line))
       return nullptr;
     LLVMTable Table(Reports);
@@ -281,7 +281,7 @@ public:
     return entitle(std::move(Table));
   }
 
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override {
+  std::unique_ptr<ScannedTable> openAtRow(StringRef Line, Input &In) override {
     LLVMTable Table(Reports);
     Table.NumTimes = countCells(Line);
     if (!Table.NumTimes)
@@ -351,7 +351,7 @@ private:
   }
 
   /// Gives \p Table the lines that stood above it.
-  std::unique_ptr<TextTable> entitle(LLVMTable Table) {
+  std::unique_ptr<ScannedTable> entitle(LLVMTable Table) {
     Table.LacksTop = Title.empty();
     Table.Title = std::exchange(Title, "");
     Table.StatedNs = std::exchange(StatedNs, std::nullopt);

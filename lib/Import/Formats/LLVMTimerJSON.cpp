@@ -42,7 +42,7 @@ static Error readTimers(const JSONKey &Found, Input &In) {
       continue;
 
     std::optional<int64_t> Value =
-        toNanoseconds(Member.value, IsTime ? NsPerSecond : 1);
+        toScaled(Member.value, IsTime ? NsPerSecond : 1);
     if (!Value)
       return In.error(Begin, "time." + Key + " is not a number in range");
     // Memory can shrink, and a difference of two rounded CPU times can fall

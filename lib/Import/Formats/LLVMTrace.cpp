@@ -50,10 +50,7 @@ struct EventName {
 };
 
 /// The figures of one subject.
-struct SubjectRow {
-  uint64_t Count = 0, SelfNs = 0, InclusiveNs = 0;
-  /// Time within another span of the same subject counts once.
-  uint32_t NumOpen = 0;
+struct SubjectRow : NestedTotals {
   /// For a name in the source, its unit; for an instantiation, its template.
   uint32_t Unit = TraceSpan::None;
   SubjectRow *Template = nullptr;
@@ -167,29 +164,37 @@ public:
     return true;
   }
 
-  void prepare(Trace &T, uint32_t OwnNumber) override {
+  void prepare(Trace &T, uint32_t OwnNumber, const Input &In) override {
     for (auto &[Id, Thread] : T.Threads) {
       std::vector<TraceSpan *> Spans = Thread.tagged(OwnNumber);
       sumSubjects(Spans, /*OfHeaders=*/true);
       sumSubjects(Spans, /*OfHeaders=*/false);
     }
+
+    Source = Modules.size() == 1 ? StringRef(*Modules.begin()) : In.name();
+    // Only the folders of their traces tell two files called "util.c" apart.
+    if (!sys::path::has_parent_path(Source))
+      LocalTo = sys::path::parent_path(In.name());
+    sys::path::append(LocalTo, Source);
+    for (const NamedRow &Symbol : Symbols)
+      if (LocalTo != Source && isLocalSymbol(Symbol.first()))
+        T.Units[Symbol.second.Unit].File = LocalTo.str().str();
   }
 
-  void finish(Trace &T, Profile &P, const Input &In) override {
+  void finish(Trace &T, Profile &P, const Input &) override {
     P.Origin.CountsAreLowerBounds |= droppedShortEvents(P);
     if (Modules.size() == 1)
-      P.SourceFile = *Modules.begin();
+      P.SourceFile = Source.str();
     // A C function has a unit of each kind, but was compiled once.
     if (!Symbols.empty()) {
       P.RepeatedUnits.clear();
       P.MaxUnlistedRepeats = 0;
     }
 
-    auto AddRow = [&](StringRef Kind, StringRef Name, const SubjectRow &Row,
-                      StringRef LocalTo = "") {
+    auto AddRow = [&](StringRef Kind, StringRef Name, const NestedTotals &Row,
+                      StringRef File = "") {
       if (Row.Count)
-        T.Subjects.add(Kind, Name, {Row.Count, Row.SelfNs, Row.InclusiveNs},
-                       LocalTo);
+        T.Subjects.add(Kind, Name, Row.figures(), File);
     };
     for (auto [Kind, Rows] : {std::pair(HeaderKind, &Headers),
                               std::pair(InstantiationKind, &SourceNames),
@@ -197,7 +202,6 @@ public:
       for (const NamedRow &Row : *Rows)
         AddRow(Kind, Row.first(), Row.second);
 
-    StringRef Source = P.SourceFile.empty() ? In.name() : P.SourceFile;
     for (const auto &[Files, Row] : Includes)
       AddRow(IncludeKind,
              ((Files.first ? Files.first->first() : Source) + IncludeArrow +
@@ -205,15 +209,10 @@ public:
                  .str(),
              Row);
 
-    // Only the folders of their traces tell two files called "util.c" apart.
-    SmallString<128> File;
-    if (!sys::path::has_parent_path(Source))
-      File = sys::path::parent_path(In.name());
-    sys::path::append(File, Source);
     for (const NamedRow &Symbol : Symbols) {
       uint64_t Ns = T.Units[Symbol.second.Unit].TotalNs;
-      AddRow(FunctionKind, Symbol.first(), {1, Ns, Ns},
-             isLocalSymbol(Symbol.first()) ? File.str() : "");
+      AddRow(FunctionKind, Symbol.first(), {/*NumOpen=*/0, /*Count=*/1, Ns, Ns},
+             isLocalSymbol(Symbol.first()) ? LocalTo.str() : "");
     }
   }
 
@@ -228,16 +227,17 @@ private:
   /// Adds the headers among \p Spans to their rows and those of their includes,
   /// or else the instances to their rows and those of their templates.
   void sumSubjects(ArrayRef<TraceSpan *> Spans, bool OfHeaders) {
-    struct Frame {
+    struct OpenSpan {
       int64_t EndNs;
       NamedRow *Named;
       std::array<SubjectRow *, 2> Rows;
+      uint64_t Ns, InnerNs = 0;
     };
-    std::vector<Frame> Open;
+    std::vector<OpenSpan> Open;
     auto CloseUpTo = [&](int64_t Ns) {
       for (; !Open.empty() && Open.back().EndNs <= Ns; Open.pop_back())
         for (SubjectRow *Row : Open.back().Rows)
-          --Row->NumOpen;
+          Row->close(Open.back().Ns, Open.back().InnerNs);
     };
     for (TraceSpan S : make_pointee_range(Spans)) {
       NamedRow &Own = *Tags[S.Tag];
@@ -249,18 +249,13 @@ private:
         Around = Open.back().Named;
         // Rounding can push a span past the end of the one that holds it.
         S.EndNs = std::min(S.EndNs, Open.back().EndNs);
-        for (SubjectRow *Row : Open.back().Rows)
-          Row->SelfNs -= S.durationNs();
+        Open.back().InnerNs += S.durationNs();
       }
       SubjectRow &Other =
           OfHeaders ? Includes[{Around, &Own}] : templateOf(Own);
-      Open.push_back({S.EndNs, &Own, {&Own.second, &Other}});
-      for (SubjectRow *Row : Open.back().Rows) {
-        ++Row->Count;
-        Row->SelfNs += S.durationNs();
-        if (!Row->NumOpen++)
-          Row->InclusiveNs += S.durationNs();
-      }
+      Open.push_back({S.EndNs, &Own, {&Own.second, &Other}, S.durationNs()});
+      ++Own.second.NumOpen;
+      ++Other.NumOpen;
     }
     CloseUpTo(INT64_MAX);
   }
@@ -287,6 +282,9 @@ private:
 
   StringMap<EventName> Names;
   std::set<std::string> Modules;
+  /// The source file, and the file of the functions that are local to it.
+  StringRef Source;
+  SmallString<128> LocalTo;
   SubjectRows Headers, SourceNames, Templates, Symbols;
   /// By the includer, which is null for the source file, and the header.
   std::map<std::pair<const NamedRow *, const NamedRow *>, SubjectRow> Includes;

@@ -75,14 +75,14 @@ static bool hasOwnRows(StringRef Text) {
 }
 
 namespace {
-class MLIRTable final : public TextTable {
+class MLIRTable final : public ScannedTable {
 public:
   explicit MLIRTable(bool HasUser = false) : HasUser(HasUser) {}
 
   LineRole add(StringRef Line, const Input &) override {
     StringRef Text = Line;
-    std::optional<Cell> Summed = consumeCell(Text);
-    std::optional<Cell> Wall = HasUser ? consumeCell(Text) : Summed;
+    std::optional<TimeAndShare> Summed = consumeCell(Text);
+    std::optional<TimeAndShare> Wall = HasUser ? consumeCell(Text) : Summed;
     size_t Gap = widthOfBlanks(Line, Text);
     if (Summed && Wall && Gap && Gap <= MaxTreeDepth &&
         !containsTablePart(Text)) {
@@ -121,7 +121,7 @@ public:
         JSONValue Time;
         if (Object[Key]["duration"].get(Time))
           return std::nullopt;
-        return toNanoseconds(Time, NsPerSecond);
+        return toScaled(Time, NsPerSecond);
       };
       std::string_view Name;
       std::optional<int64_t> WallNs = TimeOf("wall");
@@ -182,7 +182,7 @@ class MLIRReader final : public TableScanner {
 public:
   MLIRReader() : TableScanner("an MLIR timing report, before its Total row") {}
 
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override {
+  std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &In) override {
     bool HasTitle =
         std::exchange(AfterOwnTotal, Line.contains("Total Execution Time:") &&
                                          endsWith(Line, " seconds"));
@@ -198,7 +198,7 @@ public:
   }
 
   /// LLVM prints one time or at least three, and we print counts after two.
-  std::unique_ptr<TextTable> openAtRow(StringRef Line, Input &In) override {
+  std::unique_ptr<ScannedTable> openAtRow(StringRef Line, Input &In) override {
     unsigned NumCells = countCells(Line);
     StringRef Name = skipBlanks(Line.rsplit("%)").second);
     if (!NumCells || NumCells > 2 || containsTablePart(Name) ||

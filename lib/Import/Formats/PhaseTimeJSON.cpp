@@ -161,7 +161,7 @@ private:
     if (!Value.get(Target))
       return;
     // A script that scales a profile leaves fractions.
-    if (auto Rounded = toNanoseconds(Value, 1); Rounded && *Rounded >= 0)
+    if (auto Rounded = toScaled(Value, 1); Rounded && *Rounded >= 0)
       Target = *Rounded;
     else
       fail("must be a number from 0 to 2^64-1");

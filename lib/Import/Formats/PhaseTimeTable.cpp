@@ -52,7 +52,7 @@ static bool consumeFigure(StringRef &Text, bool IsTime, int64_t NsPerUnit,
     Text = skipBlanks(Text);
     return !Text.consumeInteger(10, Value.emplace());
   }
-  std::optional<importer::Cell> Time = consumeCell(Text, NsPerUnit);
+  std::optional<importer::TimeAndShare> Time = consumeCell(Text, NsPerUnit);
   if (!Time || Time->Ns < 0)
     return false;
   Value = Time->Ns;
@@ -85,12 +85,23 @@ std::optional<OwnRow> OwnColumns::parseRow(StringRef Line,
   return R ? R : parseCells(Line, NsPerUnit, /*IsSum=*/true);
 }
 
-/// Reads the notes that \p Text begins with. Each begins with a word and a
-/// colon.
+StringRef importer::titleInBanner(StringRef Line) {
+  StringRef Title = skipBlanks(Line);
+  return Title.consume_front("... ") && Title.consume_back(" ...") ? Title : "";
+}
+
+std::pair<StringRef, StringRef> importer::splitNote(StringRef Line) {
+  auto [Label, Text] = skipBlanks(Line).split(": ");
+  if (Text.empty() || Label.contains(' '))
+    return {};
+  return {Label, Text};
+}
+
+/// Reads the notes that \p Text begins with.
 static void readNotes(StringRef Text, Profile &P) {
   for (;;) {
-    auto [Word, Note] = skipBlanks(takeLineFrom(Text)).split(": ");
-    if (Note.empty() || Word.contains(' '))
+    auto [Word, Note] = splitNote(takeLineFrom(Text));
+    if (Note.empty())
       return;
     P.Origin.Partial |= Word == PartialLabel;
     P.Origin.CountsAreLowerBounds |= Word == CountsLabel;
@@ -105,7 +116,7 @@ static void readNotes(StringRef Text, Profile &P) {
 }
 
 namespace {
-class OwnTable final : public TextTable {
+class OwnTable final : public ScannedTable {
 public:
   explicit OwnTable(bool IsTree) : IsTree(IsTree) {}
 
@@ -208,10 +219,8 @@ class OwnTableReader final : public TableScanner {
 public:
   OwnTableReader() : TableScanner("a PhaseTime table, before its Total row") {}
 
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &) override {
-    StringRef Title = skipBlanks(Line);
-    if (!Title.consume_front("... ") || !Title.consume_back(" ..."))
-      return nullptr;
+  std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &) override {
+    StringRef Title = titleInBanner(Line);
     bool IsTree = Title == PhaseTreeTitle;
     if (!IsTree && Title != PhaseTableTitle)
       return nullptr;

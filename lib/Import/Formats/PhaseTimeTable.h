@@ -8,6 +8,12 @@
 
 namespace phasetime::importer {
 
+/// Returns the title, if \p Line is the middle one of a banner.
+llvm::StringRef titleInBanner(llvm::StringRef Line);
+
+/// Returns the label and the text, if \p Line is a note.
+std::pair<llvm::StringRef, llvm::StringRef> splitNote(llvm::StringRef Line);
+
 struct OwnRow : Figures {
   Figure InclusiveMemoryBytes;
   /// Whether it sums others, and so leaves the inclusive columns blank.

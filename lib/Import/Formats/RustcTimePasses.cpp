@@ -98,9 +98,18 @@ static std::optional<RustcRow> parseRustcRow(StringRef Line,
   return R;
 }
 
+StringRef importer::findRustcRow(StringRef Line) {
+  StringRef Text = Line.split("time:").second;
+  std::optional<RustcRow> R = parseTextRow(Text);
+  // Words such as "Elapsed" are no prefix.
+  bool IsRow = R ? !R->IsDoubtful || R->Name.contains('_')
+                 : startsWith(Text, " {\"pass\"");
+  return IsRow ? Line.substr(Line.find("time:")).rtrim() : "";
+}
+
 namespace {
 /// The rows up to a total, which must do for one if none comes.
-class RustcTable final : public TextTable {
+class RustcTable final : public ScannedTable {
 public:
   explicit RustcTable(bool &SawFrontEnd) : SawFrontEnd(SawFrontEnd) {}
 
@@ -132,10 +141,10 @@ public:
     // The nesting is lost if no row stands left of one that lies in another.
     auto Leftmost =
         std::min_element(Rows.begin(), Rows.end(), [](auto &A, auto &B) {
-          return std::tie(A.Indent, B.Overlaps) <
-                 std::tie(B.Indent, A.Overlaps);
+          return std::tie(A.Indent, B.IsCountedElsewhere) <
+                 std::tie(B.Indent, A.IsCountedElsewhere);
         });
-    bool NestingLost = !TotalNs && IsOld && Leftmost->Overlaps;
+    bool NestingLost = !TotalNs && IsOld && Leftmost->IsCountedElsewhere;
     uint64_t Ns = TotalNs.value_or(leastNs(Rows, IsOld && !NestingLost));
     Profile P =
         std::move(Sums).finish(source::Rustc, {"", Ns}, source::RustcMemory);
@@ -160,15 +169,11 @@ public:
   RustcReader() : TableScanner("a rustc report, before its 'total' row") {}
 
   size_t findStart(StringRef Line) const override {
-    StringRef Text = Line.split("time:").second;
-    std::optional<RustcRow> R = parseTextRow(Text);
-    // Words such as "Elapsed" are no prefix.
-    bool IsRow = R ? !R->IsDoubtful || R->Name.contains('_')
-                   : startsWith(Text, " {\"pass\"");
-    return IsRow ? Line.find("time:") : StringRef::npos;
+    StringRef Row = findRustcRow(Line);
+    return Row.empty() ? StringRef::npos : Row.begin() - Line.begin();
   }
 
-  std::unique_ptr<TextTable> openAtTop(StringRef Line, Input &In) override {
+  std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &In) override {
     std::optional<RustcRow> R = parseRustcRow(Line, Parser);
     if (!R ||
         (R->IsDoubtful && !startsWith(skipBlanks(In.peekLine()), "time:")))

@@ -147,7 +147,7 @@ private:
       NumDropped = saturatingAdd(NumDropped, *Dropped);
       return Error::success();
     }
-    bool IsKept = !In.KeepUnit || In.KeepUnit(Unit);
+    bool IsKept = In.keeps(Unit);
     SlowForSize.add(Unit, IsKept);
     if (IsKept)
       Sum.add(Unit);

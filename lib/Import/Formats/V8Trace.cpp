@@ -86,7 +86,7 @@ public:
     return true;
   }
 
-  void prepare(Trace &T, uint32_t OwnNumber) override {
+  void prepare(Trace &T, uint32_t OwnNumber, const Input &) override {
     if (Tags.empty())
       return;
     std::vector<CompilePart> Parts;

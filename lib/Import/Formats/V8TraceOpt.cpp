@@ -42,25 +42,26 @@ public:
     Function = Function.split(" (sfi = ").first.split(" <").first.trim();
     if (Line.contains("[bailout (kind: "))
       readDeopt(Line, Function);
-    else if (Line.contains(" - took ") && !readCompile(Line, Function))
+    else if (Line.contains(" - took ") && !readCompile(Line, Function, In))
       In.noteGarbled(Line);
     return true;
   }
 
   Error finish(Input &In) override {
-    if (!NumUnits && !HasDeopts)
+    if (!HasBegun)
       return Error::success();
     Profile P = Units.toProfile(std::move(Steps));
     for (PhaseTotals &Step : P.Phases)
       Step.Count = NumUnits;
     P.Origin.Sources.insert(source::V8TraceOpt);
-    Deopts.writeTo(P);
-    In.addReport(std::move(P));
+    if (!In.KeepUnit)
+      Deopts.writeTo(P);
+    In.addReport(std::move(P), {}, /*IsFiltered=*/true);
     return Error::success();
   }
 
 private:
-  bool readCompile(StringRef Line, StringRef Function) {
+  bool readCompile(StringRef Line, StringRef Function, const Input &In) {
     UnitRecord Unit;
     Unit.Name = Function.str();
     Unit.Kind = Line.contains("(target MAGLEV)") ? "Maglev" : "TurboFan";
@@ -80,8 +81,11 @@ private:
     }
     if (!consumeWord(Times, "ms"))
       return false;
-    Units.add(Unit);
-    ++NumUnits;
+    HasBegun = true;
+    if (In.keeps(Unit)) {
+      Units.add(Unit);
+      ++NumUnits;
+    }
     return true;
   }
 
@@ -89,18 +93,19 @@ private:
     StringRef Reason = between(Line, "reason: ", "): begin");
     if (Reason == "(unknown)" && Line.contains("-lazy,"))
       Reason = "lazy";
-    Deopts.add(
-        DeoptKind,
-        ((Function.empty() ? "(anonymous)" : Function) + ": " + Reason).str(),
-        {/*Count=*/1});
-    HasDeopts = true;
+    Deopts.add(DeoptKind,
+               ((Function.empty() ? "(anonymous)" : Function) + DeoptSeparator +
+                Reason)
+                   .str(),
+               {/*Count=*/1});
+    HasBegun = true;
   }
 
   PhaseTable Steps;
   UnitSum Units;
   uint64_t NumUnits = 0;
   SubjectSum Deopts;
-  bool HasDeopts = false;
+  bool HasBegun = false;
 };
 } // namespace
 

@@ -15,10 +15,8 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
-using phasetime::detail::isSourceFile;
-using phasetime::detail::sourceOfObject;
+using namespace phasetime::detail;
 namespace path = sys::path;
-namespace source = phasetime::detail::source;
 
 static bool isOneOf(StringRef Word, std::initializer_list<StringRef> Words) {
   return is_contained(Words, Word);
@@ -78,6 +76,22 @@ static bool consumeNinjaStatus(StringRef &Line) {
   return true;
 }
 
+/// Takes the sources from the line that described \p Object, if there was one.
+/// A command may run in another folder than the one that the description names.
+void CompileLines::forgetDescription(StringRef Object) {
+  SmallVector<size_t, 1> &Namesakes = Described[path::filename(Object)];
+  auto Likeness = [&](size_t I) {
+    return commonEnding(List[I].Output, Object);
+  };
+  auto Best = std::max_element(
+      Namesakes.rbegin(), Namesakes.rend(),
+      [&](size_t A, size_t B) { return Likeness(A) < Likeness(B); });
+  if (Best == Namesakes.rend())
+    return;
+  List[*Best].Sources.clear();
+  Namesakes.erase(std::next(Best).base());
+}
+
 bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
@@ -106,11 +120,8 @@ bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
     // it.
     if (auto *Flag = find(Arguments, "-o"); Arguments.end() - Flag > 1) {
       Found.Output = Flag[1].str();
-      if (auto Earlier = Described.find(path::filename(Flag[1]));
-          Earlier != Described.end() && !Found.Sources.empty()) {
-        List[Earlier->second].Sources.clear();
-        Described.erase(Earlier);
-      }
+      if (!Found.Sources.empty())
+        forgetDescription(Found.Output);
     }
   }
   Found.IsInOrder = !runsInParallel(Line);
@@ -136,7 +147,7 @@ void CompileLines::read(StringRef Line, uint64_t Position) {
     IsStep = true;
     Found.Output = Object.str();
     Found.Sources.push_back({sourceOfObject(Object)});
-    Described[path::filename(Object)] = List.size();
+    Described[path::filename(Object)].push_back(List.size());
   } else if ((Line.contains("cc") || Line.contains("++") ||
               Line.contains("clang")) &&
              !Line.contains("error: ") && !Line.contains("warning: ")) {
@@ -157,8 +168,7 @@ std::string CompileReport::name() const {
 }
 
 bool importer::isClangsGroup(StringRef Group) {
-  return Group == phasetime::detail::FrontEndGroup ||
-         Group == phasetime::detail::ClangGroup;
+  return Group == FrontEndGroup || Group == ClangGroup;
 }
 
 bool importer::isClangsReport(const Profile &P) {
@@ -170,15 +180,18 @@ bool importer::isClangsReport(const Profile &P) {
          });
 }
 
+bool importer::isCompileOfC(const Profile &P) {
+  return isClangsReport(P) || P.Origin.Sources.count(source::GCC);
+}
+
 const CompileReport *CompileLines::addReport(const Profile &P, uint64_t First,
                                              uint64_t Last) {
-  if (P.NumInputs ||
-      !(isClangsReport(P) || P.Origin.Sources.count(source::GCC)))
+  if (P.NumInputs || !isCompileOfC(P))
     return nullptr;
   auto Next = partition_point(
       List, [&](const Announcement &Step) { return Step.Position <= Last; });
-  CompileReport New = {First, Last, phasetime::detail::inputNs(P),
-                       Reports.size() + 1, size_t(Next - List.begin())};
+  CompileReport New = {First, Last, inputNs(P), Reports.size() + 1,
+                       size_t(Next - List.begin())};
   if (!Reports.empty() && First <= Reports.back().Last &&
       Reports.back().First <= Last)
     New.IsMixed = Reports.back().IsMixed = true;
@@ -215,9 +228,8 @@ bool CompileLines::nameSources(bool IsSynced,
       else
         HadDoubt |= NumOwed || Following[I]->IsMixed;
 
-    LastOwed = Sources.size() - std::min(Sources.size(), Following.size());
-    NumOwed += Sources.size();
-    NumOwed -= std::min(NumOwed, Following.size());
+    LastOwed = saturatingSub(Sources.size(), Following.size());
+    NumOwed = saturatingSub(NumOwed + Sources.size(), Following.size());
   }
   return HadDoubt;
 }
@@ -230,5 +242,5 @@ void CompileLines::listAsInputs(Profile &Sum) {
   Sum.NumInputs = Reports.size();
   for (const CompileReport &C : Reports)
     Sum.SlowestInputs.push_back({C.name(), C.Ns, C.name()});
-  phasetime::detail::canonicalize(Sum);
+  canonicalize(Sum);
 }

@@ -65,6 +65,8 @@ struct CompileReport {
 bool isClangsGroup(llvm::StringRef Group);
 /// Returns whether \p P is a report that clang printed of a whole compile.
 bool isClangsReport(const Profile &P);
+/// Returns whether it is that, or a report of GCC.
+bool isCompileOfC(const Profile &P);
 
 /// Finds the announcements in a build's output: a shell's command line that
 /// runs GCC or clang, or a build tool's "Building CXX object a.o" or "CC a.o".
@@ -94,13 +96,14 @@ public:
 private:
   /// Returns whether \p Line compiles or links.
   bool readCommands(llvm::StringRef Line, Announcement &Found);
+  void forgetDescription(llvm::StringRef Object);
 
   std::vector<Announcement> List;
   /// The position in List of the last that is no repeat.
   size_t LastNew = 0;
   std::deque<CompileReport> Reports;
   /// The announcements that only describe a compile, by the object's file name.
-  llvm::StringMap<size_t> Described;
+  llvm::StringMap<llvm::SmallVector<size_t, 1>> Described;
   /// Whether some command had -ftime-report in plain sight.
   bool SawReportFlag = false;
 };

@@ -36,24 +36,13 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
   }
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
-  auto Run = recordedRun(P);
-  if (!Run && P.Runs.empty()) {
+  if (!recordedRun(P) && P.Runs.empty()) {
     Reports.add(std::move(P));
     return true;
   }
-  RunHolder Holder((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(), P);
-  size_t I = Run ? Snapshots.emplace(Run->first, OfRuns.size()).first->second
-                 : OfRuns.size();
-  if (I == OfRuns.size()) {
-    Holders.push_back(std::move(Holder));
-    OfRuns.push_back(std::move(P));
-    return true;
-  }
-  ++NumSuperseded;
-  if (recordedRun(OfRuns[I]) <= Run) {
-    Holders[I] = std::move(Holder);
-    OfRuns[I] = std::move(P);
-  }
+  Holders.emplace_back((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(),
+                       P);
+  OfRuns.push_back(std::move(P));
   return true;
 }
 
@@ -96,9 +85,6 @@ Expected<Profile> Input::finish() && {
                                "unknown format: no timing report on any line; "
                                "'phasetime show --help' lists the formats");
 
-  if (NumSuperseded)
-    warn("left out " + plural(NumSuperseded, "snapshot") +
-         " that a later one of the same process contains");
   if (Error E = findOverlaps(Holders, Warn))
     return E;
   for (size_t I = 0; I != OfRuns.size(); ++I)

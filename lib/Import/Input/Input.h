@@ -29,12 +29,14 @@ public:
 
   /// If set, only the units that it accepts count.
   UnitFilter KeepUnit;
+  bool keeps(const UnitRecord &U) const { return !KeepUnit || KeepUnit(U); }
   /// If set, only the reports that it accepts count, and there need be none.
   ReportFilter KeepReport;
 
   /// Adds a canonical report, and returns whether it counts. \p Lines hold it;
   /// by default, they are those from the latest line up to rest().
-  /// \p IsFiltered says that its reader has applied KeepUnit.
+  /// \p IsFiltered says that its reader has applied KeepUnit, as one that
+  /// sees every unit must, since a profile lists only the slowest.
   bool addReport(Profile P, llvm::StringRef Lines = {},
                  bool IsFiltered = false);
   bool hasReport() const { return !Reports.empty() || !OfRuns.empty(); }
@@ -69,10 +71,6 @@ private:
   /// The reports that name their runs, which wait for findOverlaps().
   std::vector<Profile> OfRuns;
   std::vector<RunHolder> Holders;
-  /// To save memory, only the latest snapshot of each run waits. This gives
-  /// its position.
-  std::map<uint64_t, size_t> Snapshots;
-  size_t NumSuperseded = 0;
 
   CompileLines Compiles;
 };

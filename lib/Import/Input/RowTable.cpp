@@ -22,7 +22,7 @@ uint64_t importer::leastNs(ArrayRef<TableRow> Rows, bool IsNested) {
   std::map<size_t, TableRow> ByIndent;
   for (const TableRow &Row : Rows) {
     LongestNs = std::max(LongestNs, Row.Ns);
-    if (IsNested && !Row.Overlaps)
+    if (IsNested && !Row.IsCountedElsewhere)
       ByIndent[Row.Indent].add(Row);
   }
   return std::max(LongestNs,
@@ -70,7 +70,7 @@ void RowTable::addTree(StringRef Group, std::vector<TableRow> Rows,
       for (uint32_t J = I; J != TreeNode::NoParent && Families[J].IsWhole;
            J = Families[J].Parent)
         Families[J].IsWhole = false;
-    if (Parent == TreeNode::NoParent || Rows[I].Overlaps)
+    if (Parent == TreeNode::NoParent || Rows[I].IsCountedElsewhere)
       continue;
     Family &F = Families[Parent];
     F.ChildrenNs = saturatingAdd(F.ChildrenNs, Rows[I].Ns);
@@ -82,12 +82,12 @@ void RowTable::addTree(StringRef Group, std::vector<TableRow> Rows,
          return Rows[A].Ns > Rows[B].Ns;
        })) {
     uint32_t Parent = Families[I].Parent;
-    if (Parent == TreeNode::NoParent || Rows[I].Overlaps)
+    if (Parent == TreeNode::NoParent || Rows[I].IsCountedElsewhere)
       continue;
     Family &F = Families[Parent];
-    Rows[I].Overlaps = saturatingSub(F.ChildrenNs, Rows[Parent].Ns) >
-                       saturatingAdd(F.SlackNs, SlackNs);
-    if (Rows[I].Overlaps)
+    Rows[I].IsCountedElsewhere = saturatingSub(F.ChildrenNs, Rows[Parent].Ns) >
+                                 saturatingAdd(F.SlackNs, SlackNs);
+    if (Rows[I].IsCountedElsewhere)
       F.ChildrenNs -= Rows[I].Ns;
   }
 
@@ -96,7 +96,7 @@ void RowTable::addTree(StringRef Group, std::vector<TableRow> Rows,
     Family &F = Families[I];
     const Family *Above =
         F.Parent == TreeNode::NoParent ? nullptr : &Families[F.Parent];
-    F.IsDisjoint = !Row.Overlaps && (!Above || Above->IsDisjoint);
+    F.IsDisjoint = !Row.IsCountedElsewhere && (!Above || Above->IsDisjoint);
     PhaseIndex Phase = intern(Row.Name, Group);
     F.Node = Tree.enter(Above ? Above->Node : TreeNode::NoParent, Phase);
 

@@ -20,7 +20,7 @@ struct TableRow {
   /// In a tree, a row lies within the last before it that is less indented.
   size_t Indent = 0;
   /// Whether its time is in that of other rows beside or above it.
-  bool Overlaps = false;
+  bool IsCountedElsewhere = false;
   /// Whether the rows that came next have been cut out.
   bool PrecedesGap = false;
   Figure CpuNs = {}, MemoryBytes = {}, Instructions = {};

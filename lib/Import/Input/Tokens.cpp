@@ -73,14 +73,15 @@ std::optional<int64_t> importer::consumeShare(StringRef &Text) {
   return Share;
 }
 
-std::optional<Cell> importer::consumeCell(StringRef &Text, int64_t NsPerUnit) {
+std::optional<TimeAndShare> importer::consumeCell(StringRef &Text,
+                                                  int64_t NsPerUnit) {
   StringRef Rest = Text;
   std::optional<int64_t> Ns = consumeDecimal(Rest, NsPerUnit);
   std::optional<int64_t> Share = consumeShare(Rest);
   if (!Ns || !Share)
     return std::nullopt;
   Text = Rest;
-  return Cell{*Ns, *Share};
+  return TimeAndShare{*Ns, *Share};
 }
 
 size_t importer::findCell(StringRef Text) {

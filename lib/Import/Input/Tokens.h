@@ -60,16 +60,16 @@ std::optional<uint64_t> consumeSeconds(llvm::StringRef &Text,
 std::optional<int64_t> consumeShare(llvm::StringRef &Text);
 
 /// A time and its share: "0.0050 ( 50.0%)".
-struct Cell {
+struct TimeAndShare {
   int64_t Ns = 0;
   int64_t PerMille = 0;
 };
-std::optional<Cell> consumeCell(llvm::StringRef &Text,
-                                int64_t NsPerUnit = NsPerSecond);
+std::optional<TimeAndShare> consumeCell(llvm::StringRef &Text,
+                                        int64_t NsPerUnit = NsPerSecond);
 
 /// @}
 
-/// Returns where in \p Text the first Cell begins, or npos.
+/// Returns where in \p Text the first TimeAndShare begins, or npos.
 size_t findCell(llvm::StringRef Text);
 
 inline bool containsCell(llvm::StringRef Text) {

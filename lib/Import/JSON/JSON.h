@@ -78,9 +78,9 @@ private:
   JSONValue Root;
 };
 
-/// Returns a time in units of \p NsPerUnit as nanoseconds, if it is a number,
+/// Returns \p Value times \p Scale, as a whole number, if it is a number,
 /// perhaps in quotes, within the range that consumeDecimal() has.
-std::optional<int64_t> toNanoseconds(JSONValue Value, int64_t NsPerUnit);
+std::optional<int64_t> toScaled(JSONValue Value, int64_t Scale);
 
 /// Does the same for a member that may be missing, and may not be negative.
 Figure amountOf(simdjson::simdjson_result<JSONValue> Member, int64_t Scale = 1);

@@ -170,32 +170,31 @@ JSONParser::forEachElement(const char *Begin, const Input &In,
   }
 }
 
-std::optional<int64_t> importer::toNanoseconds(JSONValue Value,
-                                               int64_t NsPerUnit) {
+std::optional<int64_t> importer::toScaled(JSONValue Value, int64_t Scale) {
   double Real;
   if (std::string_view Quoted; !Value.get(Quoted)) {
     StringRef Text = Quoted;
-    std::optional<int64_t> Ns = consumeDecimal(Text, NsPerUnit);
+    std::optional<int64_t> Scaled = consumeDecimal(Text, Scale);
     // A comma might separate thousands.
     if (Text.empty() && !StringRef(Quoted).contains(','))
-      return Ns;
+      return Scaled;
     if (StringRef(Quoted).getAsDouble(Real))
       return std::nullopt;
   } else if (Value.get(Real)) {
     return std::nullopt;
   }
-  Real *= double(NsPerUnit);
+  Real *= double(Scale);
   if (!(std::fabs(Real) < double(NumberLimit)))
     return std::nullopt;
   // A double cannot hold the nanoseconds since 1970.
   int64_t Whole;
-  return Value.get(Whole) ? std::llround(Real) : Whole * NsPerUnit;
+  return Value.get(Whole) ? std::llround(Real) : Whole * Scale;
 }
 
 Figure importer::amountOf(simdjson::simdjson_result<JSONValue> Member,
                           int64_t Scale) {
   JSONValue Value;
   std::optional<int64_t> Amount =
-      Member.get(Value) ? std::nullopt : toNanoseconds(Value, Scale);
+      Member.get(Value) ? std::nullopt : toScaled(Value, Scale);
   return Amount && *Amount >= 0 ? Figure(*Amount) : std::nullopt;
 }

@@ -85,10 +85,10 @@ public:
 
   /// Returns whether \p E is this producer's, and if so sets the phase, unit
   /// and tag of \p S, which has its times. For an end, \p S is an instant, and
-  /// its unit and tag count if the beginning got none.
+  /// its tag counts if the beginning got none.
   virtual bool describe(const TraceEvent &E, TraceSpan &S, Trace &T) = 0;
   /// May change the spans, now that all are known and before they are nested.
-  virtual void prepare(Trace &T, uint32_t OwnNumber) = 0;
+  virtual void prepare(Trace &T, uint32_t OwnNumber, const Input &In) = 0;
   /// May add to the trace's subjects, and to its profile.
   virtual void finish(Trace &, Profile &, const Input &) {}
 };

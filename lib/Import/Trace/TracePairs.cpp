@@ -20,8 +20,7 @@ static void joinEdges(const Edge &Begin, const Edge &End) {
   TraceSpan S = Begin.At;
   S.EndNs = End.At.EndNs;
   S.CpuNs = S.CpuNs < 0 ? S.CpuNs : End.At.CpuNs - S.CpuNs;
-  if (S.Unit == TraceSpan::None)
-    S.Unit = End.At.Unit;
+
   if (S.Tag == TraceSpan::None)
     std::tie(S.Tag, S.Dialect) = std::tie(End.At.Tag, End.At.Dialect);
   Begin.Home->push_back(S);
@@ -33,7 +32,7 @@ void TracePairs::add(Track Where, const Edge &E) {
   std::vector<Edge> &Edges = Waiting[Where];
   bool EndsLast = !E.Home && !Edges.empty() && fits(Edges.back(), E) &&
                   Edges.back().At.StartNs <= E.At.EndNs;
-  if (EndsLast && std::get<Scope>(Where) == Thread)
+  if (EndsLast && std::get<Reach>(Where) == Thread)
     EndsLast =
         all_of(ArrayRef<Edge>(Edges).take_back(2),
                [&](const Edge &B) { return B.At.EndNs <= E.At.EndNs; }) &&

@@ -11,7 +11,7 @@ namespace phasetime::importer {
 class TracePairs {
 public:
   /// Where the two ends of a span must both lie.
-  enum Scope {
+  enum Reach {
     /// On one thread, where spans nest.
     Thread,
     /// In one process, under one id and name.
@@ -20,7 +20,7 @@ public:
     AnyId
   };
   /// A scope, a process, and a thread or an id.
-  using Track = std::tuple<Scope, int64_t, int64_t>;
+  using Track = std::tuple<Reach, int64_t, int64_t>;
 
   /// The beginning or the end of a span.
   struct Edge {

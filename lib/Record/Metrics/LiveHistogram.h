@@ -3,6 +3,7 @@
 #ifndef PHASETIME_LIB_RECORD_METRICS_LIVEHISTOGRAM_H
 #define PHASETIME_LIB_RECORD_METRICS_LIVEHISTOGRAM_H
 
+#include "Profile/Fields.h"
 #include "Record/ThreadSlot.h"
 #include "phasetime/Profile/Histogram.h"
 
@@ -27,7 +28,7 @@ public:
       MinNs.set(Ns);
     if (Ns > MaxNs.get())
       MaxNs.set(Ns);
-    SumNs.add(Ns);
+    SumNs.set(saturatingAdd(SumNs.get(), Ns));
     Counts.get()->Buckets[Bucket % OctaveSize].add(1);
   }
 

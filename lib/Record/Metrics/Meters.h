@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_RECORD_METRICS_METERS_H
 #define PHASETIME_LIB_RECORD_METRICS_METERS_H
 
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 #include "Profile/Fields.h"
 #include "Record/Window.h"
 
@@ -11,9 +11,9 @@
 
 namespace phasetime::detail {
 
-/// The meters are the values of ThreadGauge::Resource, and then this one: the
+/// The meters are the values of ResourceMeter::Resource, and then this one: the
 /// bytes given to noteAllocation().
-inline constexpr unsigned AllocatedBytes = ThreadGauge::FaultedBytes + 1;
+inline constexpr unsigned AllocatedBytes = ResourceMeter::FaultedBytes + 1;
 inline constexpr unsigned NumMeters = AllocatedBytes + 1;
 
 using MeterSums = std::array<Sum, NumMeters>;
@@ -37,7 +37,7 @@ public:
   /// Opens a meter on the calling thread, or keeps the cause in whyNot().
   void open(unsigned Meter) {
     Sources[Meter] =
-        ThreadGauge::open(ThreadGauge::Resource(Meter), Failures[Meter]);
+        ResourceMeter::open(ResourceMeter::Resource(Meter), Failures[Meter]);
     Any |= has(Meter);
     Last[Meter].set(now(Meter));
   }
@@ -75,7 +75,7 @@ public:
 
 private:
   bool Any = false;
-  std::unique_ptr<ThreadGauge> Sources[NumMeters];
+  std::unique_ptr<ResourceMeter> Sources[NumMeters];
   SingleWriter<uint64_t> Last[NumMeters];
   std::string Failures[NumMeters];
 };

@@ -57,7 +57,7 @@ ThreadRecorder *Session::attachThisThread() {
         pushFront(Running->Newest, New, New->Older);
         ThisThread.Own = New;
       })) {
-    ++Running->LostScopes;
+    ++Running->DroppedScopes;
     return nullptr;
   }
   ownRecorder()->setEpoch(Current);
@@ -99,7 +99,7 @@ void Session::tidyMembers() {
       Members.push_back(M);
       continue;
     }
-    LostScopes += !tryAllocating(
+    DroppedScopes += !tryAllocating(
         [&] { Exited.add(readMember(*M, Exited, ExitedSide), ExitedSide); });
     delete M;
     --NumMembers;
@@ -109,9 +109,8 @@ void Session::tidyMembers() {
 }
 
 void ThreadGroups::add(ThreadRecord Thread, SideTotals &Side) {
-  bool HasRoom =
-      Groups.size() < limits::ListedThreads || Groups.count(Thread.Name);
-  Group &Into = Groups[HasRoom ? Thread.Name : OverflowName];
+  Group &Into =
+      Groups[nameOrOverflow(Groups, Thread.Name, limits::ListedThreads)];
   TreeBuilder &Tree = Into.Tree;
 
   // Place every node before adding any figure, so that running out of memory

@@ -83,7 +83,7 @@ Session::Session(const RecordOptions &Options, const Scheduler *System)
   Config.Time.IsForeign = Host && !isReproducible();
   std::string WhyNot;
   if (Config.wants(Metric::Memory))
-    ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot);
+    ResourceMeter::open(ResourceMeter::FaultedBytes, WhyNot);
 
   Config.DropsPreempted = Options.Clock != ClockKind::Wall;
   if (Config.DropsPreempted || Config.wants(Metric::Cpu))
@@ -170,7 +170,7 @@ void Session::reset() {
     Exited = ThreadGroups(Config.Options.TreeNodes);
     ExitedSide = SideTotals();
     Events.clear();
-    LostScopes = 0;
+    DroppedScopes = 0;
     changeWindow({generation() + 1, Config.window().Suspended});
   });
 }

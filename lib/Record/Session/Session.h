@@ -189,7 +189,7 @@ private:
   alignas(64) std::atomic<Member *> Newest{nullptr};
   std::atomic<size_t> NumMembers{0}, NumDeparted{0};
   std::atomic<int> NumSuspensions{0};
-  std::atomic<uint64_t> LostScopes{0};
+  std::atomic<uint64_t> DroppedScopes{0};
   /// 0 until it has been measured.
   std::atomic<double> ScopeCostNs{0};
   std::atomic<bool> GaveUpOnLock{false};

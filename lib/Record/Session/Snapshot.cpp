@@ -338,7 +338,7 @@ ThreadRecord Session::readMember(Member &M, ThreadGroups &Spans,
   for (unsigned Meter = 0; Meter != NumMeters; ++Meter)
     if (const std::string &Cause = M.Used.whyNot(Meter);
         !Cause.empty() &&
-        (Meter != ThreadGauge::FaultedBytes || !usesMemoryHook()))
+        (Meter != ResourceMeter::FaultedBytes || !usesMemoryHook()))
       warnOfMetric(MeterMetrics[Meter], Cause);
   Events.drain(M.Events.get());
   if (M.Events)
@@ -576,7 +576,7 @@ Profile Session::snapshot() {
   Profile P;
   const Clock *Source = Config.Time.Precise;
   P.Origin.Clocks = {clockName()};
-  P.Origin.Modes = {isSampled() ? "sampled" : "exact"};
+  P.Origin.Modes = {ModeNames[isSampled()]};
   P.Origin.Metrics = Config.Options.Metrics;
   if (usesMemoryHook())
     P.Origin.MemorySources = {source::HookMemory};
@@ -589,7 +589,7 @@ Profile Session::snapshot() {
     return P;
   }
   SideTotals &Side = *SideRead;
-  if (uint64_t Count = LostScopes)
+  if (uint64_t Count = DroppedScopes)
     P.Threads.push_back(lostScopes(Count));
   P.Misuse = Side.Misuse;
   if (Config.DropsPreempted)

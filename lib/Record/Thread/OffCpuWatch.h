@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_RECORD_THREAD_OFFCPUWATCH_H
 #define PHASETIME_LIB_RECORD_THREAD_OFFCPUWATCH_H
 
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 #include "Record/TimeSource.h"
 
 namespace phasetime::detail {

@@ -3,7 +3,7 @@
 #ifndef PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H
 #define PHASETIME_LIB_RECORD_THREAD_RECORDERCONFIG_H
 
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 #include "Profile/RepeatTable.h"
 #include "Profile/SubjectSum.h"
 #include "Record/Registry.h"
@@ -90,7 +90,7 @@ struct RecorderConfig {
   void addSubject(std::string_view Kind, std::string_view Name,
                   std::string_view File, const SubjectFigures &More) {
     auto Cut = [](std::string_view Text) {
-      return Text.substr(0, limits::SubjectLength);
+      return firstBytes(Text, limits::SubjectLength);
     };
     Subjects.add([&](SubjectSum &Sum) {
       if (!Name.empty())

@@ -3,7 +3,7 @@
 // Exactly one node of a thread is running at any moment: that of the innermost
 // frame. Every event reads the clock once, charges the time since the last
 // event to the running node, and then pushes or pops frames. This file has all
-// that changes a thread's frames. Session/Snapshot.cpp turns nodes into rows.
+// that does so. Session/Snapshot.cpp turns nodes into rows.
 //
 // Each event has a general form, which is always right, and may first try a
 // shortcut on a Lane. A shortcut's comment gives the instructions that it
@@ -635,7 +635,7 @@ void detail::setDetail(Token T, std::string_view Text) noexcept {
   ThreadRecorder *R = existingRecorder();
   Frame *F = findFrame(R, T);
   if (FrameNote *Note = F && R->Events ? noteOf(*F) : nullptr)
-    allocating([&] { Note->Detail = Text.substr(0, limits::DetailLength); });
+    allocating([&] { Note->Detail = firstBytes(Text, limits::DetailLength); });
 }
 
 /// A mark holds the number of the innermost frame and, in this many low bits,

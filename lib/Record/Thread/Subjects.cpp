@@ -19,8 +19,8 @@ uint64_t detail::enterSubject(std::string_view Kind,
     return 0;
   uint64_t NowNs = R->Config.Time.sinceOriginNs(R->ownNow());
   bool HadRoom = allocating([&] {
-    R->Subjects.push_back({std::string(Kind.substr(0, limits::SubjectLength)),
-                           std::string(Name.substr(0, limits::SubjectLength)),
+    R->Subjects.push_back({std::string(firstBytes(Kind, limits::SubjectLength)),
+                           std::string(firstBytes(Name, limits::SubjectLength)),
                            R->newToken(), size_t(&R->top() - R->Bottom),
                            R->Config.window().Generation, NowNs});
   });
@@ -56,9 +56,9 @@ void ThreadRecorder::endSubjects(size_t Count) {
         Outer.InnerNs += Ns;
       IsRecursive = Outer.Name == Ended.Name;
     }
-    Config.addSubject(
-        Ended.Kind, Ended.Name, /*File=*/{},
-        {1, saturatingSub(Ns, Ended.InnerNs), IsRecursive ? 0 : Ns});
+    NestedTotals Part = {/*NumOpen=*/IsRecursive ? 2U : 1U};
+    Part.close(Ns, Ended.InnerNs);
+    Config.addSubject(Ended.Kind, Ended.Name, /*File=*/{}, Part.figures());
   }
 }
 

@@ -41,10 +41,10 @@ ThreadRecorder::ThreadRecorder(RecorderConfig &Config, std::string_view Name)
   // gives the CPU time for far less than a meter would.
   for (unsigned Meter = 0; Meter != AllocatedBytes; ++Meter)
     if (Config.Time.Precise && Config.wants(MeterMetrics[Meter]) &&
-        !(Meter == ThreadGauge::CpuNs && Watch))
+        !(Meter == ResourceMeter::CpuNs && Watch))
       Used.open(Meter);
   HasCpuTime =
-      Config.wants(Metric::Cpu) && (Watch || Used.has(ThreadGauge::CpuNs));
+      Config.wants(Metric::Cpu) && (Watch || Used.has(ResourceMeter::CpuNs));
 
   UsualLane = Events || WantsLatency ? Frame::Observed : PlainLane;
   if (SampledTime)
@@ -57,7 +57,7 @@ ThreadRecorder::ThreadRecorder(RecorderConfig &Config, std::string_view Name)
 }
 
 ThreadRecorder::~ThreadRecorder() {
-  ::operator delete(SpareUnit);
+  ::operator delete(ReusableUnit);
   for (Frame *F = Bottom; F <= Limit; ++F)
     delete F->Note;
   for (SpanSlot *Slot = NewestSpan.get(); Slot;)

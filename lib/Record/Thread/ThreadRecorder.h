@@ -129,7 +129,7 @@ struct ThreadRecorder : Cursor {
       return;
     if (PHASETIME_LIKELY(!For && Detail.empty()))
       return Events->push(E);
-    Events->push(E, For ? For->name().substr(0, limits::DetailLength) : "",
+    Events->push(E, For ? firstBytes(For->name(), limits::DetailLength) : "",
                  Detail);
   }
   void addLatency(NameId Phase, uint64_t Ns) {

@@ -1,6 +1,7 @@
 //===- Units.cpp - Charging and finishing units ---------------------------===//
 
 #include "Profile/Sort.h"
+#include "Record/Hooks.h"
 #include "Record/Thread/ThreadRecorder.h"
 #include "phasetime/Record/Unit.h"
 
@@ -27,7 +28,7 @@ PHASETIME_NOINLINE void ThreadRecorder::payUnit(Ticks OwnNow) {
   }
   if (PHASETIME_UNLIKELY(HasCpuTime)) {
     uint64_t CpuNs = Watch ? Time.sinceOriginNs(OwnNow - Waited)
-                           : Used.last(ThreadGauge::CpuNs);
+                           : Used.last(ResourceMeter::CpuNs);
     if (uint64_t StartNs = std::exchange(UnitCpuStartNs, CpuNs); Old)
       Old->addCpuTime(saturatingSub(CpuNs, StartNs));
   }
@@ -106,8 +107,8 @@ void Unit::setQueueWait(std::chrono::nanoseconds Wait) {
 
 void Unit::setFile(std::string_view Path) {
   if (isUnfinished(State) && probesOn())
-    State->setLabel(&UnitState::Texts::File,
-                    Path.substr(0, limits::NameLength));
+    State->setText(&UnitState::Texts::File,
+                   firstBytes(Path, limits::NameLength));
 }
 
 /// Adds the time of the scopes that are open for \p State on this thread.
@@ -134,8 +135,8 @@ Unit::finish(Outcome Result, std::string_view Reason) {
   if (Ending->finish() && R) {
     Ending->Result = Result;
     if (PHASETIME_UNLIKELY(!Reason.empty()))
-      Ending->setLabel(&UnitState::Texts::Reason,
-                       Reason.substr(0, limits::DetailLength));
+      Ending->setText(&UnitState::Texts::Reason,
+                      firstBytes(Reason, limits::DetailLength));
     logUnit(*R, *Ending);
   }
   return std::chrono::nanoseconds(Ending->costNs());
@@ -146,6 +147,11 @@ PHASETIME_NOINLINE std::chrono::nanoseconds Unit::cost() const {
     settleUnit(*State);
   return std::chrono::nanoseconds(State ? State->costNs() + State->runningNs()
                                         : 0);
+}
+
+Figure detail::reportedNs(const Unit &Finished) noexcept {
+  const UnitState *State = UnitState::of(&Finished);
+  return State && !State->isHidden() ? Figure(State->TotalNs) : std::nullopt;
 }
 
 UnitState *detail::startStopwatch(Unit &U) noexcept {

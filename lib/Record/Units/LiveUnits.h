@@ -122,12 +122,12 @@ public:
     Slowest.offer(U, U.TotalNs);
     U.forEachPhase([&](NameId Phase, uint64_t Ns) {
       if (auto *Top = SlowestInPhase.findOrAdd(Phase))
-        Top->offer(U, std::min(Ns, U.TotalNs));
+        Top->offer(U, Ns);
     });
-    if (!U.Labels || U.Labels->Reason.empty())
+    if (!U.MoreTexts || U.MoreTexts->Reason.empty())
       return true;
-    auto *Same =
-        entryCalled(U.Labels->Reason, LastKind->Reasons, UnitSum::MaxReasons);
+    auto *Same = entryCalled(U.MoreTexts->Reason, LastKind->Reasons,
+                             UnitSum::MaxReasons);
     if (Same) {
       Same->Count += 1;
       Same->WastedNs += wastedNs(U);

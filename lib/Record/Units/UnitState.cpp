@@ -20,13 +20,13 @@ PHASETIME_NOINLINE static void *allocateUnitState(size_t TextSize) {
 
 PHASETIME_ALWAYS_INLINE UnitState *UnitState::create(std::string_view Name,
                                                      std::string_view Kind) {
-  void *&Spare = ThisThread.Current->SpareUnit;
-  void *Memory = Spare;
+  void *&Reusable = ThisThread.Current->ReusableUnit;
+  void *Memory = Reusable;
   if (PHASETIME_LIKELY(Memory && Name.size() + Kind.size() <= UsualUnitText)) {
-    Spare = nullptr;
+    Reusable = nullptr;
   } else {
-    Name = Name.substr(0, limits::NameLength);
-    Kind = Kind.substr(0, limits::NameLength);
+    Name = firstBytes(Name, limits::NameLength);
+    Kind = firstBytes(Kind, limits::NameLength);
     Memory = allocateUnitState(Name.size() + Kind.size());
     if (!Memory)
       return nullptr;
@@ -50,11 +50,11 @@ UnitState::~UnitState() {
 
 PHASETIME_NOINLINE void UnitState::destroy() {
   Cursor &Own = *ThisThread.Current;
-  if (&Own == &ClosedCursor || Own.SpareUnit || !isPrompt() || MorePhases ||
-      Labels)
+  if (&Own == &ClosedCursor || Own.ReusableUnit || !isPrompt() || MorePhases ||
+      MoreTexts)
     return freeLate();
   // It owns nothing, so its memory can be reused with no destructor.
-  Own.SpareUnit = this;
+  Own.ReusableUnit = this;
 }
 
 PHASETIME_NOINLINE void UnitState::addLaterPhase(NameId Phase, uint64_t Ns) {
@@ -112,21 +112,17 @@ bool UnitState::comesBeforeInPhase(const UnitState &Other) const {
          shareOrder(Other.name(), Other.kind(), Other.file(), Other.Result);
 }
 
-/// Sampled phases come in whole periods, so they can exceed the unit's time.
-uint64_t UnitState::fitToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const {
-  if (AllPhasesNs <= TotalNs)
-    return PhaseNs;
+PHASETIME_NOINLINE uint64_t
+UnitState::scaleToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const {
   return uint64_t(double(PhaseNs) * double(TotalNs) / double(AllPhasesNs));
 }
 
 UnitShare UnitState::shareOf(NameId Phase) const {
-  uint64_t Own = 0, Sum = 0;
-  forEachPhase([&](NameId Each, uint64_t Ns) {
-    Own = Each == Phase ? Ns : Own;
-    Sum = saturatingAdd(Sum, Ns);
-  });
-  return {std::string(name()), std::string(kind()), std::string(file()),
-          fitToTotal(Own, Sum), Result};
+  uint64_t Own = 0;
+  forEachPhase(
+      [&](NameId Each, uint64_t Ns) { Own = Each == Phase ? Ns : Own; });
+  return {std::string(name()), std::string(kind()), std::string(file()), Own,
+          Result};
 }
 
 UnitRecord UnitState::record() const {
@@ -139,18 +135,13 @@ UnitRecord UnitState::record() const {
   Unit.OutputSize = OutputSize;
   Unit.QueueWaitNs = QueueWaitNs;
   Unit.CpuNs = CpuNs;
-  if (Labels) {
-    Unit.Reason = Labels->Reason;
-    Unit.File = Labels->File;
+  if (MoreTexts) {
+    Unit.Reason = MoreTexts->Reason;
+    Unit.File = MoreTexts->File;
   }
   Unit.StartNs = startNs();
 
-  uint64_t Sum = 0;
-  forEachPhase([&](NameId Phase, uint64_t Ns) {
-    Unit.Phases.push_back({Phase, Ns});
-    Sum = saturatingAdd(Sum, Ns);
-  });
-  for (PhaseDuration &Part : Unit.Phases)
-    Part.Ns = fitToTotal(Part.Ns, Sum);
+  forEachPhase(
+      [&](NameId Phase, uint64_t Ns) { Unit.Phases.push_back({Phase, Ns}); });
   return Unit;
 }

@@ -26,7 +26,7 @@ public:
   std::string_view name() const { return {text(), NameSize}; }
   std::string_view kind() const { return {text() + NameSize, KindSize}; }
   std::string_view file() const {
-    return Labels ? Labels->File : std::string_view();
+    return MoreTexts ? MoreTexts->File : std::string_view();
   }
 
   /// Adds the time of recorded scopes, which began at \p StartNs.
@@ -43,16 +43,18 @@ public:
     if (!FirstPhases[Phase % std::size(FirstPhases)].tryAdd(Phase, Ns))
       addLaterPhase(Phase, Ns);
   }
-  /// Calls \p Visit with each phase and its time, in no particular order.
+  /// Calls \p Visit with each phase of a finished unit and its time, in no
+  /// particular order. Sampled phases come in whole periods, so together they
+  /// can exceed the unit's time, and are then scaled down to it.
   template <typename Fn> void forEachPhase(Fn Visit) const {
-    auto VisitUsed = [&](const Slot &Each) {
+    uint64_t AllNs = 0;
+    forEachSlot([&](const Slot &Each) { AllNs += Each.Ns; });
+    forEachSlot([&](const Slot &Each) {
       if (NameId Id = Each.Phase)
-        Visit(Id, uint64_t(Each.Ns));
-    };
-    VisitUsed(FirstPhases[0]);
-    VisitUsed(FirstPhases[1]);
-    for (const Block *B = MorePhases; PHASETIME_UNLIKELY(B); B = B->Next)
-      std::for_each(std::begin(B->Slots), std::end(B->Slots), VisitUsed);
+        Visit(Id, PHASETIME_LIKELY(AllNs <= TotalNs)
+                      ? Each.Ns.load()
+                      : scaleToTotal(Each.Ns, AllNs));
+    });
   }
 
   /// Time the unit by the plain clock, for as long as any start is unmatched.
@@ -98,12 +100,12 @@ public:
   bool comesBefore(const UnitState &Other) const;
   bool comesBeforeInPhase(const UnitState &Other) const;
 
-  /// Sets one of Labels, unless memory runs out.
-  template <typename T> void setLabel(T Which, std::string_view Text) {
+  /// Sets one of MoreTexts, unless memory runs out.
+  template <typename T> void setText(T Which, std::string_view Text) {
     allocating([this, Which, Text] {
-      if (!Labels)
-        Labels = std::make_unique<Texts>();
-      (*Labels).*Which = Text;
+      if (!MoreTexts)
+        MoreTexts = std::make_unique<Texts>();
+      (*MoreTexts).*Which = Text;
     });
   }
 
@@ -117,7 +119,7 @@ public:
     std::string Reason, File;
   };
   /// Null until one is set.
-  std::unique_ptr<Texts> Labels;
+  std::unique_ptr<Texts> MoreTexts;
   Outcome Result = Outcome::Succeeded;
 
 private:
@@ -155,7 +157,13 @@ private:
   void destroy();
   void addLaterPhase(NameId Phase, uint64_t Ns);
   static uint64_t nsOnStopwatch(uint64_t Word);
-  uint64_t fitToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const;
+  uint64_t scaleToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const;
+  template <typename Fn> void forEachSlot(Fn Visit) const {
+    Visit(FirstPhases[0]);
+    Visit(FirstPhases[1]);
+    for (const Block *B = MorePhases; PHASETIME_UNLIKELY(B); B = B->Next)
+      std::for_each(std::begin(B->Slots), std::end(B->Slots), Visit);
+  }
   /// The name and the kind follow the object.
   const char *text() const {
     return reinterpret_cast<const char *>(this) + sizeof(UnitState);

@@ -1,6 +1,7 @@
 //===- CSV.cpp - The phases, for a spreadsheet ----------------------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/TableWords.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
 #include "Report/Text.h"
@@ -33,10 +34,10 @@ static void writeRow(TextStream OS, const PhaseTotals &Phase) {
     if (const Figure &Value = Phase.*F.Member)
       OS << *Value;
   }
-  for (double Percent : {50, 90, 99, 100}) {
+  for (const Percentile &Column : Percentiles) {
     OS << ',';
     if (Phase.Latency && Phase.Latency->Count)
-      OS << Phase.Latency->percentile(Percent);
+      OS << Phase.Latency->percentile(Column.Percent);
   }
   OS << '\n';
 }
@@ -46,7 +47,9 @@ void detail::writeCSV(const Profile &P, TextStream OS,
   OS << "name,group";
   for (const FigureField &F : FigureFields)
     OS << ',' << F.Key;
-  OS << ",p50_ns,p90_ns,p99_ns,max_ns\n";
+  for (const Percentile &Column : Percentiles)
+    OS << ',' << Column.Key;
+  OS << '\n';
 
   PhaseRows Rows(P, Options);
   for (PhaseIndex I : Rows.Shown)

@@ -241,7 +241,7 @@ void MetricWriter::counters() {
     sample(Labels, Value);
 
   family("misuse_total", "counter", "Times that the host broke the rules.");
-  if (P.Origin.Sources.empty())
+  if (countsMisuse(P.Origin))
     for (const MisuseField &F : MisuseFields)
       sample(label("type", F.Key), P.Misuse.*F.Member);
 }

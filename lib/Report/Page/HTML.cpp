@@ -53,7 +53,8 @@ static std::string titleOf(const Profile &P, const ReportOptions &Options) {
   return "PhaseTime report: " + htmlSafe(Subject, 60);
 }
 
-static std::string sourceOf(const Profile &P, const ReportOptions &Options) {
+static std::string describeOrigin(const Profile &P,
+                                  const ReportOptions &Options) {
   std::string Text = P.Origin.Sources.empty()
                          ? "recorded by PhaseTime"
                          : "imported from " + joined(P.Origin.Sources, ", ");
@@ -90,7 +91,7 @@ void detail::writeHTML(const Profile &P, TextStream OS,
      << R"(style-src 'unsafe-inline'; script-src 'unsafe-inline'">)"
      << "\n<title>" << Title << "</title>\n<style>\n"
      << PageStyle << "</style></head>\n<body><header><hgroup><h1>" << Title
-     << "</h1>\n<p class=\"note\">" << sourceOf(P, Options)
+     << "</h1>\n<p class=\"note\">" << describeOrigin(P, Options)
      << "</p></hgroup></header>\n<noscript><pre>\n"
      << htmlEscaped(textReports(P, Options)) << "</pre></noscript>\n";
 

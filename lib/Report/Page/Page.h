@@ -17,7 +17,8 @@ class Topics {
 public:
   explicit Topics(const Profile &P);
 
-  /// Returns the number of a topic. \p Name is as a table shows it.
+  /// Returns the number of a topic. \p Name is as a table shows it, and
+  /// \p File is by default the profile's.
   uint64_t operator()(RowKind Kind, std::string_view Name,
                       std::string_view File = {});
   /// Returns the number of a unit, a subject or a file.
@@ -36,6 +37,9 @@ private:
     Figure File;
   };
 
+  uint64_t number(RowKind Kind, std::string_view Name, Figure LocalTo = {});
+
+  std::string_view SourceFile;
   llvm::StringSet<> LocalNames;
   llvm::StringMap<uint64_t> Numbers;
   std::vector<Topic> InOrder;

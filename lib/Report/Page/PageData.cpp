@@ -134,7 +134,7 @@ void DataWriter::summary() {
 /// Writes the compile time of each tier, in slices that cover the whole run.
 void DataWriter::activity() {
   constexpr uint64_t MaxSlices = 64;
-  uint64_t EndNs = P.LongestElapsedNs.value_or(P.ElapsedNs.value_or(0));
+  uint64_t EndNs = longestRunNs(P).value_or(0);
   uint64_t IntervalNs = 1;
   for (const auto &Entry : P.UnitKinds) {
     const UnitActivity &A = Entry.second.ByStart;
@@ -193,7 +193,7 @@ void DataWriter::phases() {
       J.key("topic").number(phase(I));
       J.key("basis").string(Bases[size_t(Slowest.Basis)]);
       J.key("units").objects(Slowest.Units, [&](const UnitShare &U) {
-        item(U.Name, U.Ns, U.File.empty() ? P.SourceFile : U.File);
+        item(U.Name, U.Ns, fileIn(P, U.File));
       });
     });
   };
@@ -239,7 +239,7 @@ void DataWriter::tree() {
 
 void DataWriter::units() {
   J.key("units").objects(P.Units, [&](const UnitRecord &U) {
-    item(U.Name, U.TotalNs, U.File.empty() ? P.SourceFile : U.File);
+    item(U.Name, U.TotalNs, fileIn(P, U.File));
     J.key("phases").array([&] {
       for (const PhaseDuration &Part : U.Phases)
         J.array([&] {
@@ -249,7 +249,7 @@ void DataWriter::units() {
     });
   });
   J.key("files").objects(P.SlowestInputs, [&](const InputRecord &Input) {
-    item(fileOf(Input), Input.TotalNs);
+    item(inputName(Input), Input.TotalNs);
   });
 }
 
@@ -280,7 +280,7 @@ void DataWriter::subjects() {
     if (S->Kind == build::CompileStepKind)
       J.key("sources").array([&] {
         for (const InputRecord *Input : Inputs.find(sourceOfObject(S->Name)))
-          J.number(Numbers.work(shownName(fileOf(*Input))));
+          J.number(Numbers.work(shownName(inputName(*Input))));
       });
     if (S->Kind == InstantiationKind)
       if (std::string Template = templateNameOf(shownName(S->Name));

@@ -1,6 +1,7 @@
 //===- PageTable.cpp - A table, as a page's data --------------------------===//
 
 #include "Report/Page/Page.h"
+#include "Report/Rows.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -47,9 +48,10 @@ static void writePageRow(JSONWriter &J, Topics &Numbers, const Table &T,
       J.optional("detail", terminalSafe(R.Detail));
     if (T.ShowsFiles && !R.File.empty())
       J.key("file").number(Numbers.work(R.File));
-    if (!R.Leader.empty()) {
-      J.key("leader").number(Numbers.work(R.Leader));
-      J.key("leaderNs").number(R.LeaderNs);
+    if (R.Leader) {
+      J.key("leader").number(
+          Numbers.work(shownName(R.Leader->Name), R.Leader->File));
+      J.key("leaderNs").number(R.Leader->Ns);
     }
   });
   for (size_t I = 0; I != R.Cells.size(); ++I)

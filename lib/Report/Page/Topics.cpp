@@ -6,7 +6,7 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-Topics::Topics(const Profile &P) {
+Topics::Topics(const Profile &P) : SourceFile(P.SourceFile) {
   for (const SubjectTotals &S : P.Subjects)
     if (S.IsLocal)
       LocalNames.insert(shownName(S.Name));
@@ -14,9 +14,14 @@ Topics::Topics(const Profile &P) {
 
 uint64_t Topics::operator()(RowKind Kind, std::string_view Name,
                             std::string_view File) {
-  Figure LocalTo;
+  if (File.empty())
+    File = SourceFile;
   if (Kind == RowKind::Work && !File.empty() && LocalNames.contains(Name))
-    LocalTo = work(File);
+    return number(Kind, Name, number(Kind, File));
+  return number(Kind, Name);
+}
+
+uint64_t Topics::number(RowKind Kind, std::string_view Name, Figure LocalTo) {
   std::string Key = (LocalTo ? std::to_string(*LocalTo) : "") + char(Kind);
   auto [Entry, IsNew] = Numbers.try_emplace(Key.append(Name), InOrder.size());
   if (IsNew)

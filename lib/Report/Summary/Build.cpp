@@ -11,22 +11,33 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Each kind of step in a build, and what to call one.
-static constexpr std::pair<const char *, const char *> StepKinds[] = {
-    {build::CompileStepKind, "compile"},
-    {build::LinkStepKind, "link"},
-    {build::OtherStepKind, "other"}};
+uint64_t build::numCompiles(const Profile &P) {
+  for (const CounterValue &C : P.Counters)
+    if (C.Group == Group && C.Name == Compiles.Name)
+      return C.Value;
+  return 0;
+}
+
+std::vector<const CounterValue *> build::unseenCompiles(const Profile &P) {
+  std::vector<const CounterValue *> Found;
+  // A host may have a group of that name too.
+  if (numCompiles(P))
+    for (const CounterValue &C : P.Counters)
+      if (C.Group == Group && C.Name != Compiles.Name && C.Value)
+        Found.push_back(&C);
+  return Found;
+}
 
 uint64_t Summarizer::timeInSteps() const {
   uint64_t Ns = 0;
-  for (const auto &Step : StepKinds)
+  for (const auto &Step : build::StepKinds)
     Ns = saturatingAdd(Ns, subjectTotals(P, Step.first).SelfNs.value_or(0));
   return Ns;
 }
 
 std::string Summarizer::buildFact() const {
   std::vector<std::string> Parts;
-  for (auto [Kind, Noun] : StepKinds) {
+  for (auto [Kind, Noun] : build::StepKinds) {
     Figures Sum = subjectTotals(P, Kind);
     if (Sum.Count && Sum.SelfNs)
       Parts.push_back(plural(*Sum.Count, Noun) + " in " +
@@ -42,22 +53,16 @@ std::string Summarizer::buildFact() const {
 
 std::string Summarizer::unseenFact() const {
   std::vector<std::string> Parts;
-  uint64_t NumUnseen = 0, NumCompiles = 0;
-  for (const CounterValue &C : P.Counters) {
-    if (C.Group != build::Group || !C.Value)
-      continue;
-    if (C.Name == build::Compiles.Name) {
-      NumCompiles = C.Value;
-      continue;
-    }
-    NumUnseen = saturatingAdd(NumUnseen, C.Value);
-    Parts.push_back(std::to_string(C.Value) + ' ' + C.Description);
+  uint64_t NumUnseen = 0;
+  for (const CounterValue *C : build::unseenCompiles(P)) {
+    NumUnseen = saturatingAdd(NumUnseen, C->Value);
+    Parts.push_back(std::to_string(C->Value) + ' ' + C->Description);
   }
-  // A host may have a group of that name too.
-  if (Parts.empty() || !NumCompiles || isReproducible(P.Origin))
+  if (Parts.empty() || isReproducible(P.Origin))
     return "";
   return "Unseen: " + std::to_string(NumUnseen) + " of " +
-         plural(NumCompiles, "compile") + ": " + joined(Parts, ", ") + '.';
+         plural(build::numCompiles(P), "compile") + ": " + joined(Parts, ", ") +
+         '.';
 }
 
 void Summarizer::steps() {
@@ -101,9 +106,7 @@ bool Summarizer::isBeyondTheUser(std::string_view Name) {
         "/lib/gcc/", ".sdk/", "Program Files", "cmake_pch."})
     if (Name.find(Place) != Name.npos)
       return true;
-  // A function template's name follows its return type.
-  Name = Name.substr(0, Name.find_first_of("<("));
-  Name.remove_prefix(Name.rfind(' ') + 1);
+  Name = dropReturnType(Name);
   return Name.rfind("std::", 0) == 0 || Name.rfind("__gnu_cxx::", 0) == 0;
 }
 

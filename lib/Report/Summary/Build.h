@@ -8,6 +8,8 @@
 #ifndef PHASETIME_LIB_REPORT_SUMMARY_BUILD_H
 #define PHASETIME_LIB_REPORT_SUMMARY_BUILD_H
 
+#include "phasetime/Profile/Profile.h"
+
 namespace phasetime::detail::build {
 
 /// Each step is a subject of one of these kinds, named after its output, with
@@ -18,6 +20,19 @@ inline constexpr const char *OtherStepKind = "other step";
 /// Each step is also a subject of this kind, with its share of the build's
 /// elapsed time: every moment is divided among the steps that ran in it.
 inline constexpr const char *DelayKind = "build delay";
+
+/// Each kind of step, and what to call one.
+inline constexpr std::pair<const char *, const char *> StepKinds[] = {
+    {CompileStepKind, "compile"},
+    {LinkStepKind, "link"},
+    {OtherStepKind, "other"}};
+
+inline bool isKindOfBuild(std::string_view Kind) {
+  for (const auto &Step : StepKinds)
+    if (Kind == Step.first)
+      return true;
+  return Kind == DelayKind;
+}
 
 /// The group of the counters below.
 inline constexpr const char *Group = "build";
@@ -38,6 +53,11 @@ inline constexpr CounterName Explained = {"not-timed",
                                           "not timed (see the notes)"};
 inline constexpr CounterName NoReport = {
     "no-report", "with no report (GCC needs -ftime-report)"};
+
+/// Returns the number of compiles, which is 0 unless \p P is of a build.
+uint64_t numCompiles(const Profile &P);
+/// Returns the counters of those that were not timed.
+std::vector<const CounterValue *> unseenCompiles(const Profile &P);
 
 } // namespace phasetime::detail::build
 

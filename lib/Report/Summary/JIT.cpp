@@ -83,7 +83,7 @@ void Summarizer::warmUp() {
       EndNs = std::max(EndNs, saturatingAdd(*U.StartNs, U.TotalNs));
 
   const std::string End = formatDuration(EndNs, Activity.IntervalNs);
-  const Figure &RunNs = P.LongestElapsedNs ? P.LongestElapsedNs : P.ElapsedNs;
+  const Figure &RunNs = longestRunNs(P);
   if (!RunNs)
     return addFact("Warm-up: 95% of the compiling was done after " + End +
                    "; the input does not say how long the run went on.");

@@ -14,7 +14,7 @@ static constexpr size_t ScreenLines = 50;
 /// way first, and of two such the later.
 static void fitLists(std::vector<Table> &Lists, size_t Room) {
   constexpr size_t HeadLines = 2;
-  auto LinesOf = [](const Row &R) { return R.Leader.empty() ? 1 : 2; };
+  auto LinesOf = [](const Row &R) { return R.Leader ? 2 : 1; };
   size_t Lines = 0;
   for (const Table &List : Lists) {
     Lines += HeadLines;

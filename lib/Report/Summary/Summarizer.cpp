@@ -74,10 +74,8 @@ void Summarizer::phases(bool WithLeaders) {
     ListedPhases.push_back(&Phase);
     T.number(CountTitle, Phase.Count)
         .lowerBoundIf(P.Origin.CountsAreLowerBounds);
-    if (WithLeaders && !Phase.SlowestUnits.empty()) {
-      T.Rows.back().Leader = shownName(Phase.SlowestUnits[0].Name);
-      T.Rows.back().LeaderNs = Phase.SlowestUnits[0].Ns;
-    }
+    if (WithLeaders && !Phase.SlowestUnits.empty())
+      T.Rows.back().Leader = std::make_shared<UnitShare>(Phase.SlowestUnits[0]);
   }
   T.dropIfUnknown(CountTitle);
 }
@@ -88,7 +86,7 @@ void Summarizer::files(bool OnlySources) {
   addList(RowKind::Work, "Slowest files");
   for (const InputRecord &Input : P.SlowestInputs)
     if (!OnlySources || !Input.SourceFile.empty())
-      offerRow(fileOf(Input), Input.TotalNs, P.TotalNs);
+      offerRow(inputName(Input), Input.TotalNs, P.TotalNs);
 }
 
 bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
@@ -148,9 +146,7 @@ Summary Summarizer::build() {
   constexpr size_t MaxLists = 7;
   auto IsEmpty = [](const Table &T) { return T.Rows.empty(); };
   for (std::string_view Kind : otherSubjectKinds(P)) {
-    if (Kind == build::CompileStepKind || Kind == build::LinkStepKind ||
-        Kind == build::OtherStepKind || Kind == build::DelayKind ||
-        (IsJIT && Kind == DeoptKind))
+    if (build::isKindOfBuild(Kind) || (IsJIT && Kind == DeoptKind))
       continue;
     if (Result.Lists.size() - IsEmpty(Result.Lists.back()) < MaxLists)
       subjects(Kind, "Slowest by " + std::string(orUnnamed(Kind)), P.TotalNs);

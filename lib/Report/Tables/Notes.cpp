@@ -110,7 +110,7 @@ static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
 }
 
 static std::string sampledNote(const Profile &P) {
-  if (!P.Origin.Modes.count("sampled"))
+  if (!P.Origin.Modes.count(SampledModeName))
     return "";
   return std::string("Sampled: ") + (P.Origin.Modes.size() > 1 ? "some " : "") +
          "times are estimates from " +

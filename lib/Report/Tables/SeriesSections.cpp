@@ -38,10 +38,7 @@ TimeAxis::TimeAxis(const Profile &P)
     : IntervalNs(P.SeriesIntervalNs.value_or(0)) {
   if (!IntervalNs)
     return;
-  for (const PhaseTotals &Phase : P.Phases)
-    NumSlices = std::max(NumSlices, Phase.SeriesNs.size());
-  for (const GaugeValue &G : P.Gauges)
-    NumSlices = std::max(NumSlices, G.Series.size());
+  NumSlices = numSlices(P);
   constexpr size_t MaxBars = 40;
   SlicesPerBar = std::max<size_t>((NumSlices + MaxBars - 1) / MaxBars, 1);
   NumBars = (NumSlices + SlicesPerBar - 1) / SlicesPerBar;

@@ -56,11 +56,8 @@ void Sections::subjects() {
         T.DetailTitle = "File";
     }
   };
-  AddTable(HeaderKind, "Slowest headers", "Header");
-  AddTable(IncludeKind, "Slowest includes", "Includer -> Header");
-  AddTable(TemplateKind, "Slowest templates", "Template");
-  AddTable(InstantiationKind, "Slowest instantiations", "Instantiation");
-  AddTable(FunctionKind, "Slowest functions", "Function");
+  for (const TitledKind &Known : TitledKinds)
+    AddTable(Known.Kind, Known.Title, Known.NameTitle);
   for (std::string_view Kind : otherSubjectKinds(P)) {
     // A host's own kind gets a column, since tests pin the title.
     if (Kind != DeoptKind || isPinned(P.Origin)) {

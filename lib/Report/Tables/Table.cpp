@@ -104,10 +104,8 @@ Table &Table::chart(std::string_view Column,
 }
 
 Table &Table::percentiles(const Histogram &H) {
-  constexpr std::pair<const char *, double> Percentiles[] = {
-      {"p50", 50}, {"p90", 90}, {"p99", 99}, {"Max", 100}};
-  for (auto [Name, Percent] : Percentiles)
-    duration(Name, H.Count ? Figure(H.percentile(Percent)) : std::nullopt);
+  for (const Percentile &P : Percentiles)
+    duration(P.Title, H.Count ? Figure(H.percentile(P.Percent)) : std::nullopt);
   return *this;
 }
 

@@ -19,6 +19,8 @@
 #include "phasetime/Profile/Profile.h"
 #include "phasetime/Report/ReportOptions.h"
 
+#include <memory>
+
 namespace phasetime::detail {
 
 /// What a cell holds. The cells of a column may differ.
@@ -87,9 +89,8 @@ struct Row {
   std::string Detail;
   /// The source file of what it names.
   std::string File;
-  /// Unless empty, the one thing that took most of its time, and how much.
-  std::string Leader;
-  uint64_t LeaderNs = 0;
+  /// Unless null, the one unit that took most of its time.
+  std::shared_ptr<const UnitShare> Leader;
   /// The level in a tree.
   size_t Depth = 0;
   bool IsTotal = false;

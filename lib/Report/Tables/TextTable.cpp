@@ -4,6 +4,7 @@
 #include "Report/Shorten.h"
 
 #include "Profile/Paths.h"
+#include "Report/Rows.h"
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -179,10 +180,10 @@ void GridWriter::writeCell(const Row &R, size_t I) {
 }
 
 void GridWriter::writeLinesBelow(const Row &R, size_t NameColumn, size_t Room) {
-  if (!R.Leader.empty()) {
+  if (R.Leader) {
     std::string Line =
-        "  " + formatDuration(R.LeaderNs, T.ResolutionNs) + " in ";
-    Line += shorten(terminalSafe(R.Leader),
+        "  " + formatDuration(R.Leader->Ns, T.ResolutionNs) + " in ";
+    Line += shorten(terminalSafe(shownName(R.Leader->Name)),
                     std::max(Room - Line.size(), MinShortWidth));
     writeInked(OS.indent(NameColumn), Line, Ink::Faint, Style);
     OS << '\n';

@@ -170,27 +170,27 @@ void touchNewPages() {
   munmap(Memory, Pages * PageSize);
 }
 
-TEST(ThreadGauge, CountsFaultedBytesForItsOwnThread) {
+TEST(ResourceMeter, CountsFaultedBytesForItsOwnThread) {
   std::string WhyNot;
-  auto Gauge = ThreadGauge::open(ThreadGauge::FaultedBytes, WhyNot);
-  uint64_t Start = Gauge->read().value();
+  auto Meter = ResourceMeter::open(ResourceMeter::FaultedBytes, WhyNot);
+  uint64_t Start = Meter->read().value();
   touchNewPages();
-  EXPECT_GE(Gauge->read(), Start + Pages * PageSize);
-  std::thread([&] { EXPECT_EQ(Gauge->read(), std::nullopt); }).join();
+  EXPECT_GE(Meter->read(), Start + Pages * PageSize);
+  std::thread([&] { EXPECT_EQ(Meter->read(), std::nullopt); }).join();
 }
 
 // A software event takes the same path as cycles, on machines without them.
 TEST(PerfEvent, CountsForAnotherThreadEvenAfterItEnds) {
   std::string WhyNot;
-  std::unique_ptr<ThreadGauge> Gauge;
+  std::unique_ptr<ResourceMeter> Meter;
   std::thread([&] {
-    Gauge = openPerfEvent(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS,
+    Meter = openPerfEvent(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS,
                           currentThreadId(), WhyNot);
     touchNewPages();
   }).join();
-  if (!Gauge)
+  if (!Meter)
     GTEST_SKIP() << WhyNot;
-  EXPECT_GE(Gauge->read(), Pages);
+  EXPECT_GE(Meter->read(), Pages);
 }
 
 TEST(PerfEvent, ExplainsAMissingEvent) {

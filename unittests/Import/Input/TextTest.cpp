@@ -27,7 +27,7 @@ TEST(Seconds, NeedTheirNumberOfDecimals) {
   EXPECT_EQ(consumeSeconds(Text, 3), 125000000U);
 }
 
-TEST(Cell, IsFoundAfterOtherText) {
+TEST(TimeAndShare, IsFoundAfterOtherText) {
   EXPECT_EQ(findCell("[ 5%) 1> 0,0050 ( 50,0%)"), 9U);
   EXPECT_FALSE(containsCell("0.164 s (36.0%)"));
 }

@@ -180,7 +180,7 @@ TEST(Control, AllocationsWhileSuspendedCount) {
 // Load stretches the spin's wall time, and cannot add CPU time to the sleep.
 TEST(Control, CpuTimeTellsWorkFromWaiting) {
   std::string WhyNot;
-  auto Cpu = detail::ThreadGauge::open(detail::ThreadGauge::CpuNs, WhyNot);
+  auto Cpu = detail::ResourceMeter::open(detail::ResourceMeter::CpuNs, WhyNot);
   ASSERT_TRUE(Cpu) << WhyNot;
   RecordOptions Options;
   Options.Metrics = {Metric::Cpu};
@@ -214,6 +214,25 @@ TEST(Control, DescribesOpenScopes) {
   EXPECT_EQ(describeWithin(41), "while compiling f?, in ... > GVNPass");
   EXPECT_EQ(describeWithin(6), "while");
   EXPECT_EQ(describeWithin(0), "");
+}
+
+TEST(Control, DescribesScopesInWholeAndSafeCharacters) {
+  TestSession S;
+  Scope Pass("\xc3\xa9\xc2\x9b\xff");
+  EXPECT_EQ(describeWithin(100), "in \xc3\xa9??");
+  EXPECT_EQ(describeWithin(5), "in ");
+}
+
+TEST(Control, CutsALongNameBetweenCharacters) {
+  TestSession S;
+  std::string Name;
+  while (Name.size() <= detail::limits::ThreadNameLength)
+    Name += "\xc3\xa9";
+  std::thread([&] {
+    setThreadName(Name);
+    Scope Work(A);
+  }).join();
+  EXPECT_EQ(snapshot().Threads.back().Name, Name.substr(2));
 }
 
 TEST(Control, ANoteIsKeptOnce) {

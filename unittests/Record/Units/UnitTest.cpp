@@ -149,6 +149,37 @@ TEST(Unit, SampledModeTimesUnitsExactly) {
   EXPECT_EQ(figuresOf("a"), "count=2 self=100 inclusive=100");
 }
 
+TEST(Unit, SampledUnitsRankInAPhaseByTheTimeThatIsShown) {
+  RecordOptions Options;
+  Options.Timing = Mode::Sampled;
+  TestSession S(Options);
+  auto RunUntilTick = [&](const Phase &P, Unit &For, Ticks Length) {
+    S.advance(100 - Length);
+    Scope Work(P, For);
+    S.advance(Length);
+    S.Running->tick();
+  };
+  // Each of these has 100 in both phases, which is scaled down to 10.
+  for (size_t I = 0; I != Profile::MaxSlowestInPhase; ++I) {
+    Unit Halves("halves");
+    RunUntilTick(A, Halves, 10);
+    RunUntilTick(B, Halves, 10);
+  }
+  Unit Whole("whole");
+  RunUntilTick(A, Whole, 15);
+  Whole.finish();
+  const UnitShare Slowest = snapshot().find("a")->SlowestUnits.at(0);
+  EXPECT_EQ(Slowest.Name, "whole");
+  EXPECT_EQ(Slowest.Ns, 15U);
+}
+
+TEST(Unit, ASumOfWaitsDoesNotWrap) {
+  TestSession S;
+  for (int I = 0; I != 3; ++I)
+    Unit("f").setQueueWait(std::chrono::nanoseconds::max());
+  EXPECT_EQ(snapshot().UnitKinds["function"].QueueWait.SumNs, UINT64_MAX);
+}
+
 TEST(Unit, FilteredScopeStillChargesItsUnit) {
   RecordOptions Options;
   Options.Root = "b";

@@ -16,11 +16,13 @@ static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
   Expected<std::string> Contents = importer::decodeFile(Path, Path);
   if (!Contents)
     return Contents.takeError();
-  StringRef Text = *Contents;
-  if (Text.ltrim().take_front() == "{" || Text.contains("\n===---") ||
-      Text.take_front(6) == "===---")
-    return makeError(Path + ": this is a report; the budget file comes first");
-  return parseBudgets(Text, Path);
+  Expected<std::vector<Budget>> Budgets = parseBudgets(*Contents, Path);
+  if (Budgets ||
+      errorToBool(importer::readProfile(*Contents, Path, [](const Twine &) {
+                  }).takeError()))
+    return Budgets;
+  consumeError(Budgets.takeError());
+  return makeError(Path + ": this is a report; the budget file comes first");
 }
 
 static Error judgeBudgets(ArrayRef<std::string> Operands, VerdictReport &V) {

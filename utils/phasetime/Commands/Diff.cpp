@@ -2,7 +2,7 @@
 
 #include "Compare/Diff/Diff.h"
 #include "Console.h"
-#include "Import/Overlaps.h"
+#include "Import/ReportSet.h"
 #include "Profile/Fields.h"
 #include "Subcommand.h"
 
@@ -17,52 +17,37 @@ namespace {
 /// The reports in a file or below a directory.
 struct DiffOperand {
   /// Reads the reports once, and warns of what is wrong with them.
-  Error open(const std::string &Path);
-  /// Returns the reports, but for those that have a replacement in Runs.
-  ReportSource source() const;
+  Error open(const std::string &Root);
+  /// Returns the reports that have not been dropped.
+  ReportStream stream() const;
 
-  std::string Root;
+  importer::ReportSet Reports;
   std::vector<ReportOutline> Outlines;
-  /// A directory can be read again, but a pipe cannot, so its report is kept.
-  std::optional<Profile> Kept;
-  std::vector<importer::RunHolder> Runs;
 };
 } // namespace
 
-Error DiffOperand::open(const std::string &Path) {
-  Root = Path;
-  return importer::forEachInput(
-      Root, printWarning, [&](StringRef File, Profile P) {
-        Runs.emplace_back(File, P);
-        bool IsBelow = sys::fs::is_directory(Root) && File.consume_front(Root);
-        StringRef Name = IsBelow ? File.ltrim('/') : File;
-        Outlines.push_back({{Name.str(), P.TotalNs, P.SourceFile},
-                            P.TotalCpuNs,
-                            P.SlowestInputs,
-                            phasetime::detail::cutsInputs(P)});
-        if (!IsBelow)
-          Kept = std::move(P);
-      });
+Error DiffOperand::open(const std::string &Root) {
+  auto Outline = [&](size_t, StringRef File, const Profile &P) {
+    bool IsBelow = sys::fs::is_directory(Root) && File.consume_front(Root);
+    StringRef Name = IsBelow ? File.ltrim('/') : File;
+    Outlines.push_back({{Name.str(), P.TotalNs, P.SourceFile},
+                        P.TotalCpuNs,
+                        P.SlowestInputs,
+                        phasetime::detail::cutsInputs(P)});
+  };
+  return Reports.read(Root, printWarning, Outline, /*WillReadAgain=*/true);
 }
 
-ReportSource DiffOperand::source() const {
-  ReportSource Source;
+ReportStream DiffOperand::stream() const {
+  ReportStream Stream;
   for (size_t I = 0; I != Outlines.size(); ++I)
-    if (!Runs[I].Replacement)
-      Source.Outlines.push_back(Outlines[I]);
-  Source.ForEach = [this](ReportSource::Visitor Visit) -> Error {
-    size_t I = 0;
-    auto Next = [&](StringRef, const Profile &P) {
-      if (I < Outlines.size() && !Runs[I].Replacement)
-        Visit(Outlines[I], P);
-      ++I;
-    };
-    if (!Kept)
-      return importer::forEachInput(Root, [](const Twine &) {}, Next);
-    Next(Root, *Kept);
-    return Error::success();
+    if (!Reports.isDropped(I))
+      Stream.Outlines.push_back(Outlines[I]);
+  Stream.ForEach = [this](ReportStream::Visitor Visit) {
+    return Reports.readAgain(
+        [&](size_t I, StringRef, const Profile &P) { Visit(Outlines[I], P); });
   };
-  return Source;
+  return Stream;
 }
 
 static Error diffMain(Invocation &Call) {
@@ -103,11 +88,11 @@ static Error diffMain(Invocation &Call) {
   // A build must not count a report whose run another holds too.
   if (ByFile)
     for (DiffOperand &Side : Sides)
-      if (Error E = importer::findOverlaps(Side.Runs, printWarning))
+      if (Error E = Side.Reports.dropOverlaps(printWarning))
         return E;
 
   Expected<Diff> D = (ByFile ? diffBuilds : diffRuns)(
-      {Sides[0].source(), Sides[1].source()}, MaxItems);
+      {Sides[0].stream(), Sides[1].stream()}, MaxItems);
   if (!D)
     return D.takeError();
   for (const std::string &Warning : D->Warnings)

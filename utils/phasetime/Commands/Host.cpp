@@ -5,6 +5,7 @@
 
 #include "Host/Machine.h"
 #include "Host/Process.h"
+#include "Profile/Fields.h"
 #include "Record/Metrics/Meters.h"
 #include "Report/Tables/TextTable.h"
 #include "phasetime/Host/CPUFrequency.h"
@@ -62,9 +63,9 @@ static void printMetrics(raw_ostream &OS) {
     // A metric that has no meter needs only the clock.
     const Metric *Meter = find(MeterMetrics, Metric(I));
     std::string WhyNot;
-    bool Available =
-        Meter == std::end(MeterMetrics) ||
-        ThreadGauge::open(ThreadGauge::Resource(Meter - MeterMetrics), WhyNot);
+    bool Available = Meter == std::end(MeterMetrics) ||
+                     ResourceMeter::open(
+                         ResourceMeter::Resource(Meter - MeterMetrics), WhyNot);
     writeLabel(OS, MetricNames[I])
         << (Available ? "available" : "unavailable: " + WhyNot) << '\n';
   }
@@ -78,7 +79,8 @@ static void printThreads(raw_ostream &OS, uint64_t ProcessId,
   for (const NativeThread &Thread : Threads) {
     Figure Start = Thread.StartUnixNs;
     T.addRow(Thread.Name).number("Id", Thread.Id).width(7);
-    T.duration("Age", Start ? NowNs - std::min(NowNs, *Start) : Figure());
+    T.duration("Age", Start ? phasetime::detail::saturatingSub(NowNs, *Start)
+                            : Figure());
     T.duration("User", Thread.UserNs).duration("System", Thread.SystemNs);
     T.number("Cycles", Thread.Cycles);
     if (Thread.Priority)

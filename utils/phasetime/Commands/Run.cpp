@@ -53,6 +53,23 @@ static ProcessInfo describeCommand(ArrayRef<std::string> Args,
   return Info;
 }
 
+/// Returns where the sum is saved for the summary's last command, since a
+/// second build would find nothing to do; or else an empty string.
+static std::string lastRunPath() {
+  SmallString<128> Path;
+  if (!sys::path::cache_directory(Path))
+    return "";
+  sys::path::append(Path, "phasetime", "last-run.json");
+  return Path.str().str();
+}
+
+static bool save(const Profile &Sum) {
+  std::string Path = lastRunPath();
+  return !Path.empty() &&
+         !fs::create_directories(sys::path::parent_path(Path)) &&
+         !errorToBool(writeProfile(Path, Sum));
+}
+
 Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   ChildOptions Child;
   Child.Args = Args;
@@ -86,41 +103,39 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
     Space.giveUp();
 
   Options.Reading.Progress = showReadingProgress;
+  importer::InputOptions Unfiltered = Options.Reading;
+  Unfiltered.KeepUnit = nullptr;
   Profile Sum;
-  if (Error E = Reports.finish(*Result, Options.Reading).moveInto(Sum))
+  if (Error E = Reports.finish(*Result, Unfiltered).moveInto(Sum))
     return E;
-  // A daemon may keep the workspace for hours, so empty the folder.
-  if (Result->LeftProcesses)
-    consumeError(Reports.makeFolder("profiles").takeError());
-  Reports.describeBuild(Sum);
+  auto Describe = [&] {
+    Reports.describeBuild(Sum);
+    if (!Sum.Process)
+      Sum.Process = describeCommand(Args, Result->ElapsedNs);
+  };
+  Describe();
   if (Sum.Phases.empty() && Sum.Counters.empty() && Sum.Notes.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
               "clean it first" +
               Twine(Collecting.Jit ? "" : ", and to time a JIT, give --jit"));
-  if (!Sum.Process)
-    Sum.Process = describeCommand(Args, Result->ElapsedNs);
+  IsSaved = save(Sum);
+
+  // The sum lists only the slowest units, so their filters need the reports.
+  if (Options.Reading.KeepUnit) {
+    if (Error E = Reports.sum(Options.Reading).moveInto(Sum))
+      return E;
+    Describe();
+  }
+  // A daemon may keep the workspace for hours, so empty the folder.
+  if (Result->LeftProcesses)
+    consumeError(Reports.makeFolder("profiles").takeError());
   return report(std::move(Sum), Warn);
 }
 
-/// Returns where the sum is saved for the summary's last command, since a
-/// second build would find nothing to do; or else an empty string.
-static std::string lastRunPath() {
-  SmallString<128> Path;
-  if (!sys::path::cache_directory(Path))
-    return "";
-  sys::path::append(Path, "phasetime", "last-run.json");
-  return Path.str().str();
-}
-
 Error RunCommand::report(Profile Sum, const OnceEach &Said) {
-  std::vector<std::string> Inputs = {lastRunPath()};
-  IsSaved = !Inputs[0].empty() &&
-            !fs::create_directories(sys::path::parent_path(Inputs[0])) &&
-            !errorToBool(writeProfile(Inputs[0], Sum));
-  if (!IsSaved)
-    Inputs.clear();
-  if (!Keep.empty())
-    Inputs = {Keep};
+  std::vector<std::string> Inputs;
+  if (IsSaved || !Keep.empty())
+    Inputs = {Keep.empty() ? lastRunPath() : Keep};
   Options.applyFilters(Sum);
 
   // Standard output is the command's, unless a report is asked for there.

@@ -2,7 +2,7 @@
 
 #include "Commands/Verdicts.h"
 #include "Console.h"
-#include "Host/ThreadGauge.h"
+#include "Host/ResourceMeter.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -30,9 +30,9 @@ struct ShellRunner final : compare::Runner {
   void progress(const Twine &Text) override;
 
   bool hasCounters() const override {
-    using phasetime::detail::ThreadGauge;
+    using phasetime::detail::ResourceMeter;
     std::string WhyNot;
-    return ThreadGauge::open(ThreadGauge::Instructions, WhyNot) != nullptr;
+    return ResourceMeter::open(ResourceMeter::Instructions, WhyNot) != nullptr;
   }
   bool hasValgrind() const override {
     return bool(sys::findProgramByName("valgrind"));

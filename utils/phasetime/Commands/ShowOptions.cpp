@@ -49,13 +49,15 @@ bool Selection::Pattern::accepts(StringRef Name,
   return Group ? isLabelOf(text(), Name, *Group, Fits) : Fits(Name);
 }
 
-bool Selection::matches(StringRef Name, std::optional<StringRef> Group) {
+bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
+                        StringRef File) {
   if (empty())
     return true;
   Seen.emplace(Name);
   bool Any = false;
   for (Pattern &P : Patterns)
-    if (P.accepts(Name, Group))
+    if (P.accepts(Name, Group) ||
+        (!File.empty() && namesByFile(P.text(), Name, File)))
       Any = P.Matched = true;
   return Any;
 }
@@ -110,8 +112,8 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
 
 void ShowOptions::applyFilters(Profile &P) {
   if (!Subjects.empty())
-    keepSubjects(P, [&](const std::string &Name) {
-      return Subjects.matches(demangled(Name)) ||
+    keepSubjects(P, [&](StringRef Name, StringRef File) {
+      return Subjects.matches(demangled(Name), std::nullopt, File) ||
              (Subjects.accepts(Name) && Subjects.matches(Name));
     });
   if (!Threads.empty())

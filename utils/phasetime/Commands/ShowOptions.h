@@ -20,8 +20,11 @@ public:
   bool empty() const { return Patterns.empty(); }
 
   /// Returns whether \p Name is selected, as all are if there is no pattern.
-  /// A phase has a \p Group, and is selected by any of its labels.
-  bool matches(llvm::StringRef Name, std::optional<llvm::StringRef> Group = {});
+  /// A phase has a \p Group, and is selected by any of its labels. A subject
+  /// may
+  /// be selected by its \p File.
+  bool matches(llvm::StringRef Name, std::optional<llvm::StringRef> Group = {},
+               llvm::StringRef File = {});
 
   /// As matches(), but keeps no record, so any thread may call it.
   bool accepts(llvm::StringRef Name,

@@ -12,7 +12,6 @@
 #include "Profile/Sort.h"
 #include "Report/Rows.h"
 #include "Report/Tables/TextTable.h"
-#include <sys/ioctl.h>
 #include <thread>
 #include <unistd.h>
 
@@ -135,20 +134,15 @@ static Table busyThreads(const Profile &P) {
 static Table busiestPhases(const Profile &P, unsigned MaxRows) {
   Table T("", "Phase");
   PhaseLabels Labels(P);
-  PhaseRows Rows(P, {});
+  PhaseRows Rows(P, {}, MaxRows);
   auto AddRow = [&](const Figures &F, StringRef Name) {
     T.addRow(Name).share("Self Time", F.SelfNs, P.TotalNs);
     T.rate("Count/s", F.Count, P.ElapsedNs.value_or(0));
   };
-  Figures Others;
-  for (size_t I = 0; I != Rows.Shown.size(); ++I) {
-    if (I < MaxRows)
-      AddRow(P.Phases[Rows.Shown[I]], Labels[Rows.Shown[I]]);
-    else
-      addInto(Others, P.Phases[Rows.Shown[I]]);
-  }
-  if (Rows.Shown.size() > MaxRows)
-    AddRow(Others, foldedName(Rows.Shown.size() - MaxRows));
+  for (PhaseIndex I : Rows.Shown)
+    AddRow(P.Phases[I], Labels[I]);
+  if (Rows.NumFolded)
+    AddRow(Rows.Folded, foldedName(Rows.NumFolded));
   return T;
 }
 
@@ -247,13 +241,9 @@ static Error refreshFiles(WatchedFiles &Files, const std::string &Root) {
   };
   if (!fs::is_directory(Root))
     return Read(Root);
-  return importer::walkFolder(Root, [&](const std::string &Entry) {
-    // A hidden file is one still being written. drawFiles() counts the bad
-    // ones.
-    if (sys::path::filename(Entry).front() != '.')
-      consumeError(Read(Entry));
-    return false;
-  });
+  // drawFiles() counts the bad ones.
+  return importer::forEachReportFile(
+      Root, [&](const std::string &Path) { consumeError(Read(Path)); });
 }
 
 /// Returns whether a process may yet report.
@@ -278,17 +268,13 @@ static bool drawFiles(raw_ostream &OS, const WatchedFiles &Files,
 }
 
 /// Draws as much of \p Frame as fits over what the terminal shows.
-static void paint(raw_ostream &OS, StringRef Frame) {
-  winsize Size = {};
-  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) != 0 || !Size.ws_row ||
-      !Size.ws_col)
-    Size = {/*ws_row=*/24, /*ws_col=*/80};
+static void paint(raw_ostream &OS, StringRef Frame, ScreenSize Size) {
   // Go home; each line first erases the one that it replaces.
   OS << "\033[H";
-  for (unsigned Row = 1; Row < Size.ws_row && !Frame.empty(); ++Row) {
+  for (unsigned Row = 1; Row < Size.Rows && !Frame.empty(); ++Row) {
     auto [Line, Rest] = Frame.split('\n');
     // No character is wider than its bytes, so this cannot wrap.
-    OS << "\033[K" << firstBytes(Line, Size.ws_col) << '\n';
+    OS << "\033[K" << firstBytes(Line, Size.Columns) << '\n';
     Frame = Rest;
   }
   OS << "\033[J";
@@ -312,23 +298,22 @@ static Error topMain(Invocation &Call) {
   if (Error E = waitForPath(Call.Operands[0]))
     return E;
 
-  const char *Term = std::getenv("TERM");
-  bool IsScreen = outs().is_displayed() && Term && StringRef(Term) != "dumb";
   WatchedFiles Files;
   for (unsigned Done = 1;; ++Done) {
     if (Error E = refreshFiles(Files, Call.Operands[0]))
       return E;
+    const std::optional<ScreenSize> Screen = screenOf(STDOUT_FILENO);
     std::string Frame;
     raw_string_ostream FrameOS(Frame);
     bool IsLive = drawFiles(FrameOS, Files, MaxRows);
     if (Error E = writeOutput("", [&](raw_ostream &OS) {
-          if (IsScreen)
-            paint(OS, Frame);
+          if (Screen)
+            paint(OS, Frame, *Screen);
           else
             OS << (Done > 1 ? "\n" : "") << Frame;
         }))
       return E;
-    if (Count ? Done == Count : !IsScreen && !IsLive)
+    if (Count ? Done == Count : !Screen && !IsLive)
       return Error::success();
     std::this_thread::sleep_for(nanoseconds(IntervalNs));
   }

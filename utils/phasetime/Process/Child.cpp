@@ -44,13 +44,19 @@ static std::vector<std::string> environmentFor(const ChildOptions &Options) {
   return Entries;
 }
 
+const std::string &tool::toolPath() {
+  static char InThisProgram;
+  static const std::string Path =
+      sys::fs::getMainExecutable("phasetime", &InThisProgram);
+  return Path;
+}
+
 /// Returns 0 or an errno.
 static int spawnSupervisor(pid_t &Id, int Socket, const ChildOptions &Options) {
-  static const std::string Tool =
-      sys::fs::getMainExecutable("phasetime", nullptr);
-  std::vector<std::string> Args = {Tool, SupervisorFlag, std::to_string(Socket),
-                                   Options.Background ? "1" : "0",
-                                   Options.Scratch};
+
+  std::vector<std::string> Args = {
+      toolPath(), SupervisorFlag, std::to_string(Socket),
+      Options.Background ? "1" : "0", Options.Scratch};
   Args.insert(Args.end(), Options.Args.begin(), Options.Args.end());
   std::vector<std::string> Environment = environmentFor(Options);
 
@@ -64,8 +70,8 @@ static int spawnSupervisor(pid_t &Id, int Socket, const ChildOptions &Options) {
     posix_spawn_file_actions_addopen(&Files, STDIN_FILENO, "/dev/null",
                                      O_RDONLY, 0);
   int Failure =
-      posix_spawn(&Id, Tool.c_str(), &Files, nullptr, pointersTo(Args).data(),
-                  pointersTo(Environment).data());
+      posix_spawn(&Id, toolPath().c_str(), &Files, nullptr,
+                  pointersTo(Args).data(), pointersTo(Environment).data());
   posix_spawn_file_actions_destroy(&Files);
   return Failure;
 }

@@ -53,10 +53,14 @@ struct ChildResult {
   uint64_t PeakMemoryBytes = 0;
 };
 
+/// Returns the path of this program.
+const std::string &toolPath();
+
 /// Runs a program to its end, and passes on any signal to end the tool. After
 /// such a signal, at the limit, or if the tool is killed outright, no
 /// descendant of a background program is left, and those of any other are asked
-/// to end. It is an error only if the program cannot be started.
+/// to end. It is an error only if the program cannot be started, or its
+/// supervisor is killed.
 llvm::Expected<ChildResult> runChild(const ChildOptions &Options,
                                      DeferredSignals &Signals);
 

@@ -169,10 +169,10 @@ void Channel::drain() {
     leaveForwarder();
 }
 
-static bool isSameFile(int A, int B) {
+static bool shareOneFile(int A, int B) {
   sys::fs::file_status First, Second;
   return !sys::fs::status(A, First) && !sys::fs::status(B, Second) &&
-         First.getUniqueID() == Second.getUniqueID();
+         sys::fs::equivalent(First, Second);
 }
 
 /// Passes output on until the other end of the pipe \p Stop is closed.
@@ -202,7 +202,7 @@ Expected<ChildResult> tool::relayChild(ChildOptions Options,
   // Where both streams lead to one place, one channel keeps their order.
   std::list<Channel> Channels;
   Channels.emplace_back(STDOUT_FILENO, OnLines);
-  if (!isSameFile(STDOUT_FILENO, STDERR_FILENO))
+  if (!shareOneFile(STDOUT_FILENO, STDERR_FILENO))
     Channels.emplace_back(STDERR_FILENO, OnLines);
   for (Channel &C : Channels)
     if (std::error_code Failure = C.open())

@@ -1,6 +1,7 @@
 //===- Caches.cpp - The compiles that caches answered ---------------------===//
 
 #include "Run/Caches.h"
+#include "Import/Import.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -104,8 +105,8 @@ void Caches::forEachStoredByCargo(
     std::string Output = readIfPresent(Path).value_or("");
     SmallVector<StringRef, 0> Rows;
     for (StringRef Line : split(Output, '\n'))
-      if (isRustcRow(Line))
-        Rows.push_back(Line.rtrim());
+      if (StringRef Row = importer::findRustcRow(Line); !Row.empty())
+        Rows.push_back(Row);
     if (!Rows.empty())
       Visit(Rows);
   };

@@ -11,11 +11,6 @@
 
 namespace phasetime::tool {
 
-/// Returns whether \p Line begins as a row of rustc's report does.
-inline bool isRustcRow(llvm::StringRef Line) {
-  return Line.consume_front("time:");
-}
-
 /// What ccache, sccache and cargo did for one run of a command.
 class Caches {
 public:

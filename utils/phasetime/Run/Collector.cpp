@@ -164,50 +164,52 @@ void Collector::explain(const Twine &Text) {
   Warn(Text);
 }
 
+Expected<Profile> Collector::sum(const importer::InputOptions &Reading) const {
+  Profile Sum;
+  if (!listFolder(Folder).empty())
+    if (Error E = importer::mergeInputs(Folder, Warn, Reading).moveInto(Sum))
+      return E;
+  if (Options.KeptFolder.empty())
+    for (InputRecord &Input : Sum.SlowestInputs)
+      Input.Name = sys::path::filename(Input.Name).str();
+  // These include the processes that wrote no profile.
+  Sum.ElapsedNs = Ending.ElapsedNs;
+  Sum.ProcessCpuNs = Ending.CpuNs;
+  Sum.PeakMemoryBytes = Ending.PeakMemoryBytes;
+  return Sum;
+}
+
 Expected<Profile> Collector::finish(const ChildResult &Ended,
-                                    importer::InputOptions Reading) {
+                                    const importer::InputOptions &Reading) {
+  Ending = Ended;
   Cached.read(Start);
   Ninja.readLogs(Start);
   for (const auto &Collect : AtEnd)
     if (Error E = Collect())
       return E;
 
+  importer::InputOptions Noting = Reading;
+  Noting.Filter = [&](const Profile &P) { Known.add(P); };
   Profile Sum;
-  auto ReadFolder = [&] {
-    return importer::mergeInputs(Folder, Warn, Reading).moveInto(Sum);
-  };
-  Reading.Filter = [&](const Profile &P) { Known.add(P); };
-  if (!listFolder(Folder).empty())
-    if (Error E = ReadFolder())
-      return E;
+  if (Error E = sum(Noting).moveInto(Sum))
+    return E;
 
   // What the folder held tells which printed reports are of other work.
-  if (Options.ReportPaths.empty()) {
-    uint64_t NumBefore = NumAdded;
+  const uint64_t NumBefore = NumAdded;
+  if (Options.ReportPaths.empty())
     if (Error E = Printed.forEachNew(
             Known, Cached, Ninja, Warn,
             [&](const Profile &P) { return add(P, "printed"); }))
       return E;
-    Reading.Filter = nullptr;
-    if (NumAdded != NumBefore)
-      if (Error E = ReadFolder())
-        return E;
-  }
-
   for (const auto &Review : Reviews)
     Review(Known);
-  if (Options.KeptFolder.empty())
-    for (InputRecord &Input : Sum.SlowestInputs)
-      Input.Name = sys::path::filename(Input.Name).str();
-  // These include the processes that wrote no profile.
-  Sum.ElapsedNs = Ended.ElapsedNs;
-  Sum.ProcessCpuNs = Ended.CpuNs;
-  Sum.PeakMemoryBytes = Ended.PeakMemoryBytes;
+  if (NumAdded != NumBefore)
+    return sum(Reading);
   return Sum;
 }
 
 uint64_t Collector::numAccountedFor() const {
-  return Known.Compiles.size() + Printed.numTimed() + Printed.numStored() +
+  return Known.Compiles.size() + Printed.numTimed() + Printed.numReplayed() +
          Cached.numCcacheHits();
 }
 
@@ -227,7 +229,7 @@ void Collector::describeBuild(Profile &Sum) const {
   };
   Add(build::Compiles, NumCompiles);
   Add(build::CacheHits, Cached.numCcacheHits());
-  Add(build::StoredReports, Printed.numStored());
+  Add(build::StoredReports, Printed.numReplayed());
   Add(Explanations.empty() ? build::NoReport : build::Explained,
       NumCompiles - NumKnown);
   for (const std::string &Text : Explanations)

@@ -73,7 +73,10 @@ public:
   /// Returns the sum of the reports, which is empty if there was none. Its
   /// elapsed time, CPU time and peak memory are those of the whole command.
   llvm::Expected<Profile> finish(const ChildResult &Ended,
-                                 importer::InputOptions Reading = {});
+                                 const importer::InputOptions &Reading = {});
+
+  /// Returns that sum again, as read in another way.
+  llvm::Expected<Profile> sum(const importer::InputOptions &Reading) const;
 
   /// Adds ninja's steps to \p Sum, counts of the compiles, and the reasons why
   /// some were not timed.
@@ -86,7 +89,7 @@ public:
   const CollectorOptions &Options;
   const Workspace &Space;
   const importer::WarningHandler Warn;
-  /// The command's arguments, and the words of any that is a script.
+  /// The command's arguments, and the words within each.
   const llvm::SmallVector<llvm::StringRef> Words;
   /// Those words as the paths or programs that they may name, so without "-C"
   /// or "NAME=", and the current folder.
@@ -139,6 +142,7 @@ private:
 
   ChildOptions &Child;
   llvm::sys::TimePoint<> Start;
+  ChildResult Ending;
   std::string Folder;
   std::map<llvm::StringRef, std::string> Watched;
   NinjaLogs Ninja;

@@ -14,7 +14,7 @@ namespace phasetime::tool {
 /// command starts.
 class NinjaLogs {
 public:
-  /// Watches those of \p Paths that are folders.
+  /// Watches for a log in each of \p Paths.
   explicit NinjaLogs(llvm::ArrayRef<llvm::StringRef> Paths);
 
   /// Takes a line of the command's output, which may name another folder.

@@ -31,7 +31,7 @@ struct PrintedReports::Report {
   /// When it came, and the least wall-clock time that its work can have taken.
   Figure AtNs;
   uint64_t LeastNs = 0;
-  enum { New, Superseded, Stored, CacheHit } State = New;
+  enum { New, Superseded, Replayed, CacheHit } State = New;
 };
 
 void TimedWork::add(const Profile &P) {
@@ -60,12 +60,14 @@ PrintedReports::PrintedReports(ArrayRef<std::string> Args,
     : Words(Words) {
   // The command itself may be a compiler's, or a script that has some.
   std::string Line;
-  bool IsScript = false;
+  bool FollowsShell = false, IsScript = false;
   for (StringRef Argument : Args) {
     Line += (IsScript ? Argument.str() : shellQuote(Argument)) + ' ';
-    // As in `sh -c`, and unlike `cc -c`.
-    IsScript =
-        Argument == "-c" && sys::path::filename(Args.front()).contains("sh");
+    // As in `sh -c` and `env bash -ec`, and unlike `cc -c`.
+    IsScript = FollowsShell && Argument.take_front() == "-" &&
+               Argument.take_front(2) != "--" && Argument.back() == 'c';
+    FollowsShell = sys::path::filename(Argument).take_back(2) == "sh" ||
+                   (FollowsShell && !IsScript);
   }
   Compiles.read(Line, /*Position=*/0);
   AnnouncedAtNs.resize(Compiles.announcements().size());
@@ -110,15 +112,15 @@ void PrintedReports::eraseWhatCargoStored(const Caches &Cached) {
   // Cargo prints them among the rows of the crates that it is compiling.
   StringMap<std::vector<size_t>> Rows;
   for (size_t I = 0; I != Lines.size(); ++I)
-    if (StringRef Line = text(I, I).rtrim(); isRustcRow(Line))
-      Rows[Line].push_back(Lines[I].Offset);
+    if (StringRef Row = importer::findRustcRow(text(I, I)); !Row.empty())
+      Rows[Row].push_back(Row.data() - Text.data());
   if (Rows.empty())
     return;
 
   Cached.forEachStoredByCargo([&](ArrayRef<StringRef> Stored) {
     if (any_of(Stored, [&](StringRef Row) { return Rows[Row].empty(); }))
       return;
-    ++NumStored;
+    ++NumReplayed;
     for (StringRef Row : Stored)
       if (std::vector<size_t> &Offsets = Rows[Row]; !Offsets.empty()) {
         std::fill_n(&Text[Offsets.front()], Row.size(), ' ');
@@ -136,7 +138,7 @@ static uint64_t leastElapsedNs(const Profile &P, bool HasOneThread) {
                     : P.TotalNs / (HasOneThread ? 1 : Threads);
   // GCC's clock has such ticks.
   constexpr uint64_t TickNs = 10'000'000;
-  return Ns - std::min(Ns, TickNs);
+  return phasetime::detail::saturatingSub(Ns, TickNs);
 }
 
 Expected<std::vector<PrintedReports::Report>>
@@ -147,7 +149,7 @@ PrintedReports::findReports(const TimedWork &Timed) {
     StringRef Format =
         P.Origin.Sources.empty() ? StringRef() : *P.Origin.Sources.begin();
     bool IsOfClang = importer::isClangsReport(P);
-    bool IsOfC = IsOfClang || Format == source::GCC;
+    bool IsOfC = importer::isCompileOfC(P);
     Report &R = Reports.emplace_back();
     R.IsOfCompile = IsOfC || Format == source::Rustc;
     R.AtNs = Lines[Last].AtNs;
@@ -158,7 +160,7 @@ PrintedReports::findReports(const TimedWork &Timed) {
     }
     R.OfC = Compiles.addReport(P, Lines[First].Number, Lines[Last].Number);
     if (R.AtNs && R.LeastNs > *R.AtNs)
-      R.State = Report::Stored;
+      R.State = Report::Replayed;
     return false;
   };
   if (Error E = importer::readOutput(
@@ -223,7 +225,7 @@ void PrintedReports::markTooQuick(ArrayRef<Report *> Reports,
     else if (Figure Ns = SinceAnnounced(*R); Ns && AnnouncesFirst)
       MostNs = *Ns * 2 + LagNs;
     if (MostNs && R->LeastNs > *MostNs)
-      R->State = Report::Stored;
+      R->State = Report::Replayed;
   }
 }
 
@@ -248,7 +250,7 @@ void PrintedReports::markSccacheHits(MutableArrayRef<Report> Reports,
     Hits.push_back(*Next++);
   }
   for (Report *R : Hits)
-    R->State = Report::Stored;
+    R->State = Report::Replayed;
 }
 
 void PrintedReports::markCcacheHits(ArrayRef<Report *> Reports,
@@ -274,13 +276,13 @@ void PrintedReports::markCcacheHits(ArrayRef<Report *> Reports,
         break;
       }
   }
-  Calls.erase(std::remove(Calls.begin(), Calls.end(), nullptr), Calls.end());
+  erase_if(Calls, std::logical_not());
 
   // Then by the time that they claim, and then by order: ccache logs a call as
   // soon as it has printed the compiler's output.
   size_t NumHits = count_if(Calls, [](auto *C) { return C->IsHit; });
   for (Report *R : Unnamed)
-    if (R->State == Report::Stored && NumHits) {
+    if (R->State == Report::Replayed && NumHits) {
       R->State = Report::CacheHit;
       --NumHits;
     }
@@ -318,9 +320,9 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
   size_t NumMixed = 0, NumOld = 0;
   for (const Report &R : Reports) {
     NumMixed += R.State == Report::New && R.isMixed();
-    NumOld += R.State == Report::Stored;
+    NumOld += R.State == Report::Replayed;
     NumTimed += R.State == Report::New && R.IsOfCompile;
-    NumStored += R.State == Report::Stored && R.IsOfCompile;
+    NumReplayed += R.State == Report::Replayed && R.IsOfCompile;
   }
   if (NumOld)
     Warn("left out " + phasetime::detail::plural(NumOld, "printed report") +

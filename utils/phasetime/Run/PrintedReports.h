@@ -47,7 +47,7 @@ public:
   /// Return how many compiles printed a new report, and how many printed an old
   /// one that did not come from ccache.
   uint64_t numTimed() const { return NumTimed; }
-  uint64_t numStored() const { return NumStored; }
+  uint64_t numReplayed() const { return NumReplayed; }
 
 private:
   struct Report;
@@ -81,7 +81,7 @@ private:
   std::vector<OutputLine> Lines;
   /// The lines before this one are known to hold a report.
   size_t NumKeptLines = 0;
-  uint64_t NumLines = 0, NumTimed = 0, NumStored = 0;
+  uint64_t NumLines = 0, NumTimed = 0, NumReplayed = 0;
 };
 
 } // namespace phasetime::tool

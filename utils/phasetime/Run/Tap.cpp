@@ -11,11 +11,10 @@ using namespace phasetime;
 using namespace phasetime::tool;
 
 std::string tool::findLibrary(StringRef Name) {
-  static char InThisProgram;
-  std::string Tool = sys::fs::getMainExecutable("phasetime", &InThisProgram);
+
   // A build folder always has lib/.
   for (const char *Folder : {PHASETIME_LIBRARY_FOLDER, "../lib"}) {
-    SmallString<128> Path(sys::path::parent_path(Tool));
+    SmallString<128> Path(sys::path::parent_path(toolPath()));
     sys::path::append(Path, Folder, Name);
     if (sys::fs::exists(Path))
       return Path.str().str();

@@ -109,10 +109,6 @@ std::string CheckWriter::maskRow(const importer::OwnRow &Row) const {
   return Pattern + escape(Row.Rest);
 }
 
-static bool isNote(StringRef Line, StringRef Word) {
-  return Line.consume_front("  ") && Line.split(": ").first == Word;
-}
-
 /// Pins the lines that follow the banner of a table of phases.
 void CheckWriter::pinTable(Lines Section) {
   importer::OwnColumns Columns;
@@ -149,7 +145,8 @@ void CheckWriter::pinTable(Lines Section) {
 
   // Of the notes, only these depend on the program alone.
   for (StringRef Line : Section)
-    if (isNote(Line, OpenLabel) || isNote(Line, MisuseLabel))
+    if (StringRef Label = importer::splitNote(Line).first;
+        Label == OpenLabel || Label == MisuseLabel)
       addLine(Line);
 }
 
@@ -158,15 +155,15 @@ bool CheckWriter::pinMasked(Lines Output) {
   bool Found = false;
   // A banner is a title between two rules.
   while ((Output = Output.drop_until(IsRule)).size() >= 3) {
-    StringRef Title = Output[1];
+    StringRef Middle = Output[1], Title = importer::titleInBanner(Middle);
     Output = Output.drop_front(3);
     Lines Section = Output.take_until(IsRule);
-    if (Title.contains(PhaseTableTitle) || Title.contains(PhaseTreeTitle)) {
+    if (Title == PhaseTableTitle || Title == PhaseTreeTitle) {
       Found = true;
-      addLine(Title);
+      addLine(Middle);
       pinTable(Section);
-    } else if (Title.contains(StatisticsTitle) && !Section.empty()) {
-      addLine(Title);
+    } else if (Title == StatisticsTitle && !Section.empty()) {
+      addLine(Middle);
       for (StringRef Line : Section.drop_front().take_until(
                [](StringRef Line) { return Line.empty(); }))
         addLine(Line);
@@ -196,7 +193,8 @@ Error tool::makeChecks(FileCheckCall &Call) {
   SmallVector<StringRef, 0> OutputLines = splitLines(Output);
   // Short times round to the same figure, and do so only on this machine.
   if (Output == Again && none_of(OutputLines, [](StringRef Line) {
-        return isNote(Line, MachineLabel) || isNote(Line, OverheadLabel);
+        StringRef Label = importer::splitNote(Line).first;
+        return Label == MachineLabel || Label == OverheadLabel;
       })) {
     First.pinExactly(OutputLines);
     return Error::success();

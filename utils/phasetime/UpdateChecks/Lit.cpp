@@ -57,7 +57,7 @@ static Expected<ChildOptions> commandFor(const std::string &Test,
     Command.Args.push_back(("-Dphasetime-" + Name + "=" + Value).str());
   };
   Define("test", Test);
-  Define("tool", sys::fs::getMainExecutable("phasetime", nullptr));
+  Define("tool", toolPath());
   if (!Options.Site.empty())
     Define("site", absolute(Options.Site));
   for (size_t I = 0; I != Options.Path.size(); ++I)

@@ -9,11 +9,13 @@
 #include "llvm/Support/Regex.h"
 
 #include "Import/Input/CompileLines.h"
+#include "Profile/Words.h"
 #include "Run/Tap.h"
 #include <cstdlib>
 
 using namespace llvm;
 using namespace phasetime;
+using namespace phasetime::detail;
 using namespace phasetime::tool;
 
 /// Adds the real path of each clang that a word of \p Text names.
@@ -68,14 +70,14 @@ std::string tool::addClangArguments(Collector &C,
     if (std::string Old = findOldClang(C); !Old.empty())
       return Old;
   // A leading '#' keeps clang from printing the edits, and each '^' prepends.
-  constexpr const char *Variable = "CCC_OVERRIDE_OPTIONS";
-  if (StringRef(std::getenv(Variable)).empty())
-    C.set(Variable, "#");
-  C.append(Variable, "^--end-no-unused-arguments");
+
+  if (StringRef(std::getenv(ClangEditsVariable)).empty())
+    C.set(ClangEditsVariable, "#");
+  C.append(ClangEditsVariable, FirstAddedEdit);
   for (StringRef Argument : reverse(Arguments))
-    C.append(Variable, "^" + Argument);
-  C.append(Variable, "^--start-no-unused-arguments");
+    C.append(ClangEditsVariable, "^" + Argument);
+  C.append(ClangEditsVariable, "^--start-no-unused-arguments");
   // The plugin takes them out of what clang records of its command line.
-  C.set("PHASETIME_ADDED_ARGUMENTS", join(Arguments, " "));
+  C.set(AddedArgumentsVariable, join(Arguments, " "));
   return "";
 }

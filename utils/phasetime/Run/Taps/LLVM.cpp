@@ -7,6 +7,7 @@
 
 #include "Console.h"
 
+#include "Profile/Words.h"
 #include "Run/Tap.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -75,7 +76,7 @@ Error tool::tapLLVM(Collector &C) {
     return E;
   if (Error E = C.makeFolder("notes").moveInto(NotesFolder))
     return E;
-  C.set("PHASETIME_NOTES", NotesFolder);
+  C.set(phasetime::detail::NotesVariable, NotesFolder);
   C.AtEnd.emplace_back([&C, NotesFolder]() -> Error {
     std::set<std::string> Notes;
     for (const std::string &File : listFolder(NotesFolder))

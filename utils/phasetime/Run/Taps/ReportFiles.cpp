@@ -20,15 +20,16 @@ static constexpr std::chrono::milliseconds Tick(10);
 static std::map<std::string, sys::TimePoint<>>
 listFiles(ArrayRef<std::string> Paths) {
   std::map<std::string, sys::TimePoint<>> Files;
-  auto Add = [&](const std::string &Path, sys::TimePoint<> Stamp) {
-    if (SmallString<128> Real; !sys::fs::real_path(Path, Real))
-      Files[Real.str().str()] = Stamp;
+  auto Add = [&](const std::string &Path) {
+    sys::fs::file_status Status;
+    if (SmallString<128> Real; !sys::fs::status(Path, Status) &&
+                               sys::fs::is_regular_file(Status) &&
+                               !sys::fs::real_path(Path, Real))
+      Files[Real.str().str()] = Status.getLastModificationTime();
   };
   for (const std::string &Path : Paths) {
-    if (sys::fs::file_status Status;
-        !sys::fs::status(Path, Status) && sys::fs::is_regular_file(Status))
-      Add(Path, Status.getLastModificationTime());
-    forEachFileBelow(Path, {}, Add);
+    Add(Path);
+    consumeError(importer::forEachReportFile(Path, Add));
   }
   return Files;
 }

@@ -1,4 +1,4 @@
-//===- ThreadGauge.cpp - A thread's resources on Linux --------------------===//
+//===- ResourceMeter.cpp - A thread's resources on Linux ------------------===//
 
 #include "Host/Linux/Kernel.h"
 
@@ -15,7 +15,7 @@ using namespace phasetime::detail;
 
 namespace {
 
-/// What the process's fault gauges need to find transparent huge pages.
+/// What the process's fault meters need to find transparent huge pages.
 struct HugePages {
   HugePages() {
     ErrnoKeeper Keeper;
@@ -47,9 +47,9 @@ struct HugePages {
 /// Counts the bytes of a thread's page faults. The kernel counts a fault that
 /// maps a transparent huge page like any other, so those are found from the
 /// memory that the process gained beyond a small page for each of its faults.
-class FaultGauge final : public ThreadGauge {
+class FaultMeter final : public ResourceMeter {
 public:
-  FaultGauge() { read(); }
+  FaultMeter() { read(); }
 
   std::optional<uint64_t> read() const override {
     if (currentThreadId() != Thread)
@@ -108,11 +108,11 @@ private:
 
 /// The host may close the event's descriptor, and get its number back for a
 /// file of its own. So each use first checks the event's id.
-class PerfGauge final : public ThreadGauge {
+class PerfMeter final : public ResourceMeter {
 public:
-  explicit PerfGauge(int File) : File(File), Id(currentId()) {}
+  explicit PerfMeter(int File) : File(File), Id(currentId()) {}
   // read() and close() would act on a pending pthread_cancel().
-  ~PerfGauge() override {
+  ~PerfMeter() override {
     if (currentId() == Id)
       syscall(SYS_close, File);
   }
@@ -184,10 +184,10 @@ static int leaveRoomForHost(int File) {
   return Moved;
 }
 
-std::unique_ptr<ThreadGauge> detail::openPerfEvent(uint32_t Type,
-                                                   uint64_t Config,
-                                                   uint64_t Thread,
-                                                   std::string &WhyNot) {
+std::unique_ptr<ResourceMeter> detail::openPerfEvent(uint32_t Type,
+                                                     uint64_t Config,
+                                                     uint64_t Thread,
+                                                     std::string &WhyNot) {
   ErrnoKeeper Keeper;
   perf_event_attr Event{};
   Event.size = sizeof(Event);
@@ -210,16 +210,16 @@ std::unique_ptr<ThreadGauge> detail::openPerfEvent(uint32_t Type,
   return adoptPerfEvent(int(File));
 }
 
-std::unique_ptr<ThreadGauge> detail::adoptPerfEvent(int File) {
-  return std::make_unique<PerfGauge>(File);
+std::unique_ptr<ResourceMeter> detail::adoptPerfEvent(int File) {
+  return std::make_unique<PerfMeter>(File);
 }
 
-std::unique_ptr<ThreadGauge>
-ThreadGauge::open(Resource What, std::string &WhyNot, ThreadId Thread) {
+std::unique_ptr<ResourceMeter>
+ResourceMeter::open(Resource What, std::string &WhyNot, ThreadId Thread) {
   if (What == CpuNs)
-    return std::make_unique<CpuGauge>(Thread);
+    return std::make_unique<CpuMeter>(Thread);
   if (What == FaultedBytes)
-    return std::make_unique<FaultGauge>();
+    return std::make_unique<FaultMeter>();
   return openPerfEvent(PERF_TYPE_HARDWARE,
                        What == Cycles ? PERF_COUNT_HW_CPU_CYCLES
                                       : PERF_COUNT_HW_INSTRUCTIONS,

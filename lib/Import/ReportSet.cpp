@@ -1,6 +1,6 @@
-//===- ForEachInput.cpp - Reading many files at once ----------------------===//
+//===- ReportSet.cpp - The reports in many files --------------------------===//
 
-#include "Import/Import.h"
+#include "Import/ReportSet.h"
 #include "Profile/Words.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -28,7 +28,8 @@ struct Result {
   std::vector<std::string> Warnings;
   /// Empty if there is a report, or the file is skipped.
   std::string Failure;
-  bool IsCutOff = false;
+  /// Whether it lies in a directory and was cut off.
+  bool IsLeftOut = false;
 };
 
 #if LLVM_VERSION_MAJOR < 19
@@ -43,7 +44,7 @@ static Result readFile(const File &F, const UnitFilter &Keep) {
   Expected<Profile> P = readProfileFile(
       F.Path, [&](const Twine &Text) { R.Warnings.push_back(Text.str()); },
       Keep);
-  R.IsCutOff = P.errorIsA<CutOff>();
+  R.IsLeftOut = F.Directory && P.errorIsA<CutOff>();
   if (P)
     R.Report = std::move(*P);
   else if (F.Directory && P.errorIsA<NotAReport>())
@@ -73,19 +74,26 @@ Error importer::walkFolder(const Twine &Folder,
   return Code ? errorAt(Place, Code.message()) : Error::success();
 }
 
+Error importer::forEachReportFile(
+    const Twine &Folder, function_ref<void(const std::string &)> Visit) {
+  return walkFolder(Folder, [&](const std::string &Path) {
+    if (sys::path::filename(Path).front() == '.')
+      return false;
+    if (!sys::fs::is_directory(Path))
+      Visit(Path);
+    return true;
+  });
+}
+
 /// Adds the files below \p Directory.
 static Error listDirectory(const std::string &Directory, StringRef Ignore,
                            std::vector<File> &Files) {
   size_t Begin = Files.size();
   auto Add = [&](const std::string &Path) {
-    if (sys::path::filename(Path).front() == '.')
-      return false;
-    if (!sys::fs::is_directory(Path) &&
-        (Ignore.empty() || !sys::fs::equivalent(Path, Ignore)))
+    if (Ignore.empty() || !sys::fs::equivalent(Path, Ignore))
       Files.push_back({Path, &Directory, sys::fs::is_regular_file(Path)});
-    return true;
   };
-  if (Error E = walkFolder(Directory, Add))
+  if (Error E = forEachReportFile(Directory, Add))
     return E;
   if (Files.size() == Begin)
     return noReports(Directory, 0);
@@ -94,19 +102,9 @@ static Error listDirectory(const std::string &Directory, StringRef Ignore,
   return Error::success();
 }
 
-Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
-                             function_ref<void(StringRef, Profile)> Visit,
-                             const InputOptions &Options) {
-  if (std::count(Paths.begin(), Paths.end(), "-") > 1)
-    return errorAt(displayName("-"), "named twice, but can be read only once");
-  std::vector<File> Files;
-  for (const std::string &Path : Paths) {
-    if (Path == "-" || !sys::fs::is_directory(Path))
-      Files.push_back({Path, nullptr, true});
-    else if (Error E = listDirectory(Path, Options.Ignore, Files))
-      return E;
-  }
-
+/// Calls \p Take on what came of each of \p Files, in order, until it fails.
+static Error readFiles(ArrayRef<File> Files, const InputOptions &Options,
+                       function_ref<Error(size_t, Result)> Take) {
   // Other threads read a bounded distance ahead of this one.
   constexpr unsigned MaxJobs = 256, FilesPerJob = 4;
   ThreadPoolStrategy Jobs =
@@ -115,7 +113,7 @@ Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
       std::min<size_t>(Jobs.compute_thread_count(), Files.size());
   std::deque<std::pair<Result, std::shared_future<void>>> Ahead;
   DefaultThreadPool Pool(Jobs);
-  auto Take = [&](size_t I) {
+  auto Read = [&](size_t I) {
     if (NumJobs < 2)
       return readFile(Files[I], Options.KeepUnit);
     while (Ahead.size() < std::min(NumJobs * FilesPerJob, Files.size() - I)) {
@@ -130,27 +128,51 @@ Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
     return First;
   };
 
-  size_t NumRead = 0, NumLeftOut = 0, NumSkipped = 0;
   for (size_t I = 0; I != Files.size(); ++I) {
-    Result R = Take(I);
-    const std::string *Directory = Files[I].Directory;
-    bool IsLeftOut = R.IsCutOff && Directory && Options.OnCutOff;
-    if (IsLeftOut) {
-      Warn("left out a file, so the report is partial: " + R.Failure);
-      Options.OnCutOff(Files[I].Path);
-    } else if (!R.Failure.empty()) {
+    Result R = Read(I);
+    if (!R.Failure.empty() && !R.IsLeftOut)
       return make_error<StringError>(R.Failure, inconvertibleErrorCode());
+    if (Error E = Take(I, std::move(R)))
+      return E;
+    if (Options.Progress)
+      Options.Progress(I + 1, Files.size());
+  }
+  return Error::success();
+}
+
+Error ReportSet::read(ArrayRef<std::string> Paths, WarningHandler Warn,
+                      Visitor Visit, bool WillReadAgain) {
+  if (std::count(Paths.begin(), Paths.end(), "-") > 1)
+    return errorAt(displayName("-"), "named twice, but can be read only once");
+  std::vector<File> Files;
+  for (const std::string &Path : Paths) {
+    if (Path == "-" || !sys::fs::is_directory(Path))
+      Files.push_back({Path, nullptr, true});
+    else if (Error E = listDirectory(Path, Options.Ignore, Files))
+      return E;
+  }
+
+  size_t NumRead = 0, NumLeftOut = 0, NumSkipped = 0;
+  return readFiles(Files, Options, [&](size_t I, Result R) -> Error {
+    const std::string &Path = Files[I].Path, *Directory = Files[I].Directory;
+    if (R.IsLeftOut) {
+      Warn("left out a file, so the report is partial: " + R.Failure);
+      CutOffPaths.push_back(Path);
     }
     for (const std::string &Warning : R.Warnings)
       Warn(Warning);
-    if (R.Report)
-      Visit(displayName(Files[I].Path), std::move(*R.Report));
-    ++(R.Report ? NumRead : IsLeftOut ? NumLeftOut : NumSkipped);
-    if (Options.Progress)
-      Options.Progress(I + 1, Files.size());
+    ++(R.Report ? NumRead : R.IsLeftOut ? NumLeftOut : NumSkipped);
+    if (R.Report) {
+      StringRef Name = displayName(Path);
+      // A single report overlaps no other.
+      if (Files.size() == 1 ? WillReadAgain : !sys::fs::is_regular_file(Name))
+        Kept.emplace(Holders.size(), *R.Report);
+      Holders.emplace_back(Name, *R.Report);
+      Visit(Holders.size() - 1, Name, std::move(*R.Report));
+    }
 
     if (I + 1 != Files.size() && Files[I + 1].Directory == Directory)
-      continue;
+      return Error::success();
     if (!NumRead)
       return noReports(*Directory, NumLeftOut + NumSkipped);
     if (NumSkipped)
@@ -158,6 +180,19 @@ Error importer::forEachInput(ArrayRef<std::string> Paths, WarningHandler Warn,
            (NumSkipped == 1 ? " file that is not a timing report"
                             : " files that are not timing reports"));
     NumRead = NumLeftOut = NumSkipped = 0;
-  }
-  return Error::success();
+    return Error::success();
+  });
+}
+
+Error ReportSet::readAgain(Visitor Visit) const {
+  std::vector<File> Files;
+  for (size_t I = 0; I != size(); ++I)
+    Files.push_back(
+        {Holders[I].Path, nullptr, !isDropped(I) && !Kept.count(I)});
+  return readFiles(Files, Options, [&](size_t I, Result R) {
+    if (!isDropped(I))
+      Visit(I, Files[I].Path,
+            R.Report ? std::move(*R.Report) : Profile(Kept.at(I)));
+    return Error::success();
+  });
 }

@@ -1,7 +1,7 @@
-//===- ThreadGauge.h - One rising count of what a thread used ---*- C++ -*-===//
+//===- ResourceMeter.h - One rising count of what a thread used -*- C++ -*-===//
 
-#ifndef PHASETIME_LIB_HOST_THREADGAUGE_H
-#define PHASETIME_LIB_HOST_THREADGAUGE_H
+#ifndef PHASETIME_LIB_HOST_RESOURCEMETER_H
+#define PHASETIME_LIB_HOST_RESOURCEMETER_H
 
 #include "phasetime/Host/Threads.h"
 
@@ -10,7 +10,7 @@
 namespace phasetime::detail {
 
 /// Reads one resource of one thread, as cheaply as the platform allows.
-class ThreadGauge {
+class ResourceMeter {
 public:
   enum Resource {
     CpuNs,
@@ -20,14 +20,14 @@ public:
     FaultedBytes
   };
 
-  virtual ~ThreadGauge() = default;
+  virtual ~ResourceMeter() = default;
 
-  /// Opens a gauge on \p Thread, which for FaultedBytes must be the caller.
+  /// Opens a meter on \p Thread, which for FaultedBytes must be the caller.
   /// Returns null if the machine cannot measure \p What, with the cause and any
   /// remedy in \p WhyNot. The child of a fork must open its own. Only the first
   /// FaultedBytes opens a file.
-  static std::unique_ptr<ThreadGauge> open(Resource What, std::string &WhyNot,
-                                           ThreadId Thread = currentThreadId());
+  static std::unique_ptr<ResourceMeter>
+  open(Resource What, std::string &WhyNot, ThreadId Thread = currentThreadId());
 
   /// Returns the amount used since an arbitrary moment. Allocates nothing and
   /// keeps errno. Any thread may call it, even after the measured one has
@@ -62,4 +62,4 @@ std::error_code finishListing(std::vector<NativeThread> &Threads);
 
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_HOST_THREADGAUGE_H
+#endif // PHASETIME_LIB_HOST_RESOURCEMETER_H

@@ -1,0 +1,34 @@
+//===- NamePattern.cpp - Names as users type them -------------------------===//
+
+#include "Report/NamePattern.h"
+#include "Profile/Paths.h"
+#include "Report/Rows.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+using namespace phasetime::detail;
+
+/// Returns whether either path is the other's ending, as "regex" is that of
+/// "/usr/bin/../include/c++/12/regex".
+static bool mayBeSameFile(StringRef A, StringRef B) {
+  auto Tidy = [](StringRef Path) {
+    llvm::SmallString<128> Text(Path.trim("<>"));
+    llvm::sys::path::remove_dots(Text, /*remove_dot_dot=*/true);
+    StringRef Rest = Text;
+    while (Rest.consume_front("../") || Rest.consume_front("/"))
+      continue;
+    return Rest.str();
+  };
+  return endAlike(Tidy(A), Tidy(B));
+}
+
+bool phasetime::detail::namesByFile(StringRef Typed, StringRef Name,
+                                    StringRef File) {
+  if (File == Name)
+    return mayBeSameFile(File, Typed);
+  auto [Bare, TypedFile] = Typed.rsplit(" [");
+  return TypedFile.consume_back("]") &&
+         (Bare == Name || Bare == shownName(Name)) &&
+         mayBeSameFile(File, TypedFile);
+}
