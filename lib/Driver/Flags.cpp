@@ -198,8 +198,9 @@ std::string Settings::applyFlags(std::string_view Flags) {
 
 std::string Settings::applyProcessFlags() {
   std::string Problems;
-  if (const char *Text = trustedEnvironment("PHASETIME_OPTIONS"))
-    Problems = applyFlagText(*this, Text, "PHASETIME_OPTIONS: ");
+  if (const char *Text = trustedEnvironment(OptionsVariable))
+    Problems = applyFlagText(*this, Text,
+                             (OptionsVariable + std::string(": ")).c_str());
   if (const LLVMSupport *LLVM = llvmSupport())
     LLVM->ApplyParsedFlags(*this);
   return Problems;

@@ -86,7 +86,14 @@ std::error_code Publisher::deliver(const Profile &P, uint64_t Number) {
     FD = *InfoOutput;
   }
   ReportOptions Options = Plan.Chosen.Report;
-  Options.Color |= !Target.hasPath() && allowsColor() && isTerminal(FD);
+  const bool IsOnTerminal = !Target.hasPath() && isTerminal(FD);
+  Options.Color |= IsOnTerminal && allowsColor();
+  if (IsOnTerminal && infoOfFormat(Options.Kind).IsBinary) {
+    printDiagnostic(
+        "warning",
+        "a binary report needs -time-phases-output; a table follows");
+    Options.Kind = Format::Table;
+  }
   std::string Report = formatReport(P, Options);
 
   // A report that a later one has overtaken must not replace that.

@@ -59,6 +59,8 @@ uint64_t parentOfProcess(uint64_t Id);
 /// setuid program has. Its environment and arguments are then not to be
 /// trusted.
 bool isPrivileged();
+/// The variable that holds flags for every recording.
+inline constexpr const char *OptionsVariable = "PHASETIME_OPTIONS";
 /// Returns an environment variable; null if it is unset or isPrivileged().
 inline const char *trustedEnvironment(const char *Name) {
   return isPrivileged() ? nullptr : std::getenv(Name);

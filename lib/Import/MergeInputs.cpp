@@ -41,9 +41,7 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
   ReportSum Sum;
   std::set<std::set<std::string>> Formats;
   auto Add = [&](size_t, StringRef Path, Profile P) {
-    Formats.insert(P.Origin.Sources.empty()
-                       ? std::set<std::string>{source::Recorded}
-                       : P.Origin.Sources);
+    Formats.insert(sourcesOf(P.Origin));
     auto MakeInput = [Name = Path.str(),
                       Runs = runsOf(P, Path)](Profile &Part) {
       // An earlier merge stands for its own inputs.

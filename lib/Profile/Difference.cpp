@@ -103,7 +103,7 @@ static MatchKey matchKey(const CounterValue &C) {
 }
 static MatchKey matchKey(const RepeatedUnit &U) { return {0, U.Name, "", ""}; }
 static MatchKey matchKey(const SubjectTotals &S) {
-  return {0, S.Kind, S.Name, S.IsLocal ? S.File : std::string_view()};
+  return {0, S.Kind, S.Name, localTo(S)};
 }
 
 /// Calls \p Subtract with each element of \p Later and its match in \p Earlier,
@@ -220,7 +220,11 @@ Profile phasetime::difference(const Profile &Later, const Profile &Earlier) {
   Profile Result = Later;
   Result.Trace.reset();
   // Slices widen, so the earlier snapshot may have ended inside one.
-  dropSeries(Result);
+  Result.SeriesIntervalNs.reset();
+  for (PhaseTotals &Phase : Result.Phases)
+    Phase.SeriesNs.clear();
+  for (GaugeValue &G : Result.Gauges)
+    G.Series.clear();
 
   subtract(Result, Earlier);
   std::vector<PhaseIndex> PhaseMap = subtractPhases(Result, Earlier);

@@ -16,6 +16,7 @@
 #define PHASETIME_LIB_PROFILE_FIELDLISTS_H
 
 #include "Profile/Fields.h"
+#include "Profile/TableWords.h"
 
 namespace phasetime::detail {
 
@@ -41,18 +42,16 @@ template <typename Fn> void list(Of<Figures>, Fn Field) {
     Field(F.Key, F.Member, F.Kind);
 }
 
-template <int Percent> uint64_t percentile(const Histogram &H) {
-  return H.percentile(Percent);
-}
-
 /// A function stands for a field that follows from the others, and is not read.
 template <typename Fn> void list(Of<Histogram>, Fn Field) {
   Field("count", &Histogram::Count, Required);
   Field("sum_ns", &Histogram::SumNs, Always);
   Field("min_ns", &Histogram::MinNs, Plain);
-  Field("p50_ns", percentile<50>, Plain);
-  Field("p90_ns", percentile<90>, Plain);
-  Field("p99_ns", percentile<99>, Plain);
+  for (const Percentile &P : Percentiles)
+    if (P.Percent < 100)
+      Field(
+          P.Key, [&](const Histogram &H) { return H.percentile(P.Percent); },
+          Plain);
   Field("max_ns", &Histogram::MaxNs, Plain);
   Field("buckets", &Histogram::Buckets, Always);
 }
@@ -97,6 +96,8 @@ template <typename Fn> void list(Of<ThreadRecord>, Fn Field) {
   Field("tree", &ThreadRecord::Tree, Plain);
 }
 
+/// The name stays first and the phases last, since that is how the reader of a
+/// unit log knows a line that was cut.
 template <typename Fn> void list(Of<UnitRecord>, Fn Field) {
   Field("name", &UnitRecord::Name, Required);
   Field("kind", &UnitRecord::Kind, Always);
@@ -252,24 +253,27 @@ template <typename Fn> void list(Of<Profile>, Fn Field) {
   Field("samples", &Profile::Samples, Plain);
   Field("process_cpu_ns", &Profile::ProcessCpuNs, Whole);
   Field("peak_memory_bytes", &Profile::PeakMemoryBytes, Greatest);
-  Field("series_interval_ns", &Profile::SeriesIntervalNs, Greatest);
+  Field("series_interval_ns", &Profile::SeriesIntervalNs,
+        Greatest | OfAllThreads);
   Field("source_file", &Profile::SourceFile, Unmerged);
   Field("origin", &Profile::Origin, Always);
   Field("process", &Profile::Process, Unmerged);
   Field("phases", &Profile::Phases, Required);
   Field("tree", &Profile::Tree, Plain);
   Field("threads", &Profile::Threads, Plain);
-  Field("units", &Profile::Units, Always);
+  Field("units", &Profile::Units, Always | OfAllThreads);
   Field("slow_for_size", &Profile::SlowForSize, Whole);
-  Field("unit_kinds", &Profile::UnitKinds, Plain);
-  Field("repeated_units", &Profile::RepeatedUnits, Plain);
-  Field("max_unlisted_repeats", &Profile::MaxUnlistedRepeats, Unmerged);
-  Field("repeats_are_lower_bounds", &Profile::RepeatsAreLowerBounds, Plain);
-  Field("unlogged_units", &Profile::UnloggedUnits, Plain);
+  Field("unit_kinds", &Profile::UnitKinds, OfAllThreads);
+  Field("repeated_units", &Profile::RepeatedUnits, OfAllThreads);
+  Field("max_unlisted_repeats", &Profile::MaxUnlistedRepeats,
+        Unmerged | OfAllThreads);
+  Field("repeats_are_lower_bounds", &Profile::RepeatsAreLowerBounds,
+        OfAllThreads);
+  Field("unlogged_units", &Profile::UnloggedUnits, OfAllThreads);
   Field("subjects", &Profile::Subjects, Whole);
   Field("subject_cuts", &Profile::SubjectCuts, Whole);
-  Field("counters", &Profile::Counters, Plain);
-  Field("gauges", &Profile::Gauges, Plain);
+  Field("counters", &Profile::Counters, OfAllThreads);
+  Field("gauges", &Profile::Gauges, OfAllThreads);
   Field("misuse", &Profile::Misuse, Plain);
   Field("misused_phases", &Profile::MisusedPhases, Plain);
   Field("num_inputs", &Profile::NumInputs, Level | Whole);

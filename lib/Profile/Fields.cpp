@@ -78,10 +78,20 @@ size_t detail::numSlices(const Profile &P) {
   return Count;
 }
 
-void detail::dropSeries(Profile &P) {
-  P.SeriesIntervalNs.reset();
-  for (PhaseTotals &Phase : P.Phases)
-    Phase.SeriesNs.clear();
-  for (GaugeValue &G : P.Gauges)
-    G.Series.clear();
+Figure detail::totalCpuNs(const Profile &P) {
+  Figure Sum;
+  for (const PhaseTotals &Phase : P.Phases)
+    addInto(Sum, Phase.SelfCpuNs);
+  return P.TotalCpuNs ? P.TotalCpuNs : Sum;
+}
+
+size_t detail::slicesToReach(const std::vector<uint64_t> &Series,
+                             double Share) {
+  double Whole = 0, Passed = 0;
+  for (uint64_t Ns : Series)
+    Whole += double(Ns);
+  size_t Count = 0;
+  while (Passed < Share * Whole && Count != Series.size())
+    Passed += double(Series[Count++]);
+  return Count;
 }

@@ -36,6 +36,8 @@ enum Trait : unsigned {
   Unmerged = 1 << 6,
   /// It holds only for a whole profile, so a filter drops it.
   Whole = 1 << 7,
+  /// It is not known by thread, so a filter of threads drops it.
+  OfAllThreads = 1 << 8,
   NotSubtracted = Greatest | Least | Level | Unmerged
 };
 } // namespace field
@@ -200,9 +202,21 @@ std::string_view fileOf(const T &Item, std::string_view Source) {
   return Item.File.empty() && Item.Kind == FunctionKind ? Source : Item.File;
 }
 
+/// Returns the file by which a user can name \p S. A header is its own.
+inline std::string_view fileOfSubject(const Profile &P,
+                                      const SubjectTotals &S) {
+  return S.Kind == HeaderKind ? S.Name : fileOf(S, P.SourceFile);
+}
+
+/// Returns what tells \p S from the other subjects of its kind and name.
+inline std::string_view localTo(const SubjectTotals &S) {
+  return S.IsLocal ? S.File : std::string_view();
+}
+
 /// These say which figures a report marks as lower bounds. A cut lowers them
-/// all. Where a source dropped short events only counts are marked, as for
-/// phases, since the time of such an event goes to the one around it.
+/// all. Where a source dropped short events only counts are marked, since the
+/// time of such an event goes to the one around it. That goes for the counts of
+/// phases too, but their table has a note instead, so that it can be read back.
 inline bool timeIsLowerBound(const SubjectTotals &S) { return S.MaxMissing; }
 inline bool countIsLowerBound(const Profile &P, const SubjectTotals &S) {
   return S.MaxMissing || P.Origin.CountsAreLowerBounds;
@@ -217,6 +231,27 @@ inline uint64_t inputNs(const Profile &P) {
   return P.TotalCpuNs.value_or(P.TotalNs);
 }
 
+/// Returns the CPU time of all the phases together, if it is known.
+Figure totalCpuNs(const Profile &P);
+
+/// Returns the names in Origin.Sources or, for a recording, source::Recorded.
+inline std::set<std::string> sourcesOf(const Provenance &Origin) {
+  return Origin.Sources.empty() ? std::set<std::string>{source::Recorded}
+                                : Origin.Sources;
+}
+
+/// Returns \p Name or, if \p In lacks it and has \p Limit entries, the name
+/// under which all further ones are summed.
+template <typename Map, typename Text>
+Text nameOrOverflow(const Map &In, const Text &Name, size_t Limit,
+                    std::string_view Overflow = OverflowName) {
+  return In.size() < Limit || In.count(Name) ? Name : Text(Overflow);
+}
+
+/// Returns how many slices of \p Series it takes to reach \p Share of its sum,
+/// or 0 if that is 0.
+size_t slicesToReach(const std::vector<uint64_t> &Series, double Share);
+
 /// Returns the elapsed time of the longest run in \p P.
 inline const Figure &longestRunNs(const Profile &P) {
   return P.LongestElapsedNs ? P.LongestElapsedNs : P.ElapsedNs;
@@ -224,7 +259,6 @@ inline const Figure &longestRunNs(const Profile &P) {
 
 /// Returns the length of the longest series of a phase or a gauge.
 size_t numSlices(const Profile &P);
-void dropSeries(Profile &P);
 
 /// Returns whether all of a profile was recorded, or read from \p Format.
 inline bool isRecordedOr(const Provenance &Origin, const char *Format) {

@@ -61,10 +61,10 @@ static void filterUnits(Profile &P) {
   P.Units.insert(P.Units.end(), Unmatched.begin(), Unmatched.end());
 }
 
-/// Drops the figures that describe only the whole.
-static void forgetWhole(Profile &P) {
+/// Drops the fields that have any of the traits \p Dropped.
+static void forget(Profile &P, unsigned Dropped) {
   field::list(field::Of<Profile>(), [&](auto, auto Member, unsigned Traits) {
-    if (Traits & field::Whole)
+    if (Traits & Dropped)
       P.*Member = {};
   });
 }
@@ -100,7 +100,7 @@ void detail::keepPhases(Profile &P,
   P.TotalNs = std::min(P.TotalNs, leastTotalNs(P.Phases));
   mapPhases(P, Map);
   filterUnits(P);
-  forgetWhole(P);
+  forget(P, field::Whole);
   canonicalize(P);
 }
 
@@ -118,18 +118,11 @@ void detail::keepThreads(
   derivePhaseTotals(P);
   P.Origin.Partial |= deeperNs(P, P.Tree) != 0;
 
-  for (PhaseTotals &Phase : P.Phases) {
-    Phase.Latency.reset();
-    Phase.SlowestUnits.clear();
-  }
-  dropSeries(P);
-  P.RepeatedUnits.clear();
-  P.Gauges.clear();
-  P.Units.clear();
-  P.UnitKinds.clear();
-  P.Counters.clear();
+  // A phase has only what the threads' trees say of it.
+  for (PhaseTotals &Phase : P.Phases)
+    Phase = {Figures(Phase), Phase.Name, Phase.Group};
   P.Trace.reset();
-  forgetWhole(P);
+  forget(P, field::Whole | field::OfAllThreads);
   eraseIdle(P);
   canonicalize(P);
 }
@@ -158,12 +151,13 @@ void detail::keepUnits(Profile &P,
   P = std::move(Kept);
 }
 
-static bool isKept(const SubjectTotals &S, const SubjectFilter &Keep) {
+static bool isKept(const Profile &P, const SubjectTotals &S,
+                   const SubjectFilter &Keep) {
   if (std::optional<Include> Step = asInclude(S))
     return Keep(Step->From, Step->From) || Keep(Step->To, Step->To);
   if (S.Name == OthersName)
     return false;
-  return Keep(S.Name, S.Kind == HeaderKind ? S.Name : S.File) ||
+  return Keep(S.Name, fileOfSubject(P, S)) ||
          (S.Kind == InstantiationKind && Keep(templateNameOf(S.Name), "")) ||
          (S.Kind == DeoptKind &&
           Keep(S.Name.substr(0, S.Name.find(DeoptSeparator)), ""));
@@ -189,7 +183,7 @@ void detail::keepSubjects(Profile &P, const SubjectFilter &Keep) {
   std::set<std::string_view> Headers;
   IncludeGraph Graph(P);
   for (const SubjectTotals &S : P.Subjects) {
-    if (!isKept(S, Keep))
+    if (!isKept(P, S, Keep))
       continue;
     Subjects.push_back(S);
     if (std::optional<Include> Step = asInclude(S);

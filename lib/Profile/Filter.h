@@ -31,7 +31,7 @@ void keepThreads(Profile &P,
 /// marked as partial if it had finished more units than it lists.
 void keepUnits(Profile &P, const std::function<bool(const UnitRecord &)> &Keep);
 
-/// Says whether to keep a subject. The file of a header is its name.
+/// Says whether to keep a subject. See fileOfSubject() for its file.
 using SubjectFilter =
     std::function<bool(std::string_view Name, std::string_view File)>;
 

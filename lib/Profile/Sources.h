@@ -1,11 +1,14 @@
-//===- Sources.h - The names in Provenance::Sources -------------*- C++ -*-===//
+//===- Sources.h - The tools that reports come from -------------*- C++ -*-===//
 
 #ifndef PHASETIME_LIB_PROFILE_SOURCES_H
 #define PHASETIME_LIB_PROFILE_SOURCES_H
 
+#include <cstdint>
+#include <string_view>
+
 namespace phasetime::detail {
 
-/// Stored profiles hold these, so they never change.
+/// Stored profiles hold the names, so those never change.
 namespace source {
 
 /// No profile has this: one that PhaseTime recorded has no source. It stands
@@ -25,6 +28,13 @@ inline constexpr const char *HotSpot = "hotspot";
 inline constexpr const char *HotSpotLog = "hotspot-log";
 inline constexpr const char *PostgreSQL = "postgresql";
 inline constexpr const char *V8TraceOpt = "v8-trace-opt";
+
+/// The coarsest step of any tool's times, which is GCC's.
+inline constexpr uint64_t CoarsestStepNs = 10'000'000;
+/// What the names of GCC's stages begin with. Those hold its other rows.
+inline constexpr std::string_view GCCStagePrefix = "phase ";
+/// What MLIR puts before the name of an analysis.
+inline constexpr std::string_view MLIRAnalysisPrefix = "(A) ";
 
 /// What the figures of memory count, for Provenance::MemorySources.
 inline constexpr const char *HookMemory = "hook";

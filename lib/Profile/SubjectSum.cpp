@@ -58,7 +58,7 @@ std::string_view SubjectSum::OneKind::nameOf(const Row &R) const {
 SubjectSum::OneKind &SubjectSum::kindCalled(std::string_view Kind) {
   if (auto It = Kinds.find(Kind); It != Kinds.end())
     return It->second;
-  std::string Name(Kinds.size() < Max.Kinds ? Kind : OthersName);
+  std::string Name(nameOrOverflow(Kinds, Kind, Max.Kinds, OthersName));
   return Kinds.try_emplace(std::move(Name), Max).first->second;
 }
 

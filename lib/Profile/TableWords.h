@@ -48,10 +48,11 @@ inline constexpr const char *InclusiveTitle = "Inclusive";
 inline constexpr const char *CountTitle = "Count";
 inline constexpr const char *TimeTitle = "Time";
 inline constexpr const char *SuspendedTitle = "Suspended";
+inline constexpr const char *PhaseTitle = "Phase";
 inline constexpr const char *RecursiveTitle = "Recursive";
 inline constexpr const char *InclusiveMemoryTitle = "Incl. Memory";
 
-/// The columns that a histogram has in a table, and in CSV.
+/// The columns that a histogram has in a table, and their keys in CSV and JSON.
 struct Percentile {
   const char *Title, *Key;
   double Percent;

@@ -76,7 +76,7 @@ static void dropConversionType(std::string &Name) {
   const std::string Word =
       Name.substr(Start, Name.find_first_of("[( ", Start) - Start);
   if (Word != "new" && Word != "delete" && Word != "co_await" && Word != "\"\"")
-    Name.replace(Start, Size, "(conversion)");
+    Name.replace(Start, Size, phasetime::detail::AnyConversion);
 }
 
 /// Makes "f::Local::g" of "f(int)::Local::g".

@@ -8,6 +8,9 @@
 
 namespace phasetime::detail {
 
+/// Stands for the type in the name of a conversion operator.
+inline constexpr const char *AnyConversion = "(conversion)";
+
 /// Returns the name that \p Instance, as clang prints it, shares with all the
 /// instances of its template and of that template's overloads:
 /// "std::vector::push_back" for "std::vector<int>::push_back".

@@ -9,13 +9,6 @@
 
 namespace phasetime::detail {
 
-/// Returns \p Name or, if \p In lacks it and has \p Limit entries, the name
-/// under which all further ones are summed.
-template <typename Map, typename Text>
-Text nameOrOverflow(const Map &In, const Text &Name, size_t Limit) {
-  return In.size() < Limit || In.count(Name) ? Name : Text(OverflowName);
-}
-
 template <typename UnitType> uint64_t wastedNs(const UnitType &Unit) {
   return Unit.Result == Outcome::Succeeded ? 0 : Unit.TotalNs;
 }

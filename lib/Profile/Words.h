@@ -76,9 +76,10 @@ inline constexpr const char *TruncatedLabel = "Truncated";
 inline constexpr const char *CostLabel = "Cost";
 inline constexpr const char *RankedLabel = "Ranked";
 
-/// The name of the phase, kind or thread that takes what is past a cap.
+/// The name of the phase, kind of unit or thread that takes what is past a cap.
 inline constexpr const char *OverflowName = "(overflow)";
-/// The name of the subject that sums those of its kind that are not listed.
+/// The name of the subject that sums those of its kind that are not listed,
+/// and of the kind that takes the kinds of subject past a cap.
 inline constexpr const char *OthersName = "(others)";
 /// The name of the phase, in no group, of the leaves that take what a full
 /// tree has no room for; see CallTree.

@@ -1,8 +1,8 @@
 //===- Limits.h - Caps on what the recorder keeps ---------------*- C++ -*-===//
 //
-// What is past a cap goes to a row named OverflowName or, in a tree, to a leaf
-// named DeeperName, so totals still add up. A subject past its cap is part of
-// the one around it.
+// What is past one of these goes to a row named OverflowName or, in a tree, to
+// a leaf named DeeperName, so totals still add up. A subject past its cap is
+// part of the one around it.
 //
 //===----------------------------------------------------------------------===//
 

@@ -106,7 +106,7 @@ template <typename T> PHASETIME_NOINLINE T &nextOrNew(std::atomic<T *> &Link) {
 
 /// Runs \p Action, and returns false if it ran out of memory. The host must not
 /// fail because a profile could not grow, so every entry point that allocates
-/// goes through here. Nothing else in the library deals with exceptions.
+/// goes through here.
 template <typename Fn> bool tryAllocating(Fn &&Action) {
 #if defined(__cpp_exceptions)
   try {

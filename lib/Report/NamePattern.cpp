@@ -28,7 +28,6 @@ bool phasetime::detail::namesByFile(StringRef Typed, StringRef Name,
   if (File == Name)
     return mayBeSameFile(File, Typed);
   auto [Bare, TypedFile] = Typed.rsplit(" [");
-  return TypedFile.consume_back("]") &&
-         (Bare == Name || Bare == shownName(Name)) &&
+  return TypedFile.consume_back("]") && isTypedAs(Name, Bare) &&
          mayBeSameFile(File, TypedFile);
 }

@@ -32,6 +32,7 @@ private:
 
 /// Returns whether \p Typed names a subject by its \p File: as "NAME [FILE]"
 /// or, for a header, whose file is its name, as that. A path's ending will do.
+/// That counts only if \p Typed is no subject's name.
 bool namesByFile(llvm::StringRef Typed, llvm::StringRef Name,
                  llvm::StringRef File);
 

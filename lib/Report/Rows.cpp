@@ -87,7 +87,7 @@ Figure detail::sortValue(const Figures &F, SortKey Key) {
   case SortKey::Self:
     return F.SelfNs ? F.SelfNs : F.InclusiveNs;
   case SortKey::Inclusive:
-    return F.InclusiveNs ? F.InclusiveNs : F.SelfNs;
+    return rankingTime(F.InclusiveNs, F.SelfNs);
   case SortKey::Count:
     return F.Count;
   case SortKey::Name:

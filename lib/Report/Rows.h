@@ -20,6 +20,16 @@ inline std::string_view orUnnamed(std::string_view Name) {
 /// Returns what a report calls a unit or a subject.
 std::string shownName(std::string_view Name);
 
+/// Returns whether \p Matches accepts a unit, a subject or a kind, by its name
+/// as it is stored or as it is shown.
+template <typename Fn> bool isNameOf(std::string_view Name, Fn Matches) {
+  return Matches(Name) || Matches(shownName(Name));
+}
+/// The same, for a text that has no wildcards.
+inline bool isTypedAs(std::string_view Name, std::string_view Typed) {
+  return isNameOf(Name, [&](std::string_view Form) { return Form == Typed; });
+}
+
 /// Returns "name [group]", or the name alone if \p Group is empty.
 std::string withGroup(std::string_view Name, std::string_view Group);
 

@@ -72,7 +72,8 @@ static bool isOperator(std::string_view Text, size_t At) {
   size_t End = Text.find_last_not_of("<=>-", At) + 1;
   // In "operator<<<int>", the third '<' opens a list.
   return End >= Keyword.size() && At - End < (Text[At] == '<' ? 2U : 3U) &&
-         Text.substr(End - Keyword.size(), Keyword.size()) == Keyword;
+         Text.substr(End - Keyword.size(), Keyword.size()) == Keyword &&
+         (End == Keyword.size() || !isWordByte(Text[End - Keyword.size() - 1]));
 }
 
 static std::vector<Omission> findOmissions(std::string_view Text) {

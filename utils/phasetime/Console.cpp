@@ -79,7 +79,7 @@ void tool::clearProgress() {
 Error tool::writeOutput(StringRef Path,
                         function_ref<void(raw_ostream &)> Write) {
   clearProgress();
-  if (Path.empty() || Path == "-") {
+  if (isStandardOutput(Path)) {
     // main() reports a failure to write.
     Write(outs());
     outs().flush();

@@ -1,6 +1,6 @@
 //===- Console.h - Messages, progress and output ----------------*- C++ -*-===//
 //
-// Reports go to standard output, and everything else to standard error.
+// Messages and progress go to standard error.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,8 +45,12 @@ llvm::Expected<Profile> readInputs(llvm::ArrayRef<std::string> Operands,
 /// Serves as InputOptions::Progress.
 void showReadingProgress(size_t Done, size_t Total);
 
-/// Has \p Write make the output, and sends it to \p Path, or to standard output
-/// if that is empty or "-". An existing file survives any failure.
+inline bool isStandardOutput(llvm::StringRef Path) {
+  return Path.empty() || Path == "-";
+}
+
+/// Has \p Write make the output, and sends it to \p Path or to standard output.
+/// An existing file survives any failure.
 llvm::Error writeOutput(llvm::StringRef Path,
                         llvm::function_ref<void(llvm::raw_ostream &)> Write);
 /// Does the same with \p P as JSON.

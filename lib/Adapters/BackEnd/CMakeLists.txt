@@ -74,8 +74,7 @@ function(phasetime_add_back_end headers)
     phasetime_add_back_end_part(Clang ${version} "${headers}" PhaseTimePlugin
       ../Clang/CommandLine.cpp
       ../Clang/FrontEnd.cpp
-      ../Clang/Templates.cpp
-      ../../Profile/TemplateName.cpp)
+      ../Clang/Templates.cpp)
     phasetime_add_lit_feature(clang-front-end-${version})
   endif()
   if(NOT version EQUAL LLVM_VERSION_MAJOR)

@@ -38,7 +38,20 @@ static const NamedDecl *qualifierOf(const NamedDecl &D) {
   return nullptr;
 }
 
-/// Returns a number that stands for templateName(), below, at far less cost.
+/// Returns the name that all instances of a template share. templateNameOf()
+/// finds that in an instance's name, which would take far longer to print.
+static std::string templateName(const NamedDecl &Instance) {
+  const NamedDecl *Outer = qualifierOf(Instance);
+  std::string Name = Outer ? templateName(*Outer) + "::" : "";
+  if (isa<CXXConversionDecl>(Instance))
+    return Name + "operator " + AnyConversion;
+  if (Instance.getDeclName())
+    return Name + Instance.getNameAsString();
+  return Name + (isa<NamespaceDecl>(Instance) ? "(anonymous namespace)"
+                                              : "(anonymous class)");
+}
+
+/// Returns a number that stands for templateName(), at far less cost.
 static llvm::hash_code templateKey(const NamedDecl &Instance) {
   uint64_t Key = 0;
   for (const NamedDecl *D = &Instance; D; D = qualifierOf(*D)) {
@@ -192,16 +205,6 @@ static std::string instanceName(const NamedDecl &Instance) {
         Out, Instance.getASTContext().getPrintingPolicy(), /*Qualified=*/true);
   }
   return Name;
-}
-
-static std::string templateName(const NamedDecl &Instance) {
-  // The declaration that it was made from is far quicker to print.
-  const NamedDecl *Pattern = nullptr;
-  if (const auto *Function = dyn_cast<FunctionDecl>(&Instance))
-    Pattern = Function->getTemplateInstantiationPattern();
-  else
-    Pattern = cast<CXXRecordDecl>(Instance).getTemplateInstantiationPattern();
-  return templateNameOf(instanceName(Pattern ? *Pattern : Instance));
 }
 
 /// Adds \p All to the profile, with names for the slowest \p NumNamed. One that

@@ -1,5 +1,6 @@
 //===- TimingManager.cpp - MLIR's timers as phases ------------------------===//
 
+#include "Profile/Sources.h"
 #include "Profile/Words.h"
 #include "phasetime/Adapters/MLIR.h"
 #include "phasetime/Record/Control.h"
@@ -61,7 +62,8 @@ void *Manager::nestTimer(void *Handle, const void *,
                          function_ref<std::string()> MakeName) {
   std::string Text = MakeName();
   StringRef Name = Text;
-  bool IsAnalysis = Name.consume_front("(A) ");
+  bool IsAnalysis =
+      Name.consume_front(phasetime::detail::source::MLIRAnalysisPrefix);
   const Phase &Timed =
       Phase::get(Name, IsAnalysis ? phasetime::detail::AnalysisGroup : "mlir");
 

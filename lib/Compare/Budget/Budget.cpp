@@ -114,10 +114,9 @@ static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
   std::vector<const SubjectTotals *> Named, ByFile;
   for (const SubjectTotals &S :
        subjectsOf(P, B.SubjectKind, /*WithOthers=*/true)) {
-    std::string Shown = shownName(S.Name);
-    if (S.Name == Name || Shown == Name)
+    if (isTypedAs(S.Name, Name))
       Named.push_back(&S);
-    else if (namesByFile(Name, S.Name, S.Kind == HeaderKind ? S.Name : S.File))
+    else if (namesByFile(Name, S.Name, fileOfSubject(P, S)))
       ByFile.push_back(&S);
   }
   return Named.empty() ? ByFile : Named;
@@ -195,7 +194,7 @@ static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
   Histogram Latency;
   std::set<PhaseKey> Kinds;
   for (const auto &[Kind, Totals] : P.UnitKinds) {
-    bool IsNamed = B.Name == Kind || B.Name == orUnnamed(Kind);
+    bool IsNamed = B.Name && isTypedAs(Kind, *B.Name);
     Kinds.insert({IsNamed ? *B.Name : Kind, ""});
     if (!B.Name || IsNamed)
       Latency.add(Totals.Latency);

@@ -113,7 +113,7 @@ static Amounts totalAmounts(const Runs &Side) {
     A.Count = median(Side.sum(Side.phases(), &Figures::Count));
   A.CountIsLowerBound = A.Count && Side.origin().CountsAreLowerBounds;
   if (Side.has(&Figures::SelfCpuNs))
-    A.CpuNs = median(Side.sum(Side.phases(), &Figures::SelfCpuNs));
+    A.CpuNs = median(Side.totals(&RunTotals::AccountedCpuNs));
   return A;
 }
 
@@ -176,7 +176,7 @@ static void diffPhases(Diff &D, Runs &Old, Runs &New) {
                                   : DiffItem::Both;
     Row.Old = phaseAmounts(Key, Old, New);
     Row.New = phaseAmounts(Key, New, Old);
-    // A side that has self CPU time for only some phases has no total of it.
+    // The rows' CPU times cannot then be compared, so no column shows them.
     if (Row.Old.IsInclusive != Row.New.IsInclusive)
       D.Total.Old.CpuNs = D.Total.New.CpuNs = std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include "Compare/Diff/Diff.h"
 #include "Compare/Output/Verdict.h"
+#include "Report/Rows.h"
 #include "Report/Tables/MarkdownTable.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -82,6 +83,7 @@ static DiffItem sumRows(llvm::ArrayRef<DiffItem> Rows) {
     for (auto Member : {&Amounts::Value, &Amounts::Count, &Amounts::CpuNs})
       if (From.*Member)
         To.*Member = (To.*Member).value_or(0) + *(From.*Member);
+    To.CountIsLowerBound |= From.CountIsLowerBound;
   };
   for (const DiffItem &Row : Rows)
     if (!Row.Old.IsInclusive && !Row.New.IsInclusive) {
@@ -148,7 +150,7 @@ static Table listTable(ListKind Kind, const ListStyle &Style,
     Keys.insert({Item.Name, Item.Group});
   Table T(Style.Title, Style.NameTitle);
   for (const DiffItem &Item : Items) {
-    std::string Label = demangled(Item.Name);
+    std::string Label = shownName(Item.Name);
     if (!Item.File.empty())
       Label += " [" + Item.File + ']';
     if (Kind == ListKind::Counters)

@@ -82,7 +82,7 @@ void Lists::addSubjects(const Profile &P) {
     Kinds.insert(S.Kind);
     if (S.Name == OthersName)
       continue;
-    Entry &E = put(Subjects, {S.Name, S.Kind, S.IsLocal ? S.File : ""},
+    Entry &E = put(Subjects, {S.Name, S.Kind, std::string(localTo(S))},
                    rankingTime(S.InclusiveNs, S.SelfNs), S.Count);
     E.IsLowerBound |= timeIsLowerBound(S);
     E.CountIsLowerBound |= countIsLowerBound(P, S);

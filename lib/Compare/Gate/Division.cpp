@@ -34,10 +34,9 @@ Error compare::checkGuards(const std::vector<std::string> &Guards,
   return Error::success();
 }
 
-/// Returns whether something is seldom on a CPU, on either side.
-static bool mostlyWaits(const Paired &Time, const Paired &Cpu) {
-  return median(Cpu.Old) < MinCpuUse * median(Time.Old) ||
-         median(Cpu.New) < MinCpuUse * median(Time.New);
+static bool eitherMostlyWaits(const Paired &Time, const Paired &Cpu) {
+  return mostlyWaits(median(Time.Old), median(Cpu.Old)) ||
+         mostlyWaits(median(Time.New), median(Cpu.New));
 }
 
 static double medianDifference(const Paired &Values) {
@@ -111,8 +110,8 @@ Measure Divider::measureOf(const PhaseKey &Key) const {
   };
   if (Options.By || (Base.contains(Key) && !HasCpu(Base)) ||
       (New.contains(Key) && !HasCpu(New)) ||
-      mostlyWaits(sum({Key}, &Figures::SelfNs),
-                  sum({Key}, &Figures::SelfCpuNs)))
+      eitherMostlyWaits(sum({Key}, &Figures::SelfNs),
+                        sum({Key}, &Figures::SelfCpuNs)))
     return By;
   return Measure::Cpu;
 }
@@ -183,8 +182,16 @@ void Divider::addPhases() {
     RowValues Phase =
         makeRow(GateRow::Phase, Key, RowBy, sum({Key}, figureOf(RowBy)));
     Phase.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
-    Phase.Share = median(Phase.Values.Old) + median(Phase.Values.New);
     AllPhases.add(Phase.Values);
+    // Such a phase holds others, so it is no part of the command, and has no
+    // time to give back. But a guard may ask for it.
+    if (Phase.IsNamed && By != Measure::Instructions &&
+        !Base.has(Key, &Figures::SelfNs) && !New.has(Key, &Figures::SelfNs)) {
+      Phase.By = Measure::Time;
+      Phase.Values = sum({Key}, &Figures::InclusiveNs);
+      Phase.IsSound = false;
+    }
+    Phase.Share = median(Phase.Values.Old) + median(Phase.Values.New);
     Phases.emplace_back(Key, std::move(Phase));
   }
   llvm::sort(Phases, [](const auto &A, const auto &B) {
@@ -267,7 +274,8 @@ void Divider::addWholes() {
   Paired Elapsed = totals(&RunTotals::ElapsedNs);
   Paired Cpu = totals(&RunTotals::CpuNs);
   // Elapsed time includes the wait for a CPU, and so is the noisier.
-  bool ByTime = Options.By ? By == Measure::Time : mostlyWaits(Elapsed, Cpu);
+  bool ByTime =
+      Options.By ? By == Measure::Time : eitherMostlyWaits(Elapsed, Cpu);
   if (!Options.By || !ByTime)
     Add(WholeName, Measure::Cpu, Cpu, !ByTime);
   if (!Options.By || ByTime)
@@ -278,10 +286,13 @@ Division Divider::run() && {
   if (HasWhole) {
     Paired Elapsed = totals(&RunTotals::ElapsedNs);
     Paired Cpu = totals(&RunTotals::CpuNs);
-    const Paired &Command = mostlyWaits(Elapsed, Cpu) ? Elapsed : Cpu;
+    const bool ByCpu = !eitherMostlyWaits(Elapsed, Cpu);
+    const Paired &Command = ByCpu ? Cpu : Elapsed;
     Result.Command = median(Command.Old);
     Paired Inside = sum(Keys, &Figures::SelfNs);
     Inside.add(sum(Keys, &Figures::SuspendedNs));
+    if (ByCpu && New.alwaysHas(&Figures::SelfCpuNs))
+      Inside = totals(&RunTotals::AccountedCpuNs);
     Result.Coverage = std::min(median(Inside.New) / median(Command.New), 1.0);
   }
   if (!Keys.empty())

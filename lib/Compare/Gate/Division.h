@@ -30,8 +30,8 @@ struct Division {
   /// Views of the whole command, of which exactly one is required.
   std::vector<RowValues> Wholes;
   std::optional<RowValues> Memory;
-  /// What the base's phases take together, and the whole base command, by the
-  /// measure of the parts.
+  /// What the base's phases take together, and the whole base command: by its
+  /// CPU time, unless it mostly waits.
   double AllPhases = 1, Command = 1;
   std::optional<double> Coverage;
 };

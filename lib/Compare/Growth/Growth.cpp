@@ -183,7 +183,7 @@ Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
   // Only the longer runs are sure to lose turns to a busy neighbour.
   auto FitTime = [&](ArrayRef<uint64_t> Times, ArrayRef<uint64_t> CpuTimes) {
     bool UsesCpu = !isReproducible(All.origin()) &&
-                   CpuTimes.back() >= MinCpuUse * Times.back();
+                   !mostlyWaits(Times.back(), CpuTimes.back());
     return fitPower(Sizes, UsesCpu ? CpuTimes : Times);
   };
 

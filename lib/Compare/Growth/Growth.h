@@ -60,7 +60,7 @@ struct GrowthRow {
   bool isTooFast() const { return isTooFast(Count) || isTooFast(Time); }
 };
 
-/// Makes the runs, and fits the least figures at each size. It is an error if
+/// Makes the runs, and fits one figure for each size. It is an error if
 /// an allowance names nothing, or if nothing can be fitted.
 llvm::Expected<std::vector<GrowthRow>> fitGrowth(const GrowthPlan &Plan,
                                                  Runner &Host);

@@ -65,7 +65,7 @@ struct VerdictReport {
   Verdict Status = Verdict::Error;
   std::vector<Clause> Sentence;
 
-  /// Of those that fail, the worst comes first.
+  /// In the order of the table.
   std::vector<VerdictRow> Rows;
   /// The name and the cells of each of those, and notes on them.
   detail::Table Cells = detail::Table();

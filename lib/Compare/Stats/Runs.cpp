@@ -15,10 +15,6 @@ using namespace phasetime;
 using namespace phasetime::compare;
 using namespace phasetime::detail;
 
-/// The coarsest step of any tool's times, which is GCC's. A few times can have
-/// a greater divisor by chance.
-static constexpr uint64_t MaxStepNs = 10'000'000;
-
 std::string compare::phaseLabel(const PhaseKey &Key,
                                 const std::set<PhaseKey> &All) {
   bool HasNamesake = false;
@@ -61,8 +57,9 @@ void Runs::add(const Profile &P) {
       }
     if (IsRounded) {
       uint64_t &Step = RoundingNsByGroup[Phase.Group];
+      // A few times can have a greater divisor by chance.
       for (Figure Ns : {Phase.SelfNs, Phase.InclusiveNs})
-        Step = std::gcd(Step, std::gcd(Ns.value_or(0), MaxStepNs));
+        Step = std::gcd(Step, std::gcd(Ns.value_or(0), source::CoarsestStepNs));
     }
   }
   for (size_t I = 0; I != NumColumns; ++I)
@@ -73,10 +70,10 @@ void Runs::add(const Profile &P) {
   Run.PeakBytes = P.PeakMemoryBytes.value_or(0);
   Run.PreemptedNs = P.PreemptedNs.value_or(0);
   Run.AccountedNs = P.TotalNs;
+  Run.AccountedCpuNs = totalCpuNs(P).value_or(0);
 
   field::combine(Origin, P.Origin);
-  if (!IsRounded)
-    Origin.Sources.insert(detail::source::Recorded);
+  Origin.Sources.merge(sourcesOf(P.Origin));
 }
 
 void Runs::rename(const PhaseKey &From, const PhaseKey &To) {
@@ -167,9 +164,9 @@ llvm::Error compare::requireWhole(const Profile &P, const llvm::Twine &What) {
 }
 
 void compare::ensureSelfTimes(Profile &P) {
-  if (llvm::none_of(P.Phases, [](const PhaseTotals &Phase) {
-        return Phase.SelfNs.has_value();
-      }))
+  // These may stand beside a table that has self times.
+  if (P.Origin.Sources.count(source::LLVMInclusive) ||
+      P.Origin.Sources.count(source::Rustc) || !sumOf(P.Phases).SelfNs)
     for (PhaseTotals &Phase : P.Phases)
-      Phase.SelfNs = Phase.InclusiveNs;
+      Phase.SelfNs = sortValue(Phase, SortKey::Self);
 }

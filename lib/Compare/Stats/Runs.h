@@ -28,9 +28,9 @@ inline constexpr const char *WholeName = "(whole command)";
 /// Any one of a phase's figures.
 using FigureMember = Figure Figures::*;
 
-/// A phase that is on a CPU for less of its time than this mostly waits, so its
-/// CPU time says nothing of it.
-inline constexpr double MinCpuUse = 0.1;
+/// Returns whether something is so seldom on a CPU that its CPU time says
+/// nothing of it.
+inline bool mostlyWaits(double Ns, double CpuNs) { return CpuNs < 0.1 * Ns; }
 
 /// What one run took as a whole. The first three are as seen from outside, and
 /// zero if they were not measured.
@@ -39,8 +39,9 @@ struct RunTotals {
   double CpuNs = 0;
   double PeakBytes = 0;
   double PreemptedNs = 0;
-  /// Profile::TotalNs.
+  /// That of the phases, by each clock.
   double AccountedNs = 0;
+  double AccountedCpuNs = 0;
 };
 
 /// Repeated runs of one command, in the order in which they were added.
@@ -101,7 +102,7 @@ std::vector<std::string> findMismatches(const Runs &Old, const Runs &New);
 /// are left. \p What names the report.
 llvm::Error requireWhole(const Profile &P, const llvm::Twine &What);
 
-/// If \p P gives no self time, as some tools do not, has inclusive time serve.
+/// If \p P is from a tool that gives no self time, has inclusive time serve.
 void ensureSelfTimes(Profile &P);
 
 } // namespace phasetime::compare

@@ -88,9 +88,9 @@ static pid_t parentInCommand(pid_t Process) {
 /// file. Neither need record, so neither can hold a reservation for its jobs.
 static pid_t findCommand(const std::string &Path) {
   pid_t Command = 0;
-  const char *Options = trustedEnvironment("PHASETIME_OPTIONS");
+  const char *Options = trustedEnvironment(OptionsVariable);
   if (Options && std::strstr(Options, &Path[Path.rfind('/') + 1])) {
-    std::string Entry = std::string("PHASETIME_OPTIONS=") + Options + '\0';
+    std::string Entry = std::string(OptionsVariable) + '=' + Options + '\0';
     auto WasGiven = [&](pid_t Process) {
       auto Given =
           readKernelFile("/proc/" + std::to_string(Process) + "/environ");

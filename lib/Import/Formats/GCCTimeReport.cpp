@@ -34,8 +34,8 @@ struct GCCRow : TableRow {
 
 /// Returns whether a row is a stopwatch that runs beside the ordinary rows.
 static bool overlaps(StringRef Name) {
-  return startsWith(Name, "phase ") || startsWith(Name, "|") ||
-         startsWith(Name, "module ") ||
+  return startsWith(Name, phasetime::detail::source::GCCStagePrefix) ||
+         startsWith(Name, "|") || startsWith(Name, "module ") ||
          Name == "callgraph functions expansion" ||
          Name == "callgraph ipa passes";
 }
@@ -139,7 +139,7 @@ public:
       IsEnded = true;
       return;
     }
-    if (startsWith(R.Name, "phase "))
+    if (startsWith(R.Name, phasetime::detail::source::GCCStagePrefix))
       Phases.add(R);
     if (overlaps(R.Name)) {
       Sums.addInclusive("", R);

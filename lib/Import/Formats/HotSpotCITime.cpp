@@ -125,7 +125,7 @@ private:
     bool IsFlat = Rows.size() > size_t(HeadingIsRow) &&
                   Rows[HeadingIsRow].Indent <= HeadingIndent;
     NestingLost |= IsFlat;
-    CompilersNs = saturatingAdd(CompilersNs, leastNs(Rows, !IsFlat));
+    CompilersNs = saturatingAdd(CompilersNs, leastTotal(Rows, !IsFlat).Ns);
 
     constexpr uint64_t RoundingNs = 500000;
     if (IsFlat)

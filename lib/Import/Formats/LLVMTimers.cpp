@@ -62,12 +62,6 @@ static bool isFrontEndPart(StringRef Group, StringRef Name) {
           Name == "LLVM IR generation" || Name == "irgen");
 }
 
-TableRow importer::longerOf(const TableRow &A, const TableRow &B) {
-  TableRow Longer = {"", std::max(A.Ns, B.Ns)};
-  Longer.CpuNs = std::max(A.CpuNs, B.CpuNs);
-  return Longer;
-}
-
 /// Returns each time of \p A without that of \p B.
 static TableRow without(TableRow A, const TableRow &B) {
   A.Ns = saturatingSub(A.Ns, B.Ns);
@@ -81,13 +75,13 @@ static TableRow covered(const TimerTable &Table, bool InclusivePasses) {
   bool IsNested = Table.Group == FrontEndGroup || Table.Group == "swift";
   if (!InclusivePasses && !IsNested && !isWholeCompile(Table.Group))
     return Table.Total;
-  TableRow Longest, Disjoint;
-  for (const TableRow &Row : Table.Rows) {
-    Longest = longerOf(Longest, Row);
-    if (!IsNested && (InclusivePasses ? isLeafPass(Row) : !loadsModules(Row)))
-      Disjoint.add(Row);
+  std::vector<TableRow> Rows = Table.Rows;
+  for (TableRow &Row : Rows) {
+    Row.Indent = 0;
+    Row.IsCountedElsewhere =
+        InclusivePasses ? !isLeafPass(Row) : loadsModules(Row);
   }
-  return longerOf(Longest, Disjoint);
+  return leastTotal(Rows, /*IsIndented=*/!IsNested);
 }
 
 /// Returns the least time in which all of Groups can have run.

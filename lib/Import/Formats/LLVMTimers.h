@@ -20,9 +20,6 @@
 
 namespace phasetime::importer {
 
-/// Returns the greater of each time.
-TableRow longerOf(const TableRow &A, const TableRow &B);
-
 struct TimerTable {
   /// The group's name in LLVM's JSON or, for one of a host's own, its title.
   llvm::StringRef Group;

@@ -23,7 +23,8 @@ static uint64_t orZero(int64_t Ns) { return std::max<int64_t>(Ns, 0); }
 
 /// Returns whether a row is an analysis or a pipeline, as MLIR names them.
 static bool isOnlyInMLIR(StringRef Name) {
-  return startsWith(Name, "(A) ") || endsWith(Name, "' Pipeline");
+  return startsWith(Name, phasetime::detail::source::MLIRAnalysisPrefix) ||
+         endsWith(Name, "' Pipeline");
 }
 
 /// The pipelines that the inliner runs are printed at the top level, after the
@@ -162,7 +163,7 @@ public:
         Table.addInclusive("", Each);
     Profile P = std::move(Table).finish(
         IsTree ? source::MLIRTree : source::MLIRList,
-        Total.value_or(TableRow{"", leastNs(Rows, IsTree)}));
+        Total.value_or(TableRow{"", leastTotal(Rows, IsTree).Ns}));
     if (Total)
       P.ElapsedNs = orZero(Total->WallNs);
     P.Origin.NestingLost = IsCollapsed && !HasRoot;

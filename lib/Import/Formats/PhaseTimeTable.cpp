@@ -85,6 +85,10 @@ std::optional<OwnRow> OwnColumns::parseRow(StringRef Line,
   return R ? R : parseCells(Line, NsPerUnit, /*IsSum=*/true);
 }
 
+bool importer::isRuleOfBanner(StringRef Line) {
+  return startsWith(skipBlanks(Line), "===-");
+}
+
 StringRef importer::titleInBanner(StringRef Line) {
   StringRef Title = skipBlanks(Line);
   return Title.consume_front("... ") && Title.consume_back(" ...") ? Title : "";
@@ -134,7 +138,7 @@ public:
         return LineRole::Row;
       }
     }
-    if (startsWith(skipBlanks(Line), "===-") || Line.contains("--- Name ---"))
+    if (isRuleOfBanner(Line) || Line.contains("--- Name ---"))
       return LineRole::OtherTable;
     return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
   }
@@ -169,7 +173,7 @@ private:
         P.ElapsedNs = *Ns;
       return true;
     }
-    return Columns.readHeading(Line) || startsWith(skipBlanks(Line), "===-");
+    return Columns.readHeading(Line) || isRuleOfBanner(Line);
   }
 
   /// \p Indent is the width of the blanks before the row's name.

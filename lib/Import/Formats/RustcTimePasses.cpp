@@ -145,7 +145,7 @@ public:
                  std::tie(B.Indent, A.IsCountedElsewhere);
         });
     bool NestingLost = !TotalNs && IsOld && Leftmost->IsCountedElsewhere;
-    uint64_t Ns = TotalNs.value_or(leastNs(Rows, IsOld && !NestingLost));
+    uint64_t Ns = TotalNs.value_or(leastTotal(Rows, IsOld && !NestingLost).Ns);
     Profile P =
         std::move(Sums).finish(source::Rustc, {"", Ns}, source::RustcMemory);
     P.ElapsedNs = TotalNs;

@@ -83,8 +83,11 @@ void CompileLines::forgetDescription(StringRef Object) {
   auto Likeness = [&](size_t I) {
     return commonEnding(List[I].Output, Object);
   };
+  // Only the steps that are running can still print their commands.
+  constexpr size_t MaxRunning = 64;
   auto Best = std::max_element(
-      Namesakes.rbegin(), Namesakes.rend(),
+      Namesakes.rbegin(),
+      Namesakes.rbegin() + std::min(Namesakes.size(), MaxRunning),
       [&](size_t A, size_t B) { return Likeness(A) < Likeness(B); });
   if (Best == Namesakes.rend())
     return;

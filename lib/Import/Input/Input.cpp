@@ -36,13 +36,22 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
   }
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
-  if (!recordedRun(P) && P.Runs.empty()) {
+  const auto Run = recordedRun(P);
+  if (!Run && P.Runs.empty()) {
     Reports.add(std::move(P));
     return true;
   }
   Holders.emplace_back((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(),
                        P);
+  size_t New = OfRuns.size();
   OfRuns.push_back(std::move(P));
+  // findOverlaps() will leave out all but the latest snapshot of a run, so the
+  // others can give up their memory now.
+  if (Run)
+    if (size_t &Latest = LatestOfRun.emplace(Run->first, New).first->second;
+        Latest != New)
+      OfRuns[recordedRun(OfRuns[Latest]) <= Run ? std::exchange(Latest, New)
+                                                : New] = Profile();
   return true;
 }
 

@@ -71,6 +71,7 @@ private:
   /// The reports that name their runs, which wait for findOverlaps().
   std::vector<Profile> OfRuns;
   std::vector<RunHolder> Holders;
+  std::map<uint64_t, size_t> LatestOfRun;
 
   CompileLines Compiles;
 };

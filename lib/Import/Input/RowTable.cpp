@@ -17,16 +17,22 @@ void TableRow::add(const TableRow &Other) {
   addInto(Instructions, Other.Instructions);
 }
 
-uint64_t importer::leastNs(ArrayRef<TableRow> Rows, bool IsNested) {
-  uint64_t LongestNs = 0;
+TableRow importer::longerOf(const TableRow &A, const TableRow &B) {
+  TableRow Longer = {"", std::max(A.Ns, B.Ns)};
+  Longer.CpuNs = std::max(A.CpuNs, B.CpuNs);
+  return Longer;
+}
+
+TableRow importer::leastTotal(ArrayRef<TableRow> Rows, bool IsIndented) {
+  TableRow Longest;
   std::map<size_t, TableRow> ByIndent;
   for (const TableRow &Row : Rows) {
-    LongestNs = std::max(LongestNs, Row.Ns);
-    if (IsNested && !Row.IsCountedElsewhere)
+    Longest = longerOf(Longest, Row);
+    if (IsIndented && !Row.IsCountedElsewhere)
       ByIndent[Row.Indent].add(Row);
   }
-  return std::max(LongestNs,
-                  ByIndent.empty() ? 0 : ByIndent.begin()->second.Ns);
+  return ByIndent.empty() ? Longest
+                          : longerOf(Longest, ByIndent.begin()->second);
 }
 
 PhaseIndex RowTable::intern(StringRef Name, StringRef Group) {

@@ -28,9 +28,12 @@ struct TableRow {
   int64_t WallNs = 0;
 };
 
-/// Returns the least time in which \p Rows can have run: that of the longest
+/// Returns the greater of each time.
+TableRow longerOf(const TableRow &A, const TableRow &B);
+
+/// Returns the least times in which \p Rows can have run: that of the longest
 /// or, if indentation shows how they nest, that of the least indented ones.
-uint64_t leastNs(llvm::ArrayRef<TableRow> Rows, bool IsNested);
+TableRow leastTotal(llvm::ArrayRef<TableRow> Rows, bool IsIndented);
 
 /// Sums rows by name, without any " #N".
 class RowTable {

@@ -35,7 +35,7 @@ struct BucketScheme {
 /// never removed, so a series that exists never falls.
 template <typename T> struct SeriesMap : std::map<std::string, T> {
   T &get(const std::string &Labels, size_t Limit, const std::string &Overflow) {
-    return (*this)[this->size() < Limit ? Labels : Overflow];
+    return (*this)[nameOrOverflow(*this, Labels, Limit, Overflow)];
   }
 };
 

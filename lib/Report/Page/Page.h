@@ -40,7 +40,7 @@ private:
   uint64_t number(RowKind Kind, std::string_view Name, Figure LocalTo = {});
 
   std::string_view SourceFile;
-  llvm::StringSet<> LocalNames;
+  llvm::StringSet<> Locals;
   llvm::StringMap<uint64_t> Numbers;
   std::vector<Topic> InOrder;
 };

@@ -80,6 +80,7 @@ void DataWriter::settings() {
                              {"inclusive", InclusiveTitle},
                              {"suspended", SuspendedTitle},
                              {"count", CountTitle},
+                             {"phase", PhaseTitle},
                              {"header", HeaderKind},
                              {"template", TemplateKind},
                              {"instantiation", InstantiationKind},

@@ -48,7 +48,7 @@ static std::string totalFact(const Profile &P, uint64_t StepsNs) {
 /// \p P must have its wall-clock times.
 static std::string waitingFact(const Profile &P) {
   // Only the phases' own CPU time shows the waits of a small part of a process.
-  Figure OwnCpuNs = P.TotalCpuNs ? P.TotalCpuNs : sumOf(P.Phases).SelfCpuNs;
+  Figure OwnCpuNs = totalCpuNs(P);
   uint64_t CpuNs = OwnCpuNs.value_or(P.ProcessCpuNs.value_or(0));
   if (!CpuNs || saturatingSub(P.TotalNs, CpuNs) <= CpuNs / 4 ||
       isPinned(P.Origin))
@@ -114,10 +114,10 @@ static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
     return Stages;
 
   Stages.clear();
-  constexpr std::string_view GCCStage = "phase ";
+
   for (const PhaseTotals &Phase : P.Phases)
-    if (!Phase.SelfNs && Phase.Name.rfind(GCCStage, 0) == 0)
-      Add(std::string_view(Phase.Name).substr(GCCStage.size()),
+    if (!Phase.SelfNs && Phase.Name.rfind(source::GCCStagePrefix, 0) == 0)
+      Add(std::string_view(Phase.Name).substr(source::GCCStagePrefix.size()),
           Phase.InclusiveNs);
   if (!Stages.empty())
     return Stages;

@@ -65,17 +65,12 @@ void Summarizer::tiers() {
 
 void Summarizer::warmUp() {
   // A few late compiles are usual, and do not prolong the warm-up.
-  constexpr double WarmPercent = 95, LatePercent = 80;
+  constexpr double WarmShare = 0.95, LatePercent = 80;
   const UnitActivity Activity = allUnits(P).ByStart;
-  uint64_t WholeNs = 0, BegunNs = 0, CutNs = 0;
-  for (uint64_t Ns : Activity.Ns)
-    WholeNs = saturatingAdd(WholeNs, Ns);
-  if (!WholeNs)
+  const uint64_t CutNs =
+      slicesToReach(Activity.Ns, WarmShare) * Activity.IntervalNs;
+  if (!CutNs)
     return;
-  for (size_t I = 0; percentOf(BegunNs, WholeNs) < WarmPercent; ++I) {
-    BegunNs = saturatingAdd(BegunNs, Activity.Ns[I]);
-    CutNs = saturatingAdd(CutNs, Activity.IntervalNs);
-  }
   // A compile that had begun by then may have gone on for long.
   uint64_t EndNs = CutNs;
   for (const UnitRecord &U : P.Units)

@@ -78,10 +78,10 @@ static std::string deeperNote(const Profile &P) {
          "; raise -time-phases-tree-nodes to see inside.";
 }
 
-static std::string coverageNote(const Profile &P, const Figures &Sum) {
+static std::string coverageNote(const Profile &P) {
   // Loading a program takes a few milliseconds that no scope can cover.
   constexpr uint64_t LeastUncoveredNs = 20000000;
-  uint64_t CoveredNs = Sum.SelfCpuNs.value_or(P.TotalNs);
+  uint64_t CoveredNs = totalCpuNs(P).value_or(P.TotalNs);
   uint64_t UncoveredNs = saturatingSub(P.ProcessCpuNs.value_or(0), CoveredNs);
   if (UncoveredNs <= CoveredNs || UncoveredNs < LeastUncoveredNs ||
       isReproducible(P.Origin))
@@ -232,6 +232,6 @@ std::vector<std::string> detail::reportNotes(const Profile &P,
   Add(memoryNote(P.Origin));
   Add(machineNote(P.Origin));
   addOverheadNotes(Notes, P, Sum.Count.value_or(0), Options, Labels);
-  Add(coverageNote(P, Sum));
+  Add(coverageNote(P));
   return Notes;
 }

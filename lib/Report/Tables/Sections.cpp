@@ -15,6 +15,7 @@ Sections::Sections(const Profile &P, const ReportOptions &Options,
                    const TableVisitor &Visit)
     : P(P), Options(Options), Visit(Visit), Labels(P), Rows(P, Options),
       Sum(sumOf(P.Phases)), InclusiveWholeNs(P.TotalNs) {
+  Sum.SelfCpuNs = totalCpuNs(P);
   // Inclusive time can exceed the total: it contains the suspended time of
   // inner scopes and, in a filtered profile, phases that were left out.
   for (const PhaseTotals &Phase : P.Phases)
@@ -67,8 +68,7 @@ void Sections::metricCells(const Figures &F) {
     if (!P.Origin.Metrics.count(M.Id))
       continue;
     if (M.Id == Metric::Cpu)
-      Last.share(M.Column, F.*M.Member,
-                 P.TotalCpuNs.value_or(Sum.SelfCpuNs.value_or(0)));
+      Last.share(M.Column, F.*M.Member, Sum.SelfCpuNs.value_or(0));
     else
       Last.number(M.Column, F.*M.Member).width(12);
   }
@@ -98,8 +98,7 @@ void Sections::totalRow() {
 
   Figures Total = Sum;
   Total.SelfNs = P.TotalNs;
-  if (P.TotalCpuNs)
-    Total.SelfCpuNs = P.TotalCpuNs;
+
   if (P.TotalMemoryBytes)
     Total.SelfMemoryBytes = P.TotalMemoryBytes;
   if (P.Phases.empty())

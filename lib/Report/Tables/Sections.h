@@ -73,7 +73,7 @@ private:
   const PhaseLabels Labels;
   const PhaseRows Rows;
   /// The sum over all phases.
-  const Figures Sum;
+  Figures Sum;
   /// What inclusive times are shares of.
   uint64_t InclusiveWholeNs;
   bool ShowsInclusiveMemory = false;

@@ -58,15 +58,8 @@ std::vector<uint64_t> TimeAxis::bars(const std::vector<uint64_t> &Series,
 
 Figure TimeAxis::timeOf(const std::vector<uint64_t> &Series,
                         double Share) const {
-  double Whole = 0, Passed = 0;
-  for (uint64_t Ns : Series)
-    Whole += double(Ns);
-  for (size_t I = 0; I != Series.size(); ++I) {
-    Passed += double(Series[I]);
-    if (Passed > 0 && Passed >= Share * Whole)
-      return endOf(I + 1);
-  }
-  return std::nullopt;
+  size_t Count = slicesToReach(Series, Share);
+  return Count ? Figure(endOf(Count)) : std::nullopt;
 }
 
 void Sections::series() {

@@ -176,7 +176,8 @@ std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
   case CellType::Duration:
     if (Unit == TimeUnit::Seconds)
       return Text.append(formatDuration(C.Integer, ResolutionNs));
-    return Text.append(inUnit(C.Integer, Unit, ResolutionNs))
+    return Text.append(C.Integer < ResolutionNs, '<')
+        .append(inUnit(std::max(C.Integer, ResolutionNs), Unit, ResolutionNs))
         .append(" ")
         .append(TimeUnits[size_t(Unit)].Symbol);
   case CellType::Share:

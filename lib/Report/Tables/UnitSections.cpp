@@ -82,7 +82,7 @@ void Sections::slowestUnitsByPhase() {
     for (const UnitShare &Share : firstFew(Shares, UnitsEach)) {
       T.addRow(shownName(Share.Name)).duration(TimeTitle, Share.Ns);
       T.Rows.back().File = Share.File;
-      T.text("Phase", Labels[I]).width(0, MaxPhaseWidth);
+      T.text(PhaseTitle, Labels[I]).width(0, MaxPhaseWidth);
       T.text("Kind", Share.Kind);
     }
   }

@@ -8,11 +8,15 @@ using namespace phasetime::importer;
 
 TEST(LeastTime, SumsTheLeastIndentedRowsOfAnExcerpt) {
   std::vector<TableRow> Rows = {{"a", 5, 2}, {"within a", 4, 4}, {"b", 3, 2}};
-  EXPECT_EQ(leastNs(Rows, /*IsNested=*/true), 8U);
-  EXPECT_EQ(leastNs(Rows, /*IsNested=*/false), 5U);
+  EXPECT_EQ(leastTotal(Rows, /*IsIndented=*/true).Ns, 8U);
+  EXPECT_EQ(leastTotal(Rows, /*IsIndented=*/false).Ns, 5U);
 }
 
 TEST(LeastTime, AddsNoRowThatOverlapsButIsAsLongAsAny) {
-  EXPECT_EQ(leastNs({{"a", 5}, {"b", 4, 0, /*Overlaps=*/true}}, true), 5U);
-  EXPECT_EQ(leastNs({{"a", 5}, {"b", 7, 0, /*Overlaps=*/true}}, true), 7U);
+  EXPECT_EQ(
+      leastTotal({{"a", 5}, {"b", 4, 0, /*IsCountedElsewhere=*/true}}, true).Ns,
+      5U);
+  EXPECT_EQ(
+      leastTotal({{"a", 5}, {"b", 7, 0, /*IsCountedElsewhere=*/true}}, true).Ns,
+      7U);
 }

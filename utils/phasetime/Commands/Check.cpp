@@ -17,9 +17,13 @@ static Expected<std::vector<Budget>> readBudgets(const std::string &Path) {
   if (!Contents)
     return Contents.takeError();
   Expected<std::vector<Budget>> Budgets = parseBudgets(*Contents, Path);
-  if (Budgets ||
-      errorToBool(importer::readProfile(*Contents, Path, [](const Twine &) {
-                  }).takeError()))
+  if (Budgets)
+    return Budgets;
+  Error AsReport =
+      importer::readProfile(*Contents, Path, [](const Twine &) {}).takeError();
+  const bool IsNoReport = AsReport.isA<importer::NotAReport>();
+  consumeError(std::move(AsReport));
+  if (IsNoReport)
     return Budgets;
   consumeError(Budgets.takeError());
   return makeError(Path + ": this is a report; the budget file comes first");

@@ -95,6 +95,10 @@ static Error diffMain(Invocation &Call) {
       {Sides[0].stream(), Sides[1].stream()}, MaxItems);
   if (!D)
     return D.takeError();
+  for (const DiffOperand &Side : Sides)
+    for (const std::string &Path : Side.Reports.cutOff())
+      D->Warnings.push_back(
+          Path + " was cut off, so its side only seems to lack what it held");
   for (const std::string &Warning : D->Warnings)
     printWarning(Warning);
   return writeOutput(Output, [&](raw_ostream &OS) {

@@ -139,7 +139,7 @@ Error RunCommand::report(Profile Sum, const OnceEach &Said) {
   Options.applyFilters(Sum);
 
   // Standard output is the command's, unless a report is asked for there.
-  bool ToFile = !Options.Output.empty() && Options.Output != "-";
+  bool ToFile = !isStandardOutput(Options.Output);
   bool IsPlain =
       Options.Output.empty() && Options.Report.Kind == Format::Summary;
   if (!IsPlain)

@@ -46,20 +46,27 @@ bool Selection::Pattern::accepts(StringRef Name,
   auto Fits = [&](StringRef Label) {
     return matches(Label) || isShortFor(text(), Label);
   };
-  return Group ? isLabelOf(text(), Name, *Group, Fits) : Fits(Name);
+  return Group ? isLabelOf(text(), Name, *Group, Fits) : isNameOf(Name, Fits);
 }
 
 bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
                         StringRef File) {
   if (empty())
     return true;
-  Seen.emplace(Name);
+  Seen.insert(shownName(Name));
   bool Any = false;
   for (Pattern &P : Patterns)
     if (P.accepts(Name, Group) ||
-        (!File.empty() && namesByFile(P.text(), Name, File)))
+        (P.GoesByFile && !File.empty() && namesByFile(P.text(), Name, File)))
       Any = P.Matched = true;
   return Any;
+}
+
+void Selection::preferNamesOf(const Profile &Input) {
+  for (Pattern &P : Patterns)
+    P.GoesByFile = none_of(Input.Subjects, [&](const SubjectTotals &S) {
+      return P.accepts(S.Name, std::nullopt);
+    });
 }
 
 bool Selection::accepts(StringRef Name, std::optional<StringRef> Group) const {
@@ -106,15 +113,14 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
     return false;
   return Unit.StartNs >= FromNs && (!UntilNs || Unit.StartNs < UntilNs) &&
          Unit.TotalNs >= MinNs && UnitKinds.accepts(Unit.Kind) &&
-         (UnitNames.accepts(Unit.Name) ||
-          UnitNames.accepts(demangled(Unit.Name)));
+         UnitNames.accepts(Unit.Name);
 }
 
 void ShowOptions::applyFilters(Profile &P) {
+  Subjects.preferNamesOf(P);
   if (!Subjects.empty())
     keepSubjects(P, [&](StringRef Name, StringRef File) {
-      return Subjects.matches(demangled(Name), std::nullopt, File) ||
-             (Subjects.accepts(Name) && Subjects.matches(Name));
+      return Subjects.matches(Name, std::nullopt, File);
     });
   if (!Threads.empty())
     keepThreads(P, [&](const ThreadRecord &T) {
@@ -139,7 +145,7 @@ void ShowOptions::applyFilters(Profile &P) {
 static bool isTerminal(StringRef Output) {
   if (Output == "/dev/stderr")
     return sys::Process::StandardErrIsDisplayed();
-  return (Output.empty() || Output == "-") &&
+  return (isStandardOutput(Output) || Output == "/dev/stdout") &&
          sys::Process::StandardOutIsDisplayed();
 }
 

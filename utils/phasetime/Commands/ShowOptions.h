@@ -21,10 +21,12 @@ public:
 
   /// Returns whether \p Name is selected, as all are if there is no pattern.
   /// A phase has a \p Group, and is selected by any of its labels. A subject
-  /// may
-  /// be selected by its \p File.
+  /// may be selected by its \p File, once preferNamesOf() has seen its profile.
   bool matches(llvm::StringRef Name, std::optional<llvm::StringRef> Group = {},
                llvm::StringRef File = {});
+
+  /// Lets the patterns that fit the name of no subject of \p Input go by files.
+  void preferNamesOf(const Profile &Input);
 
   /// As matches(), but keeps no record, so any thread may call it.
   bool accepts(llvm::StringRef Name,
@@ -36,7 +38,7 @@ public:
 private:
   struct Pattern : phasetime::detail::NamePattern {
     using NamePattern::NamePattern;
-    bool Matched = false;
+    bool Matched = false, GoesByFile = false;
 
     bool accepts(llvm::StringRef Name,
                  std::optional<llvm::StringRef> Group) const;

@@ -8,6 +8,7 @@
 #include "llvm/Support/Path.h"
 
 #include "Host/Process.h"
+#include "Process/Workspace.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
 #include "Report/Rows.h"
@@ -49,7 +50,7 @@ struct TopView {
   /// Empty until the file has held a report.
   std::string Path;
   /// Changes whenever the file does.
-  std::tuple<fs::UniqueID, sys::TimePoint<>, uint64_t> Version;
+  std::optional<FileVersion> Version;
   Profile Latest;
   /// What happened between the last two reports, if two have been seen.
   std::optional<Profile> Recent;
@@ -224,12 +225,11 @@ static Error waitForPath(const std::string &Path) {
 static Error refreshFiles(WatchedFiles &Files, const std::string &Root) {
   WatchedFiles Old = std::exchange(Files, {});
   auto Read = [&](const std::string &Path) -> Error {
-    fs::file_status Status;
-    if (fs::status(Path, Status) || !fs::is_regular_file(Status))
+    std::optional<FileVersion> Version = versionOfFile(Path);
+    if (!Version)
       return Error::success();
     TopView &File = Files[Path] = std::move(Old[Path]);
-    std::tuple Version(Status.getUniqueID(), Status.getLastModificationTime(),
-                       Status.getSize());
+
     if (std::exchange(File.Version, Version) == Version)
       return Error::success();
     Expected<Profile> P = importer::readProfileFile(Path, [](const Twine &) {});

@@ -2,6 +2,7 @@
 
 #include "Commands/Verdicts.h"
 #include "Console.h"
+#include "Host/OutputFile.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -48,7 +49,7 @@ Error tool::giveVerdict(Invocation &Call, StringRef Name, StringRef Title,
           return Error(std::move(Info));
         });
     for (size_t I = 0; I != Paths.size() && !Reason.empty(); ++I)
-      if (Paths[I] != "-")
+      if (!isStandardOutput(Paths[I]))
         Why = joinErrors(std::move(Why), WriteNoVerdict(Reason, I));
     return Why;
   };
@@ -61,8 +62,9 @@ Error tool::giveVerdict(Invocation &Call, StringRef Name, StringRef Title,
                             "go to standard output without one"));
   // The tool may be killed.
   for (size_t I = 0; I != Paths.size(); ++I)
-    if (sys::fs::get_file_type(Paths[I], /*Follow=*/false) ==
-        sys::fs::file_type::regular_file)
+    if (!isStandardOutput(Paths[I]) &&
+        phasetime::detail::kindOfFile(Paths[I]) ==
+            phasetime::detail::FileKind::Regular)
       if (Error E = WriteNoVerdict("the runs did not finish", I))
         return E;
 

@@ -51,6 +51,18 @@ const std::string &tool::toolPath() {
   return Path;
 }
 
+std::string tool::findLibrary(StringRef Name) {
+
+  // A build folder always has lib/.
+  for (const char *Folder : {PHASETIME_LIBRARY_FOLDER, "../lib"}) {
+    SmallString<128> Path(sys::path::parent_path(toolPath()));
+    sys::path::append(Path, Folder, Name);
+    if (sys::fs::exists(Path))
+      return Path.str().str();
+  }
+  return "";
+}
+
 /// Returns 0 or an errno.
 static int spawnSupervisor(pid_t &Id, int Socket, const ChildOptions &Options) {
 

@@ -56,6 +56,11 @@ struct ChildResult {
 /// Returns the path of this program.
 const std::string &toolPath();
 
+/// Returns the library that was built or installed with this program, or an
+/// empty string if there is none.
+std::string findLibrary(llvm::StringRef Name);
+inline constexpr const char *PluginName = "PhaseTimePlugin.so";
+
 /// Runs a program to its end, and passes on any signal to end the tool. After
 /// such a signal, at the limit, or if the tool is killed outright, no
 /// descendant of a background program is left, and those of any other are asked

@@ -126,6 +126,14 @@ void tool::forEachFileBelow(
   }));
 }
 
+std::optional<FileVersion> tool::versionOfFile(const Twine &Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !sys::fs::is_regular_file(Status))
+    return std::nullopt;
+  return FileVersion(Status.getUniqueID(), Status.getLastModificationTime(),
+                     Status.getSize());
+}
+
 Error tool::makeKeptFolder(const Twine &Path) {
   if (std::error_code Failure = sys::fs::create_directories(Path))
     return makeError("--keep: " + Path + ": " + Failure.message());

@@ -8,6 +8,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Chrono.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <optional>
 
@@ -63,6 +64,12 @@ void forEachFileBelow(
     const llvm::Twine &Folder, llvm::ArrayRef<llvm::StringRef> Skipped,
     llvm::function_ref<void(const std::string &, llvm::sys::TimePoint<>)>
         Visit);
+
+/// What changes when a file is written or replaced.
+using FileVersion =
+    std::tuple<llvm::sys::fs::UniqueID, llvm::sys::TimePoint<>, uint64_t>;
+/// Returns nothing unless \p Path is a regular file.
+std::optional<FileVersion> versionOfFile(const llvm::Twine &Path);
 
 /// Makes the folder that --keep names, or fails if it has something in it.
 llvm::Error makeKeptFolder(const llvm::Twine &Path);

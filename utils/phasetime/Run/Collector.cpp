@@ -4,6 +4,7 @@
 #include "Console.h"
 #include "Run/Tap.h"
 
+#include "Host/Process.h"
 #include "Import/Input/Decode.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
@@ -95,7 +96,7 @@ Error Collector::attach() {
       return E;
 
   // Later flags win, so the user's can choose metrics but not move profiles.
-  constexpr const char *Variable = "PHASETIME_OPTIONS";
+  constexpr const char *Variable = OptionsVariable;
   std::string &Flags = Child.Environment[Variable];
   for (Metric M : Options.Metrics)
     Flags.append(Flags.empty() ? "-time-phases-metrics=" : ",")

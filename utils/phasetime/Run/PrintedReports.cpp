@@ -60,13 +60,15 @@ PrintedReports::PrintedReports(ArrayRef<std::string> Args,
     : Words(Words) {
   // The command itself may be a compiler's, or a script that has some.
   std::string Line;
+  constexpr StringLiteral Shells[] = {"sh",   "ash", "bash",
+                                      "dash", "ksh", "zsh"};
   bool FollowsShell = false, IsScript = false;
   for (StringRef Argument : Args) {
     Line += (IsScript ? Argument.str() : shellQuote(Argument)) + ' ';
     // As in `sh -c` and `env bash -ec`, and unlike `cc -c`.
     IsScript = FollowsShell && Argument.take_front() == "-" &&
                Argument.take_front(2) != "--" && Argument.back() == 'c';
-    FollowsShell = sys::path::filename(Argument).take_back(2) == "sh" ||
+    FollowsShell = is_contained(Shells, sys::path::filename(Argument)) ||
                    (FollowsShell && !IsScript);
   }
   Compiles.read(Line, /*Position=*/0);
@@ -136,9 +138,8 @@ static uint64_t leastElapsedNs(const Profile &P, bool HasOneThread) {
   uint64_t Ns = P.ElapsedNs && P.NumInputs <= 1
                     ? *P.ElapsedNs
                     : P.TotalNs / (HasOneThread ? 1 : Threads);
-  // GCC's clock has such ticks.
-  constexpr uint64_t TickNs = 10'000'000;
-  return phasetime::detail::saturatingSub(Ns, TickNs);
+
+  return phasetime::detail::saturatingSub(Ns, source::CoarsestStepNs);
 }
 
 Expected<std::vector<PrintedReports::Report>>

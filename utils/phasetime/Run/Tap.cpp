@@ -10,18 +10,6 @@ using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 
-std::string tool::findLibrary(StringRef Name) {
-
-  // A build folder always has lib/.
-  for (const char *Folder : {PHASETIME_LIBRARY_FOLDER, "../lib"}) {
-    SmallString<128> Path(sys::path::parent_path(toolPath()));
-    sys::path::append(Path, Folder, Name);
-    if (sys::fs::exists(Path))
-      return Path.str().str();
-  }
-  return "";
-}
-
 bool tool::wantsJit(Collector &C, ArrayRef<StringRef> Programs) {
   if (C.Options.Jit)
     return true;

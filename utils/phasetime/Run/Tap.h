@@ -20,10 +20,6 @@ Tap tapHotSpot, tapLLVM, tapNode, tapReportFiles, tapTimeTrace;
 inline constexpr Tap *Taps[] = {tapHotSpot, tapLLVM, tapNode, tapReportFiles,
                                 tapTimeTrace};
 
-/// Returns the library that was built or installed with this program, or an
-/// empty string if there is none.
-std::string findLibrary(llvm::StringRef Name);
-
 /// Returns whether the user asked for --jit. If not, suggests it when the
 /// command names one of \p Programs.
 bool wantsJit(Collector &C, llvm::ArrayRef<llvm::StringRef> Programs);

@@ -151,7 +151,7 @@ void CheckWriter::pinTable(Lines Section) {
 }
 
 bool CheckWriter::pinMasked(Lines Output) {
-  auto IsRule = [](StringRef Line) { return Line.take_front(6) == "===---"; };
+  auto IsRule = importer::isRuleOfBanner;
   bool Found = false;
   // A banner is a title between two rules.
   while ((Output = Output.drop_until(IsRule)).size() >= 3) {

@@ -58,6 +58,7 @@ static Expected<ChildOptions> commandFor(const std::string &Test,
   };
   Define("test", Test);
   Define("tool", toolPath());
+  Define("plugin", findLibrary(PluginName));
   if (!Options.Site.empty())
     Define("site", absolute(Options.Site));
   for (size_t I = 0; I != Options.Path.size(); ++I)

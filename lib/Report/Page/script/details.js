@@ -91,7 +91,8 @@ export class Details {
       ];
     };
     // The list of a unit's phases says what their table would.
-    return tables.filter(({columns}) => !columns.some(({title}) => title === "Phase"))
+    const {phase} = this.report.words;
+    return tables.filter(({columns}) => !columns.some(({title}) => title === phase))
         .flatMap(ofTable);
   }
 

@@ -62,9 +62,8 @@ static void watchForRefusals(Collector &C) {
 
 Error tool::tapLLVM(Collector &C) {
   watchForRefusals(C);
-  std::string Plugin = C.Options.Plugin.empty()
-                           ? findLibrary("PhaseTimePlugin.so")
-                           : C.Options.Plugin;
+  std::string Plugin =
+      C.Options.Plugin.empty() ? findLibrary(PluginName) : C.Options.Plugin;
   if (Plugin.empty())
     explainIfUntimed(C, "PhaseTimePlugin.so is not installed, so no clang was "
                         "timed; name it with --plugin");

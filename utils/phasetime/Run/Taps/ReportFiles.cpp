@@ -16,16 +16,14 @@ using namespace phasetime::tool;
 /// The longest tick of the clock by which Linux stamps files.
 static constexpr std::chrono::milliseconds Tick(10);
 
-/// Returns when each file was last written, by its real path.
-static std::map<std::string, sys::TimePoint<>>
+/// Returns the version of each file, by its real path.
+static std::map<std::string, FileVersion>
 listFiles(ArrayRef<std::string> Paths) {
-  std::map<std::string, sys::TimePoint<>> Files;
+  std::map<std::string, FileVersion> Files;
   auto Add = [&](const std::string &Path) {
-    sys::fs::file_status Status;
-    if (SmallString<128> Real; !sys::fs::status(Path, Status) &&
-                               sys::fs::is_regular_file(Status) &&
-                               !sys::fs::real_path(Path, Real))
-      Files[Real.str().str()] = Status.getLastModificationTime();
+    std::optional<FileVersion> Version = versionOfFile(Path);
+    if (SmallString<128> Real; Version && !sys::fs::real_path(Path, Real))
+      Files[Real.str().str()] = *Version;
   };
   for (const std::string &Path : Paths) {
     Add(Path);
@@ -42,9 +40,9 @@ Error tool::tapReportFiles(Collector &C) {
     std::this_thread::sleep_for(Tick);
   C.AtEnd.emplace_back([&C, Before]() -> Error {
     unsigned NumLinks = 0;
-    for (const auto &[Path, Time] : listFiles(C.Options.ReportPaths)) {
+    for (const auto &[Path, Version] : listFiles(C.Options.ReportPaths)) {
       if (auto Old = Before.find(Path);
-          Old != Before.end() && Old->second == Time)
+          Old != Before.end() && Old->second == Version)
         continue;
       std::string Link = (C.folder() + "/" + Twine(++NumLinks) + "-" +
                           sys::path::filename(Path))
