@@ -192,7 +192,7 @@ inline Figure rankingTime(const Figure &InclusiveNs, const Figure &SelfNs) {
 }
 
 /// Returns the file that a unit or an input is of, in \p P.
-inline const std::string &fileIn(const Profile &P, const std::string &File) {
+inline std::string_view fileIn(const Profile &P, std::string_view File) {
   return File.empty() ? P.SourceFile : File;
 }
 

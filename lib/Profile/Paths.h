@@ -1,7 +1,7 @@
 //===- Paths.h - Paths, as reports give them --------------------*- C++ -*-===//
 //
 // A report may come from another machine, so these look at no file, and take
-// either kind of slash.
+// either kind of slash, except in the folders that CMake makes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,9 +29,13 @@ inline std::string_view folderOf(std::string_view Path) {
 
 /// Returns the number of bytes in the whole names that both paths end in.
 inline size_t commonEnding(std::string_view A, std::string_view B) {
+  // A folder's name is followed by either kind of slash.
+  auto LastName = [](std::string_view Path) {
+    Path.remove_prefix(folderOf(Path).size());
+    return std::pair(Path.substr(0, Path.find_first_of("/\\")), Path.size());
+  };
   size_t Size = A.size();
-  while (!A.empty() &&
-         A.substr(folderOf(A).size()) == B.substr(folderOf(B).size())) {
+  while (!A.empty() && LastName(A) == LastName(B)) {
     A = folderOf(A);
     B = folderOf(B);
   }

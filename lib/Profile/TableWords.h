@@ -21,6 +21,12 @@ inline constexpr const char *TotalCaption = "Total Execution Time:";
 inline constexpr const char *RecursiveMark = " (recursive)";
 inline constexpr const char *OpenMark = " (open)";
 
+/// The name of the last row, a cell that was not measured, and what stands
+/// before a figure that may be too low.
+inline constexpr const char *TotalName = "Total";
+inline constexpr const char *UnknownMark = "-----";
+inline constexpr const char *LowerBoundMark = ">=";
+
 struct TimeUnitInfo {
   /// Returns how many decimals a time has: none finer than \p ResolutionNs.
   unsigned decimals(uint64_t ResolutionNs) const {

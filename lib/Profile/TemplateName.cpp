@@ -5,15 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-/// Returns whether the '>' that \p Text ends in is part of an operator.
-static bool endsInOperator(std::string_view Text) {
-  for (std::string_view End : {"->", "operator>", "operator>>", "operator<=>"})
-    if (Text.size() >= End.size() &&
-        Text.substr(Text.size() - End.size()) == End)
-      return true;
-  return false;
-}
-
 /// Leaps from bracket to bracket, since reading each character makes a whole
 /// trace 6% slower to read. Gives up where an operator or an expression has a
 /// bracket.
@@ -55,7 +46,7 @@ static std::string dropArgumentLists(std::string_view Name) {
     if (NumParentheses || (NumLists && C == ')')) {
       NumParentheses += C == ')';
       NumParentheses -= C == '(';
-    } else if (C == '>' && !endsInOperator(Rest)) {
+    } else if (C == '>' && !phasetime::detail::endsInOperator(Rest)) {
       ++NumLists;
     } else if (NumLists) {
       NumLists -= C == '<';

@@ -8,6 +8,15 @@
 
 namespace phasetime::detail {
 
+/// Returns whether the '>' that \p Text ends in is part of an operator.
+inline bool endsInOperator(std::string_view Text) {
+  for (std::string_view End : {"->", "operator>", "operator>>", "operator<=>"})
+    if (Text.size() >= End.size() &&
+        Text.substr(Text.size() - End.size()) == End)
+      return true;
+  return false;
+}
+
 /// Stands for the type in the name of a conversion operator.
 inline constexpr const char *AnyConversion = "(conversion)";
 

@@ -43,10 +43,7 @@ CallTree detail::completeTree(const Profile &P) {
 
 CallTree detail::flameTree(const Profile &P) {
   CallTree Tree = completeTree(P);
-  // A row with only an inclusive time may overlap any other, so it is drawn
-  // only where the self times would leave most of the total out.
-  Figure SelfNs = sumOf(Tree).SelfNs;
-  bool SelfSuffices = SelfNs && *SelfNs >= P.TotalNs / 2;
+  const bool SelfSuffices = selfTimesSuffice(Tree, P);
   std::vector<uint64_t> Below(Tree.size());
   for (size_t I = Tree.size(); I--;) {
     TreeNode &N = Tree[I];

@@ -33,6 +33,11 @@ inline bool isTypedAs(std::string_view Name, std::string_view Typed) {
 /// Returns "name [group]", or the name alone if \p Group is empty.
 std::string withGroup(std::string_view Name, std::string_view Group);
 
+/// Returns "name [file]", or the name alone if \p File is empty.
+inline std::string withFile(std::string Name, std::string_view File) {
+  return File.empty() ? Name : Name.append(" [").append(File) + ']';
+}
+
 /// Returns what a report calls a phase or a counter: its bare name, or "name
 /// [group]" where another has the same name.
 std::string labelOf(std::string_view Name, std::string_view Group,
@@ -153,6 +158,14 @@ template <typename T> Figures sumOf(const std::vector<T> &List) {
   for (const Figures &F : List)
     addInto(Sum, F);
   return Sum;
+}
+
+/// Returns whether the self times in \p List tell where the time of \p P went.
+/// A row with only an inclusive time may overlap any other, so it stands in
+/// only where they would leave most of the total out.
+template <typename T>
+bool selfTimesSuffice(const std::vector<T> &List, const Profile &P) {
+  return sumOf(List).SelfNs >= P.TotalNs / 2;
 }
 
 } // namespace phasetime::detail

@@ -6,6 +6,7 @@
 #include "Report/Text.h"
 
 #include "Profile/Paths.h"
+#include "Profile/TemplateName.h"
 #include <algorithm>
 #include <string_view>
 #include <tuple>
@@ -66,12 +67,12 @@ private:
 
 } // namespace
 
-/// Returns whether the '<' or '>' at \p At is part of an operator's name.
+/// Returns whether the '<' at \p At is part of an operator's name.
 static bool isOperator(std::string_view Text, size_t At) {
   constexpr std::string_view Keyword = "operator";
-  size_t End = Text.find_last_not_of("<=>-", At) + 1;
+  size_t End = Text.find_last_not_of("<", At) + 1;
   // In "operator<<<int>", the third '<' opens a list.
-  return End >= Keyword.size() && At - End < (Text[At] == '<' ? 2U : 3U) &&
+  return End >= Keyword.size() && At - End < 2 &&
          Text.substr(End - Keyword.size(), Keyword.size()) == Keyword &&
          (End == Keyword.size() || !isWordByte(Text[End - Keyword.size() - 1]));
 }
@@ -99,7 +100,11 @@ static std::vector<Omission> findOmissions(std::string_view Text) {
 
     if (C == '(' || (C == '<' && !isOperator(Text, I))) {
       Open.push_back(I);
-    } else if (!Open.empty() && C == (Text[Open.back()] == '(' ? ')' : '>')) {
+    } else if (!Open.empty() &&
+               (Text[Open.back()] == '('
+                    ? C == ')'
+                    : C == '>' &&
+                          !detail::endsInOperator(Text.substr(0, I + 1)))) {
       Parts.push_back({Omission::Arguments, Open.size(), Open.back() + 1, I});
       Open.pop_back();
     } else if (Text.compare(I, 2, "::") == 0) {

@@ -95,8 +95,8 @@ inline constexpr ScaledUnit DurationUnits[] = {
     {"ns", 1}, {"us", 1000}, {"ms", 1000}, {"s", 1000}, {"min", 60}, {"h", 60}};
 
 /// Returns a duration to three digits, in the unit that suits it: "1.25 ms".
-/// It has no digit that is finer than \p ResolutionNs, and is then "<1 ms" at
-/// the least.
+/// It has no digit that is finer than a third of \p ResolutionNs, and below
+/// that step is "<1 ms".
 std::string formatDuration(uint64_t Ns, uint64_t ResolutionNs = 0);
 
 /// Returns a size to three digits, in the decimal unit that suits it: "12.5

@@ -16,6 +16,11 @@ TEST(PathsTest, AnObjectTellsOfItsSource) {
   EXPECT_EQ(sourceOfObject("x/a.o"), "x/a.o");
 }
 
+TEST(PathsTest, EitherSlashWillDo) {
+  EXPECT_TRUE(endAlike("inc/a.h", "C:\\src\\inc\\a.h"));
+  EXPECT_FALSE(endAlike("lib/a.h", "C:\\src\\inc\\a.h"));
+}
+
 bool mayBeSameSource(std::string_view A, std::string_view B) {
   SourceIndex<int> Index;
   Index.add(B, 0);

@@ -43,6 +43,13 @@ TEST(Shorten, DropsAReturnTypeFirst) {
 TEST(Shorten, KnowsAnOperatorFromABracket) {
   EXPECT_EQ(shorten("Stream::operator<<<unsigned long long>(char const*)", 30),
             "Stream::operator<<<...>(...)");
+
+  EXPECT_EQ(shorten("W<&P::operator->, unsigned long long>::get", 24),
+            "W<...>::get");
+  EXPECT_EQ(shorten("my_operator<unsigned long long>::run", 24),
+            "my_operator<...>::run");
+  EXPECT_EQ(shorten("P::operator-<unsigned long long>", 24),
+            "P::operator-<...>");
 }
 
 TEST(Shorten, KeepsTheEndOfAPath) {

@@ -3,6 +3,7 @@
 #include "Compare/Budget/Budget.h"
 #include "Compare/Diff/Lists.h"
 #include "Profile/SubjectSum.h"
+#include "Profile/TableWords.h"
 #include "Report/MakeError.h"
 #include "Report/NamePattern.h"
 #include "Report/Rows.h"
@@ -178,8 +179,9 @@ static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
     Missing = saturatingAdd(Missing, S->MaxMissing);
   }
   // A function that is local to a file may have namesakes that are not listed.
-  if (!StringRef(*B.Name).contains(" [") &&
-      any_of(Found, [](auto *S) { return S->IsLocal; }))
+  if (any_of(Found, [&](auto *S) {
+        return S->IsLocal && isTypedAs(S->Name, *B.Name);
+      }))
     Missing = saturatingAdd(Missing, maxUnlisted(P, B.SubjectKind));
   Reading Result = Sum;
   Result.widen(Missing, "a table of subjects was full, and may have lost a "
@@ -315,7 +317,7 @@ static void addBudgetRow(VerdictReport &V, const Budget &B,
   Row.History.push_back(
       {B.Measured, Units[B.Kind], R->Least / (IsShare ? 1e4 : 1)});
   std::string Actual =
-      (R->Least != R->Most ? ">=" : "") + describeValue(R->Least, B);
+      (R->Least != R->Most ? LowerBoundMark : "") + describeValue(R->Least, B);
   const char *Word = Row.Status == Verdict::Pass ? "ok" : "BROKEN";
   V.Cells.text("Actual", Actual).text("Verdict", Word);
   // An editor can go to the place that such a line begins with.

@@ -2,6 +2,7 @@
 
 #include "Compare/Diff/Diff.h"
 #include "Compare/Output/Verdict.h"
+#include "Profile/TableWords.h"
 #include "Report/Rows.h"
 #include "Report/Tables/MarkdownTable.h"
 #include "llvm/ADT/STLExtras.h"
@@ -64,9 +65,9 @@ static void addItem(Table &T, std::string Label, const DiffItem &Item,
   addChange(T, "Change", Item, &Amounts::Value);
 
   auto Describe = [](const Amounts &A) {
-    return A.Count ? (A.CountIsLowerBound ? ">=" : "") +
+    return A.Count ? (A.CountIsLowerBound ? LowerBoundMark : "") +
                          std::to_string(roundToInteger(*A.Count))
-                   : "-----";
+                   : UnknownMark;
   };
   if (Old.Count == New.Count)
     addAmount(T, "Count", Old.Count, "count")
@@ -150,9 +151,7 @@ static Table listTable(ListKind Kind, const ListStyle &Style,
     Keys.insert({Item.Name, Item.Group});
   Table T(Style.Title, Style.NameTitle);
   for (const DiffItem &Item : Items) {
-    std::string Label = shownName(Item.Name);
-    if (!Item.File.empty())
-      Label += " [" + Item.File + ']';
+    std::string Label = withFile(shownName(Item.Name), Item.File);
     if (Kind == ListKind::Counters)
       Label = phaseLabel({Item.Name, Item.Group}, Keys);
     else if (!Item.Group.empty())

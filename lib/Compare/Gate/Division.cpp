@@ -84,7 +84,12 @@ private:
                     totals(&RunTotals::PreemptedNs), excessOver);
   }
   void addPart(RowValues Part);
+  bool hasSelfTime(const PhaseKey &Key) const {
+    return Base.has(Key, &Figures::SelfNs) || New.has(Key, &Figures::SelfNs);
+  }
+  Paired inside(bool ByCpu) const;
   void addPhases();
+  void addGuardedOverlaps();
   void addOutside();
   void addWholes();
 
@@ -181,16 +186,11 @@ void Divider::addPhases() {
     Measure RowBy = measureOf(Key);
     RowValues Phase =
         makeRow(GateRow::Phase, Key, RowBy, sum({Key}, figureOf(RowBy)));
+    if (Phase.IsNamed && !hasSelfTime(Key))
+      continue;
     Phase.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
     AllPhases.add(Phase.Values);
-    // Such a phase holds others, so it is no part of the command, and has no
-    // time to give back. But a guard may ask for it.
-    if (Phase.IsNamed && By != Measure::Instructions &&
-        !Base.has(Key, &Figures::SelfNs) && !New.has(Key, &Figures::SelfNs)) {
-      Phase.By = Measure::Time;
-      Phase.Values = sum({Key}, &Figures::InclusiveNs);
-      Phase.IsSound = false;
-    }
+
     Phase.Share = median(Phase.Values.Old) + median(Phase.Values.New);
     Phases.emplace_back(Key, std::move(Phase));
   }
@@ -242,18 +242,47 @@ void Divider::addPhases() {
     addPart(std::move(Smaller));
 }
 
+/// A phase that has only an inclusive time overlaps the others, so it is no
+/// part of the command, and has no time to give back. But a guard may ask for
+/// it.
+void Divider::addGuardedOverlaps() {
+  for (const PhaseKey &Key : Keys) {
+    if (hasSelfTime(Key))
+      continue;
+    Paired Time = sum({Key}, &Figures::InclusiveNs);
+    Paired Cpu = {Base.inclusiveCpu(Key), New.inclusiveCpu(Key)};
+    bool ByCpu =
+        By == Measure::Cpu || (!Options.By && !eitherMostlyWaits(Time, Cpu));
+    RowValues Part =
+        makeRow(GateRow::Phase, Key, ByCpu ? Measure::Cpu : Measure::Time,
+                ByCpu ? Cpu : Time);
+    Part.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
+    Part.IsSound = false;
+    if (Part.IsNamed && matters(Part))
+      addPart(std::move(Part));
+  }
+}
+
+/// Returns the time in scopes. Another tool's rows may overlap, and then its
+/// total is the lesser.
+Paired Divider::inside(bool ByCpu) const {
+  Paired Time = combined(
+      sum(Keys, ByCpu ? &Figures::SelfCpuNs : &Figures::SelfNs),
+      totals(ByCpu ? &RunTotals::AccountedCpuNs : &RunTotals::AccountedNs),
+      [](double A, double B) { return std::min(A, B); });
+  if (!ByCpu)
+    Time.add(sum(Keys, &Figures::SuspendedNs));
+  return Time;
+}
+
 void Divider::addOutside() {
   Paired Cpu = totals(&RunTotals::CpuNs);
   auto Greater = [](double A, double B) { return std::max(A, B); };
-  auto Lesser = [](double A, double B) { return std::min(A, B); };
+
   // Threads that run at once have more time than elapses.
   Paired Whole =
       By == Measure::Cpu ? Cpu : combined(unpreempted(), Cpu, Greater);
-  // Another tool's rows may overlap, and then its total is the lesser.
-  Paired Inside = combined(sum(Keys, figureOf(By)),
-                           totals(&RunTotals::AccountedNs), Lesser);
-  if (By == Measure::Time)
-    Inside.add(sum(Keys, &Figures::SuspendedNs));
+  Paired Inside = inside(/*ByCpu=*/By == Measure::Cpu);
 
   RowValues Part = makeRow(GateRow::Outside, {OutsideName, ""}, By,
                            combined(Whole, Inside, excessOver));
@@ -289,14 +318,13 @@ Division Divider::run() && {
     const bool ByCpu = !eitherMostlyWaits(Elapsed, Cpu);
     const Paired &Command = ByCpu ? Cpu : Elapsed;
     Result.Command = median(Command.Old);
-    Paired Inside = sum(Keys, &Figures::SelfNs);
-    Inside.add(sum(Keys, &Figures::SuspendedNs));
-    if (ByCpu && New.alwaysHas(&Figures::SelfCpuNs))
-      Inside = totals(&RunTotals::AccountedCpuNs);
+    Paired Inside = inside(ByCpu && New.alwaysHas(&Figures::SelfCpuNs));
     Result.Coverage = std::min(median(Inside.New) / median(Command.New), 1.0);
   }
   if (!Keys.empty())
     addPhases();
+  if (By != Measure::Instructions)
+    addGuardedOverlaps();
   if (!Keys.empty() && HasWhole && By != Measure::Instructions)
     addOutside();
   addWholes();

@@ -167,14 +167,16 @@ Error Schedule::runPair(Trial &T) {
       return Error::success();
     }
     Runs[Side] = std::move(**P);
-    ensureSelfTimes(Runs[Side]);
+
     if (T.Number == 0)
       T.Reports[Side] = !Runs[Side].Phases.empty();
     else if (T.Reports[Side] && Runs[Side].Phases.empty())
       return didNothing(Request.What, "gave a report at first, but not again");
-    if (Error E = check(Runs[Side], Request.What))
-      return E;
   }
+  ensureSelfTimes(Runs);
+  for (size_t Side : {0, 1})
+    if (Error E = check(Runs[Side], request(T, Side).What))
+      return E;
   if (isReproducible(Runs[0].Origin) != isReproducible(Runs[1].Origin))
     return makeError("only one of the commands uses the step or a manual "
                      "clock, so their times cannot be compared");

@@ -55,6 +55,10 @@ void Runs::add(const Profile &P) {
         Columns[I].back() = *Value;
         Seen[I] = true;
       }
+    if (Phase.InclusiveCpuNs) {
+      Columns.back().resize(size() + 1);
+      Columns.back().back() = *Phase.InclusiveCpuNs;
+    }
     if (IsRounded) {
       uint64_t &Step = RoundingNsByGroup[Phase.Group];
       // A few times can have a greater divisor by chance.
@@ -112,6 +116,12 @@ PerRun Runs::sum(const std::set<PhaseKey> &Keys, FigureMember Member) const {
   return Sum;
 }
 
+PerRun Runs::inclusiveCpu(const PhaseKey &Key) const {
+  PerRun Values = contains(Key) ? Phases.at(Key).back() : PerRun();
+  Values.resize(size());
+  return Values;
+}
+
 PerRun Runs::totals(double RunTotals::*Member) const {
   PerRun Values;
   for (const RunTotals &Run : Totals)
@@ -163,10 +173,15 @@ llvm::Error compare::requireWhole(const Profile &P, const llvm::Twine &What) {
   return llvm::Error::success();
 }
 
-void compare::ensureSelfTimes(Profile &P) {
-  // These may stand beside a table that has self times.
-  if (P.Origin.Sources.count(source::LLVMInclusive) ||
-      P.Origin.Sources.count(source::Rustc) || !sumOf(P.Phases).SelfNs)
+void compare::ensureSelfTimes(llvm::MutableArrayRef<Profile> Compared) {
+  if (llvm::none_of(Compared, [](const Profile &P) {
+        return !P.Phases.empty() && !sumOf(P.Phases).SelfNs;
+      }))
+    return;
+  for (Profile &P : Compared)
     for (PhaseTotals &Phase : P.Phases)
-      Phase.SelfNs = sortValue(Phase, SortKey::Self);
+      if (Phase.InclusiveNs) {
+        Phase.SelfNs = Phase.InclusiveNs;
+        Phase.SelfCpuNs = Phase.InclusiveCpuNs;
+      }
 }

@@ -5,6 +5,7 @@
 
 #include "Compare/Stats/Statistics.h"
 #include "Profile/Fields.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
@@ -66,6 +67,8 @@ public:
   /// Returns the sum of a figure over \p Keys, with 0 for the runs that lack
   /// it.
   PerRun sum(const std::set<PhaseKey> &Keys, FigureMember Member) const;
+  /// Returns PhaseTotals::InclusiveCpuNs in the same way.
+  PerRun inclusiveCpu(const PhaseKey &Key) const;
   PerRun totals(double RunTotals::*Member) const;
 
   /// Returns whether the whole command's times are known, and can be set
@@ -83,8 +86,9 @@ public:
 private:
   static constexpr size_t NumColumns = std::size(detail::FigureFields);
 
-  /// Each phase's values of each of FigureFields, up to the last run with one.
-  std::map<PhaseKey, std::array<PerRun, NumColumns>> Phases;
+  /// Each phase's values of each of FigureFields, and then of its inclusive
+  /// CPU time, up to the last run with one.
+  std::map<PhaseKey, std::array<PerRun, NumColumns + 1>> Phases;
   /// The number of runs that have each.
   std::array<size_t, NumColumns> RunsWith = {};
   std::vector<RunTotals> Totals;
@@ -102,8 +106,9 @@ std::vector<std::string> findMismatches(const Runs &Old, const Runs &New);
 /// are left. \p What names the report.
 llvm::Error requireWhole(const Profile &P, const llvm::Twine &What);
 
-/// If \p P is from a tool that gives no self time, has inclusive time serve.
-void ensureSelfTimes(Profile &P);
+/// If one of the profiles gives no self time, as some tools do not, has
+/// inclusive time serve in all.
+void ensureSelfTimes(llvm::MutableArrayRef<Profile> Compared);
 
 } // namespace phasetime::compare
 

@@ -2,8 +2,8 @@
 //
 //   {"name": "InstantiateClass", "args": {"detail": "std::vector<int>"}, ...}
 //
-// Subjects have the kinds and the names that the plugin gives them. An event
-// that has no such meaning, as any other producer's, is a phase of its name.
+// Subjects have the kinds that the plugin gives them. An event that has no such
+// meaning, as any other producer's, is a phase of its name.
 //
 //===----------------------------------------------------------------------===//
 

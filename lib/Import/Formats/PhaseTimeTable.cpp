@@ -46,7 +46,7 @@ bool OwnColumns::readHeading(StringRef Line) {
 /// Takes a cell off \p Text, and returns whether there was one.
 static bool consumeFigure(StringRef &Text, bool IsTime, int64_t NsPerUnit,
                           Figure &Value) {
-  if (consumeWord(Text, "-----"))
+  if (consumeWord(Text, UnknownMark))
     return true;
   if (!IsTime) {
     Text = skipBlanks(Text);
@@ -129,7 +129,7 @@ public:
       return LineRole::Row;
     if (std::optional<OwnRow> R = Columns.parseRow(Line, NsPerUnit);
         R && !containsCell(R->Rest)) {
-      if (R->IsSum && skipBlanks(R->Rest) == "Total") {
+      if (R->IsSum && skipBlanks(R->Rest) == TotalName) {
         TotalNs = R->SelfNs.value_or(0);
         return LineRole::LastRow;
       }

@@ -19,7 +19,7 @@ public:
     /// Under one id and name, in one process if possible.
     AnyId
   };
-  /// A scope, a process, and a thread or an id.
+  /// A reach, a process, and a thread or an id.
   using Track = std::tuple<Reach, int64_t, int64_t>;
 
   /// The beginning or the end of a span.

@@ -38,7 +38,11 @@ std::string Summarizer::optionsToDig(size_t Room) const {
   if (ListedPhases.empty())
     return "";
   auto OfPhase = [&](const PhaseTotals *Phase) {
-    return typeOption("--phase=", Phase->Name, Room);
+    return typeOption("--phase=",
+                      isPinned(P.Origin) ? Phase->Name
+                                         : std::string(PhaseLabels(
+                                               P)[Phase - P.Phases.data()]),
+                      Room);
   };
   const PhaseTotals *Top = ListedPhases.front();
   if (!Top->SlowestUnits.empty())

@@ -60,15 +60,18 @@ bool Summarizer::offerRow(std::string_view Name, uint64_t Ns,
 }
 
 void Summarizer::phases(bool WithLeaders) {
-  // Rows with only an inclusive time, such as GCC's stages, overlap the others.
-  bool HasSelf = sumOf(P.Phases).SelfNs.has_value();
+  const bool HasSelf = selfTimesSuffice(P.Phases, P) ||
+                       std::all_of(P.Phases.begin(), P.Phases.end(),
+                                   [](const PhaseTotals &Phase) {
+                                     return Phase.SelfNs || !Phase.InclusiveNs;
+                                   });
   Table &T =
       addList(RowKind::Phase, HasSelf ? "Slowest phases, by self time"
                                       : "Slowest phases, by inclusive time");
   PhaseLabels Labels(P);
   for (PhaseIndex I : PhaseRows(P, {}).Shown) {
     const PhaseTotals &Phase = P.Phases[I];
-    const Figure &Ns = HasSelf ? Phase.SelfNs : Phase.InclusiveNs;
+    const Figure Ns = HasSelf ? Phase.SelfNs : sortValue(Phase, SortKey::Self);
     if (!offerRow(Labels[I], Ns.value_or(0), P.TotalNs))
       continue;
     ListedPhases.push_back(&Phase);

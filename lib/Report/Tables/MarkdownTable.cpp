@@ -1,6 +1,7 @@
 //===- MarkdownTable.cpp - Tables as GitHub-flavoured Markdown ------------===//
 
 #include "Report/Tables/MarkdownTable.h"
+#include "Report/Rows.h"
 
 #include <utility>
 
@@ -46,8 +47,7 @@ std::string detail::markdownCode(std::string_view Name) {
 
 static std::string markdownName(const Table &T, const Row &R,
                                 const MarkdownStyle &Style) {
-  std::string Name =
-      !T.ShowsFiles || R.File.empty() ? R.Name : R.Name + " [" + R.File + ']';
+  std::string Name = withFile(R.Name, T.ShowsFiles ? R.File : "");
   if (!Style.NamesAsCode)
     return R.IsTotal ? "**" + markdownSafe(Name) + "**" : markdownSafe(Name);
   // A bar ends a cell even inside a code span.

@@ -103,7 +103,7 @@ void Sections::totalRow() {
     Total.SelfMemoryBytes = P.TotalMemoryBytes;
   if (P.Phases.empty())
     Total.Count = Total.RecursiveCount = 0;
-  phaseRow("Total", Total, /*HasInclusive=*/false).IsTotal = true;
+  phaseRow(TotalName, Total, /*HasInclusive=*/false).IsTotal = true;
 }
 
 void Sections::phases() {

@@ -159,8 +159,11 @@ std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
 
   const Cell &C = R.Cells[I];
   if (!C.IsKnown)
-    return "-----";
-  std::string Text = C.IsLowerBound ? ">=" : "";
+    return UnknownMark;
+  std::string Text = C.IsLowerBound ? LowerBoundMark : "";
+  // A time that may be greater is not said to be less than the clock's step.
+  const uint64_t StepNs =
+      C.IsLowerBound && C.Integer < ResolutionNs ? 0 : ResolutionNs;
   switch (C.Type) {
   case CellType::Text:
   case CellType::Chart:
@@ -175,16 +178,16 @@ std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
     return Text.append(formatGrowth(C.Real));
   case CellType::Duration:
     if (Unit == TimeUnit::Seconds)
-      return Text.append(formatDuration(C.Integer, ResolutionNs));
-    return Text.append(C.Integer < ResolutionNs, '<')
-        .append(inUnit(std::max(C.Integer, ResolutionNs), Unit, ResolutionNs))
+      return Text.append(formatDuration(C.Integer, StepNs));
+    return Text.append(C.Integer < StepNs, '<')
+        .append(inUnit(std::max(C.Integer, StepNs), Unit, StepNs))
         .append(" ")
         .append(TimeUnits[size_t(Unit)].Symbol);
   case CellType::Share:
     Text.append(inUnit(C.Integer, Unit, ResolutionNs));
     break;
   case CellType::DurationAndShare:
-    Text.append(formatDuration(C.Integer, ResolutionNs));
+    Text.append(formatDuration(C.Integer, StepNs));
     break;
   }
   // Another tool's rounding can leave a row above its total.

@@ -79,8 +79,7 @@ static std::vector<std::string> fileSuffixes(const Table &T) {
   }
   Files = shortenApart(Files, MinShortWidth);
   for (std::string &File : Files)
-    if (!File.empty())
-      File = " [" + File + ']';
+    File = withFile("", File);
   return Files;
 }
 

@@ -81,7 +81,9 @@ Error TraceMover::collect(Collector &C) {
   moveNewTraces();
   for (size_t I = 0; I != Names.size(); ++I) {
     std::string Path = Moved + "/" + std::to_string(I);
-    Expected<Profile> P = importer::readProfileFile(Path, C.Warn);
+    // A trace that names no source file is known by its own name.
+    Expected<Profile> P = importer::readProfile(
+        readIfPresent(Path).value_or(""), Names[I], C.Warn);
     std::ignore = sys::fs::remove(Path);
     if (!P) {
       C.explain("clang's trace of " + Names[I] +
