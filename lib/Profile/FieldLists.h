@@ -31,6 +31,10 @@ namespace field {
 inline constexpr const char *FormatKey = "format", *VersionKey = "version";
 inline constexpr const char *ParentKey = "parent", *PhaseKey = "phase";
 inline constexpr const char *NameKey = "name", *GroupKey = "group";
+/// The keys in the "otherData" of our own trace.
+inline constexpr const char *ContentKey = "content", *TreeContent = "tree";
+inline constexpr const char *DroppedEventsKey = "dropped_events";
+inline constexpr const char *ProfileKey = "profile";
 /// The only key in a log's line for the units whose own lines were dropped.
 inline constexpr const char *DroppedUnitsKey = "dropped_units";
 

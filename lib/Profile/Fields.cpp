@@ -62,7 +62,8 @@ void detail::widenSlices(UnitActivity &A, uint64_t IntervalNs) {
 }
 
 void detail::addInto(UnitActivity &To, uint64_t StartNs, uint64_t Ns) {
-  widenSlices(To, StartNs / UnitActivity::MaxSlices + 1);
+  widenSlices(To,
+              sliceLengthFor(StartNs, To.IntervalNs, UnitActivity::MaxSlices));
   size_t Slice = StartNs / To.IntervalNs;
   if (Slice >= To.Ns.size())
     To.Ns.resize(Slice + 1);

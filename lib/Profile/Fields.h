@@ -149,6 +149,14 @@ void addInto(ReasonTotals &To, const ReasonTotals &From);
 
 inline uint64_t greaterOf(uint64_t A, uint64_t B) { return std::max(A, B); }
 
+/// Returns \p Length, doubled until \p AtNs lies in the first \p MaxSlices.
+inline uint64_t sliceLengthFor(uint64_t AtNs, uint64_t Length,
+                               uint64_t MaxSlices) {
+  while (AtNs / Length >= MaxSlices)
+    Length *= 2;
+  return Length;
+}
+
 /// Combines each slice of \p From into that slice of \p To in which it begins,
 /// given the lengths of their slices. Those of \p To are no shorter.
 void overlay(std::vector<uint64_t> &To, uint64_t ToLength,

@@ -151,16 +151,19 @@ void detail::keepUnits(Profile &P,
   P = std::move(Kept);
 }
 
+bool detail::isPartOf(const SubjectTotals &S, const SubjectFilter &Accept) {
+  if (std::optional<Include> Step = asInclude(S))
+    return Accept(Step->From, Step->From) || Accept(Step->To, Step->To);
+  return (S.Kind == InstantiationKind && Accept(templateNameOf(S.Name), "")) ||
+         (S.Kind == DeoptKind &&
+          Accept(S.Name.substr(0, S.Name.find(DeoptSeparator)), ""));
+}
+
 static bool isKept(const Profile &P, const SubjectTotals &S,
                    const SubjectFilter &Keep) {
-  if (std::optional<Include> Step = asInclude(S))
-    return Keep(Step->From, Step->From) || Keep(Step->To, Step->To);
-  if (S.Name == OthersName)
-    return false;
-  return Keep(S.Name, fileOfSubject(P, S)) ||
-         (S.Kind == InstantiationKind && Keep(templateNameOf(S.Name), "")) ||
-         (S.Kind == DeoptKind &&
-          Keep(S.Name.substr(0, S.Name.find(DeoptSeparator)), ""));
+  return S.Name != OthersName &&
+         ((!asInclude(S) && Keep(S.Name, fileOfSubject(P, S))) ||
+          isPartOf(S, Keep));
 }
 
 /// Appends a subject for each chain of includes that ends in \p Header.

@@ -35,9 +35,13 @@ void keepUnits(Profile &P, const std::function<bool(const UnitRecord &)> &Keep);
 using SubjectFilter =
     std::function<bool(std::string_view Name, std::string_view File)>;
 
-/// Keeps the subjects that \p Keep accepts, the instantiations of
-/// such templates, the deoptimisations of such methods, and the includes in or
-/// of such files. It adds the chains of includes that lead to those files. The
+/// Returns whether \p S is a part of a subject that \p Accept accepts: an
+/// instantiation of a template, a deoptimisation of a method, or an include in
+/// or of a file.
+bool isPartOf(const SubjectTotals &S, const SubjectFilter &Accept);
+
+/// Keeps the subjects that \p Keep accepts, and their parts. It adds the chains
+/// of includes that lead to such files. The
 /// phases become those of the slowest units with such names, and the profile is
 /// marked as partial if other units may have had those names too.
 void keepSubjects(Profile &P, const SubjectFilter &Keep);

@@ -17,6 +17,9 @@ inline std::string_view orUnnamed(std::string_view Name) {
   return Name.empty() ? "(unnamed)" : Name;
 }
 
+/// What reports call the group of the phases that have none.
+inline constexpr const char *NoGroupName = "(no group)";
+
 /// Returns what a report calls a unit or a subject.
 std::string shownName(std::string_view Name);
 
@@ -158,6 +161,12 @@ template <typename T> Figures sumOf(const std::vector<T> &List) {
   for (const Figures &F : List)
     addInto(Sum, F);
   return Sum;
+}
+
+/// Returns whether rows that add up to \p SumNs count some time twice. That
+/// leaves room for the rounding in other tools' tables.
+inline bool rowsOverlap(double SumNs, double TotalNs) {
+  return SumNs > 1.02 * TotalNs;
 }
 
 /// Returns whether the self times in \p List tell where the time of \p P went.

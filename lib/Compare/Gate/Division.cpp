@@ -240,6 +240,13 @@ void Divider::addPhases() {
   }
   if (!Smaller.Values.Old.empty())
     addPart(std::move(Smaller));
+
+  // Where inclusive times serve, each row that holds a saving would give it.
+  PerRun SelfNs = Base.sum(Keys, &Figures::SelfNs);
+  if (SelfNs == Base.sum(Keys, &Figures::InclusiveNs) &&
+      rowsOverlap(median(SelfNs), median(Base.totals(&RunTotals::AccountedNs))))
+    for (RowValues &Part : Result.Parts)
+      Part.IsSound = false;
 }
 
 /// A phase that has only an inclusive time overlaps the others, so it is no

@@ -11,6 +11,7 @@
 
 #include "Import/Formats/PhaseTimeJSON.h"
 #include "Import/Trace/TracePairs.h"
+#include "Profile/FieldLists.h"
 #include "Profile/Filter.h"
 
 #include "llvm/ADT/Hashing.h"
@@ -91,8 +92,9 @@ public:
 
   void readOtherData(JSONValue Data) {
     std::string_view Content;
-    EventsAreSums = !Data["content"].get(Content) && Content == "tree";
-    if (uint64_t N; !Data["dropped_events"].get(N) && N) {
+    EventsAreSums =
+        !Data[field::ContentKey].get(Content) && Content == field::TreeContent;
+    if (uint64_t N; !Data[field::DroppedEventsKey].get(N) && N) {
       DroppedEvents = true;
       In.warn("the recorder dropped " + Twine(N) +
               " of this trace's events, so its figures are incomplete");
@@ -262,7 +264,8 @@ static Error readTrace(const JSONKey &Key, Input &In) {
   StringRef Preamble(Key.Document, Key.Value.begin() - Key.Document);
   std::optional<JSONValue> OtherData =
       Parser.tryParse(findMember(Preamble, "otherData"));
-  if (JSONValue Stored; OtherData && !(*OtherData)["profile"].get(Stored) &&
+  if (JSONValue Stored; OtherData &&
+                        !(*OtherData)[field::ProfileKey].get(Stored) &&
                         !Stored["phases"].error()) {
     if (Error E = addStoredProfile(Stored, Key.Document, In))
       return E;

@@ -7,9 +7,7 @@ using namespace phasetime;
 using namespace phasetime::detail;
 
 uint64_t Series::sliceNsAt(uint64_t AtNs, uint64_t Length) {
-  while (AtNs / Length >= NumSlices)
-    Length *= 2;
-  return Length;
+  return sliceLengthFor(AtNs, Length, NumSlices);
 }
 
 PHASETIME_NOINLINE void Series::widen(Rule R, uint64_t AtNs) {

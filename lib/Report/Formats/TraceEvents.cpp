@@ -1,5 +1,6 @@
 //===- TraceEvents.cpp - Chrome's trace event format ----------------------===//
 
+#include "Profile/FieldLists.h"
 #include "Profile/Fields.h"
 #include "Report/CallTrees.h"
 #include "Report/Formats.h"
@@ -133,12 +134,13 @@ void detail::writeTrace(const Profile &P, TextStream OS,
     J.key("displayTimeUnit").string("ns");
     J.key("otherData").object([&] {
       J.key("producer").string("phasetime");
-      J.key("content").string(P.Trace ? "timeline" : "tree");
+      J.key(field::ContentKey)
+          .string(P.Trace ? "timeline" : field::TreeContent);
       if (P.Trace)
-        J.key("dropped_events").number(P.Trace->Dropped);
+        J.key(field::DroppedEventsKey).number(P.Trace->Dropped);
       // Events cannot give every figure back: some may have been dropped, and
       // work that was handed over lies on another thread than its ancestors.
-      writeStoredProfile(J.key("profile"), P);
+      writeStoredProfile(J.key(field::ProfileKey), P);
     });
     J.key("traceEvents").array(Events, JSONWriter::Lines);
   };

@@ -142,8 +142,7 @@ void DataWriter::activity() {
     IntervalNs = std::max(IntervalNs, A.IntervalNs);
     EndNs = std::max(EndNs, A.IntervalNs * A.Ns.size());
   }
-  while (EndNs / IntervalNs >= MaxSlices)
-    IntervalNs *= 2;
+  IntervalNs = sliceLengthFor(EndNs, IntervalNs, MaxSlices);
 
   J.key("interval").number(IntervalNs);
   J.key("layers").objects(P.UnitKinds, [&](const auto &Entry) {

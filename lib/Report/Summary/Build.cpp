@@ -2,9 +2,9 @@
 
 #include "Report/Summary/Build.h"
 #include "Profile/Fields.h"
+#include "Profile/Filter.h"
 #include "Profile/Includes.h"
 #include "Profile/Paths.h"
-#include "Profile/TemplateName.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
 
@@ -111,13 +111,13 @@ bool Summarizer::isBeyondTheUser(std::string_view Name) {
 }
 
 bool Summarizer::hasParts(const SubjectTotals &S) const {
-  auto IsAPart = [&](const SubjectTotals &Other) {
-    if (std::optional<Include> Step = asInclude(Other))
-      return Step->From == S.Name || Step->To == S.Name;
-    return Other.Kind == InstantiationKind && S.Kind == TemplateKind &&
-           templateNameOf(Other.Name) == S.Name;
+  const SubjectFilter IsIt = [&](std::string_view Name, std::string_view) {
+    return Name == S.Name;
   };
-  return std::any_of(P.Subjects.begin(), P.Subjects.end(), IsAPart);
+  return std::any_of(P.Subjects.begin(), P.Subjects.end(),
+                     [&](const SubjectTotals &Other) {
+                       return &Other != &S && isPartOf(Other, IsIt);
+                     });
 }
 
 std::string_view Summarizer::slowestOwnIncluder(uint64_t NsToBeat) const {

@@ -73,7 +73,7 @@ static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
   // Those of the adapters for clang, LLVM and ORC, and of LLVM's tables.
   constexpr struct {
     std::string_view Group, Phase, Stage;
-  } Rules[] = {{"", "", "(no group)"},
+  } Rules[] = {{"", "", NoGroupName},
                {FrontEndGroup, "", "front end"},
                {ClangGroup, "", "front end"},
                {MiscGroup, IRGenerationPhaseName, "front end"},

@@ -140,7 +140,7 @@ void Sections::groups() {
 
   Table &T = addTable(RowKind::Group, "Group totals", "Group");
   for (const auto &[Name, F] : Groups) {
-    T.addRow(Name.empty() ? "(no group)" : Name);
+    T.addRow(Name.empty() ? NoGroupName : Name);
     T.share(SelfTimeTitle, F.SelfNs, P.TotalNs).number(CountTitle, F.Count);
     metricCells(F);
   }
