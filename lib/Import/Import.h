@@ -97,7 +97,6 @@ struct InputOptions {
   UnitFilter KeepUnit;
   /// A file to pass over in directories: the output, left by an earlier run.
   std::string Ignore;
-
   /// Told how many files are done, after each, on the calling thread.
   std::function<void(size_t Done, size_t Total)> Progress;
 };

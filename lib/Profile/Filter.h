@@ -41,9 +41,9 @@ using SubjectFilter =
 bool isPartOf(const SubjectTotals &S, const SubjectFilter &Accept);
 
 /// Keeps the subjects that \p Keep accepts, and their parts. It adds the chains
-/// of includes that lead to such files. The
-/// phases become those of the slowest units with such names, and the profile is
-/// marked as partial if other units may have had those names too.
+/// of includes that lead to such files. The phases become those of the slowest
+/// units with such names, and the profile is marked as partial if other units
+/// may have had those names too.
 void keepSubjects(Profile &P, const SubjectFilter &Keep);
 
 /// Puts the CPU times of another tool's report in place of its wall-clock

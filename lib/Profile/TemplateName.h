@@ -8,12 +8,21 @@
 
 namespace phasetime::detail {
 
+inline bool isWordByte(char C) {
+  return (C >= 'a' && C <= 'z') || (C >= 'A' && C <= 'Z') ||
+         (C >= '0' && C <= '9') || C == '_' || (C & 0x80);
+}
+
 /// Returns whether the '>' that \p Text ends in is part of an operator.
 inline bool endsInOperator(std::string_view Text) {
-  for (std::string_view End : {"->", "operator>", "operator>>", "operator<=>"})
-    if (Text.size() >= End.size() &&
-        Text.substr(Text.size() - End.size()) == End)
+  for (std::string_view End :
+       {"->", "operator>", "operator>>", "operator<=>"}) {
+    size_t Start = Text.size() - End.size();
+    // The name of a class may end in that word.
+    if (Text.size() >= End.size() && Text.substr(Start) == End &&
+        (End == "->" || !Start || !isWordByte(Text[Start - 1])))
       return true;
+  }
   return false;
 }
 

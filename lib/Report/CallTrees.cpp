@@ -43,7 +43,8 @@ CallTree detail::completeTree(const Profile &P) {
 
 CallTree detail::flameTree(const Profile &P) {
   CallTree Tree = completeTree(P);
-  const bool SelfSuffices = selfTimesSuffice(Tree, P);
+  const bool SelfSuffices =
+      selfTimesSuffice(sumOf(Tree).SelfNs.value_or(0), P.TotalNs);
   std::vector<uint64_t> Below(Tree.size());
   for (size_t I = Tree.size(); I--;) {
     TreeNode &N = Tree[I];

@@ -163,18 +163,11 @@ template <typename T> Figures sumOf(const std::vector<T> &List) {
   return Sum;
 }
 
-/// Returns whether rows that add up to \p SumNs count some time twice. That
-/// leaves room for the rounding in other tools' tables.
-inline bool rowsOverlap(double SumNs, double TotalNs) {
-  return SumNs > 1.02 * TotalNs;
-}
-
-/// Returns whether the self times in \p List tell where the time of \p P went.
-/// A row with only an inclusive time may overlap any other, so it stands in
-/// only where they would leave most of the total out.
-template <typename T>
-bool selfTimesSuffice(const std::vector<T> &List, const Profile &P) {
-  return sumOf(List).SelfNs >= P.TotalNs / 2;
+/// Returns whether self times that add up to \p SelfNs tell where the time
+/// went. A row with only an inclusive time may overlap any other, so it stands
+/// in only where they would leave most of the total out.
+inline bool selfTimesSuffice(double SelfNs, double TotalNs) {
+  return SelfNs > 0 && SelfNs >= TotalNs / 2;
 }
 
 } // namespace phasetime::detail

@@ -15,11 +15,6 @@ using namespace phasetime;
 
 static constexpr std::string_view Ellipsis = "...";
 
-static bool isWordByte(char C) {
-  return (C >= 'a' && C <= 'z') || (C >= 'A' && C <= 'Z') ||
-         (C >= '0' && C <= '9') || C == '_' || (C & 0x80);
-}
-
 namespace {
 
 /// A part of a C++ name that can be left out.
@@ -74,7 +69,8 @@ static bool isOperator(std::string_view Text, size_t At) {
   // In "operator<<<int>", the third '<' opens a list.
   return End >= Keyword.size() && At - End < 2 &&
          Text.substr(End - Keyword.size(), Keyword.size()) == Keyword &&
-         (End == Keyword.size() || !isWordByte(Text[End - Keyword.size() - 1]));
+         (End == Keyword.size() ||
+          !detail::isWordByte(Text[End - Keyword.size() - 1]));
 }
 
 static std::vector<Omission> findOmissions(std::string_view Text) {
@@ -89,7 +85,7 @@ static std::vector<Omission> findOmissions(std::string_view Text) {
   size_t NameBegin = 0;
   for (size_t I = 0, Word = 0; I != Text.size(); ++I) {
     char C = Text[I];
-    if (isWordByte(C))
+    if (detail::isWordByte(C))
       continue;
     // Only a function template's name has a return type.
     if (Open.empty() && C == ' ' &&

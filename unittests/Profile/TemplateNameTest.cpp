@@ -15,6 +15,7 @@ TEST(TemplateName, DropsEveryListOfArguments) {
 }
 
 TEST(TemplateName, KeepsOperators) {
+  EXPECT_EQ(templateNameOf("W<binary_operator>::operator()"), "W::operator()");
   for (std::string Symbol : {"<", "<<", "<=", "<=>", ">", ">>", "->", "()"}) {
     std::string Name = "operator" + Symbol;
     EXPECT_EQ(templateNameOf("A<int>::" + Name), "A::" + Name);

@@ -111,7 +111,6 @@ static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
 static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
                                                        const Profile &P) {
   StringRef Name = *B.Name;
-
   std::vector<const SubjectTotals *> Named, ByFile;
   for (const SubjectTotals &S :
        subjectsOf(P, B.SubjectKind, /*WithOthers=*/true)) {

@@ -82,7 +82,7 @@ static std::map<PhaseKey, PhaseKey> matchRenamedPhases(Runs &Old, Runs &New) {
 
 static std::optional<double> medianOf(const Runs &Side, const PhaseKey &Key,
                                       FigureMember Member) {
-  if (Side.contains(Key) ? !Side.has(Key, Member) : !Side.has(Member))
+  if (!Side.knows(Key, Member))
     return std::nullopt;
   return median(Side.sum({Key}, Member));
 }
@@ -95,10 +95,7 @@ static FigureMember timeOf(const Amounts &A) {
 static Amounts phaseAmounts(const PhaseKey &Key, const Runs &Side,
                             const Runs &Other) {
   Amounts A;
-  bool HasSelf = medianOf(Side, Key, &Figures::SelfNs).has_value();
-  A.IsInclusive = !(HasSelf && medianOf(Other, Key, &Figures::SelfNs)) &&
-                  medianOf(Side, Key, &Figures::InclusiveNs) &&
-                  (!HasSelf || medianOf(Other, Key, &Figures::InclusiveNs));
+  A.IsInclusive = goesByInclusive(Key, Side, Other);
   A.Value = medianOf(Side, Key, timeOf(A));
   A.Count = medianOf(Side, Key, &Figures::Count);
   A.CountIsLowerBound = A.Count && Side.origin().CountsAreLowerBounds;

@@ -74,7 +74,7 @@ private:
   Paired totals(double RunTotals::*Member) const {
     return {Base.totals(Member), New.totals(Member)};
   }
-  Measure measureOf(const PhaseKey &Key) const;
+  RowValues rowOfPhase(const PhaseKey &Key);
   RowValues makeRow(GateRow::Role Kind, const PhaseKey &Key, Measure RowBy,
                     Paired Values) const;
   bool matters(const RowValues &Part) const;
@@ -83,13 +83,9 @@ private:
     return combined(totals(&RunTotals::ElapsedNs),
                     totals(&RunTotals::PreemptedNs), excessOver);
   }
-  void addPart(RowValues Part);
-  bool hasSelfTime(const PhaseKey &Key) const {
-    return Base.has(Key, &Figures::SelfNs) || New.has(Key, &Figures::SelfNs);
-  }
   Paired inside(bool ByCpu) const;
+  void addPart(RowValues Part);
   void addPhases();
-  void addGuardedOverlaps();
   void addOutside();
   void addWholes();
 
@@ -99,27 +95,15 @@ private:
   std::set<PhaseKey> Keys;
   Measure By;
   bool HasWhole;
+  const bool SelfSuffices = Base.selfTimesSuffice() && New.selfTimesSuffice();
   Division Result;
   /// All phases together, and their median on the new side.
-  Paired AllPhases;
+  Paired AllPhases = sum({}, &Figures::SelfNs);
   double AllNewPhases = 1;
+  /// The same by each clock, whatever the rows go by.
+  Paired AllTime = AllPhases, AllCpu = AllPhases;
 };
 } // namespace
-
-/// Another tool's wall-clock times include the wait for a CPU, which
-/// PhaseTime's leave out. So its CPU times are better, where they say anything.
-Measure Divider::measureOf(const PhaseKey &Key) const {
-  auto HasCpu = [&](const Runs &Side) {
-    return Side.roundingNs(Key) && Side.alwaysHas(&Figures::SelfCpuNs) &&
-           Side.has(Key, &Figures::SelfCpuNs);
-  };
-  if (Options.By || (Base.contains(Key) && !HasCpu(Base)) ||
-      (New.contains(Key) && !HasCpu(New)) ||
-      eitherMostlyWaits(sum({Key}, &Figures::SelfNs),
-                        sum({Key}, &Figures::SelfCpuNs)))
-    return By;
-  return Measure::Cpu;
-}
 
 RowValues Divider::makeRow(GateRow::Role Kind, const PhaseKey &Key,
                            Measure RowBy, Paired Values) const {
@@ -134,6 +118,57 @@ RowValues Divider::makeRow(GateRow::Role Kind, const PhaseKey &Key,
       Part.IsNamed |= Guard != "*";
     }
   return Part;
+}
+
+/// Returns the row of a phase, and adds it to the sums of all phases.
+RowValues Divider::rowOfPhase(const PhaseKey &Key) {
+  RowValues Phase = makeRow(GateRow::Phase, Key, By, {});
+  Phase.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
+
+  // A phase that only holds others, as a stage of GCC does, has no time unless
+  // a guard asks for it.
+  const bool OnlyHolds = SelfSuffices && !Base.has(Key, &Figures::SelfNs) &&
+                         !New.has(Key, &Figures::SelfNs);
+  auto IsInclusive = [&](const Runs &Side, const Runs &Other) {
+    return (!OnlyHolds || Phase.IsNamed) && Side.contains(Key) &&
+           goesByInclusive(Key, Side, Other);
+  };
+  const bool OldIsInclusive = IsInclusive(Base, New),
+             NewIsInclusive = IsInclusive(New, Base);
+  const Paired Time = {Base.time(Key, OldIsInclusive),
+                       New.time(Key, NewIsInclusive)};
+  const Paired Cpu = {Base.cpuTime(Key, OldIsInclusive),
+                      New.cpuTime(Key, NewIsInclusive)};
+  // Each row that holds a saving would give it back again.
+  Phase.IsSound = !OldIsInclusive && !NewIsInclusive;
+
+  // Another tool's wall-clock times include the wait for a CPU, which
+  // PhaseTime's leave out. So its CPU times are better, where they say
+  // anything.
+  auto HasCpu = [&](const Runs &Side, bool SideIsInclusive) {
+    return !Side.contains(Key) ||
+           (Side.roundingNs(Key) &&
+            (SideIsInclusive || (Side.alwaysHas(&Figures::SelfCpuNs) &&
+                                 Side.has(Key, &Figures::SelfCpuNs))));
+  };
+  if (!Options.By && HasCpu(Base, OldIsInclusive) &&
+      HasCpu(New, NewIsInclusive) && !eitherMostlyWaits(Time, Cpu))
+    Phase.By = Measure::Cpu;
+  // A tool that gives only inclusive times may give no CPU time.
+  if (!Phase.IsSound && Phase.By == Measure::Cpu &&
+      median(Cpu.Old) + median(Cpu.New) == 0)
+    Phase.By = Measure::Time;
+  Phase.Values = Phase.By == Measure::Time  ? Time
+                 : Phase.By == Measure::Cpu ? Cpu
+                                            : sum({Key}, figureOf(By));
+
+  Phase.Share = median(Phase.Values.Old) + median(Phase.Values.New);
+  if (!OnlyHolds) {
+    AllPhases.add(Phase.Values);
+    AllTime.add(Time);
+    AllCpu.add(Cpu);
+  }
+  return Phase;
 }
 
 bool Divider::matters(const RowValues &Part) const {
@@ -178,22 +213,13 @@ static void gather(RowValues &Sum, const RowValues &Part) {
   Sum.Values.add(Part.Values);
   Sum.Resolution = std::max(Sum.Resolution, Part.Resolution);
   Sum.IsNamed |= Part.IsNamed;
+  Sum.IsSound &= Part.IsSound || Part.Kind != GateRow::Phase;
 }
 
 void Divider::addPhases() {
   std::vector<std::pair<PhaseKey, RowValues>> Phases;
-  for (const PhaseKey &Key : Keys) {
-    Measure RowBy = measureOf(Key);
-    RowValues Phase =
-        makeRow(GateRow::Phase, Key, RowBy, sum({Key}, figureOf(RowBy)));
-    if (Phase.IsNamed && !hasSelfTime(Key))
-      continue;
-    Phase.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
-    AllPhases.add(Phase.Values);
-
-    Phase.Share = median(Phase.Values.Old) + median(Phase.Values.New);
-    Phases.emplace_back(Key, std::move(Phase));
-  }
+  for (const PhaseKey &Key : Keys)
+    Phases.emplace_back(Key, rowOfPhase(Key));
   llvm::sort(Phases, [](const auto &A, const auto &B) {
     return std::tie(B.second.Share, A.first) <
            std::tie(A.second.Share, B.first);
@@ -240,41 +266,13 @@ void Divider::addPhases() {
   }
   if (!Smaller.Values.Old.empty())
     addPart(std::move(Smaller));
-
-  // Where inclusive times serve, each row that holds a saving would give it.
-  PerRun SelfNs = Base.sum(Keys, &Figures::SelfNs);
-  if (SelfNs == Base.sum(Keys, &Figures::InclusiveNs) &&
-      rowsOverlap(median(SelfNs), median(Base.totals(&RunTotals::AccountedNs))))
-    for (RowValues &Part : Result.Parts)
-      Part.IsSound = false;
-}
-
-/// A phase that has only an inclusive time overlaps the others, so it is no
-/// part of the command, and has no time to give back. But a guard may ask for
-/// it.
-void Divider::addGuardedOverlaps() {
-  for (const PhaseKey &Key : Keys) {
-    if (hasSelfTime(Key))
-      continue;
-    Paired Time = sum({Key}, &Figures::InclusiveNs);
-    Paired Cpu = {Base.inclusiveCpu(Key), New.inclusiveCpu(Key)};
-    bool ByCpu =
-        By == Measure::Cpu || (!Options.By && !eitherMostlyWaits(Time, Cpu));
-    RowValues Part =
-        makeRow(GateRow::Phase, Key, ByCpu ? Measure::Cpu : Measure::Time,
-                ByCpu ? Cpu : Time);
-    Part.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
-    Part.IsSound = false;
-    if (Part.IsNamed && matters(Part))
-      addPart(std::move(Part));
-  }
 }
 
 /// Returns the time in scopes. Another tool's rows may overlap, and then its
 /// total is the lesser.
 Paired Divider::inside(bool ByCpu) const {
   Paired Time = combined(
-      sum(Keys, ByCpu ? &Figures::SelfCpuNs : &Figures::SelfNs),
+      ByCpu ? AllCpu : AllTime,
       totals(ByCpu ? &RunTotals::AccountedCpuNs : &RunTotals::AccountedNs),
       [](double A, double B) { return std::min(A, B); });
   if (!ByCpu)
@@ -285,7 +283,6 @@ Paired Divider::inside(bool ByCpu) const {
 void Divider::addOutside() {
   Paired Cpu = totals(&RunTotals::CpuNs);
   auto Greater = [](double A, double B) { return std::max(A, B); };
-
   // Threads that run at once have more time than elapses.
   Paired Whole =
       By == Measure::Cpu ? Cpu : combined(unpreempted(), Cpu, Greater);
@@ -319,19 +316,19 @@ void Divider::addWholes() {
 }
 
 Division Divider::run() && {
-  if (HasWhole) {
-    Paired Elapsed = totals(&RunTotals::ElapsedNs);
-    Paired Cpu = totals(&RunTotals::CpuNs);
-    const bool ByCpu = !eitherMostlyWaits(Elapsed, Cpu);
-    const Paired &Command = ByCpu ? Cpu : Elapsed;
+  const Paired Elapsed = totals(&RunTotals::ElapsedNs);
+  const Paired Cpu = totals(&RunTotals::CpuNs);
+  const bool ByCpu = !eitherMostlyWaits(Elapsed, Cpu);
+  const Paired &Command = ByCpu ? Cpu : Elapsed;
+  if (HasWhole)
     Result.Command = median(Command.Old);
+  if (!Keys.empty())
+    addPhases();
+  if (HasWhole) {
     Paired Inside = inside(ByCpu && New.alwaysHas(&Figures::SelfCpuNs));
     Result.Coverage = std::min(median(Inside.New) / median(Command.New), 1.0);
   }
-  if (!Keys.empty())
-    addPhases();
-  if (By != Measure::Instructions)
-    addGuardedOverlaps();
+
   if (!Keys.empty() && HasWhole && By != Measure::Instructions)
     addOutside();
   addWholes();

@@ -20,7 +20,8 @@ struct RowValues : GateRow {
   bool Matters = true;
   /// Whether a guard other than "*" names it, so that it matters at any size.
   bool IsNamed = false;
-  /// False if its values fell, but that is no real saving.
+  /// False if a fall in its values is no saving, or one that other rows have
+  /// too.
   bool IsSound = true;
 };
 

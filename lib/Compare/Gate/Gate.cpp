@@ -24,7 +24,8 @@ static bool repeatsExactly(const Runs &Side, FigureMember Member) {
   if (Side.size() < 2 || Side.isTimedFromOutside())
     return false;
   return llvm::all_of(Side.phases(), [&](const PhaseKey &Key) {
-    PerRun Values = Side.sum({Key}, Member);
+    PerRun Values =
+        Side.sum({Key}, Side.has(Key, Member) ? Member : &Figures::InclusiveNs);
     return size_t(llvm::count(Values, Values[0])) == Values.size();
   });
 }

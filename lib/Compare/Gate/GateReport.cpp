@@ -204,7 +204,6 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
 }
 
 static Table suiteTable(const SuiteResult &Suite) {
-
   Table T("Phase timing suite", "Workload");
   for (const WorkloadResult &W : Suite.Workloads) {
     std::optional<double> Growth;

@@ -133,7 +133,10 @@ Error Schedule::check(const Profile &P, const Twine &What) const {
     return Error::success();
   for (Measure M : {By.value_or(Measure::Time), Measure::Time})
     if (none_of(P.Phases, [&](const PhaseTotals &Phase) {
-          return (Phase.*figureOf(M)).value_or(0);
+          Figure Inclusive = M == Measure::Time  ? Phase.InclusiveNs
+                             : M == Measure::Cpu ? Phase.InclusiveCpuNs
+                                                 : Figure();
+          return Phase.*figureOf(M) > 0U || Inclusive > 0U;
         }))
       return makeError(What + " measured no " + MeasureNames[size_t(M)] +
                        (M == Measure::Time  ? ""
@@ -167,16 +170,13 @@ Error Schedule::runPair(Trial &T) {
       return Error::success();
     }
     Runs[Side] = std::move(**P);
-
     if (T.Number == 0)
       T.Reports[Side] = !Runs[Side].Phases.empty();
     else if (T.Reports[Side] && Runs[Side].Phases.empty())
       return didNothing(Request.What, "gave a report at first, but not again");
-  }
-  ensureSelfTimes(Runs);
-  for (size_t Side : {0, 1})
-    if (Error E = check(Runs[Side], request(T, Side).What))
+    if (Error E = check(Runs[Side], Request.What))
       return E;
+  }
   if (isReproducible(Runs[0].Origin) != isReproducible(Runs[1].Origin))
     return makeError("only one of the commands uses the step or a manual "
                      "clock, so their times cannot be compared");

@@ -115,7 +115,6 @@ static Error runSizes(const GrowthPlan &Plan, Runner &Host,
         return E;
       if (Error E = requireWhole(*P, "the report of " + Request.What))
         return E;
-      ensureSelfTimes(*P);
       Visit(*P);
     }
   return Error::success();
@@ -189,21 +188,20 @@ Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
 
   std::vector<GrowthRow> Rows;
   std::set<PhaseKey> Phases = All.phases();
+  const bool SelfSuffices = All.selfTimesSuffice();
   for (const PhaseKey &Key : Phases) {
-    auto BySize = [&](FigureMember Member) {
-      return Reduce(All.sum({Key}, Member),
-                    Member == &Figures::Count ? 0 : All.roundingNs(Key));
-    };
+    const bool IsInclusive = !SelfSuffices && goesByInclusive(Key, All, All);
+    const uint64_t StepNs = All.roundingNs(Key);
     GrowthRow &Row = Rows.emplace_back();
     Row.Key = Key;
     Row.Label = phaseLabel(Key, Phases);
     // A trace that drops short events has more of them as they get longer.
     if (All.has(Key, &Figures::Count) && !All.origin().CountsAreLowerBounds)
-      Row.Count = fitCounts(Sizes, BySize(&Figures::Count));
-    std::vector<uint64_t> Times = BySize(&Figures::SelfNs);
+      Row.Count = fitCounts(Sizes, Reduce(All.sum({Key}, &Figures::Count)));
+    std::vector<uint64_t> Times = Reduce(All.time(Key, IsInclusive), StepNs);
     if (FitsTime && Times.back() >= MinTimeNs &&
         Times.back() >= MinTimeShare * Total)
-      Row.Time = FitTime(Times, BySize(&Figures::SelfCpuNs));
+      Row.Time = FitTime(Times, Reduce(All.cpuTime(Key, IsInclusive), StepNs));
   }
   // Growth outside every scope, or while suspended, shows in no phase.
   if (FitsTime && !isReproducible(All.origin()))

@@ -116,10 +116,21 @@ PerRun Runs::sum(const std::set<PhaseKey> &Keys, FigureMember Member) const {
   return Sum;
 }
 
-PerRun Runs::inclusiveCpu(const PhaseKey &Key) const {
-  PerRun Values = contains(Key) ? Phases.at(Key).back() : PerRun();
+PerRun Runs::time(const PhaseKey &Key, bool IsInclusive) const {
+  return sum({Key}, IsInclusive ? &Figures::InclusiveNs : &Figures::SelfNs);
+}
+
+PerRun Runs::cpuTime(const PhaseKey &Key, bool IsInclusive) const {
+  if (!IsInclusive || !contains(Key))
+    return sum({Key}, &Figures::SelfCpuNs);
+  PerRun Values = Phases.at(Key).back();
   Values.resize(size());
   return Values;
+}
+
+bool Runs::selfTimesSuffice() const {
+  return detail::selfTimesSuffice(median(sum(phases(), &Figures::SelfNs)),
+                                  median(totals(&RunTotals::AccountedNs)));
 }
 
 PerRun Runs::totals(double RunTotals::*Member) const {
@@ -173,15 +184,11 @@ llvm::Error compare::requireWhole(const Profile &P, const llvm::Twine &What) {
   return llvm::Error::success();
 }
 
-void compare::ensureSelfTimes(llvm::MutableArrayRef<Profile> Compared) {
-  if (llvm::none_of(Compared, [](const Profile &P) {
-        return !P.Phases.empty() && !sumOf(P.Phases).SelfNs;
-      }))
-    return;
-  for (Profile &P : Compared)
-    for (PhaseTotals &Phase : P.Phases)
-      if (Phase.InclusiveNs) {
-        Phase.SelfNs = Phase.InclusiveNs;
-        Phase.SelfCpuNs = Phase.InclusiveCpuNs;
-      }
+bool compare::goesByInclusive(const PhaseKey &Key, const Runs &Side,
+                              const Runs &Other) {
+  if (!Side.knows(Key, &Figures::InclusiveNs))
+    return false;
+  return !Side.knows(Key, &Figures::SelfNs) ||
+         (!Other.knows(Key, &Figures::SelfNs) &&
+          Other.knows(Key, &Figures::InclusiveNs));
 }

@@ -5,7 +5,6 @@
 
 #include "Compare/Stats/Statistics.h"
 #include "Profile/Fields.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
@@ -64,11 +63,19 @@ public:
   /// Returns whether this phase has it, in any run.
   bool has(const PhaseKey &Key, FigureMember Member) const;
 
+  /// Returns whether it has it or, if it never ran, would have had it.
+  bool knows(const PhaseKey &Key, FigureMember Member) const {
+    return contains(Key) ? has(Key, Member) : has(Member);
+  }
+  /// Does detail::selfTimesSuffice() for the median run.
+  bool selfTimesSuffice() const;
+
   /// Returns the sum of a figure over \p Keys, with 0 for the runs that lack
   /// it.
   PerRun sum(const std::set<PhaseKey> &Keys, FigureMember Member) const;
-  /// Returns PhaseTotals::InclusiveCpuNs in the same way.
-  PerRun inclusiveCpu(const PhaseKey &Key) const;
+  /// Return a phase's self or inclusive time in the same way, by each clock.
+  PerRun time(const PhaseKey &Key, bool IsInclusive) const;
+  PerRun cpuTime(const PhaseKey &Key, bool IsInclusive) const;
   PerRun totals(double RunTotals::*Member) const;
 
   /// Returns whether the whole command's times are known, and can be set
@@ -106,9 +113,9 @@ std::vector<std::string> findMismatches(const Runs &Old, const Runs &New);
 /// are left. \p What names the report.
 llvm::Error requireWhole(const Profile &P, const llvm::Twine &What);
 
-/// If one of the profiles gives no self time, as some tools do not, has
-/// inclusive time serve in all.
-void ensureSelfTimes(llvm::MutableArrayRef<Profile> Compared);
+/// Returns whether a phase of \p Side is compared by its inclusive time,
+/// because it or \p Other has no self time. It may then overlap other phases.
+bool goesByInclusive(const PhaseKey &Key, const Runs &Side, const Runs &Other);
 
 } // namespace phasetime::compare
 

@@ -20,7 +20,6 @@ static void joinEdges(const Edge &Begin, const Edge &End) {
   TraceSpan S = Begin.At;
   S.EndNs = End.At.EndNs;
   S.CpuNs = S.CpuNs < 0 ? S.CpuNs : End.At.CpuNs - S.CpuNs;
-
   if (S.Tag == TraceSpan::None)
     std::tie(S.Tag, S.Dialect) = std::tie(End.At.Tag, End.At.Dialect);
   Begin.Home->push_back(S);

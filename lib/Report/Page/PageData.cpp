@@ -39,7 +39,6 @@ private:
   void groups();
   void tree();
   void units();
-
   void subjects();
   void charts();
 

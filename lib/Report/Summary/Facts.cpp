@@ -114,7 +114,6 @@ static std::map<std::string_view, uint64_t> splitByStage(const Profile &P) {
     return Stages;
 
   Stages.clear();
-
   for (const PhaseTotals &Phase : P.Phases)
     if (!Phase.SelfNs && Phase.Name.rfind(source::GCCStagePrefix, 0) == 0)
       Add(std::string_view(Phase.Name).substr(source::GCCStagePrefix.size()),

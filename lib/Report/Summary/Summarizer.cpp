@@ -60,18 +60,21 @@ bool Summarizer::offerRow(std::string_view Name, uint64_t Ns,
 }
 
 void Summarizer::phases(bool WithLeaders) {
-  const bool HasSelf = selfTimesSuffice(P.Phases, P) ||
-                       std::all_of(P.Phases.begin(), P.Phases.end(),
-                                   [](const PhaseTotals &Phase) {
-                                     return Phase.SelfNs || !Phase.InclusiveNs;
-                                   });
+  const bool HasSelf =
+      selfTimesSuffice(sumOf(P.Phases).SelfNs.value_or(0), P.TotalNs) ||
+      std::all_of(P.Phases.begin(), P.Phases.end(),
+                  [](const PhaseTotals &Phase) {
+                    return Phase.SelfNs || !Phase.InclusiveNs;
+                  });
   Table &T =
       addList(RowKind::Phase, HasSelf ? "Slowest phases, by self time"
                                       : "Slowest phases, by inclusive time");
   PhaseLabels Labels(P);
-  for (PhaseIndex I : PhaseRows(P, {}).Shown) {
+  ReportOptions Order;
+  Order.Sort = HasSelf ? SortKey::Self : SortKey::Inclusive;
+  for (PhaseIndex I : PhaseRows(P, Order).Shown) {
     const PhaseTotals &Phase = P.Phases[I];
-    const Figure Ns = HasSelf ? Phase.SelfNs : sortValue(Phase, SortKey::Self);
+    const Figure Ns = HasSelf ? Phase.SelfNs : sortValue(Phase, Order.Sort);
     if (!offerRow(Labels[I], Ns.value_or(0), P.TotalNs))
       continue;
     ListedPhases.push_back(&Phase);

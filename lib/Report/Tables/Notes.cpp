@@ -96,9 +96,11 @@ static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
   Figure Sum;
   for (const PhaseTotals &Phase : P.Phases)
     addInto(Sum, sortValue(Phase, SortKey::Self));
-  if (!rowsOverlap(Sum.value_or(0), P.TotalNs))
+  // Leave room for the rounding in other tools' tables.
+  uint64_t Limit = saturatingAdd(P.TotalNs, P.TotalNs / 50);
+  if (Sum.value_or(0) <= Limit)
     return "";
-  if (!rowsOverlap(SelfNs.value_or(0), P.TotalNs))
+  if (SelfNs.value_or(0) <= Limit)
     return std::string(OverlapLabel) +
            ": a row with only an inclusive time contains other rows; "
            "the total counts nothing twice.";

@@ -98,7 +98,6 @@ void Sections::totalRow() {
 
   Figures Total = Sum;
   Total.SelfNs = P.TotalNs;
-
   if (P.TotalMemoryBytes)
     Total.SelfMemoryBytes = P.TotalMemoryBytes;
   if (P.Phases.empty())

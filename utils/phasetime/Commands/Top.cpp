@@ -229,7 +229,6 @@ static Error refreshFiles(WatchedFiles &Files, const std::string &Root) {
     if (!Version)
       return Error::success();
     TopView &File = Files[Path] = std::move(Old[Path]);
-
     if (std::exchange(File.Version, Version) == Version)
       return Error::success();
     Expected<Profile> P = importer::readProfileFile(Path, [](const Twine &) {});
