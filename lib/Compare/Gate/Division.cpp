@@ -95,7 +95,6 @@ private:
   std::set<PhaseKey> Keys;
   Measure By;
   bool HasWhole;
-  const bool SelfSuffices = Base.selfTimesSuffice() && New.selfTimesSuffice();
   Division Result;
   /// All phases together, and their median on the new side.
   Paired AllPhases = sum({}, &Figures::SelfNs);
@@ -125,10 +124,11 @@ RowValues Divider::rowOfPhase(const PhaseKey &Key) {
   RowValues Phase = makeRow(GateRow::Phase, Key, By, {});
   Phase.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
 
-  // A phase that only holds others, as a stage of GCC does, has no time unless
-  // a guard asks for it.
-  const bool OnlyHolds = SelfSuffices && !Base.has(Key, &Figures::SelfNs) &&
-                         !New.has(Key, &Figures::SelfNs);
+  // Beside self times, a phase that has none only holds others, as a stage of
+  // GCC does. It has no time unless a guard asks for it.
+  const bool OnlyHolds =
+      Base.has(&Figures::SelfNs) && New.has(&Figures::SelfNs) &&
+      !Base.has(Key, &Figures::SelfNs) && !New.has(Key, &Figures::SelfNs);
   auto IsInclusive = [&](const Runs &Side, const Runs &Other) {
     return (!OnlyHolds || Phase.IsNamed) && Side.contains(Key) &&
            goesByInclusive(Key, Side, Other);
@@ -229,8 +229,9 @@ void Divider::addPhases() {
   if (!HasWhole || By == Measure::Instructions)
     Result.Command = Result.AllPhases;
 
-  // A guarded phase must not share its row with one that may be faster.
-  std::map<bool, RowValues> OneSidedByGuard;
+  // A guarded phase must not share its row with one that may be faster, nor a
+  // self time with an inclusive one.
+  std::map<std::pair<bool, bool>, RowValues> OneSided;
   RowValues Smaller = makeRow(GateRow::Smaller, {SmallerName, ""}, By, {});
   auto AddOrGather = [&](RowValues Part) {
     if (matters(Part))
@@ -243,13 +244,13 @@ void Divider::addPhases() {
       AddOrGather(Phase);
       continue;
     }
-    RowValues &Sum = OneSidedByGuard[Phase.Guarded];
+    RowValues &Sum = OneSided[{Phase.Guarded, Phase.IsSound}];
     gather(Sum, Phase);
     Sum.Guarded = Phase.Guarded;
     (New.contains(Key) ? Sum.NewPhases : Sum.VanishedPhases)
         .push_back(Phase.Name);
   }
-  for (auto &[Guarded, Row] : OneSidedByGuard) {
+  for (auto &[Sort, Row] : OneSided) {
     Row.Kind = GateRow::OneSided;
     Row.Name = (Row.NewPhases.empty() ? Row.VanishedPhases : Row.NewPhases)[0];
     addPart(std::move(Row));

@@ -128,11 +128,6 @@ PerRun Runs::cpuTime(const PhaseKey &Key, bool IsInclusive) const {
   return Values;
 }
 
-bool Runs::selfTimesSuffice() const {
-  return detail::selfTimesSuffice(median(sum(phases(), &Figures::SelfNs)),
-                                  median(totals(&RunTotals::AccountedNs)));
-}
-
 PerRun Runs::totals(double RunTotals::*Member) const {
   PerRun Values;
   for (const RunTotals &Run : Totals)

@@ -67,8 +67,6 @@ public:
   bool knows(const PhaseKey &Key, FigureMember Member) const {
     return contains(Key) ? has(Key, Member) : has(Member);
   }
-  /// Does detail::selfTimesSuffice() for the median run.
-  bool selfTimesSuffice() const;
 
   /// Returns the sum of a figure over \p Keys, with 0 for the runs that lack
   /// it.
