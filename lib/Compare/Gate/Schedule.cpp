@@ -133,10 +133,9 @@ Error Schedule::check(const Profile &P, const Twine &What) const {
     return Error::success();
   for (Measure M : {By.value_or(Measure::Time), Measure::Time})
     if (none_of(P.Phases, [&](const PhaseTotals &Phase) {
-          Figure Inclusive = M == Measure::Time  ? Phase.InclusiveNs
-                             : M == Measure::Cpu ? Phase.InclusiveCpuNs
-                                                 : Figure();
-          return Phase.*figureOf(M) > 0U || Inclusive > 0U;
+          return (Phase.*figureOf(M)).value_or(0) ||
+                 (M == Measure::Time && Phase.InclusiveNs.value_or(0)) ||
+                 (M == Measure::Cpu && Phase.InclusiveCpuNs.value_or(0));
         }))
       return makeError(What + " measured no " + MeasureNames[size_t(M)] +
                        (M == Measure::Time  ? ""
