@@ -19,8 +19,9 @@ public:
     forEach([](UnitState &U) { U.release(); });
   }
 
+  bool mayTake(uint64_t Score) const { return Score >= Scores[Worst]; }
   void offer(UnitState &New, uint64_t Score) {
-    if (Score >= Scores[Worst] && beats(New, Score, Worst))
+    if (mayTake(Score) && beats(New, Score, Worst))
       replaceWorst(New, Score);
   }
 
@@ -120,9 +121,13 @@ public:
       return false;
     countUnit(*LastKind, U, U.startNs());
     Slowest.offer(U, U.TotalNs);
+    uint64_t AllNs = 0;
     U.forEachPhase([&](NameId Phase, uint64_t Ns) {
-      if (auto *Top = SlowestInPhase.findOrAdd(Phase))
-        Top->offer(U, Ns);
+      auto *Top = SlowestInPhase.findOrAdd(Phase);
+      if (!Top || PHASETIME_LIKELY(!Top->mayTake(Ns)))
+        return;
+      AllNs = AllNs ? AllNs : U.allPhasesNs();
+      Top->offer(U, U.fitToTotal(Ns, AllNs));
     });
     if (!U.MoreTexts || U.MoreTexts->Reason.empty())
       return true;

@@ -112,8 +112,16 @@ bool UnitState::comesBeforeInPhase(const UnitState &Other) const {
          shareOrder(Other.name(), Other.kind(), Other.file(), Other.Result);
 }
 
-PHASETIME_NOINLINE uint64_t
-UnitState::scaleToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const {
+PHASETIME_NOINLINE uint64_t UnitState::allPhasesNs() const {
+  uint64_t Sum = 0;
+  forEachPhase([&](NameId, uint64_t Ns) { Sum = saturatingAdd(Sum, Ns); });
+  return Sum;
+}
+
+PHASETIME_NOINLINE uint64_t UnitState::fitToTotal(uint64_t PhaseNs,
+                                                  uint64_t AllPhasesNs) const {
+  if (AllPhasesNs <= TotalNs)
+    return PhaseNs;
   return uint64_t(double(PhaseNs) * double(TotalNs) / double(AllPhasesNs));
 }
 
@@ -121,8 +129,8 @@ UnitShare UnitState::shareOf(NameId Phase) const {
   uint64_t Own = 0;
   forEachPhase(
       [&](NameId Each, uint64_t Ns) { Own = Each == Phase ? Ns : Own; });
-  return {std::string(name()), std::string(kind()), std::string(file()), Own,
-          Result};
+  return {std::string(name()), std::string(kind()), std::string(file()),
+          fitToTotal(Own, allPhasesNs()), Result};
 }
 
 UnitRecord UnitState::record() const {
@@ -141,7 +149,9 @@ UnitRecord UnitState::record() const {
   }
   Unit.StartNs = startNs();
 
-  forEachPhase(
-      [&](NameId Phase, uint64_t Ns) { Unit.Phases.push_back({Phase, Ns}); });
+  const uint64_t AllNs = allPhasesNs();
+  forEachPhase([&](NameId Phase, uint64_t Ns) {
+    Unit.Phases.push_back({Phase, fitToTotal(Ns, AllNs)});
+  });
   return Unit;
 }

@@ -43,19 +43,21 @@ public:
     if (!FirstPhases[Phase % std::size(FirstPhases)].tryAdd(Phase, Ns))
       addLaterPhase(Phase, Ns);
   }
-  /// Calls \p Visit with each phase of a finished unit and its time, in no
-  /// particular order. Sampled phases come in whole periods, so together they
-  /// can exceed the unit's time, and are then scaled down to it.
+  /// Calls \p Visit with each phase and its time, in no particular order.
   template <typename Fn> void forEachPhase(Fn Visit) const {
-    uint64_t AllNs = 0;
-    forEachSlot([&](const Slot &Each) { AllNs += Each.Ns; });
-    forEachSlot([&](const Slot &Each) {
+    auto VisitUsed = [&](const Slot &Each) {
       if (NameId Id = Each.Phase)
-        Visit(Id, PHASETIME_LIKELY(AllNs <= TotalNs)
-                      ? Each.Ns.load()
-                      : scaleToTotal(Each.Ns, AllNs));
-    });
+        Visit(Id, uint64_t(Each.Ns));
+    };
+    VisitUsed(FirstPhases[0]);
+    VisitUsed(FirstPhases[1]);
+    for (const Block *B = MorePhases; PHASETIME_UNLIKELY(B); B = B->Next)
+      std::for_each(std::begin(B->Slots), std::end(B->Slots), VisitUsed);
   }
+  uint64_t allPhasesNs() const;
+  /// Returns what reports show for \p PhaseNs, which is no more. Sampled phases
+  /// come in whole periods, so together they can exceed a finished unit's time.
+  uint64_t fitToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const;
 
   /// Time the unit by the plain clock, for as long as any start is unmatched.
   void startStopwatch();
@@ -157,13 +159,6 @@ private:
   void destroy();
   void addLaterPhase(NameId Phase, uint64_t Ns);
   static uint64_t nsOnStopwatch(uint64_t Word);
-  uint64_t scaleToTotal(uint64_t PhaseNs, uint64_t AllPhasesNs) const;
-  template <typename Fn> void forEachSlot(Fn Visit) const {
-    Visit(FirstPhases[0]);
-    Visit(FirstPhases[1]);
-    for (const Block *B = MorePhases; PHASETIME_UNLIKELY(B); B = B->Next)
-      std::for_each(std::begin(B->Slots), std::end(B->Slots), Visit);
-  }
   /// The name and the kind follow the object.
   const char *text() const {
     return reinterpret_cast<const char *>(this) + sizeof(UnitState);
