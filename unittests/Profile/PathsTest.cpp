@@ -40,7 +40,7 @@ TEST(PathsTest, ANameWillDoIfOnlyOneInputHasIt) {
   const std::vector<phasetime::InputRecord> Inputs = {
       {"1", 0, "/src/a.cpp"}, {"2", 0, "/x/b.cpp"}, {"3", 0, "/y/b.cpp"}};
   using Found = std::vector<const phasetime::InputRecord *>;
-  Profile P;
+  phasetime::Profile P;
   P.SlowestInputs = Inputs;
   EXPECT_EQ(indexInputs(P).find("app.p/a.cpp"),
             Found{&P.SlowestInputs.front()});
