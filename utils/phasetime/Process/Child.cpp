@@ -52,7 +52,6 @@ const std::string &tool::toolPath() {
 }
 
 std::string tool::findLibrary(StringRef Name) {
-
   // A build folder always has lib/.
   for (const char *Folder : {PHASETIME_LIBRARY_FOLDER, "../lib"}) {
     SmallString<128> Path(sys::path::parent_path(toolPath()));
@@ -65,7 +64,6 @@ std::string tool::findLibrary(StringRef Name) {
 
 /// Returns 0 or an errno.
 static int spawnSupervisor(pid_t &Id, int Socket, const ChildOptions &Options) {
-
   std::vector<std::string> Args = {
       toolPath(), SupervisorFlag, std::to_string(Socket),
       Options.Background ? "1" : "0", Options.Scratch};

@@ -96,16 +96,15 @@ Error Collector::attach() {
       return E;
 
   // Later flags win, so the user's can choose metrics but not move profiles.
-  constexpr const char *Variable = OptionsVariable;
-  std::string &Flags = Child.Environment[Variable];
+  std::string &Flags = Child.Environment[OptionsVariable];
   for (Metric M : Options.Metrics)
     Flags.append(Flags.empty() ? "-time-phases-metrics=" : ",")
         .append(MetricNames[size_t(M)]);
   // For `phasetime top`.
   if (Options.Jit && !Options.KeptFolder.empty())
-    append(Variable, "-time-phases-interval=1s");
-  append(Variable, StringRef(std::getenv(Variable)));
-  append(Variable,
+    append(OptionsVariable, "-time-phases-interval=1s");
+  append(OptionsVariable, StringRef(std::getenv(OptionsVariable)));
+  append(OptionsVariable,
          "-time-phases -time-phases-format=json -time-phases-output=" +
              shellQuote(Folder));
 

@@ -138,7 +138,7 @@ static uint64_t leastElapsedNs(const Profile &P, bool HasOneThread) {
   uint64_t Ns = P.ElapsedNs && P.NumInputs <= 1
                     ? *P.ElapsedNs
                     : P.TotalNs / (HasOneThread ? 1 : Threads);
-
+  // The tool may have rounded up by a step of its clock.
   return phasetime::detail::saturatingSub(Ns, source::CoarsestStepNs);
 }
 

@@ -70,7 +70,6 @@ std::string tool::addClangArguments(Collector &C,
     if (std::string Old = findOldClang(C); !Old.empty())
       return Old;
   // A leading '#' keeps clang from printing the edits, and each '^' prepends.
-
   if (StringRef(std::getenv(ClangEditsVariable)).empty())
     C.set(ClangEditsVariable, "#");
   C.append(ClangEditsVariable, FirstAddedEdit);
