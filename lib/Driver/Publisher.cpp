@@ -86,12 +86,14 @@ std::error_code Publisher::deliver(const Profile &P, uint64_t Number) {
     FD = *InfoOutput;
   }
   ReportOptions Options = Plan.Chosen.Report;
-  const bool IsOnTerminal = !Target.hasPath() && isTerminal(FD);
+  const bool IsOnTerminal =
+      Target.hasPath() ? Target.isStream() && isTerminal(Target.prepare())
+                       : isTerminal(FD);
   Options.Color |= IsOnTerminal && allowsColor();
   if (IsOnTerminal && infoOfFormat(Options.Kind).IsBinary) {
     printDiagnostic(
         "warning",
-        "a binary report needs -time-phases-output; a table follows");
+        "a binary report needs a file in -time-phases-output; a table follows");
     Options.Kind = Format::Table;
   }
   std::string Report = formatReport(P, Options);

@@ -121,6 +121,8 @@ bool reserveFile(const std::string &Path);
 
 /// Returns whether \p FD leads to a terminal that may take colours.
 bool isTerminal(int FD);
+/// Does the same for a path that names a descriptor, such as /dev/stdout.
+bool isTerminal(std::string Path);
 
 /// Writes out what the host has put in C's stdout, unless another thread is
 /// using that.

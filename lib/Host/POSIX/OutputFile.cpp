@@ -225,6 +225,10 @@ static int followLinks(std::string &Path) {
   return -1;
 }
 
+bool detail::isTerminal(std::string Path) {
+  return isTerminal(followLinks(Path));
+}
+
 FileKind detail::kindOfFile(const std::string &Path) {
   struct stat Status;
   if (::stat(Path.c_str(), &Status) != 0)

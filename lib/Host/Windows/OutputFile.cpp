@@ -120,6 +120,8 @@ bool detail::isTerminal(int FD) {
          (Modes & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+bool detail::isTerminal(std::string) { return false; }
+
 void detail::flushStandardOutput() { std::fflush(stdout); }
 
 static std::error_code writeInPlace(const std::string &Path,
