@@ -419,5 +419,12 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
   else if (Shared.empty())
     D.Warnings.emplace_back("the builds have no file in common, so all their "
                             "files are compared as one");
+  // A build that lost reports may have had any file that it seems to lack.
+  for (DiffItem &File : D.UnmatchedFiles)
+    if (bool IsNew = File.In == DiffItem::Vanished;
+        Inputs[IsNew].LacksReports) {
+      File.In = DiffItem::Both;
+      File.side(IsNew).Value.reset();
+    }
   return D;
 }

@@ -44,6 +44,8 @@ struct ReportStream {
       llvm::function_ref<void(const ReportOutline &, const Profile &)>;
 
   std::vector<ReportOutline> Outlines;
+  /// Whether there were more, which cannot be read.
+  bool LacksReports = false;
   /// Reads the reports that have those outlines.
   std::function<llvm::Error(Visitor)> ForEach;
 };

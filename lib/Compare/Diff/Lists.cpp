@@ -52,7 +52,8 @@ void Lists::addUnits(const Profile &P) {
   List &Units = listOf(ListKind::Units);
   Units.IsComplete &= hasPlaceFor(P, P.Units);
   for (const UnitRecord &Unit : P.Units)
-    put(Units, {Unit.Name}, Unit.TotalNs);
+    put(Units, {Unit.Name, "", std::string(fileIn(P, Unit.File))},
+        Unit.TotalNs);
   if (cutsUnits(P))
     Units.CutGroups.insert("");
 }
@@ -214,7 +215,8 @@ static double addQuartiles(Amounts &Sum, PerRun Values, size_t NumRuns) {
 std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
   const Lists::List *Both[] = {&Sides[0]->All[size_t(Kind)],
                                &Sides[1]->All[size_t(Kind)]};
-  // A subject needs its file only where a side has others of its name.
+  // A subject or a unit needs its file only where a side has others of its
+  // name.
   std::set<PhaseKey> Namesakes;
   for (const Lists::List *List : Both) {
     std::set<std::pair<StringRef, StringRef>> Seen;

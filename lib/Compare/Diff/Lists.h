@@ -43,7 +43,7 @@ struct DiffItem {
   std::string Name;
   /// That of a phase or a counter, a subject's kind, or a percentile.
   std::string Group;
-  /// The file that a subject is local to, if others have its name.
+  /// The file of a unit or a local subject, if others have its name.
   std::string File;
   Presence In = Both;
   Amounts Old, New;

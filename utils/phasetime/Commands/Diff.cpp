@@ -27,8 +27,9 @@ struct DiffOperand {
 } // namespace
 
 Error DiffOperand::open(const std::string &Root) {
+  const bool IsFolder = sys::fs::is_directory(Root);
   auto Outline = [&](size_t, StringRef File, const Profile &P) {
-    bool IsBelow = sys::fs::is_directory(Root) && File.consume_front(Root);
+    bool IsBelow = IsFolder && File.consume_front(Root);
     StringRef Name = IsBelow ? File.ltrim('/') : File;
     Outlines.push_back({{Name.str(), P.TotalNs, P.SourceFile},
                         P.TotalCpuNs,
@@ -40,6 +41,7 @@ Error DiffOperand::open(const std::string &Root) {
 
 ReportStream DiffOperand::stream() const {
   ReportStream Stream;
+  Stream.LacksReports = !Reports.cutOff().empty();
   for (size_t I = 0; I != Outlines.size(); ++I)
     if (!Reports.isDropped(I))
       Stream.Outlines.push_back(Outlines[I]);
