@@ -82,19 +82,31 @@ void detail::deriveInclusive(CallTree &Tree) {
   }
 }
 
+void detail::addToPhase(Figures &Phase, Figures Node, bool IsReentry) {
+  if (IsReentry)
+    Node.InclusiveNs.reset();
+  addInto(Phase, Node);
+}
+
+void detail::sumThreadTrees(Profile &P) {
+  if (P.Threads.size() == 1) {
+    P.Tree = P.Threads.front().Tree;
+    return;
+  }
+  TreeBuilder Sum;
+  for (const ThreadRecord &Thread : P.Threads)
+    Sum.add(Thread.Tree);
+  P.Tree = std::move(Sum).take();
+}
+
 void detail::derivePhaseTotals(Profile &P) {
   for (PhaseTotals &Phase : P.Phases)
     static_cast<Figures &>(Phase) = Figures();
   P.TotalNs = 0;
   for (const TreeNode &N : P.Tree) {
     P.TotalNs = saturatingAdd(P.TotalNs, N.SelfNs.value_or(0));
-    if (isDeeper(P.Phases[N.Phase]))
-      continue;
-    Figures Part = N;
-    // The first entry on the path already covers a re-entry's time.
-    if (N.Recursive)
-      Part.InclusiveNs.reset();
-    addInto(P.Phases[N.Phase], Part);
+    if (!isDeeper(P.Phases[N.Phase]))
+      addToPhase(P.Phases[N.Phase], N, N.Recursive);
   }
 }
 

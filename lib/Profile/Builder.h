@@ -102,6 +102,14 @@ inline auto shareOrder(std::string_view Name, std::string_view Kind,
                        std::string_view File, Outcome Result) {
   return std::tuple(Name, Kind, File, Result);
 }
+/// For Profile::Phases, and the recorder's names of them.
+template <typename T> auto phaseOrder(const T &Phase) {
+  return std::pair<std::string_view, std::string_view>(Phase.Name, Phase.Group);
+}
+/// For the phases of a unit. \p Phase is anything that is in phaseOrder().
+template <typename T> auto partOrder(uint64_t Ns, T Phase) {
+  return std::pair(~Ns, Phase);
+}
 /// For counters, and for gauges.
 template <typename T> auto counterOrder(const T &Counter) {
   return std::tie(Counter.Group, Counter.Name);
@@ -119,6 +127,13 @@ bool losesMore(const UnitRecord &A, const UnitRecord &B);
 
 /// Sets each node's inclusive time from the self and suspended times.
 void deriveInclusive(CallTree &Tree);
+
+/// Adds the figures of a node to those of its \p Phase. The first entry on a
+/// path already covers the time of a re-entry.
+void addToPhase(Figures &Phase, Figures Node, bool IsReentry);
+
+/// Sets the tree to the sum of the threads' trees.
+void sumThreadTrees(Profile &P);
 
 /// Sets the figures of every phase, and the total, from those of the tree. What
 /// lies in a "(deeper)" leaf counts for the total alone.

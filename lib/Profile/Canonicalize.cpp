@@ -68,7 +68,7 @@ static void sortTree(CallTree &Tree) {
 }
 
 static bool isLonger(const PhaseDuration &A, const PhaseDuration &B) {
-  return std::tie(B.Ns, A.Phase) < std::tie(A.Ns, B.Phase);
+  return partOrder(A.Ns, A.Phase) < partOrder(B.Ns, B.Phase);
 }
 
 /// A unit can have hundreds of phases, and few take the same time.
@@ -155,9 +155,7 @@ void detail::canonicalize(Profile &P) {
 
 void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
   reorderPhases(P, sortedOrder(P.Phases.size(), [&](uint32_t A, uint32_t B) {
-                  int Order = P.Phases[A].Name.compare(P.Phases[B].Name);
-                  return Order ? Order < 0
-                               : P.Phases[A].Group < P.Phases[B].Group;
+                  return phaseOrder(P.Phases[A]) < phaseOrder(P.Phases[B]);
                 }));
   forEachTree(P, sortTree);
   for (PhaseTotals &Phase : P.Phases)

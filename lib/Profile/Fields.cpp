@@ -80,10 +80,12 @@ size_t detail::numSlices(const Profile &P) {
 }
 
 Figure detail::totalCpuNs(const Profile &P) {
+  if (P.TotalCpuNs)
+    return P.TotalCpuNs;
   Figure Sum;
   for (const PhaseTotals &Phase : P.Phases)
     addInto(Sum, Phase.SelfCpuNs);
-  return P.TotalCpuNs ? P.TotalCpuNs : Sum;
+  return Sum;
 }
 
 size_t detail::slicesToReach(const std::vector<uint64_t> &Series,

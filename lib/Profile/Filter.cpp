@@ -111,10 +111,7 @@ void detail::keepThreads(
   if (NumThreads && P.Threads.size() == NumThreads)
     return;
 
-  TreeBuilder Sum;
-  for (const ThreadRecord &T : P.Threads)
-    Sum.add(T.Tree);
-  P.Tree = std::move(Sum).take();
+  sumThreadTrees(P);
   derivePhaseTotals(P);
   P.Origin.Partial |= deeperNs(P, P.Tree) != 0;
 

@@ -40,7 +40,7 @@ void Merger::widenSeries(uint64_t IntervalNs) {
 
 /// A sum has no one source file, so each part must name its own.
 static void nameFile(std::string &File, const Profile &P) {
-  File = std::string(fileIn(P, File));
+  File = fileIn(P, File);
 }
 
 /// Prepares to add a part to a sum. If only one of the two has a CPU time, the

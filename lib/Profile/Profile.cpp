@@ -1,18 +1,18 @@
 //===- Profile.cpp - Queries on a profile ---------------------------------===//
 
 #include "phasetime/Profile/Profile.h"
+#include "Profile/Builder.h"
 #include "Profile/Fields.h"
 
 using namespace phasetime;
 
 const PhaseTotals *Profile::find(std::string_view Name,
                                  std::string_view Group) const {
-  using Key = std::pair<std::string_view, std::string_view>;
+  const std::pair Wanted(Name, Group);
   auto It = std::partition_point(
-      Phases.begin(), Phases.end(), [&](const PhaseTotals &P) {
-        return Key(P.Name, P.Group) < Key(Name, Group);
-      });
-  if (It == Phases.end() || It->Name != Name || It->Group != Group)
+      Phases.begin(), Phases.end(),
+      [&](const PhaseTotals &P) { return detail::phaseOrder(P) < Wanted; });
+  if (It == Phases.end() || detail::phaseOrder(*It) != Wanted)
     return nullptr;
   return &*It;
 }

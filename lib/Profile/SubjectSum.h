@@ -11,13 +11,20 @@ using SubjectFigures = BareFigures<SubjectTotals, Figure, SubjectFields>;
 
 /// The figures of a subject whose activations nest among those of its kind.
 struct NestedTotals {
-  /// Ends one of those that are open. \p InnerNs of its time was in others.
+  /// Returns those of one activation. \p InnerNs of its time was in others.
   /// Time within another activation of the same subject counts once.
+  static NestedTotals ofOne(uint64_t Ns, uint64_t InnerNs = 0,
+                            bool IsReentry = false) {
+    return {/*NumOpen=*/0, /*Count=*/1, saturatingSub(Ns, InnerNs),
+            IsReentry ? 0 : Ns};
+  }
+
+  /// Ends one of those that are open.
   void close(uint64_t Ns, uint64_t InnerNs) {
-    ++Count;
-    SelfNs += saturatingSub(Ns, InnerNs);
-    if (--NumOpen == 0)
-      InclusiveNs += Ns;
+    NestedTotals One = ofOne(Ns, InnerNs, /*IsReentry=*/--NumOpen != 0);
+    Count += One.Count;
+    SelfNs += One.SelfNs;
+    InclusiveNs += One.InclusiveNs;
   }
   SubjectFigures figures() const { return {Count, SelfNs, InclusiveNs}; }
 

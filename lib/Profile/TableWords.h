@@ -27,14 +27,18 @@ inline constexpr const char *TotalName = "Total";
 inline constexpr const char *UnknownMark = "-----";
 inline constexpr const char *LowerBoundMark = ">=";
 
+/// Returns how many decimals, up to \p Max, a figure has that is known to
+/// \p Step of its unit. None stands for less than a third of that.
+inline unsigned decimalsFor(double Step, unsigned Max) {
+  unsigned Count = 0;
+  for (double Digit = 0.1; Count != Max && Digit >= Step / 3; Digit /= 10)
+    ++Count;
+  return Count;
+}
+
 struct TimeUnitInfo {
-  /// Returns how many decimals a time has: none finer than \p ResolutionNs.
   unsigned decimals(uint64_t ResolutionNs) const {
-    unsigned Count = 0;
-    for (uint64_t DigitNs = Ns; Count != MaxDecimals && DigitNs > ResolutionNs;
-         DigitNs /= 10)
-      ++Count;
-    return Count;
+    return decimalsFor(double(ResolutionNs) / double(Ns), MaxDecimals);
   }
 
   std::string_view Symbol, Name;

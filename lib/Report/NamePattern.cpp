@@ -2,7 +2,7 @@
 
 #include "Report/NamePattern.h"
 #include "Profile/Paths.h"
-#include "Report/Rows.h"
+#include "Report/Shorten.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
@@ -23,11 +23,25 @@ static bool mayBeSameFile(StringRef A, StringRef B) {
   return endAlike(Tidy(A), Tidy(B));
 }
 
+bool phasetime::detail::isShortFor(StringRef Short, StringRef Name) {
+  llvm::SmallVector<StringRef> Pieces;
+  Short.split(Pieces, Ellipsis);
+  if (Pieces.size() == 1 || !Name.consume_back(Pieces.pop_back_val()))
+    return false;
+  for (StringRef Piece : Pieces) {
+    size_t At = Name.find(Piece);
+    if (At == StringRef::npos)
+      return false;
+    Name = Name.drop_front(At + Piece.size());
+  }
+  return true;
+}
+
 bool phasetime::detail::namesByFile(StringRef Typed, StringRef Name,
-                                    StringRef File) {
+                                    StringRef File, NameTest Means) {
   if (File == Name)
     return mayBeSameFile(File, Typed);
   auto [Bare, TypedFile] = Typed.rsplit(" [");
-  return TypedFile.consume_back("]") && isTypedAs(Name, Bare) &&
-         mayBeSameFile(File, TypedFile);
+  return TypedFile.consume_back("]") && Means(Name, Bare) &&
+         (mayBeSameFile(File, TypedFile) || isShortFor(TypedFile, File));
 }

@@ -30,11 +30,18 @@ private:
   std::optional<llvm::GlobPattern> Glob;
 };
 
-/// Returns whether \p Typed names a subject by its \p File: as "NAME [FILE]"
-/// or, for a header, whose file is its name, as that. A path's ending will do.
-/// That counts only if \p Typed is no subject's name.
+/// Returns whether shorten() may have made \p Short of \p Name. It marks the
+/// gaps with an ellipsis, but drops a return type or a namespace with no mark.
+bool isShortFor(llvm::StringRef Short, llvm::StringRef Name);
+
+using NameTest = bool (*)(std::string_view Name, std::string_view Typed);
+
+/// Returns whether \p Typed names a subject by its \p File: as "NAME [FILE]",
+/// where \p Means judges the name, or, for a header, whose file is its name, as
+/// that. A path's ending will do. That counts only if \p Typed is no subject's
+/// name.
 bool namesByFile(llvm::StringRef Typed, llvm::StringRef Name,
-                 llvm::StringRef File);
+                 llvm::StringRef File, NameTest Means);
 
 /// Returns the entry of \p Names that \p Typo most likely stands for. If none
 /// is close and \p MustBeClose, returns an empty string.

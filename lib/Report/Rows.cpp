@@ -13,10 +13,10 @@ std::string detail::shownName(std::string_view Name) {
   return demangled(orUnnamed(Name));
 }
 
-std::string detail::withGroup(std::string_view Name, std::string_view Group) {
-  std::string Text(orUnnamed(Name));
-  if (!Group.empty())
-    Text.append(" [").append(Group).append("]");
+std::string detail::qualified(std::string_view Name, std::string_view Place) {
+  std::string Text(Name);
+  if (!Place.empty())
+    Text.append(" [").append(Place).append("]");
   return Text;
 }
 

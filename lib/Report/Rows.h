@@ -33,12 +33,13 @@ inline bool isTypedAs(std::string_view Name, std::string_view Typed) {
   return isNameOf(Name, [&](std::string_view Form) { return Form == Typed; });
 }
 
-/// Returns "name [group]", or the name alone if \p Group is empty.
-std::string withGroup(std::string_view Name, std::string_view Group);
+/// Returns "name [place]", or the name alone if \p Place, a group or a file, is
+/// empty.
+std::string qualified(std::string_view Name, std::string_view Place);
 
-/// Returns "name [file]", or the name alone if \p File is empty.
-inline std::string withFile(std::string Name, std::string_view File) {
-  return File.empty() ? Name : Name.append(" [").append(File) + ']';
+/// Does the same for a phase, a counter or a gauge, which may have no name.
+inline std::string withGroup(std::string_view Name, std::string_view Group) {
+  return qualified(orUnnamed(Name), Group);
 }
 
 /// Returns what a report calls a phase or a counter: its bare name, or "name
@@ -162,6 +163,10 @@ template <typename T> Figures sumOf(const std::vector<T> &List) {
     addInto(Sum, F);
   return Sum;
 }
+
+/// Returns how far the rounding in other tools' tables can take the sum of the
+/// rows from the total.
+inline uint64_t roundingSlackNs(const Profile &P) { return P.TotalNs / 50; }
 
 /// Returns whether self times that add up to \p SelfNs tell where the time
 /// went. A row with only an inclusive time may overlap any other, so it stands

@@ -12,8 +12,7 @@
 #include <tuple>
 
 using namespace phasetime;
-
-static constexpr std::string_view Ellipsis = "...";
+using detail::Ellipsis;
 
 namespace {
 

@@ -9,6 +9,9 @@
 
 namespace phasetime::detail {
 
+/// What stands for a part that was left out.
+inline constexpr std::string_view Ellipsis = "...";
+
 /// The least room that a name can be shortened to.
 inline constexpr size_t MinShortWidth = 24;
 

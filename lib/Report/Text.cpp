@@ -1,6 +1,7 @@
 //===- Text.cpp - Names and numbers as text -------------------------------===//
 
 #include "Report/Text.h"
+#include "Profile/TableWords.h"
 
 #include <algorithm>
 #include <charconv>
@@ -145,20 +146,20 @@ NumberText NumberText::scaled(uint64_t Value, unsigned Decimals) {
   return Result;
 }
 
-/// No decimal stands for less than a third of \p Step.
+/// \p Amount is known to \p Resolution.
 template <size_t N>
-static std::string threeDigits(uint64_t Amount, uint64_t Step,
+static std::string threeDigits(uint64_t Amount, uint64_t Resolution,
                                const ScaledUnit (&Units)[N]) {
-  double Value = double(Amount), Finest = double(Step) / 3;
+  double Value = double(Amount), Step = double(Resolution);
   size_t I = 0;
   while (Value >= 999.5 && I + 1 != N) {
     ++I;
     Value /= Units[I].Factor;
-    Finest /= Units[I].Factor;
+    Step /= Units[I].Factor;
   }
-  int Decimals = Value < 9.995 && Finest <= 0.01  ? 2
-                 : Value < 99.95 && Finest <= 0.1 ? 1
-                                                  : 0;
+  int Decimals = int(decimalsFor(Step, Value < 9.995   ? 2
+                                       : Value < 99.95 ? 1
+                                                       : 0));
   return std::string(I ? NumberText(Value, Decimals) : NumberText(Amount)) +
          ' ' + Units[I].Symbol;
 }

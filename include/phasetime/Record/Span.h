@@ -19,7 +19,8 @@ struct SpanSlot;
 /// One activation that may end on another thread than it began on, such as an
 /// asynchronous link. It runs beside the calling thread, like work handed to
 /// another: it appears under the phases open when it began, takes no time from
-/// them, and has nothing nested in it. It has no thread, so it has no metrics.
+/// them, and has nothing nested in it. It has no thread, so it has no metrics,
+/// and each phase around it counts once toward its depth.
 class [[nodiscard]] Span {
 public:
   /// Makes a span that times nothing.

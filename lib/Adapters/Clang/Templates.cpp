@@ -171,8 +171,8 @@ private:
     Activation &Ended = Open.back();
     Ended.Timer.end();
     uint64_t Ns = saturatingSub(recordingNowNs(), Ended.StartNs);
-    Instances.push_back({{/*NumOpen=*/1}, &Ended.Instance});
-    Instances.back().close(Ns, Ended.InnerNs);
+    Instances.push_back(
+        {NestedTotals::ofOne(Ns, Ended.InnerNs), &Ended.Instance});
     Templates[Ended.Template].close(Ns, Ended.InnerNs);
     Open.pop_back();
     if (!Open.empty())

@@ -116,7 +116,7 @@ static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
        subjectsOf(P, B.SubjectKind, /*WithOthers=*/true)) {
     if (isTypedAs(S.Name, Name))
       Named.push_back(&S);
-    else if (namesByFile(Name, S.Name, fileOfSubject(P, S)))
+    else if (namesByFile(Name, S.Name, fileOfSubject(P, S), isTypedAs))
       ByFile.push_back(&S);
   }
   return Named.empty() ? ByFile : Named;

@@ -51,11 +51,9 @@ static const char *describeStatus(const GateRow &Row) {
 static std::string describeName(const GateRow &Row) {
   std::vector<std::string> Parts;
   auto Add = [&](const std::vector<std::string> &Names, const char *Word) {
-    if (Names.size() == 1)
-      Parts.push_back(Names[0] + " (" + Word + ')');
-    else if (!Names.empty())
-      Parts.push_back(Names[0] + " and " + std::to_string(Names.size() - 1) +
-                      " more (" + Word + ')');
+    if (!Names.empty())
+      Parts.push_back(listed(Names, 1, [](auto &Name) { return Name; }) + " (" +
+                      Word + ')');
   };
   Add(Row.NewPhases, "new");
   Add(Row.VanishedPhases, "vanished");

@@ -188,8 +188,9 @@ Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
 
   std::vector<GrowthRow> Rows;
   std::set<PhaseKey> Phases = All.phases();
+  const bool IsInclusive = !All.has(&Figures::SelfNs);
   for (const PhaseKey &Key : Phases) {
-    const bool IsInclusive = !All.has(&Figures::SelfNs);
+
     const uint64_t StepNs = All.roundingNs(Key);
     GrowthRow &Row = Rows.emplace_back();
     Row.Key = Key;

@@ -180,7 +180,7 @@ public:
       P->Process = std::move(Process);
     }
     for (const auto &Dialect : Dialects)
-      Dialect->finish(Spans, *P, In);
+      Dialect->finish(Spans, *P);
     if (In.KeepUnit) {
       P->Units.assign(Spans.Units.begin(), Spans.Units.end());
       keepUnits(*P, In.KeepUnit);

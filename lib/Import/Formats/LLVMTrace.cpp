@@ -181,7 +181,7 @@ public:
         T.Units[Symbol.second.Unit].File = LocalTo.str().str();
   }
 
-  void finish(Trace &T, Profile &P, const Input &) override {
+  void finish(Trace &T, Profile &P) override {
     P.Origin.CountsAreLowerBounds |= droppedShortEvents(P);
     if (Modules.size() == 1)
       P.SourceFile = Source.str();
@@ -209,11 +209,10 @@ public:
                  .str(),
              Row);
 
-    for (const NamedRow &Symbol : Symbols) {
-      uint64_t Ns = T.Units[Symbol.second.Unit].TotalNs;
-      AddRow(FunctionKind, Symbol.first(), {/*NumOpen=*/0, /*Count=*/1, Ns, Ns},
+    for (const NamedRow &Symbol : Symbols)
+      AddRow(FunctionKind, Symbol.first(),
+             NestedTotals::ofOne(T.Units[Symbol.second.Unit].TotalNs),
              isLocalSymbol(Symbol.first()) ? LocalTo.str() : "");
-    }
   }
 
 private:

@@ -189,7 +189,7 @@ static StringRef dropEscapeSequence(StringRef Text) {
   return Text;
 }
 
-void importer::appendCleaned(StringRef Line, std::string &Clean) {
+static void appendCleaned(StringRef Line, std::string &Clean) {
   // Joining files leaves marks in the middle.
   Line.consume_front("\xEF\xBB\xBF");
   // Within a JSON string, any space is data.
@@ -209,25 +209,27 @@ void importer::appendCleaned(StringRef Line, std::string &Clean) {
   }
 }
 
+bool importer::takeCleanLine(StringRef &Text, std::string &Clean) {
+  StringRef Line = Text.take_front(Text.find_first_of("\r\n"));
+  appendCleaned(Line, Clean);
+  Text = Text.drop_front(Line.size()).ltrim('\r');
+  return Text.consume_front("\n") || !Text.empty();
+}
+
 Error Decoder::endLine() {
   StringRef Line = StringRef(Text).drop_front(LineStart);
   if (none_of(StringRef("\r\033\xC2\xE2\xEF"),
               [&](char Suspect) { return Line.contains(Suspect); }))
     return offerLine();
 
-  bool HasNewline = Line.consume_back("\n");
-  std::string Raw = Line.rtrim('\r').str();
+  const std::string Raw = Line.str();
   Text.resize(LineStart);
-  // A lone CR starts a line afresh, as in a progress display.
-  StringRef Rest = Raw;
-  do {
-    std::tie(Line, Rest) = Rest.split('\r');
-    appendCleaned(Line, Text);
-    if (HasNewline || !Rest.empty())
+  for (StringRef Rest = Raw; !Rest.empty();) {
+    if (takeCleanLine(Rest, Text))
       Text += '\n';
     if (Error E = offerLine())
       return E;
-  } while (!Rest.empty());
+  }
   return Error::success();
 }
 

@@ -28,8 +28,10 @@ llvm::Expected<std::string> decodeFile(llvm::StringRef Path,
                                        llvm::StringRef Name,
                                        LineTaker Take = nullptr);
 
-/// Appends \p Line to \p Clean, without what terminals and web pages add.
-void appendCleaned(llvm::StringRef Line, std::string &Clean);
+/// Takes a line off \p Text, and appends it to \p Clean without its end and
+/// what terminals and web pages add. Returns whether it had an end. A lone CR
+/// is one, since it starts a line afresh in a progress display.
+bool takeCleanLine(llvm::StringRef &Text, std::string &Clean);
 
 } // namespace phasetime::importer
 

@@ -47,11 +47,15 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
   OfRuns.push_back(std::move(P));
   // findOverlaps() will leave out all but the latest snapshot of a run, so the
   // others can give up their memory now.
-  if (Run)
-    if (size_t &Latest = LatestOfRun.emplace(Run->first, New).first->second;
-        Latest != New)
-      OfRuns[recordedRun(OfRuns[Latest]) <= Run ? std::exchange(Latest, New)
-                                                : New] = Profile();
+  if (!Run)
+    return true;
+  auto [Latest, IsFirst] = LatestOfRun.try_emplace(Run->first, New);
+  if (IsFirst)
+    return true;
+  size_t Older = New;
+  if (recordedRun(OfRuns[Latest->second]) <= Run)
+    std::swap(Older, Latest->second);
+  OfRuns[Older] = Profile();
   return true;
 }
 

@@ -113,9 +113,7 @@ void RowTable::addTree(StringRef Group, std::vector<TableRow> Rows,
     bool Recursive = Tree[F.Node].Recursive;
     Part.InclusiveNs = Recursive ? Part.SelfNs : Row.Ns;
     addInto(Tree[F.Node], Part);
-    if (Recursive)
-      Part.InclusiveNs.reset();
-    addInto(Phases[Phase], Part);
+    addToPhase(Phases[Phase], Part, Recursive);
   }
 }
 

@@ -248,7 +248,7 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
   Profile P;
   P.ElapsedNs = elapsedNs(T);
   P.Phases = std::move(T.Phases).take();
-  TreeBuilder Sum;
+
   for (auto &[Key, Thread] : T.Threads) {
     if (Thread.Nested.empty())
       continue;
@@ -257,7 +257,7 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
     if (!Tree)
       return In.error(Place, "this trace nests more than the limit of " +
                                  Twine(MaxTreeDepth) + " different phases");
-    Sum.add(*Tree);
+
     ThreadRecord &Record = P.Threads.emplace_back();
     Record.Name = Thread.Name;
     Record.Id = Thread.Id;
@@ -267,7 +267,7 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
     In.warn("cut short " + Twine(Trees.NumCut) +
             " of the events, which overlap others without nesting");
 
-  P.Tree = std::move(Sum).take();
+  sumThreadTrees(P);
   derivePhaseTotals(P);
   for (size_t I = 0; HasCpu && I != P.Phases.size(); ++I) {
     if (P.Phases[I].SelfCpuNs)

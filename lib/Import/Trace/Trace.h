@@ -90,7 +90,7 @@ public:
   /// May change the spans, now that all are known and before they are nested.
   virtual void prepare(Trace &T, uint32_t OwnNumber, const Input &In) = 0;
   /// May add to the trace's subjects, and to its profile.
-  virtual void finish(Trace &, Profile &, const Input &) {}
+  virtual void finish(Trace &, Profile &) {}
 };
 
 #define TRACE_DIALECT(Name)                                                    \

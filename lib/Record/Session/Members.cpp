@@ -135,9 +135,7 @@ void ThreadGroups::add(ThreadRecord Thread, SideTotals &Side) {
   for (size_t I = 0; I != Places.size(); ++I) {
     TreeNode &N = Thread.Tree[I], &To = Tree[Places[I]];
     if (To.Phase != N.Phase) {
-      if (N.Recursive)
-        N.InclusiveNs = 0;
-      addInto(Side.Phases[N.Phase], N);
+      addToPhase(Side.Phases[N.Phase], N, N.Recursive);
       N.RecursiveCount = 0;
       N.MaxDepth = 1;
       N.OpenCount.reset();

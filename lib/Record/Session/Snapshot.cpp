@@ -145,14 +145,14 @@ public:
       uint64_t Ns = shownNs(Slot.Time.Base, timeOf(Slot));
       Figures Part =
           figuresOfNode(N, Slot.Count.shown(In), Slot.IsLender ? 0 : Ns);
-      Part.InclusiveNs = N.IsReentry ? 0 : Ns;
+      Part.InclusiveNs = Ns;
       if (Slot.isOpenSpan())
         Part.OpenCount = 1;
       if (Ticks Start = Slot.Start.get(); Part.OpenCount && R.Events)
         Side.OpenEvents.push_back({Start, std::max(Start, Now), N.Name,
                                    Slot.Track, Event::Activation});
       if (N.IsSpare)
-        return addInto(Side.Phases[N.Name], Part);
+        return addToPhase(Side.Phases[N.Name], Part, N.IsReentry);
       if (std::exchange(Previous, &N) != &N)
         Place = placeOfSpan(N, Tree);
       addInto(Tree[Place], Part);
@@ -488,20 +488,6 @@ static ThreadRecord lostScopes(uint64_t Count) {
   return Lost;
 }
 
-/// Sets the profile's tree to the sum of its threads' trees.
-static void sumThreadTrees(Profile &P) {
-  for (ThreadRecord &Thread : P.Threads)
-    deriveInclusive(Thread.Tree);
-  if (P.Threads.size() == 1) {
-    P.Tree = P.Threads.front().Tree;
-    return;
-  }
-  TreeBuilder Sum;
-  for (const ThreadRecord &Thread : P.Threads)
-    Sum.add(Thread.Tree);
-  P.Tree = std::move(Sum).take();
-}
-
 /// Replaces every NameId in \p P with the index of a phase, which it adds, and
 /// returns the id of each phase.
 static std::vector<NameId> namePhases(Profile &P, const SideTotals &Side) {
@@ -598,6 +584,8 @@ Profile Session::snapshot() {
     Names::addLabelled(P.Counters, Id).Value = Value;
 
   std::vector<NameId> Ids = namePhases(P, Side);
+  for (ThreadRecord &Thread : P.Threads)
+    deriveInclusive(Thread.Tree);
   sumThreadTrees(P);
   derivePhaseTotals(P);
   // The tree's total counts folded time as the "(deeper)" leaves have it, which

@@ -56,9 +56,9 @@ void ThreadRecorder::endSubjects(size_t Count) {
         Outer.InnerNs += Ns;
       IsRecursive = Outer.Name == Ended.Name;
     }
-    NestedTotals Part = {/*NumOpen=*/IsRecursive ? 2U : 1U};
-    Part.close(Ns, Ended.InnerNs);
-    Config.addSubject(Ended.Kind, Ended.Name, /*File=*/{}, Part.figures());
+    Config.addSubject(
+        Ended.Kind, Ended.Name, /*File=*/{},
+        NestedTotals::ofOne(Ns, Ended.InnerNs, IsRecursive).figures());
   }
 }
 

@@ -35,10 +35,8 @@ PHASETIME_NOINLINE void ThreadRecorder::payUnit(Ticks OwnNow) {
 }
 
 static bool tookLonger(const PhaseDuration &A, const PhaseDuration &B) {
-  if (A.Ns != B.Ns)
-    return A.Ns > B.Ns;
-  const Names::Entry &X = Names::entry(A.Phase), &Y = Names::entry(B.Phase);
-  return std::tie(X.Name, X.Group) < std::tie(Y.Name, Y.Group);
+  return partOrder(A.Ns, phaseOrder(Names::entry(A.Phase))) <
+         partOrder(B.Ns, phaseOrder(Names::entry(B.Phase)));
 }
 
 static void logUnit(ThreadRecorder &R, UnitState &Finished) {

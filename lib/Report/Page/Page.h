@@ -6,7 +6,6 @@
 #include "Report/JSONWriter.h"
 #include "Report/Tables/Table.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace phasetime::detail {
 
@@ -39,8 +38,9 @@ private:
 
   uint64_t number(RowKind Kind, std::string_view Name, Figure LocalTo = {});
 
-  std::string_view SourceFile;
-  llvm::StringSet<> Locals;
+  const Profile &P;
+  /// The name and the file of each subject that is local.
+  std::set<std::pair<std::string, std::string_view>> Locals;
   llvm::StringMap<uint64_t> Numbers;
   std::vector<Topic> InOrder;
 };

@@ -13,6 +13,7 @@
 #include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
 #include "Report/TimeUnder.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -65,6 +66,7 @@ void DataWriter::item(std::string_view Name, uint64_t Ns,
 
 void DataWriter::settings() {
   J.key("total").number(P.TotalNs);
+  J.key("slack").number(roundingSlackNs(P));
   J.key("numSlowest").number(Options.NumSlowest);
   J.mark("countsAreLowerBounds", P.Origin.CountsAreLowerBounds);
   J.optional("resolution", P.Origin.ResolutionNs);

@@ -6,22 +6,17 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static std::string localKey(std::string_view Name, std::string_view File) {
-  return std::string(Name).append(1, '\0').append(File);
-}
-
-Topics::Topics(const Profile &P) : SourceFile(P.SourceFile) {
+Topics::Topics(const Profile &P) : P(P) {
   for (const SubjectTotals &S : P.Subjects)
     if (S.IsLocal)
-      Locals.insert(localKey(shownName(S.Name), localTo(S)));
+      Locals.emplace(shownName(S.Name), localTo(S));
 }
 
 uint64_t Topics::operator()(RowKind Kind, std::string_view Name,
                             std::string_view File) {
-  if (File.empty())
-    File = SourceFile;
+  File = fileIn(P, File);
   if (Kind == RowKind::Work && !File.empty() &&
-      Locals.contains(localKey(Name, File)))
+      Locals.count({std::string(Name), File}))
     return number(Kind, Name, number(Kind, File));
   return number(Kind, Name);
 }

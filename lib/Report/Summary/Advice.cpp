@@ -37,11 +37,12 @@ bool Summarizer::isWorthDigging(const SubjectTotals &S) const {
 std::string Summarizer::optionsToDig(size_t Room) const {
   if (ListedPhases.empty())
     return "";
+  const PhaseLabels Labels(P);
   auto OfPhase = [&](const PhaseTotals *Phase) {
     return typeOption("--phase=",
-                      isPinned(P.Origin) ? Phase->Name
-                                         : std::string(PhaseLabels(
-                                               P)[Phase - P.Phases.data()]),
+                      isPinned(P.Origin)
+                          ? Phase->Name
+                          : std::string(Labels[Phase - P.Phases.data()]),
                       Room);
   };
   const PhaseTotals *Top = ListedPhases.front();

@@ -47,7 +47,7 @@ std::string detail::markdownCode(std::string_view Name) {
 
 static std::string markdownName(const Table &T, const Row &R,
                                 const MarkdownStyle &Style) {
-  std::string Name = withFile(R.Name, T.ShowsFiles ? R.File : "");
+  std::string Name = qualified(R.Name, T.ShowsFiles ? R.File : "");
   if (!Style.NamesAsCode)
     return R.IsTotal ? "**" + markdownSafe(Name) + "**" : markdownSafe(Name);
   // A bar ends a cell even inside a code span.

@@ -96,8 +96,7 @@ static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
   Figure Sum;
   for (const PhaseTotals &Phase : P.Phases)
     addInto(Sum, sortValue(Phase, SortKey::Self));
-  // Leave room for the rounding in other tools' tables.
-  uint64_t Limit = saturatingAdd(P.TotalNs, P.TotalNs / 50);
+  uint64_t Limit = saturatingAdd(P.TotalNs, roundingSlackNs(P));
   if (Sum.value_or(0) <= Limit)
     return "";
   if (SelfNs.value_or(0) <= Limit)

@@ -79,7 +79,7 @@ static std::vector<std::string> fileSuffixes(const Table &T) {
   }
   Files = shortenApart(Files, MinShortWidth);
   for (std::string &File : Files)
-    File = withFile("", File);
+    File = qualified("", File);
   return Files;
 }
 

@@ -4,6 +4,7 @@
 #include "Console.h"
 #include "Process/Workspace.h"
 
+#include "Host/OutputFile.h"
 #include "Profile/Filter.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
@@ -11,7 +12,6 @@
 #include "Report/TimeUnder.h"
 #include "phasetime/Report/Report.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -25,28 +25,17 @@ void Selection::addOption(Invocation &Call, const char *Help) {
   });
 }
 
-/// Returns whether the summary may have shortened \p Name to \p Short. It marks
-/// the gaps with "...", but drops a return type or a namespace with no mark.
-static bool isShortFor(StringRef Short, StringRef Name) {
-  SmallVector<StringRef> Pieces;
-  Short.split(Pieces, "...");
-  if (Pieces.size() == 1 || !Name.consume_back(Pieces.pop_back_val()))
-    return false;
-  for (StringRef Piece : Pieces) {
-    size_t At = Name.find(Piece);
-    if (At == StringRef::npos)
-      return false;
-    Name = Name.drop_front(At + Piece.size());
-  }
-  return true;
-}
-
 bool Selection::Pattern::accepts(StringRef Name,
                                  std::optional<StringRef> Group) const {
   auto Fits = [&](StringRef Label) {
     return matches(Label) || isShortFor(text(), Label);
   };
   return Group ? isLabelOf(text(), Name, *Group, Fits) : isNameOf(Name, Fits);
+}
+
+/// Returns whether a table may show a subject's \p Name as \p Typed.
+static bool isShownAs(std::string_view Name, std::string_view Typed) {
+  return isTypedAs(Name, Typed) || isShortFor(Typed, shownName(Name));
 }
 
 bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
@@ -57,7 +46,8 @@ bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
   bool Any = false;
   for (Pattern &P : Patterns)
     if (P.accepts(Name, Group) ||
-        (P.GoesByFile && !File.empty() && namesByFile(P.text(), Name, File)))
+        (P.GoesByFile && !File.empty() &&
+         namesByFile(P.text(), Name, File, isShownAs)))
       Any = P.Matched = true;
   return Any;
 }
@@ -142,18 +132,16 @@ void ShowOptions::applyFilters(Profile &P) {
     });
 }
 
-static bool isTerminal(StringRef Output) {
-  if (Output == "/dev/stderr")
-    return sys::Process::StandardErrIsDisplayed();
-  return (isStandardOutput(Output) || Output == "/dev/stdout") &&
-         sys::Process::StandardOutIsDisplayed();
+static bool goesToTerminal(const std::string &Output) {
+  return isStandardOutput(Output) ? isTerminal(StandardOutput)
+                                  : isTerminal(Output);
 }
 
 Error ShowOptions::prepare() {
   if (!UnitNames.empty() || !UnitKinds.empty() || FromNs || UntilNs || MinNs)
     Reading.KeepUnit = [this](const UnitRecord &U) { return keepsUnit(U); };
   const auto &Info = phasetime::detail::infoOfFormat(Report.Kind);
-  if (Info.IsBinary && isTerminal(Output))
+  if (Info.IsBinary && goesToTerminal(Output))
     return makeError(Twine("a ") + Info.Name +
                      " profile is binary; write it to a file with -o");
   return Error::success();
@@ -176,7 +164,7 @@ Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
   }
   ReportOptions Options = Report;
   Options.Source = Inputs.empty() ? "-" : std::string_view(Source);
-  Options.Color = isTerminal(Output) && allowsColor();
+  Options.Color = goesToTerminal(Output) && allowsColor();
   // These filters are what the summary ends with, so they keep to its width.
   if (!Options.Width && Options.Kind == Format::Table &&
       (!Phases.empty() || !Subjects.empty()) && !isPinned(P.Origin))

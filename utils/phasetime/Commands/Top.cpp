@@ -11,6 +11,7 @@
 #include "Process/Workspace.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
+#include "Profile/TableWords.h"
 #include "Report/Rows.h"
 #include "Report/Tables/TextTable.h"
 #include <thread>
@@ -137,7 +138,7 @@ static Table busiestPhases(const Profile &P, unsigned MaxRows) {
   PhaseLabels Labels(P);
   PhaseRows Rows(P, {}, MaxRows);
   auto AddRow = [&](const Figures &F, StringRef Name) {
-    T.addRow(Name).share("Self Time", F.SelfNs, P.TotalNs);
+    T.addRow(Name).share(SelfTimeTitle, F.SelfNs, P.TotalNs);
     T.rate("Count/s", F.Count, P.ElapsedNs.value_or(0));
   };
   for (PhaseIndex I : Rows.Shown)
@@ -161,7 +162,7 @@ static Table slowestUnits(const Profile &P, unsigned MaxRows) {
   PhaseLabels Labels(P);
   for (const UnitRecord &U : firstFew(P.Units, MaxRows))
     T.addRow(unitLabel(U), describePhases(U, Labels))
-        .duration("Time", U.TotalNs);
+        .duration(TimeTitle, U.TotalNs);
   return T;
 }
 

@@ -117,12 +117,9 @@ Error Collector::attach() {
 
 void Collector::read(StringRef Lines, Figure AtNs) {
   for (std::string Plain; !Lines.empty(); Plain.clear()) {
-    StringRef Line = Lines.take_front(Lines.find_first_of("\r\n"));
-    Lines = Lines.substr(Line.size() + 1 +
-                         (Lines.substr(Line.size(), 2) == "\r\n"));
-    if (Line.contains('\0'))
+    importer::takeCleanLine(Lines, Plain);
+    if (StringRef(Plain).contains('\0'))
       continue;
-    importer::appendCleaned(Line, Plain);
     Ninja.read(Plain);
     Printed.read(Plain, AtNs);
     for (auto &[Text, Found] : Watched)

@@ -26,7 +26,7 @@ export class FlameGraph {
         "Flame graph", this.view, this.status,
         note("Click or Enter zooms in, Escape steps back, and the arrow keys " +
              "move between frames."),
-        Math.abs(gap) > report.total / 200 && note(gap > 0
+        Math.abs(gap) > report.slack && note(gap > 0
           ? `The phases overlap: they add up to ${duration(tree.sum)}.`
           : `The graph draws self times, and ${duration(-gap)} of the total is in none of them.`));
   }
