@@ -26,7 +26,7 @@ struct LLVMSupport {
   void (*ApplyParsedFlags)(Settings &Target);
   /// Has LLVM keep track of the statistics that change from now on.
   void (*TrackStatistics)();
-  /// Adds them to \p P's counters. One thread at a time may call it.
+  /// Appends them to \p P's counters. One thread at a time may call it.
   void (*AddStatistics)(Profile &P);
   /// Returns the descriptor that LLVM's own reports go to, open while it is
   /// held: that of -info-output-file, or else standard error.

@@ -2,6 +2,7 @@
 
 #include "Driver/Publisher.h"
 #include "Driver/Integration.h"
+#include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Report/Formats.h"
 #include "Report/OptionTable.h"
@@ -33,8 +34,8 @@ Publisher::Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
     Usage.prepare();
 }
 
-void Publisher::describeProcess(Profile &P, Occasion Why,
-                                uint32_t Generation) const {
+void Publisher::describeProcess(Profile &P, Occasion Why, uint32_t Generation,
+                                uint64_t CpuAtResetNs) const {
   const MachineSummary &Machine = Plan.Machine;
   if (!Machine.CpuModel.empty())
     P.Origin.CpuModels = {Machine.CpuModel};
@@ -52,7 +53,8 @@ void Publisher::describeProcess(Profile &P, Occasion Why,
   Process.Resets = Generation;
 
   ProcessUsage Used = Usage.read();
-  P.ProcessCpuNs = Used.CpuNs;
+  if (Used.CpuNs)
+    P.ProcessCpuNs = saturatingSub(*Used.CpuNs, CpuAtResetNs);
   P.PeakMemoryBytes = Used.PeakMemoryBytes;
 }
 
@@ -71,6 +73,12 @@ void Publisher::keepCountersRising(Profile &P, uint32_t Generation) {
   Published.Phases.swap(Latest);
 }
 
+static ReportOptions asText(ReportOptions Options) {
+  if (infoOfFormat(Options.Kind).IsBinary)
+    Options.Kind = Format::Table;
+  return Options;
+}
+
 /// Makes a report, which replaces the file or is appended to the stream. A
 /// failure of standard error is left out, since it could not be told.
 std::error_code Publisher::deliver(const Profile &P, uint64_t Number) {
@@ -85,17 +93,16 @@ std::error_code Publisher::deliver(const Profile &P, uint64_t Number) {
     InfoOutput = LLVM->OpenInfoOutput();
     FD = *InfoOutput;
   }
-  ReportOptions Options = Plan.Chosen.Report;
   const bool IsOnTerminal =
       Target.hasPath() ? Target.isStream() && isTerminal(Target.prepare())
                        : isTerminal(FD);
+  ReportOptions Options =
+      IsOnTerminal ? asText(Plan.Chosen.Report) : Plan.Chosen.Report;
   Options.Color |= IsOnTerminal && allowsColor();
-  if (IsOnTerminal && infoOfFormat(Options.Kind).IsBinary) {
+  if (Options.Kind != Plan.Chosen.Report.Kind)
     printDiagnostic(
         "warning",
         "a binary report needs a file in -time-phases-output; a table follows");
-    Options.Kind = Format::Table;
-  }
   std::string Report = formatReport(P, Options);
 
   // A report that a later one has overtaken must not replace that.
@@ -120,10 +127,7 @@ void Publisher::write(const Profile &P, Occasion Why, uint64_t Number) {
     return printDiagnostic("warning", Failure + "; will keep trying");
 
   printDiagnostic("warning", Failure + "; the report follows");
-  ReportOptions AsText = Plan.Chosen.Report;
-  if (infoOfFormat(AsText.Kind).IsBinary)
-    AsText.Kind = Format::Table;
-  writeToStandardError(formatReport(P, AsText));
+  writeToStandardError(formatReport(P, asText(Plan.Chosen.Report)));
 }
 
 void Publisher::publish(Session &From, Occasion Why) {
@@ -139,6 +143,7 @@ void Publisher::publish(Session &From, Occasion Why) {
     return;
 
   uint32_t Generation = From.generation();
+  uint64_t CpuAtResetNs = From.cpuAtResetNs();
   Profile P = From.snapshot();
   for (const std::string &Warning : From.takeWarnings())
     printDiagnostic("warning", Warning);
@@ -148,8 +153,9 @@ void Publisher::publish(Session &From, Occasion Why) {
   if (const LLVMSupport *LLVM = llvmSupport(); LLVM && !IsForkedChild)
     if (Turn InLLVM{CallLock, CallPatience})
       LLVM->AddStatistics(P);
+  rankCounters(P.Counters);
   if (!From.isReproducible())
-    describeProcess(P, Why, Generation);
+    describeProcess(P, Why, Generation, CpuAtResetNs);
 
   if (Chosen.OnProfile)
     return Chosen.OnProfile(P);

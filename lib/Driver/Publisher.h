@@ -43,7 +43,8 @@ public:
   static void allowLLVMCalls();
 
 private:
-  void describeProcess(Profile &P, Occasion Why, uint32_t Generation) const;
+  void describeProcess(Profile &P, Occasion Why, uint32_t Generation,
+                       uint64_t CpuAtResetNs) const;
   void keepCountersRising(Profile &P, uint32_t Generation);
   std::error_code deliver(const Profile &P, uint64_t Number);
   void write(const Profile &P, Occasion Why, uint64_t Number);

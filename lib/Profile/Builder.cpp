@@ -1,7 +1,7 @@
 //===- Builder.cpp - Tools for making a Profile ---------------------------===//
 
 #include "Profile/Builder.h"
-#include "Profile/Fields.h"
+#include "Profile/FieldLists.h"
 #include "Profile/Hash.h"
 
 #include <tuple>
@@ -20,6 +20,38 @@ PhaseIndex PhaseTable::intern(std::string_view Name, std::string_view Group) {
   New.Name = Name;
   New.Group = Group;
   ByHash.emplace(Hash, Index);
+  return Index;
+}
+
+/// Returns the wall time of a sum or of a part for it, if only the other has a
+/// CPU time.
+static Figure timeWithoutCpu(const PhaseTotals &Sum, const PhaseTotals &Part,
+                             Figure PhaseTotals::*CpuNs,
+                             Figure PhaseTotals::*Ns) {
+  if ((Sum.*CpuNs).has_value() == (Part.*CpuNs).has_value())
+    return std::nullopt;
+  return Part.*CpuNs ? Sum.*Ns : Part.*Ns;
+}
+
+PhaseIndex PhaseTable::add(const PhaseTotals &From, std::string_view File,
+                           uint64_t SliceNs, uint64_t FromSliceNs) {
+  PhaseIndex Index = intern(From.Name, From.Group);
+  PhaseTotals &To = Phases[Index];
+  addInto(To.SelfWithoutCpuNs,
+          timeWithoutCpu(To, From, &Figures::SelfCpuNs, &Figures::SelfNs));
+  addInto(To.InclusiveCpuNs,
+          timeWithoutCpu(To, From, &PhaseTotals::InclusiveCpuNs,
+                         &Figures::InclusiveNs));
+  field::combine(To, From);
+  if (FromSliceNs)
+    overlay(To.SeriesNs, SliceNs, From.SeriesNs, FromSliceNs);
+  for (const UnitShare &Share : From.SlowestUnits) {
+    if (!mayBeSlowest(To.SlowestUnits, Share.Ns, Share.Name))
+      continue;
+    UnitShare Copy = Share;
+    Copy.File = fileOr(Share.File, File);
+    keepIfSlowest(To.SlowestUnits, std::move(Copy));
+  }
   return Index;
 }
 
@@ -121,4 +153,20 @@ void detail::keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share) {
   Slowest.insert(Place, std::move(Share));
   if (Slowest.size() > Profile::MaxSlowestInPhase)
     Slowest.pop_back();
+}
+
+std::vector<UnitShare> detail::unlistedShares(const Profile &P,
+                                              PhaseIndex Phase) {
+  std::vector<UnitShare> Shares = P.Phases[Phase].SlowestUnits;
+  for (const UnitRecord &U : P.Units)
+    for (const PhaseDuration &Part : U.Phases) {
+      if (Part.Phase != Phase)
+        continue;
+      auto Same = std::find_if(Shares.begin(), Shares.end(), [&](auto &S) {
+        return unitKey(S, S.Ns) == unitKey(U, Part.Ns);
+      });
+      if (Same != Shares.end())
+        Shares.erase(Same);
+    }
+  return Shares;
 }

@@ -23,7 +23,13 @@ constexpr PhaseIndex NoPhase = ~PhaseIndex(0);
 class PhaseTable {
 public:
   PhaseIndex intern(std::string_view Name, std::string_view Group = {});
+  /// Adds all of \p From to the phase of its name. Its units are of \p File,
+  /// unless they name their own. The lengths of the slices are as for
+  /// overlay(), but a \p FromSliceNs of 0 leaves its series out.
+  PhaseIndex add(const PhaseTotals &From, std::string_view File = {},
+                 uint64_t SliceNs = 1, uint64_t FromSliceNs = 1);
   PhaseTotals &operator[](PhaseIndex I) { return Phases[I]; }
+  const PhaseTotals &operator[](PhaseIndex I) const { return Phases[I]; }
   size_t size() const { return Phases.size(); }
   std::vector<PhaseTotals> take() && { return std::move(Phases); }
 
@@ -110,18 +116,25 @@ template <typename T> auto phaseOrder(const T &Phase) {
 template <typename T> auto partOrder(uint64_t Ns, T Phase) {
   return std::pair(~Ns, Phase);
 }
-/// For counters, and for gauges.
-template <typename T> auto counterOrder(const T &Counter) {
-  return std::tie(Counter.Group, Counter.Name);
-}
+
 /// For Profile::RepeatedUnits.
 inline auto repeatOrder(std::string_view Name, uint64_t Count,
                         uint64_t TotalNs) {
   return std::tuple(~Count, ~TotalNs, Name);
 }
 
-/// Orders units as Profile::Units does.
-bool isSlower(const UnitRecord &A, const UnitRecord &B);
+/// Orders inputs as Profile::SlowestInputs does.
+inline bool isSlowerInput(const InputRecord &A, const InputRecord &B) {
+  return std::tie(B.TotalNs, A.Name, A.SourceFile) <
+         std::tie(A.TotalNs, B.Name, B.SourceFile);
+}
+/// Orders units as Profile::Units does. \p Names has their phases, unless those
+/// are numbered in phaseOrder().
+bool isSlowerIn(const PhaseTable *Names, const UnitRecord &A,
+                const UnitRecord &B);
+inline bool isSlower(const UnitRecord &A, const UnitRecord &B) {
+  return isSlowerIn(nullptr, A, B);
+}
 /// Orders units as Profile::SlowForSize does.
 bool losesMore(const UnitRecord &A, const UnitRecord &B);
 
@@ -151,7 +164,11 @@ inline bool mayBeSlowest(const std::vector<UnitShare> &Slowest, uint64_t Ns,
 /// Adds \p Share to a list like PhaseTotals::SlowestUnits, if it belongs there.
 void keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share);
 
+/// Returns the slowest units of \p Phase that \p P does not list as units.
+std::vector<UnitShare> unlistedShares(const Profile &P, PhaseIndex Phase);
+
 /// Sort a list, fold its equal entries into one, and cut it to its limit.
+void rankCounters(std::vector<CounterValue> &Counters);
 void rankNotes(std::vector<ProfileNote> &Notes);
 void rankMisuses(std::vector<MisuseRecord> &List);
 

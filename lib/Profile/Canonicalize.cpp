@@ -1,7 +1,7 @@
 //===- Canonicalize.cpp - One form for equal profiles ---------------------===//
 
 #include "Profile/Builder.h"
-#include "Profile/Fields.h"
+#include "Profile/FieldLists.h"
 #include "Profile/Sort.h"
 #include "Profile/SubjectSum.h"
 
@@ -81,16 +81,22 @@ static void sortPhases(std::vector<PhaseDuration> &Parts) {
           }));
 }
 
-bool detail::isSlower(const UnitRecord &A, const UnitRecord &B) {
+bool detail::isSlowerIn(const PhaseTable *Names, const UnitRecord &A,
+                        const UnitRecord &B) {
   if (A.TotalNs != B.TotalNs)
     return A.TotalNs > B.TotalNs;
   auto Key = [](const UnitRecord &U) { return unitOrder(U.Name, U.Kind, U); };
   if (Key(A) != Key(B))
     return Key(A) < Key(B);
-  auto LeadsByPhases = [](const UnitRecord &X, const UnitRecord &Y) {
+  auto ComesFirst = [&](const PhaseDuration &X, const PhaseDuration &Y) {
+    return Names ? partOrder(X.Ns, phaseOrder((*Names)[X.Phase])) <
+                       partOrder(Y.Ns, phaseOrder((*Names)[Y.Phase]))
+                 : isLonger(X, Y);
+  };
+  auto LeadsByPhases = [&](const UnitRecord &X, const UnitRecord &Y) {
     return std::lexicographical_compare(X.Phases.begin(), X.Phases.end(),
                                         Y.Phases.begin(), Y.Phases.end(),
-                                        isLonger);
+                                        ComesFirst);
   };
   if (LeadsByPhases(A, B) || LeadsByPhases(B, A))
     return LeadsByPhases(A, B);
@@ -107,6 +113,19 @@ bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
     return saturatingSub(U.TotalNs, U.UsualNs.value_or(0));
   };
   return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlower(A, B);
+}
+
+static constexpr auto ByGroupAndName = [](const auto &A, const auto &B) {
+  return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
+};
+
+void detail::rankCounters(std::vector<CounterValue> &Counters) {
+  sortBy(Counters, ByGroupAndName);
+  for (CounterValue &C : std::exchange(Counters, {}))
+    if (Counters.empty() || ByGroupAndName(Counters.back(), C))
+      Counters.push_back(std::move(C));
+    else
+      field::combine(Counters.back(), C);
 }
 
 void detail::rankNotes(std::vector<ProfileNote> &Notes) {
@@ -168,13 +187,7 @@ void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
       sortPhases(U.Phases);
   sortBy(P.SlowForSize, losesMore, Profile::MaxSlowest);
   sortBy(P.Units, isSlower, Profile::MaxSlowest);
-  sortBy(
-      P.SlowestInputs,
-      [](const InputRecord &A, const InputRecord &B) {
-        return std::tie(B.TotalNs, A.Name, A.SourceFile) <
-               std::tie(A.TotalNs, B.Name, B.SourceFile);
-      },
-      Profile::MaxSlowest);
+  sortBy(P.SlowestInputs, isSlowerInput, Profile::MaxSlowest);
   sortBy(P.RepeatedUnits, [](const RepeatedUnit &A, const RepeatedUnit &B) {
     return repeatOrder(A.Name, A.Count, A.TotalNs) <
            repeatOrder(B.Name, B.Count, B.TotalNs);
@@ -187,10 +200,7 @@ void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
   sortBy(P.Threads, [](const ThreadRecord &A, const ThreadRecord &B) {
     return std::tie(A.Name, B.Alive, A.Id) < std::tie(B.Name, A.Alive, B.Id);
   });
-  auto ByGroupAndName = [](const auto &A, const auto &B) {
-    return counterOrder(A) < counterOrder(B);
-  };
-  sortBy(P.Counters, ByGroupAndName);
+  rankCounters(P.Counters);
   sortBy(P.Gauges, ByGroupAndName);
 }
 

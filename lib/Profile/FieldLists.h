@@ -79,6 +79,7 @@ template <typename Fn> void list(Of<PhaseTotals>, Fn Field) {
   list(Of<Figures>(), Field);
   Field("inclusive_memory_bytes", &PhaseTotals::InclusiveMemoryBytes, Plain);
   Field("inclusive_cpu_ns", &PhaseTotals::InclusiveCpuNs, Plain);
+  Field("self_without_cpu_ns", &PhaseTotals::SelfWithoutCpuNs, Plain);
   Field("latency", &PhaseTotals::Latency, Plain);
   Field("slowest_units", &PhaseTotals::SlowestUnits, OneLine);
   Field("series_ns", &PhaseTotals::SeriesNs, Plain);
@@ -259,9 +260,9 @@ template <typename Fn> void list(Of<Profile>, Fn Field) {
   Field("peak_memory_bytes", &Profile::PeakMemoryBytes, Greatest);
   Field("series_interval_ns", &Profile::SeriesIntervalNs,
         Greatest | OfAllThreads);
-  Field("source_file", &Profile::SourceFile, Unmerged);
-  Field("origin", &Profile::Origin, Always);
-  Field("process", &Profile::Process, Unmerged);
+  Field("source_file", &Profile::SourceFile, Unmerged | OfSource);
+  Field("origin", &Profile::Origin, Always | OfSource);
+  Field("process", &Profile::Process, Unmerged | OfSource);
   Field("phases", &Profile::Phases, Required);
   Field("tree", &Profile::Tree, Plain);
   Field("threads", &Profile::Threads, Plain);
@@ -273,7 +274,7 @@ template <typename Fn> void list(Of<Profile>, Fn Field) {
         Unmerged | OfAllThreads);
   Field("repeats_are_lower_bounds", &Profile::RepeatsAreLowerBounds,
         OfAllThreads);
-  Field("unlogged_units", &Profile::UnloggedUnits, OfAllThreads);
+  Field("unlogged_units", &Profile::UnloggedUnits, OfAllThreads | OfSource);
   Field("subjects", &Profile::Subjects, Whole);
   Field("subject_cuts", &Profile::SubjectCuts, Whole);
   Field("counters", &Profile::Counters, OfAllThreads);
@@ -282,8 +283,8 @@ template <typename Fn> void list(Of<Profile>, Fn Field) {
   Field("misused_phases", &Profile::MisusedPhases, Plain);
   Field("num_inputs", &Profile::NumInputs, Level | Whole);
   Field("slowest_inputs", &Profile::SlowestInputs, Whole);
-  Field("runs", &Profile::Runs, Greatest);
-  Field("notes", &Profile::Notes, Plain);
+  Field("runs", &Profile::Runs, Greatest | OfSource);
+  Field("notes", &Profile::Notes, OfSource);
 }
 
 // What a merge does to each type of field.

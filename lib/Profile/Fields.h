@@ -13,6 +13,7 @@
 #include "phasetime/Profile/Profile.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace phasetime::detail {
@@ -38,6 +39,8 @@ enum Trait : unsigned {
   Whole = 1 << 7,
   /// It is not known by thread, so a filter of threads drops it.
   OfAllThreads = 1 << 8,
+  /// It tells of the source, so even a sum of some units keeps it.
+  OfSource = 1 << 9,
   NotSubtracted = Greatest | Least | Level | Unmerged
 };
 } // namespace field
@@ -133,6 +136,12 @@ inline uint64_t saturatingSub(uint64_t A, uint64_t B) {
   return A - std::min(A, B);
 }
 
+/// Returns the nearest integer that fits.
+inline uint64_t roundToInteger(double Value) {
+  return Value >= 0x1p64 ? ~uint64_t(0)
+                         : uint64_t(std::round(std::max(Value, 0.0)));
+}
+
 inline void addInto(uint64_t &To, uint64_t From) {
   To = saturatingAdd(To, From);
 }
@@ -199,15 +208,19 @@ inline Figure rankingTime(const Figure &InclusiveNs, const Figure &SelfNs) {
   return InclusiveNs ? InclusiveNs : SelfNs;
 }
 
+inline std::string_view fileOr(std::string_view File, std::string_view Source) {
+  return File.empty() ? Source : File;
+}
+
 /// Returns the file that a unit or an input is of, in \p P.
 inline std::string_view fileIn(const Profile &P, std::string_view File) {
-  return File.empty() ? P.SourceFile : File;
+  return fileOr(File, P.SourceFile);
 }
 
 /// Returns the file that a subject or a cut is of, in a compile of \p Source.
 template <typename T>
 std::string_view fileOf(const T &Item, std::string_view Source) {
-  return Item.File.empty() && Item.Kind == FunctionKind ? Source : Item.File;
+  return fileOr(Item.File, Item.Kind == FunctionKind ? Source : "");
 }
 
 /// Returns the file by which a user can name \p S. A header is its own.
@@ -230,7 +243,7 @@ inline bool countIsLowerBound(const Profile &P, const SubjectTotals &S) {
   return S.MaxMissing || P.Origin.CountsAreLowerBounds;
 }
 inline bool isLowerBound(const Profile &P, const RepeatedUnit &U) {
-  return U.MaxMissing || P.RepeatsAreLowerBounds;
+  return U.MaxMissing || (P.RepeatsAreLowerBounds && !P.MaxUnlistedRepeats);
 }
 
 /// Returns the time that the files in \p P are ranked by, and add up to: its

@@ -39,17 +39,7 @@ static void filterUnits(Profile &P) {
     return;
 
   // A unit can lead in one phase without being among the slowest overall.
-  std::vector<UnitRecord> Unmatched = std::exchange(P.Units, {});
-  for (const UnitShare &Share : P.Phases.front().SlowestUnits) {
-    auto Same = std::find_if(
-        Unmatched.begin(), Unmatched.end(), [&](const UnitRecord &U) {
-          return unitKey(U, U.TotalNs) == unitKey(Share, Share.Ns);
-        });
-    if (Same != Unmatched.end()) {
-      P.Units.push_back(std::move(*Same));
-      Unmatched.erase(Same);
-      continue;
-    }
+  for (const UnitShare &Share : unlistedShares(P, 0)) {
     UnitRecord &New = P.Units.emplace_back();
     New.Name = Share.Name;
     New.Kind = Share.Kind;
@@ -58,7 +48,6 @@ static void filterUnits(Profile &P) {
     New.TotalNs = Share.Ns;
     New.Phases = {{0, Share.Ns}};
   }
-  P.Units.insert(P.Units.end(), Unmatched.begin(), Unmatched.end());
 }
 
 /// Drops the fields that have any of the traits \p Dropped.
@@ -137,14 +126,13 @@ void detail::keepUnits(Profile &P,
     Sum.add(U);
   }
   Profile Kept = Sum.toProfile(std::move(Phases));
-  Kept.Origin = std::move(P.Origin);
-  Kept.Origin.Metrics.clear();
-  Kept.Origin.MemorySources.clear();
-  Kept.Origin.Partial |= cutsUnits(P);
-  Kept.Process = std::move(P.Process);
-  Kept.Notes = std::move(P.Notes);
-  Kept.Runs = std::move(P.Runs);
-  Kept.SourceFile = std::move(P.SourceFile);
+  P.Origin.Partial |= cutsUnits(P);
+  P.Origin.Metrics.clear();
+  P.Origin.MemorySources.clear();
+  field::list(field::Of<Profile>(), [&](auto, auto Member, unsigned Traits) {
+    if (Traits & field::OfSource)
+      Kept.*Member = std::move(P.*Member);
+  });
   P = std::move(Kept);
 }
 

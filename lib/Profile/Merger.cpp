@@ -10,19 +10,6 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Now and then drops the entries that cannot be among the slowest. Ties stay
-/// for canonicalize() to settle, except those that lose by their name.
-template <typename T> static void dropFastest(std::vector<T> &List) {
-  if (List.size() < 4 * Profile::MaxSlowest)
-    return;
-  auto IsSlower = [](const T &A, const T &B) {
-    return std::tie(B.TotalNs, A.Name) < std::tie(A.TotalNs, B.Name);
-  };
-  sortBy(List, IsSlower);
-  while (IsSlower(List[Profile::MaxSlowest - 1], List.back()))
-    List.pop_back();
-}
-
 void Merger::widenSeries(uint64_t IntervalNs) {
   uint64_t OldNs = Sum.SeriesIntervalNs.value_or(0);
   if (IntervalNs <= OldNs)
@@ -38,62 +25,35 @@ void Merger::widenSeries(uint64_t IntervalNs) {
   }
 }
 
-/// A sum has no one source file, so each part must name its own.
-static void nameFile(std::string &File, const Profile &P) {
-  File = fileIn(P, File);
-}
-
-/// Prepares to add a part to a sum. If only one of the two has a CPU time, the
-/// other counts by its wall time, so that the sum is whole.
-static void matchCpuTimes(Figure &SumCpuNs, const Figure &SumNs,
-                          const Figure &PartCpuNs, const Figure &PartNs) {
-  if (SumCpuNs.has_value() != PartCpuNs.has_value())
-    addInto(SumCpuNs, PartCpuNs ? SumNs : PartNs);
-}
-
 std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
   std::vector<PhaseIndex> PhaseMap;
   PhaseMap.reserve(P.Phases.size());
-  for (const PhaseTotals &From : P.Phases) {
-    PhaseMap.push_back(Phases.intern(From.Name, From.Group));
-    PhaseTotals &To = Phases[PhaseMap.back()];
-    if (Sum.TotalCpuNs) {
-      matchCpuTimes(To.SelfCpuNs, To.SelfNs, From.SelfCpuNs, From.SelfNs);
-      matchCpuTimes(To.InclusiveCpuNs, To.InclusiveNs, From.InclusiveCpuNs,
-                    From.InclusiveNs);
-    }
-    field::combine(To, From);
-    if (P.SeriesIntervalNs)
-      overlay(To.SeriesNs, Sum.SeriesIntervalNs.value_or(0), From.SeriesNs,
-              *P.SeriesIntervalNs);
-    for (const UnitShare &Share : From.SlowestUnits) {
-      if (!mayBeSlowest(To.SlowestUnits, Share.Ns, Share.Name))
-        continue;
-      UnitShare Copy = Share;
-      nameFile(Copy.File, P);
-      keepIfSlowest(To.SlowestUnits, std::move(Copy));
-    }
-  }
+  for (const PhaseTotals &From : P.Phases)
+    PhaseMap.push_back(Phases.add(From, P.SourceFile,
+                                  Sum.SeriesIntervalNs.value_or(0),
+                                  P.SeriesIntervalNs.value_or(0)));
   return PhaseMap;
 }
 
 void Merger::addUnits(const Profile &P,
                       const std::vector<PhaseIndex> &PhaseMap) {
-  for (auto List : {&Profile::Units, &Profile::SlowForSize}) {
-    for (const UnitRecord &From : P.*List) {
-      UnitRecord &To = (Sum.*List).emplace_back(From);
-      nameFile(To.File, P);
-      for (PhaseDuration &Part : To.Phases)
+  auto Add = [&](std::vector<UnitRecord> Profile::*List, auto Less) {
+    for (UnitRecord Unit : P.*List) {
+      // A sum has no one source file, so each part must name its own.
+      Unit.File = fileIn(P, Unit.File);
+      for (PhaseDuration &Part : Unit.Phases)
         Part.Phase = PhaseMap[Part.Phase];
+      keepIfFirst(Sum.*List, Unit, Less, Profile::MaxSlowest);
     }
-  }
-  dropFastest(Sum.Units);
-  sortBy(Sum.SlowForSize, losesMore, Profile::MaxSlowest);
+  };
+  Add(&Profile::Units,
+      [&](auto &A, auto &B) { return isSlowerIn(&Phases, A, B); });
+  Add(&Profile::SlowForSize, losesMore);
 }
 
 void Merger::addCountersAndGauges(const Profile &P) {
-  for (const CounterValue &From : P.Counters)
-    field::combine(Counters[{From.Group, From.Name}], From);
+  Sum.Counters.insert(Sum.Counters.end(), P.Counters.begin(), P.Counters.end());
+  rankCounters(Sum.Counters);
   for (const GaugeValue &From : P.Gauges) {
     GaugeValue &To = Gauges[{From.Group, From.Name}];
     field::combine(To, From);
@@ -104,9 +64,10 @@ void Merger::addCountersAndGauges(const Profile &P) {
 }
 
 void Merger::addLists(const Profile &P) {
-  for (const InputRecord &Input : P.SlowestInputs)
-    nameFile(Sum.SlowestInputs.emplace_back(Input).SourceFile, P);
-  dropFastest(Sum.SlowestInputs);
+  for (InputRecord Input : P.SlowestInputs) {
+    Input.SourceFile = fileIn(P, Input.SourceFile);
+    keepIfFirst(Sum.SlowestInputs, Input, isSlowerInput, Profile::MaxSlowest);
+  }
   for (const MisuseRecord &Misuse : P.MisusedPhases)
     Sum.MisusedPhases.push_back(Misuse);
   rankMisuses(Sum.MisusedPhases);
@@ -117,8 +78,20 @@ void Merger::addLists(const Profile &P) {
   Repeats.add(P);
 }
 
+/// Returns the total of \p P, with CPU time in place of all that has one.
+static uint64_t cpuOrWallNs(const Profile &P) {
+  uint64_t Ns = P.TotalNs, ReplacedNs = 0;
+  for (const PhaseTotals &Phase : P.Phases)
+    if (Phase.SelfCpuNs) {
+      addInto(Ns, saturatingAdd(*Phase.SelfCpuNs,
+                                Phase.SelfWithoutCpuNs.value_or(0)));
+      addInto(ReplacedNs, Phase.SelfNs.value_or(0));
+    }
+  return P.TotalCpuNs.value_or(saturatingSub(Ns, ReplacedNs));
+}
+
 void Merger::addTotals(const Profile &P) {
-  matchCpuTimes(Sum.TotalCpuNs, Sum.TotalNs, P.TotalCpuNs, P.TotalNs);
+  addInto(CpuOrWallNs, cpuOrWallNs(P));
   Sum.LongestElapsedNs = std::max(Sum.LongestElapsedNs, longestRunNs(P));
   if (auto Run = recordedRun(P))
     field::combine(Sum.Runs[Run->first], Run->second, field::Greatest);
@@ -142,6 +115,13 @@ void Merger::add(const Profile &P) {
 
 Profile Merger::finish() && {
   Sum.Phases = std::move(Phases).take();
+  // A summary goes by another tool's CPU times, so those must leave nothing
+  // out.
+  if (Sum.TotalCpuNs) {
+    Sum.TotalCpuNs = CpuOrWallNs;
+    for (PhaseTotals &Phase : Sum.Phases)
+      addInto(Phase.SelfCpuNs, std::exchange(Phase.SelfWithoutCpuNs, {}));
+  }
   Sum.Tree = std::move(Tree).take();
   for (auto &[Name, From] : Threads) {
     From.Record.Tree = std::move(From.Tree).take();
@@ -154,8 +134,7 @@ Profile Merger::finish() && {
   for (GaugeValue &G : Sum.Gauges)
     if (!G.Series.empty())
       G.Series.resize(NumSlices);
-  for (auto &Entry : Counters)
-    Sum.Counters.push_back(std::move(Entry.second));
+
   Repeats.writeTo(Sum, Profile::MaxMerged);
   canonicalize(Sum, Subjects);
   return std::move(Sum);

@@ -37,11 +37,13 @@ private:
   void widenSeries(uint64_t IntervalNs);
 
   Profile Sum;
+  /// What Profile::TotalCpuNs will be, if any part has one.
+  uint64_t CpuOrWallNs = 0;
   PhaseTable Phases;
   TreeBuilder Tree;
   std::map<std::string, Thread> Threads;
   /// By group and name.
-  std::map<std::pair<std::string, std::string>, CounterValue> Counters;
+
   std::map<std::pair<std::string, std::string>, GaugeValue> Gauges;
   SubjectSum Subjects{SubjectSum::Merging};
   RepeatTable Repeats{SubjectSum::Merging.Followed,

@@ -1,6 +1,7 @@
 //===- SlowForSize.cpp - Units that were slow for their size --------------===//
 
 #include "Profile/SlowForSize.h"
+#include "Profile/Fields.h"
 #include "Profile/Sort.h"
 #include "Profile/UnitSum.h"
 
@@ -50,7 +51,7 @@ UsualCost::UsualCost(std::vector<SizeAndTime> Units) {
 
 uint64_t UsualCost::ns(uint64_t Size) const {
   double Ns = FixedNs + NsPerSize * std::max(double(Size), 1.0);
-  return uint64_t(std::clamp(Ns + 0.5, 1.0, 0x1p63));
+  return roundToInteger(std::max(Ns, 1.0));
 }
 
 void SlowForSizeFinder::OneKind::refit() {

@@ -18,13 +18,7 @@ UnitSum::InPhase &UnitSum::phase(PhaseIndex Number) {
 }
 
 void UnitSum::keepIfSlow(const UnitRecord &Unit) {
-  constexpr size_t Max = Profile::MaxSlowest;
-  if (Slowest.size() > Max && !isSlower(Unit, Slowest[Max - 1]))
-    return;
-  Slowest.push_back(Unit);
-  // The one extra unit shows that the list has been sorted.
-  if (Slowest.size() == Max + 1 || Slowest.size() > 2 * Max)
-    sortBy(Slowest, isSlower, Max + 1);
+  keepIfFirst(Slowest, Unit, isSlower, Profile::MaxSlowest);
 }
 
 void UnitSum::add(const UnitRecord &Unit) {

@@ -73,7 +73,7 @@ private:
   InPhase &phase(PhaseIndex Number);
 
   std::map<std::string, UnitTotals> Kinds;
-  /// If it has more than Profile::MaxSlowest, that many are in order.
+
   std::vector<UnitRecord> Slowest;
   std::vector<InPhase> Phases;
   RepeatTable Repeats;

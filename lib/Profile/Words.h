@@ -90,6 +90,13 @@ inline std::string plural(uint64_t Count, std::string_view Noun) {
   return std::to_string(Count).append(" ").append(Noun).append(Count != 1, 's');
 }
 
+/// Returns whether LLVM's new pass manager gave this name to a pass. It uses a
+/// class, such as GVNPass, and the old one a description.
+inline bool isClassOfPass(std::string_view Name) {
+  Name = Name.substr(0, Name.find('<'));
+  return Name.find(' ') == Name.npos && Name.find("Pass") != Name.npos;
+}
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_PROFILE_WORDS_H

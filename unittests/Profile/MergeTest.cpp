@@ -1,7 +1,9 @@
 //===- MergeTest.cpp - Tests of adding profiles ---------------------------===//
 
 #include "Profile/Builder.h"
+#include "Profile/Merger.h"
 
+#include <array>
 #include <gtest/gtest.h>
 
 using namespace phasetime;
@@ -111,4 +113,37 @@ TEST(Merge, OnlyARecordedProcessIsARun) {
   Profile Sum = merge(Recorded, Imported);
   ASSERT_EQ(Sum.Runs.size(), 1U);
   EXPECT_EQ(Sum.Runs.begin()->second, 5U);
+}
+
+TEST(Merge, CpuTimesAreTheSameInAnyOrderAndGrouping) {
+  Profile Parts[] = {nest({"a"}, 1000), nest({"a"}, 2000), nest({"b"}, 50)};
+  Parts[0].Phases[0].SelfCpuNs = 100;
+  Parts[2].Phases[0].SelfCpuNs = Parts[2].TotalCpuNs = 7;
+  EXPECT_EQ(merge(Parts[0], Parts[1]).Phases[0].SelfCpuNs, 100U);
+  std::array Order = {0, 1, 2};
+  do {
+    Profile Sum =
+        merge(merge(Parts[Order[0]], Parts[Order[1]]), Parts[Order[2]]);
+    EXPECT_EQ(Sum.Phases[0].SelfCpuNs, 2100U);
+    EXPECT_EQ(Sum.Phases[0].SelfWithoutCpuNs, std::nullopt);
+    EXPECT_EQ(Sum.TotalCpuNs, 2107U);
+  } while (std::next_permutation(Order.begin(), Order.end()));
+}
+
+TEST(Merge, TiedUnitsAreCutByTheNamesOfTheirPhases) {
+  Merger Sum;
+  for (const char *Phase : {"c", "a", "b"})
+    for (size_t I = 0; I != 3 * Profile::MaxSlowest; ++I)
+      Sum.add(nest({Phase}, 1));
+  Profile P = std::move(Sum).finish();
+  ASSERT_EQ(P.Units.size(), Profile::MaxSlowest);
+  EXPECT_EQ(P.Phases[P.Units.back().Phases[0].Phase].Name, "a");
+}
+
+TEST(Canonicalize, FoldsCountersThatShareAName) {
+  Profile P;
+  P.Counters = {{"n", "g", "", 1}, {"m", "g", "", 5}, {"n", "g", "", 2}};
+  canonicalize(P);
+  ASSERT_EQ(P.Counters.size(), 2U);
+  EXPECT_EQ(P.Counters[1].Value, 3U);
 }

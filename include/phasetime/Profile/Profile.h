@@ -87,6 +87,8 @@ struct PhaseTotals : Figures {
   Figure InclusiveMemoryBytes;
   /// The CPU time that another tool gives for it and the phases inside it.
   Figure InclusiveCpuNs;
+  /// In a merge, the self time in the profiles that SelfCpuNs does not cover.
+  Figure SelfWithoutCpuNs;
 };
 
 /// A place in a call tree. A phase stands at most once on a path: a re-entry
@@ -381,8 +383,8 @@ struct Provenance {
   bool CountsAreLowerBounds = false;
   /// The source's rows were nested, but no longer show how.
   bool NestingLost = false;
-  /// What the times are: "wall" for elapsed time, or "cpu" for CPU time. Empty
-  /// if the source did not say.
+  /// What the times are, where a source's format leaves that in doubt: "wall"
+  /// for elapsed time, or "cpu" for CPU time.
   std::set<std::string> TimeKinds;
   /// The step of the source's times, if it is coarse. A merge has the greatest.
   Figure ResolutionNs;
@@ -450,7 +452,8 @@ struct Profile {
   /// a hash that identifies each, its ProcessInfo::TakenUnixNs or else 0.
   std::map<uint64_t, uint64_t> Runs;
 
-  /// The CPU time of the whole process, summed over merged processes.
+  /// The CPU time of the whole process since the last reset, summed over merged
+  /// processes.
   Figure ProcessCpuNs;
   /// The most memory that the process, or any merged one, had resident.
   Figure PeakMemoryBytes;

@@ -53,6 +53,7 @@ using Token = uint64_t;
 inline constexpr Token UntimedToken = 0;
 /// The scope has ended, or was filtered out.
 inline constexpr Token InactiveToken = 1;
+constexpr bool namesScope(Token T) { return T > InactiveToken; }
 
 /// 0 while nothing is being recorded; changes when threads must look again at
 /// what to record.

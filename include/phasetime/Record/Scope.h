@@ -120,7 +120,7 @@ private:
   }
 
   static bool isTimed(detail::Token T) {
-    return detail::CompiledIn && T > detail::InactiveToken;
+    return detail::CompiledIn && detail::namesScope(T);
   }
 
   detail::Token Id = detail::InactiveToken;

@@ -111,7 +111,7 @@ static uint64_t enterCall(TimedCall Which) {
 }
 
 static void leaveCall(uint64_t Entered) {
-  if (Entered > InactiveToken)
+  if (namesScope(Entered))
     leave(Entered);
 }
 

@@ -14,8 +14,6 @@ using detail::Token;
 static constexpr uint64_t wrapToken(Token T) { return T + 1; }
 static Token unwrapToken(uint64_t Handle) { return Handle - 1; }
 
-static bool isTimed(Token T) { return T > detail::InactiveToken; }
-
 static_assert(sizeof(detail::Epoch) == sizeof(uint32_t) &&
               wrapToken(detail::UntimedToken) == PHASETIME_DETAIL_UNTIMED);
 const void *const phasetime_detail_epoch = &detail::Epoch;
@@ -144,7 +142,8 @@ phasetime_scope phasetime_enter_for(const phasetime_phase *Phase,
     return 0;
   Token T = detail::probesOn() ? detail::enter(unwrap(Phase), From, Unit)
                                : detail::UntimedToken;
-  return Unit && !isTimed(T) ? holdStopwatch(T, *Unit) : wrapToken(T);
+  return Unit && !detail::namesScope(T) ? holdStopwatch(T, *Unit)
+                                        : wrapToken(T);
 }
 
 static Token tokenOf(phasetime_scope Scope) {
@@ -188,7 +187,7 @@ static phasetime_status suspendFromC(phasetime_scope Scope, bool Suspended) {
   if (!Scope)
     return PHASETIME_BAD_ARGUMENT;
   Token T = tokenOf(Scope);
-  return inOrder(!isTimed(T) || detail::setSuspended(T, Suspended));
+  return inOrder(!detail::namesScope(T) || detail::setSuspended(T, Suspended));
 }
 
 phasetime_status phasetime_suspend(phasetime_scope Scope) {
@@ -202,7 +201,7 @@ phasetime_status phasetime_resume(phasetime_scope Scope) {
 phasetime_status phasetime_set_detail(phasetime_scope Scope, const char *Text) {
   if (!Scope || !Text)
     return PHASETIME_BAD_ARGUMENT;
-  if (Token T = tokenOf(Scope); isTimed(T) && detail::wantsDetail())
+  if (Token T = tokenOf(Scope); detail::namesScope(T) && detail::wantsDetail())
     detail::setDetail(T, Text);
   return PHASETIME_OK;
 }

@@ -67,11 +67,6 @@ void compare::writeEstimate(JSONWriter &J, const Interval &Growth) {
   writePercent(J, "upper_percent", Growth.Upper);
 }
 
-uint64_t compare::roundToInteger(double Value) {
-  return Value >= 0x1p64 ? ~uint64_t(0)
-                         : uint64_t(std::round(std::max(Value, 0.0)));
-}
-
 Table &compare::addAmount(Table &T, std::string_view Column,
                           std::optional<double> Value, StringRef Unit) {
   auto Add = Unit == "ns"      ? &Table::duration

@@ -9,6 +9,7 @@
 #define PHASETIME_LIB_COMPARE_OUTPUT_VERDICT_H
 
 #include "Compare/Stats/Statistics.h"
+#include "Profile/Fields.h"
 #include "Report/JSONWriter.h"
 #include "Report/Tables/Table.h"
 #include "llvm/ADT/StringRef.h"
@@ -99,8 +100,9 @@ void writeJUnit(const VerdictReport &V, llvm::raw_ostream &OS);
 /// Returns the word that begins a verdict's sentence, such as "FAIL".
 std::string verdictWord(Verdict V);
 
-/// Returns \p Sentence with at most \p MaxMentions in each clause.
 using Escape = std::string (*)(std::string_view);
+
+/// Returns \p Sentence with at most \p MaxMentions in each clause.
 std::string spell(const std::vector<Clause> &Sentence, size_t MaxMentions,
                   Escape ForName, Escape ForRemark);
 
@@ -120,8 +122,7 @@ void writePercent(detail::JSONWriter &J, llvm::StringRef Key, double Fraction);
 /// Writes the three members that give a growth and its bounds.
 void writeEstimate(detail::JSONWriter &J, const Interval &Growth);
 
-/// Returns the nearest integer that fits.
-uint64_t roundToInteger(double Value);
+using detail::roundToInteger;
 
 /// Adds a cell that holds "ns", "bytes", or else a plain number.
 detail::Table &addAmount(detail::Table &T, std::string_view Column,

@@ -2,7 +2,6 @@
 
 #include "Driver/Integration.h"
 #include "Host/Process.h"
-#include "Profile/Builder.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -134,15 +133,9 @@ static void addStatistics(Profile &P) {
     Rows.assign(Values.size(), {"", "llvm", ""});
 
   for (size_t I = 0; I != Rows.size(); ++I) {
-    CounterValue &Row = Rows[I];
+    CounterValue &Row = P.Counters.emplace_back(std::move(Rows[I]));
     Row.Name = Values[I].first.str();
-    auto Place = std::partition_point(
-        P.Counters.begin(), P.Counters.end(), [&](const CounterValue &C) {
-          return counterOrder(C) < counterOrder(Row);
-        });
-    if (Place == P.Counters.end() || counterOrder(*Place) != counterOrder(Row))
-      Place = P.Counters.insert(Place, Row);
-    Place->Value += Values[I].second;
+    Row.Value = Values[I].second;
   }
 }
 

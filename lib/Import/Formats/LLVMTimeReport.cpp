@@ -16,6 +16,7 @@
 
 #include "Import/Formats/LLVMTimers.h"
 #include "Import/TableScanner.h"
+#include "Profile/TableWords.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -67,15 +68,6 @@ static StringRef groupOfRow(StringRef Name) {
       .Case("Code Generation Time", MiscGroup)
       .Case("DAG Combining 1", SelectionGroup)
       .Default("");
-}
-
-static size_t findRule(StringRef Line) {
-  return std::min(Line.find("===---"), Line.find("===\xE2\x80"));
-}
-
-/// A rule may be cut short, or follow part of another job's row.
-static bool isRule(StringRef Line) {
-  return findRule(Line) == indentOf(Line) || endsWith(Line, "---===");
 }
 
 namespace {
@@ -253,7 +245,7 @@ public:
 
   /// This also serves for MLIR's tables and our own, which have the same parts.
   size_t findStart(StringRef Line) const override {
-    size_t Start = std::min(findRule(Line), Line.find("Total Execution Time:"));
+    size_t Start = std::min(findRule(Line), Line.find(TotalCaption));
     for (StringRef Column :
          {"Self Time", "User Time", "System Time", "Wall Time"})
       if (size_t At = Line.find(Column); At != StringRef::npos)
@@ -332,7 +324,7 @@ private:
     bool WasAfterRule = std::exchange(AfterRule, isRule(Text));
     if (containsCell(Text) || isColumnHeading(Text))
       return false;
-    if (Text.consume_front("Total Execution Time:")) {
+    if (Text.consume_front(TotalCaption)) {
       IsMLIRHeading = !Text.contains('(');
       Text = Text.split('(').second;
       StatedNs = consumeDecimal(Text, NsPerSecond);

@@ -70,8 +70,7 @@ static Error readTimers(const JSONKey &Found, Input &In) {
   }
   Profile P = std::move(Timers).finish(/*IsPartial=*/false);
   P.Counters = std::move(Counters);
-  // Merging sums the statistics that repeat.
-  P = merge(P, Profile());
+  phasetime::detail::rankCounters(P.Counters);
   // clang-tidy does not escape the path, so it may not be a valid JSON string.
   P.SourceFile = findMember(In.from(Found.Document), "file").trim('"').str();
   In.addReport(std::move(P));

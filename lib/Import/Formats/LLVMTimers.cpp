@@ -16,12 +16,11 @@ static StringRef className(const TableRow &Row) {
   return dropInstanceNumber(Row.Name).split('<').first;
 }
 
-/// The new pass manager uses class names; the old one, descriptions.
 static bool hasInclusivePasses(const TimerTable &Table) {
   size_t NumClasses = count_if(Table.Rows, [](const TableRow &Row) {
     StringRef Name = className(Row);
-    return !Name.contains(' ') &&
-           (endsWith(Name, "Pass") || endsWith(Name, "Analysis"));
+    return isClassOfPass(Name) ||
+           (!Name.contains(' ') && endsWith(Name, "Analysis"));
   });
   return Table.MayBeOld && Table.Group == PassGroup &&
          NumClasses * 4 > Table.Rows.size();

@@ -14,6 +14,7 @@
 
 #include "Import/JSON/JSON.h"
 #include "Import/TableScanner.h"
+#include "Profile/TableWords.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -185,7 +186,7 @@ public:
 
   std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &In) override {
     bool HasTitle =
-        std::exchange(AfterOwnTotal, Line.contains("Total Execution Time:") &&
+        std::exchange(AfterOwnTotal, Line.contains(TotalCaption) &&
                                          endsWith(Line, " seconds"));
     if (!isColumnHeading(Line) || Line.contains("System"))
       return nullptr;

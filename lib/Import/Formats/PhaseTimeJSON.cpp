@@ -296,14 +296,9 @@ std::string importer::readLogLine(JSONValue Line, Figure &NumDropped,
 static void foldEqualPhases(Profile &P) {
   PhaseTable Folded;
   std::vector<PhaseIndex> PhaseMap;
-  for (PhaseTotals &From : P.Phases) {
-    PhaseTotals &To =
-        Folded[PhaseMap.emplace_back(Folded.intern(From.Name, From.Group))];
-    field::combine(To, From);
-    for (UnitShare &Share : From.SlowestUnits)
-      To.SlowestUnits.push_back(std::move(Share));
-    overlay(To.SeriesNs, 1, From.SeriesNs, 1);
-  }
+  PhaseMap.reserve(P.Phases.size());
+  for (const PhaseTotals &From : P.Phases)
+    PhaseMap.push_back(Folded.add(From));
   P.Phases = std::move(Folded).take();
   mapPhases(P, PhaseMap);
 }

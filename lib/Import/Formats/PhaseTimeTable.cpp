@@ -85,10 +85,6 @@ std::optional<OwnRow> OwnColumns::parseRow(StringRef Line,
   return R ? R : parseCells(Line, NsPerUnit, /*IsSum=*/true);
 }
 
-bool importer::isRuleOfBanner(StringRef Line) {
-  return startsWith(skipBlanks(Line), "===-");
-}
-
 StringRef importer::titleInBanner(StringRef Line) {
   StringRef Title = skipBlanks(Line);
   return Title.consume_front("... ") && Title.consume_back(" ...") ? Title : "";
@@ -138,7 +134,7 @@ public:
         return LineRole::Row;
       }
     }
-    if (isRuleOfBanner(Line) || Line.contains("--- Name ---"))
+    if (isRule(Line) || Line.contains("--- Name ---"))
       return LineRole::OtherTable;
     return containsCell(Line) ? LineRole::Garbled : LineRole::Interruption;
   }
@@ -173,7 +169,7 @@ private:
         P.ElapsedNs = *Ns;
       return true;
     }
-    return Columns.readHeading(Line) || isRuleOfBanner(Line);
+    return Columns.readHeading(Line) || isRule(Line);
   }
 
   /// \p Indent is the width of the blanks before the row's name.

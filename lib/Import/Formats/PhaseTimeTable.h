@@ -8,8 +8,6 @@
 
 namespace phasetime::importer {
 
-/// Returns whether \p Line is the first or the last of a banner.
-bool isRuleOfBanner(llvm::StringRef Line);
 /// Returns the title, if \p Line is the middle one of a banner.
 llvm::StringRef titleInBanner(llvm::StringRef Line);
 

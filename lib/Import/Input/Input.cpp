@@ -36,13 +36,13 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
   }
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
-  const auto Run = recordedRun(P);
-  if (!Run && P.Runs.empty()) {
+  RunHolder Holder((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(), P);
+  if (Holder.Is == RunHolder::Other) {
     Reports.add(std::move(P));
     return true;
   }
-  Holders.emplace_back((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(),
-                       P);
+  Holders.push_back(std::move(Holder));
+  const auto Run = recordedRun(P);
   size_t New = OfRuns.size();
   OfRuns.push_back(std::move(P));
   // findOverlaps() will leave out all but the latest snapshot of a run, so the

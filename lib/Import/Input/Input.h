@@ -68,7 +68,8 @@ private:
   std::string WhyNoReport;
 
   detail::ReportSum Reports;
-  /// The reports that name their runs, which wait for findOverlaps().
+  /// The reports that may share a run with another, which wait for
+  /// findOverlaps().
   std::vector<Profile> OfRuns;
   std::vector<RunHolder> Holders;
   std::map<uint64_t, size_t> LatestOfRun;

@@ -1,6 +1,7 @@
 //===- Tokens.cpp - Pieces of text that many formats share ----------------===//
 
 #include "Import/Input/Tokens.h"
+#include "Profile/TableWords.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -100,6 +101,14 @@ unsigned importer::countCells(StringRef Text) {
   return Count;
 }
 
+size_t importer::findRule(StringRef Line) {
+  return std::min(Line.find("===---"), Line.find("===\xE2\x80"));
+}
+
+bool importer::isRule(StringRef Line) {
+  return findRule(Line) == indentOf(Line) || endsWith(Line, "---===");
+}
+
 bool importer::isColumnHeading(StringRef Line) {
   StringRef Words = Line.rtrim(Dashes);
   return Words.size() != Line.size() && endsWith(Words.rtrim(), "Name") &&
@@ -140,7 +149,7 @@ bool importer::isElision(StringRef Line, bool IsAmongRows) {
 
 bool importer::containsTablePart(StringRef Text) {
   return containsCell(Text) || Text.contains("---") ||
-         Text.contains("Total Execution Time") ||
+         Text.contains(phasetime::detail::TotalCaption) ||
          Text.contains("Time variable");
 }
 

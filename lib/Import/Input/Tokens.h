@@ -83,6 +83,12 @@ unsigned countCells(llvm::StringRef Text);
 /// The bytes of a hyphen, and of the dashes that a web page makes of several.
 constexpr llvm::StringLiteral Dashes = "-\xE2\x80\x93\x94";
 
+/// Returns where the first or the last line of a banner begins, or npos.
+size_t findRule(llvm::StringRef Line);
+/// Returns whether \p Line is such a rule. It may be cut short, or follow part
+/// of another job's row.
+bool isRule(llvm::StringRef Line);
+
 /// Returns whether \p Line names the columns of a table of LLVM's or MLIR's.
 bool isColumnHeading(llvm::StringRef Line);
 

@@ -126,6 +126,8 @@ public:
   }
   /// May be called once.
   void setUnitListener(std::shared_ptr<UnitListener> New);
+  /// Returns the CPU time that the process had used at the last reset.
+  uint64_t cpuAtResetNs() const { return CpuAtResetNs; }
   uint32_t generation() const { return Config.window().Generation; }
 
   /// Returns whether it needs calls of tick(), and of drainTimeline().
@@ -189,7 +191,7 @@ private:
   alignas(64) std::atomic<Member *> Newest{nullptr};
   std::atomic<size_t> NumMembers{0}, NumDeparted{0};
   std::atomic<int> NumSuspensions{0};
-  std::atomic<uint64_t> DroppedScopes{0};
+  std::atomic<uint64_t> DroppedScopes{0}, CpuAtResetNs{0};
   /// 0 until it has been measured.
   std::atomic<double> ScopeCostNs{0};
   std::atomic<bool> GaveUpOnLock{false};

@@ -437,7 +437,11 @@ void Session::readAll(Profile &P, SideTotals &Side) {
   Lock.noteProgress();
   bool HasRepeats = Config.Repeats.read(Side.Units.repeats(), milliseconds(2));
   Side.Units.writeTo(P);
-  P.RepeatsAreLowerBounds |= !HasRepeats;
+  // Nothing tells what the part that could not be read holds.
+  if (!HasRepeats) {
+    P.RepeatsAreLowerBounds = true;
+    P.MaxUnlistedRepeats.reset();
+  }
 
   P.SourceFile = SourceFile;
   for (const auto &[Label, Text] : Notes)
@@ -491,13 +495,13 @@ static ThreadRecord lostScopes(uint64_t Count) {
 /// Replaces every NameId in \p P with the index of a phase, which it adds, and
 /// returns the id of each phase.
 static std::vector<NameId> namePhases(Profile &P, const SideTotals &Side) {
-  constexpr PhaseIndex None = ~PhaseIndex(0);
+
   std::vector<PhaseIndex> Indices;
   std::vector<NameId> Ids;
   auto IndexOf = [&](NameId Id) {
     if (Id >= Indices.size())
-      Indices.resize(Id + 1, None);
-    if (Indices[Id] == None) {
+      Indices.resize(Id + 1, NoPhase);
+    if (Indices[Id] == NoPhase) {
       Indices[Id] = Ids.size();
       Ids.push_back(Id);
     }

@@ -143,6 +143,24 @@ static int takeProfilesByCallback(const std::string &) {
   return 0;
 }
 
+/// Fails if the reports on each side of a reset count some CPU time twice.
+static int reportAroundReset(const std::string &) {
+  Settings Chosen;
+  Chosen.Enabled = true;
+  uint64_t ReportedNs = 0;
+  Chosen.OnProfile = [&](const Profile &P) {
+    ReportedNs += P.ProcessCpuNs.value_or(0);
+  };
+  Recording Active(Chosen);
+  Active.report();
+  resetRecording();
+  Active.finish();
+  timespec Used = {};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &Used);
+  return !ReportedNs ||
+         ReportedNs > uint64_t(Used.tv_sec) * 1000000000 + Used.tv_nsec;
+}
+
 static int exitDuringFinish(const std::string &) {
   static std::atomic<bool> Reporting;
   Settings Chosen;
@@ -230,6 +248,7 @@ int main(int Argc, char **Argv) {
       {"crash", crash},
       {"signals", compareSignalHandlers},
       {"callback", takeProfilesByCallback},
+      {"reset", reportAroundReset},
       {"exit-from-callback", exitFromCallback},
       {"exit-during-finish", exitDuringFinish},
       {"unit-outlives", finishUnitAfterRecording},

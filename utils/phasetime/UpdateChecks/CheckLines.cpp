@@ -4,6 +4,7 @@
 #include "UpdateChecks/FileCheckCalls.h"
 
 #include "Import/Formats/PhaseTimeTable.h"
+#include "Import/Input/Tokens.h"
 #include "Profile/TableWords.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -151,7 +152,7 @@ void CheckWriter::pinTable(Lines Section) {
 }
 
 bool CheckWriter::pinMasked(Lines Output) {
-  auto IsRule = importer::isRuleOfBanner;
+  auto IsRule = importer::isRule;
   bool Found = false;
   // A banner is a title between two rules.
   while ((Output = Output.drop_until(IsRule)).size() >= 3) {
