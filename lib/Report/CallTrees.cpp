@@ -94,16 +94,12 @@ static double nsPerHalf(const Profile &P, const std::vector<double> &Halves) {
   return Sum > 0 ? double(P.OverheadNs.value_or(0)) / Sum : 0;
 }
 
-static uint64_t roundNs(double Ns) {
-  return uint64_t(std::min(Ns + 0.5, 0x1p63));
-}
-
 std::vector<uint64_t> detail::overheadByPhase(const Profile &P) {
   std::vector<double> Halves = countHalves(P.Tree);
   double Cost = nsPerHalf(P, Halves);
   std::vector<uint64_t> Result(P.Phases.size());
   for (size_t I = 0; I != P.Tree.size(); ++I)
-    Result[P.Tree[I].Phase] += roundNs(Halves[I] * Cost);
+    Result[P.Tree[I].Phase] += roundToInteger(Halves[I] * Cost);
   return Result;
 }
 
@@ -120,7 +116,8 @@ static void subtractFrom(const Profile &P, CallTree &Tree, double Cost,
   std::vector<uint64_t> Lost(Tree.size());
   for (size_t I = Tree.size(); I--;) {
     TreeNode &N = Tree[I];
-    uint64_t Own = std::min(roundNs(Halves[I] * Cost), N.SelfNs.value_or(0));
+    uint64_t Own =
+        std::min(roundToInteger(Halves[I] * Cost), N.SelfNs.value_or(0));
     // The phases that such a leaf holds could not lose the same time.
     if (isDeeper(P.Phases[N.Phase]))
       Own = 0;

@@ -1,6 +1,7 @@
 //===- TimeUnder.cpp - A unit's time under a phase ------------------------===//
 
 #include "Report/TimeUnder.h"
+#include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
 
@@ -43,7 +44,7 @@ TimeUnder::Ranking TimeUnder::rank(PhaseIndex Phase) const {
   bool AddsAny = false, LacksAny = false;
   for (const auto &Entry : Inside)
     LacksAny |= isDeeper(P.Phases[Entry.first]);
-  std::vector<UnitShare> Unlisted = BySelf;
+
   for (const UnitRecord &U : P.Units) {
     uint64_t SelfNs = 0, InnerNs = 0;
     for (const PhaseDuration &Part : U.Phases) {
@@ -59,16 +60,12 @@ TimeUnder::Ranking TimeUnder::rank(PhaseIndex Phase) const {
     uint64_t Ns = Result.NsOfUnit.emplace_back(saturatingAdd(SelfNs, InnerNs));
     if (Ns)
       Result.Units.push_back({U.Name, U.Kind, U.File, Ns, U.Result});
-    auto Same = std::find_if(Unlisted.begin(), Unlisted.end(), [&](auto &S) {
-      return unitKey(S, S.Ns) == unitKey(U, SelfNs);
-    });
-    if (Same != Unlisted.end())
-      Unlisted.erase(Same);
   }
   if (!AddsAny)
     return {TimeBasis::Self, BySelf};
 
   // Of a unit that is not among the slowest, only the self time is known.
+  const std::vector<UnitShare> Unlisted = unlistedShares(P, Phase);
   Result.Units.insert(Result.Units.end(), Unlisted.begin(), Unlisted.end());
   if (LacksAny || !Unlisted.empty())
     Result.Basis = TimeBasis::AtLeastUnder;

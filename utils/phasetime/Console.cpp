@@ -54,6 +54,8 @@ std::optional<ScreenSize> tool::screenOf(int FD) {
   return ScreenSize{Size.ws_row, Size.ws_col};
 }
 
+bool tool::showsProgress() { return screenOf(STDERR_FILENO).has_value(); }
+
 void tool::showProgress(const Twine &Text) {
   using Clock = std::chrono::steady_clock;
   static Clock::time_point Due;

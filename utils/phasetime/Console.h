@@ -36,6 +36,8 @@ std::optional<ScreenSize> screenOf(int FD);
 /// writeOutput() erases it. One thread at a time may call these.
 void showProgress(const llvm::Twine &Text);
 void clearProgress();
+/// Returns whether standard error is a screen.
+bool showsProgress();
 
 /// Does what importer::mergeInputs() does, with warnings and progress on
 /// standard error. No operand means standard input, unless that is a terminal.

@@ -2,13 +2,14 @@
 
 #include "Compare/Budget/Budget.h"
 #include "Compare/Diff/Lists.h"
+#include "Profile/Paths.h"
 #include "Profile/SubjectSum.h"
 #include "Profile/TableWords.h"
+#include "Profile/TemplateName.h"
 #include "Report/MakeError.h"
 #include "Report/NamePattern.h"
 #include "Report/Rows.h"
 #include "llvm/Support/MathExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -142,10 +143,14 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
     if (S.Kind != B.SubjectKind || S.Name == OthersName)
       continue;
     std::string Shown = demangled(S.Name);
-    for (const char *Next : {"(", "<", DeoptSeparator})
-      LacksItsArguments |= StringRef(Shown).contains(*B.Name + Next);
+    // A template's arguments may stand anywhere in a name.
+    std::string Template = templateNameOf(Shown);
+    for (const std::string &Form :
+         {Shown, Template == Shown ? "" : Template + '<'})
+      for (const char *Next : {"(", "<", DeoptSeparator})
+        LacksItsArguments |= StringRef(Form).contains(*B.Name + Next);
     if (S.Kind == HeaderKind)
-      Names.insert({sys::path::filename(Shown).str(), ""});
+      Names.insert({std::string(baseName(Shown)), ""});
     Names.insert({std::move(Shown), ""});
   }
   if (Kinds.empty())
@@ -207,13 +212,7 @@ static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
   if (!Latency.Count &&
       (B.Percentile || !P.Units.empty() || !P.Origin.Sources.empty()))
     return notMeasured("; it has no totals of finished units");
-  Reading Result =
-      B.Percentile ? Latency.percentile(*B.Percentile) : Latency.Count;
-  // A recording's own totals have the units that its log had no room for.
-  if (P.UnloggedUnits && !P.Origin.Sources.empty())
-    Result.widen(B.Percentile ? Unbounded : P.UnloggedUnits,
-                 "the unit log had no room for some units");
-  return Result;
+  return B.Percentile ? Latency.percentile(*B.Percentile) : Latency.Count;
 }
 
 static Expected<Reading> measure(const Budget &B, const Profile &P) {

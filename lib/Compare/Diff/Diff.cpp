@@ -87,16 +87,12 @@ static std::optional<double> medianOf(const Runs &Side, const PhaseKey &Key,
   return median(Side.sum({Key}, Member));
 }
 
-static FigureMember timeOf(const Amounts &A) {
-  return A.IsInclusive ? &Figures::InclusiveNs : &Figures::SelfNs;
-}
-
 /// Takes self times, or else inclusive ones, or else what each side has.
 static Amounts phaseAmounts(const PhaseKey &Key, const Runs &Side,
                             const Runs &Other) {
   Amounts A;
   A.IsInclusive = goesByInclusive(Key, Side, Other);
-  A.Value = medianOf(Side, Key, timeOf(A));
+  A.Value = medianOf(Side, Key, timeFigure(A.IsInclusive));
   A.Count = medianOf(Side, Key, &Figures::Count);
   A.CountIsLowerBound = A.Count && Side.origin().CountsAreLowerBounds;
   A.CpuNs = medianOf(Side, Key, &Figures::SelfCpuNs);
@@ -143,7 +139,7 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
     return PhaseKey(Rows[I]->Name, Rows[I]->Group);
   };
   auto TimesOf = [&](size_t I) {
-    FigureMember Time = timeOf(Rows[I]->Old);
+    FigureMember Time = timeFigure(Rows[I]->Old.IsInclusive);
     return Paired{Old.sum({KeyOf(I)}, Time), New.sum({KeyOf(I)}, Time)};
   };
   std::map<size_t, Paired> Large;
@@ -241,12 +237,15 @@ struct DiffSide {
   Lists Others;
   /// If it is a sum that names only its slowest files, how many it has.
   uint64_t NumFilesIfCut = 0;
+  /// Whether it may have had files besides those that it tells of.
+  bool MayLackFiles = false;
   /// The total that its files' times are part of, by each clock.
   uint64_t WallNs = 0, CpuNs = 0;
 
   void add(const Profile &P, const std::vector<InputRecord> *Files = nullptr) {
     Phases.add(P);
     Others.add(P, Files);
+    MayLackFiles |= !Files && P.Origin.Partial;
     WallNs = P.TotalNs;
     CpuNs = P.TotalCpuNs.value_or(0);
     if (!Files && phasetime::detail::cutsInputs(P))
@@ -314,6 +313,12 @@ static Diff diffSides(DiffSide &Old, DiffSide &New, FileClock Clock,
     if (Kind == ListKind::Subjects)
       D.Counts = diffCounts(Items, D.Lists[I], MaxItems);
   }
+  for (DiffItem &File : D.UnmatchedFiles)
+    if (bool IsNew = File.In == DiffItem::Vanished;
+        (IsNew ? New : Old).MayLackFiles) {
+      File.In = DiffItem::Both;
+      File.side(IsNew).Value.reset();
+    }
   return D;
 }
 
@@ -351,7 +356,7 @@ static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides,
     double &Ns = Shared.side(IsNew).Value.emplace(ByCpu ? Sides[IsNew].CpuNs
                                                         : Sides[IsNew].WallNs);
     for (DiffItem &File : D.UnmatchedFiles)
-      Ns -= *File.side(IsNew).Value;
+      Ns -= File.side(IsNew).Value.value_or(0);
   }
   D.Total = Shared;
   D.Warnings.emplace_back(
@@ -411,6 +416,7 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
     };
     if (Error E = Inputs[IsNew].ForEach(Add))
       return E;
+    Sides[IsNew].MayLackFiles = Inputs[IsNew].LacksReports;
     Sides[IsNew].add(std::move(Sum).finish(), IsCut ? nullptr : &Files[IsNew]);
   }
   Diff D = diffSides(Sides[0], Sides[1], Clock, MaxItems);
@@ -419,12 +425,6 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
   else if (Shared.empty())
     D.Warnings.emplace_back("the builds have no file in common, so all their "
                             "files are compared as one");
-  // A build that lost reports may have had any file that it seems to lack.
-  for (DiffItem &File : D.UnmatchedFiles)
-    if (bool IsNew = File.In == DiffItem::Vanished;
-        Inputs[IsNew].LacksReports) {
-      File.In = DiffItem::Both;
-      File.side(IsNew).Value.reset();
-    }
+
   return D;
 }

@@ -42,20 +42,21 @@ void Lists::addProcess(const Profile &P) {
 }
 
 /// Returns whether \p P would list such things as \p Items if there were any.
-/// Another format may have had no place for them.
+/// Another format may have had no place for them, and a partial report may have
+/// lost some.
 template <typename T>
-static bool hasPlaceFor(const Profile &P, const std::vector<T> &Items) {
-  return P.Origin.Sources.empty() || !Items.empty();
+static bool wouldList(const Profile &P, const std::vector<T> &Items) {
+  return !P.Origin.Partial && (P.Origin.Sources.empty() || !Items.empty());
 }
 
 void Lists::addUnits(const Profile &P) {
   List &Units = listOf(ListKind::Units);
-  Units.IsComplete &= hasPlaceFor(P, P.Units);
+  Units.IsComplete &= wouldList(P, P.Units);
   for (const UnitRecord &Unit : P.Units)
     put(Units, {Unit.Name, "", std::string(fileIn(P, Unit.File))},
         Unit.TotalNs);
   if (cutsUnits(P))
-    Units.CutGroups.insert("");
+    Units.CutGroups.try_emplace("");
 }
 
 bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
@@ -89,8 +90,10 @@ void Lists::addSubjects(const Profile &P) {
     E.CountIsLowerBound |= countIsLowerBound(P, S);
   }
   for (StringRef Kind : Kinds)
-    if (!listsEverySubject(P, Kind))
-      Subjects.CutGroups.insert(Kind.str());
+    if (!listsEverySubject(P, Kind)) {
+      uint64_t &Bound = Subjects.CutGroups[Kind.str()];
+      Bound = std::max(Bound, maxUnlisted(P, Kind));
+    }
   Subjects.IsComplete &= !P.Subjects.empty() && listsEverySubject(P, "");
 }
 
@@ -119,14 +122,14 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
   addPercentiles(P);
 
   List &Counters = listOf(ListKind::Counters);
-  Counters.IsComplete &= hasPlaceFor(P, P.Counters);
+  Counters.IsComplete &= wouldList(P, P.Counters);
   for (const CounterValue &Counter : P.Counters)
     put(Counters, {Counter.Name, Counter.Group}, Counter.Value);
 
   List &Inputs = listOf(ListKind::Files);
   Inputs.IsComplete &= Files || !P.SlowestInputs.empty();
   if (!Files && cutsInputs(P))
-    Inputs.CutGroups.insert("");
+    Inputs.CutGroups.try_emplace("");
   for (const InputRecord &File : Files ? *Files : P.SlowestInputs) {
     // In a sum, the reports' own names may differ from run to run.
     if (Files || !File.SourceFile.empty())
@@ -228,7 +231,7 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
   // An item sums the entries that go by one name on both sides.
   std::map<Lists::Key, DiffItem> ByKey;
   // For each group that was cut, the least that is listed. Nothing that is
-  // unlisted is above that.
+  // unlisted is above both that and the bound of the cut.
   std::map<std::string, double> Limits[2];
   for (bool IsNew : {false, true})
     for (const auto &[K, E] : Both[IsNew]->Entries) {
@@ -267,7 +270,8 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
     if (bool InOld = Old.Value || Old.Count;
         !InOld || !(New.Value || New.Count)) {
       if (auto Limit = Limits[InOld].find(K[1]); Limit != Limits[InOld].end())
-        Unlisted = Limit->second;
+        Unlisted =
+            std::max<double>(Limit->second, Both[InOld]->CutGroups.at(K[1]));
       if (Both[InOld]->IsComplete && !Both[InOld]->CutGroups.count(K[1])) {
         Item.In = InOld ? DiffItem::Vanished : DiffItem::Added;
         for (auto Member : {&Amounts::Value, &Amounts::Count})

@@ -95,7 +95,8 @@ private:
     std::map<Key, Entry> Entries;
     /// Whether what is not listed is known to be zero, but in the CutGroups.
     bool IsComplete = true;
-    std::set<std::string> CutGroups;
+    /// For each, the most that the reports say an unlisted entry had, or 0.
+    std::map<std::string, uint64_t> CutGroups;
   };
 
   Entry &put(List &To, const Key &K, Figure Value, Figure Count = {});

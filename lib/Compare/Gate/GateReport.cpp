@@ -189,6 +189,7 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
   for (const GateRow &Row : Result.Rows)
     Room = std::min(Room, ChangeAndNameWidth - 1 - describeGrowth(Row).size());
   Room = std::max(Room, MinShortWidth);
+  std::vector<std::string> Names;
   for (const GateRow &Row : Result.Rows) {
     addCells(T, Row, "");
     std::string &Name = T.Rows.back().Name;
@@ -196,8 +197,11 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
       T.DetailTitle = "Phases";
       T.Rows.back().Detail = std::exchange(Name, "(new or vanished phases)");
     }
-    Name = shorten(terminalSafe(Name), Room);
+    Names.push_back(terminalSafe(Name));
   }
+  Names = shortenApart(Names, Room);
+  for (auto [R, Short] : llvm::zip(T.Rows, Names))
+    R.Name = Short;
   return T;
 }
 

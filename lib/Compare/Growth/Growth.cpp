@@ -188,9 +188,11 @@ Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
 
   std::vector<GrowthRow> Rows;
   std::set<PhaseKey> Phases = All.phases();
-  const bool IsInclusive = !All.has(&Figures::SelfNs);
+  const bool SelfSuffices =
+      selfTimesSuffice(Reduce(All.sum(Phases, &Figures::SelfNs)).back(), Total);
   for (const PhaseKey &Key : Phases) {
 
+    const bool IsInclusive = !SelfSuffices && goesByInclusive(Key, All, All);
     const uint64_t StepNs = All.roundingNs(Key);
     GrowthRow &Row = Rows.emplace_back();
     Row.Key = Key;

@@ -106,12 +106,11 @@ Control::Control(const std::map<size_t, Paired> &Phases) {
     SortedByPair.clear();
 }
 
-Change Control::estimate(const Paired &Values,
-                         std::optional<size_t> Number) const {
+Change Control::estimate(const Paired &Values, size_t Number) const {
   Estimate Own = contrastOf(Values);
   if (SortedByPair.empty())
     return {Own};
-  auto Member = Number ? LogRatios.find(*Number) : LogRatios.end();
+  auto Member = LogRatios.find(Number);
   PerRun Speed = medianByPair(
       SortedByPair, Member == LogRatios.end() ? nullptr : &Member->second);
   Paired AtOneSpeed = Values;

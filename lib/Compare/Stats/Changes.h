@@ -54,7 +54,7 @@ public:
   /// Estimates the change in \p Values, against the control if that is more
   /// precise. The phase with this \p Number is left out of the control, where
   /// it would hide its own noise.
-  Change estimate(const Paired &Values, std::optional<size_t> Number) const;
+  Change estimate(const Paired &Values, size_t Number) const;
 
 private:
   /// The logarithm of each phase's new value over its old one, in each pair.

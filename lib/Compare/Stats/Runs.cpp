@@ -117,7 +117,7 @@ PerRun Runs::sum(const std::set<PhaseKey> &Keys, FigureMember Member) const {
 }
 
 PerRun Runs::time(const PhaseKey &Key, bool IsInclusive) const {
-  return sum({Key}, IsInclusive ? &Figures::InclusiveNs : &Figures::SelfNs);
+  return sum({Key}, timeFigure(IsInclusive));
 }
 
 PerRun Runs::cpuTime(const PhaseKey &Key, bool IsInclusive) const {

@@ -28,6 +28,10 @@ inline constexpr const char *WholeName = "(whole command)";
 /// Any one of a phase's figures.
 using FigureMember = Figure Figures::*;
 
+inline FigureMember timeFigure(bool IsInclusive) {
+  return IsInclusive ? &Figures::InclusiveNs : &Figures::SelfNs;
+}
+
 /// Returns whether something is so seldom on a CPU that its CPU time says
 /// nothing of it.
 inline bool mostlyWaits(double Ns, double CpuNs) { return CpuNs < 0.1 * Ns; }

@@ -212,6 +212,9 @@ void DataWriter::groups() {
       Members[P.Phases[I].Group].push_back(I);
   J.key("groups").objects(Members, [&](const auto &Group) {
     J.key("topic").number(Numbers(RowKind::Group, Group.first));
+    J.mark("hasInclusive", llvm::any_of(Group.second, [&](PhaseIndex I) {
+             return !P.Phases[I].SelfNs;
+           }));
     J.key("phases").objects(
         Group.second,
         [&](PhaseIndex I) {

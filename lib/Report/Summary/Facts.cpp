@@ -9,9 +9,18 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+/// Returns the least time that the phases spent off the CPU, or 0 if that is
+/// too little to tell of.
+static uint64_t waitingNs(const Profile &P) {
+  // Only the phases' own CPU time shows the waits of a small part of a process.
+  uint64_t CpuNs = totalCpuNs(P).value_or(P.ProcessCpuNs.value_or(0));
+  uint64_t Ns = saturatingSub(P.TotalNs, CpuNs);
+  return CpuNs && Ns > CpuNs / 4 && !isPinned(P.Origin) ? Ns : 0;
+}
+
 static std::string totalFact(const Profile &P, uint64_t StepsNs) {
   const bool IsCpuTime =
-      P.TotalCpuNs || P.Origin.TimeKinds == std::set<std::string>{CpuTimeKind};
+      P.Origin.TimeKinds == std::set<std::string>{CpuTimeKind};
   std::string Text = "Total: no phase was timed";
   if (!P.Phases.empty())
     Text = "Total: " +
@@ -37,7 +46,7 @@ static std::string totalFact(const Profile &P, uint64_t StepsNs) {
   // Steps are timed by the wall clock, which a busy machine stretches.
   if (!IsCpuTime && !P.PreemptedNs)
     TakesShare(StepsNs, "the build's steps");
-  Add(P.ProcessCpuNs, " CPU time", /*IsWhole=*/true);
+  Add(P.ProcessCpuNs, " CPU time", /*IsWhole=*/!waitingNs(P));
   Add(wallClockNs(P), " wall clock", /*IsWhole=*/P.NumInputs <= 1);
   Text += Share + Others;
   if (P.PeakMemoryBytes)
@@ -47,28 +56,21 @@ static std::string totalFact(const Profile &P, uint64_t StepsNs) {
 
 /// \p P must have its wall-clock times.
 static std::string waitingFact(const Profile &P) {
-  // Only the phases' own CPU time shows the waits of a small part of a process.
-  Figure OwnCpuNs = totalCpuNs(P);
-  uint64_t CpuNs = OwnCpuNs.value_or(P.ProcessCpuNs.value_or(0));
-  if (!CpuNs || saturatingSub(P.TotalNs, CpuNs) <= CpuNs / 4 ||
-      isPinned(P.Origin))
+  if (!waitingNs(P))
     return "";
   if (P.TotalCpuNs)
     return "Waiting: by the wall clock the phases took " +
            formatDuration(P.TotalNs) + "; the times here leave the waits out.";
-  return "Waiting: at least " + formatPercent(P.TotalNs - CpuNs, P.TotalNs) +
+  return "Waiting: at least " + formatPercent(waitingNs(P), P.TotalNs) +
          " of the total was spent " +
          (P.PreemptedNs ? "asleep or blocked."
                         : "waiting, for a free processor or otherwise.");
 }
 
 /// Returns the stage that \p Phase belongs to. \p HasOldPasses says that group
-/// "pass" also has the code generator's, as in LLVM's own tables. Those have
-/// descriptions for names, where the optimiser's have a class such as GVNPass.
+/// "pass" also has the code generator's, as in LLVM's own tables.
 static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
-  if (HasOldPasses && Phase.Group == PassGroup &&
-      (Phase.Name.find(' ') < Phase.Name.find('<') ||
-       Phase.Name.find("Pass") == Phase.Name.npos))
+  if (HasOldPasses && Phase.Group == PassGroup && !isClassOfPass(Phase.Name))
     return "code generator";
   // Those of the adapters for clang, LLVM and ORC, and of LLVM's tables.
   constexpr struct {

@@ -2,6 +2,7 @@
 
 #include "Report/Tables/MarkdownTable.h"
 #include "Report/Rows.h"
+#include "Report/Shorten.h"
 
 #include <utility>
 
@@ -35,9 +36,7 @@ std::string detail::markdownSafe(std::string_view Name) {
 
 std::string detail::markdownCode(std::string_view Name) {
   constexpr size_t MaxSize = 150;
-  std::string Text = terminalSafe(Name);
-  if (Text.size() > MaxSize)
-    Text.replace(firstBytes(Text, MaxSize).size(), Text.npos, "...");
+  std::string Text = shorten(terminalSafe(Name), MaxSize);
   std::string Fence = "`";
   while (Text.find(Fence) != Text.npos)
     Fence += '`';

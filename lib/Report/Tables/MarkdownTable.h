@@ -21,7 +21,7 @@ void writeMarkdownTables(TextStream OS, const std::vector<Table> &Tables,
 /// Returns terminalSafe(Name), escaped for a cell of a Markdown table.
 std::string markdownSafe(std::string_view Name);
 
-/// Returns the first 150 bytes of \p Name as a code span: the one place where
+/// Returns \p Name, shortened to 150 bytes, as a code span: the one place where
 /// no forge makes a link of "@someone", "#12" or an address.
 std::string markdownCode(std::string_view Name);
 

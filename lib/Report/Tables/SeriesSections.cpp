@@ -25,7 +25,7 @@ public:
 
 private:
   uint64_t endOf(size_t Slices) const {
-    return uint64_t(std::min(double(IntervalNs) * double(Slices), 0x1p63));
+    return roundToInteger(double(IntervalNs) * double(Slices));
   }
 
   uint64_t IntervalNs;

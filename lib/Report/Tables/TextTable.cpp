@@ -84,9 +84,15 @@ static std::vector<std::string> fileSuffixes(const Table &T) {
 }
 
 /// Returns what stands before the name of \p R.
-static std::string depthPrefix(const Row &R) {
-  std::string Prefix(Margin * std::min(R.Depth, MaxIndentedDepth), ' ');
-  if (R.Depth > MaxIndentedDepth)
+static std::string depthPrefix(const Row &R, const TextStyle &Style) {
+  // A line also needs room for a column, the number of the level and a name.
+  constexpr size_t OtherWidth = 56;
+  const size_t MaxDepth =
+      Style.Width
+          ? std::min((Style.Width - OtherWidth) / Margin, MaxIndentedDepth)
+          : MaxIndentedDepth;
+  std::string Prefix(Margin * std::min(R.Depth, MaxDepth), ' ');
+  if (R.Depth > MaxDepth)
     Prefix.append("[").append(NumberText(R.Depth)).append("] ");
   return Prefix;
 }
@@ -124,7 +130,7 @@ GridWriter::GridWriter(TextStream OS, const Table &T, const TextStyle &Style)
     Widths.push_back(Gap + columnWidth(I));
   NameWidth = T.NameTitle.size() + 8;
   for (const Row &R : T.Rows) {
-    AffixWidth = std::max(AffixWidth, depthPrefix(R).size() +
+    AffixWidth = std::max(AffixWidth, depthPrefix(R, Style).size() +
                                           Suffixes[Names.size()].size());
     Names.push_back(terminalSafe(R.Name));
     NameWidth = std::max(NameWidth, Names.back().size());
@@ -216,7 +222,7 @@ void GridWriter::writeBlock(size_t Begin, size_t End) {
     for (size_t I = Begin; I != End; ++I)
       if (Widths[I])
         writeCell(R, I);
-    OS.indent(Margin) << depthPrefix(R) << Short[Y];
+    OS.indent(Margin) << depthPrefix(R, Style) << Short[Y];
     writeInked(OS, Suffixes[Y], Ink::Faint, Style);
     OS << '\n';
     if (!Begin)

@@ -32,7 +32,7 @@ struct RunCommand {
 } // namespace
 
 static void showRunProgress(const std::string &Folder, Deadline Start) {
-  if (!sys::Process::StandardErrIsDisplayed())
+  if (!showsProgress())
     return;
   size_t NumFiles = listFolder(Folder).size();
   auto Seconds = (Deadline::clock::now() - Start) / std::chrono::seconds(1);

@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -145,7 +144,7 @@ Expected<Figure> ShellRunner::countInstructions(const RunRequest &Request) {
 }
 
 void ShellRunner::progress(const Twine &Text) {
-  if (sys::Process::StandardErrIsDisplayed())
+  if (showsProgress())
     return showProgress(Text);
   if (now() < NextNote)
     return;

@@ -46,7 +46,7 @@ bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
   bool Any = false;
   for (Pattern &P : Patterns)
     if (P.accepts(Name, Group) ||
-        (P.GoesByFile && !File.empty() &&
+        (P.GoesByFile[File == Name] && !File.empty() &&
          namesByFile(P.text(), Name, File, isShownAs)))
       Any = P.Matched = true;
   return Any;
@@ -54,9 +54,12 @@ bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
 
 void Selection::preferNamesOf(const Profile &Input) {
   for (Pattern &P : Patterns)
-    P.GoesByFile = none_of(Input.Subjects, [&](const SubjectTotals &S) {
-      return P.accepts(S.Name, std::nullopt);
-    });
+    for (bool OfHeaders : {false, true})
+      P.GoesByFile[OfHeaders] =
+          none_of(Input.Subjects, [&](const SubjectTotals &S) {
+            return (S.Kind == HeaderKind) == OfHeaders &&
+                   P.accepts(S.Name, std::nullopt);
+          });
 }
 
 bool Selection::accepts(StringRef Name, std::optional<StringRef> Group) const {

@@ -38,7 +38,9 @@ public:
 private:
   struct Pattern : phasetime::detail::NamePattern {
     using NamePattern::NamePattern;
-    bool Matched = false, GoesByFile = false;
+    bool Matched = false;
+    /// For other subjects, and for headers, which are their own files.
+    bool GoesByFile[2] = {};
 
     bool accepts(llvm::StringRef Name,
                  std::optional<llvm::StringRef> Group) const;

@@ -210,25 +210,26 @@ uint64_t Collector::numAccountedFor() const {
          Cached.numCcacheHits();
 }
 
-void Collector::describeBuild(Profile &Sum) const {
+uint64_t Collector::numCompiles() const {
   // Ninja's log is exact, whereas on a terminal it names a step twice.
-  uint64_t NumCompiles = Ninja.addSteps(Sum);
-  if (!NumCompiles)
-    NumCompiles = Printed.numAnnounced();
-  uint64_t NumKnown = numAccountedFor();
-  NumCompiles =
-      std::max<uint64_t>({NumCompiles, NumKnown, Cached.ccacheCalls().size()});
+  uint64_t NumSteps = Ninja.numCompiles();
+  return std::max<uint64_t>({NumSteps ? NumSteps : Printed.numAnnounced(),
+                             numAccountedFor(), Cached.ccacheCalls().size()});
+}
+
+void Collector::describeBuild(Profile &Sum) const {
+  append_range(Sum.Subjects, Ninja.steps());
 
   auto Add = [&](const build::CounterName &Counter, uint64_t Value) {
     if (Value)
       Sum.Counters.push_back(
           {Counter.Name, build::Group, Counter.Description, Value});
   };
-  Add(build::Compiles, NumCompiles);
+  Add(build::Compiles, numCompiles());
   Add(build::CacheHits, Cached.numCcacheHits());
   Add(build::StoredReports, Printed.numReplayed());
   Add(Explanations.empty() ? build::NoReport : build::Explained,
-      NumCompiles - NumKnown);
+      numCompiles() - numAccountedFor());
   for (const std::string &Text : Explanations)
     Sum.Notes.push_back({UntimedLabel, Text + '.'});
   canonicalize(Sum);

@@ -129,14 +129,13 @@ public:
   /// Says what was not timed, and what to do about it.
   void explain(const llvm::Twine &Text);
 
-  /// Returns whether the output told of more compiles than were timed.
-  bool sawUntimedCompile() const {
-    return Printed.numAnnounced() > numAccountedFor();
-  }
+  /// Returns whether there were more compiles than were timed.
+  bool sawUntimedCompile() const { return numCompiles() > numAccountedFor(); }
 
   /// @}
 
 private:
+  uint64_t numCompiles() const;
   /// Returns the number of compiles that were timed, or came from a cache.
   uint64_t numAccountedFor() const;
 

@@ -204,8 +204,7 @@ Figure NinjaLogs::durationNs(StringRef Output) const {
   return Found == Durations.end() ? Figure() : Found->second;
 }
 
-uint64_t NinjaLogs::addSteps(Profile &P) const {
-  append_range(P.Subjects, Subjects);
+uint64_t NinjaLogs::numCompiles() const {
   return count_if(Subjects, [](const SubjectTotals &Subject) {
     return Subject.Kind == build::CompileStepKind;
   });

@@ -26,9 +26,10 @@ public:
   /// Returns how long the step that made \p Output took, if there was one.
   Figure durationNs(llvm::StringRef Output) const;
 
-  /// Adds the steps to \p P, as the subjects that Report/Summary/Build.h
-  /// describes, in no order. Returns how many of them were compiles.
-  uint64_t addSteps(Profile &P) const;
+  /// Returns the steps, as the subjects that Report/Summary/Build.h describes,
+  /// in no order.
+  const std::vector<SubjectTotals> &steps() const { return Subjects; }
+  uint64_t numCompiles() const;
 
 private:
   struct Log {

@@ -37,7 +37,11 @@ function ofPhase(report, topic, tree) {
 
 function ofGroup(report, topic) {
   const group = report.groups.find(candidate => candidate.topic === topic);
-  return [{title: "Phases of this group, by self time", rows: group?.phases ?? []}];
+  return [{
+    title: "Phases of this group, by self time",
+    rows: group?.phases ?? [],
+    caveat: group?.hasInclusive && "A phase that has no self time shows its inclusive time.",
+  }];
 }
 
 function ofUnit(report, topic) {

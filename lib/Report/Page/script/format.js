@@ -47,7 +47,8 @@ export function percent(part, whole) {
 }
 
 export function atLeast(isLowerBound, text) {
-  return isLowerBound ? `\u2265${text}` : `${text}`;
+  // A time that may be greater is not said to be less than the clock's step.
+  return isLowerBound ? `\u2265${text}`.replace(/<.*/, "0 ns") : `${text}`;
 }
 
 export function baseName(path) {
