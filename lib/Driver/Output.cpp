@@ -2,6 +2,7 @@
 
 #include "Driver/Output.h"
 #include "Host/Process.h"
+#include "Profile/Paths.h"
 #include "Record/Support.h"
 #include "Report/Text.h"
 
@@ -47,8 +48,7 @@ static std::atomic<FileClaim *> FileClaims;
 
 static std::string insertBeforeExtension(std::string Path,
                                          const std::string &Mark) {
-  size_t Name = Path.find_last_of(PathSeparators) + 1, Dot = Path.rfind('.');
-  return Path.insert(Dot != Path.npos && Dot >= Name ? Dot : Path.size(), Mark);
+  return Path.insert(dropExtension(Path).size(), Mark);
 }
 
 /// Returns \p Path, or a name beside it if another recording's file is there.

@@ -189,15 +189,15 @@ void Summarizer::qualifications() {
   addFact(waitingFact(Measured));
   // Of a run of notes with one word, the table has room for all.
   constexpr size_t MaxAlike = 2;
-  std::vector<std::string> Notes = reportNotes(P, Options);
+  const std::vector<ProfileNote> Notes = reportNotes(P, Options);
   for (size_t Begin = 0, End = 0; Begin != Notes.size(); Begin = End) {
-    const std::string Word = Notes[Begin].substr(0, Notes[Begin].find(':'));
-    while (End != Notes.size() && Notes[End].rfind(Word + ':', 0) == 0)
+    const std::string &Word = Notes[Begin].Label;
+    while (End != Notes.size() && Notes[End].Label == Word)
       ++End;
     if (!qualifiesSummary(Word, P))
       continue;
     for (size_t I = Begin; I != std::min(End, Begin + MaxAlike); ++I)
-      addFact(std::move(Notes[I]));
+      addFact(noteLine(Notes[I]));
     if (End - Begin > MaxAlike)
       addFact(Word + ": " + std::to_string(End - Begin - MaxAlike) +
               " more, which --format=table lists.");

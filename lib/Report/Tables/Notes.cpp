@@ -27,8 +27,7 @@ static std::string openNote(const Profile &P, const PhaseLabels &Labels) {
       Open.push_back(I);
   if (Open.empty())
     return "";
-  return std::string(OpenLabel) + ": " + listPhases(Open, Labels) +
-         " (still open, timed so far).";
+  return listPhases(Open, Labels) + " (still open, timed so far).";
 }
 
 static std::string misuseNote(const MisuseCounts &Misuse) {
@@ -36,9 +35,7 @@ static std::string misuseNote(const MisuseCounts &Misuse) {
   for (const MisuseField &F : MisuseFields)
     if (uint64_t Count = Misuse.*F.Member)
       Parts.push_back(plural(Count, F.Noun));
-  return Parts.empty()
-             ? ""
-             : std::string(MisuseLabel) + ": " + joined(Parts, ", ") + ".";
+  return Parts.empty() ? "" : joined(Parts, ", ") + ".";
 }
 
 static std::string misusedNote(const Profile &P) {
@@ -53,7 +50,7 @@ static std::string misusedNote(const Profile &P) {
     Parts.push_back(std::string(orUnnamed(M.Phase)) + " was " +
                     Descriptions[size_t(M.Kind)] +
                     (M.Thread.empty() ? "" : " on thread " + M.Thread));
-  return "Misused: " + joined(Parts, "; ") + ".";
+  return joined(Parts, "; ") + ".";
 }
 
 static std::string partialNote(const Profile &P, const Figures &Sum) {
@@ -61,11 +58,9 @@ static std::string partialNote(const Profile &P, const Figures &Sum) {
     return "";
   // `show --subject` knows a function's time, but not all of its phases.
   if (!P.Subjects.empty() && Sum.SelfNs && *Sum.SelfNs < P.TotalNs)
-    return std::string(PartialLabel) + ": the phases cover only " +
-           formatPercent(*Sum.SelfNs, P.TotalNs) +
+    return "the phases cover only " + formatPercent(*Sum.SelfNs, P.TotalNs) +
            " of the total, so rows may be absent and sums too low.";
-  return std::string(PartialLabel) +
-         ": part of the source is missing, so rows may be absent and "
+  return "part of the source is missing, so rows may be absent and "
          "sums too low.";
 }
 
@@ -73,8 +68,8 @@ static std::string deeperNote(const Profile &P) {
   uint64_t Ns = deeperNs(P, P.Tree);
   if (!Ns)
     return "";
-  return "Deeper: the call tree was full, so it shows " + formatDuration(Ns) +
-         " (" + formatPercent(Ns, P.TotalNs) + ") as " + DeeperName +
+  return "the call tree was full, so it shows " + formatDuration(Ns) + " (" +
+         formatPercent(Ns, P.TotalNs) + ") as " + DeeperName +
          "; raise -time-phases-tree-nodes to see inside.";
 }
 
@@ -87,9 +82,8 @@ static std::string coverageNote(const Profile &P) {
       isReproducible(P.Origin))
     return "";
   uint64_t WholeNs = CoveredNs + UncoveredNs;
-  return std::string(CoverageLabel) + ": the phases cover only " +
-         formatPercent(CoveredNs, WholeNs) + " of the process's " +
-         formatDuration(WholeNs) + " of CPU time.";
+  return "the phases cover only " + formatPercent(CoveredNs, WholeNs) +
+         " of the process's " + formatDuration(WholeNs) + " of CPU time.";
 }
 
 static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
@@ -100,18 +94,16 @@ static std::string overlapNote(const Profile &P, const Figure &SelfNs) {
   if (Sum.value_or(0) <= Limit)
     return "";
   if (SelfNs.value_or(0) <= Limit)
-    return std::string(OverlapLabel) +
-           ": a row with only an inclusive time contains other rows; "
+    return "a row with only an inclusive time contains other rows; "
            "the total counts nothing twice.";
-  return std::string(OverlapLabel) +
-         ": the rows add up to more than the total, which counts "
+  return "the rows add up to more than the total, which counts "
          "nothing twice.";
 }
 
 static std::string sampledNote(const Profile &P) {
   if (!P.Origin.Modes.count(SampledModeName))
     return "";
-  return std::string("Sampled: ") + (P.Origin.Modes.size() > 1 ? "some " : "") +
+  return std::string(P.Origin.Modes.size() > 1 ? "some " : "") +
          "times are estimates from " +
          (P.Samples ? plural(*P.Samples, "sample") : "samples") +
          "; counts are exact.";
@@ -133,14 +125,13 @@ static std::string memoryNote(const Provenance &Origin) {
       if (Source == Name)
         Parts.back() = Meaning;
   }
-  return std::string(MemoryLabel) + ": " + joined(Parts, "; ") + ".";
+  return joined(Parts, "; ") + ".";
 }
 
 static std::string machineNote(const Provenance &Origin) {
   if (Origin.CpuModels.empty())
     return "";
-  std::string Text =
-      std::string(MachineLabel) + ": " + joined(Origin.CpuModels, " and ");
+  std::string Text = joined(Origin.CpuModels, " and ");
   if (!Origin.Clocks.empty())
     Text += "; " + joined(Origin.Clocks, " and ") + " clock";
   if (!Origin.MinMHz || !Origin.MaxMHz)
@@ -151,18 +142,17 @@ static std::string machineNote(const Provenance &Origin) {
   return Text + " MHz.";
 }
 
-static void addOverheadNotes(std::vector<std::string> &Notes, const Profile &P,
+static void addOverheadNotes(std::vector<ProfileNote> &Notes, const Profile &P,
                              uint64_t NumScopes, const ReportOptions &Options,
                              const PhaseLabels &Labels) {
   if (!P.OverheadNs || !NumScopes)
     return;
   const bool IsSubtracted = Options.SubtractOverhead;
   const uint64_t ScopeNs = *P.OverheadNs / NumScopes;
-  std::string Text = std::string(OverheadLabel) + ": probes cost about " +
-                     formatDuration(ScopeNs) + " a scope, " +
-                     formatDuration(*P.OverheadNs) + " in all, " +
-                     (IsSubtracted ? "subtracted from" : "included in") +
-                     " the times.";
+  std::string Text =
+      "probes cost about " + formatDuration(ScopeNs) + " a scope, " +
+      formatDuration(*P.OverheadNs) + " in all, " +
+      (IsSubtracted ? "subtracted from" : "included in") + " the times.";
 
   // A phase pays for part of its own scopes, and of those right inside it.
   std::vector<uint64_t> Cost = overheadByPhase(P);
@@ -178,59 +168,59 @@ static void addOverheadNotes(std::vector<std::string> &Notes, const Profile &P,
   }
   if (!Short.empty())
     Text += " Too short to trust: " + listPhases(Short, Labels) + ".";
-  Notes.push_back(std::move(Text));
+  Notes.push_back({OverheadLabel, std::move(Text)});
   if (!Inflated.empty() && !IsSubtracted)
-    Notes.push_back(std::string(InflatedLabel) +
-                    ": the probes of inner scopes cost over a tenth of "
-                    "the self time of " +
-                    listPhases(Inflated, Labels) + ".");
+    Notes.push_back(
+        {InflatedLabel,
+         "the probes of inner scopes cost over a tenth of the self time of " +
+             listPhases(Inflated, Labels) + "."});
 }
 
-std::vector<std::string> detail::reportNotes(const Profile &P,
+std::vector<ProfileNote> detail::reportNotes(const Profile &P,
                                              const ReportOptions &Options,
                                              bool AsTree) {
   const PhaseLabels Labels(P);
   const Figures Sum = sumOf(P.Phases);
-  std::vector<std::string> Notes;
-  auto Add = [&](std::string Note) {
-    if (!Note.empty())
-      Notes.push_back(std::move(Note));
+  std::vector<ProfileNote> Notes;
+  auto Add = [&](const char *Label, std::string Text) {
+    if (!Text.empty())
+      Notes.push_back({Label, std::move(Text)});
   };
-  Add(openNote(P, Labels));
-  Add(misuseNote(P.Misuse));
-  Add(misusedNote(P));
-  Add(partialNote(P, Sum));
-  for (const ProfileNote &Note : P.Notes) {
-    bool IsCounted =
-        Note.Count > 1 && Note.Label != RankedLabel && Note.Label != CostLabel;
-    Add(Note.Label + ": " + Note.Text +
-        (IsCounted ? " (" + plural(Note.Count, "time") + ')' : ""));
-  }
+  Add(OpenLabel, openNote(P, Labels));
+  Add(MisuseLabel, misuseNote(P.Misuse));
+  Add("Misused", misusedNote(P));
+  Add(PartialLabel, partialNote(P, Sum));
+  Notes.insert(Notes.end(), P.Notes.begin(), P.Notes.end());
   if (P.Origin.CountsAreLowerBounds)
-    Add(std::string(CountsLabel) +
-        ": the source dropped short events, so counts are lower bounds.");
+    Add(CountsLabel,
+        "the source dropped short events, so counts are lower bounds.");
   if (P.Origin.NestingLost)
-    Add(std::string(NestingLabel) +
-        ": the source lost its indentation, so only inclusive times are "
-        "known.");
+    Add(NestingLabel,
+        "the source lost its indentation, so only inclusive times are known.");
   if (P.UnloggedUnits)
-    Add("Unlogged: the unit log dropped " + plural(P.UnloggedUnits, "unit") +
-        ", because writing it was too slow or failed.");
+    Add("Unlogged", "the unit log dropped " + plural(P.UnloggedUnits, "unit") +
+                        ", because writing it was too slow or failed.");
   if (P.find(OverflowName) || P.UnitKinds.count(OverflowName))
-    Add(std::string("Overflow: the row ") + OverflowName +
-        " holds what went past a limit or found no memory.");
+    Add("Overflow", std::string("the row ") + OverflowName +
+                        " holds what went past a limit or found no memory.");
   // The flat table leaves nothing out.
   if (AsTree || !isReproducible(P.Origin))
-    Add(deeperNote(P));
-  Add(overlapNote(P, Sum.SelfNs));
-  Add(sampledNote(P));
+    Add("Deeper", deeperNote(P));
+  Add(OverlapLabel, overlapNote(P, Sum.SelfNs));
+  Add("Sampled", sampledNote(P));
   if (P.PreemptedNs.value_or(0))
-    Add(std::string(PreemptedLabel) + ": threads waited " +
-        formatDuration(*P.PreemptedNs) +
-        " for a processor, which counts for no phase.");
-  Add(memoryNote(P.Origin));
-  Add(machineNote(P.Origin));
+    Add(PreemptedLabel, "threads waited " + formatDuration(*P.PreemptedNs) +
+                            " for a processor, which counts for no phase.");
+  Add(MemoryLabel, memoryNote(P.Origin));
+  Add(MachineLabel, machineNote(P.Origin));
   addOverheadNotes(Notes, P, Sum.Count.value_or(0), Options, Labels);
-  Add(coverageNote(P));
+  Add(CoverageLabel, coverageNote(P));
   return Notes;
+}
+
+std::string detail::noteLine(const ProfileNote &Note) {
+  bool IsCounted =
+      Note.Count > 1 && Note.Label != RankedLabel && Note.Label != CostLabel;
+  return Note.Label + ": " + Note.Text +
+         (IsCounted ? " (" + plural(Note.Count, "time") + ')' : "");
 }

@@ -25,7 +25,8 @@ Sections::Sections(const Profile &P, const ReportOptions &Options,
 
 void Sections::build(bool AsTree) {
   AsTree ? tree() : phases();
-  Last.Notes = reportNotes(P, Options, AsTree);
+  for (const ProfileNote &Note : reportNotes(P, Options, AsTree))
+    Last.Notes.push_back(noteLine(Note));
   groups();
   suspensions();
   latencies();

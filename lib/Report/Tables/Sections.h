@@ -24,11 +24,14 @@ inline constexpr const char *OtherSubjectsTitle = "Slowest subjects";
 /// Returns the counters, which plain text lays out as LLVM does instead.
 Table counterTable(const Profile &P);
 
-/// Returns what a reader should know about the figures. Each note is one line
-/// that starts with a fixed word, so that a test can match or skip it.
-std::vector<std::string> reportNotes(const Profile &P,
+/// Returns what a reader should know about the figures.
+std::vector<ProfileNote> reportNotes(const Profile &P,
                                      const ReportOptions &Options,
                                      bool AsTree = false);
+
+/// Returns one line that starts with the note's label, so that a test can match
+/// or skip it.
+std::string noteLine(const ProfileNote &Note);
 
 /// Does forEachTable(). Each section adds its table, which has no columns if
 /// the profile has nothing for it.
