@@ -105,26 +105,27 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   Options.Reading.Progress = showReadingProgress;
   importer::InputOptions Unfiltered = Options.Reading;
   Unfiltered.KeepUnit = nullptr;
+  Unfiltered.Filter = nullptr;
   Profile Sum;
   if (Error E = Reports.finish(*Result, Unfiltered).moveInto(Sum))
     return E;
-  auto Describe = [&] {
-    Reports.describeBuild(Sum);
+  auto Describe = [&](const importer::InputOptions &Reading) {
+    Reports.describeBuild(Sum, Reading);
     if (!Sum.Process)
       Sum.Process = describeCommand(Args, Result->ElapsedNs);
   };
-  Describe();
+  Describe(Unfiltered);
   if (Sum.Phases.empty() && Sum.Counters.empty() && Sum.Notes.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
               "clean it first" +
               Twine(Collecting.Jit ? "" : ", and to time a JIT, give --jit"));
   IsSaved = save(Sum);
 
-  // The sum lists only the slowest units, so their filters need the reports.
-  if (Options.Reading.KeepUnit) {
+  // A sum has lost much of what filters go by, so they need the reports.
+  if (Options.Reading.KeepUnit || Options.Reading.Filter) {
     if (Error E = Reports.sum(Options.Reading).moveInto(Sum))
       return E;
-    Describe();
+    Describe(Options.Reading);
   }
   // A daemon may keep the workspace for hours, so empty the folder.
   if (Result->LeftProcesses)
@@ -136,7 +137,6 @@ Error RunCommand::report(Profile Sum, const OnceEach &Said) {
   std::vector<std::string> Inputs;
   if (IsSaved || !Keep.empty())
     Inputs = {Keep.empty() ? lastRunPath() : Keep};
-  Options.applyFilters(Sum);
 
   // Standard output is the command's, unless a report is asked for there.
   bool ToFile = !isStandardOutput(Options.Output);

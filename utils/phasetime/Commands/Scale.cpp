@@ -22,9 +22,11 @@ static BadValue readSizes(std::string_view Value, std::set<uint64_t> &Sizes) {
 }
 
 static BadValue readExponent(std::string_view Value, double &Exponent) {
-  if (StringRef(Value).getAsDouble(Exponent) ||
-      !(Exponent >= 0 && Exponent <= 100))
-    return {"'" + std::string(Value) + "' is not an exponent, such as 1.5"};
+  std::optional<double> Number =
+      phasetime::detail::readQuantity(Value, {{"", 1}});
+  if (!Number || *Number > 100)
+    return phasetime::detail::invalidValue(Value, "an exponent, such as 1.5");
+  Exponent = *Number;
   return {};
 }
 

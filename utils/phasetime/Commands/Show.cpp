@@ -15,8 +15,7 @@ static Error showMain(Invocation &Call) {
 
   if (Error E = Options.prepare())
     return E;
-  // Filtering each input makes the slowest inputs those for the filter.
-  Options.Reading.Filter = [&](Profile &P) { Options.applyFilters(P); };
+
   Options.Reading.Ignore = Options.Output;
   Expected<Profile> Sum = readInputs(Call.Operands, Options.Reading);
   return Sum ? Options.write(*Sum, Call.Operands) : Sum.takeError();

@@ -6,6 +6,7 @@
 
 #include "Host/OutputFile.h"
 #include "Profile/Filter.h"
+#include "Report/CallTrees.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
 #include "Report/Tables/TextTable.h"
@@ -110,6 +111,11 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
 }
 
 void ShowOptions::applyFilters(Profile &P) {
+  // The estimate is of the whole, and does not survive a filter.
+  if (Report.SubtractOverhead && !infoOfFormat(Report.Kind).IsRaw) {
+    subtractOverhead(P);
+    P.OverheadNs.reset();
+  }
   Subjects.preferNamesOf(P);
   if (!Subjects.empty())
     keepSubjects(P, [&](StringRef Name, StringRef File) {
@@ -143,7 +149,11 @@ static bool goesToTerminal(const std::string &Output) {
 Error ShowOptions::prepare() {
   if (!UnitNames.empty() || !UnitKinds.empty() || FromNs || UntilNs || MinNs)
     Reading.KeepUnit = [this](const UnitRecord &U) { return keepsUnit(U); };
-  const auto &Info = phasetime::detail::infoOfFormat(Report.Kind);
+  // Filtering each input makes the slowest inputs those for the filter.
+  if (!Subjects.empty() || !Threads.empty() || !Phases.empty() ||
+      !Groups.empty())
+    Reading.Filter = [this](Profile &P) { applyFilters(P); };
+  const auto &Info = infoOfFormat(Report.Kind);
   if (Info.IsBinary && goesToTerminal(Output))
     return makeError(Twine("a ") + Info.Name +
                      " profile is binary; write it to a file with -o");

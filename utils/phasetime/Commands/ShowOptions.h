@@ -56,13 +56,9 @@ class ShowOptions {
 public:
   void addOptions(Invocation &Call);
 
-  /// Call this once the options are parsed. It fails if the report could not be
-  /// written where it is to go.
+  /// Call this once the options are parsed, to put the filters in Reading. It
+  /// fails if the report could not be written where it is to go.
   llvm::Error prepare();
-
-  /// Removes from \p P what the filters leave out. Reading applies those of
-  /// units, since only then does a unit log have them all.
-  void applyFilters(Profile &P);
 
   /// Writes the report on \p P, which the filters have been applied to, and
   /// which a shell could name as \p Inputs.
@@ -74,6 +70,8 @@ public:
 
 private:
   bool keepsUnit(const UnitRecord &Unit) const;
+  /// Applies the filters other than those of units.
+  void applyFilters(Profile &P);
 
   Selection Phases{"phase"}, Groups{"group"}, Threads{"thread"},
       Subjects{"subject"};

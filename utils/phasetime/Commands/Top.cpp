@@ -66,7 +66,9 @@ static bool continues(const Profile &Later, const Profile &Earlier) {
   auto Identity = [](const Profile &P) {
     return runId(P.Process.value_or(ProcessInfo()));
   };
-  return Identity(Later) == Identity(Earlier) && Earlier.ElapsedNs &&
+  return isRecordedOr(Later.Origin, source::PhaseTimeTable) &&
+         Later.Origin.Sources == Earlier.Origin.Sources &&
+         Identity(Later) == Identity(Earlier) && Earlier.ElapsedNs &&
          Later.ElapsedNs >= Earlier.ElapsedNs &&
          Later.TotalNs >= Earlier.TotalNs;
 }

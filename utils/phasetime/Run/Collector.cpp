@@ -217,8 +217,13 @@ uint64_t Collector::numCompiles() const {
                              numAccountedFor(), Cached.ccacheCalls().size()});
 }
 
-void Collector::describeBuild(Profile &Sum) const {
-  append_range(Sum.Subjects, Ninja.steps());
+void Collector::describeBuild(Profile &Sum,
+                              const importer::InputOptions &Reading) const {
+  Profile Steps;
+  Steps.Subjects = Ninja.steps();
+  if (Reading.Filter)
+    Reading.Filter(Steps);
+  append_range(Sum.Subjects, Steps.Subjects);
 
   auto Add = [&](const build::CounterName &Counter, uint64_t Value) {
     if (Value)

@@ -78,9 +78,9 @@ public:
   /// Returns that sum again, as read in another way.
   llvm::Expected<Profile> sum(const importer::InputOptions &Reading) const;
 
-  /// Adds ninja's steps to \p Sum, counts of the compiles, and the reasons why
-  /// some were not timed.
-  void describeBuild(Profile &Sum) const;
+  /// Adds to \p Sum those of ninja's steps that pass the filter, counts of the
+  /// compiles, and the reasons why some were not timed.
+  void describeBuild(Profile &Sum, const importer::InputOptions &Reading) const;
 
   /// @}
   /// \name What a tap may use.
