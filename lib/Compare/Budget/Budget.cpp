@@ -129,6 +129,13 @@ static bool isBan(const Budget &B) {
          B.Limit == (B.AllowsEqual ? 0 : 1);
 }
 
+static bool hasAtWordStart(StringRef Text, StringRef Part) {
+  for (size_t At = 0; (At = Text.find(Part, At)) != StringRef::npos; ++At)
+    if (!At || !isWordByte(Text[At - 1]))
+      return true;
+  return false;
+}
+
 /// Measures a subject that \p P does not list. Only a ban can hold on that,
 /// since any other budget is more likely to be misspelt.
 static Expected<Reading> measureAbsentSubject(const Budget &B,
@@ -148,7 +155,7 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
     for (const std::string &Form :
          {Shown, Template == Shown ? "" : Template + '<'})
       for (const char *Next : {"(", "<", DeoptSeparator})
-        LacksItsArguments |= StringRef(Form).contains(*B.Name + Next);
+        LacksItsArguments |= hasAtWordStart(Form, *B.Name + Next);
     if (S.Kind == HeaderKind)
       Names.insert({std::string(baseName(Shown)), ""});
     Names.insert({std::move(Shown), ""});

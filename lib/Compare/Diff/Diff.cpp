@@ -3,6 +3,7 @@
 #include "Compare/Diff/Diff.h"
 #include "Compare/Stats/Changes.h"
 #include "Profile/Merger.h"
+#include "Report/Rows.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace phasetime;
@@ -95,7 +96,8 @@ static Amounts phaseAmounts(const PhaseKey &Key, const Runs &Side,
   A.Value = medianOf(Side, Key, timeFigure(A.IsInclusive));
   A.Count = medianOf(Side, Key, &Figures::Count);
   A.CountIsLowerBound = A.Count && Side.origin().CountsAreLowerBounds;
-  A.CpuNs = medianOf(Side, Key, &Figures::SelfCpuNs);
+  if (Side.knowsCpuTime(Key, A.IsInclusive))
+    A.CpuNs = median(Side.cpuTime(Key, A.IsInclusive));
   return A;
 }
 
@@ -186,14 +188,14 @@ static void diffPhases(Diff &D, Runs &Old, Runs &New) {
 template <typename Fn>
 static std::vector<DiffItem> heaviest(const std::vector<DiffItem> &Items,
                                       size_t MaxItems, Fn Weigh) {
-  std::multimap<double, const DiffItem *, std::greater<>> Ranked;
+  std::vector<std::pair<double, const DiffItem *>> Ranked;
   for (const DiffItem &Item : Items)
     if (double Weight = Weigh(Item); Weight > 0)
-      Ranked.emplace(Weight, &Item);
+      Ranked.emplace_back(-Weight, &Item);
+  llvm::sort(Ranked);
   std::vector<DiffItem> First;
-  for (auto I = Ranked.begin(); I != Ranked.end() && First.size() < MaxItems;
-       ++I)
-    First.push_back(*I->second);
+  for (auto [Weight, Item] : phasetime::detail::firstFew(Ranked, MaxItems))
+    First.push_back(*Item);
   return First;
 }
 

@@ -151,7 +151,7 @@ static Table listTable(ListKind Kind, const ListStyle &Style,
     Keys.insert({Item.Name, Item.Group});
   Table T(Style.Title, Style.NameTitle);
   for (const DiffItem &Item : Items) {
-    std::string Label = qualified(shownName(Item.Name), Item.File);
+    std::string Label = Item.shownName();
     if (Kind == ListKind::Counters)
       Label = phaseLabel({Item.Name, Item.Group}, Keys);
     else if (!Item.Group.empty())

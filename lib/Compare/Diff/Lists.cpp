@@ -18,16 +18,45 @@ using namespace phasetime::compare;
 // One side
 //===----------------------------------------------------------------------===//
 
+std::string DiffItem::shownName() const {
+  return qualified(phasetime::detail::shownName(Name), File);
+}
+
 /// Adds to what the current run has under a key.
 Lists::Entry &Lists::put(List &To, const Key &K, Figure Value, Figure Count) {
   Entry &E = To.Entries[K];
   bool IsFirst = std::exchange(E.LastRun, NumRuns) != NumRuns;
+  if (!K[2].empty())
+    LocalFiles.insert(K[2]);
+  for (auto Other = To.Entries.lower_bound({K[0], K[1]});
+       IsFirst && Other != To.Entries.end() && Other->first[0] == K[0] &&
+       Other->first[1] == K[1];
+       ++Other)
+    if (&Other->second != &E && Other->second.LastRun == NumRuns) {
+      To.Namesakes.emplace(K[0], K[1]);
+      break;
+    }
   for (auto [Values, More] :
        {std::pair(&E.Values, Value), std::pair(&E.Counts, Count)})
     if (More)
       (IsFirst || Values->empty() ? Values->emplace_back() : Values->back()) +=
           *More;
   return E;
+}
+
+std::map<Lists::Key, Lists::Entry>
+Lists::List::withFilesIfNeeded(const List &Other) const {
+  std::map<Key, Entry> Result;
+  for (const auto &[K, E] : Entries) {
+    bool IsNeeded =
+        Namesakes.count({K[0], K[1]}) || Other.Namesakes.count({K[0], K[1]});
+    Entry &To = Result[{K[0], K[1], IsNeeded ? K[2] : ""}];
+    append_range(To.Values, E.Values);
+    append_range(To.Counts, E.Counts);
+    To.IsLowerBound |= E.IsLowerBound;
+    To.CountIsLowerBound |= E.CountIsLowerBound;
+  }
+  return Result;
 }
 
 void Lists::addProcess(const Profile &P) {
@@ -147,12 +176,13 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
 
 /// Two checkouts differ in their top folders. Each two sources of one name vote
 /// for the folders that are left when their common ending is taken off.
-void ListMatcher::findRoots() {
+ListMatcher::Roots::Roots(const std::set<std::string> &OldFiles,
+                          const std::set<std::string> &NewFiles) {
   std::multimap<StringRef, StringRef> OldByName;
-  for (StringRef Source : Sides[0]->SourceFiles)
+  for (StringRef Source : OldFiles)
     OldByName.emplace(baseName(Source), Source);
   std::map<std::pair<StringRef, StringRef>, size_t> Votes;
-  for (StringRef Source : Sides[1]->SourceFiles)
+  for (StringRef Source : NewFiles)
     for (auto [Name, Old] :
          make_range(OldByName.equal_range(baseName(Source)))) {
       size_t Size = commonEnding(Old, Source);
@@ -161,31 +191,31 @@ void ListMatcher::findRoots() {
   auto Most = std::max_element(Votes.begin(), Votes.end(), less_second());
   if (Most == Votes.end())
     return;
-  Roots[0] = Most->first.first.str();
-  Roots[1] = Most->first.second.str();
+  Folders[0] = Most->first.first.str();
+  Folders[1] = Most->first.second.str();
 
   // Names are shorter without the folders that all sources share.
   std::optional<StringRef> Shared;
   for (bool IsNew : {false, true})
-    for (const std::string &Source : Sides[IsNew]->SourceFiles) {
-      StringRef Path = belowRoot(Source, IsNew);
+    for (const std::string &Source : IsNew ? NewFiles : OldFiles) {
+      StringRef Path = below(Source, IsNew);
       Shared = Shared.value_or(folderOf(Path));
       while (Path.take_front(Shared->size()) != *Shared)
         Shared = folderOf(*Shared);
     }
   if (*Shared != "/")
-    for (std::string &Root : Roots)
+    for (std::string &Root : Folders)
       Root += *Shared;
 }
 
-StringRef ListMatcher::belowRoot(StringRef Path, bool IsNew) const {
-  Path.consume_front(Roots[IsNew]);
+StringRef ListMatcher::Roots::below(StringRef Path, bool IsNew) const {
+  Path.consume_front(Folders[IsNew]);
   return Path;
 }
 
 ListMatcher::ListMatcher(const Lists &Old, const Lists &New)
-    : Sides{&Old, &New} {
-  findRoots();
+    : Sides{&Old, &New}, SourceRoots(Old.SourceFiles, New.SourceFiles),
+      LocalRoots(Old.LocalFiles, New.LocalFiles) {
   auto CountShared = [&] {
     return count_if(compare(ListKind::Files), [](const DiffItem &File) {
       return File.Old.Value > 0.0 && File.New.Value > 0.0;
@@ -199,7 +229,7 @@ ListMatcher::ListMatcher(const Lists &Old, const Lists &New)
 
 std::string ListMatcher::nameOf(const InputRecord &File, bool IsNew) const {
   return BySource && !File.SourceFile.empty()
-             ? belowRoot(File.SourceFile, IsNew).str()
+             ? SourceRoots.below(File.SourceFile, IsNew).str()
              : File.Name;
 }
 
@@ -218,15 +248,6 @@ static double addQuartiles(Amounts &Sum, PerRun Values, size_t NumRuns) {
 std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
   const Lists::List *Both[] = {&Sides[0]->All[size_t(Kind)],
                                &Sides[1]->All[size_t(Kind)]};
-  // A subject or a unit needs its file only where a side has others of its
-  // name.
-  std::set<PhaseKey> Namesakes;
-  for (const Lists::List *List : Both) {
-    std::set<std::pair<StringRef, StringRef>> Seen;
-    for (const auto &[K, E] : List->Entries)
-      if (!Seen.emplace(K[0], K[1]).second)
-        Namesakes.emplace(K[0], K[1]);
-  }
 
   // An item sums the entries that go by one name on both sides.
   std::map<Lists::Key, DiffItem> ByKey;
@@ -234,16 +255,15 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
   // unlisted is above both that and the bound of the cut.
   std::map<std::string, double> Limits[2];
   for (bool IsNew : {false, true})
-    for (const auto &[K, E] : Both[IsNew]->Entries) {
+    for (const auto &[K, E] : Both[IsNew]->withFilesIfNeeded(*Both[!IsNew])) {
       // What most runs lack is not typical of the side.
       size_t NumRuns = Sides[IsNew]->NumRuns;
       if (2 * std::max(E.Values.size(), E.Counts.size()) <= NumRuns)
         continue;
-      Lists::Key Shared = {belowRoot(K[0], IsNew).str(), K[1]};
+      Lists::Key Shared = {SourceRoots.below(K[0], IsNew).str(), K[1]};
       if (Kind == ListKind::Files)
         Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
-      if (Namesakes.count({K[0], K[1]}))
-        Shared[2] = belowRoot(K[2], IsNew).str();
+      Shared[2] = LocalRoots.below(K[2], IsNew).str();
       DiffItem &Item = ByKey[Shared];
       Item.Name = Kind == ListKind::Files ? Shared[0] : K[0];
       Amounts &Sum = Item.side(IsNew);

@@ -63,6 +63,8 @@ struct DiffItem {
   /// Whether the growth is evidently not zero.
   bool Significant = false;
 
+  /// Returns the name of a file, a unit or a subject, as a table has it.
+  std::string shownName() const;
   Amounts &side(bool IsNew) { return IsNew ? New : Old; }
   double sizeOfChange() const {
     return std::abs(New.Value.value_or(0) - Old.Value.value_or(0));
@@ -92,7 +94,13 @@ private:
     size_t LastRun = 0;
   };
   struct List {
+    /// Returns the entries, with a file only where either side has namesakes.
+    /// A temporary file has another name in each run.
+    std::map<Key, Entry> withFilesIfNeeded(const List &Other) const;
+
     std::map<Key, Entry> Entries;
+    /// The names and groups that one run had in several files.
+    std::set<PhaseKey> Namesakes;
     /// Whether what is not listed is known to be zero, but in the CutGroups.
     bool IsComplete = true;
     /// For each, the most that the reports say an unlisted entry had, or 0.
@@ -109,7 +117,8 @@ private:
   size_t NumRuns = 0;
   /// In the Files list, a key is a report's path and its source file.
   List All[NumListKinds];
-  std::set<std::string> SourceFiles;
+  /// The files that were compiled, and those in the keys of entries.
+  std::set<std::string> SourceFiles, LocalFiles;
 };
 
 /// Pairs up the entries of two sides, whose files may lie in different folders.
@@ -124,12 +133,16 @@ public:
   std::vector<DiffItem> compare(ListKind Kind) const;
 
 private:
-  void findRoots();
-  llvm::StringRef belowRoot(llvm::StringRef Path, bool IsNew) const;
+  /// The folder of each side that stands for the other's.
+  struct Roots {
+    Roots(const std::set<std::string> &Old, const std::set<std::string> &New);
+    llvm::StringRef below(llvm::StringRef Path, bool IsNew) const;
+
+    std::string Folders[2];
+  };
 
   const Lists *Sides[2];
-  /// The folder of each side that stands for the other's.
-  std::string Roots[2];
+  const Roots SourceRoots, LocalRoots;
   /// Whether files go by their sources, and not by their reports' paths.
   bool BySource = true;
 };

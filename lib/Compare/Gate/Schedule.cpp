@@ -240,7 +240,7 @@ static std::vector<Cause> findCauses(const Trial &T, double Threshold) {
     std::map<std::string, Cause> ByKind;
     for (const DiffItem &Item : Matcher.compare(Kind)) {
       // A function's unit is its subject over again.
-      std::string Name = demangled(Item.Name);
+      std::string Name = Item.shownName();
       if (!Item.GrewSteadily || Item.isInclude() ||
           Item.LeastChange < MinCauseShare * AddedNs ||
           Item.LeastChange < Threshold * Item.Old.Value.value_or(0) ||

@@ -74,7 +74,7 @@ void Runs::add(const Profile &P) {
   Run.PeakBytes = P.PeakMemoryBytes.value_or(0);
   Run.PreemptedNs = P.PreemptedNs.value_or(0);
   Run.AccountedNs = P.TotalNs;
-  Run.AccountedCpuNs = totalCpuNs(P).value_or(0);
+  Run.AccountedCpuNs = cpuOrWallNs(P);
 
   field::combine(Origin, P.Origin);
   Origin.Sources.merge(sourcesOf(P.Origin));
@@ -126,6 +126,11 @@ PerRun Runs::cpuTime(const PhaseKey &Key, bool IsInclusive) const {
   PerRun Values = Phases.at(Key).back();
   Values.resize(size());
   return Values;
+}
+
+bool Runs::knowsCpuTime(const PhaseKey &Key, bool IsInclusive) const {
+  return IsInclusive && contains(Key) ? !Phases.at(Key).back().empty()
+                                      : knows(Key, &Figures::SelfCpuNs);
 }
 
 PerRun Runs::totals(double RunTotals::*Member) const {

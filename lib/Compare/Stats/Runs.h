@@ -78,6 +78,7 @@ public:
   /// Return a phase's self or inclusive time in the same way, by each clock.
   PerRun time(const PhaseKey &Key, bool IsInclusive) const;
   PerRun cpuTime(const PhaseKey &Key, bool IsInclusive) const;
+  bool knowsCpuTime(const PhaseKey &Key, bool IsInclusive) const;
   PerRun totals(double RunTotals::*Member) const;
 
   /// Returns whether the whole command's times are known, and can be set
