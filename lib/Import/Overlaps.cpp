@@ -30,15 +30,19 @@ RunSet importer::runsOf(const Profile &P, StringRef Path) {
   return {{runId(Identity), 0}};
 }
 
-RunHolder::RunHolder(StringRef Path, const Profile &P)
-    : Path(Path), Runs(runsOf(P, Path)), IsPartial(P.Origin.Partial) {
+RunHolder::Kind RunHolder::kindOf(const Profile &P) {
   const std::set<std::string> &Sources = P.Origin.Sources;
-  Is = P.NumInputs || P.Runs.size() > 1     ? Merged
-       : Sources.count(source::UnitLog)     ? UnitLog
-       : recordedRun(P)                     ? Recorded
-       : !P.Process                         ? Other
-       : Sources.count(source::ChromeTrace) ? Trace
-                                            : Other;
+  return P.NumInputs || P.Runs.size() > 1     ? Merged
+         : Sources.count(source::UnitLog)     ? UnitLog
+         : recordedRun(P)                     ? Recorded
+         : !P.Process                         ? Other
+         : Sources.count(source::ChromeTrace) ? Trace
+                                              : Other;
+}
+
+RunHolder::RunHolder(StringRef Path, const Profile &P)
+    : Path(Path), Is(kindOf(P)), Runs(runsOf(P, Path)),
+      IsPartial(P.Origin.Partial) {
   if (P.Process) {
     ProcessId = P.Process->Id;
     StartUnixNs = P.Process->StartUnixNs;

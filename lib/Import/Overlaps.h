@@ -25,10 +25,13 @@ RunSet runsOf(const Profile &P, llvm::StringRef Path);
 
 /// The few words that tell which runs an input holds.
 struct RunHolder {
+  enum Kind { Recorded, Trace, UnitLog, Merged, Other };
+  static Kind kindOf(const Profile &P);
+
   RunHolder(llvm::StringRef Path, const Profile &P);
 
   std::string Path;
-  enum Kind { Recorded, Trace, UnitLog, Merged, Other } Is;
+  Kind Is;
   /// Each has an extent. Of two inputs that hold a run, that with the greater
   /// extent contains the other.
   RunSet Runs;

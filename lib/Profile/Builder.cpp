@@ -3,6 +3,7 @@
 #include "Profile/Builder.h"
 #include "Profile/FieldLists.h"
 #include "Profile/Hash.h"
+#include "Profile/Sort.h"
 
 #include <tuple>
 
@@ -142,17 +143,16 @@ void detail::derivePhaseTotals(Profile &P) {
   }
 }
 
+bool detail::isSlowerShare(const UnitShare &A, const UnitShare &B) {
+  if (A.Ns != B.Ns)
+    return A.Ns > B.Ns;
+  return shareOrder(A.Name, A.Kind, A.File, A.Result) <
+         shareOrder(B.Name, B.Kind, B.File, B.Result);
+}
+
 void detail::keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share) {
-  auto Place = std::partition_point(
-      Slowest.begin(), Slowest.end(), [&](const UnitShare &S) {
-        if (S.Ns != Share.Ns)
-          return S.Ns > Share.Ns;
-        return shareOrder(S.Name, S.Kind, S.File, S.Result) <
-               shareOrder(Share.Name, Share.Kind, Share.File, Share.Result);
-      });
-  Slowest.insert(Place, std::move(Share));
-  if (Slowest.size() > Profile::MaxSlowestInPhase)
-    Slowest.pop_back();
+  keepIfFirst(Slowest, std::move(Share), isSlowerShare,
+              Profile::MaxSlowestInPhase);
 }
 
 std::vector<UnitShare> detail::unlistedShares(const Profile &P,

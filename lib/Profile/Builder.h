@@ -123,6 +123,8 @@ inline auto repeatOrder(std::string_view Name, uint64_t Count,
   return std::tuple(~Count, ~TotalNs, Name);
 }
 
+/// Orders shares as PhaseTotals::SlowestUnits does.
+bool isSlowerShare(const UnitShare &A, const UnitShare &B);
 /// Orders inputs as Profile::SlowestInputs does.
 inline bool isSlowerInput(const InputRecord &A, const InputRecord &B) {
   return std::tie(B.TotalNs, A.Name, A.SourceFile) <
@@ -156,18 +158,18 @@ void derivePhaseTotals(Profile &P);
 /// caller need not copy its names.
 inline bool mayBeSlowest(const std::vector<UnitShare> &Slowest, uint64_t Ns,
                          std::string_view Name) {
-  return Slowest.size() < Profile::MaxSlowestInPhase ||
-         Ns > Slowest.back().Ns ||
-         (Ns == Slowest.back().Ns && Name <= Slowest.back().Name);
+  constexpr size_t Last = Profile::MaxSlowestInPhase - 1;
+  return Slowest.size() <= Last + 1 || Ns > Slowest[Last].Ns ||
+         (Ns == Slowest[Last].Ns && Name <= Slowest[Last].Name);
 }
 
-/// Adds \p Share to a list like PhaseTotals::SlowestUnits, if it belongs there.
+/// Does keepIfFirst() for a list like PhaseTotals::SlowestUnits.
 void keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share);
 
 /// Returns the slowest units of \p Phase that \p P does not list as units.
 std::vector<UnitShare> unlistedShares(const Profile &P, PhaseIndex Phase);
 
-/// Sort a list, fold its equal entries into one, and cut it to its limit.
+/// Sort a list, fold its equal entries into one, and cut it to any limit.
 void rankCounters(std::vector<CounterValue> &Counters);
 void rankNotes(std::vector<ProfileNote> &Notes);
 void rankMisuses(std::vector<MisuseRecord> &List);

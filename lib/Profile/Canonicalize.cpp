@@ -178,8 +178,7 @@ void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
                 }));
   forEachTree(P, sortTree);
   for (PhaseTotals &Phase : P.Phases)
-    for (UnitShare &Share : std::exchange(Phase.SlowestUnits, {}))
-      keepIfSlowest(Phase.SlowestUnits, std::move(Share));
+    sortBy(Phase.SlowestUnits, isSlowerShare, Profile::MaxSlowestInPhase);
   padSeries(P);
 
   for (std::vector<UnitRecord> *Units : {&P.Units, &P.SlowForSize})

@@ -79,13 +79,17 @@ size_t detail::numSlices(const Profile &P) {
   return Count;
 }
 
-Figure detail::totalCpuNs(const Profile &P) {
+uint64_t detail::cpuOrWallNs(const Profile &P) {
   if (P.TotalCpuNs)
-    return P.TotalCpuNs;
-  Figure Sum;
+    return *P.TotalCpuNs;
+  uint64_t Ns = P.TotalNs, ReplacedNs = 0;
   for (const PhaseTotals &Phase : P.Phases)
-    addInto(Sum, Phase.SelfCpuNs);
-  return Sum;
+    if (Phase.SelfCpuNs) {
+      addInto(Ns, saturatingAdd(*Phase.SelfCpuNs,
+                                Phase.SelfWithoutCpuNs.value_or(0)));
+      addInto(ReplacedNs, Phase.SelfNs.value_or(0));
+    }
+  return saturatingSub(Ns, ReplacedNs);
 }
 
 size_t detail::slicesToReach(const std::vector<uint64_t> &Series,

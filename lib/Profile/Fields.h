@@ -242,18 +242,26 @@ inline bool timeIsLowerBound(const SubjectTotals &S) { return S.MaxMissing; }
 inline bool countIsLowerBound(const Profile &P, const SubjectTotals &S) {
   return S.MaxMissing || P.Origin.CountsAreLowerBounds;
 }
+/// Returns whether any repeated unit may be too low, though it has no mark.
+/// That goes for a snapshot that could not read a table, and for the merges and
+/// the full tables in profiles that have no MaxUnlistedRepeats.
+inline bool lacksMarks(const Profile &P) {
+  return !P.MaxUnlistedRepeats && (P.RepeatsAreLowerBounds || P.NumInputs > 1);
+}
 inline bool isLowerBound(const Profile &P, const RepeatedUnit &U) {
-  return U.MaxMissing || (P.RepeatsAreLowerBounds && !P.MaxUnlistedRepeats);
+  return U.MaxMissing || lacksMarks(P);
 }
 
-/// Returns the time that the files in \p P are ranked by, and add up to: its
-/// CPU time if it has one, since parallel jobs inflate each other's wall time.
+/// Returns the time that \p P is ranked by among files: the CPU time that
+/// another tool gives, if any, since parallel jobs inflate each other's wall
+/// time.
 inline uint64_t inputNs(const Profile &P) {
   return P.TotalCpuNs.value_or(P.TotalNs);
 }
 
-/// Returns the CPU time of all the phases together, if it is known.
-Figure totalCpuNs(const Profile &P);
+/// Returns the total by the CPU clock. What has no CPU time counts by its wall
+/// time, so that nothing is left out.
+uint64_t cpuOrWallNs(const Profile &P);
 
 /// Returns the names in Origin.Sources or, for a recording, source::Recorded.
 inline std::set<std::string> sourcesOf(const Provenance &Origin) {

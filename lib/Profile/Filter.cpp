@@ -58,13 +58,18 @@ static void forget(Profile &P, unsigned Dropped) {
   });
 }
 
-uint64_t detail::leastTotalNs(const std::vector<PhaseTotals> &Phases) {
+uint64_t detail::leastTotalNs(const std::vector<PhaseTotals> &Phases,
+                              bool ByCpu) {
+  auto TimeOf = [&](const Figure &Ns, const Figure &CpuNs) {
+    return (ByCpu && CpuNs ? CpuNs : Ns).value_or(0);
+  };
   uint64_t SelfNs = 0, InclusiveNs = 0;
   for (const PhaseTotals &Phase : Phases) {
     if (Phase.SelfNs)
-      SelfNs = saturatingAdd(SelfNs, *Phase.SelfNs);
+      addInto(SelfNs, TimeOf(Phase.SelfNs, Phase.SelfCpuNs));
     else
-      InclusiveNs = std::max(InclusiveNs, Phase.InclusiveNs.value_or(0));
+      InclusiveNs = std::max(InclusiveNs,
+                             TimeOf(Phase.InclusiveNs, Phase.InclusiveCpuNs));
   }
   return std::max(SelfNs, InclusiveNs);
 }
@@ -87,9 +92,12 @@ void detail::keepPhases(Profile &P,
 
   P.Phases = std::move(Kept);
   P.TotalNs = std::min(P.TotalNs, leastTotalNs(P.Phases));
+  const Figure CpuNs =
+      std::min(P.TotalCpuNs, Figure(leastTotalNs(P.Phases, /*ByCpu=*/true)));
   mapPhases(P, Map);
   filterUnits(P);
   forget(P, field::Whole);
+  P.TotalCpuNs = CpuNs;
   canonicalize(P);
 }
 

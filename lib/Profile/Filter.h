@@ -52,8 +52,10 @@ void keepSubjects(Profile &P, const SubjectFilter &Keep);
 void useCpuTimes(Profile &P);
 
 /// Returns the summed self time of \p Phases or, if that is more, the inclusive
-/// time of one that has no self time.
-uint64_t leastTotalNs(const std::vector<PhaseTotals> &Phases);
+/// time of one that has no self time. \p ByCpu takes CPU times where there are
+/// any.
+uint64_t leastTotalNs(const std::vector<PhaseTotals> &Phases,
+                      bool ByCpu = false);
 
 } // namespace phasetime::detail
 

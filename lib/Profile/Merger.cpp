@@ -53,7 +53,10 @@ void Merger::addUnits(const Profile &P,
 
 void Merger::addCountersAndGauges(const Profile &P) {
   Sum.Counters.insert(Sum.Counters.end(), P.Counters.begin(), P.Counters.end());
-  rankCounters(Sum.Counters);
+  if (Sum.Counters.size() > 2 * NumRankedCounters) {
+    rankCounters(Sum.Counters);
+    NumRankedCounters = Sum.Counters.size();
+  }
   for (const GaugeValue &From : P.Gauges) {
     GaugeValue &To = Gauges[{From.Group, From.Name}];
     field::combine(To, From);
@@ -76,18 +79,6 @@ void Merger::addLists(const Profile &P) {
   rankNotes(Sum.Notes);
   Subjects.add(P, P.SourceFile);
   Repeats.add(P);
-}
-
-/// Returns the total of \p P, with CPU time in place of all that has one.
-static uint64_t cpuOrWallNs(const Profile &P) {
-  uint64_t Ns = P.TotalNs, ReplacedNs = 0;
-  for (const PhaseTotals &Phase : P.Phases)
-    if (Phase.SelfCpuNs) {
-      addInto(Ns, saturatingAdd(*Phase.SelfCpuNs,
-                                Phase.SelfWithoutCpuNs.value_or(0)));
-      addInto(ReplacedNs, Phase.SelfNs.value_or(0));
-    }
-  return P.TotalCpuNs.value_or(saturatingSub(Ns, ReplacedNs));
 }
 
 void Merger::addTotals(const Profile &P) {

@@ -39,6 +39,8 @@ private:
   Profile Sum;
   /// What Profile::TotalCpuNs will be, if any part has one.
   uint64_t CpuOrWallNs = 0;
+  /// The counters are folded only when their list has doubled.
+  size_t NumRankedCounters = 0;
   PhaseTable Phases;
   TreeBuilder Tree;
   std::map<std::string, Thread> Threads;

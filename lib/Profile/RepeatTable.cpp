@@ -52,11 +52,6 @@ void RepeatTable::add(const RepeatTable &Other) {
   HadFullTable |= Other.HadFullTable || Other.Names.maxCut();
 }
 
-/// Earlier releases did not mark the rows that a merge or a full table lowered.
-static bool lacksMarks(const Profile &P) {
-  return !P.MaxUnlistedRepeats && (P.RepeatsAreLowerBounds || P.NumInputs > 1);
-}
-
 uint64_t detail::maxUnlistedRepeats(const Profile &P) {
   if (P.MaxUnlistedRepeats)
     return *P.MaxUnlistedRepeats;

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace phasetime::detail {
@@ -65,11 +66,11 @@ void sortBy(std::vector<T> &List, Fn Less, size_t Limit = SIZE_MAX) {
 
 /// Adds \p Item to \p List, unless it cannot be among the first \p Limit. The
 /// list is sorted and cut only now and then, so it may have twice as many.
-template <typename T, typename Fn>
-void keepIfFirst(std::vector<T> &List, const T &Item, Fn Less, size_t Limit) {
+template <typename T, typename U, typename Fn>
+void keepIfFirst(std::vector<T> &List, U &&Item, Fn Less, size_t Limit) {
   if (List.size() > Limit && !Less(Item, List[Limit - 1]))
     return;
-  List.push_back(Item);
+  List.push_back(std::forward<U>(Item));
   // The one extra element shows that the list has been sorted.
   if (List.size() == Limit + 1 || List.size() > 2 * Limit)
     sortBy(List, Less, Limit + 1);

@@ -31,7 +31,7 @@ inline constexpr const char *LowerBoundMark = ">=";
 /// \p Step of its unit. None stands for less than a third of that.
 inline unsigned decimalsFor(double Step, unsigned Max) {
   unsigned Count = 0;
-  for (double Digit = 0.1; Count != Max && Digit >= Step / 3; Digit /= 10)
+  while (Count != Max && (Step *= 10) <= 3)
     ++Count;
   return Count;
 }

@@ -28,7 +28,8 @@ void UnitSum::add(const UnitRecord &Unit) {
     addInto(
         Totals.Reasons[nameOrOverflow(Totals.Reasons, Unit.Reason, MaxReasons)],
         {1, wastedNs(Unit)});
-  if (wasAttempted(Unit.Result, Unit.TotalNs))
+  // The front end's work on a function is part of its one compile.
+  if (wasAttempted(Unit.Result, Unit.TotalNs) && Unit.Kind != FrontEndKind)
     Repeats.add(Unit.Name, Unit.Kind, Unit.TotalNs);
   for (const PhaseDuration &Part : Unit.Phases) {
     InPhase &Phase = phase(Part.Phase);

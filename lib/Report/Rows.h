@@ -169,8 +169,8 @@ template <typename T> Figures sumOf(const std::vector<T> &List) {
 inline uint64_t roundingSlackNs(const Profile &P) { return P.TotalNs / 50; }
 
 /// Returns whether self times that add up to \p SelfNs tell where the time
-/// went. A row with only an inclusive time may overlap any other, so it stands
-/// in only where they would leave most of the total out.
+/// went. A row with only an inclusive time may overlap any other, so it counts
+/// toward the total only where they would leave most of the total out.
 inline bool selfTimesSuffice(double SelfNs, double TotalNs) {
   return SelfNs > 0 && SelfNs >= TotalNs / 2;
 }

@@ -37,7 +37,9 @@ TimeUnder::Ranking TimeUnder::rank(PhaseIndex Phase) const {
   const std::vector<UnitShare> &BySelf = P.Phases[Phase].SlowestUnits;
   const std::map<PhaseIndex, uint64_t> Inside = selfTimesInside(Phase);
   if (Inside.empty())
-    return {NodesOf[Phase].empty() ? TimeBasis::Self : TimeBasis::Whole,
+    return {basisOfUnits(P) != TimeBasis::Whole ? basisOfUnits(P)
+            : NodesOf[Phase].empty()            ? TimeBasis::Self
+                                                : TimeBasis::Whole,
             BySelf};
 
   Ranking Result{TimeBasis::Under};

@@ -30,6 +30,20 @@ inline constexpr const char *RankedTexts[] = {
     "units go by their time in the phase and the phases inside it.",
     "units go by their time in and inside the phase, as far as that is known."};
 
+/// Returns what the times of the units in \p P are, by that note.
+inline TimeBasis basisOfUnits(const Profile &P) {
+  // A merge may have several notes, and then the weakest holds.
+  for (TimeBasis Basis :
+       {TimeBasis::AtLeastUnder, TimeBasis::Self, TimeBasis::Under})
+    for (const ProfileNote &Note : P.Notes)
+      if (Note.Text == RankedTexts[size_t(Basis)])
+        return Basis;
+  return TimeBasis::Whole;
+}
+inline bool unitsAreLowerBounds(const Profile &P) {
+  return basisOfUnits(P) == TimeBasis::AtLeastUnder;
+}
+
 /// Tells which units were slowest under each phase of a profile, which must
 /// outlive this.
 class TimeUnder {

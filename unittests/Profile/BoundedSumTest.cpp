@@ -174,12 +174,13 @@ TEST(SlowestInPhase, KeepsTheLeadersAndBreaksTiesByName) {
   for (const char *Name : {"g", "f", "e", "d", "c", "b"})
     keepIfSlowest(Slowest, {Name, "", "", 1});
   keepIfSlowest(Slowest, {"z", "", "", 2});
+  EXPECT_TRUE(mayBeSlowest(Slowest, 1, "a"));
+  EXPECT_FALSE(mayBeSlowest(Slowest, 1, "g"));
+  sortBy(Slowest, isSlowerShare, Profile::MaxSlowestInPhase);
   std::string Names;
   for (const UnitShare &Share : Slowest)
     Names += Share.Name;
   EXPECT_EQ(Names, "zbcde");
-  EXPECT_TRUE(mayBeSlowest(Slowest, 1, "a"));
-  EXPECT_FALSE(mayBeSlowest(Slowest, 1, "f"));
 }
 
 TEST(RepeatTable, FindsANameAcrossKindsAndTables) {

@@ -108,7 +108,8 @@ static pid_t findCommand(const std::string &Path) {
       readlink(("/proc/" + std::to_string(getppid()) + "/exe").c_str(), Buffer,
                sizeof(Buffer));
   std::string_view Parent(Buffer, Size > 0 ? Size : 0);
-  return Parent.substr(Parent.rfind('/') + 1, 5) == "clang" ? getppid() : 0;
+  return Parent.find("clang", Parent.rfind('/') + 1) != Parent.npos ? getppid()
+                                                                    : 0;
 }
 
 /// Returns whether \p Path has been written since that command began.

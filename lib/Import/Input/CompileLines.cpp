@@ -165,6 +165,10 @@ void CompileLines::read(StringRef Line, uint64_t Position) {
   List.push_back(std::move(Found));
 }
 
+std::string CompileReport::nameOfMixed(size_t Count) {
+  return "(" + std::to_string(Count) + " compiles whose reports were mixed)";
+}
+
 std::string CompileReport::name() const {
   return Source.empty() ? "(unnamed compile " + std::to_string(Number) + ")"
                         : Source;
@@ -242,8 +246,19 @@ void CompileLines::listAsInputs(Profile &Sum) {
   if (Sum.NumInputs || Reports.size() < 2 ||
       all_of(Reports, [](const CompileReport &C) { return C.Source.empty(); }))
     return;
-  Sum.NumInputs = Reports.size();
-  for (const CompileReport &C : Reports)
-    Sum.SlowestInputs.push_back({C.name(), C.Ns, C.name()});
+  auto Add = [&](const std::string &Name, uint64_t Ns) {
+    Sum.SlowestInputs.push_back({Name, Ns, Name});
+    ++Sum.NumInputs;
+  };
+  uint64_t NumMixed = 0, MixedNs = 0;
+  for (const CompileReport &C : Reports) {
+    NumMixed += C.IsMixed;
+    if (C.IsMixed)
+      addInto(MixedNs, C.Ns);
+    else
+      Add(C.name(), C.Ns);
+  }
+  if (NumMixed)
+    Add(CompileReport::nameOfMixed(NumMixed), MixedNs);
   canonicalize(Sum);
 }

@@ -46,6 +46,9 @@ struct Announcement {
 struct CompileReport {
   /// Returns its source or, if that is not known, a name that no other has.
   std::string name() const;
+  /// Each mixed report may have got another's rows, so only their sum is an
+  /// input, under this name.
+  static std::string nameOfMixed(size_t Count);
 
   /// The positions of its first and last lines.
   uint64_t First, Last;

@@ -36,12 +36,12 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
   }
   Compiles.addReport(P, Lines.begin() - Text.begin(),
                      Lines.end() - Text.begin());
-  RunHolder Holder((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(), P);
-  if (Holder.Is == RunHolder::Other) {
+  if (RunHolder::kindOf(P) == RunHolder::Other) {
     Reports.add(std::move(P));
     return true;
   }
-  Holders.push_back(std::move(Holder));
+  Holders.emplace_back((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(),
+                       P);
   const auto Run = recordedRun(P);
   size_t New = OfRuns.size();
   OfRuns.push_back(std::move(P));

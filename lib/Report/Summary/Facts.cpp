@@ -13,7 +13,9 @@ using namespace phasetime::detail;
 /// too little to tell of.
 static uint64_t waitingNs(const Profile &P) {
   // Only the phases' own CPU time shows the waits of a small part of a process.
-  uint64_t CpuNs = totalCpuNs(P).value_or(P.ProcessCpuNs.value_or(0));
+  uint64_t CpuNs = cpuOrWallNs(P);
+  if (CpuNs == P.TotalNs)
+    CpuNs = P.ProcessCpuNs.value_or(0);
   uint64_t Ns = saturatingSub(P.TotalNs, CpuNs);
   return CpuNs && Ns > CpuNs / 4 && !isPinned(P.Origin) ? Ns : 0;
 }

@@ -9,6 +9,7 @@
 #include "Profile/TableWords.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
+#include "Report/TimeUnder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -99,6 +100,7 @@ void Summarizer::compiles() {
   for (const UnitRecord &U : P.Units) {
     if (!offerRow(unitLabel(U), U.TotalNs, WholeNs))
       break;
+    T.lowerBoundIf(unitsAreLowerBounds(P));
     T.text("Tier", U.Kind).width(0, MinShortWidth);
     T.Rows.back().Target = shownName(U.Name);
   }

@@ -5,6 +5,7 @@
 #include "Profile/Filter.h"
 #include "Profile/TableWords.h"
 #include "Report/Summary/Build.h"
+#include "Report/TimeUnder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -115,10 +116,13 @@ bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
 
 void Summarizer::units() {
   Table &T = addList(RowKind::Work, "Slowest units");
-  for (const UnitRecord &U : P.Units)
-    if (offerRow(shownName(U.Name), U.TotalNs, P.TotalNs) &&
-        U.File != P.SourceFile)
+  for (const UnitRecord &U : P.Units) {
+    if (!offerRow(shownName(U.Name), U.TotalNs, P.TotalNs))
+      break;
+    T.lowerBoundIf(unitsAreLowerBounds(P));
+    if (U.File != P.SourceFile)
       T.Rows.back().File = U.File;
+  }
 }
 
 Summary Summarizer::build() {

@@ -76,7 +76,7 @@ static std::string deeperNote(const Profile &P) {
 static std::string coverageNote(const Profile &P) {
   // Loading a program takes a few milliseconds that no scope can cover.
   constexpr uint64_t LeastUncoveredNs = 20000000;
-  uint64_t CoveredNs = totalCpuNs(P).value_or(P.TotalNs);
+  uint64_t CoveredNs = cpuOrWallNs(P);
   uint64_t UncoveredNs = saturatingSub(P.ProcessCpuNs.value_or(0), CoveredNs);
   if (UncoveredNs <= CoveredNs || UncoveredNs < LeastUncoveredNs ||
       isReproducible(P.Origin))

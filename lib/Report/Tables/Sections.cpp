@@ -15,7 +15,8 @@ Sections::Sections(const Profile &P, const ReportOptions &Options,
                    const TableVisitor &Visit)
     : P(P), Options(Options), Visit(Visit), Labels(P), Rows(P, Options),
       Sum(sumOf(P.Phases)), InclusiveWholeNs(P.TotalNs) {
-  Sum.SelfCpuNs = totalCpuNs(P);
+  if (P.TotalCpuNs)
+    Sum.SelfCpuNs = P.TotalCpuNs;
   // Inclusive time can exceed the total: it contains the suspended time of
   // inner scopes and, in a filtered profile, phases that were left out.
   for (const PhaseTotals &Phase : P.Phases)

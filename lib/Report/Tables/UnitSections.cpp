@@ -42,9 +42,7 @@ void Sections::reasons() {
 
 void Sections::units(std::string_view Title,
                      const std::vector<UnitRecord> &Units) {
-  bool AreLowerBounds = false;
-  for (const ProfileNote &Note : P.Notes)
-    AreLowerBounds |= Note.Text == RankedTexts[size_t(TimeBasis::AtLeastUnder)];
+
   Table &T = addTable(RowKind::Work, Title, "Unit", "Phases");
   const auto Listed = firstFew(Units, Options.NumSlowest);
   for (const UnitRecord &U : Listed) {
@@ -54,7 +52,7 @@ void Sections::units(std::string_view Title,
     for (const UnitRecord &Other : Listed)
       T.ShowsFiles |=
           Other.Name == U.Name && Other.File != U.File && !isPinned(P.Origin);
-    T.duration(TimeTitle, U.TotalNs).lowerBoundIf(AreLowerBounds);
+    T.duration(TimeTitle, U.TotalNs).lowerBoundIf(unitsAreLowerBounds(P));
     T.duration("Usual", U.UsualNs);
     T.duration("CPU", U.CpuNs).duration("Queued", U.QueueWaitNs);
     T.number("Input", U.InputSize).number("Output", U.OutputSize);
@@ -91,8 +89,8 @@ void Sections::slowestUnitsByPhase() {
 void Sections::repeatedUnits() {
   Table &T = addTable(RowKind::Work, "Most repeated units", "Unit");
   if (P.RepeatsAreLowerBounds)
-    T.Caption =
-        "There were too many names to follow, so these are lower bounds";
+    T.Caption = std::string("There were too many names to follow, so ") +
+                (isPinned(P.Origin) ? "these" : "some") + " are lower bounds";
   for (const RepeatedUnit &U : firstFew(P.RepeatedUnits, Options.NumSlowest)) {
     const bool IsBound = isLowerBound(P, U);
     T.addRow(demangled(U.Name))

@@ -232,7 +232,8 @@ TEST(Threads, ControlsRaceSafelyWithBusyThreads) {
     setGroupEnabled("other", true);
     Profile P = snapshot();
     EXPECT_LE(P.TotalNs, *P.ElapsedNs * 2 + 1000000000);
-    EXPECT_EQ(P.Misuse.total(), 0U);
+    for (const auto &Kind : detail::MisuseFields)
+      EXPECT_EQ(P.Misuse.*Kind.Member, 0U) << Kind.Noun;
   });
   resetRecording();
   doBusyWork(5);

@@ -42,7 +42,7 @@ void TimedWork::add(const Profile &P) {
       P.Origin.Sources.count(source::ChromeTrace) && !P.SourceFile.empty();
   if (!P.Origin.Sources.empty())
     return;
-  Formats.insert({"", source::PhaseTimeTable, source::UnitLog});
+  Formats.insert({source::Recorded, source::PhaseTimeTable, source::UnitLog});
 
   bool HasBackEnd = P.find(BackEndPhaseName, BackEndGroup),
        HasCodeGen = P.groupTotalNs(CodeGenGroup).has_value();
@@ -147,15 +147,14 @@ PrintedReports::findReports(const TimedWork &Timed) {
   std::vector<Report> Reports;
 
   auto Describe = [&](const Profile &P, size_t First, size_t Last) {
-    StringRef Format =
-        P.Origin.Sources.empty() ? StringRef() : *P.Origin.Sources.begin();
+    const std::string Format = *phasetime::detail::sourcesOf(P.Origin).begin();
     bool IsOfClang = importer::isClangsReport(P);
     bool IsOfC = importer::isCompileOfC(P);
     Report &R = Reports.emplace_back();
     R.IsOfCompile = IsOfC || Format == source::Rustc;
     R.AtNs = Lines[Last].AtNs;
     R.LeastNs = leastElapsedNs(P, IsOfC);
-    if (IsOfClang ? Timed.HasClang : Timed.Formats.count(Format.str())) {
+    if (IsOfClang ? Timed.HasClang : Timed.Formats.count(Format)) {
       R.State = Report::Superseded;
       return false;
     }
@@ -359,8 +358,7 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
   };
   KeepSum(false, "");
   if (NumMixed)
-    KeepSum(true,
-            "(" + Twine(NumMixed) + " compiles whose reports were mixed)");
+    KeepSum(true, importer::CompileReport::nameOfMixed(NumMixed));
   return Failure;
 }
 
