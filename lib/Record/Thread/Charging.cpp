@@ -74,6 +74,9 @@ PHASETIME_NOINLINE void ThreadRecorder::advanceInGeneral(bool TakeStep) {
     Before = Last;
     Now = Config.Time.Precise ? Config.Time.read()
                               : Present + (TakeStep ? TimeSource::Step : 0);
+    // But that may have been on a core whose counter is a little ahead.
+    if (Config.Time.IsCounter && Before - Now < LongInterval)
+      Now = Before;
     bool Checks =
         Watch && Now >= Before && (Now - Before >= LongInterval || Now >= Due);
     Off =
