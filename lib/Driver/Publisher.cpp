@@ -31,11 +31,11 @@ Publisher::Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
              Plan.WorkingDirectory,
              infoOfFormat(Plan.Chosen.Report.Kind).Extension) {
   if (!IsForkedChild)
-    Usage.prepare();
+    Peak.prepare();
 }
 
-void Publisher::describeProcess(Profile &P, Occasion Why, uint32_t Generation,
-                                uint64_t CpuAtResetNs) const {
+void Publisher::describeProcess(Profile &P, Occasion Why,
+                                uint32_t Generation) const {
   const MachineSummary &Machine = Plan.Machine;
   if (!Machine.CpuModel.empty())
     P.Origin.CpuModels = {Machine.CpuModel};
@@ -52,10 +52,7 @@ void Publisher::describeProcess(Profile &P, Occasion Why, uint32_t Generation,
   Process.Finished = Why == Occasion::Finish;
   Process.Resets = Generation;
 
-  ProcessUsage Used = Usage.read();
-  if (Used.CpuNs)
-    P.ProcessCpuNs = saturatingSub(*Used.CpuNs, CpuAtResetNs);
-  P.PeakMemoryBytes = Used.PeakMemoryBytes;
+  P.PeakMemoryBytes = Peak.readBytes();
 }
 
 /// A snapshot counts an open scope up to now, though its thread may have read
@@ -143,7 +140,7 @@ void Publisher::publish(Session &From, Occasion Why) {
     return;
 
   uint32_t Generation = From.generation();
-  uint64_t CpuAtResetNs = From.cpuAtResetNs();
+
   Profile P = From.snapshot();
   for (const std::string &Warning : From.takeWarnings())
     printDiagnostic("warning", Warning);
@@ -155,7 +152,7 @@ void Publisher::publish(Session &From, Occasion Why) {
       LLVM->AddStatistics(P);
   rankCounters(P.Counters);
   if (!From.isReproducible())
-    describeProcess(P, Why, Generation, CpuAtResetNs);
+    describeProcess(P, Why, Generation);
 
   if (Chosen.OnProfile)
     return Chosen.OnProfile(P);

@@ -22,7 +22,7 @@ struct RecordingPlan {
   MachineSummary Machine;
 };
 
-/// Takes a session's profiles and delivers them, one at a time.
+/// Takes a session's profiles and delivers them in order.
 class Publisher {
 public:
   /// \p Plan must outlive this object, and so must \p Log unless it is null.
@@ -43,8 +43,7 @@ public:
   static void allowLLVMCalls();
 
 private:
-  void describeProcess(Profile &P, Occasion Why, uint32_t Generation,
-                       uint64_t CpuAtResetNs) const;
+  void describeProcess(Profile &P, Occasion Why, uint32_t Generation) const;
   void keepCountersRising(Profile &P, uint32_t Generation);
   std::error_code deliver(const Profile &P, uint64_t Number);
   void write(const Profile &P, Occasion Why, uint64_t Number);
@@ -54,7 +53,7 @@ private:
   const bool IsForkedChild;
   const uint64_t StartUnixNs = unixNs();
   const OutputPath Target;
-  UsageReader Usage;
+  PeakMemoryReader Peak;
 
   std::atomic<bool> Finished{false}, LastWriteFailed{false};
   /// How many reports have been begun, and the latest to have been written.

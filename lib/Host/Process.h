@@ -69,18 +69,16 @@ inline const char *trustedEnvironment(const char *Name) {
 /// Returns whether the process is known to have no other thread. Opens no file.
 bool isOnlyThread();
 
-/// What this process has used since it began.
-struct ProcessUsage {
-  std::optional<uint64_t> CpuNs;
-  std::optional<uint64_t> PeakMemoryBytes;
-};
+/// Returns the CPU time that this process has used since it began.
+std::optional<uint64_t> processCpuNs();
 
-/// Reads that without opening a file, which a sandbox may have forbidden.
-class UsageReader {
+/// Reads the most memory that this process has had resident, without opening a
+/// file, which a sandbox may have forbidden.
+class PeakMemoryReader {
 public:
   /// Call this first, except in the child of a fork. It may open a file.
   void prepare();
-  ProcessUsage read() const;
+  std::optional<uint64_t> readBytes() const;
 
 private:
   /// Linux starts a program with the peak of the one that ran it. Until this

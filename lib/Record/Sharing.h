@@ -3,7 +3,7 @@
 // A collector may stop any thread at any instruction, and then ask for a
 // report. A fork or a signal handler may take a thread away for good. So no
 // thread may count on another to finish: memory is freed late, and every wait
-// can give up.
+// in this layer can give up.
 //
 //===----------------------------------------------------------------------===//
 

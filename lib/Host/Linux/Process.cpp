@@ -55,7 +55,7 @@ static std::optional<uint64_t> readOwnPeak(int StatusFile) {
   return std::nullopt;
 }
 
-void UsageReader::prepare() {
+void PeakMemoryReader::prepare() {
   NoCancellation Guard;
   uint64_t Peak = peakWithInherited();
   Status = KeptDescriptor(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
@@ -65,10 +65,9 @@ void UsageReader::prepare() {
     InheritedPeak = Peak;
 }
 
-ProcessUsage UsageReader::read() const {
+std::optional<uint64_t> PeakMemoryReader::readBytes() const {
   uint64_t Peak = peakWithInherited();
-  return {readClockNs(CLOCK_PROCESS_CPUTIME_ID),
-          Peak > InheritedPeak ? Peak : readOwnPeak(Status.get())};
+  return Peak > InheritedPeak ? Peak : readOwnPeak(Status.get());
 }
 
 uint64_t detail::parentOfProcess(uint64_t Id) {

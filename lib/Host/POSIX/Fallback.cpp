@@ -33,19 +33,17 @@ bool detail::isPrivileged() {
 #endif
 }
 
-void UsageReader::prepare() {}
+void PeakMemoryReader::prepare() {}
 
-ProcessUsage UsageReader::read() const {
+std::optional<uint64_t> PeakMemoryReader::readBytes() const {
 #ifdef __APPLE__
   constexpr uint64_t BytesPerUnit = 1;
 #else
   constexpr uint64_t BytesPerUnit = 1024;
 #endif
-  ProcessUsage Usage;
-  Usage.CpuNs = readClockNs(CLOCK_PROCESS_CPUTIME_ID);
   if (rusage Used; getrusage(RUSAGE_SELF, &Used) == 0)
-    Usage.PeakMemoryBytes = Used.ru_maxrss * BytesPerUnit;
-  return Usage;
+    return Used.ru_maxrss * BytesPerUnit;
+  return std::nullopt;
 }
 
 ThreadId phasetime::currentThreadId() {

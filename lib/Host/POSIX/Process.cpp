@@ -67,3 +67,7 @@ public:
 } // namespace
 
 const Clock &Clock::monotonic() { return theOnly<OSClock>(); }
+
+std::optional<uint64_t> detail::processCpuNs() {
+  return readClockNs(CLOCK_PROCESS_CPUTIME_ID);
+}

@@ -34,17 +34,20 @@ bool detail::isProcessAlive(uint64_t Id) {
                  : GetLastError() == ERROR_ACCESS_DENIED;
 }
 
-void UsageReader::prepare() {}
+void PeakMemoryReader::prepare() {}
 
-ProcessUsage UsageReader::read() const {
-  ProcessUsage Usage;
-  FILETIME Start, End, System, User;
-  if (GetProcessTimes(GetCurrentProcess(), &Start, &End, &System, &User))
-    Usage.CpuNs = fileTimeToNs(System) + fileTimeToNs(User);
+std::optional<uint64_t> PeakMemoryReader::readBytes() const {
   PROCESS_MEMORY_COUNTERS Memory;
   if (K32GetProcessMemoryInfo(GetCurrentProcess(), &Memory, sizeof(Memory)))
-    Usage.PeakMemoryBytes = Memory.PeakWorkingSetSize;
-  return Usage;
+    return Memory.PeakWorkingSetSize;
+  return std::nullopt;
+}
+
+std::optional<uint64_t> detail::processCpuNs() {
+  FILETIME Start, End, System, User;
+  if (GetProcessTimes(GetCurrentProcess(), &Start, &End, &System, &User))
+    return fileTimeToNs(System) + fileTimeToNs(User);
+  return std::nullopt;
 }
 
 static CoreFrequencies readFrequencies() {

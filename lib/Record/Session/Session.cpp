@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Record/Session/Session.h"
-#include "Host/Process.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -172,8 +171,7 @@ void Session::reset() {
     ExitedSide = SideTotals();
     Events.clear();
     DroppedScopes = 0;
-    if (!isReproducible())
-      CpuAtResetNs = UsageReader().read().CpuNs.value_or(0);
+
     changeWindow({generation() + 1, Config.window().Suspended});
   });
 }

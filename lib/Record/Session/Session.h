@@ -126,8 +126,7 @@ public:
   }
   /// May be called once.
   void setUnitListener(std::shared_ptr<UnitListener> New);
-  /// Returns the CPU time that the process had used at the last reset.
-  uint64_t cpuAtResetNs() const { return CpuAtResetNs; }
+
   uint32_t generation() const { return Config.window().Generation; }
 
   /// Returns whether it needs calls of tick(), and of drainTimeline().
@@ -191,7 +190,7 @@ private:
   alignas(64) std::atomic<Member *> Newest{nullptr};
   std::atomic<size_t> NumMembers{0}, NumDeparted{0};
   std::atomic<int> NumSuspensions{0};
-  std::atomic<uint64_t> DroppedScopes{0}, CpuAtResetNs{0};
+  std::atomic<uint64_t> DroppedScopes{0};
   /// 0 until it has been measured.
   std::atomic<double> ScopeCostNs{0};
   std::atomic<bool> GaveUpOnLock{false};
@@ -204,7 +203,7 @@ private:
   /// Its series also hold what window changes added and subtracted.
   SideTotals ExitedSide;
   EventStore Events;
-  Baseline ElapsedBase;
+  Baseline ElapsedBase, ProcessCpuBase;
   std::string SourceFile;
   std::set<std::pair<std::string, std::string>> Notes;
   std::set<Metric> WarnedMetrics;

@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Host/Process.h"
 #include "Profile/Sources.h"
 #include "Record/Session/Session.h"
 
@@ -411,6 +412,8 @@ void Session::readAll(Profile &P, SideTotals &Side) {
   // After the threads, so that no thread's time can exceed it.
   Ticks Elapsed = elapsedTicks();
   P.ElapsedNs = Config.Time.toNs(ElapsedBase.shown(Elapsed, Config.window()));
+  if (Figure Ns = isReproducible() ? Figure() : processCpuNs())
+    P.ProcessCpuNs = ProcessCpuBase.shown(*Ns, Config.window());
   if (isSampled())
     P.Samples = NumSamples.shown(Config.window());
 
@@ -470,6 +473,8 @@ void Session::changeWindow(Window To) {
   }
   if (To.Suspended)
     ElapsedBase.change(elapsedTicks(), C);
+  if (!isReproducible())
+    ProcessCpuBase.change(processCpuNs().value_or(0), C);
   NumSamples.change(C);
   Config.Current = To;
 
