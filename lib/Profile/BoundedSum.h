@@ -92,7 +92,7 @@ private:
 
 /// Keeps a \p Value for each name. Value::weight() says how heavy one is, and
 /// Value::absorb() takes in one that is cut. Finding a name allocates only when
-/// the table grows or is cut, and if that throws, the table is unchanged.
+/// the table grows or is cut, and if that throws, the table is still valid.
 template <typename Value> class BoundedSum {
 public:
   struct Row : Value {

@@ -84,9 +84,8 @@ uint64_t detail::cpuOrWallNs(const Profile &P) {
     return *P.TotalCpuNs;
   uint64_t Ns = P.TotalNs, ReplacedNs = 0;
   for (const PhaseTotals &Phase : P.Phases)
-    if (Phase.SelfCpuNs) {
-      addInto(Ns, saturatingAdd(*Phase.SelfCpuNs,
-                                Phase.SelfWithoutCpuNs.value_or(0)));
+    if (Figure CpuNs = cpuOrWallNs(Phase)) {
+      addInto(Ns, *CpuNs);
       addInto(ReplacedNs, Phase.SelfNs.value_or(0));
     }
   return saturatingSub(Ns, ReplacedNs);

@@ -262,6 +262,18 @@ inline uint64_t inputNs(const Profile &P) {
 /// Returns the total by the CPU clock. What has no CPU time counts by its wall
 /// time, so that nothing is left out.
 uint64_t cpuOrWallNs(const Profile &P);
+/// Does the same for a phase's self time, if any of that has a CPU time.
+inline Figure cpuOrWallNs(const PhaseTotals &Phase) {
+  Figure Ns = Phase.SelfCpuNs;
+  addInto(Ns, Phase.SelfWithoutCpuNs);
+  return Ns;
+}
+
+/// Returns whether \p P holds nothing that its program measured.
+inline bool isEmpty(const Profile &P) {
+  return P.Phases.empty() && P.Counters.empty() && P.Gauges.empty() &&
+         P.UnitKinds.empty() && P.Subjects.empty() && !P.TotalNs;
+}
 
 /// Returns the names in Origin.Sources or, for a recording, source::Recorded.
 inline std::set<std::string> sourcesOf(const Provenance &Origin) {

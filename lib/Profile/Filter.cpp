@@ -97,7 +97,10 @@ void detail::keepPhases(Profile &P,
   mapPhases(P, Map);
   filterUnits(P);
   forget(P, field::Whole);
-  P.TotalCpuNs = CpuNs;
+  if (std::any_of(P.Phases.begin(), P.Phases.end(), [](auto &Phase) {
+        return Phase.SelfCpuNs || Phase.InclusiveCpuNs;
+      }))
+    P.TotalCpuNs = CpuNs;
   canonicalize(P);
 }
 
@@ -134,6 +137,9 @@ void detail::keepUnits(Profile &P,
     Sum.add(U);
   }
   Profile Kept = Sum.toProfile(std::move(Phases));
+  // A part has no repeats if the whole is known to have none.
+  if (P.RepeatedUnits.empty() && P.MaxUnlistedRepeats == 0U)
+    Kept.RepeatedUnits.clear();
   P.Origin.Partial |= cutsUnits(P);
   P.Origin.Metrics.clear();
   P.Origin.MemorySources.clear();

@@ -112,6 +112,8 @@ Profile Merger::finish() && {
     Sum.TotalCpuNs = CpuOrWallNs;
     for (PhaseTotals &Phase : Sum.Phases)
       addInto(Phase.SelfCpuNs, std::exchange(Phase.SelfWithoutCpuNs, {}));
+    for (InputRecord &Input : Sum.SlowestInputs)
+      Input.TotalNs = std::exchange(Input.CpuNs, {}).value_or(Input.TotalNs);
   }
   Sum.Tree = std::move(Tree).take();
   for (auto &[Name, From] : Threads) {

@@ -12,7 +12,7 @@
 namespace phasetime::detail {
 
 /// Does what merge() does, for any number of profiles, in time proportional to
-/// their size and in memory that does not grow with their number, but for
+/// their size and in memory that grows only with their different names, and
 /// their entries in Profile::Runs and Profile::SubjectCuts.
 class Merger {
 public:

@@ -93,7 +93,7 @@ public:
 
   /// \p Path must outlive this.
   void add(std::string_view Path, T Value) {
-    ByStem[stemOf(Path)].emplace_back(lastFolder(Path), Value);
+    ByStem[stemOf(Path)].emplace_back(Path, Value);
   }
 
   /// Returns them in the order in which they were added.
@@ -105,9 +105,15 @@ public:
     // Some builds keep all objects in one folder.
     const bool NameWillDo = IsComplete && Namesakes->second.size() == 1;
     const std::string_view Folder = lastFolder(Path);
-    for (const auto &[Other, Value] : Namesakes->second)
+    for (const auto &[Source, Value] : Namesakes->second) {
+      // Only an object's name may lack its source's extension.
+      if (isSourceFile(Path) && isSourceFile(Source) &&
+          baseName(Path) != baseName(Source))
+        continue;
+      std::string_view Other = lastFolder(Source);
       if (NameWillDo || Folder.empty() || Other.empty() || Folder == Other)
         Found.push_back(Value);
+    }
     return Found;
   }
 

@@ -65,7 +65,7 @@ SubjectSum::OneKind &SubjectSum::kindCalled(std::string_view Kind) {
 void SubjectSum::add(std::string_view Kind, std::string_view Name,
                      const SubjectFigures &More, std::string_view LocalTo) {
   if (Name == OthersName)
-    return addUnnamed(Kind, More, greatestFigure(More));
+    return addUnnamed(Kind, More);
   kindCalled(Kind).add(Name, LocalTo, !LocalTo.empty(), More);
 }
 
@@ -76,7 +76,7 @@ void SubjectSum::addUnnamed(std::string_view Kind, const SubjectFigures &More,
   OneKind &Home = kindCalled(Kind);
   Home.Unnamed.absorb(More);
   Home.MaxUnnamed =
-      saturatingAdd(Home.MaxUnnamed, std::max<uint64_t>(MaxEach, 1));
+      saturatingAdd(Home.MaxUnnamed, MaxEach ? MaxEach : greatestFigure(More));
 }
 
 void SubjectSum::add(const Profile &P, std::string_view SourceFile) {

@@ -54,9 +54,9 @@ public:
            const SubjectFigures &More, std::string_view LocalTo = {});
 
   /// Adds the sum of subjects that are never given by name. No figure of any
-  /// one of them is above \p MaxEach.
+  /// one of them is above \p MaxEach, unless that is 0.
   void addUnnamed(std::string_view Kind, const SubjectFigures &More,
-                  uint64_t MaxEach);
+                  uint64_t MaxEach = 0);
 
   /// Adds the subjects of \p P. Its functions came from \p SourceFile, unless
   /// they name a file of their own.

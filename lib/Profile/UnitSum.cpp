@@ -28,8 +28,7 @@ void UnitSum::add(const UnitRecord &Unit) {
     addInto(
         Totals.Reasons[nameOrOverflow(Totals.Reasons, Unit.Reason, MaxReasons)],
         {1, wastedNs(Unit)});
-  // The front end's work on a function is part of its one compile.
-  if (wasAttempted(Unit.Result, Unit.TotalNs) && Unit.Kind != FrontEndKind)
+  if (wasAttempted(Unit.Result, Unit.TotalNs))
     Repeats.add(Unit.Name, Unit.Kind, Unit.TotalNs);
   for (const PhaseDuration &Part : Unit.Phases) {
     InPhase &Phase = phase(Part.Phase);

@@ -35,7 +35,7 @@ struct Option {
   /// optional and read by readSwitch().
   const char *ValueName;
   const char *Help;
-  /// Leaves its target alone if the value is bad.
+  /// For a flag of the library, it leaves its target alone if the value is bad.
   std::function<BadValue(std::string_view Value)> Apply;
 };
 

@@ -90,7 +90,8 @@ std::string detail::terminalSafe(std::string_view Name) {
 std::string detail::demangled(std::string_view Name) {
   return std::string(Name);
 }
-#else
+#endif
+
 std::string detail::backslashed(std::string_view Text,
                                 std::string_view Special) {
   std::string Result;
@@ -98,7 +99,6 @@ std::string detail::backslashed(std::string_view Text,
     Result.append(Special.find(C) != Special.npos, '\\') += C;
   return Result;
 }
-#endif
 
 void detail::writeJSONString(TextStream OS, std::string_view Text) {
   OS << '"';

@@ -34,6 +34,7 @@ TEST(PathsTest, TheLastFolderTellsSourcesApart) {
   EXPECT_TRUE(mayBeSameSource("lib/__/util.cpp", "y/util.cpp"));
   EXPECT_FALSE(mayBeSameSource("x/util.o", "y/util.cpp"));
   EXPECT_FALSE(mayBeSameSource("a.pb.cc", "a.cc"));
+  EXPECT_FALSE(mayBeSameSource("a.c", "a.cpp"));
 }
 
 TEST(PathsTest, ANameWillDoIfOnlyOneInputHasIt) {

@@ -396,6 +396,8 @@ struct InputRecord {
   uint64_t TotalNs = 0;
   /// Its Profile::SourceFile.
   std::string SourceFile;
+  /// Its total by the CPU clock, if it has one and TotalNs is another.
+  Figure CpuNs = {};
 };
 
 /// Where the time went, in one process or many.
@@ -452,8 +454,8 @@ struct Profile {
   /// a hash that identifies each, its ProcessInfo::TakenUnixNs or else 0.
   std::map<uint64_t, uint64_t> Runs;
 
-  /// The CPU time of the whole process since the last reset, summed over merged
-  /// processes.
+  /// The CPU time of the whole process, apart from what a reset or a suspension
+  /// of the recording left out, summed over merged processes.
   Figure ProcessCpuNs;
   /// The most memory that the process, or any merged one, had resident.
   Figure PeakMemoryBytes;

@@ -115,7 +115,8 @@ static int createNoteFile(const char *Key) {
   return open(Path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
-/// A server may have written its title, with users' data, over argv[0].
+/// A note is about the file that was linked, under whatever name it was
+/// started.
 static const char *programPath(char (&Buffer)[PATH_MAX]) {
   return realpath("/proc/self/exe", Buffer) ? Buffer : "a program";
 }

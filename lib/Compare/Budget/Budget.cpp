@@ -102,6 +102,9 @@ static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
   if (B.Kind == Budget::Percent)
     return roundToInteger(1e4 * percentOf(*Value, P.TotalNs));
   Reading Result = *Value;
+  if (B.Member == &Figures::SelfCpuNs)
+    Result.widen(Phase.SelfWithoutCpuNs.value_or(0),
+                 "only some of the reports have CPU times");
   if (B.Kind == Budget::Count && P.Origin.CountsAreLowerBounds)
     Result.widen(Unbounded, DroppedEvents);
   return Result;
@@ -266,12 +269,6 @@ static std::string describeValue(uint64_t Value, const Budget &B) {
   if (Value != B.Limit && Round(Value) == Round(B.Limit))
     return std::to_string(Value) + (B.Kind == Budget::Size ? " B" : " ns");
   return Round(Value);
-}
-
-/// Returns whether \p P holds nothing that its program measured.
-static bool isEmpty(const Profile &P) {
-  return P.Phases.empty() && P.Counters.empty() && P.UnitKinds.empty() &&
-         P.Subjects.empty() && !P.TotalNs;
 }
 
 static bool allows(const Budget &B, uint64_t Value) {

@@ -26,8 +26,7 @@ std::string DiffItem::shownName() const {
 Lists::Entry &Lists::put(List &To, const Key &K, Figure Value, Figure Count) {
   Entry &E = To.Entries[K];
   bool IsFirst = std::exchange(E.LastRun, NumRuns) != NumRuns;
-  if (!K[2].empty())
-    LocalFiles.insert(K[2]);
+
   for (auto Other = To.Entries.lower_bound({K[0], K[1]});
        IsFirst && Other != To.Entries.end() && Other->first[0] == K[0] &&
        Other->first[1] == K[1];
@@ -48,9 +47,7 @@ std::map<Lists::Key, Lists::Entry>
 Lists::List::withFilesIfNeeded(const List &Other) const {
   std::map<Key, Entry> Result;
   for (const auto &[K, E] : Entries) {
-    bool IsNeeded =
-        Namesakes.count({K[0], K[1]}) || Other.Namesakes.count({K[0], K[1]});
-    Entry &To = Result[{K[0], K[1], IsNeeded ? K[2] : ""}];
+    Entry &To = Result[{K[0], K[1], needsFile(K, Other) ? K[2] : ""}];
     append_range(To.Values, E.Values);
     append_range(To.Counts, E.Counts);
     To.IsLowerBound |= E.IsLowerBound;
@@ -81,9 +78,15 @@ static bool wouldList(const Profile &P, const std::vector<T> &Items) {
 void Lists::addUnits(const Profile &P) {
   List &Units = listOf(ListKind::Units);
   Units.IsComplete &= wouldList(P, P.Units);
+  // A name may have had more units than are among the slowest.
+  std::map<StringRef, uint64_t> NumUnlisted;
+  for (const RepeatedUnit &Repeated : P.RepeatedUnits)
+    NumUnlisted[Repeated.Name] = Repeated.Count;
   for (const UnitRecord &Unit : P.Units)
-    put(Units, {Unit.Name, "", std::string(fileIn(P, Unit.File))},
-        Unit.TotalNs);
+    NumUnlisted[Unit.Name] = saturatingSub(NumUnlisted[Unit.Name], 1);
+  for (const UnitRecord &Unit : P.Units)
+    put(Units, {Unit.Name, "", std::string(fileIn(P, Unit.File))}, Unit.TotalNs)
+        .IsLowerBound |= NumUnlisted[Unit.Name] != 0;
   if (cutsUnits(P))
     Units.CutGroups.try_emplace("");
 }
@@ -182,12 +185,18 @@ ListMatcher::Roots::Roots(const std::set<std::string> &OldFiles,
   for (StringRef Source : OldFiles)
     OldByName.emplace(baseName(Source), Source);
   std::map<std::pair<StringRef, StringRef>, size_t> Votes;
-  for (StringRef Source : NewFiles)
+  // A build may have thousands of files called main.c, and a few will do.
+  constexpr size_t MaxVotersOfName = 16;
+  std::map<StringRef, size_t> NumVoters;
+  for (StringRef Source : NewFiles) {
+    if (++NumVoters[baseName(Source)] > MaxVotersOfName)
+      continue;
     for (auto [Name, Old] :
          make_range(OldByName.equal_range(baseName(Source)))) {
       size_t Size = commonEnding(Old, Source);
       ++Votes[{Old.drop_back(Size), Source.drop_back(Size)}];
     }
+  }
   auto Most = std::max_element(Votes.begin(), Votes.end(), less_second());
   if (Most == Votes.end())
     return;
@@ -213,9 +222,19 @@ StringRef ListMatcher::Roots::below(StringRef Path, bool IsNew) const {
   return Path;
 }
 
+std::set<std::string> ListMatcher::otherFiles(bool IsNew) const {
+  std::set<std::string> Files;
+  for (size_t I = 0; I != NumListKinds; ++I)
+    for (const auto &[K, E] : Sides[IsNew]->All[I].Entries)
+      if (!K[2].empty() && SourceRoots.below(K[2], IsNew) == K[2] &&
+          Sides[IsNew]->All[I].needsFile(K, Sides[!IsNew]->All[I]))
+        Files.insert(K[2]);
+  return Files;
+}
+
 ListMatcher::ListMatcher(const Lists &Old, const Lists &New)
     : Sides{&Old, &New}, SourceRoots(Old.SourceFiles, New.SourceFiles),
-      LocalRoots(Old.LocalFiles, New.LocalFiles) {
+      OtherRoots(otherFiles(false), otherFiles(true)) {
   auto CountShared = [&] {
     return count_if(compare(ListKind::Files), [](const DiffItem &File) {
       return File.Old.Value > 0.0 && File.New.Value > 0.0;
@@ -233,10 +252,15 @@ std::string ListMatcher::nameOf(const InputRecord &File, bool IsNew) const {
              : File.Name;
 }
 
-/// Adds the median and the quartiles of \p Values to \p Sum, with zeros for the
-/// runs that they lack, and returns that median.
-static double addQuartiles(Amounts &Sum, PerRun Values, size_t NumRuns) {
+/// Returns \p Values with zeros for the runs that they lack.
+static PerRun padded(PerRun Values, size_t NumRuns) {
   Values.resize(std::max(NumRuns, Values.size()));
+  return Values;
+}
+
+/// Adds the median and the quartiles of \p Values to \p Sum, and returns that
+/// median.
+static double addQuartiles(Amounts &Sum, PerRun Values) {
   llvm::sort(Values);
   Sum.Lower += Values[Values.size() / 4];
   Sum.Upper += Values.rbegin()[Values.size() / 4];
@@ -263,17 +287,18 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
       Lists::Key Shared = {SourceRoots.below(K[0], IsNew).str(), K[1]};
       if (Kind == ListKind::Files)
         Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
-      Shared[2] = LocalRoots.below(K[2], IsNew).str();
+      StringRef File = SourceRoots.below(K[2], IsNew);
+      Shared[2] = File == K[2] ? OtherRoots.below(File, IsNew) : File;
       DiffItem &Item = ByKey[Shared];
       Item.Name = Kind == ListKind::Files ? Shared[0] : K[0];
       Amounts &Sum = Item.side(IsNew);
       Sum.IsLowerBound |= E.IsLowerBound;
       Sum.CountIsLowerBound |= E.CountIsLowerBound;
       if (!E.Counts.empty())
-        Sum.Count = Sum.Count.value_or(0) + median(E.Counts);
+        Sum.Count = Sum.Count.value_or(0) + median(padded(E.Counts, NumRuns));
       if (E.Values.empty())
         continue;
-      double Value = addQuartiles(Sum, E.Values, NumRuns);
+      double Value = addQuartiles(Sum, padded(E.Values, NumRuns));
       if (Both[IsNew]->CutGroups.count(Shared[1])) {
         double &Limit = Limits[IsNew].emplace(Shared[1], Value).first->second;
         Limit = std::min(Limit, Value);

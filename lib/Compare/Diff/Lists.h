@@ -94,6 +94,10 @@ private:
     size_t LastRun = 0;
   };
   struct List {
+    bool needsFile(const Key &K, const List &Other) const {
+      return Namesakes.count({K[0], K[1]}) ||
+             Other.Namesakes.count({K[0], K[1]});
+    }
     /// Returns the entries, with a file only where either side has namesakes.
     /// A temporary file has another name in each run.
     std::map<Key, Entry> withFilesIfNeeded(const List &Other) const;
@@ -117,8 +121,7 @@ private:
   size_t NumRuns = 0;
   /// In the Files list, a key is a report's path and its source file.
   List All[NumListKinds];
-  /// The files that were compiled, and those in the keys of entries.
-  std::set<std::string> SourceFiles, LocalFiles;
+  std::set<std::string> SourceFiles;
 };
 
 /// Pairs up the entries of two sides, whose files may lie in different folders.
@@ -141,8 +144,11 @@ private:
     std::string Folders[2];
   };
 
+  /// Returns the files of a side's namesakes that lie below no root of sources.
+  std::set<std::string> otherFiles(bool IsNew) const;
+
   const Lists *Sides[2];
-  const Roots SourceRoots, LocalRoots;
+  const Roots SourceRoots, OtherRoots;
   /// Whether files go by their sources, and not by their reports' paths.
   bool BySource = true;
 };

@@ -50,7 +50,9 @@ void Runs::add(const Profile &P) {
       continue;
     auto &Columns = Phases[{Phase.Name, Phase.Group}];
     for (size_t I = 0; I != NumColumns; ++I)
-      if (Figure Value = Phase.*FigureFields[I].Member) {
+      if (FigureMember Member = FigureFields[I].Member;
+          Figure Value = Member == &Figures::SelfCpuNs ? cpuOrWallNs(Phase)
+                                                       : Phase.*Member) {
         Columns[I].resize(size() + 1);
         Columns[I].back() = *Value;
         Seen[I] = true;

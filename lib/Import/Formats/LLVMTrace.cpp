@@ -186,6 +186,12 @@ public:
     if (Modules.size() == 1)
       P.SourceFile = Source.str();
 
+    // A C function has a unit of each kind, but was compiled once.
+    if (!Symbols.empty()) {
+      P.RepeatedUnits.clear();
+      P.MaxUnlistedRepeats = 0;
+    }
+
     auto AddRow = [&](StringRef Kind, StringRef Name, const NestedTotals &Row,
                       StringRef File = "") {
       if (Row.Count)

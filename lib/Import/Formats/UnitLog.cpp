@@ -70,7 +70,8 @@ public:
       if (endsLikeLogLine(Line) && (WasFirst || Line != "}")) {
         if (!NumHeadless++)
           FirstHeadless = In.place(Line.begin());
-        return true;
+        // Until a log has begun, it may as well be the end of a JSON document.
+        return WasFirst || HasBegun;
       }
       if (HasBegun && isElision(Line))
         In.noteExcerpt(Line);

@@ -95,9 +95,7 @@ struct RecorderConfig {
     Subjects.add([&](SubjectSum &Sum) {
       if (!Name.empty())
         return Sum.add(Cut(Kind), Cut(Name), More, Cut(File));
-      uint64_t MaxEach = *More[&SubjectTotals::InclusiveNs];
-      Sum.addUnnamed(Cut(Kind), More,
-                     MaxEach ? MaxEach : *More[&SubjectTotals::SelfNs]);
+      Sum.addUnnamed(Cut(Kind), More, *More[&SubjectTotals::InclusiveNs]);
     });
   }
 

@@ -1,7 +1,6 @@
 //===- Advice.cpp - The finding that is worth digging into ----------------===//
 
 #include "Profile/Fields.h"
-#include "Profile/Paths.h"
 #include "Report/Summary/Summarizer.h"
 
 using namespace phasetime;
@@ -18,7 +17,7 @@ static std::string typeOption(std::string Option, const std::string &Name,
   if (Option.size() + Name.size() < Room)
     return Option + Name + '\'';
   // A wildcard stands for the folders of a path.
-  size_t Slash = Name.size() - baseName(Name).size() - 1;
+  size_t Slash = Name.rfind('/');
   if (Slash != Name.npos && Option.size() + 1 + Name.size() - Slash < Room)
     return Option + '*' + Name.substr(Slash) + '\'';
   return "";
@@ -66,11 +65,17 @@ std::string Summarizer::optionsToDig(size_t Room) const {
       }
     }
   }
+  // The star of a pointer must not match the function's overloads.
+  auto Literal = [&](const std::string &Name) {
+    return isPinned(P.Origin) || Name.find('*') == Name.npos
+               ? Name
+               : backslashed(Name, "*?[\\");
+  };
   // A function goes through hundreds of passes.
   constexpr const char *OfFunction = "--fold=2 --subject=";
   if (Best)
     return typeOption(Best->Kind == FunctionKind ? OfFunction : "--subject=",
-                      shownName(Best->Name), Room);
+                      Literal(shownName(Best->Name)), Room);
   if (isPinned(P.Origin))
     return OfPhase(Top);
 
@@ -82,5 +87,6 @@ std::string Summarizer::optionsToDig(size_t Room) const {
       return OfPhase(Phase);
   return P.Units.empty()
              ? ""
-             : typeOption(OfFunction, demangled(P.Units[0].Name), Room);
+             : typeOption(OfFunction, Literal(demangled(P.Units[0].Name)),
+                          Room);
 }

@@ -82,7 +82,8 @@ void Summarizer::steps() {
         Inputs.find(sourceOfObject(Step.Name)).empty())
       OtherNs = saturatingAdd(OtherNs, Step.Cells[0].Integer);
   constexpr double LeastNewsPercent = 5;
-  if (P.NumInputs > 1 && percentOf(OtherNs, BusyNs) < LeastNewsPercent)
+  if (P.NumInputs > 1 && !P.Phases.empty() &&
+      percentOf(OtherNs, BusyNs) < LeastNewsPercent)
     Result.Lists.pop_back();
 }
 

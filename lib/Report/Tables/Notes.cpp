@@ -219,8 +219,8 @@ std::vector<ProfileNote> detail::reportNotes(const Profile &P,
 }
 
 std::string detail::noteLine(const ProfileNote &Note) {
-  bool IsCounted =
-      Note.Count > 1 && Note.Label != RankedLabel && Note.Label != CostLabel;
+  bool IsCounted = Note.Count > 1 && Note.Label != RankedLabel &&
+                   Note.Label != CostLabel && Note.Label != OverheadLabel;
   return Note.Label + ": " + Note.Text +
          (IsCounted ? " (" + plural(Note.Count, "time") + ')' : "");
 }

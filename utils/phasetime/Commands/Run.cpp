@@ -5,6 +5,7 @@
 #include "Run/Collector.h"
 
 #include "Host/Process.h"
+#include "Profile/Fields.h"
 #include "Report/Text.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -103,19 +104,17 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
     Space.giveUp();
 
   Options.Reading.Progress = showReadingProgress;
-  importer::InputOptions Unfiltered = Options.Reading;
-  Unfiltered.KeepUnit = nullptr;
-  Unfiltered.Filter = nullptr;
+
   Profile Sum;
-  if (Error E = Reports.finish(*Result, Unfiltered).moveInto(Sum))
+  if (Error E = Reports.finish(*Result, Options.Reading).moveInto(Sum))
     return E;
   auto Describe = [&](const importer::InputOptions &Reading) {
     Reports.describeBuild(Sum, Reading);
     if (!Sum.Process)
       Sum.Process = describeCommand(Args, Result->ElapsedNs);
   };
-  Describe(Unfiltered);
-  if (Sum.Phases.empty() && Sum.Counters.empty() && Sum.Notes.empty())
+  Describe({});
+  if (phasetime::detail::isEmpty(Sum) && Sum.Notes.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
               "clean it first" +
               Twine(Collecting.Jit ? "" : ", and to time a JIT, give --jit"));

@@ -6,6 +6,7 @@
 
 #include "Host/OutputFile.h"
 #include "Profile/Filter.h"
+#include "Profile/TableWords.h"
 #include "Report/CallTrees.h"
 #include "Report/Formats.h"
 #include "Report/Rows.h"
@@ -112,9 +113,13 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
 
 void ShowOptions::applyFilters(Profile &P) {
   // The estimate is of the whole, and does not survive a filter.
-  if (Report.SubtractOverhead && !infoOfFormat(Report.Kind).IsRaw) {
+  if (Report.SubtractOverhead && P.OverheadNs &&
+      !infoOfFormat(Report.Kind).IsRaw) {
     subtractOverhead(P);
     P.OverheadNs.reset();
+    P.Notes.push_back(
+        {OverheadLabel,
+         "the probes' cost is subtracted from the phases' times."});
   }
   Subjects.preferNamesOf(P);
   if (!Subjects.empty())

@@ -177,7 +177,7 @@ Expected<Profile> Collector::sum(const importer::InputOptions &Reading) const {
 }
 
 Expected<Profile> Collector::finish(const ChildResult &Ended,
-                                    const importer::InputOptions &Reading) {
+                                    importer::InputOptions Reading) {
   Ending = Ended;
   Cached.read(Start);
   Ninja.readLogs(Start);
@@ -185,10 +185,10 @@ Expected<Profile> Collector::finish(const ChildResult &Ended,
     if (Error E = Collect())
       return E;
 
-  importer::InputOptions Noting = Reading;
-  Noting.Filter = [&](const Profile &P) { Known.add(P); };
+  Reading.KeepUnit = nullptr;
+  Reading.Filter = [&](const Profile &P) { Known.add(P); };
   Profile Sum;
-  if (Error E = sum(Noting).moveInto(Sum))
+  if (Error E = sum(Reading).moveInto(Sum))
     return E;
 
   // What the folder held tells which printed reports are of other work.
@@ -200,6 +200,7 @@ Expected<Profile> Collector::finish(const ChildResult &Ended,
       return E;
   for (const auto &Review : Reviews)
     Review(Known);
+  Reading.Filter = nullptr;
   if (NumAdded != NumBefore)
     return sum(Reading);
   return Sum;

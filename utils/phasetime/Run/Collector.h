@@ -71,9 +71,10 @@ public:
   void compress() const;
 
   /// Returns the sum of the reports, which is empty if there was none. Its
-  /// elapsed time, CPU time and peak memory are those of the whole command.
+  /// elapsed time, CPU time and peak memory are those of the whole command. It
+  /// applies no filter of \p Reading.
   llvm::Expected<Profile> finish(const ChildResult &Ended,
-                                 const importer::InputOptions &Reading = {});
+                                 importer::InputOptions Reading = {});
 
   /// Returns that sum again, as read in another way.
   llvm::Expected<Profile> sum(const importer::InputOptions &Reading) const;
