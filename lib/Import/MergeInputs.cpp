@@ -48,8 +48,6 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
       if (!Part.NumInputs) {
         Part.NumInputs = 1;
         Part.SlowestInputs = {{Name, inputNs(Part), Part.SourceFile}};
-        if (uint64_t Ns = cpuOrWallNs(Part); Ns != inputNs(Part))
-          Part.SlowestInputs[0].CpuNs = Ns;
       }
       Part.Runs = Runs;
       Part.Process.reset();

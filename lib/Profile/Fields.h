@@ -200,7 +200,7 @@ using MatchKey =
 
 /// Returns the key of a UnitRecord or a UnitShare, given the time in question.
 template <typename T> MatchKey unitKey(const T &Unit, uint64_t Ns) {
-  return {Ns, Unit.Name, Unit.Kind, ""};
+  return {Ns, Unit.Name, Unit.Kind, Unit.File};
 }
 
 /// Returns the time that a subject is ranked by.

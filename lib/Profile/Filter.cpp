@@ -127,7 +127,7 @@ void detail::keepThreads(
 void detail::keepUnits(Profile &P,
                        const std::function<bool(const UnitRecord &)> &Keep) {
   PhaseTable Phases;
-  UnitSum Sum;
+  UnitSum Sum(/*IsOfTrace=*/P.Origin.Sources.count(source::ChromeTrace));
   for (UnitRecord &U : P.Units) {
     if (!Keep(U))
       continue;
@@ -137,9 +137,7 @@ void detail::keepUnits(Profile &P,
     Sum.add(U);
   }
   Profile Kept = Sum.toProfile(std::move(Phases));
-  // A part has no repeats if the whole is known to have none.
-  if (P.RepeatedUnits.empty() && P.MaxUnlistedRepeats == 0U)
-    Kept.RepeatedUnits.clear();
+
   P.Origin.Partial |= cutsUnits(P);
   P.Origin.Metrics.clear();
   P.Origin.MemorySources.clear();

@@ -14,9 +14,9 @@ namespace phasetime::detail {
 void mapPhases(Profile &P, const std::vector<PhaseIndex> &PhaseMap);
 
 /// Keeps the phases that \p Keep accepts, with their figures unchanged. Each
-/// node moves up to its nearest kept ancestor, the total becomes that of the
-/// kept phases, as does each unit's time. A unit stays if it spent time in any.
-/// What describes only the whole goes, such as the subjects.
+/// node moves up to its nearest kept ancestor. The total and each unit's time
+/// become those of the kept phases. A unit stays if it spent time in any. What
+/// describes only the whole goes, such as the subjects.
 void keepPhases(Profile &P,
                 const std::function<bool(const PhaseTotals &)> &Keep);
 

@@ -52,11 +52,8 @@ void Merger::addUnits(const Profile &P,
 }
 
 void Merger::addCountersAndGauges(const Profile &P) {
-  Sum.Counters.insert(Sum.Counters.end(), P.Counters.begin(), P.Counters.end());
-  if (Sum.Counters.size() > 2 * NumRankedCounters) {
-    rankCounters(Sum.Counters);
-    NumRankedCounters = Sum.Counters.size();
-  }
+  for (const CounterValue &From : P.Counters)
+    field::combine(Counters[{From.Group, From.Name}], From);
   for (const GaugeValue &From : P.Gauges) {
     GaugeValue &To = Gauges[{From.Group, From.Name}];
     field::combine(To, From);
@@ -112,8 +109,6 @@ Profile Merger::finish() && {
     Sum.TotalCpuNs = CpuOrWallNs;
     for (PhaseTotals &Phase : Sum.Phases)
       addInto(Phase.SelfCpuNs, std::exchange(Phase.SelfWithoutCpuNs, {}));
-    for (InputRecord &Input : Sum.SlowestInputs)
-      Input.TotalNs = std::exchange(Input.CpuNs, {}).value_or(Input.TotalNs);
   }
   Sum.Tree = std::move(Tree).take();
   for (auto &[Name, From] : Threads) {
@@ -128,6 +123,8 @@ Profile Merger::finish() && {
     if (!G.Series.empty())
       G.Series.resize(NumSlices);
 
+  for (auto &Entry : Counters)
+    Sum.Counters.push_back(std::move(Entry.second));
   Repeats.writeTo(Sum, Profile::MaxMerged);
   canonicalize(Sum, Subjects);
   return std::move(Sum);

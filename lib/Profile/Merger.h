@@ -39,12 +39,12 @@ private:
   Profile Sum;
   /// What Profile::TotalCpuNs will be, if any part has one.
   uint64_t CpuOrWallNs = 0;
-  /// The counters are folded only when their list has doubled.
-  size_t NumRankedCounters = 0;
+
   PhaseTable Phases;
   TreeBuilder Tree;
   std::map<std::string, Thread> Threads;
   /// By group and name.
+  std::map<std::pair<std::string, std::string>, CounterValue> Counters;
 
   std::map<std::pair<std::string, std::string>, GaugeValue> Gauges;
   SubjectSum Subjects{SubjectSum::Merging};

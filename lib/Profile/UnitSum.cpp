@@ -28,7 +28,8 @@ void UnitSum::add(const UnitRecord &Unit) {
     addInto(
         Totals.Reasons[nameOrOverflow(Totals.Reasons, Unit.Reason, MaxReasons)],
         {1, wastedNs(Unit)});
-  if (wasAttempted(Unit.Result, Unit.TotalNs))
+  if (wasAttempted(Unit.Result, Unit.TotalNs) &&
+      !(IsOfTrace && Unit.Kind == FrontEndKind))
     Repeats.add(Unit.Name, Unit.Kind, Unit.TotalNs);
   for (const PhaseDuration &Part : Unit.Phases) {
     InPhase &Phase = phase(Part.Phase);

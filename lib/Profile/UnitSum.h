@@ -44,6 +44,11 @@ public:
   static constexpr size_t MaxKinds = 256;
   static constexpr size_t MaxReasons = 64;
 
+  /// In clang's trace, the front end's unit of a function is part of the same
+  /// compile as the back end's, and so no repeat.
+  explicit UnitSum(bool IsOfTrace) : IsOfTrace(IsOfTrace) {}
+  UnitSum() = default;
+
   void add(const UnitRecord &Unit);
 
   /// These add the parts of what add() does, for a caller that calls
@@ -77,6 +82,7 @@ private:
   std::vector<UnitRecord> Slowest;
   std::vector<InPhase> Phases;
   RepeatTable Repeats;
+  bool IsOfTrace = false;
 };
 
 } // namespace phasetime::detail

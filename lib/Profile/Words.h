@@ -90,6 +90,12 @@ inline std::string plural(uint64_t Count, std::string_view Noun) {
   return std::to_string(Count).append(" ").append(Noun).append(Count != 1, 's');
 }
 
+/// What reports call a thing whose name is empty.
+inline constexpr const char *UnnamedName = "(unnamed)";
+
+/// The name of the module that a link-time compile makes of many sources.
+inline constexpr const char *LinkedModuleName = "ld-temp.o";
+
 /// Returns whether LLVM's new pass manager gave this name to a pass. It uses a
 /// class, such as GVNPass, and the old one a description.
 inline bool isClassOfPass(std::string_view Name) {

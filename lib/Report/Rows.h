@@ -14,11 +14,13 @@ namespace phasetime::detail {
 
 /// Returns \p Name, or a placeholder if it is empty.
 inline std::string_view orUnnamed(std::string_view Name) {
-  return Name.empty() ? "(unnamed)" : Name;
+  return Name.empty() ? UnnamedName : Name;
 }
 
-/// What reports call the group of the phases that have none.
-inline constexpr const char *NoGroupName = "(no group)";
+/// Returns what a report calls a group, or that of the phases that have none.
+inline std::string_view shownGroup(std::string_view Group) {
+  return Group.empty() ? "(no group)" : Group;
+}
 
 /// Returns what a report calls a unit or a subject.
 std::string shownName(std::string_view Name);

@@ -396,8 +396,6 @@ struct InputRecord {
   uint64_t TotalNs = 0;
   /// Its Profile::SourceFile.
   std::string SourceFile;
-  /// Its total by the CPU clock, if it has one and TotalNs is another.
-  Figure CpuNs = {};
 };
 
 /// Where the time went, in one process or many.

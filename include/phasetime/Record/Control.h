@@ -37,7 +37,7 @@ void resetRecording();
 
 /// Leave out of the profile all that happens, on any thread, between these two
 /// calls. Scopes still track their nesting meanwhile, so they cost the same.
-/// Units, latencies and events go by their end, as for resetRecording().
+/// Units, subjects, latencies and events are kept whole, by their end.
 /// The calls nest: recording goes on once each suspension has been resumed. A
 /// call of resumeRecording() beyond those does nothing.
 void suspendRecording();

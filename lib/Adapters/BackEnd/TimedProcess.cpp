@@ -190,7 +190,8 @@ void noteSourceFile(StringRef Source) {
   Compiles &All = Compiles::get();
   std::lock_guard Lock(All.Mutex);
   // Full LTO gives this name to all its inputs together.
-  bool IsOnly = File != "ld-temp.o" && (!All.Source || *All.Source == File);
+  bool IsOnly =
+      File != LinkedModuleName && (!All.Source || *All.Source == File);
   All.Source = IsOnly ? File : "";
   setSourceFile(*All.Source);
 }

@@ -194,8 +194,10 @@ static void writeAmounts(JSONWriter &J, const DiffItem &Item,
   WritePair(Unit, &Amounts::Value);
   WritePair("count", &Amounts::Count);
   WritePair("cpu_ns", &Amounts::CpuNs);
-  J.mark("old_lower_bound", Item.Old.CountIsLowerBound);
-  J.mark("new_lower_bound", Item.New.CountIsLowerBound);
+  J.mark("old_lower_bound",
+         Item.Old.IsLowerBound || Item.Old.CountIsLowerBound);
+  J.mark("new_lower_bound",
+         Item.New.IsLowerBound || Item.New.CountIsLowerBound);
   if (Item.Old.Value > 0.0 && Item.New.Value)
     writePercent(J, "change_percent", *Item.New.Value / *Item.Old.Value - 1);
   if (!Item.Growth)

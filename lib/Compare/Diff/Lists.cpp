@@ -177,25 +177,25 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
 // Both sides
 //===----------------------------------------------------------------------===//
 
-/// Two checkouts differ in their top folders. Each two sources of one name vote
-/// for the folders that are left when their common ending is taken off.
+/// Two checkouts differ in their top folders. Each new file votes, with the old
+/// ones that end most like it, for the folders that are left when their common
+/// ending is taken off.
 ListMatcher::Roots::Roots(const std::set<std::string> &OldFiles,
                           const std::set<std::string> &NewFiles) {
-  std::multimap<StringRef, StringRef> OldByName;
-  for (StringRef Source : OldFiles)
-    OldByName.emplace(baseName(Source), Source);
+  auto EndsEarlier = [](StringRef A, StringRef B) {
+    return std::lexicographical_compare(
+        std::reverse_iterator(A.end()), std::reverse_iterator(A.begin()),
+        std::reverse_iterator(B.end()), std::reverse_iterator(B.begin()));
+  };
+  std::vector<StringRef> Olds(OldFiles.begin(), OldFiles.end());
+  llvm::sort(Olds, EndsEarlier);
   std::map<std::pair<StringRef, StringRef>, size_t> Votes;
-  // A build may have thousands of files called main.c, and a few will do.
-  constexpr size_t MaxVotersOfName = 16;
-  std::map<StringRef, size_t> NumVoters;
-  for (StringRef Source : NewFiles) {
-    if (++NumVoters[baseName(Source)] > MaxVotersOfName)
-      continue;
-    for (auto [Name, Old] :
-         make_range(OldByName.equal_range(baseName(Source)))) {
-      size_t Size = commonEnding(Old, Source);
-      ++Votes[{Old.drop_back(Size), Source.drop_back(Size)}];
-    }
+  for (StringRef New : NewFiles) {
+    // In that order, the path that ends most alike is a neighbour.
+    size_t Next = llvm::lower_bound(Olds, New, EndsEarlier) - Olds.begin();
+    for (size_t I = Next - (Next != 0); I <= Next && I != Olds.size(); ++I)
+      if (size_t Size = commonEnding(Olds[I], New))
+        ++Votes[{Olds[I].drop_back(Size), New.drop_back(Size)}];
   }
   auto Most = std::max_element(Votes.begin(), Votes.end(), less_second());
   if (Most == Votes.end())
@@ -222,19 +222,23 @@ StringRef ListMatcher::Roots::below(StringRef Path, bool IsNew) const {
   return Path;
 }
 
-std::set<std::string> ListMatcher::otherFiles(bool IsNew) const {
-  std::set<std::string> Files;
-  for (size_t I = 0; I != NumListKinds; ++I)
-    for (const auto &[K, E] : Sides[IsNew]->All[I].Entries)
-      if (!K[2].empty() && SourceRoots.below(K[2], IsNew) == K[2] &&
-          Sides[IsNew]->All[I].needsFile(K, Sides[!IsNew]->All[I]))
-        Files.insert(K[2]);
-  return Files;
+std::set<std::string> ListMatcher::unpairedFiles(bool IsNew) const {
+  std::set<std::string> Files[2];
+  for (bool Side : {false, true})
+    for (size_t I = 0; I != NumListKinds; ++I)
+      for (const auto &[K, E] : Sides[Side]->All[I].Entries)
+        if (!K[2].empty() &&
+            Sides[Side]->All[I].needsFile(K, Sides[!Side]->All[I]))
+          Files[Side].insert(SourceRoots.below(K[2], Side).str());
+  for (const std::string &File : Files[!IsNew])
+    Files[IsNew].erase(File);
+  return std::move(Files[IsNew]);
 }
 
 ListMatcher::ListMatcher(const Lists &Old, const Lists &New)
     : Sides{&Old, &New}, SourceRoots(Old.SourceFiles, New.SourceFiles),
-      OtherRoots(otherFiles(false), otherFiles(true)) {
+      Unpaired{unpairedFiles(false), unpairedFiles(true)},
+      OtherRoots(Unpaired[0], Unpaired[1]) {
   auto CountShared = [&] {
     return count_if(compare(ListKind::Files), [](const DiffItem &File) {
       return File.Old.Value > 0.0 && File.New.Value > 0.0;
@@ -287,8 +291,9 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
       Lists::Key Shared = {SourceRoots.below(K[0], IsNew).str(), K[1]};
       if (Kind == ListKind::Files)
         Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
-      StringRef File = SourceRoots.below(K[2], IsNew);
-      Shared[2] = File == K[2] ? OtherRoots.below(File, IsNew) : File;
+      Shared[2] = SourceRoots.below(K[2], IsNew);
+      if (Unpaired[IsNew].count(Shared[2]))
+        Shared[2] = OtherRoots.below(Shared[2], IsNew).str();
       DiffItem &Item = ByKey[Shared];
       Item.Name = Kind == ListKind::Files ? Shared[0] : K[0];
       Amounts &Sum = Item.side(IsNew);

@@ -144,11 +144,14 @@ private:
     std::string Folders[2];
   };
 
-  /// Returns the files of a side's namesakes that lie below no root of sources.
-  std::set<std::string> otherFiles(bool IsNew) const;
+  /// Returns the files of a side's namesakes that the other side lacks, even
+  /// below the roots of the sources. They may lie in a build's folder.
+  std::set<std::string> unpairedFiles(bool IsNew) const;
 
   const Lists *Sides[2];
-  const Roots SourceRoots, OtherRoots;
+  const Roots SourceRoots;
+  const std::set<std::string> Unpaired[2];
+  const Roots OtherRoots;
   /// Whether files go by their sources, and not by their reports' paths.
   bool BySource = true;
 };

@@ -287,7 +287,7 @@ private:
   PhaseTable Phases;
   TreeBuilder Tree;
   UnitSum Units;
-  SubjectSum Deopts;
+  SubjectSum Deopts{SubjectSum::Merging};
   /// Each compile's id and when it was queued, in order. All come before the
   /// first task, so they must be small, and they come nearly in order.
   std::deque<std::pair<uint64_t, uint64_t>> Queue;

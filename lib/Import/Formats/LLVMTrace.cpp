@@ -183,14 +183,8 @@ public:
 
   void finish(Trace &T, Profile &P) override {
     P.Origin.CountsAreLowerBounds |= droppedShortEvents(P);
-    if (Modules.size() == 1)
+    if (Modules.size() == 1 && Source != LinkedModuleName)
       P.SourceFile = Source.str();
-
-    // A C function has a unit of each kind, but was compiled once.
-    if (!Symbols.empty()) {
-      P.RepeatedUnits.clear();
-      P.MaxUnlistedRepeats = 0;
-    }
 
     auto AddRow = [&](StringRef Kind, StringRef Name, const NestedTotals &Row,
                       StringRef File = "") {

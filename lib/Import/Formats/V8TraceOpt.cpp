@@ -93,18 +93,18 @@ private:
     StringRef Reason = between(Line, "reason: ", "): begin");
     if (Reason == "(unknown)" && Line.contains("-lazy,"))
       Reason = "lazy";
-    Deopts.add(DeoptKind,
-               ((Function.empty() ? "(anonymous)" : Function) + DeoptSeparator +
-                Reason)
-                   .str(),
-               {/*Count=*/1});
+    Deopts.add(
+        DeoptKind,
+        ((Function.empty() ? UnnamedName : Function) + DeoptSeparator + Reason)
+            .str(),
+        {/*Count=*/1});
     HasBegun = true;
   }
 
   PhaseTable Steps;
   UnitSum Units;
   uint64_t NumUnits = 0;
-  SubjectSum Deopts;
+  SubjectSum Deopts{SubjectSum::Merging};
   bool HasBegun = false;
 };
 } // namespace

@@ -100,9 +100,23 @@ Expected<Profile> Input::finish() && {
 
   if (Error E = findOverlaps(Holders, Warn))
     return E;
-  for (size_t I = 0; I != OfRuns.size(); ++I)
-    if (!Holders[I].Replacement)
-      Reports.add(std::move(OfRuns[I]));
+  // A sum that names some of its runs must name all, or another file that has
+  // those would seem to hold all of it.
+  auto NamesRuns = [](const RunHolder &H) {
+    return H.Is == RunHolder::Recorded || H.Is == RunHolder::Merged;
+  };
+  const bool NamesAll = any_of(Holders, NamesRuns);
+  if (NamesAll && !Reports.empty()) {
+    Profile Others = std::exchange(Reports, {}).finish();
+    Others.Runs = runsOf(Others, Name);
+    Reports.add(std::move(Others));
+  }
+  for (auto [Holder, P] : zip(Holders, OfRuns)) {
+    if (NamesAll && !NamesRuns(Holder))
+      P.Runs = Holder.Runs;
+    if (!Holder.Replacement)
+      Reports.add(std::move(P));
+  }
   Profile Sum = std::move(Reports).finish();
   if (Sum.Phases.empty() && !KeepReport && Garbled.Count)
     return errorAt(Garbled.FirstPlace,

@@ -276,7 +276,7 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
   }
   addAsync(T, P);
 
-  UnitSum Units;
+  UnitSum Units(/*IsOfTrace=*/true);
   std::vector<uint32_t> Positions(P.Phases.size());
   for (UnitRecord &Unit : T.Units) {
     sumByPhase(Unit, Positions);

@@ -9,7 +9,7 @@
 // shortcut on a Lane. A shortcut's comment gives the instructions that it
 // saves, counted as in docs/performance.md.
 //
-// No event takes a lock. A signal handler may jump out of one at any point
+// No event waits for a lock. A signal handler may jump out of one at any point
 // outside the host's allocator: a frame is pushed before what depends on it and
 // popped after, and what a pop undoes it can undo twice.
 //

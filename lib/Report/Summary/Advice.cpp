@@ -1,6 +1,7 @@
 //===- Advice.cpp - The finding that is worth digging into ----------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/Paths.h"
 #include "Report/Summary/Summarizer.h"
 
 using namespace phasetime;
@@ -17,8 +18,9 @@ static std::string typeOption(std::string Option, const std::string &Name,
   if (Option.size() + Name.size() < Room)
     return Option + Name + '\'';
   // A wildcard stands for the folders of a path.
-  size_t Slash = Name.rfind('/');
-  if (Slash != Name.npos && Option.size() + 1 + Name.size() - Slash < Room)
+  size_t Slash = Name.size() - baseName(Name).size() - 1;
+  if (Slash != Name.npos && Name.find("\\*") == Name.npos &&
+      Option.size() + 1 + Name.size() - Slash < Room)
     return Option + '*' + Name.substr(Slash) + '\'';
   return "";
 }

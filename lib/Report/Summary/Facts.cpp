@@ -77,8 +77,7 @@ static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
   // Those of the adapters for clang, LLVM and ORC, and of LLVM's tables.
   constexpr struct {
     std::string_view Group, Phase, Stage;
-  } Rules[] = {{"", "", NoGroupName},
-               {FrontEndGroup, "", "front end"},
+  } Rules[] = {{FrontEndGroup, "", "front end"},
                {ClangGroup, "", "front end"},
                {MiscGroup, IRGenerationPhaseName, "front end"},
                {PassGroup, "", "optimiser"},
@@ -94,7 +93,7 @@ static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
     if (Phase.Group == Rule.Group &&
         (Rule.Phase.empty() || Phase.Name == Rule.Phase))
       return Rule.Stage;
-  return Phase.Group;
+  return shownGroup(Phase.Group);
 }
 
 /// Splits the total by group or, failing that, by GCC's stages or at the first

@@ -141,7 +141,7 @@ void Sections::groups() {
 
   Table &T = addTable(RowKind::Group, "Group totals", "Group");
   for (const auto &[Name, F] : Groups) {
-    T.addRow(Name.empty() ? NoGroupName : Name);
+    T.addRow(shownGroup(Name));
     T.share(SelfTimeTitle, F.SelfNs, P.TotalNs).number(CountTitle, F.Count);
     metricCells(F);
   }

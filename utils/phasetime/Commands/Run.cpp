@@ -113,8 +113,9 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
     if (!Sum.Process)
       Sum.Process = describeCommand(Args, Result->ElapsedNs);
   };
+  const bool TimedNothing = phasetime::detail::isEmpty(Sum);
   Describe({});
-  if (phasetime::detail::isEmpty(Sum) && Sum.Notes.empty())
+  if (TimedNothing && Sum.Counters.empty() && Sum.Notes.empty())
     printNote("no compile or profile was seen; if a build was up to date, "
               "clean it first" +
               Twine(Collecting.Jit ? "" : ", and to time a JIT, give --jit"));

@@ -112,8 +112,9 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
 }
 
 void ShowOptions::applyFilters(Profile &P) {
-  // The estimate is of the whole, and does not survive a filter.
-  if (Report.SubtractOverhead && P.OverheadNs &&
+  // The estimate is of the whole, and does not survive a filter. It says
+  // nothing of a subject's units.
+  if (Report.SubtractOverhead && P.OverheadNs && Subjects.empty() &&
       !infoOfFormat(Report.Kind).IsRaw) {
     subtractOverhead(P);
     P.OverheadNs.reset();
@@ -135,14 +136,17 @@ void ShowOptions::applyFilters(Profile &P) {
     std::vector<PhaseIndex> Kept;
     for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
       if (Phases.accepts(P.Phases[I].Name, P.Phases[I].Group) &&
-          Groups.accepts(P.Phases[I].Group))
+          (Groups.accepts(P.Phases[I].Group) ||
+           Groups.accepts(shownGroup(P.Phases[I].Group))))
         Kept.push_back(I);
     rankByTimeUnder(P, Kept);
   }
   if (!Phases.empty() || !Groups.empty())
     keepPhases(P, [&](const PhaseTotals &Phase) {
       bool ByName = Phases.matches(Phase.Name, Phase.Group);
-      return Groups.matches(Phase.Group) && ByName;
+      return (Groups.matches(Phase.Group) ||
+              Groups.matches(shownGroup(Phase.Group))) &&
+             ByName;
     });
 }
 

@@ -95,6 +95,9 @@ Error Collector::attach() {
     if (Error E = makeFolder("profiles").moveInto(Folder))
       return E;
 
+  if (StringRef(Folder).contains("%p"))
+    return makeError(Folder + ": a program would put its process id in place "
+                              "of '%p'; use another folder");
   // Later flags win, so the user's can choose metrics but not move profiles.
   std::string &Flags = Child.Environment[OptionsVariable];
   for (Metric M : Options.Metrics)
