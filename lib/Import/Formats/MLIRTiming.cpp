@@ -19,6 +19,7 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
+using phasetime::detail::TotalCaption;
 
 static uint64_t orZero(int64_t Ns) { return std::max<int64_t>(Ns, 0); }
 

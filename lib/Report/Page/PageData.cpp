@@ -13,6 +13,7 @@
 #include "Report/Summary/Summarizer.h"
 #include "Report/Tables/Sections.h"
 #include "Report/TimeUnder.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace phasetime;
