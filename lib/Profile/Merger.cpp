@@ -43,7 +43,7 @@ void Merger::addUnits(const Profile &P,
       Unit.File = fileIn(P, Unit.File);
       for (PhaseDuration &Part : Unit.Phases)
         Part.Phase = PhaseMap[Part.Phase];
-      keepIfFirst(Sum.*List, Unit, Less, Profile::MaxSlowest);
+      keepIfFirst(Sum.*List, std::move(Unit), Less, Profile::MaxSlowest);
     }
   };
   Add(&Profile::Units,
@@ -66,7 +66,8 @@ void Merger::addCountersAndGauges(const Profile &P) {
 void Merger::addLists(const Profile &P) {
   for (InputRecord Input : P.SlowestInputs) {
     Input.SourceFile = fileIn(P, Input.SourceFile);
-    keepIfFirst(Sum.SlowestInputs, Input, isSlowerInput, Profile::MaxSlowest);
+    keepIfFirst(Sum.SlowestInputs, std::move(Input), isSlowerInput,
+                Profile::MaxSlowest);
   }
   for (const MisuseRecord &Misuse : P.MisusedPhases)
     Sum.MisusedPhases.push_back(Misuse);

@@ -36,11 +36,12 @@ TimeUnder::selfTimesInside(PhaseIndex Phase) const {
 TimeUnder::Ranking TimeUnder::rank(PhaseIndex Phase) const {
   const std::vector<UnitShare> &BySelf = P.Phases[Phase].SlowestUnits;
   const std::map<PhaseIndex, uint64_t> Inside = selfTimesInside(Phase);
-  if (Inside.empty())
-    return {basisOfUnits(P) != TimeBasis::Whole ? basisOfUnits(P)
-            : NodesOf[Phase].empty()            ? TimeBasis::Self
-                                                : TimeBasis::Whole,
-            BySelf};
+  if (Inside.empty()) {
+    TimeBasis Basis = basisOfUnits(P);
+    if (Basis == TimeBasis::Whole && NodesOf[Phase].empty())
+      Basis = TimeBasis::Self;
+    return {Basis, BySelf};
+  }
 
   Ranking Result{TimeBasis::Under};
   bool AddsAny = false, LacksAny = false;

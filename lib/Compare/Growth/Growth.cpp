@@ -191,7 +191,6 @@ Expected<std::vector<GrowthRow>> compare::fitGrowth(const GrowthPlan &Plan,
   const bool SelfSuffices =
       selfTimesSuffice(Reduce(All.sum(Phases, &Figures::SelfNs)).back(), Total);
   for (const PhaseKey &Key : Phases) {
-
     const bool IsInclusive = !SelfSuffices && goesByInclusive(Key, All, All);
     const uint64_t StepNs = All.roundingNs(Key);
     GrowthRow &Row = Rows.emplace_back();

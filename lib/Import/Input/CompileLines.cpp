@@ -252,11 +252,12 @@ void CompileLines::listAsInputs(Profile &Sum) {
   };
   uint64_t NumMixed = 0, MixedNs = 0;
   for (const CompileReport &C : Reports) {
-    NumMixed += C.IsMixed;
-    if (C.IsMixed)
+    if (C.IsMixed) {
+      ++NumMixed;
       addInto(MixedNs, C.Ns);
-    else
+    } else {
       Add(C.name(), C.Ns);
+    }
   }
   if (NumMixed)
     Add(CompileReport::nameOfMixed(NumMixed), MixedNs);

@@ -58,12 +58,13 @@ static std::string totalFact(const Profile &P, uint64_t StepsNs) {
 
 /// \p P must have its wall-clock times.
 static std::string waitingFact(const Profile &P) {
-  if (!waitingNs(P))
+  const uint64_t Ns = waitingNs(P);
+  if (!Ns)
     return "";
   if (P.TotalCpuNs)
     return "Waiting: by the wall clock the phases took " +
            formatDuration(P.TotalNs) + "; the times here leave the waits out.";
-  return "Waiting: at least " + formatPercent(waitingNs(P), P.TotalNs) +
+  return "Waiting: at least " + formatPercent(Ns, P.TotalNs) +
          " of the total was spent " +
          (P.PreemptedNs ? "asleep or blocked."
                         : "waiting, for a free processor or otherwise.");

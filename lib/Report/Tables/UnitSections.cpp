@@ -42,7 +42,7 @@ void Sections::reasons() {
 
 void Sections::units(std::string_view Title,
                      const std::vector<UnitRecord> &Units) {
-
+  const bool AreLowerBounds = unitsAreLowerBounds(P);
   Table &T = addTable(RowKind::Work, Title, "Unit", "Phases");
   const auto Listed = firstFew(Units, Options.NumSlowest);
   for (const UnitRecord &U : Listed) {
@@ -52,7 +52,7 @@ void Sections::units(std::string_view Title,
     for (const UnitRecord &Other : Listed)
       T.ShowsFiles |=
           Other.Name == U.Name && Other.File != U.File && !isPinned(P.Origin);
-    T.duration(TimeTitle, U.TotalNs).lowerBoundIf(unitsAreLowerBounds(P));
+    T.duration(TimeTitle, U.TotalNs).lowerBoundIf(AreLowerBounds);
     T.duration("Usual", U.UsualNs);
     T.duration("CPU", U.CpuNs).duration("Queued", U.QueueWaitNs);
     T.number("Input", U.InputSize).number("Output", U.OutputSize);

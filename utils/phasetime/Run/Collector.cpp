@@ -234,11 +234,12 @@ void Collector::describeBuild(Profile &Sum,
       Sum.Counters.push_back(
           {Counter.Name, build::Group, Counter.Description, Value});
   };
-  Add(build::Compiles, numCompiles());
+  const uint64_t NumCompiles = numCompiles();
+  Add(build::Compiles, NumCompiles);
   Add(build::CacheHits, Cached.numCcacheHits());
   Add(build::StoredReports, Printed.numReplayed());
   Add(Explanations.empty() ? build::NoReport : build::Explained,
-      numCompiles() - numAccountedFor());
+      NumCompiles - numAccountedFor());
   for (const std::string &Text : Explanations)
     Sum.Notes.push_back({UntimedLabel, Text + '.'});
   canonicalize(Sum);
