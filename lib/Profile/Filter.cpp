@@ -74,23 +74,32 @@ uint64_t detail::leastTotalNs(const std::vector<PhaseTotals> &Phases,
   return std::max(SelfNs, InclusiveNs);
 }
 
-void detail::keepPhases(Profile &P,
-                        const std::function<bool(const PhaseTotals &)> &Keep) {
-  std::vector<PhaseIndex> Map;
-  std::vector<PhaseTotals> Kept;
+std::optional<std::vector<PhaseIndex>>
+detail::keptPhases(const Profile &P, const PhaseFilter &Keep) {
+  std::vector<PhaseIndex> Kept;
   bool DropsAny = false;
-  for (const PhaseTotals &Phase : P.Phases) {
+  for (PhaseIndex I = 0; I != P.Phases.size(); ++I) {
     // Nothing tells which phases a "(deeper)" leaf holds.
-    bool IsKept = !isDeeper(Phase) && Keep(Phase);
-    DropsAny |= !IsKept && !isDeeper(Phase);
-    Map.push_back(IsKept ? Kept.size() : NoPhase);
-    if (IsKept)
-      Kept.push_back(Phase);
+    if (isDeeper(P.Phases[I]))
+      continue;
+    if (Keep(P.Phases[I]))
+      Kept.push_back(I);
+    else
+      DropsAny = true;
   }
-  if (!DropsAny)
-    return;
+  return DropsAny ? std::optional(std::move(Kept)) : std::nullopt;
+}
 
-  P.Phases = std::move(Kept);
+void detail::keepPhases(Profile &P, const PhaseFilter &Keep) {
+  const auto Kept = keptPhases(P, Keep);
+  if (!Kept)
+    return;
+  std::vector<PhaseIndex> Map(P.Phases.size(), NoPhase);
+  std::vector<PhaseTotals> All = std::exchange(P.Phases, {});
+  for (PhaseIndex I : *Kept) {
+    Map[I] = P.Phases.size();
+    P.Phases.push_back(std::move(All[I]));
+  }
   P.TotalNs = std::min(P.TotalNs, leastTotalNs(P.Phases));
   const Figure CpuNs =
       std::min(P.TotalCpuNs, Figure(leastTotalNs(P.Phases, /*ByCpu=*/true)));

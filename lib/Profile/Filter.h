@@ -13,12 +13,17 @@ namespace phasetime::detail {
 /// come to stand in one place become one.
 void mapPhases(Profile &P, const std::vector<PhaseIndex> &PhaseMap);
 
+using PhaseFilter = std::function<bool(const PhaseTotals &)>;
+
+/// Returns the phases that \p Keep accepts, unless that is all of them.
+std::optional<std::vector<PhaseIndex>> keptPhases(const Profile &P,
+                                                  const PhaseFilter &Keep);
+
 /// Keeps the phases that \p Keep accepts, with their figures unchanged. Each
 /// node moves up to its nearest kept ancestor. The total and each unit's time
 /// become those of the kept phases. A unit stays if it spent time in any. What
 /// describes only the whole goes, such as the subjects.
-void keepPhases(Profile &P,
-                const std::function<bool(const PhaseTotals &)> &Keep);
+void keepPhases(Profile &P, const PhaseFilter &Keep);
 
 /// Keeps the work of the threads that \p Keep accepts. What is not known by
 /// thread goes: latencies, series, units, subjects, counters, gauges and the

@@ -33,6 +33,12 @@ struct FormatInfo {
 /// JSON stands in for a format that this build lacks.
 const FormatInfo &infoOfFormat(Format Kind);
 
+/// Returns whether a report on \p P is to have the probes' cost taken out.
+inline bool subtractsOverhead(const Profile &P, const ReportOptions &Options) {
+  return Options.SubtractOverhead && P.OverheadNs &&
+         !infoOfFormat(Options.Kind).IsRaw;
+}
+
 /// Writes what formatReport() returns, a little at a time.
 FormatWriter streamReport;
 

@@ -2,6 +2,7 @@
 
 #include "Report/NamePattern.h"
 #include "Profile/Paths.h"
+#include "Report/Rows.h"
 #include "Report/Shorten.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
@@ -23,7 +24,9 @@ static bool mayBeSameFile(StringRef A, StringRef B) {
   return endAlike(Tidy(A), Tidy(B));
 }
 
-bool phasetime::detail::isShortFor(StringRef Short, StringRef Name) {
+/// Returns whether shorten() may have made \p Short of \p Name. It marks the
+/// gaps with an ellipsis, but drops a return type or a namespace with no mark.
+static bool isShortFor(StringRef Short, StringRef Name) {
   llvm::SmallVector<StringRef> Pieces;
   Short.split(Pieces, Ellipsis);
   if (Pieces.size() == 1 || !Name.consume_back(Pieces.pop_back_val()))
@@ -37,11 +40,32 @@ bool phasetime::detail::isShortFor(StringRef Short, StringRef Name) {
   return true;
 }
 
-bool phasetime::detail::namesByFile(StringRef Typed, StringRef Name,
-                                    StringRef File, NameTest Means) {
+NamePattern::NamePattern(StringRef Text, bool IsExact)
+    : Text(Text), IsExact(IsExact) {
+  if (!IsExact)
+    llvm::consumeError(llvm::GlobPattern::create(Text).moveInto(Glob));
+}
+
+bool NamePattern::fits(StringRef Form) const {
+  return Form == Text || (Glob && Glob->match(Form)) ||
+         (!IsExact && isShortFor(Text, Form));
+}
+
+bool NamePattern::isLabelOf(StringRef Name, StringRef Group) const {
+  // Without a bracket at the end, a wildcard must not stray into the group.
+  return fits(Name) || (Name.empty() && fits(UnnamedName)) ||
+         (Text.take_back() == "]" && fits(withGroup(Name, Group)));
+}
+
+bool NamePattern::isNameOf(StringRef Name, StringRef File) const {
+  if (fits(Name) || fits(shownName(Name)))
+    return true;
+  if (File.empty() || !GoesByFile[File == Name])
+    return false;
   if (File == Name)
-    return mayBeSameFile(File, Typed);
-  auto [Bare, TypedFile] = Typed.rsplit(" [");
-  return TypedFile.consume_back("]") && Means(Name, Bare) &&
-         (mayBeSameFile(File, TypedFile) || isShortFor(TypedFile, File));
+    return mayBeSameFile(File, Text);
+  auto [Bare, TypedFile] = Text.rsplit(" [");
+  return TypedFile.consume_back("]") &&
+         (mayBeSameFile(File, TypedFile) || isShortFor(TypedFile, File)) &&
+         NamePattern(Bare, IsExact).isNameOf(Name);
 }

@@ -3,6 +3,9 @@
 #ifndef PHASETIME_LIB_REPORT_NAMEPATTERN_H
 #define PHASETIME_LIB_REPORT_NAMEPATTERN_H
 
+#include "Profile/Words.h"
+#include "phasetime/Profile/Profile.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/GlobPattern.h"
@@ -11,37 +14,45 @@
 
 namespace phasetime::detail {
 
-/// A name that a user gave, which may have wildcards.
+/// A name that a user gave. It may have wildcards, or be as a table shortened
+/// it.
 class NamePattern {
 public:
   /// \p Text must outlive the pattern.
-  explicit NamePattern(llvm::StringRef Text) : Text(Text) {
-    llvm::consumeError(llvm::GlobPattern::create(Text).moveInto(Glob));
-  }
+  explicit NamePattern(llvm::StringRef Text) : NamePattern(Text, false) {}
+  /// Returns a pattern that takes only whole names, and has no wildcards.
+  static NamePattern exactly(llvm::StringRef Text) { return {Text, true}; }
 
   llvm::StringRef text() const { return Text; }
-  bool matches(llvm::StringRef Name) const {
-    return Name == Text || (Glob && Glob->match(Name));
+
+  /// Returns whether it means a phase or a counter, by any label that one has.
+  bool isLabelOf(llvm::StringRef Name, llvm::StringRef Group) const;
+
+  /// Returns whether it means a unit, a subject or a kind, by its name as that
+  /// is stored or as it is shown. A subject also goes by the end of its \p
+  /// File, as "NAME [FILE]" or, for a header, whose file is its name, as that
+  /// alone.
+  bool isNameOf(llvm::StringRef Name, llvm::StringRef File = {}) const;
+
+  /// Stops it going by files if it is the name of one of these \p Subjects.
+  template <typename Range> void preferNamesOf(const Range &Subjects) {
+    GoesByFile[false] = GoesByFile[true] = true;
+    for (const SubjectTotals &S : Subjects)
+      if (isNameOf(S.Name))
+        GoesByFile[S.Kind == HeaderKind] = false;
   }
 
 private:
+  NamePattern(llvm::StringRef Text, bool IsExact);
+  bool fits(llvm::StringRef Form) const;
+
   llvm::StringRef Text;
+  bool IsExact;
   /// Absent for a name such as "operator[", which can still match as it is.
   std::optional<llvm::GlobPattern> Glob;
+  /// For other subjects, and for headers.
+  bool GoesByFile[2] = {true, true};
 };
-
-/// Returns whether shorten() may have made \p Short of \p Name. It marks the
-/// gaps with an ellipsis, but drops a return type or a namespace with no mark.
-bool isShortFor(llvm::StringRef Short, llvm::StringRef Name);
-
-using NameTest = bool (*)(std::string_view Name, std::string_view Typed);
-
-/// Returns whether \p Typed names a subject by its \p File: as "NAME [FILE]",
-/// where \p Means judges the name, or, for a header, whose file is its name, as
-/// that. A path's ending will do. That counts only if \p Typed is no subject's
-/// name.
-bool namesByFile(llvm::StringRef Typed, llvm::StringRef Name,
-                 llvm::StringRef File, NameTest Means);
 
 /// Returns the entry of \p Names that \p Typo most likely stands for. If none
 /// is close and \p MustBeClose, returns an empty string.

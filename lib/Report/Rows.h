@@ -25,16 +25,6 @@ inline std::string_view shownGroup(std::string_view Group) {
 /// Returns what a report calls a unit or a subject.
 std::string shownName(std::string_view Name);
 
-/// Returns whether \p Matches accepts a unit, a subject or a kind, by its name
-/// as it is stored or as it is shown.
-template <typename Fn> bool isNameOf(std::string_view Name, Fn Matches) {
-  return Matches(Name) || Matches(shownName(Name));
-}
-/// The same, for a text that has no wildcards.
-inline bool isTypedAs(std::string_view Name, std::string_view Typed) {
-  return isNameOf(Name, [&](std::string_view Form) { return Form == Typed; });
-}
-
 /// Returns "name [place]", or the name alone if \p Place, a group or a file, is
 /// empty.
 std::string qualified(std::string_view Name, std::string_view Place);
@@ -58,25 +48,6 @@ public:
 private:
   std::vector<std::string> Labels;
 };
-
-/// Returns whether a user who typed \p Typed means this phase or counter, by
-/// any label that it can have. \p Matches tells whether the text fits a label.
-/// Only a text that ends in a bracket is held against "name [group]", so that a
-/// wildcard does not stray from the name into the group.
-template <typename Fn>
-bool isLabelOf(std::string_view Typed, std::string_view Name,
-               std::string_view Group, Fn Matches) {
-  return Matches(Name) || (Name.empty() && Matches(orUnnamed(Name))) ||
-         (!Typed.empty() && Typed.back() == ']' &&
-          Matches(withGroup(Name, Group)));
-}
-
-/// The same, for a text that has no wildcards.
-inline bool isLabelOf(std::string_view Typed, std::string_view Name,
-                      std::string_view Group) {
-  return isLabelOf(Typed, Name, Group,
-                   [&](std::string_view Label) { return Label == Typed; });
-}
 
 /// Returns what a thread is in, and for how long: "run (2.00 s) > gc (1.00
 /// ms)", followed by its unit, if it has one.

@@ -78,8 +78,10 @@ TimeUnder::Ranking TimeUnder::rank(PhaseIndex Phase) const {
   return Result;
 }
 
-void detail::rankByTimeUnder(Profile &P, const std::vector<PhaseIndex> &Kept) {
-  if (Kept.empty() || Kept.size() == P.Phases.size() || P.Units.empty())
+void detail::rankByTimeUnder(Profile &P, const PhaseFilter &Keep) {
+  const std::vector<PhaseIndex> Kept =
+      keptPhases(P, Keep).value_or(std::vector<PhaseIndex>());
+  if (Kept.empty() || P.Units.empty())
     return;
   const TimeUnder Under(P);
   TimeUnder::Ranking R = Under.rank(Kept.front());

@@ -8,6 +8,7 @@
 #ifndef PHASETIME_LIB_REPORT_TIMEUNDER_H
 #define PHASETIME_LIB_REPORT_TIMEUNDER_H
 
+#include "Profile/Filter.h"
 #include "phasetime/Profile/Profile.h"
 
 namespace phasetime::detail {
@@ -69,9 +70,9 @@ private:
   std::vector<uint32_t> EndOf;
 };
 
-/// Prepares \p P for keepPhases() to keep the phases in \p Kept. If that is one
-/// phase, each unit is given its time under that phase.
-void rankByTimeUnder(Profile &P, const std::vector<PhaseIndex> &Kept);
+/// Prepares \p P for keepPhases(). If \p Keep accepts one phase, each unit is
+/// given its time under that phase.
+void rankByTimeUnder(Profile &P, const PhaseFilter &Keep);
 
 } // namespace phasetime::detail
 

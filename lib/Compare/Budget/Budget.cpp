@@ -58,7 +58,7 @@ static Expected<const T *> findItem(const std::vector<T> &Items,
                                     StringRef Label, StringRef Noun) {
   std::vector<const T *> Namesakes;
   for (const T &Item : Items) {
-    if (!isLabelOf(Label, Item.Name, Item.Group))
+    if (!NamePattern::exactly(Label).isLabelOf(Item.Name, Item.Group))
       continue;
     if (Label == withGroup(Item.Name, Item.Group))
       return &Item;
@@ -110,22 +110,6 @@ static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
   return Result;
 }
 
-/// Returns the subjects that a budget names: all that have its name, or else
-/// the headers at its path, or those called "NAME [FILE]".
-static std::vector<const SubjectTotals *> findSubjects(const Budget &B,
-                                                       const Profile &P) {
-  StringRef Name = *B.Name;
-  std::vector<const SubjectTotals *> Named, ByFile;
-  for (const SubjectTotals &S :
-       subjectsOf(P, B.SubjectKind, /*WithOthers=*/true)) {
-    if (isTypedAs(S.Name, Name))
-      Named.push_back(&S);
-    else if (namesByFile(Name, S.Name, fileOfSubject(P, S), isTypedAs))
-      ByFile.push_back(&S);
-  }
-  return Named.empty() ? ByFile : Named;
-}
-
 /// Returns whether \p B says that its subject must not occur at all.
 static bool isBan(const Budget &B) {
   return B.Kind == Budget::Count && !B.AllowsGreater &&
@@ -139,10 +123,9 @@ static bool hasAtWordStart(StringRef Text, StringRef Part) {
   return false;
 }
 
-/// Measures a subject that \p P does not list. Only a ban can hold on that,
-/// since any other budget is more likely to be misspelt.
-static Expected<Reading> measureAbsentSubject(const Budget &B,
-                                              const Profile &P) {
+/// Fails unless \p B can be judged on a subject that \p P does not list. Only a
+/// ban can, since any other budget is more likely to be misspelt.
+static Error checkAbsentSubject(const Budget &B, const Profile &P) {
   std::set<PhaseKey> Kinds, Names;
   // The plugin follows includes whenever it sees clang parse.
   if (P.Origin.Sources.empty() && P.find(ParsePhaseName, FrontEndGroup))
@@ -169,40 +152,46 @@ static Expected<Reading> measureAbsentSubject(const Budget &B,
     return unknownName("kind of subject", B.SubjectKind, Kinds);
   if (!isBan(B) || LacksItsArguments)
     return unknownName(B.SubjectKind, *B.Name, Names);
-  Reading None = 0;
-  if (!listsEverySubject(P, B.SubjectKind))
-    None.widen(Unbounded, P.Origin.CountsAreLowerBounds
-                              ? DroppedEvents
-                              : "the report does not list every subject of "
-                                "this kind");
-  return None;
+  return Error::success();
 }
 
 static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
-  std::vector<const SubjectTotals *> Found = findSubjects(B, P);
-  if (Found.empty())
-    return measureAbsentSubject(B, P);
-  uint64_t Sum = 0, Missing = 0;
-  for (const SubjectTotals *S : Found) {
-    Figure Value = B.Member == &Figures::Count    ? S->Count
-                   : B.Member == &Figures::SelfNs ? S->SelfNs
-                                                  : S->InclusiveNs;
+  const auto OfKind = subjectsOf(P, B.SubjectKind, /*WithOthers=*/true);
+  NamePattern Pattern = NamePattern::exactly(*B.Name);
+  Pattern.preferNamesOf(OfKind);
+  Figure Sum;
+  uint64_t Missing = 0;
+  // A function that is local to a file may have namesakes that are not listed.
+  bool MayHaveNamesakes = false;
+  for (const SubjectTotals &S : OfKind) {
+    if (!Pattern.isNameOf(S.Name, fileOfSubject(P, S)))
+      continue;
+    Figure Value = B.Member == &Figures::Count    ? S.Count
+                   : B.Member == &Figures::SelfNs ? S.SelfNs
+                                                  : S.InclusiveNs;
     if (!Value)
       return notMeasured();
-    Sum = saturatingAdd(Sum, *Value);
-    Missing = saturatingAdd(Missing, S->MaxMissing);
+    addInto(Sum, Value);
+    addInto(Missing, S.MaxMissing);
+    MayHaveNamesakes |= S.IsLocal && Pattern.isNameOf(S.Name);
   }
-  // A function that is local to a file may have namesakes that are not listed.
-  if (any_of(Found, [&](auto *S) {
-        return S->IsLocal && isTypedAs(S->Name, *B.Name);
-      }))
-    Missing = saturatingAdd(Missing, maxUnlisted(P, B.SubjectKind));
-  Reading Result = Sum;
-  Result.widen(Missing, "a table of subjects was full, and may have lost a "
-                        "part of this one");
-  // No report marks the times for this, but dropped events may hide a breach.
-  if (P.Origin.CountsAreLowerBounds)
-    Result.widen(Unbounded, DroppedEvents);
+  if (!Sum)
+    if (Error E = checkAbsentSubject(B, P))
+      return E;
+  if (!Sum || MayHaveNamesakes)
+    addInto(Missing, maxUnlisted(P, B.SubjectKind));
+
+  Reading Result = Sum.value_or(0);
+  Result.widen(
+      Missing,
+      Sum ? "a table of subjects was full, and may have lost a part of this one"
+          : "the report does not list every subject of this kind");
+  // No report marks the times for this, but what it missed may hide a breach.
+  if (!sawEverySubject(P, B.SubjectKind))
+    Result.widen(Unbounded,
+                 P.Origin.CountsAreLowerBounds
+                     ? DroppedEvents
+                     : "the report lacks the subjects of some of the work");
   return Result;
 }
 
@@ -210,7 +199,7 @@ static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
   Histogram Latency;
   std::set<PhaseKey> Kinds;
   for (const auto &[Kind, Totals] : P.UnitKinds) {
-    bool IsNamed = B.Name && isTypedAs(Kind, *B.Name);
+    bool IsNamed = B.Name && NamePattern::exactly(*B.Name).isNameOf(Kind);
     Kinds.insert({IsNamed ? *B.Name : Kind, ""});
     if (!B.Name || IsNamed)
       Latency.add(Totals.Latency);

@@ -427,6 +427,5 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
   else if (Shared.empty())
     D.Warnings.emplace_back("the builds have no file in common, so all their "
                             "files are compared as one");
-
   return D;
 }

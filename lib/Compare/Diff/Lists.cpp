@@ -26,7 +26,6 @@ std::string DiffItem::shownName() const {
 Lists::Entry &Lists::put(List &To, const Key &K, Figure Value, Figure Count) {
   Entry &E = To.Entries[K];
   bool IsFirst = std::exchange(E.LastRun, NumRuns) != NumRuns;
-
   for (auto Other = To.Entries.lower_bound({K[0], K[1]});
        IsFirst && Other != To.Entries.end() && Other->first[0] == K[0] &&
        Other->first[1] == K[1];
@@ -91,7 +90,7 @@ void Lists::addUnits(const Profile &P) {
     Units.CutGroups.try_emplace("");
 }
 
-bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
+bool compare::sawEverySubject(const Profile &P, StringRef Kind) {
   bool IsOfTemplates = Kind == TemplateKind || Kind == InstantiationKind;
   for (const ProfileNote &Note : P.Notes)
     if (Note.Label == UntimedLabel ||
@@ -102,8 +101,7 @@ bool compare::listsEverySubject(const Profile &P, StringRef Kind) {
       (!isRecordedOr(P.Origin, source::ChromeTrace) ||
        !build::unseenCompiles(P).empty()))
     return false;
-  return !P.Origin.Partial && !P.Origin.CountsAreLowerBounds &&
-         !maxUnlisted(P, Kind);
+  return !P.Origin.Partial && !P.Origin.CountsAreLowerBounds;
 }
 
 void Lists::addSubjects(const Profile &P) {
@@ -122,11 +120,12 @@ void Lists::addSubjects(const Profile &P) {
     E.CountIsLowerBound |= countIsLowerBound(P, S);
   }
   for (StringRef Kind : Kinds)
-    if (!listsEverySubject(P, Kind)) {
+    if (uint64_t Most = maxUnlisted(P, Kind);
+        Most || !sawEverySubject(P, Kind)) {
       uint64_t &Bound = Subjects.CutGroups[Kind.str()];
-      Bound = std::max(Bound, maxUnlisted(P, Kind));
+      Bound = std::max(Bound, Most);
     }
-  Subjects.IsComplete &= !P.Subjects.empty() && listsEverySubject(P, "");
+  Subjects.IsComplete &= !P.Subjects.empty() && sawEverySubject(P, "");
 }
 
 void Lists::addPercentiles(const Profile &P) {
@@ -222,23 +221,22 @@ StringRef ListMatcher::Roots::below(StringRef Path, bool IsNew) const {
   return Path;
 }
 
-std::set<std::string> ListMatcher::unpairedFiles(bool IsNew) const {
-  std::set<std::string> Files[2];
+std::array<std::set<std::string>, 2> ListMatcher::unpairedFiles() const {
+  std::array<std::set<std::string>, 2> Files;
   for (bool Side : {false, true})
     for (size_t I = 0; I != NumListKinds; ++I)
       for (const auto &[K, E] : Sides[Side]->All[I].Entries)
         if (!K[2].empty() &&
             Sides[Side]->All[I].needsFile(K, Sides[!Side]->All[I]))
           Files[Side].insert(SourceRoots.below(K[2], Side).str());
-  for (const std::string &File : Files[!IsNew])
-    Files[IsNew].erase(File);
-  return std::move(Files[IsNew]);
+  for (auto It = Files[0].begin(); It != Files[0].end();)
+    It = Files[1].erase(*It) ? Files[0].erase(It) : std::next(It);
+  return Files;
 }
 
 ListMatcher::ListMatcher(const Lists &Old, const Lists &New)
     : Sides{&Old, &New}, SourceRoots(Old.SourceFiles, New.SourceFiles),
-      Unpaired{unpairedFiles(false), unpairedFiles(true)},
-      OtherRoots(Unpaired[0], Unpaired[1]) {
+      Unpaired(unpairedFiles()), OtherRoots(Unpaired[0], Unpaired[1]) {
   auto CountShared = [&] {
     return count_if(compare(ListKind::Files), [](const DiffItem &File) {
       return File.Old.Value > 0.0 && File.New.Value > 0.0;

@@ -144,21 +144,21 @@ private:
     std::string Folders[2];
   };
 
-  /// Returns the files of a side's namesakes that the other side lacks, even
+  /// Returns the files of each side's namesakes that the other side lacks, even
   /// below the roots of the sources. They may lie in a build's folder.
-  std::set<std::string> unpairedFiles(bool IsNew) const;
+  std::array<std::set<std::string>, 2> unpairedFiles() const;
 
   const Lists *Sides[2];
   const Roots SourceRoots;
-  const std::set<std::string> Unpaired[2];
+  const std::array<std::set<std::string>, 2> Unpaired;
   const Roots OtherRoots;
   /// Whether files go by their sources, and not by their reports' paths.
   bool BySource = true;
 };
 
-/// Returns whether a subject of \p Kind that \p P does not list is sure to have
-/// had no time and no count.
-bool listsEverySubject(const Profile &P, llvm::StringRef Kind);
+/// Returns whether all the work on subjects of \p Kind was timed for \p P,
+/// though its list of them may have been cut.
+bool sawEverySubject(const Profile &P, llvm::StringRef Kind);
 
 } // namespace phasetime::compare
 

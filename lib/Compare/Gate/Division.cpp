@@ -18,9 +18,7 @@ static constexpr const char *OutsideName = "(outside every scope)";
 static constexpr double MinFineSteps = 100;
 
 static bool guardMatches(StringRef Guard, const PhaseKey &Key) {
-  NamePattern Pattern(Guard);
-  return isLabelOf(Guard, Key.first, Key.second,
-                   [&](StringRef Label) { return Pattern.matches(Label); });
+  return NamePattern(Guard).isLabelOf(Key.first, Key.second);
 }
 
 Error compare::checkGuards(const std::vector<std::string> &Guards,

@@ -2,6 +2,7 @@
 
 #include "Compare/Growth/Growth.h"
 #include "Report/MakeError.h"
+#include "Report/NamePattern.h"
 #include "Report/Rows.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringExtras.h"
@@ -149,7 +150,8 @@ static Error setLimits(const GrowthPlan &Plan, std::vector<GrowthRow> &Rows) {
   for (const auto &[Label, Exponent] : Plan.Allowances) {
     bool IsKnown = false;
     for (GrowthRow &Row : Rows)
-      if (isLabelOf(Label, Row.Key.first, Row.Key.second)) {
+      if (NamePattern::exactly(Label).isLabelOf(Row.Key.first,
+                                                Row.Key.second)) {
         Row.MaxExponent = Exponent;
         IsKnown = true;
       }

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compare/Gate/Division.h"
 #include "Simulation.h"
 
 #include <fstream>
@@ -80,6 +81,12 @@ GateOptions guarding(const std::string &Pattern) {
   GateOptions Options;
   Options.Guards = {Pattern};
   return Options;
+}
+
+TEST(Gate, TakesAGuardAsATableShortenedIt) {
+  const std::set<PhaseKey> Phases = {{"PassManager<Loop, Updater>", "pass"}};
+  EXPECT_FALSE(llvm::errorToBool(checkGuards({"PassManager<...>"}, Phases)));
+  EXPECT_TRUE(llvm::errorToBool(checkGuards({"Adaptor<...>"}, Phases)));
 }
 
 TEST(Gate, AFasterPhaseHidesNoGuardedOne) {

@@ -104,7 +104,6 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
     Space.giveUp();
 
   Options.Reading.Progress = showReadingProgress;
-
   Profile Sum;
   if (Error E = Reports.finish(*Result, Options.Reading).moveInto(Sum))
     return E;

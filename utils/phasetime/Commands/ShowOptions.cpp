@@ -27,19 +27,6 @@ void Selection::addOption(Invocation &Call, const char *Help) {
   });
 }
 
-bool Selection::Pattern::accepts(StringRef Name,
-                                 std::optional<StringRef> Group) const {
-  auto Fits = [&](StringRef Label) {
-    return matches(Label) || isShortFor(text(), Label);
-  };
-  return Group ? isLabelOf(text(), Name, *Group, Fits) : isNameOf(Name, Fits);
-}
-
-/// Returns whether a table may show a subject's \p Name as \p Typed.
-static bool isShownAs(std::string_view Name, std::string_view Typed) {
-  return isTypedAs(Name, Typed) || isShortFor(Typed, shownName(Name));
-}
-
 bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
                         StringRef File) {
   if (empty())
@@ -47,27 +34,19 @@ bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
   Seen.insert(shownName(Name));
   bool Any = false;
   for (Pattern &P : Patterns)
-    if (P.accepts(Name, Group) ||
-        (P.GoesByFile[File == Name] && !File.empty() &&
-         namesByFile(P.text(), Name, File, isShownAs)))
+    if (Group ? P.isLabelOf(Name, *Group) : P.isNameOf(Name, File))
       Any = P.Matched = true;
   return Any;
 }
 
 void Selection::preferNamesOf(const Profile &Input) {
   for (Pattern &P : Patterns)
-    for (bool OfHeaders : {false, true})
-      P.GoesByFile[OfHeaders] =
-          none_of(Input.Subjects, [&](const SubjectTotals &S) {
-            return (S.Kind == HeaderKind) == OfHeaders &&
-                   P.accepts(S.Name, std::nullopt);
-          });
+    P.preferNamesOf(Input.Subjects);
 }
 
-bool Selection::accepts(StringRef Name, std::optional<StringRef> Group) const {
-  return empty() || any_of(Patterns, [&](const Pattern &P) {
-           return P.accepts(Name, Group);
-         });
+bool Selection::accepts(StringRef Name) const {
+  return empty() ||
+         any_of(Patterns, [&](const Pattern &P) { return P.isNameOf(Name); });
 }
 
 Error Selection::checkAllMatched() const {
@@ -114,8 +93,7 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
 void ShowOptions::applyFilters(Profile &P) {
   // The estimate is of the whole, and does not survive a filter. It says
   // nothing of a subject's units.
-  if (Report.SubtractOverhead && P.OverheadNs && Subjects.empty() &&
-      !infoOfFormat(Report.Kind).IsRaw) {
+  if (subtractsOverhead(P, Report) && Subjects.empty()) {
     subtractOverhead(P);
     P.OverheadNs.reset();
     P.Notes.push_back(
@@ -132,22 +110,16 @@ void ShowOptions::applyFilters(Profile &P) {
       bool ByName = Threads.matches(T.Name);
       return (T.Id && Threads.matches(std::to_string(*T.Id))) || ByName;
     });
-  if (!Phases.empty()) {
-    std::vector<PhaseIndex> Kept;
-    for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
-      if (Phases.accepts(P.Phases[I].Name, P.Phases[I].Group) &&
-          (Groups.accepts(P.Phases[I].Group) ||
-           Groups.accepts(shownGroup(P.Phases[I].Group))))
-        Kept.push_back(I);
-    rankByTimeUnder(P, Kept);
-  }
+  auto KeepsPhase = [&](const PhaseTotals &Phase) {
+    bool ByName = Phases.matches(Phase.Name, Phase.Group);
+    return (Groups.matches(Phase.Group) ||
+            Groups.matches(shownGroup(Phase.Group))) &&
+           ByName;
+  };
+  if (!Phases.empty())
+    rankByTimeUnder(P, KeepsPhase);
   if (!Phases.empty() || !Groups.empty())
-    keepPhases(P, [&](const PhaseTotals &Phase) {
-      bool ByName = Phases.matches(Phase.Name, Phase.Group);
-      return (Groups.matches(Phase.Group) ||
-              Groups.matches(shownGroup(Phase.Group))) &&
-             ByName;
-    });
+    keepPhases(P, KeepsPhase);
 }
 
 static bool goesToTerminal(const std::string &Output) {

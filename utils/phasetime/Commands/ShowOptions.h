@@ -21,16 +21,15 @@ public:
 
   /// Returns whether \p Name is selected, as all are if there is no pattern.
   /// A phase has a \p Group, and is selected by any of its labels. A subject
-  /// may be selected by its \p File, once preferNamesOf() has seen its profile.
+  /// may be selected by its \p File.
   bool matches(llvm::StringRef Name, std::optional<llvm::StringRef> Group = {},
                llvm::StringRef File = {});
 
-  /// Lets the patterns that fit the name of no subject of \p Input go by files.
+  /// Lets only the patterns that name no subject of \p Input go by files.
   void preferNamesOf(const Profile &Input);
 
   /// As matches(), but keeps no record, so any thread may call it.
-  bool accepts(llvm::StringRef Name,
-               std::optional<llvm::StringRef> Group = {}) const;
+  bool accepts(llvm::StringRef Name) const;
 
   /// Fails if a pattern has matched nothing, which is most likely a typo.
   llvm::Error checkAllMatched() const;
@@ -39,11 +38,6 @@ private:
   struct Pattern : phasetime::detail::NamePattern {
     using NamePattern::NamePattern;
     bool Matched = false;
-    /// For other subjects, and for headers, which are their own files.
-    bool GoesByFile[2] = {};
-
-    bool accepts(llvm::StringRef Name,
-                 std::optional<llvm::StringRef> Group) const;
   };
 
   const char *Noun;
