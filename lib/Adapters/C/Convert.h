@@ -13,7 +13,6 @@
 
 struct phasetime_unit : phasetime::Unit {
   using Unit::Unit;
-  std::atomic<bool> IsFinished{false};
 };
 struct phasetime_handoff : phasetime::Handoff {};
 

@@ -1,6 +1,7 @@
 //===- Handles.cpp - The objects that C makes and destroys ----------------===//
 
 #include "Adapters/C/Convert.h"
+#include "Record/Units/UnitState.h"
 #include "phasetime/Host/ThreadMeter.h"
 #include "phasetime/Host/Threads.h"
 #include "phasetime/Record/Fiber.h"
@@ -39,7 +40,8 @@ phasetime_unit *phasetime_unit_create(const char *Name, const char *Kind) {
 
 template <typename Fn>
 static phasetime_status ifUnfinished(const phasetime_unit *Unit, Fn Change) {
-  return Unit && Unit->IsFinished ? PHASETIME_BAD_ORDER : ifGiven(Unit, Change);
+  return Unit && detail::isFinished(*Unit) ? PHASETIME_BAD_ORDER
+                                           : ifGiven(Unit, Change);
 }
 
 phasetime_status phasetime_unit_set_sizes(phasetime_unit *Unit, uint64_t Input,
@@ -78,12 +80,11 @@ phasetime_status phasetime_unit_finish(phasetime_unit *Unit, int Outcome) {
 phasetime_status phasetime_unit_finish_with_reason(phasetime_unit *Unit,
                                                    int Outcome,
                                                    const char *Reason) {
-  if (!Unit || Outcome < PHASETIME_SUCCEEDED || Outcome > PHASETIME_ABANDONED)
+  if (Outcome < PHASETIME_SUCCEEDED || Outcome > PHASETIME_ABANDONED)
     return PHASETIME_BAD_ARGUMENT;
-  if (Unit->IsFinished.exchange(true))
-    return PHASETIME_BAD_ORDER;
-  Unit->finish(phasetime::Outcome(Outcome), orEmpty(Reason));
-  return PHASETIME_OK;
+  return ifUnfinished(Unit, [&] {
+    Unit->finish(phasetime::Outcome(Outcome), orEmpty(Reason));
+  });
 }
 
 phasetime_status phasetime_unit_cost(const phasetime_unit *Unit, uint64_t *Ns) {

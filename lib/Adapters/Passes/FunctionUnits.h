@@ -32,13 +32,11 @@ public:
 
   /// Only the first call has any effect.
   void finish(Outcome Result);
-  bool isFinished() const { return IsFinished; }
 
 private:
   std::string Name;
   /// Empty for a function that many files may define, such as an inline one.
   std::string LocalTo;
-  bool IsFinished = false;
 };
 
 /// Gives each function a unit, under the name that it had when first seen, and

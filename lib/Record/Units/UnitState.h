@@ -180,6 +180,11 @@ private:
   std::atomic<Block *> MorePhases{nullptr};
 };
 
+inline bool isFinished(const Unit &U) {
+  const UnitState *State = UnitState::of(&U);
+  return State && State->isFinished();
+}
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_RECORD_UNITS_UNITSTATE_H
