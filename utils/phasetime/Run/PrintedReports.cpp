@@ -145,7 +145,6 @@ static uint64_t leastElapsedNs(const Profile &P, bool HasOneThread) {
 Expected<std::vector<PrintedReports::Report>>
 PrintedReports::findReports(const TimedWork &Timed) {
   std::vector<Report> Reports;
-
   auto Describe = [&](const Profile &P, size_t First, size_t Last) {
     const std::string Format = *phasetime::detail::sourcesOf(P.Origin).begin();
     bool IsOfClang = importer::isClangsReport(P);
@@ -233,18 +232,20 @@ void PrintedReports::markSccacheHits(MutableArrayRef<Report> Reports,
                                      const Caches &Cached) {
   std::vector<Report *> OfCompiles;
   for (Report &R : Reports)
-    if (R.AtNs && R.IsOfCompile)
+    if (R.IsOfCompile)
       OfCompiles.push_back(&R);
   if (OfCompiles.empty())
     return;
   // Each hit is printed at once. If one was not, they may all be the hits of
-  // another command.
+  // another command. Where the times of reports are unknown, their order
+  // decides.
   constexpr uint64_t MaxDelayNs = 500'000'000;
   std::vector<Report *> Hits;
   auto Next = OfCompiles.begin();
   for (uint64_t HitNs : Cached.findSccacheHits()) {
-    Next = std::find_if(Next, OfCompiles.end(),
-                        [&](const Report *R) { return R->AtNs >= HitNs; });
+    Next = std::find_if(Next, OfCompiles.end(), [&](const Report *R) {
+      return R->AtNs.value_or(HitNs) >= HitNs;
+    });
     if (Next == OfCompiles.end() || (*Next)->AtNs > HitNs + MaxDelayNs)
       return;
     Hits.push_back(*Next++);
