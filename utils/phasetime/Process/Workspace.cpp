@@ -12,6 +12,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
+#include <unistd.h>
+
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
@@ -21,17 +23,16 @@ Error Workspace::open() {
   sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
   // A command may change its directory.
   std::error_code Failure = sys::fs::make_absolute(Temporary);
-  if (!Failure)
-    Failure = sys::fs::createUniqueDirectory(Temporary + "/phasetime", Path);
+  // LLVM's own function would fill in any '%' in the path.
+  std::string Made = (Temporary + "/phasetime-XXXXXX").str();
+  if (!Failure && !mkdtemp(Made.data()))
+    Failure = {errno, std::generic_category()};
   if (!Failure) {
-    Outer = Path.str().str();
-    sys::fs::createUniquePath(Outer + "/%%%%%%%%%%%%%%%%", Path,
-                              /*MakeAbsolute=*/false);
-    Folder = Path.str().str();
-    Failure = sys::fs::setPermissions(Outer, sys::fs::owner_all);
-  }
-  if (!Failure)
+    Outer = Made;
+    sys::fs::createUniquePath("%%%%%%%%%%%%%%%%", Path, /*MakeAbsolute=*/false);
+    Folder = (Outer + "/" + Path).str();
     Failure = sys::fs::create_directory(Folder);
+  }
   if (Failure)
     return makeError("cannot make a folder in " + Temporary + ": " +
                      Failure.message() + "; set TMPDIR");
