@@ -109,6 +109,16 @@ static std::string sampledNote(const Profile &P) {
          "; counts are exact.";
 }
 
+static std::string unmeasuredNote(const Profile &P) {
+  uint64_t Ns = 0;
+  for (const PhaseTotals &Phase : P.Phases)
+    addInto(Ns, Phase.SelfWithoutCpuNs.value_or(0));
+  if (!Ns || isPinned(P.Origin))
+    return "";
+  return "the CPU times are too low, since " + formatDuration(Ns) +
+         " of the self time is from profiles that have none.";
+}
+
 static std::string memoryNote(const Provenance &Origin) {
   if (Origin.MemorySources.empty())
     return "";
@@ -211,6 +221,7 @@ std::vector<ProfileNote> detail::reportNotes(const Profile &P,
   if (P.PreemptedNs.value_or(0))
     Add(PreemptedLabel, "threads waited " + formatDuration(*P.PreemptedNs) +
                             " for a processor, which counts for no phase.");
+  Add("Unmeasured", unmeasuredNote(P));
   Add(MemoryLabel, memoryNote(P.Origin));
   Add(MachineLabel, machineNote(P.Origin));
   addOverheadNotes(Notes, P, Sum.Count.value_or(0), Options, Labels);

@@ -20,7 +20,6 @@ void Sections::chains() {
                                     [](auto &S) { return S.InclusiveNs; });
   Table &T = addTable(RowKind::Other, "Chains of includes", "Source -> Header");
   for (const SubjectTotals &S : Chains) {
-
     // A chain that is too wide loses its middle, so it is given again below.
     std::string Whole = bareChain(S.Name);
     bool IsCut = Options.Width && Whole.size() > Options.Width - NameColumn;
