@@ -140,7 +140,6 @@ void Publisher::publish(Session &From, Occasion Why) {
     return;
 
   uint32_t Generation = From.generation();
-
   Profile P = From.snapshot();
   for (const std::string &Warning : From.takeWarnings())
     printDiagnostic("warning", Warning);

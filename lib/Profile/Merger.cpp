@@ -52,8 +52,13 @@ void Merger::addUnits(const Profile &P,
 }
 
 void Merger::addCountersAndGauges(const Profile &P) {
-  for (const CounterValue &From : P.Counters)
-    field::combine(Counters[{From.Group, From.Name}], From);
+  for (const CounterValue &Counter : P.Counters)
+    Sum.Counters.push_back(Counter);
+  // Folding them only when their list has doubled keeps the time linear.
+  if (Sum.Counters.size() > 2 * NumFoldedCounters) {
+    rankCounters(Sum.Counters);
+    NumFoldedCounters = Sum.Counters.size();
+  }
   for (const GaugeValue &From : P.Gauges) {
     GaugeValue &To = Gauges[{From.Group, From.Name}];
     field::combine(To, From);
@@ -124,8 +129,6 @@ Profile Merger::finish() && {
     if (!G.Series.empty())
       G.Series.resize(NumSlices);
 
-  for (auto &Entry : Counters)
-    Sum.Counters.push_back(std::move(Entry.second));
   Repeats.writeTo(Sum, Profile::MaxMerged);
   canonicalize(Sum, Subjects);
   return std::move(Sum);

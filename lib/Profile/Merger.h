@@ -43,9 +43,8 @@ private:
   PhaseTable Phases;
   TreeBuilder Tree;
   std::map<std::string, Thread> Threads;
+  size_t NumFoldedCounters = 0;
   /// By group and name.
-  std::map<std::pair<std::string, std::string>, CounterValue> Counters;
-
   std::map<std::pair<std::string, std::string>, GaugeValue> Gauges;
   SubjectSum Subjects{SubjectSum::Merging};
   RepeatTable Repeats{SubjectSum::Merging.Followed,

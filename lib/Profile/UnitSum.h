@@ -78,7 +78,6 @@ private:
   InPhase &phase(PhaseIndex Number);
 
   std::map<std::string, UnitTotals> Kinds;
-
   std::vector<UnitRecord> Slowest;
   std::vector<InPhase> Phases;
   RepeatTable Repeats;

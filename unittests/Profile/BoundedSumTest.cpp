@@ -176,6 +176,10 @@ TEST(SlowestInPhase, KeepsTheLeadersAndBreaksTiesByName) {
   keepIfSlowest(Slowest, {"z", "", "", 2});
   EXPECT_TRUE(mayBeSlowest(Slowest, 1, "a"));
   EXPECT_FALSE(mayBeSlowest(Slowest, 1, "g"));
+  // The bar rises when the list is next cut.
+  for (const char *Name : {"e1", "e2", "e3", "e4"})
+    keepIfSlowest(Slowest, {Name, "", "", 1});
+  EXPECT_FALSE(mayBeSlowest(Slowest, 1, "f"));
   sortBy(Slowest, isSlowerShare, Profile::MaxSlowestInPhase);
   std::string Names;
   for (const UnitShare &Share : Slowest)
