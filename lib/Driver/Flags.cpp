@@ -11,18 +11,12 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Removes the first item of a list with commas, and returns it. Returns an
-/// empty string only at the end of the list.
-static std::string_view takeListItem(std::string_view &List) {
-  List.remove_prefix(std::min(List.find_first_not_of(','), List.size()));
-  std::string_view Item = List.substr(0, List.find(','));
-  List.remove_prefix(Item.size());
-  return Item;
-}
-
 static BadValue setMetrics(Settings &S, std::string_view List) {
   std::set<Metric> Metrics;
-  for (std::string_view Name; !(Name = takeListItem(List)).empty();) {
+  while (!List.empty()) {
+    std::string_view Name = takeUntil(List, ',');
+    if (Name.empty())
+      continue;
     Metric Named{};
     if (BadValue Bad = readEnum(
             Name, {std::begin(MetricNames), std::end(MetricNames)}, Named))
@@ -36,7 +30,10 @@ static BadValue setMetrics(Settings &S, std::string_view List) {
 static BadValue setGroups(Settings &S, std::string_view List) {
   S.Record.Groups.clear();
   S.Record.OtherGroups = true;
-  for (std::string_view Name; !(Name = takeListItem(List)).empty();) {
+  while (!List.empty()) {
+    std::string_view Name = takeUntil(List, ',');
+    if (Name.empty())
+      continue;
     bool Enabled = Name.front() != '-';
     S.Record.Groups[std::string(Name.substr(!Enabled))] = Enabled;
     S.Record.OtherGroups &= !Enabled;
@@ -134,26 +131,30 @@ std::string phasetime::flagHelp() {
   return flagsOf(Unused).help();
 }
 
-/// Splits \p Text at blanks. Quotes keep blanks in a word, and so does a
-/// backslash, except where paths are written with those.
+/// Splits \p Text as a shell would, but expands nothing. A backslash is itself
+/// where paths are written with those.
 static std::vector<std::string> splitIntoWords(std::string_view Text) {
-  constexpr std::string_view Blanks = " \t\r\n";
+  constexpr std::string_view Blanks = " \t\r\n", InQuotes = "\"\\$`";
   constexpr bool HasEscapes = PathSeparators.find('\\') == Blanks.npos;
-  std::vector<std::string> Words(1);
+  std::vector<std::string> Words;
   char Quote = 0;
+  bool InWord = false;
   for (size_t I = 0; I != Text.size(); ++I) {
     char C = Text[I];
-    if (HasEscapes && C == '\\' && I + 1 != Text.size())
+    bool WasInWord =
+        std::exchange(InWord, Quote || Blanks.find(C) == Blanks.npos);
+    if (!InWord)
+      continue;
+    if (!WasInWord)
+      Words.emplace_back();
+    if (HasEscapes && C == '\\' && I + 1 != Text.size() &&
+        (!Quote || (Quote == '"' && InQuotes.find(Text[I + 1]) != Text.npos)))
       Words.back() += Text[++I];
     else if (Quote ? C == Quote : C == '"' || C == '\'')
       Quote = Quote ? '\0' : C;
-    else if (Quote || Blanks.find(C) == Blanks.npos)
+    else
       Words.back() += C;
-    else if (!Words.back().empty())
-      Words.emplace_back();
   }
-  if (Words.back().empty())
-    Words.pop_back();
   return Words;
 }
 

@@ -21,10 +21,8 @@ std::string detail::formatDiagnostic(std::string_view Severity,
                                      std::string_view Lines) {
   std::string Text;
   while (!Lines.empty()) {
-    std::string_view Line = Lines.substr(0, Lines.find('\n'));
-    Text.append("phasetime: ").append(Severity).append(": ").append(Line);
-    Text += '\n';
-    Lines.remove_prefix(std::min(Line.size() + 1, Lines.size()));
+    Text.append("phasetime: ").append(Severity).append(": ");
+    Text.append(takeUntil(Lines, '\n')) += '\n';
   }
   return Text;
 }

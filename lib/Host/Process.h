@@ -6,6 +6,7 @@
 #include "Host/OutputFile.h"
 #include "phasetime/Host/Threads.h"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
@@ -38,6 +39,13 @@ template <typename T> T &theOnly() {
   if (OnHeap && Winner != Ours)
     delete Ours;
   return *Winner;
+}
+
+/// Removes from \p Text, and returns, what precedes the first \p Separator.
+inline std::string_view takeUntil(std::string_view &Text, char Separator) {
+  std::string_view Head = Text.substr(0, Text.find(Separator));
+  Text.remove_prefix(std::min(Head.size() + 1, Text.size()));
+  return Head;
 }
 
 /// Returns the date, in nanoseconds since 1970.

@@ -95,8 +95,7 @@ void Names::describe(NameId Id, const char *Description) {
     return;
   allocating([&] {
     const auto *Copy = new std::string(Description);
-    if (const std::string *Empty = nullptr;
-        !Slot.compare_exchange_strong(Empty, Copy))
+    if (latch(Slot, Copy) != Copy)
       delete Copy;
   });
 }

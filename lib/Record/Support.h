@@ -3,6 +3,8 @@
 #ifndef PHASETIME_LIB_RECORD_SUPPORT_H
 #define PHASETIME_LIB_RECORD_SUPPORT_H
 
+#include "Host/Process.h"
+
 #include <atomic>
 #include <cstdint>
 #include <new>
@@ -98,7 +100,7 @@ template <typename T> void pushFront(std::atomic<T *> &Head, T *New, T *&Next) {
 template <typename T> PHASETIME_NOINLINE T &nextOrNew(std::atomic<T *> &Link) {
   if (!Link) {
     auto *New = new T();
-    if (T *Empty = nullptr; !Link.compare_exchange_strong(Empty, New))
+    if (latch(Link, New) != New)
       delete New;
   }
   return *Link;

@@ -20,6 +20,12 @@ TEST(Settings, QuotesAndBackslashesKeepBlanks) {
   EXPECT_EQ(outputOf("-time-phases-output=a b"), "an error");
 }
 
+TEST(Settings, QuotesMeanWhatTheyDoToAShell) {
+  EXPECT_EQ(outputOf("-time-phases-root '' -time-phases-output=a"), "a");
+  EXPECT_EQ(outputOf(R"(-time-phases-output='a\b')"), R"(a\b)");
+  EXPECT_EQ(outputOf(R"(-time-phases-output="a\b\"")"), R"(a\b")");
+}
+
 TEST(Settings, ABadFlagLeavesItsSettingAlone) {
   Settings S;
   EXPECT_EQ(S.applyFlags("-time-phases-clock=step -time-phases-clock=x "

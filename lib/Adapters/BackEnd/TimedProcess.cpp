@@ -57,13 +57,9 @@ private:
   const LLVMContext &Context;
 };
 
-/// What passes from one part of a compile to the next.
+/// What passes from one part of a compile to the next. It is never destroyed,
+/// since contexts may outlive all static objects.
 struct Compiles {
-  /// Never destroyed, since contexts may outlive all static objects.
-  static Compiles &get() {
-    static Compiles *const Instance = new Compiles;
-    return *Instance;
-  }
 
   std::mutex Mutex;
   std::optional<std::string> Source;
@@ -74,7 +70,7 @@ struct Compiles {
 } // namespace
 
 static std::shared_ptr<ContextUnits> findUnits(LLVMContext &Context) {
-  Compiles &All = Compiles::get();
+  Compiles &All = theOnly<Compiles>();
   std::lock_guard Lock(All.Mutex);
   std::shared_ptr<ContextUnits> &Found = All.Contexts[&Context];
   if (!Found)
@@ -88,7 +84,7 @@ FunctionUnits *unitsOfContext(const Function &F) {
 
 void ContextUnits::deleted() {
   setValPtr(nullptr);
-  Compiles &All = Compiles::get();
+  Compiles &All = theOnly<Compiles>();
   std::lock_guard Lock(All.Mutex);
   All.Contexts.erase(&Context);
 }
@@ -96,7 +92,7 @@ void ContextUnits::deleted() {
 /// Counts the functions that were optimised, but never emitted or freed.
 static void finishUnitsLeft() {
   // A forked child may find the lock held by a thread that it does not have.
-  Compiles &All = Compiles::get();
+  Compiles &All = theOnly<Compiles>();
   if (std::unique_lock Lock{All.Mutex, std::try_to_lock})
     for (auto &ContextAndUnits : All.Contexts)
       ContextAndUnits.second->Units.finishFromAnyThread();
@@ -147,7 +143,7 @@ public:
     // to another thread by now.
     if (auto Latest = LatestUnits.lock(); Latest && IsCompiler)
       Latest->Units.fixOutputSizes();
-    Compiles &All = Compiles::get();
+    Compiles &All = theOnly<Compiles>();
     std::lock_guard Lock(All.Mutex);
     All.Optimizers.erase(&Callbacks);
   }
@@ -187,7 +183,7 @@ void noteSourceFile(StringRef Source) {
   if (!IsCompiler)
     return;
   std::string File = findSourcePath(Source);
-  Compiles &All = Compiles::get();
+  Compiles &All = theOnly<Compiles>();
   std::lock_guard Lock(All.Mutex);
   // Full LTO gives this name to all its inputs together.
   bool IsOnly =
@@ -197,7 +193,7 @@ void noteSourceFile(StringRef Source) {
 }
 
 void timeOptimizer(PassInstrumentationCallbacks &Callbacks) {
-  Compiles &All = Compiles::get();
+  Compiles &All = theOnly<Compiles>();
   if (std::lock_guard Lock(All.Mutex);
       !All.Optimizers.insert(&Callbacks).second)
     return;

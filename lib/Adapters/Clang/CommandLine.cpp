@@ -38,13 +38,10 @@ static bool eraseSequence(T &Whole, const U &Part) {
   return true;
 }
 
-/// Erases the added arguments from the driver's command line, as clang quotes
-/// it.
+/// Erases the added arguments from the driver's command line. They have nothing
+/// that clang would quote.
 static bool eraseFromDriverLine(std::string &Line) {
-  std::string Quoted = " ";
-  for (char C : addedArguments())
-    Quoted.append(C == '\\' ? 2 : 1, C);
-  return eraseSequence(Line, Quoted);
+  return eraseSequence(Line, " " + addedArguments().str());
 }
 
 bool detail::eraseAddedArguments(clang::CodeGenOptions &Options) {

@@ -5,7 +5,6 @@
 #include "Profile/Fields.h"
 #include "Profile/Words.h"
 #include "Record/Hooks.h"
-#include "Record/Units/UnitState.h"
 #include "phasetime/Record/Subject.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -50,7 +49,7 @@ FunctionUnit::FunctionUnit(const Function &F, StringRef Path)
 }
 
 void FunctionUnit::finish(Outcome Result) {
-  if (isFinished(*this))
+  if (std::exchange(HasSubject, true))
     return;
   Unit::finish(Result);
   if (std::optional<uint64_t> Ns = reportedNs(*this))
@@ -97,7 +96,7 @@ FunctionUnits::~FunctionUnits() { finishAll(Outcome::Succeeded); }
 Unit &FunctionUnits::get(const Function &F) {
   Entry *Known = ByFunction.lookup(&F);
   Entry &E = Known ? *Known : add(F);
-  if (LLVM_LIKELY(!isFinished(E.Work)))
+  if (LLVM_LIKELY(!E.Work.hasSubject()))
     return E.Work;
   finishCompiled(F);
   return add(F).Work;

@@ -30,13 +30,16 @@ public:
   /// Takes the name, kind and present size of \p F, whose file is \p Path.
   FunctionUnit(const llvm::Function &F, llvm::StringRef Path);
 
-  /// Only the first call has any effect.
+  /// Adds the subject, even if the host has finished the unit itself. Only the
+  /// first call has any effect.
   void finish(Outcome Result);
+  bool hasSubject() const { return HasSubject; }
 
 private:
   std::string Name;
   /// Empty for a function that many files may define, such as an inline one.
   std::string LocalTo;
+  bool HasSubject = false;
 };
 
 /// Gives each function a unit, under the name that it had when first seen, and

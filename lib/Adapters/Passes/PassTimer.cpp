@@ -9,6 +9,8 @@
 
 #include "Adapters/Passes/PassTimer.h"
 
+#include "Host/Process.h"
+#include "Record/Registry.h"
 #include "phasetime/Adapters/Passes.h"
 #include "phasetime/Record/Control.h"
 #include "phasetime/Record/Scope.h"
@@ -23,8 +25,7 @@ namespace {
 
 /// What a name that LLVM reports stands for.
 struct Meaning {
-  /// The address of the name, which is a constant of LLVM's.
-  const char *Name = nullptr;
+
   /// Null for pass managers and adaptors, which -debug-pass-manager omits too.
   const Phase *Timed = nullptr;
   bool IsManager = false;
@@ -88,48 +89,33 @@ private:
 
 } // namespace
 
-static Meaning learnMeaning(StringRef Name, bool IsAnalysis) {
+/// One table serves the whole process, since a JIT builds a pipeline for each
+/// small module.
+using Meanings = phasetime::detail::Registry<Meaning, 11>;
+
+LLVM_ATTRIBUTE_NOINLINE static Meaning
+learnMeaning(uint64_t Key, StringRef Name, bool IsAnalysis) {
   Meaning Kind;
-  Kind.Name = Name.begin();
+
   if (IsAnalysis)
     Kind.Timed = &Phase::get(Name, AnalysisGroup);
   else if (isSpecialPass(Name, {"PassManager"}))
     Kind.IsManager = true;
   else if (!isSpecialPass(Name, {"PassAdaptor"}))
     Kind.Timed = &Phase::get(Name, PassGroup);
+  theOnly<Meanings>().findOrAdd(
+      Key, [](const Meaning &) { return true; },
+      [&](Meaning &New) { New = Kind; });
   return Kind;
-}
-
-/// What names mean, for the whole process, since a JIT builds a pipeline for
-/// each small module. The table is open-addressed, and only grows.
-static constexpr size_t MeaningBits = 11, MaxProbes = 16;
-static std::atomic<const Meaning *> Meanings[(1 << MeaningBits) + MaxProbes];
-
-LLVM_ATTRIBUTE_NOINLINE static Meaning
-searchMeanings(std::atomic<const Meaning *> *First, StringRef Name,
-               bool IsAnalysis) {
-  for (auto *Slot = First; Slot != First + MaxProbes; ++Slot) {
-    const Meaning *Known = *Slot;
-    if (!Known) {
-      auto New = std::make_unique<Meaning>(learnMeaning(Name, IsAnalysis));
-      if (Slot->compare_exchange_strong(Known, New.get()))
-        Known = New.release();
-    }
-    if (Known->Name == Name.begin())
-      return *Known;
-  }
-  return learnMeaning(Name, IsAnalysis);
 }
 
 LLVM_ATTRIBUTE_ALWAYS_INLINE static Meaning meaningOf(StringRef Name,
                                                       bool IsAnalysis) {
-  uint64_t Hash =
-      reinterpret_cast<uintptr_t>(Name.begin()) * 0xbf58476d1ce4e5b9;
-  auto *First = &Meanings[Hash >> (64 - MeaningBits)];
-  const Meaning *Known = First->load(std::memory_order_acquire);
-  if (LLVM_LIKELY(Known && Known->Name == Name.begin()))
-    return *Known;
-  return searchMeanings(First, Name, IsAnalysis);
+  // A name is a constant of LLVM's. No two addresses get the same key.
+  uint64_t Key = reinterpret_cast<uintptr_t>(Name.begin()) * 0xbf58476d1ce4e5b9;
+  Key = Key << 32 | Key >> 32;
+  const Meaning *Known = theOnly<Meanings>().find(Key);
+  return LLVM_LIKELY(Known) ? *Known : learnMeaning(Key, Name, IsAnalysis);
 }
 
 Operand PassTimer::findOperand(const Any &IR, const Operand &Outer) {

@@ -47,12 +47,6 @@ std::optional<std::string> detail::readKernelFile(const std::string &Path,
   return Text;
 }
 
-std::string_view detail::takeUntil(std::string_view &Text, char Separator) {
-  std::string_view Head = Text.substr(0, Text.find(Separator));
-  Text.remove_prefix(std::min(Head.size() + 1, Text.size()));
-  return Head;
-}
-
 std::string_view detail::trim(std::string_view Text) {
   constexpr const char *Space = " \t\n";
   size_t First = Text.find_first_not_of(Space);

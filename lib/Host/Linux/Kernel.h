@@ -25,9 +25,6 @@ std::string_view reread(int File, char *Buffer, size_t Size);
 std::optional<std::string> readKernelFile(const std::string &Path,
                                           size_t Limit = SIZE_MAX);
 
-/// Removes from \p Text, and returns, what precedes the first \p Separator.
-std::string_view takeUntil(std::string_view &Text, char Separator);
-
 std::string_view trim(std::string_view Text);
 
 /// Returns the decimal integer that \p Text starts with.

@@ -31,9 +31,7 @@ struct HugePages {
             readShortFile("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size",
                           Text, sizeof(Text)))
             .value_or(PageSize / 8 * PageSize);
-    if (int Opened = ::open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-        Opened >= 0)
-      Statm = KeptDescriptor(Opened);
+    Statm = KeptDescriptor(::open("/proc/self/statm", O_RDONLY | O_CLOEXEC));
   }
 
   const int64_t PageSize = sysconf(_SC_PAGESIZE);

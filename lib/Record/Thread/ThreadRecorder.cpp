@@ -65,6 +65,7 @@ ThreadRecorder::~ThreadRecorder() {
 }
 
 void ThreadRecorder::setName(std::string_view New) {
+  New = firstBytes(New, limits::ThreadNameLength);
   for (size_t I = 0; I != limits::ThreadNameLength; ++I)
     Name[I].set(I < New.size() ? New[I] : 0);
 }

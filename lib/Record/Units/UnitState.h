@@ -133,8 +133,8 @@ private:
     /// Returns false if the slot is another phase's.
     bool tryAdd(NameId Id, uint64_t More) {
       NameId Owner = Phase.load(std::memory_order_relaxed);
-      if (!Owner && Phase.compare_exchange_strong(Owner, Id))
-        Owner = Id;
+      if (!Owner)
+        Owner = latch(Phase, Id);
       if (Owner == Id)
         Ns += More;
       return Owner == Id;

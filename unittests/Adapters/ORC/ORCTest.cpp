@@ -137,6 +137,16 @@ TEST_F(ORC, TheHostMayDescribeAFunctionsUnit) {
   EXPECT_EQ(currentFunctionUnit(), nullptr);
 }
 
+TEST_F(ORC, AUnitThatTheHostFinishesKeepsItsSubject) {
+  Profile P = runTwoModules([](Module &) {
+    currentFunctionUnit()->finish(Outcome::Failed, "too large");
+    return Error::success();
+  });
+  ASSERT_EQ(P.Units.size(), 2u);
+  EXPECT_EQ(P.Units[0].Reason, "too large");
+  EXPECT_EQ(P.Subjects.size(), 2u);
+}
+
 TEST_F(ORC, AnAttributeGivesTheKindOfUnit) {
   Profile P = recordSteps([&] {
     auto JIT = cantFail(createTimedJIT(Builder));

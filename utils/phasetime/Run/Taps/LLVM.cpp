@@ -20,7 +20,8 @@ namespace fs = sys::fs;
 namespace path = sys::path;
 
 /// Returns an absolute path to \p Plugin that has none of the characters at
-/// which clang and the dynamic linker split their variables.
+/// which clang and the dynamic linker split their variables, or that clang
+/// quotes.
 static Expected<std::string> unsplittablePath(StringRef Plugin,
                                               const Workspace &Space) {
   SmallString<128> Real;
@@ -29,7 +30,7 @@ static Expected<std::string> unsplittablePath(StringRef Plugin,
   if (!fs::is_regular_file(Real))
     return makeError(Plugin + ": not a file; name PhaseTimePlugin.so");
   auto WouldSplit = [](StringRef Path) {
-    return Path.find_first_of(" :") != StringRef::npos;
+    return Path.find_first_of(" :\\") != StringRef::npos;
   };
   if (!WouldSplit(Real))
     return Real.str().str();
@@ -39,8 +40,9 @@ static Expected<std::string> unsplittablePath(StringRef Plugin,
   std::string Linked = Link + "/" + path::filename(Real).str();
   if (WouldSplit(Linked) ||
       (!fs::exists(Link) && fs::create_link(path::parent_path(Real), Link)))
-    return makeError("clang cannot load " + Real + ", whose path has a space " +
-                     "or a colon; set TMPDIR to a folder that has neither");
+    return makeError("clang cannot load " + Real +
+                     ", whose path has a space, a colon or a backslash; set "
+                     "TMPDIR to a folder that has none");
   return Linked;
 }
 
@@ -77,12 +79,9 @@ Error tool::tapLLVM(Collector &C) {
     return E;
   C.set(phasetime::detail::NotesVariable, NotesFolder);
   C.AtEnd.emplace_back([&C, NotesFolder]() -> Error {
-    std::set<std::string> Notes;
     for (const std::string &File : listFolder(NotesFolder))
       if (std::string Note = readIfPresent(File).value_or(""); !Note.empty())
-        Notes.insert(Note);
-    for (const std::string &Note : Notes)
-      C.explain(Note);
+        C.explain(Note);
     return Error::success();
   });
 
