@@ -71,18 +71,15 @@ static void writeHex(TextStream OS, uint32_t Value, unsigned Digits) {
     OS << "0123456789abcdef"[(Value >> 4 * Digits) & 15];
 }
 
-void detail::writeTerminalSafe(TextStream OS, std::string_view Name) {
+std::string detail::terminalSafe(std::string_view Name) {
+  std::string Result;
+  TextStream OS(Result);
   writeEscaped(
       OS, Name, [](char32_t) { return false; },
       [&](char32_t, std::string_view Bytes) {
         for (unsigned char Byte : Bytes)
           writeHex(OS << "\\x", Byte, 2);
       });
-}
-
-std::string detail::terminalSafe(std::string_view Name) {
-  std::string Result;
-  writeTerminalSafe(Result, Name);
   return Result;
 }
 

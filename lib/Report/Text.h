@@ -52,8 +52,6 @@ private:
 /// Returns \p Name as one line of valid UTF-8 that cannot drive a terminal.
 /// Control characters and invalid bytes are spelled "\n", "\t", "\r" or "\x1b".
 std::string terminalSafe(std::string_view Name);
-/// Writes terminalSafe(Name) without allocating.
-void writeTerminalSafe(TextStream OS, std::string_view Name);
 
 /// Writes \p Text as a JSON string, with its quotes. Each invalid byte becomes
 /// U+FFFD, and whatever terminalSafe() would spell out is escaped.

@@ -72,9 +72,7 @@ TimeUnder::Ranking TimeUnder::rank(PhaseIndex Phase) const {
   Result.Units.insert(Result.Units.end(), Unlisted.begin(), Unlisted.end());
   if (LacksAny || !Unlisted.empty())
     Result.Basis = TimeBasis::AtLeastUnder;
-  sortBy(
-      Result.Units, [](auto &A, auto &B) { return A.Ns > B.Ns; },
-      Profile::MaxSlowestInPhase);
+  sortBy(Result.Units, isSlowerShare, Profile::MaxSlowestInPhase);
   return Result;
 }
 

@@ -113,18 +113,25 @@ static Amounts totalAmounts(const Runs &Side) {
 }
 
 static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
-  auto Apply = [&](DiffItem &Row, const PhaseKey &Key, const Change &C,
+  auto StepOf = [&](const DiffItem &Row) {
+    const PhaseKey Key(Row.Name, Row.Group);
+    return std::max(Old.roundingNs(Key), New.roundingNs(Key));
+  };
+  auto Apply = [&](DiffItem &Row, uint64_t Step, const Change &C,
                    double RowRisk) {
     Row.Growth = growthOf(C.Contrast.interval(RowRisk, RowRisk));
     Row.Controlled = C.Controlled;
     // Runs that round to the same figure only seem to be free of noise.
-    double Step = std::max(Old.roundingNs(Key), New.roundingNs(Key));
+
     Row.Significant = (Row.Growth->Lower > 0 || Row.Growth->Upper < 0) &&
                       (Step == 0 || Row.sizeOfChange() > Step);
   };
   Paired Totals = {Old.totals(&RunTotals::AccountedNs),
                    New.totals(&RunTotals::AccountedNs)};
-  Apply(D.Total, {}, {contrastOf(Totals)}, Risk);
+  uint64_t TotalStep = 0;
+  for (const DiffItem &Row : D.Phases)
+    TotalStep = std::max(TotalStep, StepOf(Row));
+  Apply(D.Total, TotalStep, {contrastOf(Totals)}, Risk);
 
   std::vector<DiffItem *> Rows;
   double Whole = 0;
@@ -137,12 +144,11 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   auto ShareOf = [&](size_t I) {
     return (*Rows[I]->Old.Value + *Rows[I]->New.Value) / Whole;
   };
-  auto KeyOf = [&](size_t I) {
-    return PhaseKey(Rows[I]->Name, Rows[I]->Group);
-  };
+
   auto TimesOf = [&](size_t I) {
     FigureMember Time = timeFigure(Rows[I]->Old.IsInclusive);
-    return Paired{Old.sum({KeyOf(I)}, Time), New.sum({KeyOf(I)}, Time)};
+    const PhaseKey Key(Rows[I]->Name, Rows[I]->Group);
+    return Paired{Old.sum({Key}, Time), New.sum({Key}, Time)};
   };
   std::map<size_t, Paired> Large;
   for (size_t I = 0; I != Rows.size(); ++I)
@@ -150,7 +156,7 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
       Large[I] = TimesOf(I);
   Control Speed(Large);
   for (size_t I = 0; I != Rows.size(); ++I)
-    Apply(*Rows[I], KeyOf(I), Speed.estimate(TimesOf(I), I),
+    Apply(*Rows[I], StepOf(*Rows[I]), Speed.estimate(TimesOf(I), I),
           Risk * riskWeight(ShareOf(I), Rows.size()));
 }
 
@@ -216,6 +222,14 @@ static std::vector<DiffItem> diffCounts(const std::vector<DiffItem> &Subjects,
     return std::abs(*S.New.Count - *S.Old.Count) *
            std::max(Ns / (*S.Old.Count + *S.New.Count), 1.0);
   });
+}
+
+static void labelCounters(std::vector<DiffItem> &Counters) {
+  std::set<PhaseKey> Keys;
+  for (const DiffItem &C : Counters)
+    Keys.insert({C.Name, C.Group});
+  for (DiffItem &C : Counters)
+    C.Label = phaseLabel({C.Name, C.Group}, Keys);
 }
 
 /// Moves the files that only one of two builds has to a list of their own.
@@ -303,6 +317,8 @@ static Diff diffSides(DiffSide &Old, DiffSide &New, FileClock Clock,
           "each file");
       continue;
     }
+    if (Kind == ListKind::Counters)
+      labelCounters(Items);
     if (Kind == ListKind::Files && KnowsAllFiles)
       setFilesApart(D, Items);
     // These have no unit in common, so only their factors can be compared.

@@ -146,14 +146,12 @@ static Table phaseTable(const Diff &D, size_t MaxPhases) {
 
 static Table listTable(ListKind Kind, const ListStyle &Style,
                        llvm::ArrayRef<DiffItem> Items) {
-  std::set<PhaseKey> Keys;
-  for (const DiffItem &Item : Items)
-    Keys.insert({Item.Name, Item.Group});
+
   Table T(Style.Title, Style.NameTitle);
   for (const DiffItem &Item : Items) {
     std::string Label = Item.shownName();
     if (Kind == ListKind::Counters)
-      Label = phaseLabel({Item.Name, Item.Group}, Keys);
+      Label = Item.Label;
     else if (!Item.Group.empty())
       Label += " (" + Item.Group + ')';
     addItem(T, Label, Item, unitOf(Kind, Item));

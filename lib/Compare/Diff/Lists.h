@@ -52,7 +52,7 @@ struct DiffItem {
   /// Whether three quarters of the new runs exceed three quarters of the old.
   bool GrewSteadily = false;
 
-  /// What a table calls a phase or a total.
+  /// What a table calls a phase, a counter or a total.
   std::string Label;
   /// A phase's name and group on the old side, if those were different.
   std::optional<PhaseKey> Former;

@@ -78,8 +78,7 @@ private:
   bool matters(const RowValues &Part) const;
   bool isSound(const Paired &Values, const Paired &Others) const;
   Paired unpreempted() const {
-    return combined(totals(&RunTotals::ElapsedNs),
-                    totals(&RunTotals::PreemptedNs), excessOver);
+    return combined(WholeElapsed, totals(&RunTotals::PreemptedNs), excessOver);
   }
   Paired inside(bool ByCpu) const;
   void addPart(RowValues Part);
@@ -93,6 +92,10 @@ private:
   std::set<PhaseKey> Keys;
   Measure By;
   bool HasWhole;
+  /// The times of the whole command.
+  const Paired WholeElapsed = totals(&RunTotals::ElapsedNs);
+  const Paired WholeCpu = totals(&RunTotals::CpuNs);
+  const bool WholeWaits = eitherMostlyWaits(WholeElapsed, WholeCpu);
   Division Result;
   /// All phases together, and their median on the new side.
   Paired AllPhases = sum({}, &Figures::SelfNs);
@@ -145,16 +148,15 @@ RowValues Divider::rowOfPhase(const PhaseKey &Key) {
   // anything.
   auto HasCpu = [&](const Runs &Side, bool SideIsInclusive) {
     return !Side.contains(Key) ||
-           (Side.roundingNs(Key) &&
-            (SideIsInclusive || (Side.alwaysHas(&Figures::SelfCpuNs) &&
-                                 Side.has(Key, &Figures::SelfCpuNs))));
+           (Side.roundingNs(Key) && Side.knowsCpuTime(Key, SideIsInclusive) &&
+            (SideIsInclusive || Side.alwaysHas(&Figures::SelfCpuNs)));
   };
-  if (!Options.By && HasCpu(Base, OldIsInclusive) &&
-      HasCpu(New, NewIsInclusive) && !eitherMostlyWaits(Time, Cpu))
+  const bool BothHaveCpu =
+      HasCpu(Base, OldIsInclusive) && HasCpu(New, NewIsInclusive);
+  if (!Options.By && BothHaveCpu && !eitherMostlyWaits(Time, Cpu))
     Phase.By = Measure::Cpu;
   // A tool that gives only inclusive times may give no CPU time.
-  if (!Phase.IsSound && Phase.By == Measure::Cpu &&
-      median(Cpu.Old) + median(Cpu.New) == 0)
+  if (!Phase.IsSound && Phase.By == Measure::Cpu && !BothHaveCpu)
     Phase.By = Measure::Time;
   Phase.Values = Phase.By == Measure::Time  ? Time
                  : Phase.By == Measure::Cpu ? Cpu
@@ -183,7 +185,7 @@ bool Divider::isSound(const Paired &Values, const Paired &Others) const {
   if (Own >= 0 || !HasWhole)
     return true;
   double Longer = medianDifference(unpreempted());
-  double Busier = medianDifference(totals(&RunTotals::CpuNs));
+  double Busier = medianDifference(WholeCpu);
   double Growth = std::max(Longer, Busier + std::min(Longer, 0.0));
   return Growth - medianDifference(Others) <= Own / 2;
 }
@@ -280,11 +282,11 @@ Paired Divider::inside(bool ByCpu) const {
 }
 
 void Divider::addOutside() {
-  Paired Cpu = totals(&RunTotals::CpuNs);
   auto Greater = [](double A, double B) { return std::max(A, B); };
   // Threads that run at once have more time than elapses.
-  Paired Whole =
-      By == Measure::Cpu ? Cpu : combined(unpreempted(), Cpu, Greater);
+  Paired Whole = By == Measure::Cpu
+                     ? WholeCpu
+                     : combined(unpreempted(), WholeCpu, Greater);
   Paired Inside = inside(/*ByCpu=*/By == Measure::Cpu);
 
   RowValues Part = makeRow(GateRow::Outside, {OutsideName, ""}, By,
@@ -303,28 +305,22 @@ void Divider::addWholes() {
   if (!HasWhole)
     return Add("(all phases)", By, AllPhases, true);
 
-  Paired Elapsed = totals(&RunTotals::ElapsedNs);
-  Paired Cpu = totals(&RunTotals::CpuNs);
   // Elapsed time includes the wait for a CPU, and so is the noisier.
-  bool ByTime =
-      Options.By ? By == Measure::Time : eitherMostlyWaits(Elapsed, Cpu);
+  bool ByTime = Options.By ? By == Measure::Time : WholeWaits;
   if (!Options.By || !ByTime)
-    Add(WholeName, Measure::Cpu, Cpu, !ByTime);
+    Add(WholeName, Measure::Cpu, WholeCpu, !ByTime);
   if (!Options.By || ByTime)
-    Add(WholeName, Measure::Time, Elapsed, ByTime);
+    Add(WholeName, Measure::Time, WholeElapsed, ByTime);
 }
 
 Division Divider::run() && {
-  const Paired Elapsed = totals(&RunTotals::ElapsedNs);
-  const Paired Cpu = totals(&RunTotals::CpuNs);
-  const bool ByCpu = !eitherMostlyWaits(Elapsed, Cpu);
-  const Paired &Command = ByCpu ? Cpu : Elapsed;
+  const Paired &Command = WholeWaits ? WholeElapsed : WholeCpu;
   if (HasWhole)
     Result.Command = median(Command.Old);
   if (!Keys.empty())
     addPhases();
   if (HasWhole) {
-    Paired Inside = inside(ByCpu && New.alwaysHas(&Figures::SelfCpuNs));
+    Paired Inside = inside(!WholeWaits && New.alwaysHas(&Figures::SelfCpuNs));
     Result.Coverage = std::min(median(Inside.New) / median(Command.New), 1.0);
   }
 

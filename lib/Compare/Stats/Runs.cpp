@@ -86,6 +86,8 @@ void Runs::rename(const PhaseKey &From, const PhaseKey &To) {
   auto Phase = Phases.extract(From);
   Phase.key() = To;
   Phases.insert(std::move(Phase));
+  if (uint64_t Step = roundingNs(From))
+    RoundingNsByGroup.emplace(To.second, Step);
 }
 
 std::set<PhaseKey> Runs::phases() const {

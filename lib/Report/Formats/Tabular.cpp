@@ -35,7 +35,7 @@ static void writeStatistics(const Profile &P, TextStream OS, size_t Width) {
     Name.resize(std::max(Name.size(), OwnerWidth), ' ');
     std::string Line(ValueWidth - Value.str().size(), ' ');
     TextStream(Line) << Value << ' ' << Name << " - ";
-    writeTerminalSafe(Line, C.Description.empty() ? C.Name : C.Description);
+    Line += terminalSafe(C.Description.empty() ? C.Name : C.Description);
     OS << (Width ? shorten(Line, Width) : Line) << '\n';
   }
   OS << '\n';

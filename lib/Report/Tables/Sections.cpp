@@ -135,8 +135,8 @@ void Sections::groups() {
   for (auto &Group : Groups)
     Group.second.InclusiveNs.reset();
   sortBy(Groups, [&](auto &A, auto &B) {
-    return std::pair(sortValue(B.second, Options.Sort), A.first) <
-           std::pair(sortValue(A.second, Options.Sort), B.first);
+    return sortValue(A.second, Options.Sort) >
+           sortValue(B.second, Options.Sort);
   });
 
   Table &T = addTable(RowKind::Group, "Group totals", "Group");
@@ -156,8 +156,7 @@ void Sections::suspensions() {
       Waiting.push_back(I);
   if (Options.Sort != SortKey::Name)
     sortBy(Waiting, [&](PhaseIndex A, PhaseIndex B) {
-      return std::tie(P.Phases[B].SuspendedNs, A) <
-             std::tie(P.Phases[A].SuspendedNs, B);
+      return P.Phases[A].SuspendedNs > P.Phases[B].SuspendedNs;
     });
   Table &T = addTable(RowKind::Phase, "Suspended time");
   for (PhaseIndex I : Waiting)

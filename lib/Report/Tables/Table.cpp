@@ -156,7 +156,6 @@ NumberText detail::inUnit(uint64_t Ns, TimeUnit Unit, uint64_t ResolutionNs) {
 }
 
 std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
-
   const Cell &C = R.Cells[I];
   if (!C.IsKnown)
     return UnknownMark;

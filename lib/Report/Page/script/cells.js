@@ -26,6 +26,7 @@ export function cellText({isTime, whole}, cell, unit) {
   const value = valueIn(cell);
   if (value === undefined)
     return typeof cell === "string" ? cell : "\u2013";
-  const text = cell.text ?? atLeast(cell.isLowerBound, isTime ? duration(value, unit) : value);
+  const text = cell.text ?? atLeast(cell.isLowerBound,
+                                    isTime ? duration(value, unit, cell.isLowerBound) : value);
   return whole === undefined ? text : `${text} (${percent(value, whole)})`;
 }

@@ -17,12 +17,14 @@ function rounded(value, decimals) {
 }
 
 /** Returns a time in the report's `unit` if given, or else as formatDuration() in C++ does. */
-export function duration(ns, unit) {
-  if (ns < resolutionNs)
-    return `<${duration(resolutionNs, unit)}`;
+export function duration(ns, unit, isLowerBound = false) {
+  // A time that may be greater is not said to be less than the clock's step.
+  const step = isLowerBound && ns < resolutionNs ? 0 : resolutionNs;
+  if (ns < step)
+    return `<${duration(step, unit)}`;
   if (unit)
     return `${rounded(ns / unit.ns, unit.decimals)} ${unit.symbol}`;
-  let [value, finest, i] = [ns, resolutionNs / 3, 0];
+  let [value, finest, i] = [ns, step / 3, 0];
   while (value >= 999.5 && i + 1 < units.length) {
     ++i;
     value /= units[i].factor;
@@ -47,8 +49,7 @@ export function percent(part, whole) {
 }
 
 export function atLeast(isLowerBound, text) {
-  // A time that may be greater is not said to be less than the clock's step.
-  return isLowerBound ? `\u2265${text}`.replace(/<.*/, "0 ns") : `${text}`;
+  return isLowerBound ? `\u2265${text}` : `${text}`;
 }
 
 export function baseName(path) {

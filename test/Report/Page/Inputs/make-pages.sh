@@ -29,6 +29,11 @@ phasetime show --format=html --unit=ms -o "$1/halves.html" - <<'END'
 {"format": "phasetime", "version": 1, "total_ns": 500000,
  "phases": [{"name": "a", "self_ns": 468750}, {"name": "b", "self_ns": 31250}]}
 END
+phasetime show --format=html -o "$1/coarse.html" - <<'END'
+{"format": "phasetime", "version": 1, "total_ns": 2000000, "origin": {"resolution_ns": 1000000},
+ "phases": [{"name": "a", "self_ns": 2000000}],
+ "subjects": [{"kind": "header", "name": "a.h", "inclusive_ns": 400000, "max_missing": 9}]}
+END
 phasetime-replay -time-phases -time-phases-format=html \
   -time-phases-output="$1/warm.html" - <<'END'
 unit f

@@ -402,6 +402,11 @@ const tests = {
     assert.equal((await reader.page.$$("img, b, i")).length, 0);
   },
 
+  async keepsALowerBoundThatIsBelowTheClocksStep(reader) {
+    await reader.open("coarse");
+    assert.match((await reader.texts(".cards .time")).join(), /\u2265400 [u\u00b5]s/);
+  },
+
   async staysSmallWithManyNodes(reader) {
     await reader.open("big");
     assert.ok(await reader.page.evaluate(() => document.querySelectorAll("*").length) < 2000);
