@@ -149,7 +149,7 @@ void Publisher::publish(Session &From, Occasion Why) {
   if (const LLVMSupport *LLVM = llvmSupport(); LLVM && !IsForkedChild)
     if (Turn InLLVM{CallLock, CallPatience})
       LLVM->AddStatistics(P);
-  rankCounters(P.Counters);
+  rankCountersAndGauges(P);
   if (!From.isReproducible())
     describeProcess(P, Why, Generation);
 

@@ -30,10 +30,13 @@ namespace {
 class FileReader {
 public:
   FileReader(StringRef Name, WarningHandler Warn, const UnitFilter &KeepUnit,
-             ReportFilter KeepReport = nullptr)
+             ReportFilter KeepReport = nullptr,
+             CompileLines *Compiles = nullptr)
       : In(Name, Warn), Warn(Warn) {
     In.KeepUnit = KeepUnit;
     In.KeepReport = KeepReport;
+    if (KeepReport || KeepUnit)
+      In.Listener = Compiles;
 #define LOG_FORMAT(Name) Readers.push_back(create##Name##Reader());
 #include "Import/Formats.def"
     NumLogReaders = Readers.size();
@@ -130,8 +133,9 @@ Expected<Profile> importer::readProfileFile(StringRef Path, WarningHandler Warn,
 }
 
 Expected<Profile> importer::readOutput(StringRef Text, StringRef Name,
-                                       WarningHandler Warn, ReportFilter Keep) {
-  FileReader Reader(Name, Warn, {}, Keep);
+                                       WarningHandler Warn, ReportFilter Keep,
+                                       CompileLines *Compiles) {
+  FileReader Reader(Name, Warn, {}, Keep, Compiles);
   return Reader.finish(decode(Text, Name, Reader));
 }
 

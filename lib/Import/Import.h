@@ -56,16 +56,27 @@ llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
                                         WarningHandler Warn,
                                         const UnitFilter &Keep = {});
 
-/// Says whether a report is to count, given the indices of its first and last
-/// lines. Those of reports that parallel jobs printed at once overlap.
-using ReportFilter = llvm::function_ref<bool(
-    const Profile &Report, size_t FirstLine, size_t LastLine)>;
+/// Where a report stands. Those that parallel jobs printed at once overlap.
+struct ReportPlace {
+  /// The indices of its lines in the file.
+  size_t FirstLine, LastLine;
+  /// Its positions for CompileLines.
+  uint64_t Begin, End;
+};
+
+/// Says whether a report is to count.
+using ReportFilter =
+    llvm::function_ref<bool(const Profile &Report, ReportPlace)>;
+
+class CompileLines;
 
 /// Returns the sum of the reports in a command's output that \p Keep accepts,
 /// which is empty if there are none. A report is that of one process, where its
 /// format tells. One that is damaged gives a warning, and a partial sum.
+/// \p Compiles, if given, reads the other lines.
 llvm::Expected<Profile> readOutput(llvm::StringRef Text, llvm::StringRef Name,
-                                   WarningHandler Warn, ReportFilter Keep);
+                                   WarningHandler Warn, ReportFilter Keep,
+                                   CompileLines *Compiles = nullptr);
 
 /// Returns the row of rustc's report that \p Line ends in, or else nothing.
 llvm::StringRef findRustcRow(llvm::StringRef Line);
@@ -93,6 +104,8 @@ struct InputOptions {
   bool AlwaysMerge = false;
   /// What mergeInputs() does to each report first, on the calling thread.
   std::function<void(Profile &)> Filter;
+  /// Called if some of those must be left out, so that it starts again.
+  std::function<void()> BeforeRereading;
   /// If set, each report is the sum of the units that this accepts.
   UnitFilter KeepUnit;
   /// A file to pass over in directories: the output, left by an earlier run.

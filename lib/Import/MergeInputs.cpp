@@ -48,6 +48,8 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
       if (!Part.NumInputs) {
         Part.NumInputs = 1;
         Part.SlowestInputs = {{Name, inputNs(Part), Part.SourceFile}};
+        if (uint64_t Ns = cpuOrWallNs(Part); Ns != inputNs(Part))
+          Part.SlowestInputs[0].CpuNs = Ns;
       }
       Part.Runs = Runs;
       Part.Process.reset();
@@ -66,6 +68,8 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
              [&](size_t I) { return Inputs.isDropped(I); })) {
     Sum = {};
     Formats.clear();
+    if (Options.BeforeRereading)
+      Options.BeforeRereading();
     if (Error E = Inputs.readAgain(Add))
       return E;
   }

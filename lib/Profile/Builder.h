@@ -170,7 +170,7 @@ void keepIfSlowest(std::vector<UnitShare> &Slowest, UnitShare Share);
 std::vector<UnitShare> unlistedShares(const Profile &P, PhaseIndex Phase);
 
 /// Sort a list, fold its equal entries into one, and cut it to any limit.
-void rankCounters(std::vector<CounterValue> &Counters);
+void rankCountersAndGauges(Profile &P);
 void rankNotes(std::vector<ProfileNote> &Notes);
 void rankMisuses(std::vector<MisuseRecord> &List);
 

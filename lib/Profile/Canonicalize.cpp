@@ -115,17 +115,25 @@ bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
   return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlower(A, B);
 }
 
-static constexpr auto ByGroupAndName = [](const auto &A, const auto &B) {
-  return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
-};
+template <typename T> static void foldByName(std::vector<T> &List) {
+  auto Less = [](const T &A, const T &B) {
+    return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
+  };
+  sortBy(List, Less);
+  for (T &Item : std::exchange(List, {})) {
+    if (List.empty() || Less(List.back(), Item)) {
+      List.push_back(std::move(Item));
+      continue;
+    }
+    field::combine(List.back(), Item);
+    if constexpr (std::is_same_v<T, GaugeValue>)
+      overlay(List.back().Series, 1, Item.Series, 1, greaterOf);
+  }
+}
 
-void detail::rankCounters(std::vector<CounterValue> &Counters) {
-  sortBy(Counters, ByGroupAndName);
-  for (CounterValue &C : std::exchange(Counters, {}))
-    if (Counters.empty() || ByGroupAndName(Counters.back(), C))
-      Counters.push_back(std::move(C));
-    else
-      field::combine(Counters.back(), C);
+void detail::rankCountersAndGauges(Profile &P) {
+  foldByName(P.Counters);
+  foldByName(P.Gauges);
 }
 
 void detail::rankNotes(std::vector<ProfileNote> &Notes) {
@@ -199,8 +207,7 @@ void detail::canonicalize(Profile &P, SubjectSum &Subjects) {
   sortBy(P.Threads, [](const ThreadRecord &A, const ThreadRecord &B) {
     return std::tie(A.Name, B.Alive, A.Id) < std::tie(B.Name, A.Alive, B.Id);
   });
-  rankCounters(P.Counters);
-  sortBy(P.Gauges, ByGroupAndName);
+  rankCountersAndGauges(P);
 }
 
 /// Removes the nodes for which \p Keep is false, with their descendants.

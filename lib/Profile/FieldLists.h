@@ -204,6 +204,7 @@ template <typename Fn> void list(Of<InputRecord>, Fn Field) {
   Field("name", &InputRecord::Name, Required);
   Field("total_ns", &InputRecord::TotalNs, Required);
   Field("source_file", &InputRecord::SourceFile, Plain);
+  Field("cpu_ns", &InputRecord::CpuNs, Plain);
 }
 
 template <typename Fn> void list(Of<ProfileNote>, Fn Field) {

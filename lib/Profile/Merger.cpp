@@ -19,10 +19,9 @@ void Merger::widenSeries(uint64_t IntervalNs) {
     std::vector<uint64_t> &Slices = Phases[I].SeriesNs;
     overlay(Slices, IntervalNs, std::exchange(Slices, {}), OldNs);
   }
-  for (auto &Entry : Gauges) {
-    std::vector<uint64_t> &Slices = Entry.second.Series;
-    overlay(Slices, IntervalNs, std::exchange(Slices, {}), OldNs, greaterOf);
-  }
+  for (GaugeValue &G : Sum.Gauges)
+    overlay(G.Series, IntervalNs, std::exchange(G.Series, {}), OldNs,
+            greaterOf);
 }
 
 std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
@@ -54,17 +53,17 @@ void Merger::addUnits(const Profile &P,
 void Merger::addCountersAndGauges(const Profile &P) {
   for (const CounterValue &Counter : P.Counters)
     Sum.Counters.push_back(Counter);
-  // Folding them only when their list has doubled keeps the time linear.
-  if (Sum.Counters.size() > 2 * NumFoldedCounters) {
-    rankCounters(Sum.Counters);
-    NumFoldedCounters = Sum.Counters.size();
-  }
   for (const GaugeValue &From : P.Gauges) {
-    GaugeValue &To = Gauges[{From.Group, From.Name}];
+    GaugeValue &To = Sum.Gauges.emplace_back();
     field::combine(To, From);
     if (P.SeriesIntervalNs)
       overlay(To.Series, Sum.SeriesIntervalNs.value_or(0), From.Series,
               *P.SeriesIntervalNs, greaterOf);
+  }
+  // Folding them only when their lists have doubled keeps the time linear.
+  if (Sum.Counters.size() + Sum.Gauges.size() > 2 * NumFolded) {
+    rankCountersAndGauges(Sum);
+    NumFolded = Sum.Counters.size() + Sum.Gauges.size();
   }
 }
 
@@ -115,14 +114,15 @@ Profile Merger::finish() && {
     Sum.TotalCpuNs = CpuOrWallNs;
     for (PhaseTotals &Phase : Sum.Phases)
       addInto(Phase.SelfCpuNs, std::exchange(Phase.SelfWithoutCpuNs, {}));
+    for (InputRecord &Input : Sum.SlowestInputs)
+      Input.TotalNs = std::exchange(Input.CpuNs, {}).value_or(Input.TotalNs);
   }
   Sum.Tree = std::move(Tree).take();
   for (auto &[Name, From] : Threads) {
     From.Record.Tree = std::move(From.Tree).take();
     Sum.Threads.push_back(std::move(From.Record));
   }
-  for (auto &Entry : Gauges)
-    Sum.Gauges.push_back(std::move(Entry.second));
+
   // A process that has ended holds no level.
   const size_t NumSlices = numSlices(Sum);
   for (GaugeValue &G : Sum.Gauges)

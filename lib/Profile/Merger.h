@@ -43,9 +43,8 @@ private:
   PhaseTable Phases;
   TreeBuilder Tree;
   std::map<std::string, Thread> Threads;
-  size_t NumFoldedCounters = 0;
-  /// By group and name.
-  std::map<std::pair<std::string, std::string>, GaugeValue> Gauges;
+  /// How many counters and gauges there were when they were last folded.
+  size_t NumFolded = 0;
   SubjectSum Subjects{SubjectSum::Merging};
   RepeatTable Repeats{SubjectSum::Merging.Followed,
                       SubjectSum::Merging.NameBytes};

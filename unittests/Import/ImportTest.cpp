@@ -14,7 +14,8 @@ struct ReadOutput : testing::Test {
   Profile read(const std::string &Text, size_t SkippedLine = SIZE_MAX) {
     return cantFail(readOutput(
         Text, "cc", [&](const llvm::Twine &What) { Warnings += What.str(); },
-        [&](const Profile &P, size_t First, size_t Last) {
+        [&](const Profile &P, ReportPlace At) {
+          const size_t First = At.FirstLine, Last = At.LastLine;
           Reports += std::to_string(P.TotalNs / 1000000) + "@" +
                      std::to_string(First) + "-" + std::to_string(Last) + " ";
           return First != SkippedLine;
@@ -48,7 +49,7 @@ TEST_F(ReadOutput, MarksOnlyTheReportThatLostARow) {
   cantFail(readOutput(
       Heading + Garbled + Rows + Heading + Rows, "cc",
       [](const llvm::Twine &) {},
-      [&](const Profile &P, size_t, size_t) {
+      [&](const Profile &P, ReportPlace) {
         IsPartial.push_back(P.Origin.Partial);
         return false;
       }));

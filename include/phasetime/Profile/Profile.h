@@ -396,6 +396,9 @@ struct InputRecord {
   uint64_t TotalNs = 0;
   /// Its Profile::SourceFile.
   std::string SourceFile;
+  /// Its time by the CPU clock, if that differs. It takes the place of TotalNs
+  /// in a merge that has a Profile::TotalCpuNs.
+  Figure CpuNs = {};
 };
 
 /// Where the time went, in one process or many.

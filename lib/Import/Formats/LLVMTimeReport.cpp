@@ -166,11 +166,7 @@ public:
 
   void finish(Input &In) override {
     Reports.Shuffled |= IsMixed;
-    // Only an inclusive table begins with the pass that runs most of the
-    // others.
-    bool MayBeOld = trimTitle(Title) != Title ||
-                    (LacksTop && !Rows.empty() &&
-                     Rows[0].Name == "ModuleInlinerWrapperPass");
+
     // The Total row is the sum of the others, so it shows if any were cut out.
     // If it is less than they are, it is from a later table, and the cut took
     // this table's own.
@@ -183,9 +179,9 @@ public:
                         (Rows.size() + 1) * RoundingNs;
     if (!IsEnded)
       Total.Ns = StatedNs.value_or(0);
-    Reports.add(
-        {group(), Rows, IsPartial ? longerOf(Total, Sum) : Total, MayBeOld},
-        *this, In);
+    Reports.add({group(), Rows, IsPartial ? longerOf(Total, Sum) : Total,
+                 /*HasDottedTitle=*/trimTitle(Title) != Title},
+                *this, In);
     Reports.LacksRows |= IsPartial;
   }
 

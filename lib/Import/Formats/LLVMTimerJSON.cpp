@@ -65,12 +65,11 @@ static Error readTimers(const JSONKey &Found, Input &In) {
     TableRow Total;
     for (const auto &Entry : Rows)
       Total.add(List.emplace_back(Entry.second));
-    Timers.add(
-        {Group, List, Total, Rows.count("ModuleInlinerWrapperPass") != 0});
+    Timers.add({Group, List, Total});
   }
   Profile P = std::move(Timers).finish(/*IsPartial=*/false);
   P.Counters = std::move(Counters);
-  phasetime::detail::rankCounters(P.Counters);
+  phasetime::detail::rankCountersAndGauges(P);
   // clang-tidy does not escape the path, so it may not be a valid JSON string.
   P.SourceFile = findMember(In.from(Found.Document), "file").trim('"').str();
   In.addReport(std::move(P));

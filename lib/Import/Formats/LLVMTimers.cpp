@@ -16,13 +16,20 @@ static StringRef className(const TableRow &Row) {
   return dropInstanceNumber(Row.Name).split('<').first;
 }
 
+/// Up to LLVM 15, the new pass manager timed passes inclusively. Later versions
+/// have no rows for the passes that only run others.
 static bool hasInclusivePasses(const TimerTable &Table) {
+  bool IsOld =
+      Table.HasDottedTitle || any_of(Table.Rows, [](const TableRow &Row) {
+        return className(Row) == "ModuleInlinerWrapperPass" ||
+               className(Row) == "DevirtSCCRepeatedPass";
+      });
   size_t NumClasses = count_if(Table.Rows, [](const TableRow &Row) {
     StringRef Name = className(Row);
     return isClassOfPass(Name) ||
            (!Name.contains(' ') && endsWith(Name, "Analysis"));
   });
-  return Table.MayBeOld && Table.Group == PassGroup &&
+  return IsOld && Table.Group == PassGroup &&
          NumClasses * 4 > Table.Rows.size();
 }
 

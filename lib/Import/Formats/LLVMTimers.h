@@ -25,9 +25,8 @@ struct TimerTable {
   llvm::StringRef Group;
   llvm::ArrayRef<TableRow> Rows;
   TableRow Total;
-  /// Whether it may be from LLVM 15 or before, whose new pass manager timed
-  /// passes inclusively.
-  bool MayBeOld = false;
+  /// Whether dots stand around its title, as up to LLVM 15.
+  bool HasDottedTitle = false;
 };
 
 /// Sums the tables of one process or, if parallel jobs mixed theirs, of many.

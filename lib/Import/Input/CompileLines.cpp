@@ -138,7 +138,7 @@ static bool repeats(const Announcement &Step, const Announcement &Earlier) {
   return !Step.Sources.empty() && all_of(Step.Sources, WasTold);
 }
 
-void CompileLines::read(StringRef Line, uint64_t Position) {
+Announcement *CompileLines::read(StringRef Line, uint64_t Position) {
   Announcement Found;
   Found.Position = Position;
   Line = Line.trim();
@@ -146,7 +146,7 @@ void CompileLines::read(StringRef Line, uint64_t Position) {
   bool IsStep = Found.IsFromNinja || Line.contains("] Linking ");
   if (StringRef Object = describedObject(Line); !Object.empty()) {
     if (!List.empty() && Object == List.back().Output)
-      return;
+      return nullptr;
     IsStep = true;
     Found.Output = Object.str();
     Found.Sources.push_back({sourceOfObject(Object)});
@@ -158,11 +158,11 @@ void CompileLines::read(StringRef Line, uint64_t Position) {
     IsStep |= readCommands(Line, Found);
   }
   if (!IsStep)
-    return;
+    return nullptr;
   Found.IsRepeat = !List.empty() && repeats(Found, List[LastNew]);
   if (!Found.IsRepeat)
     LastNew = List.size();
-  List.push_back(std::move(Found));
+  return &List.emplace_back(std::move(Found));
 }
 
 std::string CompileReport::nameOfMixed(size_t Count) {

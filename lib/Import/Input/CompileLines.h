@@ -40,6 +40,8 @@ struct Announcement {
   /// libtool and `sh -x` do.
   bool IsRepeat = false;
   uint64_t Position = 0;
+  /// The index of its line in the output, if it stands there.
+  Figure Line;
 };
 
 /// The report of one run of GCC or clang, in a build's output.
@@ -77,7 +79,8 @@ bool isCompileOfC(const Profile &P);
 /// that rises through the output.
 class CompileLines {
 public:
-  void read(llvm::StringRef Line, uint64_t Position);
+  /// Returns the announcement in \p Line, if it has one.
+  Announcement *read(llvm::StringRef Line, uint64_t Position);
 
   llvm::ArrayRef<Announcement> announcements() const { return List; }
 

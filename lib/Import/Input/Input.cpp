@@ -26,16 +26,17 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
         before(Rest.begin()).rtrim().substr(LatestLine.begin() - Text.begin());
   if (KeepUnit && !IsFiltered)
     keepUnits(P, KeepUnit);
+  const uint64_t Begin = Lines.begin() - Text.begin(),
+                 End = Begin + Lines.size();
   if (KeepReport) {
     // The caller may take a report out of the sum, so each has its own mark.
-    uint64_t FirstLine = lineOf(Lines.begin()), LastLine = lineOf(Lines.end());
+    size_t FirstLine = lineOf(Lines.begin()), LastLine = lineOf(Lines.end());
     P.Origin.Partial |=
         Losses.lower_bound(FirstLine) != Losses.upper_bound(LastLine);
-    if (!KeepReport(P, FirstLine, LastLine))
+    if (!KeepReport(P, {FirstLine, LastLine, Begin, End}))
       return false;
   }
-  Compiles.addReport(P, Lines.begin() - Text.begin(),
-                     Lines.end() - Text.begin());
+  Compiles.addReport(P, Begin, End);
   if (RunHolder::kindOf(P) == RunHolder::Other) {
     Reports.add(std::move(P));
     return true;
@@ -60,9 +61,9 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
 }
 
 void Input::noteOtherLine(StringRef Line) {
-  // A caller that chooses among the reports names them itself.
-  if (!KeepReport && !KeepUnit)
-    Compiles.read(Line, Line.begin() - Text.begin());
+  if (Listener)
+    if (Announcement *Step = Listener->read(Line, Line.begin() - Text.begin()))
+      Step->Line = lineOf(Line.begin());
 }
 
 void Input::warnOfDamage() const {

@@ -47,6 +47,9 @@ public:
 
   /// Takes a line that is no report's, and may tell what is being compiled.
   void noteOtherLine(llvm::StringRef Line);
+  /// What reads those. A caller that filters names the reports itself, if at
+  /// all.
+  CompileLines *Listener = &Compiles;
 
   /// Gives the warnings, and returns the sum of the reports. It is an error if
   /// they hold no figures.

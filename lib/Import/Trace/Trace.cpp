@@ -14,20 +14,6 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
-std::vector<TraceSpan *> TraceThread::tagged(uint32_t Dialect) {
-  std::vector<TraceSpan *> Spans;
-  for (std::vector<TraceSpan> *List : {&Nested, &Async})
-    for (TraceSpan &S : *List)
-      if (S.Tag != TraceSpan::None && S.Dialect == Dialect)
-        Spans.push_back(&S);
-  // The inner of two equal spans ends first, and so has the lower tag.
-  llvm::sort(Spans, [](const TraceSpan *A, const TraceSpan *B) {
-    return std::tie(A->StartNs, B->EndNs, B->Tag) <
-           std::tie(B->StartNs, A->EndNs, A->Tag);
-  });
-  return Spans;
-}
-
 /// Puts each span before any that holds it, and after those that end sooner.
 static void orderByEnd(std::vector<TraceSpan> &Spans) {
   auto MustPrecede = [](const TraceSpan &A, const TraceSpan &B) {
@@ -45,6 +31,20 @@ static void orderByEnd(std::vector<TraceSpan> &Spans) {
   sortBy(Spans, [](const TraceSpan &A, const TraceSpan &B) {
     return std::tie(A.EndNs, B.StartNs) < std::tie(B.EndNs, A.StartNs);
   });
+}
+
+std::vector<TraceSpan *> TraceThread::tagged(uint32_t Dialect) {
+  std::vector<TraceSpan *> Spans;
+  for (std::vector<TraceSpan> *List : {&Nested, &Async}) {
+    orderByEnd(*List);
+    for (TraceSpan &S : reverse(*List))
+      if (S.Tag != TraceSpan::None && S.Dialect == Dialect)
+        Spans.push_back(&S);
+  }
+  llvm::stable_sort(Spans, [](const TraceSpan *A, const TraceSpan *B) {
+    return std::tie(A->StartNs, B->EndNs) < std::tie(B->StartNs, A->EndNs);
+  });
+  return Spans;
 }
 
 namespace {

@@ -152,8 +152,7 @@ Expected<ChildResult> tool::runChild(const ChildOptions &Options,
 }
 
 void tool::closeDescriptorsFrom(int First) {
-  for (const std::string &Path : listFolder("/dev/fd"))
-    if (int FD = 0;
-        !sys::path::filename(Path).getAsInteger(10, FD) && FD >= First)
+  for (int FD : listNumbers("/dev/fd"))
+    if (FD >= First)
       close(FD);
 }

@@ -38,13 +38,11 @@ static constexpr uint64_t BytesPerRssUnit = 1024;
 
 /// Returns the children that /proc lists.
 static std::vector<pid_t> listChildren() {
-  std::vector<pid_t> Children;
-  for (const std::string &Path : listFolder("/proc"))
-    if (pid_t Id = 0;
-        !sys::path::filename(Path).getAsInteger(10, Id) &&
-        phasetime::detail::parentOfProcess(Id) == uint64_t(getpid()))
-      Children.push_back(Id);
-  return Children;
+  std::vector<pid_t> Ids = listNumbers("/proc");
+  erase_if(Ids, [](pid_t Id) {
+    return phasetime::detail::parentOfProcess(Id) != uint64_t(getpid());
+  });
+  return Ids;
 }
 
 static pid_t start(char **Args, bool Background, int Socket) {
@@ -66,27 +64,13 @@ static pid_t start(char **Args, bool Background, int Socket) {
   finish(Socket, {errno, {}});
 }
 
-/// Collects all the children that have ended, and returns whether \p Program
-/// was one of them.
-static bool reap(pid_t Program, int &Status) {
-  bool Ended = false;
-  while (true) {
-    int Other = 0;
-    pid_t Id = waitpid(-1, &Other, WNOHANG);
-    if (Id <= 0)
-      return Ended;
-    if (Id == Program) {
-      Status = Other;
-      Ended = true;
-    }
-  }
-}
-
 /// Collects the children that have ended, and returns whether any is left.
-static bool hasChildren() {
+/// \p OnEnd is given the id and the status of each.
+static bool hasChildren(function_ref<void(pid_t, int)> OnEnd = nullptr) {
   pid_t Id = 0;
-  while ((Id = waitpid(-1, nullptr, WNOHANG)) > 0)
-    ;
+  for (int Status = 0; (Id = waitpid(-1, &Status, WNOHANG)) > 0;)
+    if (OnEnd)
+      OnEnd(Id, Status);
   return Id == 0;
 }
 
@@ -165,11 +149,14 @@ void tool::supervise(char **Args) {
   // Stay clear of a SIGKILL for the tool's group.
   setpgid(0, 0);
 
-  int Status = 0;
+  std::optional<int> Status;
+  auto NoteEnd = [&](pid_t Id, int Its) {
+    Status = Id == Program ? Its : Status;
+  };
   // The last that the tool sent; 0 if the terminal has given it to all.
   std::optional<char> Signal;
   bool ToolIsGone = false;
-  while (!reap(Program, Status)) {
+  while (hasChildren(NoteEnd) && !Status) {
     DeferredSignals::Event Event =
         Signals.wait(ToolIsGone ? -1 : Socket, Deadline::max());
     // The program takes its parent for the tool.
@@ -182,7 +169,8 @@ void tool::supervise(char **Args) {
       Signal = Background ? SIGKILL : SIGTERM;
     kill(Background && Signal != SIGKILL ? -Program : Program, *Signal);
   }
-  ChildResult Result = describe(Status, steady_clock::now() - Began);
+  ChildResult Result =
+      describe(Status.value_or(0), steady_clock::now() - Began);
 
   if (Background) {
     kill(-Program, SIGKILL);

@@ -116,6 +116,14 @@ std::vector<std::string> tool::listFolder(const Twine &Path) {
   return Paths;
 }
 
+std::vector<int> tool::listNumbers(const Twine &Path) {
+  std::vector<int> Numbers;
+  for (const std::string &Entry : listFolder(Path))
+    if (int Number = 0; !sys::path::filename(Entry).getAsInteger(10, Number))
+      Numbers.push_back(Number);
+  return Numbers;
+}
+
 void tool::forEachFileBelow(
     const Twine &Folder, ArrayRef<StringRef> Skipped,
     function_ref<void(const std::string &, sys::TimePoint<>)> Visit) {

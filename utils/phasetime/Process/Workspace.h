@@ -57,6 +57,8 @@ private:
 
 /// Returns the paths of what the folder \p Path holds, in order.
 std::vector<std::string> listFolder(const llvm::Twine &Path);
+/// Returns those of its names that are numbers.
+std::vector<int> listNumbers(const llvm::Twine &Path);
 
 /// Calls \p Visit on the path and the time stamp of each file below \p Folder,
 /// but not below the folders that have one of the names \p Skipped.

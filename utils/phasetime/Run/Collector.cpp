@@ -190,20 +190,23 @@ Expected<Profile> Collector::finish(const ChildResult &Ended,
 
   Reading.KeepUnit = nullptr;
   Reading.Filter = [&](const Profile &P) { Known.add(P); };
+  Reading.BeforeRereading = [this, Before = Known] { Known = Before; };
   Profile Sum;
   if (Error E = sum(Reading).moveInto(Sum))
     return E;
 
   // What the folder held tells which printed reports are of other work.
   const uint64_t NumBefore = NumAdded;
-  if (Options.ReportPaths.empty())
-    if (Error E = Printed.forEachNew(
-            Known, Cached, Ninja, Warn,
-            [&](const Profile &P) { return add(P, "printed"); }))
-      return E;
+  if (!Options.ReportPaths.empty())
+    Printed.readAnnouncements();
+  else if (Error E = Printed.forEachNew(
+               Known, Cached, Ninja, Warn,
+               [&](const Profile &P) { return add(P, "printed"); }))
+    return E;
   for (const auto &Review : Reviews)
     Review(Known);
   Reading.Filter = nullptr;
+  Reading.BeforeRereading = nullptr;
   if (NumAdded != NumBefore)
     return sum(Reading);
   return Sum;

@@ -72,7 +72,6 @@ PrintedReports::PrintedReports(ArrayRef<std::string> Args,
                    (FollowsShell && !IsScript);
   }
   Compiles.read(Line, /*Position=*/0);
-  AnnouncedAtNs.resize(Compiles.announcements().size());
 }
 
 StringRef PrintedReports::text(size_t First, size_t Last) const {
@@ -80,11 +79,13 @@ StringRef PrintedReports::text(size_t First, size_t Last) const {
                                Text.find('\n', Lines[Last].Offset) + 1);
 }
 
-void PrintedReports::read(StringRef Line, Figure AtNs) {
-  Compiles.read(Line, ++NumLines);
-  AnnouncedAtNs.resize(Compiles.announcements().size(), AtNs);
-  Lines.push_back({Text.size(), AtNs, NumLines});
+void PrintedReports::append(StringRef Line, Figure AtNs) {
+  Lines.push_back({Text.size(), AtNs});
   Text.append(Line.begin(), Line.end()).push_back('\n');
+}
+
+void PrintedReports::read(StringRef Line, Figure AtNs) {
+  append(Line, AtNs);
 
   // A command may print without end.
   constexpr size_t MaxBytes = 32 << 20, MaxLines = 1 << 20;
@@ -93,19 +94,33 @@ void PrintedReports::read(StringRef Line, Figure AtNs) {
     dropOutputWithoutReports();
 }
 
-void PrintedReports::dropOutputWithoutReports() {
+/// Returns whether \p Output has a report, and has \p Compiles read the rest.
+static bool scanOutput(StringRef Output, importer::CompileLines &Compiles) {
   bool HasReport = false;
+  auto Note = [&](const Profile &, importer::ReportPlace) {
+    HasReport = true;
+    return false;
+  };
   consumeError(importer::readOutput(
-                   text(NumKeptLines, Lines.size() - 1), OutputName,
-                   [](const Twine &) {},
-                   [&](const Profile &, size_t, size_t) {
-                     HasReport = true;
-                     return false;
-                   })
+                   Output, OutputName, [](const Twine &) {}, Note, &Compiles)
                    .takeError());
-  if (!HasReport) {
+  return HasReport;
+}
+
+void PrintedReports::readAnnouncements() { scanOutput(Text, Compiles); }
+
+void PrintedReports::dropOutputWithoutReports() {
+  importer::CompileLines Steps;
+  if (!scanOutput(text(NumKeptLines, Lines.size() - 1), Steps)) {
+    std::vector<std::pair<std::string, Figure>> Kept;
+    for (const Announcement &Step : Steps.announcements()) {
+      const size_t I = NumKeptLines + *Step.Line;
+      Kept.emplace_back(text(I, I).drop_back(), Lines[I].AtNs);
+    }
     Text.resize(Lines[NumKeptLines].Offset);
     Lines.resize(NumKeptLines);
+    for (const auto &[Line, AtNs] : Kept)
+      append(Line, AtNs);
   }
   NumKeptLines = Lines.size();
 }
@@ -145,25 +160,25 @@ static uint64_t leastElapsedNs(const Profile &P, bool HasOneThread) {
 Expected<std::vector<PrintedReports::Report>>
 PrintedReports::findReports(const TimedWork &Timed) {
   std::vector<Report> Reports;
-  auto Describe = [&](const Profile &P, size_t First, size_t Last) {
+  auto Describe = [&](const Profile &P, importer::ReportPlace At) {
     const std::string Format = *phasetime::detail::sourcesOf(P.Origin).begin();
     bool IsOfClang = importer::isClangsReport(P);
     bool IsOfC = importer::isCompileOfC(P);
     Report &R = Reports.emplace_back();
     R.IsOfCompile = IsOfC || Format == source::Rustc;
-    R.AtNs = Lines[Last].AtNs;
+    R.AtNs = Lines[At.LastLine].AtNs;
     R.LeastNs = leastElapsedNs(P, IsOfC);
     if (IsOfClang ? Timed.HasClang : Timed.Formats.count(Format)) {
       R.State = Report::Superseded;
       return false;
     }
-    R.OfC = Compiles.addReport(P, Lines[First].Number, Lines[Last].Number);
+    R.OfC = Compiles.addReport(P, At.Begin, At.End);
     if (R.AtNs && R.LeastNs > *R.AtNs)
       R.State = Report::Replayed;
     return false;
   };
   if (Error E = importer::readOutput(
-                    Text, OutputName, [](const Twine &) {}, Describe)
+                    Text, OutputName, [](const Twine &) {}, Describe, &Compiles)
                     .takeError())
     return E;
   return Reports;
@@ -203,7 +218,8 @@ void PrintedReports::markTooQuick(ArrayRef<Report *> Reports,
   // Lines may be read late, so the time between two is only a rough guide.
   constexpr uint64_t LagNs = 100'000'000;
   auto SinceAnnounced = [&](const Report &R) -> Figure {
-    Figure Began = AnnouncedAtNs[R.OfC->NumAnnounced - 1];
+    Figure Line = Compiles.announcements()[R.OfC->NumAnnounced - 1].Line;
+    Figure Began = Line ? Lines[*Line].AtNs : std::nullopt;
     if (!Began || !R.AtNs)
       return std::nullopt;
     return *R.AtNs - *Began;
@@ -341,7 +357,7 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
   auto KeepSum = [&](bool Mixed, const Twine &Source) {
     size_t Index = 0;
     bool HasAny = false;
-    auto Select = [&](const Profile &P, size_t, size_t) {
+    auto Select = [&](const Profile &P, importer::ReportPlace) {
       const Report &R = Reports[Index++];
       if (R.State != Report::New || R.isMixed() != Mixed)
         return false;

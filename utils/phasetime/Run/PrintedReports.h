@@ -42,6 +42,9 @@ public:
                          const NinjaLogs &Ninja, importer::WarningHandler Warn,
                          llvm::function_ref<llvm::Error(const Profile &)> Add);
 
+  /// Call this in place of that, if the reports are not wanted.
+  void readAnnouncements();
+
   /// Returns how many compiles the output told of.
   uint64_t numAnnounced() const;
   /// Return how many compiles printed a new report, and how many printed an old
@@ -55,12 +58,13 @@ private:
   struct OutputLine {
     size_t Offset;
     Figure AtNs;
-    /// Counts from 1, and includes the lines that have been dropped.
-    uint64_t Number;
   };
 
   /// Returns the lines from \p First to \p Last.
   llvm::StringRef text(size_t First, size_t Last) const;
+  void append(llvm::StringRef Line, Figure AtNs);
+  /// Keeps only the announcements of the latest lines, unless they have a
+  /// report.
   void dropOutputWithoutReports();
   void eraseWhatCargoStored(const Caches &Cached);
   llvm::Expected<std::vector<Report>> findReports(const TimedWork &Timed);
@@ -75,13 +79,12 @@ private:
 
   const llvm::ArrayRef<llvm::StringRef> Words;
   importer::CompileLines Compiles;
-  /// When each announcement came.
-  std::vector<Figure> AnnouncedAtNs;
+
   std::string Text;
   std::vector<OutputLine> Lines;
-  /// The lines before this one are known to hold a report.
+  /// The lines before this one are there to stay.
   size_t NumKeptLines = 0;
-  uint64_t NumLines = 0, NumTimed = 0, NumReplayed = 0;
+  uint64_t NumTimed = 0, NumReplayed = 0;
 };
 
 } // namespace phasetime::tool

@@ -15,6 +15,7 @@
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
+#include "Profile/Merger.h"
 #include "Profile/Sources.h"
 #include "Report/Text.h"
 #include "Run/Tap.h"
@@ -106,14 +107,14 @@ static uint64_t nsBetween(const Twine &Earlier, const Twine &Later) {
 /// \p PrintedDeopts the lines of the user's own --trace-deopt.
 static Error collectNodeProcess(Collector &C, const std::string &Stem,
                                 std::string &PrintedDeopts) {
-  Profile P;
+  ReportSum Parts;
   std::string LastPart;
   for (unsigned Number = 1;; ++Number) {
     std::string Path = Stem + ".trace-" + std::to_string(Number);
     std::optional<Profile> Part = readIfAny(Path);
     if (!Part)
       break;
-    P = Number == 1 ? std::move(*Part) : merge(P, *Part);
+    Parts.add(std::move(*Part));
     LastPart = Path;
   }
   if (LastPart.empty()) {
@@ -122,6 +123,7 @@ static Error collectNodeProcess(Collector &C, const std::string &Stem,
               "writes its trace when it exits");
     return Error::success();
   }
+  Profile P = std::move(Parts).finish();
   useCpuTimes(P);
   // The program may have run on long after the last event.
   P.ElapsedNs =
