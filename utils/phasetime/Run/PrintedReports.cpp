@@ -248,20 +248,18 @@ void PrintedReports::markSccacheHits(MutableArrayRef<Report> Reports,
                                      const Caches &Cached) {
   std::vector<Report *> OfCompiles;
   for (Report &R : Reports)
-    if (R.IsOfCompile)
+    if (R.AtNs && R.IsOfCompile)
       OfCompiles.push_back(&R);
   if (OfCompiles.empty())
     return;
   // Each hit is printed at once. If one was not, they may all be the hits of
-  // another command. Where the times of reports are unknown, their order
-  // decides.
+  // another command.
   constexpr uint64_t MaxDelayNs = 500'000'000;
   std::vector<Report *> Hits;
   auto Next = OfCompiles.begin();
   for (uint64_t HitNs : Cached.findSccacheHits()) {
-    Next = std::find_if(Next, OfCompiles.end(), [&](const Report *R) {
-      return R->AtNs.value_or(HitNs) >= HitNs;
-    });
+    Next = std::find_if(Next, OfCompiles.end(),
+                        [&](const Report *R) { return R->AtNs >= HitNs; });
     if (Next == OfCompiles.end() || (*Next)->AtNs > HitNs + MaxDelayNs)
       return;
     Hits.push_back(*Next++);
