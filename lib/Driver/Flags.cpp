@@ -189,7 +189,9 @@ static std::string applyFlagText(Settings &Target, std::string_view Text,
     Words.push_back(Word.c_str());
   std::string Problems;
   for (size_t I = 0; I != Words.size();)
-    I += applyFlag(Flags, &Words[I], Words.size() - I, Source, Problems);
+    I += *Words[I]
+             ? applyFlag(Flags, &Words[I], Words.size() - I, Source, Problems)
+             : 1;
   return Problems;
 }
 

@@ -22,6 +22,7 @@ TEST(Settings, QuotesAndBackslashesKeepBlanks) {
 
 TEST(Settings, QuotesMeanWhatTheyDoToAShell) {
   EXPECT_EQ(outputOf("-time-phases-root '' -time-phases-output=a"), "a");
+  EXPECT_EQ(outputOf("'' -time-phases-output=a"), "a");
   EXPECT_EQ(outputOf(R"(-time-phases-output='a\b')"), R"(a\b)");
   EXPECT_EQ(outputOf(R"(-time-phases-output="a\b\"")"), R"(a\b")");
 }

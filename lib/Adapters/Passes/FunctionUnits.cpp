@@ -19,7 +19,7 @@ namespace phasetime::detail {
 static constexpr size_t MaxWaiting = 1024;
 
 static StringRef nameInReports(const Function &F) {
-  StringRef Name = F.hasName() ? F.getName() : "<unnamed>";
+  StringRef Name = F.hasName() ? F.getName() : UnnamedName;
   // ORC's lazy JIT renames a local function to __orc_lcl.NAME.NUMBER.
   return Name.consume_front("__orc_lcl.") ? Name.rsplit('.').first : Name;
 }

@@ -36,13 +36,9 @@ bool detail::isPrivileged() {
 void PeakMemoryReader::prepare() {}
 
 std::optional<uint64_t> PeakMemoryReader::readBytes() const {
-#ifdef __APPLE__
-  constexpr uint64_t BytesPerUnit = 1;
-#else
-  constexpr uint64_t BytesPerUnit = 1024;
-#endif
+
   if (rusage Used; getrusage(RUSAGE_SELF, &Used) == 0)
-    return Used.ru_maxrss * BytesPerUnit;
+    return Used.ru_maxrss * BytesPerRssUnit;
   return std::nullopt;
 }
 

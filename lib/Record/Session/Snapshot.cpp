@@ -108,7 +108,7 @@ public:
       }
     });
 
-    Ticks Length = 0, End = Now + R.Skew.get();
+    Ticks Length = 0, End = R.steadied(Now);
     forEachOpenScope(R, [&](const Frame &F, const Node &N) {
       // A node that is newer than the tree just read is left for next time.
       if (N.Index < Places.size())
@@ -150,7 +150,8 @@ public:
       if (Slot.isOpenSpan())
         Part.OpenCount = 1;
       if (Ticks Start = Slot.Start.get(); Part.OpenCount && R.Events)
-        Side.OpenEvents.push_back({Start, std::max(Start, Now), N.Name,
+        Side.OpenEvents.push_back({R.steadied(Start),
+                                   R.steadied(std::max(Start, Now)), N.Name,
                                    Slot.Track, Event::Activation});
       if (N.IsSpare)
         return addToPhase(Side.Phases[N.Name], Part, N.IsReentry);
@@ -188,8 +189,8 @@ public:
     });
     forEachSpan([&](const SpanSlot &Slot) {
       if (Slot.isOpenSpan())
-        AddOpen(Slot.Target->Name, Time.sinceOriginNs(Slot.Start.get()),
-                Time.sinceOriginNs(Time.read()));
+        AddOpen(Slot.Target->Name, R.nsAt(Slot.Start.get()),
+                R.nsAt(Time.read()));
     });
   }
 
@@ -262,7 +263,7 @@ private:
     return Row.Inclusive.read([&] {
       // An event moves Last on before it adds to Lost.
       Ticks Lost = R.Lost.acquire();
-      return std::max(Now, R.Last.load()) + R.Skew.get() - Lost;
+      return R.steadied(std::max(Now, R.Last.load())) - Lost;
     });
   }
   Ticks timeOf(const SpanSlot &Slot) const {
@@ -421,12 +422,17 @@ void Session::readAll(Profile &P, SideTotals &Side) {
   if (Config.wants(Metric::Series))
     P.SeriesIntervalNs = Series::sliceNsAt(saturatingSub(Side.EndNs, 1));
   Config.Levels.forEach([&](NameId Id, const Level &Gauge) {
+    const bool IsSuspended = Config.window().Suspended;
+    if (IsSuspended && !Gauge.AtSuspension)
+      return;
     GaugeValue &Out = Names::addLabelled(P.Gauges, Id);
-    Out.Last = Gauge.Last;
+    Out.Last = IsSuspended ? *Gauge.AtSuspension : Gauge.Last.load();
     Out.Peak = std::max<uint64_t>(Gauge.Peak, Out.Last);
     if (!P.SeriesIntervalNs)
       return;
-    Side.Levels[Id].cover(Series::Maximum, Gauge.SinceNs, Side.EndNs, Out.Last);
+    if (!IsSuspended)
+      Side.Levels[Id].cover(Series::Maximum, Gauge.SinceNs, Side.EndNs,
+                            Out.Last);
     Out.Series = Side.Levels[Id].read(Series::Maximum, Side.EndNs);
   });
 
@@ -480,8 +486,14 @@ void Session::changeWindow(Window To) {
 
   AddSeries(-1);
   uint64_t NowNs = Config.Time.toNs(elapsedTicks());
-  Config.Levels.forEach(
-      [&](uint64_t, Level &Gauge) { Gauge.change(C, NowNs); });
+  Config.Levels.forEach([&](NameId Id, Level &Gauge) {
+    if (Config.wants(Metric::Series) && !C.isReset() && !C.From.Suspended)
+      tryAllocating([&] {
+        ExitedSide.Levels[Id].cover(Series::Maximum, Gauge.SinceNs, NowNs,
+                                    Gauge.Last);
+      });
+    Gauge.change(C, NowNs);
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -500,7 +512,6 @@ static ThreadRecord lostScopes(uint64_t Count) {
 /// Replaces every NameId in \p P with the index of a phase, which it adds, and
 /// returns the id of each phase.
 static std::vector<NameId> namePhases(Profile &P, const SideTotals &Side) {
-
   std::vector<PhaseIndex> Indices;
   std::vector<NameId> Ids;
   auto IndexOf = [&](NameId Id) {

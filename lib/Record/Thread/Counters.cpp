@@ -13,7 +13,7 @@ using namespace phasetime::detail;
 static void addValueEvent(ThreadRecorder &R, Event::Kind What, NameId Id,
                           uint64_t Value) {
   if (R.Events)
-    R.addEvent({R.Config.Time.read() + R.Skew.get(), Value, Id, R.Track, What});
+    R.addEvent({R.steadied(R.Config.Time.read()), Value, Id, R.Track, What});
 }
 
 void detail::addToCounter(const Phase &Name, const char *Description,

@@ -67,15 +67,20 @@ private:
 struct Level {
   /// The level that is held when a window opens belongs to that window.
   void change(WindowChange C, uint64_t NowNs) {
-    if (!C.isReset() && !C.From.Suspended)
-      return;
-    Peak = std::max<uint64_t>(C.isReset() ? 0 : Peak.load(), Last);
+    if (!C.From.Suspended)
+      AtSuspension = Last;
+    if (C.isReset())
+      Peak = 0;
+    if (!C.To.Suspended)
+      Peak = std::max<uint64_t>(Peak, Last);
     SinceNs = NowNs;
   }
 
   std::atomic<uint64_t> Last, Peak;
   /// When Last was set, under Metric::Series.
   std::atomic<uint64_t> SinceNs;
+  /// What to show for Last while the recording is suspended, under the lock.
+  Figure AtSuspension;
 };
 
 /// What all the recorders of a session share.

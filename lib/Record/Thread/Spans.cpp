@@ -100,18 +100,18 @@ static void endSpan(SpanSlot &Span) {
   Ticks End = Time.Precise ? std::max(Time.read(), Start) : TimeSource::Step;
 
   if (Caller && &Caller->Config == &Owner.Config && Phase) {
-    Caller->addEvent({Start, End, Phase, Span.Track, Event::Activation},
+    Caller->addEvent({Owner.steadied(Start), Owner.steadied(End), Phase,
+                      Span.Track, Event::Activation},
                      Span.Unit);
     if (Caller->WantsLatency)
       Caller->addLatency(Phase, Time.toNs(End - Start));
     if (Caller->WantsSeries)
       if (Series *Self = Caller->SelfSeries.findOrAdd(Phase))
-        Self->cover(Series::Add, Time.sinceOriginNs(Start),
-                    Time.sinceOriginNs(End));
+        Self->cover(Series::Add, Owner.nsAt(Start), Owner.nsAt(End));
   }
   if (UnitState *For = Span.Unit; For && !For->isFinished()) {
     Ticks PreciseEnd = Time.Sampled ? Time.readPrecise() : End;
-    For->addTime(Time.sinceOriginNs(Span.PreciseStart),
+    For->addTime(Owner.nsAt(Span.PreciseStart),
                  Time.toNs(saturatingSub(PreciseEnd, Span.PreciseStart)));
     if (Phase && End != Start)
       For->addPhase(Phase, Time.toNs(End - Start));

@@ -70,9 +70,11 @@ struct ThreadRecorder : Cursor {
   /// A thread's *own* time stands still while the thread is preempted. This
   /// returns it at Present.
   Ticks ownTime() const { return Present + Skew.own() - Lost.own(); }
+  /// Returns a reading of the clock as if that had never stepped back.
+  Ticks steadied(Ticks Reading) const { return Reading + Skew.get(); }
   /// Converts a reading of the clock to the time since the recording began.
   uint64_t nsAt(Ticks Reading) const {
-    return Config.Time.sinceOriginNs(Reading + Skew.get());
+    return Config.Time.sinceOriginNs(steadied(Reading));
   }
 
   bool isFiltered() const { return GroupsMayBeOff | HasRoot; }

@@ -164,6 +164,22 @@ TEST(Gauge, HoldsItsLevelUntilItIsSetAgain) {
   EXPECT_EQ(snapshot().Gauges.at(0).Series, (Values{0, 9, 5, 5, 2, 2}));
 }
 
+TEST(Gauge, LeavesOutASuspension) {
+  TestSession S(withSeries());
+  Queued.set(5);
+  S.advance(2 * Ms);
+  suspendRecording();
+  Queued.set(100);
+  S.advance(Ms);
+  GaugeValue Value = snapshot().Gauges.at(0);
+  EXPECT_EQ(Value.Last, 5U);
+  EXPECT_EQ(Value.Peak, 5U);
+  Queued.set(3);
+  resumeRecording();
+  S.advance(Ms);
+  EXPECT_EQ(snapshot().Gauges.at(0).Series, (Values{5, 5, 0, 3}));
+}
+
 TEST(Timeline, HasUnitsSuspensionsAndTracks) {
   static constexpr Counter Bytes("bytes");
   RecordOptions Options;

@@ -25,12 +25,6 @@ using namespace phasetime;
 using namespace phasetime::tool;
 using namespace std::chrono;
 
-#ifdef __APPLE__
-static constexpr uint64_t BytesPerRssUnit = 1;
-#else
-static constexpr uint64_t BytesPerRssUnit = 1024;
-#endif
-
 [[noreturn]] static void finish(int Socket, const SupervisorReport &Report) {
   send(Socket, &Report, sizeof(Report), MSG_NOSIGNAL);
   std::_Exit(0);
@@ -128,7 +122,7 @@ static ChildResult describe(int Status, nanoseconds Elapsed) {
   for (const timeval &Time : {Usage.ru_utime, Usage.ru_stime})
     Result.CpuNs +=
         nanoseconds(seconds(Time.tv_sec) + microseconds(Time.tv_usec)).count();
-  Result.PeakMemoryBytes = Usage.ru_maxrss * BytesPerRssUnit;
+  Result.PeakMemoryBytes = Usage.ru_maxrss * phasetime::detail::BytesPerRssUnit;
   return Result;
 }
 
