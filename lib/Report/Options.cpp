@@ -7,10 +7,11 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-static constexpr const char *FormatHelp = "Kind of report: "
+static constexpr const char *FormatHelp =
+    "Kind of report: "
 #define PHASETIME_FORMAT(Kind, Name, ...) Name ", "
 #include "Report/Formats.def"
-                                          "with table as the default";
+    "with table as the default, except in run";
 
 static BadValue setFold(ReportOptions &O, std::string_view Value) {
   double Percent = 0;

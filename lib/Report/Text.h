@@ -120,14 +120,19 @@ std::string joined(const Range &Parts, std::string_view Separator) {
 }
 
 /// Returns what \p Describe makes of the first \p Max of \p Items: "a, b and 3
-/// more".
+/// more". A \p Separator, if given, also stands before the "and".
 template <typename Range, typename Fn>
-std::string listed(const Range &Items, size_t Max, Fn Describe) {
+std::string listed(const Range &Items, size_t Max, Fn Describe,
+                   const char *Separator = nullptr) {
   std::string Text;
   for (size_t I = 0; I != Items.size() && I != Max; ++I)
-    Text.append(I ? ", " : "").append(Describe(Items[I]));
+    Text.append(!I          ? ""
+                : Separator ? Separator
+                            : ", ")
+        .append(Describe(Items[I]));
   if (Items.size() > Max)
-    Text += " and " + std::to_string(Items.size() - Max) + " more";
+    Text.append(Separator ? Separator : " ") +=
+        "and " + std::to_string(Items.size() - Max) + " more";
   return Text;
 }
 

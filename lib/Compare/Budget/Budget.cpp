@@ -187,7 +187,8 @@ static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
       Sum ? "a table of subjects was full, and may have lost a part of this one"
           : "the report does not list every subject of this kind");
   // No report marks the times for this, but what it missed may hide a breach.
-  if (!sawEverySubject(P, B.SubjectKind))
+  if (Sum ? lacksPartsOfSubjects(P, B.SubjectKind)
+          : !sawEverySubject(P, B.SubjectKind))
     Result.widen(Unbounded,
                  P.Origin.CountsAreLowerBounds
                      ? DroppedEvents

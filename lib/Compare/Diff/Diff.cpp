@@ -304,6 +304,7 @@ static Diff diffSides(DiffSide &Old, DiffSide &New, FileClock Clock,
   bool KnowsAllFiles = D.OldRuns == 1 && D.NewRuns == 1 && !Old.NumFilesIfCut &&
                        !New.NumFilesIfCut;
   ListMatcher Matcher(Old.Others, New.Others);
+  Matcher.followPhases(D.Phases);
   for (size_t I = 0; I != NumListKinds; ++I) {
     auto Kind = ListKind(I);
     std::vector<DiffItem> Items = Matcher.compare(Kind);

@@ -8,6 +8,7 @@
 
 #include "Profile/Paths.h"
 #include "Report/Rows.h"
+#include "Report/TimeUnder.h"
 
 using namespace llvm;
 using namespace phasetime::detail;
@@ -85,23 +86,33 @@ void Lists::addUnits(const Profile &P) {
     NumUnlisted[Unit.Name] = saturatingSub(NumUnlisted[Unit.Name], 1);
   for (const UnitRecord &Unit : P.Units)
     put(Units, {Unit.Name, "", std::string(fileIn(P, Unit.File))}, Unit.TotalNs)
-        .IsLowerBound |= NumUnlisted[Unit.Name] != 0;
+        .IsLowerBound |= NumUnlisted[Unit.Name] || unitsAreLowerBounds(P);
   if (cutsUnits(P))
     Units.CutGroups.try_emplace("");
 }
 
+static bool isOfTemplates(StringRef Kind) {
+  return Kind == TemplateKind || Kind == InstantiationKind;
+}
+
+static bool isOfFrontEnd(StringRef Kind) {
+  return isOfTemplates(Kind) || Kind == HeaderKind;
+}
+
+bool compare::lacksPartsOfSubjects(const Profile &P, StringRef Kind) {
+  return P.Origin.CountsAreLowerBounds ||
+         (isOfFrontEnd(Kind) && !build::unseenCompiles(P).empty());
+}
+
 bool compare::sawEverySubject(const Profile &P, StringRef Kind) {
-  bool IsOfTemplates = Kind == TemplateKind || Kind == InstantiationKind;
   for (const ProfileNote &Note : P.Notes)
     if (Note.Label == UntimedLabel ||
-        (Note.Label == UnseenLabel && IsOfTemplates))
+        (Note.Label == UnseenLabel && isOfTemplates(Kind)))
       return false;
-  // The files that a cache or another compiler took have headers too.
-  if ((IsOfTemplates || Kind == HeaderKind) &&
-      (!isRecordedOr(P.Origin, source::ChromeTrace) ||
-       !build::unseenCompiles(P).empty()))
+  // The files that another compiler took have headers too.
+  if (isOfFrontEnd(Kind) && !isRecordedOr(P.Origin, source::ChromeTrace))
     return false;
-  return !P.Origin.Partial && !P.Origin.CountsAreLowerBounds;
+  return !P.Origin.Partial && !lacksPartsOfSubjects(P, Kind);
 }
 
 void Lists::addSubjects(const Profile &P) {
@@ -137,10 +148,9 @@ void Lists::addPercentiles(const Profile &P) {
         put(Percentiles, {Name, 'p' + std::to_string(Percent)},
             Latency.percentile(Percent));
   };
-  PhaseLabels Labels(P);
-  for (PhaseIndex I = 0; I != P.Phases.size(); ++I)
-    if (const std::optional<Histogram> &Latency = P.Phases[I].Latency)
-      Add(std::string(Labels[I]), *Latency);
+  for (const PhaseTotals &Phase : P.Phases)
+    if (Phase.Latency)
+      Add(withGroup(Phase.Name, Phase.Group), *Phase.Latency);
   for (const auto &[Kind, Totals] : P.UnitKinds)
     Add(Kind.empty() ? "units" : Kind + " units", Totals.Latency);
 }
@@ -254,6 +264,14 @@ std::string ListMatcher::nameOf(const InputRecord &File, bool IsNew) const {
              : File.Name;
 }
 
+void ListMatcher::followPhases(ArrayRef<DiffItem> Phases) {
+  for (const DiffItem &Row : Phases) {
+    PhaseKey Old = Row.Former.value_or(PhaseKey(Row.Name, Row.Group));
+    Labels[0][withGroup(Old.first, Old.second)] = Row.Label;
+    Labels[1][withGroup(Row.Name, Row.Group)] = Row.Label;
+  }
+}
+
 /// Returns \p Values with zeros for the runs that they lack.
 static PerRun padded(PerRun Values, size_t NumRuns) {
   Values.resize(std::max(NumRuns, Values.size()));
@@ -289,11 +307,15 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
       Lists::Key Shared = {SourceRoots.below(K[0], IsNew).str(), K[1]};
       if (Kind == ListKind::Files)
         Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
+      if (auto Label = Labels[IsNew].find(K[0]); Kind == ListKind::Percentiles)
+        Shared[0] = Label == Labels[IsNew].end() ? K[0] : Label->second;
       Shared[2] = SourceRoots.below(K[2], IsNew);
       if (Unpaired[IsNew].count(Shared[2]))
         Shared[2] = OtherRoots.below(Shared[2], IsNew).str();
       DiffItem &Item = ByKey[Shared];
-      Item.Name = Kind == ListKind::Files ? Shared[0] : K[0];
+      Item.Name = Kind == ListKind::Files || Kind == ListKind::Percentiles
+                      ? Shared[0]
+                      : K[0];
       Amounts &Sum = Item.side(IsNew);
       Sum.IsLowerBound |= E.IsLowerBound;
       Sum.CountIsLowerBound |= E.CountIsLowerBound;

@@ -10,6 +10,7 @@
 
 #include "Compare/Stats/Runs.h"
 #include "Profile/Includes.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <cmath>
 
@@ -132,6 +133,9 @@ public:
   /// Returns the name that both sides have for one of their files.
   std::string nameOf(const InputRecord &File, bool IsNew) const;
 
+  /// Pairs the percentiles of the phases as \p Phases pairs their times.
+  void followPhases(llvm::ArrayRef<DiffItem> Phases);
+
   /// Returns all the entries of a list, in order of name.
   std::vector<DiffItem> compare(ListKind Kind) const;
 
@@ -154,7 +158,13 @@ private:
   const Roots OtherRoots;
   /// Whether files go by their sources, and not by their reports' paths.
   bool BySource = true;
+  /// For each side, the label of each phase, by its name with its group.
+  std::map<std::string, std::string> Labels[2];
 };
+
+/// Returns whether \p P is known to have missed some work on subjects of \p
+/// Kind: short events, or whole compiles.
+bool lacksPartsOfSubjects(const Profile &P, llvm::StringRef Kind);
 
 /// Returns whether all the work on subjects of \p Kind was timed for \p P,
 /// though its list of them may have been cut.

@@ -24,20 +24,14 @@ std::string compare::verdictWord(Verdict V) {
 std::string compare::spell(const std::vector<Clause> &Sentence,
                            size_t MaxMentions, Escape ForName,
                            Escape ForRemark) {
+  auto Describe = [&](const auto &Mention) {
+    const auto &[Name, Remark] = Mention;
+    return ForName(Name) + (Remark.empty() ? "" : ' ' + ForRemark(Remark));
+  };
   std::string Text;
-  for (const Clause &C : Sentence) {
-    Text += C.Lead;
-    for (size_t I = 0; I != std::min(C.Mentions.size(), MaxMentions); ++I) {
-      const auto &[Name, Remark] = C.Mentions[I];
-      Text.append(I ? C.Separator : " ").append(ForName(Name));
-      if (!Remark.empty())
-        Text.append(" ").append(ForRemark(Remark));
-    }
-    if (C.Mentions.size() > MaxMentions)
-      Text +=
-          C.Separator +
-          ("and " + std::to_string(C.Mentions.size() - MaxMentions) + " more");
-  }
+  for (const Clause &C : Sentence)
+    Text += C.Lead + (C.Mentions.empty() ? "" : " ") +
+            listed(C.Mentions, MaxMentions, Describe, C.Separator);
   return Text;
 }
 

@@ -329,7 +329,7 @@ void DataWriter::charts() {
     });
   });
   J.key("gauges").objects(P.Gauges, [&](const GaugeValue &G) {
-    J.key("topic").number(Numbers(RowKind::Other, orUnnamed(G.Name)));
+    J.key("topic").number(Numbers(RowKind::Other, withGroup(G.Name, G.Group)));
     J.list("series", G.Series);
   });
   J.key("kinds").objects(P.UnitKinds, [&](const auto &Entry) {

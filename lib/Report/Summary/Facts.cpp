@@ -1,6 +1,7 @@
 //===- Facts.cpp - The sentences that head a summary ----------------------===//
 
 #include "Profile/Fields.h"
+#include "Profile/Sort.h"
 #include "Profile/TableWords.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
@@ -141,28 +142,26 @@ static std::string stagesFact(const Profile &P) {
   constexpr size_t MaxStages = 6, MaxNameSize = 24;
   // Past this, one more stage might not fit in the two lines of a fact.
   constexpr size_t FullSize = 110;
-  std::map<std::string_view, uint64_t> Stages = splitByStage(P);
-  if (Stages.size() < 2)
+  const auto ByName = splitByStage(P);
+  if (ByName.size() < 2)
     return "";
+  std::vector<std::pair<std::string_view, uint64_t>> Stages(ByName.begin(),
+                                                            ByName.end());
+  sortBy(Stages, [](auto &A, auto &B) { return A.second > B.second; });
   // Another tool's rounded rows may add up to more than its total.
   uint64_t WholeNs = 0;
   for (const auto &NameAndNs : Stages)
     WholeNs = saturatingAdd(WholeNs, NameAndNs.second);
   WholeNs = std::max(WholeNs, P.TotalNs);
-  std::vector<std::string> Parts;
-  while (!Stages.empty() && Parts.size() != MaxStages &&
-         joined(Parts, ", ").size() < FullSize) {
-    auto Slowest = std::max_element(
-        Stages.begin(), Stages.end(),
-        [](const auto &A, const auto &B) { return A.second < B.second; });
-    Parts.push_back(
-        shorten(terminalSafe(orUnnamed(Slowest->first)), MaxNameSize) + ' ' +
-        formatPercent(Slowest->second, WholeNs));
-    Stages.erase(Slowest);
-  }
-  if (!Stages.empty())
-    Parts.push_back("and " + std::to_string(Stages.size()) + " more");
-  return "Stages: " + joined(Parts, ", ") + '.';
+  auto Describe = [&](const auto &Stage) {
+    return shorten(terminalSafe(orUnnamed(Stage.first)), MaxNameSize) + ' ' +
+           formatPercent(Stage.second, WholeNs);
+  };
+  size_t NumNamed = 0;
+  for (size_t Size = 0;
+       NumNamed != std::min(Stages.size(), MaxStages) && Size < FullSize + 2;)
+    Size += Describe(Stages[NumNamed++]).size() + 2;
+  return "Stages: " + listed(Stages, NumNamed, Describe, ", ") + '.';
 }
 
 void Summarizer::totals() {
@@ -180,7 +179,7 @@ void Summarizer::totals() {
 /// Returns whether the note that starts with \p Word bears on a summary.
 static bool qualifiesSummary(std::string_view Word, const Profile &P) {
   if (Word == OverheadLabel || Word == InflatedLabel)
-    return percentOf(P.OverheadNs.value_or(0), P.TotalNs) >= 5;
+    return !P.OverheadNs || percentOf(*P.OverheadNs, P.TotalNs) >= 5;
   if (Word == PreemptedLabel)
     return percentOf(P.PreemptedNs.value_or(0), P.TotalNs) >= 1;
   return Word != MachineLabel && Word != MemoryLabel && Word != CoverageLabel &&

@@ -98,6 +98,7 @@ void Sections::gauges() {
   Table &T = addTable(RowKind::Other, "Gauges");
   for (const GaugeValue &G : P.Gauges) {
     T.addRow(orUnnamed(G.Name), G.Description);
+    T.Rows.back().Target = withGroup(G.Name, G.Group);
     T.number("Last", G.Last).width(0, AnyNumberWidth);
     T.number("Peak", G.Peak).width(0, AnyNumberWidth);
     T.text("Group", G.Group);

@@ -93,7 +93,7 @@ void Sections::repeatedUnits() {
                 (isPinned(P.Origin) ? "these" : "some") + " are lower bounds";
   for (const RepeatedUnit &U : firstFew(P.RepeatedUnits, Options.NumSlowest)) {
     const bool IsBound = isLowerBound(P, U);
-    T.addRow(demangled(U.Name))
+    T.addRow(shownName(U.Name))
         .number(CountTitle, U.Count)
         .lowerBoundIf(IsBound);
     T.duration(TimeTitle, U.TotalNs).lowerBoundIf(IsBound);

@@ -14,6 +14,7 @@
 #include "Profile/TableWords.h"
 #include "Report/Rows.h"
 #include "Report/Tables/TextTable.h"
+#include "Report/TimeUnder.h"
 #include <thread>
 #include <unistd.h>
 
@@ -164,7 +165,8 @@ static Table slowestUnits(const Profile &P, unsigned MaxRows) {
   PhaseLabels Labels(P);
   for (const UnitRecord &U : firstFew(P.Units, MaxRows))
     T.addRow(unitLabel(U), describePhases(U, Labels))
-        .duration(TimeTitle, U.TotalNs);
+        .duration(TimeTitle, U.TotalNs)
+        .lowerBoundIf(unitsAreLowerBounds(P));
   return T;
 }
 

@@ -17,7 +17,8 @@ export function ranking(report, rows, whole) {
     const result = element(
         "li", {},
         element("span", {className: "time"},
-                atLeast(row.isLowerBound, isTime ? duration(ns, null, row.isLowerBound) : row.count),
+                atLeast(row.isLowerBound,
+                        isTime ? duration(ns, null, row.isLowerBound) : row.count),
                 element("small", {}, isTime ? percent(ns, whole) : "times")),
         element("div", {}, topicButton(topic, label ?? report.topics[topic].name),
                 more.length ? element("small", {}, ...more) : null));
