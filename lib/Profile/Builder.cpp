@@ -115,6 +115,13 @@ void detail::deriveInclusive(CallTree &Tree) {
   }
 }
 
+void detail::useCpuTimes(CallTree &Tree) {
+  for (TreeNode &N : Tree)
+    if (N.SelfCpuNs)
+      N.SelfNs = std::exchange(N.SelfCpuNs, {});
+  deriveInclusive(Tree);
+}
+
 void detail::addToPhase(Figures &Phase, Figures Node, bool IsReentry) {
   if (IsReentry)
     Node.InclusiveNs.reset();

@@ -8,6 +8,7 @@
 #ifndef PHASETIME_LIB_PROFILE_BUILDER_H
 #define PHASETIME_LIB_PROFILE_BUILDER_H
 
+#include "Profile/Sort.h"
 #include "phasetime/Profile/Profile.h"
 
 #include <tuple>
@@ -143,6 +144,9 @@ bool losesMore(const UnitRecord &A, const UnitRecord &B);
 /// Sets each node's inclusive time from the self and suspended times.
 void deriveInclusive(CallTree &Tree);
 
+/// Puts the CPU times of the nodes in place of their wall-clock times.
+void useCpuTimes(CallTree &Tree);
+
 /// Adds the figures of a node to those of its \p Phase. The first entry on a
 /// path already covers the time of a re-entry.
 void addToPhase(Figures &Phase, Figures Node, bool IsReentry);
@@ -158,9 +162,8 @@ void derivePhaseTotals(Profile &P);
 /// caller need not copy its names.
 inline bool mayBeSlowest(const std::vector<UnitShare> &Slowest, uint64_t Ns,
                          std::string_view Name) {
-  constexpr size_t Last = Profile::MaxSlowestInPhase - 1;
-  return Slowest.size() <= Last + 1 || Ns > Slowest[Last].Ns ||
-         (Ns == Slowest[Last].Ns && Name <= Slowest[Last].Name);
+  const UnitShare *Bar = barOf(Slowest, Profile::MaxSlowestInPhase);
+  return !Bar || Ns > Bar->Ns || (Ns == Bar->Ns && Name <= Bar->Name);
 }
 
 /// Does keepIfFirst() for a list like PhaseTotals::SlowestUnits.

@@ -234,15 +234,11 @@ void detail::useCpuTimes(Profile &P) {
     Move(Phase.SelfCpuNs, Phase.SelfNs);
     Move(Phase.InclusiveCpuNs, Phase.InclusiveNs);
   }
-  forEachTree(P, [&](CallTree &Tree) {
-    std::vector<Figure> CpuUnder(Tree.size());
-    for (size_t I = Tree.size(); I--;) {
-      TreeNode &N = Tree[I];
-      addInto(CpuUnder[I], N.SelfCpuNs);
-      if (N.Parent != TreeNode::NoParent)
-        addInto(CpuUnder[N.Parent], CpuUnder[I]);
-      Move(N.SelfCpuNs, N.SelfNs);
-      Move(CpuUnder[I], N.InclusiveNs);
-    }
-  });
+  forEachTree(P, [](CallTree &Tree) { useCpuTimes(Tree); });
+  // A node of a merge may have the CPU time of only some of its parts.
+  uint64_t TreeNs = 0;
+  for (const TreeNode &N : P.Tree)
+    addInto(TreeNs, N.SelfNs.value_or(0));
+  if (TreeNs != P.TotalNs)
+    P.Tree.clear();
 }

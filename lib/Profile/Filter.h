@@ -52,8 +52,9 @@ bool isPartOf(const SubjectTotals &S, const SubjectFilter &Accept);
 void keepSubjects(Profile &P, const SubjectFilter &Keep);
 
 /// Puts the CPU times of another tool's report in place of its wall-clock
-/// times, so that a wait for a processor counts for no phase. Does nothing to a
-/// profile that has no Profile::TotalCpuNs.
+/// times, so that a wait for a processor counts for no phase. The tree goes if
+/// it does not have all of them. Does nothing to a profile that has no
+/// Profile::TotalCpuNs.
 void useCpuTimes(Profile &P);
 
 /// Returns the summed self time of \p Phases or, if that is more, the inclusive

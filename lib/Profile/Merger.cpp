@@ -70,7 +70,9 @@ void Merger::addCountersAndGauges(const Profile &P) {
 void Merger::addLists(const Profile &P) {
   for (InputRecord Input : P.SlowestInputs) {
     Input.SourceFile = fileIn(P, Input.SourceFile);
-    keepIfFirst(Sum.SlowestInputs, std::move(Input), isSlowerInput,
+    keepIfFirst(Sum.SlowestInputs, Input, isSlowerInput, Profile::MaxSlowest);
+    Input.TotalNs = std::exchange(Input.CpuNs, {}).value_or(Input.TotalNs);
+    keepIfFirst(SlowestByCpu, std::move(Input), isSlowerInput,
                 Profile::MaxSlowest);
   }
   for (const MisuseRecord &Misuse : P.MisusedPhases)
@@ -114,8 +116,7 @@ Profile Merger::finish() && {
     Sum.TotalCpuNs = CpuOrWallNs;
     for (PhaseTotals &Phase : Sum.Phases)
       addInto(Phase.SelfCpuNs, std::exchange(Phase.SelfWithoutCpuNs, {}));
-    for (InputRecord &Input : Sum.SlowestInputs)
-      Input.TotalNs = std::exchange(Input.CpuNs, {}).value_or(Input.TotalNs);
+    Sum.SlowestInputs = std::move(SlowestByCpu);
   }
   Sum.Tree = std::move(Tree).take();
   for (auto &[Name, From] : Threads) {

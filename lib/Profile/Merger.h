@@ -37,8 +37,10 @@ private:
   void widenSeries(uint64_t IntervalNs);
 
   Profile Sum;
-  /// What Profile::TotalCpuNs will be, if any part has one.
+  /// What Profile::TotalCpuNs and the inputs will be, if any part has that
+  /// total.
   uint64_t CpuOrWallNs = 0;
+  std::vector<InputRecord> SlowestByCpu;
 
   PhaseTable Phases;
   TreeBuilder Tree;

@@ -67,17 +67,6 @@ double SlowForSizeFinder::OneKind::lead(const UnitRecord &Unit) const {
          2 * double(Usual->ns(Unit.InputSize.value_or(0)));
 }
 
-void SlowForSizeFinder::dropLeastLikelyHalf() {
-  auto LeadOf = [&](const UnitRecord &U) { return Kinds[U.Kind].lead(U); };
-  sortBy(
-      Candidates,
-      [&](const UnitRecord &A, const UnitRecord &B) {
-        return LeadOf(A) > LeadOf(B);
-      },
-      MaxCandidates / 2);
-  LeastLead = LeadOf(Candidates.back());
-}
-
 void SlowForSizeFinder::add(const UnitRecord &Unit, bool MayBeListed) {
   // A unit that gave up tells nothing of what its size costs.
   if (!Unit.InputSize || Unit.Result != Outcome::Succeeded ||
@@ -92,11 +81,11 @@ void SlowForSizeFinder::add(const UnitRecord &Unit, bool MayBeListed) {
   if (Kind.NumSeen > Kind.NumFitted + Kind.NumFitted / 4)
     Kind.refit();
 
-  if (!MayBeListed || (LeastLead && Kind.lead(Unit) <= *LeastLead))
-    return;
-  Candidates.push_back(Unit);
-  if (Candidates.size() == MaxCandidates)
-    dropLeastLikelyHalf();
+  auto LeadsMore = [&](const UnitRecord &A, const UnitRecord &B) {
+    return Kinds[A.Kind].lead(A) > Kinds[B.Kind].lead(B);
+  };
+  if (MayBeListed)
+    keepIfFirst(Candidates, Unit, LeadsMore, MaxCandidates);
 }
 
 std::vector<UnitRecord> SlowForSizeFinder::finish() && {

@@ -54,12 +54,9 @@ private:
     std::optional<UsualCost> Usual;
   };
 
-  void dropLeastLikelyHalf();
-
   std::map<std::string, OneKind> Kinds;
   std::vector<UnitRecord> Candidates;
-  /// The lead that a unit needs to become a candidate.
-  std::optional<double> LeastLead;
+
   /// It has a fixed seed, so that a log always gives the same report.
   std::mt19937_64 Random;
 };

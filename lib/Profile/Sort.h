@@ -64,11 +64,16 @@ void sortBy(std::vector<T> &List, Fn Less, size_t Limit = SIZE_MAX) {
   List = std::move(Sorted);
 }
 
+/// Returns the element that keepIfFirst() holds an item against, if any.
+template <typename T> const T *barOf(const std::vector<T> &List, size_t Limit) {
+  return List.size() > Limit ? &List[Limit - 1] : nullptr;
+}
+
 /// Adds \p Item to \p List, unless it cannot be among the first \p Limit. The
 /// list is sorted and cut only now and then, so it may have twice as many.
 template <typename T, typename U, typename Fn>
 void keepIfFirst(std::vector<T> &List, U &&Item, Fn Less, size_t Limit) {
-  if (List.size() > Limit && !Less(Item, List[Limit - 1]))
+  if (const T *Bar = barOf(List, Limit); Bar && !Less(Item, *Bar))
     return;
   List.push_back(std::forward<U>(Item));
   // The one extra element shows that the list has been sorted.

@@ -261,18 +261,24 @@ private:
 static Error readTrace(const JSONKey &Key, Input &In) {
   JSONParser Parser;
   TraceReader Reader(In, Key.Document);
-  StringRef Preamble(Key.Document, Key.Value.begin() - Key.Document);
-  std::optional<JSONValue> OtherData =
-      Parser.tryParse(findMember(Preamble, "otherData"));
-  if (JSONValue Stored; OtherData &&
-                        !(*OtherData)[field::ProfileKey].get(Stored) &&
-                        !Stored["phases"].error()) {
+  // The other members may stand on either side of the events.
+  StringRef Before(Key.Document, Key.Value.begin() - Key.Document), After;
+  auto Member = [&](StringRef Name) {
+    StringRef Value = findMember(Before, Name);
+    return Value.empty() ? findMember(After, Name) : Value;
+  };
+  std::optional<JSONValue> OtherData;
+  JSONValue Stored;
+  auto HasProfile = [&] {
+    OtherData = Parser.tryParse(Member("otherData"));
+    return OtherData && !(*OtherData)[field::ProfileKey].get(Stored) &&
+           !Stored["phases"].error();
+  };
+  if (HasProfile()) {
     if (Error E = addStoredProfile(Stored, Key.Document, In))
       return E;
     return skipToEnd(Key.Value.begin(), In);
   }
-  if (OtherData)
-    Reader.readOtherData(*OtherData);
 
   if (!Key.inArray() && !startsWith(Key.Value, "["))
     return Key.Value.empty()
@@ -288,7 +294,12 @@ static Error readTrace(const JSONKey &Key, Input &In) {
     return std::move(Reader).finish("");
   if (Error E = skipToEnd(*End, In))
     return E;
-  return std::move(Reader).finish(findMember(In.from(*End), "beginningOfTime"));
+  After = In.from(*End);
+  if (HasProfile())
+    return addStoredProfile(Stored, Key.Document, In);
+  if (OtherData)
+    Reader.readOtherData(*OtherData);
+  return std::move(Reader).finish(Member("beginningOfTime"));
 }
 
 const JSONFormat importer::ChromeTraceFormat = {

@@ -321,9 +321,10 @@ private:
     if (containsCell(Text) || isColumnHeading(Text))
       return false;
     if (Text.consume_front(TotalCaption)) {
-      IsMLIRHeading = !Text.contains('(');
+      IsMLIRHeading = isTotalOfMLIR(Line);
       Text = Text.split('(').second;
-      StatedNs = consumeDecimal(Text, NsPerSecond);
+      std::optional<int64_t> Ns = consumeDecimal(Text, NsPerSecond);
+      StatedNs = Ns >= 0 ? Figure(Ns) : std::nullopt;
     } else if (!AfterRule) {
       if (knownGroup(Text).empty() && !(WasAfterRule && isRule(In.peekLine())))
         return false;

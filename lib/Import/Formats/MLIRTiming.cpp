@@ -186,9 +186,7 @@ public:
   MLIRReader() : TableScanner("an MLIR timing report, before its Total row") {}
 
   std::unique_ptr<ScannedTable> openAtTop(StringRef Line, Input &In) override {
-    bool HasTitle =
-        std::exchange(AfterOwnTotal, Line.contains(TotalCaption) &&
-                                         endsWith(Line, " seconds"));
+    bool HasTitle = std::exchange(AfterOwnTotal, isTotalOfMLIR(Line));
     if (!isColumnHeading(Line) || Line.contains("System"))
       return nullptr;
     bool HasUser = Line.contains("User Time");

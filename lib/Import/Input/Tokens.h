@@ -3,6 +3,7 @@
 #ifndef PHASETIME_LIB_IMPORT_INPUT_TOKENS_H
 #define PHASETIME_LIB_IMPORT_INPUT_TOKENS_H
 
+#include "Profile/TableWords.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <optional>
@@ -91,6 +92,12 @@ bool isRule(llvm::StringRef Line);
 
 /// Returns whether \p Line names the columns of a table of LLVM's or MLIR's.
 bool isColumnHeading(llvm::StringRef Line);
+
+/// Returns whether \p Line states a total as MLIR does, with no wall-clock
+/// time.
+inline bool isTotalOfMLIR(llvm::StringRef Line) {
+  return Line.contains(detail::TotalCaption) && !Line.contains('(');
+}
 
 /// Returns whether \p Line stands for rows that someone cut out, as "[...]".
 /// Among a table's rows, such a line may have words of the user's own.

@@ -52,8 +52,7 @@ namespace {
 class Nester {
 public:
   Nester(Trace &T, bool HasCpu)
-      : InclusiveCpuNs(T.Phases.size()), Units(T.Units), HasCpu(HasCpu),
-        Phases(T.Phases.size()) {}
+      : Units(T.Units), HasCpu(HasCpu), Phases(T.Phases.size()) {}
 
   /// Returns nothing if the tree is too deep.
   std::optional<CallTree> nest(std::vector<TraceSpan> &Spans) {
@@ -86,8 +85,6 @@ public:
 
   /// The spans that were cut by more than rounding explains.
   uint64_t NumCut = 0;
-  /// By phase.
-  std::vector<uint64_t> InclusiveCpuNs;
 
 private:
   struct Frame {
@@ -148,8 +145,7 @@ private:
         S.Unit = Above.Open->Unit;
     }
     bool Recursive = Phases[S.Phase].NumOpen++;
-    if (!Recursive)
-      InclusiveCpuNs[S.Phase] = saturatingAdd(InclusiveCpuNs[S.Phase], CpuNs);
+
     uint32_t &Node = Phases[S.Phase].Node;
     if (Node == TreeNode::NoParent || Tree[Node].Parent != Holder ||
         Tree[Node].Recursive != Recursive) {
@@ -269,10 +265,14 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
 
   sumThreadTrees(P);
   derivePhaseTotals(P);
-  for (size_t I = 0; HasCpu && I != P.Phases.size(); ++I) {
-    if (P.Phases[I].SelfCpuNs)
-      P.Phases[I].InclusiveCpuNs = Trees.InclusiveCpuNs[I];
-    addInto(P.TotalCpuNs, P.Phases[I].SelfCpuNs);
+  if (HasCpu) {
+    CallTree ByCpu = P.Tree;
+    useCpuTimes(ByCpu);
+    for (const TreeNode &N : ByCpu) {
+      addInto(P.TotalCpuNs, N.SelfNs);
+      if (!N.Recursive)
+        addInto(P.Phases[N.Phase].InclusiveCpuNs, N.InclusiveNs);
+    }
   }
   addAsync(T, P);
 

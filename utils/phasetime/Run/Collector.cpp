@@ -44,9 +44,9 @@ static SmallVector<StringRef> wordsOf(ArrayRef<std::string> Args) {
   SmallVector<StringRef> Words;
   for (StringRef Argument : Args) {
     Words.push_back(Argument);
-    constexpr const char *Separators = " ;&|()'\"\n";
-    if (Argument.find_first_of(Separators) != StringRef::npos)
-      SplitString(Argument, Words, Separators);
+
+    if (Argument.find_first_of(ShellSeparators) != StringRef::npos)
+      SplitString(Argument, Words, ShellSeparators);
   }
   return Words;
 }

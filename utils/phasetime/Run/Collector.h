@@ -17,6 +17,9 @@
 
 namespace phasetime::tool {
 
+/// What parts the words of a script, roughly.
+inline constexpr const char *ShellSeparators = " \t\r\n;&|()'\"";
+
 struct CollectorOptions {
   /// Adds the options that set the next four members.
   void addOptions(Invocation &Call);
