@@ -16,7 +16,7 @@ public:
     CpuNs,
     Cycles,
     Instructions,
-    /// The memory that the thread's page faults brought in.
+    /// The memory that the thread's page faults brought in. It stays the last.
     FaultedBytes
   };
 

@@ -44,7 +44,7 @@ typedef enum phasetime_status {
   PHASETIME_BAD_ARGUMENT = 1,
   /** The call does not fit those before it. */
   PHASETIME_BAD_ORDER = 2,
-  /** A flag is unknown or has a bad value. The call did nothing. */
+  /** A flag is unknown or has a bad value. Nothing was started. */
   PHASETIME_BAD_FLAGS = 3,
   /** The system cannot provide it, or memory ran out. */
   PHASETIME_UNAVAILABLE = 4

@@ -39,9 +39,7 @@ bool detail::isOnlyThread() {
 }
 
 static uint64_t peakWithInherited() {
-  rusage Usage = {};
-  getrusage(RUSAGE_SELF, &Usage);
-  return uint64_t(Usage.ru_maxrss) * BytesPerRssUnit;
+  return uint64_t(usageOf(RUSAGE_SELF).ru_maxrss) * BytesPerRssUnit;
 }
 
 static std::optional<uint64_t> readOwnPeak(int StatusFile) {

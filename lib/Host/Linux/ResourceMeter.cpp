@@ -68,11 +68,6 @@ public:
   }
 
 private:
-  static rusage usageOf(int Who) {
-    rusage Usage = {};
-    getrusage(Who, &Usage);
-    return Usage;
-  }
   static int64_t faultsOf(const rusage &Usage) {
     return Usage.ru_minflt + Usage.ru_majflt;
   }

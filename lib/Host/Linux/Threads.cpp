@@ -119,9 +119,7 @@ std::optional<uint64_t> detail::readCpuClock(ThreadId Thread) {
 }
 
 static Scheduler::Switches countOwnSwitches() {
-  ErrnoKeeper Keeper;
-  rusage Usage = {};
-  getrusage(RUSAGE_THREAD, &Usage);
+  const rusage Usage = usageOf(RUSAGE_THREAD);
   return {uint64_t(Usage.ru_nvcsw), uint64_t(Usage.ru_nivcsw)};
 }
 

@@ -6,6 +6,7 @@
 #include "Host/ResourceMeter.h"
 
 #include <cerrno>
+#include <sys/resource.h>
 #include <time.h>
 
 namespace phasetime::detail {
@@ -30,6 +31,14 @@ inline std::optional<uint64_t> readClockNs(clockid_t Id) {
   if (clock_gettime(Id, &Time) != 0)
     return std::nullopt;
   return toNs(Time);
+}
+
+/// Returns zeros if the system does not tell. Keeps errno.
+inline rusage usageOf(int Who) {
+  ErrnoKeeper Keeper;
+  rusage Usage = {};
+  getrusage(Who, &Usage);
+  return Usage;
 }
 
 /// Returns nothing if this process has no such thread, or the system does not

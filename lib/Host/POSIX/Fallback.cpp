@@ -36,7 +36,6 @@ bool detail::isPrivileged() {
 void PeakMemoryReader::prepare() {}
 
 std::optional<uint64_t> PeakMemoryReader::readBytes() const {
-
   if (rusage Used; getrusage(RUSAGE_SELF, &Used) == 0)
     return Used.ru_maxrss * BytesPerRssUnit;
   return std::nullopt;

@@ -1,7 +1,6 @@
 //===- Prefixes.cpp - Removing what a log puts before each line -----------===//
 
 #include "Import/Input/Prefixes.h"
-#include "Import/Input/CompileLines.h"
 #include "Import/Input/Limits.h"
 #include "Import/Input/Tokens.h"
 
@@ -132,9 +131,6 @@ importer::removePrefixes(StringRef Text,
   };
   std::vector<Entry> Lines;
   StringMap<uint32_t> Writers;
-  // The bare lines that announce compiles go with the next report.
-  CompileLines Steps;
-  std::vector<size_t> Announcing;
   for (StringRef Rest = Text; !Rest.empty();) {
     StringRef Line = Rest.split('\n').first;
     Rest = Rest.substr(Line.size() + 1);
@@ -145,20 +141,11 @@ importer::removePrefixes(StringRef Text,
                    .first->second;
     else if (!Lines.empty() && isElision(Line))
       Writer = Lines.back().Writer;
-    if (Prefix.empty() && Steps.read(Line, Lines.size())) {
-      Announcing.push_back(Lines.size());
-      Writer = UINT32_MAX;
-    } else if (!Announcing.empty() &&
-               FindStart(Line.take_front(MaxPrefixBytes)) != StringRef::npos) {
-      for (size_t I : std::exchange(Announcing, {}))
-        Lines[I].Writer = Writer;
-    }
     Lines.push_back(
         {Writer, uint32_t(Lines.size()), Line.drop_front(Prefix.size())});
   }
   // What follows the last report shows that the file was not cut off.
-  for (auto It = Lines.rbegin();
-       It != Lines.rend() && (!It->Writer || It->Writer == UINT32_MAX); ++It)
+  for (auto It = Lines.rbegin(); It != Lines.rend() && !It->Writer; ++It)
     It->Writer = UINT32_MAX;
   llvm::sort(Lines, [](const Entry &A, const Entry &B) {
     return std::tie(A.Writer, A.Origin) < std::tie(B.Writer, B.Origin);

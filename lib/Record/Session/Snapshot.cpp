@@ -150,9 +150,9 @@ public:
       if (Slot.isOpenSpan())
         Part.OpenCount = 1;
       if (Ticks Start = Slot.Start.get(); Part.OpenCount && R.Events)
-        Side.OpenEvents.push_back({R.steadied(Start),
-                                   R.steadied(std::max(Start, Now)), N.Name,
-                                   Slot.Track, Event::Activation});
+        Side.OpenEvents.push_back({Start + Slot.Skew.get(),
+                                   std::max(Start, Now) + Slot.Skew.get(),
+                                   N.Name, Slot.Track, Event::Activation});
       if (N.IsSpare)
         return addToPhase(Side.Phases[N.Name], Part, N.IsReentry);
       if (std::exchange(Previous, &N) != &N)
@@ -189,8 +189,9 @@ public:
     });
     forEachSpan([&](const SpanSlot &Slot) {
       if (Slot.isOpenSpan())
-        AddOpen(Slot.Target->Name, R.nsAt(Slot.Start.get()),
-                R.nsAt(Time.read()));
+        AddOpen(Slot.Target->Name,
+                Time.sinceOriginNs(Slot.Start.get() + Slot.Skew.get()),
+                Time.sinceOriginNs(Time.read() + Slot.Skew.get()));
     });
   }
 

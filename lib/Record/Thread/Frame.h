@@ -137,6 +137,8 @@ struct SpanSlot {
   Tally Time{};
   Sum Count{};
   SingleWriter<Ticks> Start{};
+  /// Its owner's skew at that time, which places the span among the scopes.
+  SingleWriter<Ticks> Skew{};
   /// The next free slot or, in a folded span, the next slot that it runs.
   SpanSlot *Next = nullptr;
   UnitState *Unit = nullptr;

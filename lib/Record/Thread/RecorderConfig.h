@@ -69,6 +69,8 @@ struct Level {
   void change(WindowChange C, uint64_t NowNs) {
     if (!C.From.Suspended)
       AtSuspension = Last;
+    else if (C.isReset())
+      AtSuspension.reset();
     if (C.isReset())
       Peak = 0;
     if (!C.To.Suspended)

@@ -35,6 +35,7 @@ PHASETIME_ALWAYS_INLINE static SpanSlot *startSpanSlot(ThreadRecorder &R,
     return nullptr;
   Slot->Next = Next;
   Slot->Start.set(Now);
+  Slot->Skew.set(R.Skew.own());
   Slot->Count.add(!IsLender);
   Slot->Time.setRunning(true, Now);
   return Slot;
@@ -96,22 +97,23 @@ static void endSpan(SpanSlot &Span) {
           : nullptr;
   const TimeSource &Time = Owner.Config.Time;
   NameId Phase = Span.Target->Name;
-  Ticks Start = Span.Start.get();
+  Ticks Start = Span.Start.get(), Skew = Span.Skew.get();
   Ticks End = Time.Precise ? std::max(Time.read(), Start) : TimeSource::Step;
 
   if (Caller && &Caller->Config == &Owner.Config && Phase) {
-    Caller->addEvent({Owner.steadied(Start), Owner.steadied(End), Phase,
-                      Span.Track, Event::Activation},
-                     Span.Unit);
+    Caller->addEvent(
+        {Start + Skew, End + Skew, Phase, Span.Track, Event::Activation},
+        Span.Unit);
     if (Caller->WantsLatency)
       Caller->addLatency(Phase, Time.toNs(End - Start));
     if (Caller->WantsSeries)
       if (Series *Self = Caller->SelfSeries.findOrAdd(Phase))
-        Self->cover(Series::Add, Owner.nsAt(Start), Owner.nsAt(End));
+        Self->cover(Series::Add, Time.sinceOriginNs(Start + Skew),
+                    Time.sinceOriginNs(End + Skew));
   }
   if (UnitState *For = Span.Unit; For && !For->isFinished()) {
     Ticks PreciseEnd = Time.Sampled ? Time.readPrecise() : End;
-    For->addTime(Owner.nsAt(Span.PreciseStart),
+    For->addTime(Time.sinceOriginNs(Span.PreciseStart + Skew),
                  Time.toNs(saturatingSub(PreciseEnd, Span.PreciseStart)));
     if (Phase && End != Start)
       For->addPhase(Phase, Time.toNs(End - Start));

@@ -178,6 +178,10 @@ TEST(Gauge, LeavesOutASuspension) {
   resumeRecording();
   S.advance(Ms);
   EXPECT_EQ(snapshot().Gauges.at(0).Series, (Values{5, 5, 0, 3}));
+  suspendRecording();
+  resetRecording();
+  EXPECT_TRUE(snapshot().Gauges.empty());
+  resumeRecording();
 }
 
 TEST(Timeline, HasUnitsSuspensionsAndTracks) {
