@@ -39,7 +39,7 @@ BadValue detail::readFormat(std::string_view Value, Format &Kind) {
 void detail::streamReport(const Profile &P, TextStream OS,
                           const ReportOptions &Options) {
   const FormatInfo &Info = infoOfFormat(Options.Kind);
-  if (!subtractsOverhead(P, Options))
+  if (!subtractsOverhead(Options) || !P.OverheadNs)
     return Info.Write(P, OS, Options);
   Profile Corrected = P;
   subtractOverhead(Corrected);

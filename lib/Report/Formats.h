@@ -33,10 +33,9 @@ struct FormatInfo {
 /// JSON stands in for a format that this build lacks.
 const FormatInfo &infoOfFormat(Format Kind);
 
-/// Returns whether a report on \p P is to have the probes' cost taken out.
-inline bool subtractsOverhead(const Profile &P, const ReportOptions &Options) {
-  return Options.SubtractOverhead && P.OverheadNs &&
-         !infoOfFormat(Options.Kind).IsRaw;
+/// Returns whether a report is to have the probes' cost taken out.
+inline bool subtractsOverhead(const ReportOptions &Options) {
+  return Options.SubtractOverhead && !infoOfFormat(Options.Kind).IsRaw;
 }
 
 /// Writes what formatReport() returns, a little at a time.

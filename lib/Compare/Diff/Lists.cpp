@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include "Profile/Paths.h"
+#include "Profile/RepeatTable.h"
 #include "Report/Rows.h"
 #include "Report/TimeUnder.h"
 
@@ -81,9 +82,15 @@ void Lists::addUnits(const Profile &P) {
   // A name may have had more units than are among the slowest.
   std::map<StringRef, uint64_t> NumUnlisted;
   for (const RepeatedUnit &Repeated : P.RepeatedUnits)
-    NumUnlisted[Repeated.Name] = Repeated.Count;
-  for (const UnitRecord &Unit : P.Units)
-    NumUnlisted[Unit.Name] = saturatingSub(NumUnlisted[Unit.Name], 1);
+    NumUnlisted[Repeated.Name] =
+        saturatingAdd(Repeated.Count, Repeated.MaxMissing);
+  // In a sum, the bound for other names is that of all its files together.
+  const uint64_t OfOthers =
+      cutsUnits(P) && P.NumInputs <= 1 ? maxUnlistedRepeats(P) : 0;
+  for (const UnitRecord &Unit : P.Units) {
+    uint64_t &Count = NumUnlisted.emplace(Unit.Name, OfOthers).first->second;
+    Count = saturatingSub(Count, 1);
+  }
   for (const UnitRecord &Unit : P.Units)
     put(Units, {Unit.Name, "", std::string(fileIn(P, Unit.File))}, Unit.TotalNs)
         .IsLowerBound |= NumUnlisted[Unit.Name] || unitsAreLowerBounds(P);

@@ -48,7 +48,8 @@ struct DiffItem {
   std::string File;
   Presence In = Both;
   Amounts Old, New;
-  /// The least by which its time changed, whatever a side left unlisted.
+  /// The change in its listed time or, if only one side lists it, the least
+  /// that the change can be.
   double LeastChange = 0;
   /// Whether three quarters of the new runs exceed three quarters of the old.
   bool GrewSteadily = false;

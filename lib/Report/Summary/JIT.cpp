@@ -93,19 +93,6 @@ void Summarizer::warmUp() {
           ", when 95% of the compiling was done.");
 }
 
-void Summarizer::compiles() {
-  const uint64_t WholeNs = allUnits(P).Latency.SumNs;
-  Table &T =
-      addList(RowKind::Work, "Slowest compiles, as a share of all compiling");
-  for (const UnitRecord &U : P.Units) {
-    if (!offerRow(unitLabel(U), U.TotalNs, WholeNs))
-      break;
-    T.lowerBoundIf(unitsAreLowerBounds(P));
-    T.text("Tier", U.Kind).width(0, MinShortWidth);
-    T.Rows.back().Target = shownName(U.Name);
-  }
-}
-
 /// A compile that succeeded can have a reason too, and wastes no time. But
 /// neither does one that failed within a tick of the clock, or before it began.
 static bool isReasonOfFailure(const Profile &P, const KindReason &R) {

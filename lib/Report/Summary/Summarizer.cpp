@@ -4,6 +4,7 @@
 #include "Profile/Fields.h"
 #include "Profile/Filter.h"
 #include "Profile/TableWords.h"
+#include "Report/Shorten.h"
 #include "Report/Summary/Build.h"
 #include "Report/TimeUnder.h"
 
@@ -114,13 +115,21 @@ bool Summarizer::subjects(std::string_view Kind, std::string_view Title,
   return !T.Rows.empty();
 }
 
-void Summarizer::units() {
-  Table &T = addList(RowKind::Work, "Slowest units");
+void Summarizer::units(bool AsCompiles) {
+  const uint64_t WholeNs = AsCompiles ? allUnits(P).Latency.SumNs : P.TotalNs;
+  Table &T =
+      addList(RowKind::Work,
+              AsCompiles ? "Slowest compiles, as a share of all compiling"
+                         : "Slowest units");
   for (const UnitRecord &U : P.Units) {
-    if (!offerRow(shownName(U.Name), U.TotalNs, P.TotalNs))
+    if (!offerRow(AsCompiles ? unitLabel(U) : shownName(U.Name), U.TotalNs,
+                  WholeNs))
       break;
     T.lowerBoundIf(unitsAreLowerBounds(P));
-    if (U.File != P.SourceFile)
+    T.Rows.back().Target = shownName(U.Name);
+    if (AsCompiles)
+      T.text("Tier", U.Kind).width(0, MinShortWidth);
+    else if (U.File != P.SourceFile)
       T.Rows.back().File = U.File;
   }
 }
@@ -134,7 +143,7 @@ Summary Summarizer::build() {
   }
   phases(/*WithLeaders=*/!IsJIT);
   if (IsJIT) {
-    compiles();
+    units(/*AsCompiles=*/true);
     waste();
     repeats();
     deoptimisations();
@@ -148,7 +157,7 @@ Summary Summarizer::build() {
                 P.TotalNs))
     subjects(InstantiationKind, "Slowest instantiations", P.TotalNs);
   if (!IsJIT && !subjects(FunctionKind, "Slowest functions", P.TotalNs))
-    units();
+    units(/*AsCompiles=*/false);
   if constexpr (SummarizesBuilds)
     steps();
 

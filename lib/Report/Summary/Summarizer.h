@@ -58,7 +58,7 @@ private:
   bool isOfJIT() const;
   void tiers();
   void warmUp();
-  void compiles();
+
   void waste();
   void repeats();
   void deoptimisations();
@@ -69,7 +69,7 @@ private:
   /// Returns whether there are any. They are parts of \p WholeNs.
   bool subjects(std::string_view Kind, std::string_view Title,
                 uint64_t WholeNs);
-  void units();
+  void units(bool AsCompiles);
 
   /// In Build.cpp, which the two-file build lacks.
   uint64_t timeInSteps() const;

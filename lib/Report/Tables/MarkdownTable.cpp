@@ -14,9 +14,13 @@ std::string detail::markdownSafe(std::string_view Name) {
   char Previous = 0;
   for (char C : terminalSafe(Name)) {
     // A space of no width keeps GitHub and GitLab from linking "@someone",
-    // "#12" or "!12".
+    // "#12", "!12" or an address.
     bool IsDigit = C >= '0' && C <= '9';
-    if (Previous == '@' || (IsDigit && (Previous == '#' || Previous == '!')))
+    bool MayBeAddress = (Previous == ':' && C == '/') ||
+                        (C == '.' && Result.size() >= 3 &&
+                         !Result.compare(Result.size() - 3, 3, "www"));
+    if (Previous == '@' || MayBeAddress ||
+        (IsDigit && (Previous == '#' || Previous == '!')))
       Result += "&#8203;";
     Previous = C;
     // Entities, unlike backslashes, hide a tag from every dialect.

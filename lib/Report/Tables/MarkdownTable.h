@@ -21,8 +21,8 @@ void writeMarkdownTables(TextStream OS, const std::vector<Table> &Tables,
 /// Returns terminalSafe(Name), escaped for a cell of a Markdown table.
 std::string markdownSafe(std::string_view Name);
 
-/// Returns \p Name, shortened to 150 bytes, as a code span: the one place where
-/// no forge makes a link of "@someone", "#12" or an address.
+/// Returns \p Name, shortened to 150 bytes, as a code span. A user can copy
+/// that, since it needs no hidden spaces.
 std::string markdownCode(std::string_view Name);
 
 } // namespace phasetime::detail

@@ -91,15 +91,9 @@ bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
 }
 
 void ShowOptions::applyFilters(Profile &P) {
-  // The estimate is of the whole, and does not survive a filter. It says
-  // nothing of a subject's units.
-  if (subtractsOverhead(P, Report) && Subjects.empty()) {
+  const bool IsSubtracted = SubtractsFromInputs && P.OverheadNs;
+  if (IsSubtracted)
     subtractOverhead(P);
-    P.OverheadNs.reset();
-    P.Notes.push_back(
-        {OverheadLabel,
-         "the probes' cost is subtracted from the phases' times."});
-  }
   Subjects.preferNamesOf(P);
   if (!Subjects.empty())
     keepSubjects(P, [&](StringRef Name, StringRef File) {
@@ -120,6 +114,11 @@ void ShowOptions::applyFilters(Profile &P) {
     rankByTimeUnder(P, KeepsPhase);
   if (!Phases.empty() || !Groups.empty())
     keepPhases(P, KeepsPhase);
+  // The estimate, which has a note of its own, does not survive a filter.
+  if (IsSubtracted && !P.OverheadNs)
+    P.Notes.push_back(
+        {OverheadLabel,
+         "the probes' cost is subtracted from the phases' times."});
 }
 
 static bool goesToTerminal(const std::string &Output) {
@@ -130,9 +129,11 @@ static bool goesToTerminal(const std::string &Output) {
 Error ShowOptions::prepare() {
   if (!UnitNames.empty() || !UnitKinds.empty() || FromNs || UntilNs || MinNs)
     Reading.KeepUnit = [this](const UnitRecord &U) { return keepsUnit(U); };
+  // Each input has its own estimate, which says nothing of a subject's units.
+  SubtractsFromInputs = subtractsOverhead(Report) && Subjects.empty();
   // Filtering each input makes the slowest inputs those for the filter.
-  if (!Subjects.empty() || !Threads.empty() || !Phases.empty() ||
-      !Groups.empty())
+  if (SubtractsFromInputs || !Subjects.empty() || !Threads.empty() ||
+      !Phases.empty() || !Groups.empty())
     Reading.Filter = [this](Profile &P) { applyFilters(P); };
   const auto &Info = infoOfFormat(Report.Kind);
   if (Info.IsBinary && goesToTerminal(Output))
@@ -163,6 +164,9 @@ Error ShowOptions::write(const Profile &P, ArrayRef<std::string> Inputs) const {
   if (!Options.Width && Options.Kind == Format::Table &&
       (!Phases.empty() || !Subjects.empty()) && !isPinned(P.Origin))
     Options.Width = ScreenWidth;
-  return writeOutput(Output,
-                     [&](raw_ostream &OS) { writeReport(P, OS, Options); });
+  return writeOutput(Output, [&](raw_ostream &OS) {
+    if (SubtractsFromInputs)
+      return infoOfFormat(Options.Kind).Write(P, OS, Options);
+    writeReport(P, OS, Options);
+  });
 }

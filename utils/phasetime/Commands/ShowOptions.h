@@ -64,13 +64,15 @@ public:
 
 private:
   bool keepsUnit(const UnitRecord &Unit) const;
-  /// Applies the filters other than those of units.
+  /// Takes out the probes' cost, and applies the filters other than those of
+  /// units.
   void applyFilters(Profile &P);
 
   Selection Phases{"phase"}, Groups{"group"}, Threads{"thread"},
       Subjects{"subject"};
   Selection UnitNames{"name"}, UnitKinds{"kind"};
   Figure FromNs, UntilNs, MinNs;
+  bool SubtractsFromInputs = false;
 };
 
 } // namespace phasetime::tool
