@@ -75,10 +75,12 @@ public:
             Start = std::min(Start, Reader->findStart(Line));
           return Start;
         });
-    if (Bare)
+    if (Bare) {
       In.setText(Bare->Text, 0, Bare->Origins);
-    else
+      In.NumBareLines = Bare->NumBare;
+    } else {
       In.setText(*Kept);
+    }
 
     for (StringRef Line; !(Line = In.takeLine()).empty();) {
       Expected<bool> Taken = offer(Waiting, Line, In);

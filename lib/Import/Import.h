@@ -58,7 +58,7 @@ llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
 
 /// Where a report stands. Those that parallel jobs printed at once overlap.
 struct ReportPlace {
-  /// The indices of its lines in the file.
+  /// The indices of its lines in the file. A log may end past the last line.
   size_t FirstLine, LastLine;
   /// Its positions for CompileLines.
   uint64_t Begin, End;

@@ -138,9 +138,8 @@ static bool repeats(const Announcement &Step, const Announcement &Earlier) {
   return !Step.Sources.empty() && all_of(Step.Sources, WasTold);
 }
 
-Announcement *CompileLines::read(StringRef Line, uint64_t Position) {
+Announcement *CompileLines::read(StringRef Line) {
   Announcement Found;
-  Found.Position = Position;
   Line = Line.trim();
   Found.IsFromNinja = consumeNinjaStatus(Line);
   bool IsStep = Found.IsFromNinja || Line.contains("] Linking ");
@@ -165,11 +164,10 @@ Announcement *CompileLines::read(StringRef Line, uint64_t Position) {
   return &List.emplace_back(std::move(Found));
 }
 
-std::string CompileReport::nameOfMixed(size_t Count) {
-  return "(" + std::to_string(Count) + " compiles whose reports were mixed)";
-}
-
-std::string CompileReport::name() const {
+std::string CompileReport::inputName(size_t NumMixed) const {
+  if (IsMixed)
+    return "(" + std::to_string(NumMixed) +
+           " compiles whose reports were mixed)";
   return Source.empty() ? "(unnamed compile " + std::to_string(Number) + ")"
                         : Source;
 }
@@ -193,8 +191,10 @@ bool importer::isCompileOfC(const Profile &P) {
 
 const CompileReport *CompileLines::addReport(const Profile &P, uint64_t First,
                                              uint64_t Last) {
-  if (P.NumInputs || !isCompileOfC(P))
+  if (P.NumInputs || !isCompileOfC(P)) {
+    addInto(OthersNs, inputNs(P));
     return nullptr;
+  }
   auto Next = partition_point(
       List, [&](const Announcement &Step) { return Step.Position <= Last; });
   CompileReport New = {First, Last, inputNs(P), Reports.size() + 1,
@@ -241,25 +241,23 @@ bool CompileLines::nameSources(bool IsSynced,
   return HadDoubt;
 }
 
-void CompileLines::listAsInputs(Profile &Sum) {
+void CompileLines::listAsInputs(Profile &Sum, StringRef LogName) {
   nameSources(/*IsSynced=*/false);
   if (Sum.NumInputs || Reports.size() < 2 ||
       all_of(Reports, [](const CompileReport &C) { return C.Source.empty(); }))
     return;
-  auto Add = [&](const std::string &Name, uint64_t Ns) {
-    Sum.SlowestInputs.push_back({Name, Ns, Name});
-    ++Sum.NumInputs;
-  };
-  uint64_t NumMixed = 0, MixedNs = 0;
+  const size_t NumMixed =
+      count_if(Reports, [](const CompileReport &C) { return C.IsMixed; });
+  InputRecord Mixed;
   for (const CompileReport &C : Reports) {
-    if (C.IsMixed) {
-      ++NumMixed;
-      addInto(MixedNs, C.Ns);
-    } else {
-      Add(C.name(), C.Ns);
-    }
+    InputRecord &Input = C.IsMixed ? Mixed : Sum.SlowestInputs.emplace_back();
+    Input.Name = Input.SourceFile = C.inputName(NumMixed);
+    addInto(Input.TotalNs, C.Ns);
   }
   if (NumMixed)
-    Add(CompileReport::nameOfMixed(NumMixed), MixedNs);
+    Sum.SlowestInputs.push_back(Mixed);
+  if (OthersNs)
+    Sum.SlowestInputs.push_back({LogName.str(), *OthersNs, ""});
+  Sum.NumInputs = Sum.SlowestInputs.size();
   canonicalize(Sum);
 }

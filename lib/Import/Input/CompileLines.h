@@ -46,11 +46,10 @@ struct Announcement {
 
 /// The report of one run of GCC or clang, in a build's output.
 struct CompileReport {
-  /// Returns its source or, if that is not known, a name that no other has.
-  std::string name() const;
-  /// Each mixed report may have got another's rows, so only their sum is an
-  /// input, under this name.
-  static std::string nameOfMixed(size_t Count);
+  /// Returns the name of the input that it goes to: its source, or else a name
+  /// that no other has. Each mixed report may have got another's rows, so only
+  /// the sum of all \p NumMixed is an input.
+  std::string inputName(size_t NumMixed) const;
 
   /// The positions of its first and last lines.
   uint64_t First, Last;
@@ -79,8 +78,9 @@ bool isCompileOfC(const Profile &P);
 /// that rises through the output.
 class CompileLines {
 public:
-  /// Returns the announcement in \p Line, if it has one.
-  Announcement *read(llvm::StringRef Line, uint64_t Position);
+  /// Returns the announcement in \p Line, if any, for the caller to give it its
+  /// position.
+  Announcement *read(llvm::StringRef Line);
 
   llvm::ArrayRef<Announcement> announcements() const { return List; }
 
@@ -96,8 +96,9 @@ public:
   bool
   nameSources(bool IsSynced,
               llvm::function_ref<bool(llvm::StringRef)> IsSilent = nullptr);
-  /// Makes the compiles the inputs of their \p Sum, as if each had a file.
-  void listAsInputs(Profile &Sum);
+  /// Makes the compiles the inputs of their \p Sum, with one more, called
+  /// \p LogName, for any other reports.
+  void listAsInputs(Profile &Sum, llvm::StringRef LogName);
 
 private:
   /// Returns whether \p Line compiles or links.
@@ -108,6 +109,7 @@ private:
   /// The position in List of the last that is no repeat.
   size_t LastNew = 0;
   std::deque<CompileReport> Reports;
+  Figure OthersNs;
   /// The announcements that only describe a compile, by the object's file name.
   llvm::StringMap<llvm::SmallVector<size_t, 1>> Described;
   /// Whether some command had -ftime-report in plain sight.

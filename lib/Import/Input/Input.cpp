@@ -21,13 +21,14 @@ void Input::noteNoReport(function_ref<Error()> Explain) {
 }
 
 bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
+  // The lines of a log are no part of the text, and may all come after it.
   if (Lines.empty())
-    Lines =
-        before(Rest.begin()).rtrim().substr(LatestLine.begin() - Text.begin());
+    Lines = (Rest.empty() ? Text : before(Rest.begin()).rtrim())
+                .substr(LatestLine.begin() - Text.begin());
   if (KeepUnit && !IsFiltered)
     keepUnits(P, KeepUnit);
-  const uint64_t Begin = Lines.begin() - Text.begin(),
-                 End = Begin + Lines.size();
+  const uint64_t Begin = positionOf(Lines.begin()),
+                 End = positionOf(Lines.end());
   if (KeepReport) {
     // The caller may take a report out of the sum, so each has its own mark.
     size_t FirstLine = lineOf(Lines.begin()), LastLine = lineOf(Lines.end());
@@ -61,9 +62,13 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
 }
 
 void Input::noteOtherLine(StringRef Line) {
-  if (Listener)
-    if (Announcement *Step = Listener->read(Line, Line.begin() - Text.begin()))
-      Step->Line = lineOf(Line.begin());
+  Announcement *Step = Listener ? Listener->read(Line) : nullptr;
+  if (!Step)
+    return;
+  GoesByFile |= countLinesTo(Line.begin()) < NumBareLines;
+  Step->Line = lineOf(Line.begin());
+  Step->Position = LastAnnounced =
+      std::max(LastAnnounced, positionOf(Line.begin()));
 }
 
 void Input::warnOfDamage() const {
@@ -126,7 +131,7 @@ Expected<Profile> Input::finish() && {
   if (Sum.Phases.empty() && !KeepReport && Excerpts.Count)
     return errorAt(Excerpts.FirstPlace, "no figures: this excerpt has no rows");
 
-  Compiles.listAsInputs(Sum);
+  Compiles.listAsInputs(Sum, Name);
   warnOfDamage();
   if (Sum.Origin.NestingLost)
     warn("the rows have lost their indentation, so the report cannot say "

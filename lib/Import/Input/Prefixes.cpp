@@ -156,6 +156,7 @@ importer::removePrefixes(StringRef Text,
   for (const Entry &Line : Lines) {
     Result.Text.append(Line.Text.data(), Line.Text.size()).push_back('\n');
     Result.Origins.push_back(Line.Origin);
+    Result.NumBare += !Line.Writer;
   }
   if (!endsWith(Text, "\n"))
     Result.Text.pop_back();

@@ -25,6 +25,8 @@ struct UnprefixedText {
   std::string Text;
   /// For each line, the index that it had before.
   std::vector<uint32_t> Origins;
+  /// How many lines that had no prefix stand first.
+  size_t NumBare = 0;
 };
 
 /// Returns nothing if no report in \p Text has a prefix. \p FindStart returns

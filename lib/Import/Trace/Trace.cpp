@@ -41,7 +41,7 @@ std::vector<TraceSpan *> TraceThread::tagged(uint32_t Dialect) {
       if (S.Tag != TraceSpan::None && S.Dialect == Dialect)
         Spans.push_back(&S);
   }
-  llvm::stable_sort(Spans, [](const TraceSpan *A, const TraceSpan *B) {
+  sortBy(Spans, [](const TraceSpan *A, const TraceSpan *B) {
     return std::tie(A->StartNs, B->EndNs) < std::tie(B->StartNs, A->EndNs);
   });
   return Spans;

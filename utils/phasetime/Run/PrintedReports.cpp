@@ -71,7 +71,7 @@ PrintedReports::PrintedReports(ArrayRef<std::string> Args,
     FollowsShell = is_contained(Shells, sys::path::filename(Argument)) ||
                    (FollowsShell && !IsScript);
   }
-  Compiles.read(Line, /*Position=*/0);
+  Compiles.read(Line);
 }
 
 StringRef PrintedReports::text(size_t First, size_t Last) const {
@@ -166,7 +166,7 @@ PrintedReports::findReports(const TimedWork &Timed) {
     bool IsOfC = importer::isCompileOfC(P);
     Report &R = Reports.emplace_back();
     R.IsOfCompile = IsOfC || Format == source::Rustc;
-    R.AtNs = Lines[At.LastLine].AtNs;
+    R.AtNs = Lines[std::min(At.LastLine, Lines.size() - 1)].AtNs;
     R.LeastNs = leastElapsedNs(P, IsOfC);
     if (IsOfClang ? Timed.HasClang : Timed.Formats.count(Format)) {
       R.State = Report::Superseded;
@@ -352,28 +352,31 @@ Error PrintedReports::forEachNew(const TimedWork &Timed, const Caches &Cached,
       Failure = Add(P);
   };
   // Keeps the sum of the new reports that are mixed, or else of the others.
-  auto KeepSum = [&](bool Mixed, const Twine &Source) {
+  auto KeepSum = [&](bool Mixed) {
     size_t Index = 0;
-    bool HasAny = false;
+    std::optional<std::string> NameOfSum;
     auto Select = [&](const Profile &P, importer::ReportPlace) {
       const Report &R = Reports[Index++];
       if (R.State != Report::New || R.isMixed() != Mixed)
         return false;
-      if (Mixed || !R.OfC)
-        return HasAny = true;
-      Keep(P, R.OfC->name());
-      return false;
+      const std::string Name = R.OfC ? R.OfC->inputName(NumMixed) : "";
+      if (R.OfC && !Mixed) {
+        Keep(P, Name);
+        return false;
+      }
+      NameOfSum = Name;
+      return true;
     };
     Expected<Profile> Sum =
         importer::readOutput(Text, OutputName, Warn, Select);
     if (!Sum)
       Failure = joinErrors(std::move(Failure), Sum.takeError());
-    else if (HasAny)
-      Keep(std::move(*Sum), Source);
+    else if (NameOfSum)
+      Keep(std::move(*Sum), *NameOfSum);
   };
-  KeepSum(false, "");
+  KeepSum(/*Mixed=*/false);
   if (NumMixed)
-    KeepSum(true, importer::CompileReport::nameOfMixed(NumMixed));
+    KeepSum(/*Mixed=*/true);
   return Failure;
 }
 
