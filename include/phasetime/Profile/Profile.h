@@ -87,7 +87,8 @@ struct PhaseTotals : Figures {
   Figure InclusiveMemoryBytes;
   /// The CPU time that another tool gives for it and the phases inside it.
   Figure InclusiveCpuNs;
-  /// In a merge, the self time in the profiles that SelfCpuNs does not cover.
+  /// The self time that SelfCpuNs does not cover: that of spans and, in a
+  /// merge, of profiles with no CPU times.
   Figure SelfWithoutCpuNs;
 };
 

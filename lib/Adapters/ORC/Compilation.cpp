@@ -87,7 +87,7 @@ Compilation::Object Compilation::codegen(Module &M,
   uint64_t NumInstructions = 0;
   for (const Function &F : definedFunctions(M)) {
     NumFunctions.add();
-    NumInstructions += sizeOf(F);
+    NumInstructions += OnlyFunction ? sizeOf(F) : 0;
   }
   if (OnlyFunction)
     OnlyFunction->setOutputSize(NumInstructions);

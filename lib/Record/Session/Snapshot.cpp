@@ -278,6 +278,9 @@ private:
     Out.MaxDepth = std::max<uint64_t>(*Out.MaxDepth, N.MaxDepth.get());
     if (N.ownsRow())
       Out.InclusiveNs = shownNs(N.Row->Inclusive.Base, inclusiveOf(*N.Row));
+    // It may be there only for a span, which has no metrics.
+    if (!Count && !Ns)
+      return Out;
     for (unsigned Meter = 0; N.Extras && Meter != NumMeters; ++Meter)
       if (Meter == AllocatedBytes ? UseMemoryHook : R.Used.has(Meter))
         Out.*figureOfMeter(Meter) =
@@ -609,6 +612,10 @@ Profile Session::snapshot() {
     deriveInclusive(Thread.Tree);
   sumThreadTrees(P);
   derivePhaseTotals(P);
+  for (const ThreadRecord &Thread : P.Threads)
+    for (const TreeNode &N : Thread.Tree)
+      if (N.SelfNs > 0U && !N.SelfCpuNs && P.Phases[N.Phase].SelfCpuNs)
+        addInto(P.Phases[N.Phase].SelfWithoutCpuNs, N.SelfNs);
   // The tree's total counts folded time as the "(deeper)" leaves have it, which
   // is rounded otherwise. This one is exactly the sum of the rows.
   P.TotalNs = 0;

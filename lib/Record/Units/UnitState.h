@@ -37,7 +37,10 @@ public:
     if (PHASETIME_UNLIKELY(Stopwatch))
       UnrecordedNs -= Ns;
   }
-  void addCpuTime(uint64_t Ns) { RecordedCpuNs += Ns; }
+  void addCpuTime(uint64_t Ns) {
+    RecordedCpuNs += Ns;
+    HasScopeCpuTime = true;
+  }
   /// Says which phase was innermost for some of that time.
   void addPhase(NameId Phase, uint64_t Ns) {
     if (!FirstPhases[Phase % std::size(FirstPhases)].tryAdd(Phase, Ns))
@@ -88,7 +91,8 @@ public:
   /// Completes a finished unit's record. One that had no scope began at the
   /// time that \p NowNs returns.
   template <typename Fn> void fixRecord(bool HasCpuTime, Fn NowNs) {
-    if (HasCpuTime)
+    // A span has no CPU time.
+    if (HasCpuTime && (HasScopeCpuTime || !RecordedNs))
       CpuNs = RecordedCpuNs;
     if (FirstNs == Never)
       FirstNs = NowNs();
@@ -169,6 +173,7 @@ private:
   uint16_t KindSize = 0;
   std::atomic<bool> Finished{false};
   std::atomic<bool> HasHiddenScope{false};
+  std::atomic<bool> HasScopeCpuTime{false};
   std::atomic<uint64_t> FirstNs{Never};
   std::atomic<uint64_t> RecordedNs{0};
   std::atomic<uint64_t> RecordedCpuNs{0};

@@ -116,7 +116,7 @@ static std::string unmeasuredNote(const Profile &P) {
   if (!Ns || isPinned(P.Origin))
     return "";
   return "the CPU times are too low, since " + formatDuration(Ns) +
-         " of the self time is from profiles that have none.";
+         " of the self time is from spans or profiles that have none.";
 }
 
 static std::string memoryNote(const Provenance &Origin) {
