@@ -212,7 +212,15 @@ static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
   if (!Latency.Count &&
       (B.Percentile || !P.Units.empty() || !P.Origin.Sources.empty()))
     return notMeasured("; it has no totals of finished units");
-  return B.Percentile ? Latency.percentile(*B.Percentile) : Latency.Count;
+  Reading Result =
+      B.Percentile ? Latency.percentile(*B.Percentile) : Latency.Count;
+  if (P.Origin.CountsAreLowerBounds) {
+    // The units that are missing are the short ones.
+    if (B.Percentile.value_or(100) < 100)
+      Result.Least = 0;
+    Result.widen(Unbounded, DroppedEvents);
+  }
+  return Result;
 }
 
 static Expected<Reading> measure(const Budget &B, const Profile &P) {

@@ -63,7 +63,7 @@ void Lists::addProcess(const Profile &P) {
   // Alone, the elapsed time says little more than the total.
   if (!P.ProcessCpuNs && !P.PeakMemoryBytes)
     return;
-  put(Process, {"elapsed time"}, P.ElapsedNs);
+  put(Process, {"elapsed time"}, wallClockNs(P));
   put(Process, {"CPU time"}, P.ProcessCpuNs);
   put(Process, {PeakMemoryName}, P.PeakMemoryBytes);
 }
@@ -78,7 +78,7 @@ static bool wouldList(const Profile &P, const std::vector<T> &Items) {
 
 void Lists::addUnits(const Profile &P) {
   List &Units = listOf(ListKind::Units);
-  Units.IsComplete &= wouldList(P, P.Units);
+  Units.IsComplete &= wouldList(P, P.Units) && !P.Origin.CountsAreLowerBounds;
   // A name may have had more units than are among the slowest.
   std::map<StringRef, uint64_t> NumUnlisted;
   for (const RepeatedUnit &Repeated : P.RepeatedUnits)

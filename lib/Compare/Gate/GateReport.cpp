@@ -19,9 +19,6 @@ static constexpr const char *KindNames[] = {"phase",     "new",     "smaller",
                                             "suspended", "outside", "whole",
                                             "mean",      "memory"};
 
-/// The room that a screen leaves for a row's change and its name.
-static constexpr size_t ChangeAndNameWidth = 59;
-
 //===----------------------------------------------------------------------===//
 // Rows
 //===----------------------------------------------------------------------===//
@@ -185,23 +182,13 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
   if (!Result.Name.empty() && Result.Coverage)
     T.Caption += ", " + describeCoverage(*Result.Coverage);
   // Shorter names are better than verdicts that follow in a second block.
-  size_t Room = ChangeAndNameWidth;
-  for (const GateRow &Row : Result.Rows)
-    Room = std::min(Room, ChangeAndNameWidth - 1 - describeGrowth(Row).size());
-  Room = std::max(Room, MinShortWidth);
-  std::vector<std::string> Names;
+  T.KeepsOneBlock = T.DetailsShortNames = true;
+  T.DetailTitle = "Phases";
   for (const GateRow &Row : Result.Rows) {
     addCells(T, Row, "");
-    std::string &Name = T.Rows.back().Name;
-    if (Row.Kind == GateRow::OneSided && Name.size() > Room) {
-      T.DetailTitle = "Phases";
-      T.Rows.back().Detail = std::exchange(Name, "(new or vanished phases)");
-    }
-    Names.push_back(terminalSafe(Name));
+    if (Row.Kind == GateRow::OneSided)
+      T.Rows.back().Detail = T.Rows.back().Name;
   }
-  Names = shortenApart(Names, Room);
-  for (auto [R, Short] : llvm::zip(T.Rows, Names))
-    R.Name = Short;
   return T;
 }
 

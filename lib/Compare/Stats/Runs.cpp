@@ -35,9 +35,15 @@ llvm::Error compare::unknownName(llvm::StringRef Noun, llvm::StringRef Label,
       didYouMean(nearestName(Label, Labels, /*MustBeClose=*/false)));
 }
 
+static FigureMember memberIn(size_t Column) {
+  if (Column == std::size(FigureFields))
+    return &PhaseTotals::InclusiveCpuNs;
+  return FigureFields[Column].Member;
+}
+
 static size_t columnOf(FigureMember Member) {
   size_t Column = 0;
-  while (FigureFields[Column].Member != Member)
+  while (memberIn(Column) != Member)
     ++Column;
   return Column;
 }
@@ -50,17 +56,14 @@ void Runs::add(const Profile &P) {
       continue;
     auto &Columns = Phases[{Phase.Name, Phase.Group}];
     for (size_t I = 0; I != NumColumns; ++I)
-      if (FigureMember Member = FigureFields[I].Member;
+      if (FigureMember Member = memberIn(I);
           Figure Value = Member == &Figures::SelfCpuNs ? cpuOrWallNs(Phase)
                                                        : Phase.*Member) {
         Columns[I].resize(size() + 1);
         Columns[I].back() = *Value;
         Seen[I] = true;
       }
-    if (Phase.InclusiveCpuNs) {
-      Columns.back().resize(size() + 1);
-      Columns.back().back() = *Phase.InclusiveCpuNs;
-    }
+
     if (IsRounded) {
       uint64_t &Step = RoundingNsByGroup[Phase.Group];
       // A few times can have a greater divisor by chance.
@@ -125,16 +128,11 @@ PerRun Runs::time(const PhaseKey &Key, bool IsInclusive) const {
 }
 
 PerRun Runs::cpuTime(const PhaseKey &Key, bool IsInclusive) const {
-  if (!IsInclusive || !contains(Key))
-    return sum({Key}, &Figures::SelfCpuNs);
-  PerRun Values = Phases.at(Key).back();
-  Values.resize(size());
-  return Values;
+  return sum({Key}, cpuFigure(Key, IsInclusive));
 }
 
 bool Runs::knowsCpuTime(const PhaseKey &Key, bool IsInclusive) const {
-  return IsInclusive && contains(Key) ? !Phases.at(Key).back().empty()
-                                      : knows(Key, &Figures::SelfCpuNs);
+  return knows(Key, cpuFigure(Key, IsInclusive));
 }
 
 PerRun Runs::totals(double RunTotals::*Member) const {

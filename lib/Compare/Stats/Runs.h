@@ -26,7 +26,7 @@ llvm::Error unknownName(llvm::StringRef Noun, llvm::StringRef Label,
 inline constexpr const char *WholeName = "(whole command)";
 
 /// Any one of a phase's figures.
-using FigureMember = Figure Figures::*;
+using FigureMember = Figure PhaseTotals::*;
 
 inline FigureMember timeFigure(bool IsInclusive) {
   return IsInclusive ? &Figures::InclusiveNs : &Figures::SelfNs;
@@ -94,11 +94,16 @@ public:
   const Provenance &origin() const { return Origin; }
 
 private:
-  static constexpr size_t NumColumns = std::size(detail::FigureFields);
+  /// One for each of FigureFields, and one for the inclusive CPU time.
+  static constexpr size_t NumColumns = std::size(detail::FigureFields) + 1;
 
-  /// Each phase's values of each of FigureFields, and then of its inclusive
-  /// CPU time, up to the last run with one.
-  std::map<PhaseKey, std::array<PerRun, NumColumns + 1>> Phases;
+  FigureMember cpuFigure(const PhaseKey &Key, bool IsInclusive) const {
+    return IsInclusive && contains(Key) ? &PhaseTotals::InclusiveCpuNs
+                                        : FigureMember(&Figures::SelfCpuNs);
+  }
+
+  /// Each phase's values in each column, up to the last run with one.
+  std::map<PhaseKey, std::array<PerRun, NumColumns>> Phases;
   /// The number of runs that have each.
   std::array<size_t, NumColumns> RunsWith = {};
   std::vector<RunTotals> Totals;

@@ -14,18 +14,15 @@ void Sections::chains() {
   if (isPinned(P.Origin))
     return;
   // One narrow column leaves most room for the chains.
-  constexpr size_t NameColumn = 18;
   const auto Chains = subjectsOf(P, IncludeChainKind);
   const bool HasTimes = std::all_of(Chains.begin(), Chains.end(),
                                     [](auto &S) { return S.InclusiveNs; });
   Table &T = addTable(RowKind::Other, "Chains of includes", "Source -> Header");
+  // A chain that is too wide loses its middle, so it is given again below.
+  T.DetailsShortNames = true;
+  T.DetailTitle = Options.Width ? "Chain" : "";
   for (const SubjectTotals &S : Chains) {
-    // A chain that is too wide loses its middle, so it is given again below.
-    std::string Whole = bareChain(S.Name);
-    bool IsCut = Options.Width && Whole.size() > Options.Width - NameColumn;
-    T.addRow(S.Name, IsCut ? Whole : "");
-    if (IsCut)
-      T.DetailTitle = "Chain";
+    T.addRow(S.Name, Options.Width ? bareChain(S.Name) : "");
     if (HasTimes)
       T.duration(InclusiveTitle, S.InclusiveNs)
           .lowerBoundIf(timeIsLowerBound(S));

@@ -150,6 +150,12 @@ struct Table {
   RowKind Kind = RowKind::Other;
   /// Whether text and Markdown show each Row::File beside the name.
   bool ShowsFiles = false;
+  /// Whether a Row::Detail says what the name does, so that text has it only
+  /// where a name has no room for that.
+  bool DetailsShortNames = false;
+  /// Whether text shortens names as far as it can, to keep the columns
+  /// together.
+  bool KeepsOneBlock = false;
   /// The step of its times, if the clock was coarse.
   uint64_t ResolutionNs = 0;
   std::vector<Column> Columns;

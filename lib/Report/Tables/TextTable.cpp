@@ -193,7 +193,7 @@ void GridWriter::writeLinesBelow(const Row &R, size_t NameColumn, size_t Room) {
     writeInked(OS.indent(NameColumn), Line, Ink::Faint, Style);
     OS << '\n';
   }
-  if (!R.Detail.empty())
+  if (R.Detail.size() > (T.DetailsShortNames ? Room : 0))
     writeWrapped(OS, T.DetailTitle + ": " + R.Detail, Widths.front() + Gap,
                  Style, SIZE_MAX);
 }
@@ -239,7 +239,8 @@ void GridWriter::write() {
   }
   const size_t Reserved =
       Margin + std::min(NameWidth + AffixWidth,
-                        std::max(LeastNameWidth, MinShortWidth + AffixWidth));
+                        std::max(T.KeepsOneBlock ? 0 : LeastNameWidth,
+                                 MinShortWidth + AffixWidth));
   const size_t Room = Style.Width ? Style.Width - Reserved : SIZE_MAX;
   if (std::accumulate(Widths.begin(), Widths.end(), size_t(0)) > Room)
     for (size_t I = 1; I != Widths.size(); ++I)

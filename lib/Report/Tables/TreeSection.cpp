@@ -21,41 +21,31 @@ struct PendingRow {
   bool IsFold;
 };
 
-/// The nodes below one node, or at the top level.
-struct Children {
-  std::vector<uint32_t> Shown;
-  std::vector<uint32_t> Folded;
-};
-
 } // namespace
-
-/// Returns the figures of the subtrees at \p Roots as those of one leaf.
-static Figures foldSubtrees(const CallTree &Tree,
-                            const std::vector<Children> &Below,
-                            std::vector<uint32_t> Roots) {
-  Figures Sum;
-  Figure InclusiveNs;
-  for (uint32_t I : Roots)
-    addInto(InclusiveNs, Tree[I].InclusiveNs);
-  while (!Roots.empty()) {
-    uint32_t I = Roots.back();
-    Roots.pop_back();
-    addInto(Sum, Tree[I]);
-    Roots.insert(Roots.end(), Below[I].Shown.begin(), Below[I].Shown.end());
-    Roots.insert(Roots.end(), Below[I].Folded.begin(), Below[I].Folded.end());
-  }
-  Sum.InclusiveNs = InclusiveNs;
-  return Sum;
-}
 
 void Sections::tree() {
   const CallTree Tree = completeTree(P);
   const uint32_t Top = Tree.size();
-  std::vector<Children> Below(Tree.size() + 1);
+  // By parent: the nodes that have a row, and the number of the others, with
+  // the figures of their subtrees as those of one leaf.
+  std::vector<std::vector<uint32_t>> Below(Tree.size() + 1);
+  std::map<uint32_t, std::pair<size_t, Figures>> Folds;
+  // The row that each node is folded into, if any.
+  std::vector<Figures *> FoldOf(Tree.size() + 1);
   for (uint32_t I = 0; I != Tree.size(); ++I) {
-    Children &Siblings = Below[std::min(Tree[I].Parent, Top)];
-    bool IsSmall = isFolded(sortValue(Tree[I], SortKey::Inclusive), P, Options);
-    (IsSmall ? Siblings.Folded : Siblings.Shown).push_back(I);
+    const uint32_t Parent = std::min(Tree[I].Parent, Top);
+    Figures Part = Tree[I];
+    if (FoldOf[Parent]) {
+      FoldOf[I] = FoldOf[Parent];
+      Part.InclusiveNs.reset();
+    } else if (isFolded(sortValue(Part, SortKey::Inclusive), P, Options)) {
+      FoldOf[I] = &Folds[Parent].second;
+      ++Folds[Parent].first;
+    } else {
+      Below[Parent].push_back(I);
+      continue;
+    }
+    addInto(*FoldOf[I], Part);
   }
 
   // A row stands for its subtree, so ordering by time means inclusive time.
@@ -63,12 +53,12 @@ void Sections::tree() {
       Options.Sort == SortKey::Self ? SortKey::Inclusive : Options.Sort;
   std::vector<PendingRow> Pending;
   auto PushChildren = [&](uint32_t Parent, size_t Depth) {
-    std::vector<uint32_t> &Shown = Below[Parent].Shown;
+    std::vector<uint32_t> &Shown = Below[Parent];
     sortBy(Shown, [&](uint32_t A, uint32_t B) {
       return std::tuple(sortValue(Tree[B], Key), Tree[A].Phase, A) <
              std::tuple(sortValue(Tree[A], Key), Tree[B].Phase, B);
     });
-    if (!Below[Parent].Folded.empty())
+    if (Folds.count(Parent))
       Pending.push_back({Depth, Parent, /*IsFold=*/true});
     for (auto It = Shown.rbegin(); It != Shown.rend(); ++It)
       Pending.push_back({Depth, *It, /*IsFold=*/false});
@@ -80,11 +70,10 @@ void Sections::tree() {
     auto [Depth, Node, IsFold] = Pending.back();
     Pending.pop_back();
     if (IsFold) {
-      const std::vector<uint32_t> &Folded = Below[Node].Folded;
+      const auto &[Count, Sum] = Folds[Node];
       // The rows of another tool's flat table may overlap.
-      Row &R =
-          phaseRow(foldedName(Folded.size()), foldSubtrees(Tree, Below, Folded),
-                   /*HasInclusive=*/!P.Tree.empty());
+      Row &R = phaseRow(foldedName(Count), Sum,
+                        /*HasInclusive=*/!P.Tree.empty());
       R.Depth = Depth;
       continue;
     }

@@ -183,7 +183,7 @@ static Table busiestCounters(const Profile &Latest, const Profile &Window,
     T.addRow(withGroup(C.Name, C.Group));
     T.number("Total", C.Value).width(NumberWidth);
     T.rate("Per Second", Window.Counters[I].Value,
-           Window.ElapsedNs.value_or(0));
+           wallClockNs(Window).value_or(0));
   }
   return T;
 }
@@ -201,9 +201,8 @@ static Table gaugeLevels(const Profile &P, unsigned MaxRows) {
 void TopView::writeTables(raw_ostream &OS, unsigned MaxRows) const {
   const Profile &Window = Recent ? *Recent : Latest;
   OS << "\n=== " << name();
-  if (Window.ElapsedNs)
-    OS << (Recent ? ": the last " : ": all ")
-       << formatDuration(*Window.ElapsedNs);
+  if (Figure Ns = wallClockNs(Window))
+    OS << (Recent ? ": the last " : ": all ") << formatDuration(*Ns);
   OS << " ===\n";
 
   writeTextTables(OS, {busyThreads(Latest), busiestPhases(Window, MaxRows),
