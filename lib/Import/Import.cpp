@@ -77,7 +77,7 @@ public:
         });
     if (Bare) {
       In.setText(Bare->Text, 0, Bare->Origins);
-      In.NumBareLines = Bare->NumBare;
+      In.PrefixedLines = Bare->Prefixed;
     } else {
       In.setText(*Kept);
     }
@@ -138,7 +138,7 @@ Expected<Profile> importer::readOutput(StringRef Text, StringRef Name,
                                        WarningHandler Warn, ReportFilter Keep,
                                        CompileLines *Compiles) {
   FileReader Reader(Name, Warn, {}, Keep, Compiles);
-  return Reader.finish(decode(Text, Name, Reader));
+  return Reader.finish(decode(Text, Name, Reader, /*IsText=*/true));
 }
 
 StringRef importer::displayName(StringRef Path) {

@@ -60,7 +60,7 @@ llvm::Expected<Profile> readProfileFile(llvm::StringRef Path,
 struct ReportPlace {
   /// The indices of its lines in the file. A log may end past the last line.
   size_t FirstLine, LastLine;
-  /// Its positions for CompileLines.
+  /// The same, once each writer's lines have been put together.
   uint64_t Begin, End;
 };
 

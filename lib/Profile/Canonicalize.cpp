@@ -115,50 +115,48 @@ bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
   return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlower(A, B);
 }
 
-template <typename T> static void foldByName(std::vector<T> &List) {
-  auto Less = [](const T &A, const T &B) {
-    return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
-  };
+/// Sorts \p List, and combines the items that are equal.
+template <typename T, typename Fn>
+static void sortAndFold(std::vector<T> &List, Fn Less) {
   sortBy(List, Less);
   for (T &Item : std::exchange(List, {})) {
     if (List.empty() || Less(List.back(), Item)) {
       List.push_back(std::move(Item));
       continue;
     }
-    field::combine(List.back(), Item);
+    if constexpr (!std::is_same_v<T, MisuseRecord>)
+      field::combine(List.back(), Item);
     if constexpr (std::is_same_v<T, GaugeValue>)
       overlay(List.back().Series, 1, Item.Series, 1, greaterOf);
   }
 }
 
 void detail::rankCountersAndGauges(Profile &P) {
-  foldByName(P.Counters);
-  foldByName(P.Gauges);
+  auto Less = [](const auto &A, const auto &B) {
+    return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
+  };
+  sortAndFold(P.Counters, Less);
+  sortAndFold(P.Gauges, Less);
 }
 
 void detail::rankNotes(std::vector<ProfileNote> &Notes) {
-  sortBy(Notes, [](const ProfileNote &A, const ProfileNote &B) {
+  sortAndFold(Notes, [](const ProfileNote &A, const ProfileNote &B) {
     return std::tie(A.Label, A.Text) < std::tie(B.Label, B.Text);
   });
   size_t NumOfLabel = 0;
   for (ProfileNote &N : std::exchange(Notes, {})) {
     if (Notes.empty() || Notes.back().Label != N.Label)
       NumOfLabel = 0;
-    if (NumOfLabel && Notes.back().Text == N.Text)
-      Notes.back().Count = saturatingAdd(Notes.back().Count, N.Count);
-    else if (++NumOfLabel <= Profile::MaxNotes)
+    if (++NumOfLabel <= Profile::MaxNotes)
       Notes.push_back(std::move(N));
   }
 }
 
 void detail::rankMisuses(std::vector<MisuseRecord> &List) {
-  auto Less = [](const MisuseRecord &A, const MisuseRecord &B) {
+  sortAndFold(List, [](const MisuseRecord &A, const MisuseRecord &B) {
     return std::tie(A.Phase, A.Group, A.Kind, A.Thread) <
            std::tie(B.Phase, B.Group, B.Kind, B.Thread);
-  };
-  sortBy(List, Less);
-  List.erase(std::unique(List.begin(), List.end(), std::not_fn(Less)),
-             List.end());
+  });
   // GCC would give a reference to the limit a symbol that dlclose() never
   // drops.
   if (List.size() > Profile::MaxMisusedPhases)

@@ -189,18 +189,14 @@ bool importer::isCompileOfC(const Profile &P) {
   return isClangsReport(P) || P.Origin.Sources.count(source::GCC);
 }
 
-const CompileReport *CompileLines::addReport(const Profile &P, uint64_t First,
-                                             uint64_t Last) {
+const CompileReport *CompileLines::addReport(const Profile &P, ReportPlace At) {
   if (P.NumInputs || !isCompileOfC(P)) {
-    addInto(OthersNs, inputNs(P));
+    HasOtherReports = true;
     return nullptr;
   }
-  auto Next = partition_point(
-      List, [&](const Announcement &Step) { return Step.Position <= Last; });
-  CompileReport New = {First, Last, inputNs(P), Reports.size() + 1,
-                       size_t(Next - List.begin())};
-  if (!Reports.empty() && First <= Reports.back().Last &&
-      Reports.back().First <= Last)
+  CompileReport New = {At, inputNs(P), Reports.size() + 1};
+  if (!Reports.empty() && At.Begin <= Reports.back().At.End &&
+      Reports.back().At.Begin <= At.End)
     New.IsMixed = Reports.back().IsMixed = true;
   return &Reports.emplace_back(New);
 }
@@ -209,9 +205,28 @@ const CompileReport *CompileLines::addReport(const Profile &P, uint64_t First,
 // if no earlier compile can still be running, so any doubt leaves it unnamed.
 bool CompileLines::nameSources(bool IsSynced,
                                function_ref<bool(StringRef)> IsSilent) {
+  // A compile that is announced before all the writers' lines may be any
+  // writer's. Then the order of the file counts, unless they announce their
+  // own.
+  auto FirstPrefixed =
+      find_if(List, [](const Announcement &Step) { return Step.HadPrefix; });
+  const bool GoesByFile =
+      std::any_of(List.begin(), FirstPrefixed, [](const Announcement &Step) {
+        return Step.Line && !Step.Sources.empty();
+      });
+  if (GoesByFile && FirstPrefixed != List.end())
+    return false;
   std::vector<std::vector<CompileReport *>> ByNumAnnounced(List.size() + 1);
-  for (CompileReport &R : Reports)
+  for (CompileReport &R : Reports) {
+    R.NumAnnounced = partition_point(List,
+                                     [&](const Announcement &Step) {
+                                       return GoesByFile
+                                                  ? Step.Line <= R.At.LastLine
+                                                  : Step.Position <= R.At.End;
+                                     }) -
+                     List.begin();
     ByNumAnnounced[R.NumAnnounced].push_back(&R);
+  }
 
   bool HadDoubt = false;
   size_t NumOwed = 0, LastOwed = 0, NumAnnounced = 0;
@@ -249,15 +264,17 @@ void CompileLines::listAsInputs(Profile &Sum, StringRef LogName) {
   const size_t NumMixed =
       count_if(Reports, [](const CompileReport &C) { return C.IsMixed; });
   InputRecord Mixed;
+  uint64_t OthersNs = inputNs(Sum);
   for (const CompileReport &C : Reports) {
     InputRecord &Input = C.IsMixed ? Mixed : Sum.SlowestInputs.emplace_back();
     Input.Name = Input.SourceFile = C.inputName(NumMixed);
     addInto(Input.TotalNs, C.Ns);
+    OthersNs = saturatingSub(OthersNs, C.Ns);
   }
   if (NumMixed)
     Sum.SlowestInputs.push_back(Mixed);
-  if (OthersNs)
-    Sum.SlowestInputs.push_back({LogName.str(), *OthersNs, ""});
+  if (HasOtherReports)
+    Sum.SlowestInputs.push_back({LogName.str(), OthersNs, ""});
   Sum.NumInputs = Sum.SlowestInputs.size();
   canonicalize(Sum);
 }

@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 
+#include "Import/Import.h"
 #include "phasetime/Profile/Profile.h"
 #include <deque>
 #include <string>
@@ -39,9 +40,10 @@ struct Announcement {
   /// Whether it only tells of compiles that the step before has told of, as
   /// libtool and `sh -x` do.
   bool IsRepeat = false;
+  /// Where it stands, as in ReportPlace. The command itself has no Line.
   uint64_t Position = 0;
-  /// The index of its line in the output, if it stands there.
   Figure Line;
+  bool HadPrefix = false;
 };
 
 /// The report of one run of GCC or clang, in a build's output.
@@ -51,14 +53,13 @@ struct CompileReport {
   /// the sum of all \p NumMixed is an input.
   std::string inputName(size_t NumMixed) const;
 
-  /// The positions of its first and last lines.
-  uint64_t First, Last;
+  ReportPlace At;
   /// The time that ranks it among the others.
   uint64_t Ns;
   /// Counts from 1.
   size_t Number;
-  /// How many announcements came before its end.
-  size_t NumAnnounced;
+  /// How many announcements came before its end, if it has a Source.
+  size_t NumAnnounced = 0;
   /// Whether its rows stand among those of another.
   bool IsMixed = false;
   /// Empty if it is not known.
@@ -74,8 +75,7 @@ bool isCompileOfC(const Profile &P);
 
 /// Finds the announcements in a build's output: a shell's command line that
 /// runs GCC or clang, or a build tool's "Building CXX object a.o" or "CC a.o".
-/// It tells from those which source each report is of. A position is any number
-/// that rises through the output.
+/// It tells from those which source each report is of.
 class CompileLines {
 public:
   /// Returns the announcement in \p Line, if any, for the caller to give it its
@@ -84,10 +84,8 @@ public:
 
   llvm::ArrayRef<Announcement> announcements() const { return List; }
 
-  /// Takes a report, once the lines up to its \p Last have been read. Returns
-  /// null unless it is of one run of GCC or clang.
-  const CompileReport *addReport(const Profile &P, uint64_t First,
-                                 uint64_t Last);
+  /// Takes a report. Returns null unless it is of one run of GCC or clang.
+  const CompileReport *addReport(const Profile &P, ReportPlace At);
   const std::deque<CompileReport> &reports() const { return Reports; }
 
   /// Sets the sources of the reports, and returns whether parallel jobs kept
@@ -109,7 +107,7 @@ private:
   /// The position in List of the last that is no repeat.
   size_t LastNew = 0;
   std::deque<CompileReport> Reports;
-  Figure OthersNs;
+  bool HasOtherReports = false;
   /// The announcements that only describe a compile, by the object's file name.
   llvm::StringMap<llvm::SmallVector<size_t, 1>> Described;
   /// Whether some command had -ftime-report in plain sight.

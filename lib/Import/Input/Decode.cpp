@@ -30,12 +30,13 @@ public:
 
   /// Every block but the last must be full.
   Error add(StringRef Block);
+  Error addText(StringRef Part);
   Expected<std::string> finish() &&;
 
 private:
   Error unpack(StringRef Packed);
   Error convert(StringRef Bytes);
-  Error addText(StringRef Part);
+
   Error makeRoom(size_t Size);
   Error endLine();
   Error offerLine();
@@ -257,10 +258,11 @@ Expected<std::string> Decoder::finish() && {
 }
 
 Expected<std::string> importer::decode(StringRef Bytes, StringRef Name,
-                                       LineTaker Take) {
+                                       LineTaker Take, bool IsText) {
   Decoder Steps(Name, Bytes.size(), Take);
   for (; !Bytes.empty(); Bytes = Bytes.substr(BlockBytes))
-    if (Error E = Steps.add(Bytes.take_front(BlockBytes)))
+    if (Error E = IsText ? Steps.addText(Bytes.take_front(BlockBytes))
+                         : Steps.add(Bytes.take_front(BlockBytes)))
       return E;
   return std::move(Steps).finish();
 }

@@ -19,9 +19,11 @@ namespace phasetime::importer {
 /// it takes the line, which is then left out of the text.
 using LineTaker = llvm::function_ref<llvm::Expected<bool>(llvm::StringRef)>;
 
-/// Returns the text in \p Bytes. \p Name is for messages.
+/// Returns the text in \p Bytes. \p Name is for messages. \p IsText says that
+/// they are neither packed nor UTF-16, however they begin.
 llvm::Expected<std::string> decode(llvm::StringRef Bytes, llvm::StringRef Name,
-                                   LineTaker Take = nullptr);
+                                   LineTaker Take = nullptr,
+                                   bool IsText = false);
 
 /// Does the same for a file, or for standard input if \p Path is "-".
 llvm::Expected<std::string> decodeFile(llvm::StringRef Path,

@@ -27,23 +27,22 @@ bool Input::addReport(Profile P, StringRef Lines, bool IsFiltered) {
                 .substr(LatestLine.begin() - Text.begin());
   if (KeepUnit && !IsFiltered)
     keepUnits(P, KeepUnit);
-  const uint64_t Begin = positionOf(Lines.begin()),
-                 End = positionOf(Lines.end());
+  const ReportPlace At = {
+      size_t(lineOf(Lines.begin())), size_t(lineOf(Lines.end())),
+      countLinesTo(Lines.begin()), countLinesTo(Lines.end())};
   if (KeepReport) {
     // The caller may take a report out of the sum, so each has its own mark.
-    size_t FirstLine = lineOf(Lines.begin()), LastLine = lineOf(Lines.end());
     P.Origin.Partial |=
-        Losses.lower_bound(FirstLine) != Losses.upper_bound(LastLine);
-    if (!KeepReport(P, {FirstLine, LastLine, Begin, End}))
+        Losses.lower_bound(At.FirstLine) != Losses.upper_bound(At.LastLine);
+    if (!KeepReport(P, At))
       return false;
   }
-  Compiles.addReport(P, Begin, End);
+  Compiles.addReport(P, At);
   if (RunHolder::kindOf(P) == RunHolder::Other) {
     Reports.add(std::move(P));
     return true;
   }
-  Holders.emplace_back((Name + ":" + Twine(lineOf(Lines.begin()) + 1)).str(),
-                       P);
+  Holders.emplace_back((Name + ":" + Twine(At.FirstLine + 1)).str(), P);
   const auto Run = recordedRun(P);
   size_t New = OfRuns.size();
   OfRuns.push_back(std::move(P));
@@ -65,10 +64,10 @@ void Input::noteOtherLine(StringRef Line) {
   Announcement *Step = Listener ? Listener->read(Line) : nullptr;
   if (!Step)
     return;
-  GoesByFile |= countLinesTo(Line.begin()) < NumBareLines;
   Step->Line = lineOf(Line.begin());
-  Step->Position = LastAnnounced =
-      std::max(LastAnnounced, positionOf(Line.begin()));
+  Step->Position = countLinesTo(Line.begin());
+  Step->HadPrefix = PrefixedLines.first <= Step->Position &&
+                    Step->Position < PrefixedLines.second;
 }
 
 void Input::warnOfDamage() const {

@@ -50,8 +50,8 @@ public:
   /// What reads those. A caller that filters names the reports itself, if at
   /// all.
   CompileLines *Listener = &Compiles;
-  /// As UnprefixedText::NumBare, if prefixes were removed.
-  size_t NumBareLines = 0;
+  /// As UnprefixedText::Prefixed, if prefixes were removed.
+  std::pair<size_t, size_t> PrefixedLines;
 
   /// Gives the warnings, and returns the sum of the reports. It is an error if
   /// they hold no figures.
@@ -65,10 +65,6 @@ private:
 
   void note(Damage &Kind, llvm::StringRef Line);
   void warnOfDamage() const;
-  /// Returns a position for CompileLines.
-  uint64_t positionOf(const char *Place) const {
-    return GoesByFile ? lineOf(Place) : countLinesTo(Place);
-  }
 
   WarningHandler Warn;
   Damage Garbled, Interruptions, Excerpts;
@@ -84,10 +80,6 @@ private:
   std::map<uint64_t, size_t> LatestOfRun;
 
   CompileLines Compiles;
-  /// A compile that is announced with no prefix may be any writer's, so then
-  /// the order of the file counts, and not that of each writer's lines.
-  bool GoesByFile = false;
-  uint64_t LastAnnounced = 0;
 };
 
 } // namespace phasetime::importer

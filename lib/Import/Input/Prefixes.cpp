@@ -156,7 +156,8 @@ importer::removePrefixes(StringRef Text,
   for (const Entry &Line : Lines) {
     Result.Text.append(Line.Text.data(), Line.Text.size()).push_back('\n');
     Result.Origins.push_back(Line.Origin);
-    Result.NumBare += !Line.Writer;
+    Result.Prefixed.first += !Line.Writer;
+    Result.Prefixed.second += Line.Writer != UINT32_MAX;
   }
   if (!endsWith(Text, "\n"))
     Result.Text.pop_back();

@@ -25,8 +25,8 @@ struct UnprefixedText {
   std::string Text;
   /// For each line, the index that it had before.
   std::vector<uint32_t> Origins;
-  /// How many lines that had no prefix stand first.
-  size_t NumBare = 0;
+  /// The first line that had a prefix, and the end of those.
+  std::pair<size_t, size_t> Prefixed;
 };
 
 /// Returns nothing if no report in \p Text has a prefix. \p FindStart returns

@@ -172,7 +172,7 @@ PrintedReports::findReports(const TimedWork &Timed) {
       R.State = Report::Superseded;
       return false;
     }
-    R.OfC = Compiles.addReport(P, At.Begin, At.End);
+    R.OfC = Compiles.addReport(P, At);
     if (R.AtNs && R.LeastNs > *R.AtNs)
       R.State = Report::Replayed;
     return false;

@@ -109,11 +109,14 @@ static Error collectNodeProcess(Collector &C, const std::string &Stem,
                                 std::string &PrintedDeopts) {
   ReportSum Parts;
   std::string LastPart;
+  bool IsCutOff = false;
   for (unsigned Number = 1;; ++Number) {
     std::string Path = Stem + ".trace-" + std::to_string(Number);
     std::optional<Profile> Part = readIfAny(Path);
-    if (!Part)
+    if (!Part) {
+      IsCutOff = sys::fs::exists(Path);
       break;
+    }
     Parts.add(std::move(*Part));
     LastPart = Path;
   }
@@ -125,6 +128,11 @@ static Error collectNodeProcess(Collector &C, const std::string &Stem,
   }
   Profile P = std::move(Parts).finish();
   useCpuTimes(P);
+  P.Origin.Partial |= IsCutOff;
+  if (IsCutOff)
+    P.Notes.push_back(
+        {TruncatedLabel,
+         "the last part of node's trace was cut off, and is left out."});
   // The program may have run on long after the last event.
   P.ElapsedNs =
       std::max(P.ElapsedNs.value_or(0), nsBetween(Stem + ".began", LastPart));
