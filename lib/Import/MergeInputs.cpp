@@ -44,13 +44,7 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
     Formats.insert(sourcesOf(P.Origin));
     auto MakeInput = [Name = Path.str(),
                       Runs = runsOf(P, Path)](Profile &Part) {
-      // An earlier merge stands for its own inputs.
-      if (!Part.NumInputs) {
-        Part.NumInputs = 1;
-        Part.SlowestInputs = {{Name, inputNs(Part), Part.SourceFile}};
-        if (uint64_t Ns = cpuOrWallNs(Part); Ns != inputNs(Part))
-          Part.SlowestInputs[0].CpuNs = Ns;
-      }
+      makeInput(Part, Name);
       Part.Runs = Runs;
       Part.Process.reset();
     };

@@ -128,7 +128,7 @@ void detail::addToPhase(Figures &Phase, Figures Node, bool IsReentry) {
   addInto(Phase, Node);
 }
 
-void detail::sumThreadTrees(Profile &P) {
+static void sumThreadTrees(Profile &P) {
   if (P.Threads.size() == 1) {
     P.Tree = P.Threads.front().Tree;
     return;
@@ -148,6 +148,25 @@ void detail::derivePhaseTotals(Profile &P) {
     if (!isDeeper(P.Phases[N.Phase]))
       addToPhase(P.Phases[N.Phase], N, N.Recursive);
   }
+}
+
+void detail::deriveFromThreads(Profile &P, bool GoesByCpu) {
+  sumThreadTrees(P);
+  if (GoesByCpu) {
+    Profile ByCpu;
+    ByCpu.Phases.resize(P.Phases.size());
+    useCpuTimes(ByCpu.Tree = P.Tree);
+    derivePhaseTotals(ByCpu);
+    P.TotalCpuNs = ByCpu.TotalNs;
+    for (size_t I = 0; I != P.Phases.size(); ++I)
+      P.Phases[I].InclusiveCpuNs = ByCpu.Phases[I].InclusiveNs;
+  }
+  derivePhaseTotals(P);
+  for (const ThreadRecord &Thread : P.Threads)
+    for (const TreeNode &N : Thread.Tree)
+      if (PhaseTotals &Phase = P.Phases[N.Phase]; N.SelfNs > 0U)
+        addInto(GoesByCpu ? Phase.SelfCpuNs : Phase.SelfWithoutCpuNs,
+                Phase.SelfCpuNs && !N.SelfCpuNs ? N.SelfNs : Figure());
 }
 
 bool detail::isSlowerShare(const UnitShare &A, const UnitShare &B) {

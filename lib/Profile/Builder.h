@@ -151,12 +151,12 @@ void useCpuTimes(CallTree &Tree);
 /// path already covers the time of a re-entry.
 void addToPhase(Figures &Phase, Figures Node, bool IsReentry);
 
-/// Sets the tree to the sum of the threads' trees.
-void sumThreadTrees(Profile &P);
-
 /// Sets the figures of every phase, and the total, from those of the tree. What
 /// lies in a "(deeper)" leaf counts for the total alone.
 void derivePhaseTotals(Profile &P);
+/// Does the same after making the tree the sum of the threads' trees. Another
+/// tool's profile that \p GoesByCpu also gets its totals by that clock.
+void deriveFromThreads(Profile &P, bool GoesByCpu);
 
 /// Returns false if keepIfSlowest() would surely drop a unit, so that the
 /// caller need not copy its names.

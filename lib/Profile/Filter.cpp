@@ -120,15 +120,14 @@ void detail::keepThreads(
   if (NumThreads && P.Threads.size() == NumThreads)
     return;
 
-  sumThreadTrees(P);
-  derivePhaseTotals(P);
-  P.Origin.Partial |= deeperNs(P, P.Tree) != 0;
-
   // A phase has only what the threads' trees say of it.
   for (PhaseTotals &Phase : P.Phases)
-    Phase = {Figures(Phase), Phase.Name, Phase.Group};
+    Phase = {Figures(), Phase.Name, Phase.Group};
+  const bool GoesByCpu = P.TotalCpuNs.has_value();
   P.Trace.reset();
   forget(P, field::Whole | field::OfAllThreads);
+  deriveFromThreads(P, GoesByCpu);
+  P.Origin.Partial |= deeperNs(P, P.Tree) != 0;
   eraseIdle(P);
   canonicalize(P);
 }

@@ -135,6 +135,15 @@ Profile Merger::finish() && {
   return std::move(Sum);
 }
 
+void detail::makeInput(Profile &P, const std::string &Name) {
+  if (P.NumInputs)
+    return;
+  P.NumInputs = 1;
+  P.SlowestInputs = {{Name, inputNs(P), P.SourceFile}};
+  if (uint64_t Ns = cpuOrWallNs(P); Ns != inputNs(P))
+    P.SlowestInputs[0].CpuNs = Ns;
+}
+
 Profile phasetime::merge(const Profile &A, const Profile &B) {
   Merger M;
   M.add(A);

@@ -52,6 +52,10 @@ private:
                       SubjectSum::Merging.NameBytes};
 };
 
+/// Makes \p P one input of a sum, called \p Name. An earlier merge stands for
+/// its own inputs.
+void makeInput(Profile &P, const std::string &Name);
+
 /// Sums profiles, but leaves a single one whole, with what a merge drops.
 class ReportSum {
 public:

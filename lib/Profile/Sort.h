@@ -52,7 +52,7 @@ template <typename T> T lowerMedian(std::vector<T> Values) {
 /// Sorts \p List stably, and keeps at most \p Limit elements.
 template <typename T, typename Fn>
 void sortBy(std::vector<T> &List, Fn Less, size_t Limit = SIZE_MAX) {
-  if (List.size() < 2)
+  if (List.size() < 2 && Limit)
     return;
   std::vector<T> Sorted;
   Sorted.reserve(List.size() < Limit ? List.size() : Limit);

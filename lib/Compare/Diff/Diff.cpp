@@ -427,7 +427,8 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
   DiffSide Sides[2];
   for (bool IsNew : {false, true}) {
     phasetime::detail::Merger Sum;
-    auto Add = [&](const ReportOutline &R, const Profile &P) {
+    auto Add = [&](const ReportOutline &R, Profile &P) {
+      phasetime::detail::makeInput(P, R.Itself.Name);
       const InputRecord &File = R.Inputs.empty() ? R.Itself : R.Inputs[0];
       if (HasSums || Shared.empty() ||
           Shared.count(Matcher.nameOf(File, IsNew)))

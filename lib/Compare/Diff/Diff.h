@@ -40,8 +40,7 @@ struct ReportOutline {
 
 /// The reports on one side of a diff. There must be at least one.
 struct ReportStream {
-  using Visitor =
-      llvm::function_ref<void(const ReportOutline &, const Profile &)>;
+  using Visitor = llvm::function_ref<void(const ReportOutline &, Profile &)>;
 
   std::vector<ReportOutline> Outlines;
   /// Whether there were more, which cannot be read.

@@ -263,17 +263,7 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
     In.warn("cut short " + Twine(Trees.NumCut) +
             " of the events, which overlap others without nesting");
 
-  sumThreadTrees(P);
-  derivePhaseTotals(P);
-  if (HasCpu) {
-    CallTree ByCpu = P.Tree;
-    useCpuTimes(ByCpu);
-    for (const TreeNode &N : ByCpu) {
-      addInto(P.TotalCpuNs, N.SelfNs);
-      if (!N.Recursive)
-        addInto(P.Phases[N.Phase].InclusiveCpuNs, N.InclusiveNs);
-    }
-  }
+  deriveFromThreads(P, HasCpu);
   addAsync(T, P);
 
   UnitSum Units(/*IsOfTrace=*/true);

@@ -278,9 +278,7 @@ private:
     Out.MaxDepth = std::max<uint64_t>(*Out.MaxDepth, N.MaxDepth.get());
     if (N.ownsRow())
       Out.InclusiveNs = shownNs(N.Row->Inclusive.Base, inclusiveOf(*N.Row));
-    // It may be there only for a span, which has no metrics.
-    if (!Count && !Ns)
-      return Out;
+
     for (unsigned Meter = 0; N.Extras && Meter != NumMeters; ++Meter)
       if (Meter == AllocatedBytes ? UseMemoryHook : R.Used.has(Meter))
         Out.*figureOfMeter(Meter) =
@@ -288,6 +286,11 @@ private:
     if (R.HasCpuTime && R.Watch)
       Out.SelfCpuNs =
           saturatingSub(Ns, shownNs(N.Extras->OffCpu.Base, offCpuOf(N)));
+    // The node may be there only for a span, whose use of the CPU is unknown.
+    for (Figure *Used :
+         {&Out.SelfCpuNs, &Out.SelfCycles, &Out.SelfInstructions})
+      if (!Count && !Ns && *Used == 0U)
+        Used->reset();
     return Out;
   }
 
@@ -610,12 +613,7 @@ Profile Session::snapshot() {
   std::vector<NameId> Ids = namePhases(P, Side);
   for (ThreadRecord &Thread : P.Threads)
     deriveInclusive(Thread.Tree);
-  sumThreadTrees(P);
-  derivePhaseTotals(P);
-  for (const ThreadRecord &Thread : P.Threads)
-    for (const TreeNode &N : Thread.Tree)
-      if (N.SelfNs > 0U && !N.SelfCpuNs && P.Phases[N.Phase].SelfCpuNs)
-        addInto(P.Phases[N.Phase].SelfWithoutCpuNs, N.SelfNs);
+  deriveFromThreads(P, /*GoesByCpu=*/false);
   // The tree's total counts folded time as the "(deeper)" leaves have it, which
   // is rounded otherwise. This one is exactly the sum of the rows.
   P.TotalNs = 0;

@@ -47,7 +47,7 @@ ReportStream DiffOperand::stream() const {
       Stream.Outlines.push_back(Outlines[I]);
   Stream.ForEach = [this](ReportStream::Visitor Visit) {
     return Reports.readAgain(
-        [&](size_t I, StringRef, const Profile &P) { Visit(Outlines[I], P); });
+        [&](size_t I, StringRef, Profile P) { Visit(Outlines[I], P); });
   };
   return Stream;
 }

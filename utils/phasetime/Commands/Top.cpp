@@ -142,7 +142,7 @@ static Table busiestPhases(const Profile &P, unsigned MaxRows) {
   PhaseRows Rows(P, {}, MaxRows);
   auto AddRow = [&](const Figures &F, StringRef Name) {
     T.addRow(Name).share(SelfTimeTitle, F.SelfNs, P.TotalNs);
-    T.rate("Count/s", F.Count, P.ElapsedNs.value_or(0));
+    T.rate("Count/s", F.Count, wallClockNs(P).value_or(0));
   };
   for (PhaseIndex I : Rows.Shown)
     AddRow(P.Phases[I], Labels[I]);

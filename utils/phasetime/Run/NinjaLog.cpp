@@ -59,19 +59,15 @@ static std::vector<Step> parseSteps(StringRef Text) {
 /// The steps of one process of ninja, whose times have one origin.
 using Build = std::vector<Step>;
 
-/// Splits \p Steps where their times start again. Ninja logs steps as they end.
-static std::vector<Build> splitByOrder(ArrayRef<Step> Steps) {
+/// Returns the builds that appended \p Text to a log.
+static std::vector<Build> appendedBuilds(StringRef Text) {
   std::vector<Build> Builds;
-  for (const Step &S : Steps) {
+  for (const Step &S : parseSteps(Text)) {
     if (Builds.empty() || S.EndMs < Builds.back().back().EndMs)
       Builds.emplace_back();
     Builds.back().push_back(S);
   }
   return Builds;
-}
-
-static bool isEarlier(const Step &A, const Step &B) {
-  return A.StampNs < B.StampNs;
 }
 
 /// Returns the builds since \p StartNs in a log that may be compacted.
@@ -87,18 +83,11 @@ static std::vector<Build> recentBuilds(StringRef Text,
   erase_if(Steps, [&](const Step &S) {
     return S.StampNs <= StartNs && (!Before || Old.count(S.key()));
   });
-  // In a log that is still in order, each build begins after all the earlier
-  // ones.
-  bool IsInOrder = true;
-  int64_t LatestNs = INT64_MIN;
-  std::vector<Build> InOrder = splitByOrder(Steps);
-  for (const Build &B : InOrder) {
-    IsInOrder &= B.front().StampNs > LatestNs;
-    LatestNs = std::max_element(B.begin(), B.end(), isEarlier)->StampNs;
-  }
-  if (IsInOrder)
-    return InOrder;
-  sort(Steps, isEarlier);
+  if (is_sorted(Steps,
+                [](const Step &A, const Step &B) { return A.EndMs < B.EndMs; }))
+    return {Steps};
+  sort(Steps,
+       [](const Step &A, const Step &B) { return A.StampNs < B.StampNs; });
 
   // A step stamps its output while it runs, which bounds when its ninja began.
   constexpr int64_t SlackMs = 20;
@@ -193,7 +182,7 @@ void NinjaLogs::readLogs(sys::TimePoint<> Start) {
         L.Before && !L.Before->empty() && Added.consume_front(*L.Before);
     for (Build &Steps :
          OnlyGrew
-             ? splitByOrder(parseSteps(Added))
+             ? appendedBuilds(Added)
              : recentBuilds(Text, L.Before, Start.time_since_epoch().count())) {
       std::set<decltype(Step().key())> Seen;
       erase_if(Steps,
