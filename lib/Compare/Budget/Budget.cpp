@@ -95,16 +95,17 @@ static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
       Phase.SelfNs > 0u)
     return notMeasured("; the hardware counter did not run");
   if (!Value)
-    return notMeasured(B.Member == &Figures::SelfCpuNs ||
-                               B.Member == &Figures::SelfInstructions
-                           ? "; record it with -time-phases-metrics"
-                           : "; PhaseTime's JSON has them all");
+    return notMeasured(
+        B.Member == &Figures::SelfCpuNs ||
+                B.Member == &Figures::SelfInstructions
+            ? "; record it with -time-phases-metrics, in scopes and not spans"
+            : "; PhaseTime's JSON has them all");
   if (B.Kind == Budget::Percent)
     return roundToInteger(1e4 * percentOf(*Value, P.TotalNs));
   Reading Result = *Value;
   if (B.Member == &Figures::SelfCpuNs)
     Result.widen(Phase.SelfWithoutCpuNs.value_or(0),
-                 "only some of the reports have CPU times");
+                 "spans, or some of the reports, have no CPU times");
   if (B.Kind == Budget::Count && P.Origin.CountsAreLowerBounds)
     Result.widen(Unbounded, DroppedEvents);
   return Result;

@@ -184,6 +184,7 @@ static Table workloadTable(const WorkloadResult &Result, StringRef Title,
   // Shorter names are better than verdicts that follow in a second block.
   T.KeepsOneBlock = T.DetailsShortNames = true;
   T.DetailTitle = "Phases";
+  T.StandIn = "(new or vanished phases)";
   for (const GateRow &Row : Result.Rows) {
     addCells(T, Row, "");
     if (Row.Kind == GateRow::OneSided)

@@ -14,6 +14,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Allocator.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -173,8 +174,12 @@ public:
 
     Source = Modules.size() == 1 ? StringRef(*Modules.begin()) : In.name();
     // Only the folders of their traces tell two files called "util.c" apart.
-    if (!sys::path::has_parent_path(Source))
-      LocalTo = sys::path::parent_path(In.name());
+    if (!sys::path::has_parent_path(Source)) {
+      if (!sys::fs::is_symlink_file(In.name()) ||
+          sys::fs::real_path(In.name(), LocalTo))
+        LocalTo = In.name();
+      LocalTo.resize(sys::path::parent_path(LocalTo).size());
+    }
     sys::path::append(LocalTo, Source);
     for (const NamedRow &Symbol : Symbols)
       if (LocalTo != Source && isLocalSymbol(Symbol.first()))

@@ -214,8 +214,13 @@ bool CompileLines::nameSources(bool IsSynced,
       std::any_of(List.begin(), FirstPrefixed, [](const Announcement &Step) {
         return Step.Line && !Step.Sources.empty();
       });
-  if (GoesByFile && FirstPrefixed != List.end())
-    return false;
+  if (GoesByFile) {
+    if (any_of(List, [](const Announcement &Step) {
+          return Step.HadPrefix && !Step.Sources.empty();
+        }))
+      return false;
+    erase_if(List, [](const Announcement &Step) { return Step.HadPrefix; });
+  }
   std::vector<std::vector<CompileReport *>> ByNumAnnounced(List.size() + 1);
   for (CompileReport &R : Reports) {
     R.NumAnnounced = partition_point(List,

@@ -109,11 +109,14 @@ static std::string sampledNote(const Profile &P) {
          "; counts are exact.";
 }
 
-static std::string unmeasuredNote(const Profile &P) {
+static std::string unmeasuredNote(const Profile &P, const Figures &Sum) {
   uint64_t Ns = 0;
   for (const PhaseTotals &Phase : P.Phases)
-    addInto(Ns, Phase.SelfWithoutCpuNs.value_or(0));
-  if (!Ns || isPinned(P.Origin))
+    addInto(
+        Ns,
+        (Phase.SelfCpuNs ? Phase.SelfWithoutCpuNs : Phase.SelfNs).value_or(0));
+  if (!Ns || !Sum.SelfCpuNs || P.TotalCpuNs ||
+      !P.Origin.Metrics.count(Metric::Cpu) || isReproducible(P.Origin))
     return "";
   return "the CPU times are too low, since " + formatDuration(Ns) +
          " of the self time is from spans or profiles that have none.";
@@ -221,7 +224,7 @@ std::vector<ProfileNote> detail::reportNotes(const Profile &P,
   if (P.PreemptedNs.value_or(0))
     Add(PreemptedLabel, "threads waited " + formatDuration(*P.PreemptedNs) +
                             " for a processor, which counts for no phase.");
-  Add("Unmeasured", unmeasuredNote(P));
+  Add("Unmeasured", unmeasuredNote(P, Sum));
   Add(MemoryLabel, memoryNote(P.Origin));
   Add(MachineLabel, machineNote(P.Origin));
   addOverheadNotes(Notes, P, Sum.Count.value_or(0), Options, Labels);

@@ -19,10 +19,11 @@ void Sections::chains() {
                                     [](auto &S) { return S.InclusiveNs; });
   Table &T = addTable(RowKind::Other, "Chains of includes", "Source -> Header");
   // A chain that is too wide loses its middle, so it is given again below.
-  T.DetailsShortNames = true;
-  T.DetailTitle = Options.Width ? "Chain" : "";
+  T.DetailsShortNames =
+      Options.Kind == Format::Table || Options.Kind == Format::Tree;
+  T.DetailTitle = T.DetailsShortNames ? "Chain" : "";
   for (const SubjectTotals &S : Chains) {
-    T.addRow(S.Name, Options.Width ? bareChain(S.Name) : "");
+    T.addRow(S.Name, T.DetailsShortNames ? bareChain(S.Name) : "");
     if (HasTimes)
       T.duration(InclusiveTitle, S.InclusiveNs)
           .lowerBoundIf(timeIsLowerBound(S));

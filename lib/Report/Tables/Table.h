@@ -153,6 +153,8 @@ struct Table {
   /// Whether a Row::Detail says what the name does, so that text has it only
   /// where a name has no room for that.
   bool DetailsShortNames = false;
+  /// What then stands in place of the name, unless that is to be shortened.
+  std::string_view StandIn;
   /// Whether text shortens names as far as it can, to keep the columns
   /// together.
   bool KeepsOneBlock = false;

@@ -222,6 +222,8 @@ void GridWriter::writeBlock(size_t Begin, size_t End) {
     for (size_t I = Begin; I != End; ++I)
       if (Widths[I])
         writeCell(R, I);
+    if (!T.StandIn.empty() && R.Detail.size() > Room)
+      Short[Y] = T.StandIn;
     OS.indent(Margin) << depthPrefix(R, Style) << Short[Y];
     writeInked(OS, Suffixes[Y], Ink::Faint, Style);
     OS << '\n';
