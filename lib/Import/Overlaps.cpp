@@ -23,8 +23,6 @@ RunSet importer::runsOf(const Profile &P, StringRef Path) {
   // The directory is no part of it, since builds are moved and unpacked.
   ProcessInfo Identity;
   Identity.HostName = sys::path::filename(Path).str();
-  for (const InputRecord &Compile : P.SlowestInputs)
-    Identity.HostName += Compile.SourceFile;
   Identity.Id = P.TotalNs;
   for (const PhaseTotals &Phase : P.Phases)
     for (const Figure &F : {Phase.Count, Phase.SelfNs, Phase.InclusiveNs})

@@ -20,8 +20,7 @@ namespace phasetime::importer {
 using RunSet = decltype(Profile::Runs);
 
 /// Returns the runs that a report holds. Unless PhaseTime recorded or merged
-/// it, that is one, which is known by the names of the file and its compiles,
-/// and the figures.
+/// it, that is one, which is known by the file's name and the figures.
 RunSet runsOf(const Profile &P, llvm::StringRef Path);
 
 /// The few words that tell which runs an input holds.

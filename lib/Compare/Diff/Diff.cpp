@@ -234,11 +234,13 @@ static void labelCounters(std::vector<DiffItem> &Counters) {
 
 /// Moves the files that only one of two builds has to a list of their own.
 static void setFilesApart(Diff &D, std::vector<DiffItem> &Files) {
-  auto IsUnmatched = [](const DiffItem &F) { return F.In != DiffItem::Both; };
+  auto IsUnmatched = [](const DiffItem &F) {
+    return F.In != DiffItem::Both || !F.Old.Value || !F.New.Value;
+  };
   if (llvm::all_of(Files, IsUnmatched) || llvm::none_of(Files, IsUnmatched))
     return;
   D.UnmatchedFiles = heaviest(Files, SIZE_MAX, [&](const DiffItem &F) {
-    return IsUnmatched(F) ? F.LeastChange + 1 : 0;
+    return IsUnmatched(F) ? F.sizeOfChange() + 1 : 0;
   });
   llvm::erase_if(Files, IsUnmatched);
 }
@@ -253,17 +255,11 @@ struct DiffSide {
   Lists Others;
   /// If it is a sum that names only its slowest files, how many it has.
   uint64_t NumFilesIfCut = 0;
-  /// Whether it may have had files besides those that it tells of.
-  bool MayLackFiles = false;
-  /// The total that its files' times are part of, by each clock.
-  uint64_t WallNs = 0, CpuNs = 0;
 
   void add(const Profile &P, const std::vector<InputRecord> *Files = nullptr) {
     Phases.add(P);
     Others.add(P, Files);
-    MayLackFiles |= !Files && P.Origin.Partial;
-    WallNs = P.TotalNs;
-    CpuNs = P.TotalCpuNs.value_or(0);
+
     if (!Files && phasetime::detail::cutsInputs(P))
       NumFilesIfCut = P.NumInputs;
   }
@@ -332,12 +328,7 @@ static Diff diffSides(DiffSide &Old, DiffSide &New, FileClock Clock,
     if (Kind == ListKind::Subjects)
       D.Counts = diffCounts(Items, D.Lists[I], MaxItems);
   }
-  for (DiffItem &File : D.UnmatchedFiles)
-    if (bool IsNew = File.In == DiffItem::Vanished;
-        (IsNew ? New : Old).MayLackFiles) {
-      File.In = DiffItem::Both;
-      File.side(IsNew).Value.reset();
-    }
+
   return D;
 }
 
@@ -372,8 +363,12 @@ static void leaveOutOfTotal(Diff &D, llvm::ArrayRef<DiffSide> Sides,
   if (ByCpu)
     Shared.Label += ", by CPU time";
   for (bool IsNew : {false, true}) {
-    double &Ns = Shared.side(IsNew).Value.emplace(ByCpu ? Sides[IsNew].CpuNs
-                                                        : Sides[IsNew].WallNs);
+    double &Ns = Shared.side(IsNew).Value.emplace(
+        Sides[IsNew]
+            .Phases
+            .totals(ByCpu ? &RunTotals::AccountedCpuNs
+                          : &RunTotals::AccountedNs)
+            .back());
     for (DiffItem &File : D.UnmatchedFiles)
       Ns -= File.side(IsNew).Value.value_or(0);
   }
@@ -436,7 +431,8 @@ Expected<Diff> compare::diffBuilds(llvm::ArrayRef<ReportStream> Inputs,
     };
     if (Error E = Inputs[IsNew].ForEach(Add))
       return E;
-    Sides[IsNew].MayLackFiles = Inputs[IsNew].LacksReports;
+    if (Inputs[IsNew].LacksReports)
+      Sides[IsNew].Others.noteMissingFiles();
     Sides[IsNew].add(std::move(Sum).finish(), IsCut ? nullptr : &Files[IsNew]);
   }
   Diff D = diffSides(Sides[0], Sides[1], Clock, MaxItems);

@@ -5,7 +5,9 @@
 #include "Profile/SubjectSum.h"
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
+#include "Profile/Includes.h"
 #include "Profile/Paths.h"
 #include "Profile/RepeatTable.h"
 #include "Report/Rows.h"
@@ -175,7 +177,7 @@ void Lists::add(const Profile &P, const std::vector<InputRecord> *Files) {
     put(Counters, {Counter.Name, Counter.Group}, Counter.Value);
 
   List &Inputs = listOf(ListKind::Files);
-  Inputs.IsComplete &= Files || !P.SlowestInputs.empty();
+  Inputs.IsComplete &= Files || (!P.SlowestInputs.empty() && !P.Origin.Partial);
   if (!Files && cutsInputs(P))
     Inputs.CutGroups.try_emplace("");
   for (const InputRecord &File : Files ? *Files : P.SlowestInputs) {
@@ -312,6 +314,12 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
       if (2 * std::max(E.Values.size(), E.Counts.size()) <= NumRuns)
         continue;
       Lists::Key Shared = {SourceRoots.below(K[0], IsNew).str(), K[1]};
+      if (K[1] == IncludeKind || K[1] == IncludeChainKind) {
+        std::vector<StringRef> Files;
+        for (StringRef File : filesOfChain(K[0]))
+          Files.push_back(SourceRoots.below(File, IsNew));
+        Shared[0] = join(Files, IncludeArrow);
+      }
       if (Kind == ListKind::Files)
         Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
       if (auto Label = Labels[IsNew].find(K[0]); Kind == ListKind::Percentiles)

@@ -84,6 +84,9 @@ public:
   /// \p Files gives all of them.
   void add(const Profile &P, const std::vector<InputRecord> *Files = nullptr);
 
+  /// Says that it had files besides those that it is given.
+  void noteMissingFiles() { listOf(ListKind::Files).IsComplete = false; }
+
 private:
   friend class ListMatcher;
 

@@ -40,12 +40,19 @@ std::string Summarizer::optionsToDig(size_t Room) const {
   if (ListedPhases.empty())
     return "";
   const PhaseLabels Labels(P);
+  // The star of a pointer must not match the function's overloads.
+  auto Literal = [&](const std::string &Name) {
+    return isPinned(P.Origin) || Name.find('*') == Name.npos
+               ? Name
+               : backslashed(Name, "*?[\\");
+  };
   auto OfPhase = [&](const PhaseTotals *Phase) {
-    return typeOption("--phase=",
-                      isPinned(P.Origin)
-                          ? Phase->Name
-                          : std::string(Labels[Phase - P.Phases.data()]),
-                      Room);
+    return typeOption(
+        "--phase=",
+        isPinned(P.Origin)
+            ? Phase->Name
+            : Literal(std::string(Labels[Phase - P.Phases.data()])),
+        Room);
   };
   const PhaseTotals *Top = ListedPhases.front();
   if (!Top->SlowestUnits.empty())
@@ -67,12 +74,7 @@ std::string Summarizer::optionsToDig(size_t Room) const {
       }
     }
   }
-  // The star of a pointer must not match the function's overloads.
-  auto Literal = [&](const std::string &Name) {
-    return isPinned(P.Origin) || Name.find('*') == Name.npos
-               ? Name
-               : backslashed(Name, "*?[\\");
-  };
+
   // A function goes through hundreds of passes.
   constexpr const char *OfFunction = "--fold=2 --subject=";
   if (Best)
