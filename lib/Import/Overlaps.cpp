@@ -5,6 +5,7 @@
 #include "Profile/Sort.h"
 #include "Profile/Sources.h"
 
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -32,12 +33,12 @@ RunSet importer::runsOf(const Profile &P, StringRef Path) {
 
 RunHolder::Kind RunHolder::kindOf(const Profile &P) {
   const std::set<std::string> &Sources = P.Origin.Sources;
-  return P.NumInputs || P.Runs.size() > 1     ? Merged
-         : Sources.count(source::UnitLog)     ? UnitLog
-         : recordedRun(P)                     ? Recorded
-         : !P.Process                         ? Other
-         : Sources.count(source::ChromeTrace) ? Trace
-                                              : Other;
+  return P.Runs.size() > (P.NumInputs ? 0U : 1U) ? Merged
+         : Sources.count(source::UnitLog)        ? UnitLog
+         : recordedRun(P)                        ? Recorded
+         : !P.Process                            ? Other
+         : Sources.count(source::ChromeTrace)    ? Trace
+                                                 : Other;
 }
 
 RunHolder::RunHolder(StringRef Path, const Profile &P)
@@ -48,6 +49,9 @@ RunHolder::RunHolder(StringRef Path, const Profile &P)
     StartUnixNs = P.Process->StartUnixNs;
     EndUnixNs = P.Process->TakenUnixNs;
   }
+  if (Is == Other)
+    for (const InputRecord &Part : P.SlowestInputs)
+      Parts = hash_combine(Parts, Part.TotalNs, Part.SourceFile);
   if (!P.Units.empty())
     SlowestUnit.emplace(P.Units[0].StartNs.value_or(0), P.Units[0].TotalNs);
 }
@@ -107,7 +111,8 @@ static const RunHolder *findReplacement(const RunHolder &Input,
     auto It = find_if(All, [&](const RunHolder *H) {
       // Two reports that name no run may have equal figures by right.
       bool MayBeTwins = Input.Is != RunHolder::Merged && H->Is == Input.Is &&
-                        Input.Is != RunHolder::Recorded;
+                        Input.Is != RunHolder::Recorded &&
+                        (!Input.Parts || Input.Parts != H->Parts);
       return H != &Input && !H->Replacement && !MayBeTwins;
     });
     if (It == All.end() || (*It)->Runs.at(Run) < Extent)
@@ -139,6 +144,8 @@ static void warnOfOmissions(ArrayRef<RunHolder> Inputs, WarningHandler Warn) {
       return "it was merged from runs that are also in other inputs, such as ";
     if (Kept == RunHolder::Merged)
       return "its run is already part of the merged profile ";
+    if (Gone == RunHolder::Other)
+      return "the same reports are in ";
     if (Gone == RunHolder::UnitLog || Kept == RunHolder::UnitLog)
       return "the same units are in ";
     return Gone == RunHolder::Trace

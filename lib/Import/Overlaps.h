@@ -40,6 +40,8 @@ struct RunHolder {
   /// The start and the time of the slowest unit, if there is one.
   std::optional<std::pair<uint64_t, uint64_t>> SlowestUnit;
   bool IsPartial;
+  /// For Other, a hash of the compiles or the inputs that it lists, if any.
+  size_t Parts = 0;
   /// If it is left out, an input that takes its place.
   const RunHolder *Replacement = nullptr;
 };

@@ -152,21 +152,25 @@ void detail::derivePhaseTotals(Profile &P) {
 
 void detail::deriveFromThreads(Profile &P, bool GoesByCpu) {
   sumThreadTrees(P);
-  if (GoesByCpu) {
-    Profile ByCpu;
-    ByCpu.Phases.resize(P.Phases.size());
-    useCpuTimes(ByCpu.Tree = P.Tree);
-    derivePhaseTotals(ByCpu);
-    P.TotalCpuNs = ByCpu.TotalNs;
-    for (size_t I = 0; I != P.Phases.size(); ++I)
-      P.Phases[I].InclusiveCpuNs = ByCpu.Phases[I].InclusiveNs;
-  }
   derivePhaseTotals(P);
+  if (!GoesByCpu) {
+    for (const ThreadRecord &Thread : P.Threads)
+      for (const TreeNode &N : Thread.Tree)
+        if (N.SelfNs > 0U && !N.SelfCpuNs && P.Phases[N.Phase].SelfCpuNs)
+          addInto(P.Phases[N.Phase].SelfWithoutCpuNs, N.SelfNs);
+    return;
+  }
+  Profile ByCpu;
+  ByCpu.Phases.resize(P.Phases.size());
   for (const ThreadRecord &Thread : P.Threads)
-    for (const TreeNode &N : Thread.Tree)
-      if (PhaseTotals &Phase = P.Phases[N.Phase]; N.SelfNs > 0U)
-        addInto(GoesByCpu ? Phase.SelfCpuNs : Phase.SelfWithoutCpuNs,
-                Phase.SelfCpuNs && !N.SelfCpuNs ? N.SelfNs : Figure());
+    useCpuTimes(ByCpu.Threads.emplace_back(Thread).Tree);
+  deriveFromThreads(ByCpu, /*GoesByCpu=*/false);
+  for (size_t I = 0; I != P.Phases.size(); ++I)
+    if (PhaseTotals &Phase = P.Phases[I]; Phase.SelfCpuNs) {
+      Phase.SelfCpuNs = ByCpu.Phases[I].SelfNs;
+      Phase.InclusiveCpuNs = ByCpu.Phases[I].InclusiveNs;
+      P.TotalCpuNs = ByCpu.TotalNs;
+    }
 }
 
 bool detail::isSlowerShare(const UnitShare &A, const UnitShare &B) {

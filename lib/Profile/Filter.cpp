@@ -113,8 +113,21 @@ void detail::keepPhases(Profile &P, const PhaseFilter &Keep) {
   canonicalize(P);
 }
 
+/// A node of a merge may have the CPU time of only some of its parts, and then
+/// this is too low.
+static uint64_t cpuOrWallNsIn(const CallTree &Tree) {
+  uint64_t Ns = 0;
+  for (const TreeNode &N : Tree)
+    addInto(Ns, (N.SelfCpuNs ? N.SelfCpuNs : N.SelfNs).value_or(0));
+  return Ns;
+}
+
 void detail::keepThreads(
     Profile &P, const std::function<bool(const ThreadRecord &)> &Keep) {
+  uint64_t ThreadsNs = 0;
+  for (const ThreadRecord &Thread : P.Threads)
+    addInto(ThreadsNs, cpuOrWallNsIn(Thread.Tree));
+  const bool GoesByCpu = P.TotalCpuNs == ThreadsNs;
   size_t NumThreads = P.Threads.size();
   eraseIf(P.Threads, [&](const ThreadRecord &T) { return !Keep(T); });
   if (NumThreads && P.Threads.size() == NumThreads)
@@ -123,7 +136,7 @@ void detail::keepThreads(
   // A phase has only what the threads' trees say of it.
   for (PhaseTotals &Phase : P.Phases)
     Phase = {Figures(), Phase.Name, Phase.Group};
-  const bool GoesByCpu = P.TotalCpuNs.has_value();
+
   P.Trace.reset();
   forget(P, field::Whole | field::OfAllThreads);
   deriveFromThreads(P, GoesByCpu);
@@ -234,10 +247,6 @@ void detail::useCpuTimes(Profile &P) {
     Move(Phase.InclusiveCpuNs, Phase.InclusiveNs);
   }
   forEachTree(P, [](CallTree &Tree) { useCpuTimes(Tree); });
-  // A node of a merge may have the CPU time of only some of its parts.
-  uint64_t TreeNs = 0;
-  for (const TreeNode &N : P.Tree)
-    addInto(TreeNs, N.SelfNs.value_or(0));
-  if (TreeNs != P.TotalNs)
+  if (cpuOrWallNsIn(P.Tree) != P.TotalNs)
     P.Tree.clear();
 }

@@ -9,6 +9,7 @@
 
 #include "Import/Trace/Trace.h"
 #include "Profile/Includes.h"
+#include "Profile/Paths.h"
 #include "Profile/TemplateName.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -144,7 +145,10 @@ public:
     if (Kind == DetailKind::Header) {
       SmallString<128> Path(Detail);
       if (Detail.contains("./") || Detail.contains(".\\"))
-        sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+        sys::path::remove_dots(Path, /*remove_dot_dot=*/true,
+                               Detail.contains('\\')
+                                   ? sys::path::Style::windows
+                                   : sys::path::Style::native);
       Tag(rowOf(Headers, Path));
     } else if (Kind == DetailKind::ClassInstance ||
                Kind == DetailKind::FunctionInstance ||
@@ -174,9 +178,11 @@ public:
 
     Source = Modules.size() == 1 ? StringRef(*Modules.begin()) : In.name();
     // Only the folders of their traces tell two files called "util.c" apart.
-    if (!sys::path::has_parent_path(Source)) {
+    if (folderOf(Source).empty()) {
+      // `run` links to a trace, under a name that ends in the trace's own.
       if (!sys::fs::is_symlink_file(In.name()) ||
-          sys::fs::real_path(In.name(), LocalTo))
+          sys::fs::real_path(In.name(), LocalTo) ||
+          !endsWith(In.name(), sys::path::filename(LocalTo)))
         LocalTo = In.name();
       LocalTo.resize(sys::path::parent_path(LocalTo).size());
     }

@@ -79,7 +79,8 @@ static bool consumeNinjaStatus(StringRef &Line) {
 /// Takes the sources from the line that described \p Object, if there was one.
 /// A command may run in another folder than the one that the description names.
 void CompileLines::forgetDescription(StringRef Object) {
-  SmallVector<size_t, 1> &Namesakes = Described[path::filename(Object)];
+  SmallVector<size_t, 1> &Namesakes =
+      Described[phasetime::detail::baseName(Object)];
   auto Likeness = [&](size_t I) {
     return commonEnding(List[I].Output, Object);
   };
@@ -149,7 +150,7 @@ Announcement *CompileLines::read(StringRef Line) {
     IsStep = true;
     Found.Output = Object.str();
     Found.Sources.push_back({sourceOfObject(Object)});
-    Described[path::filename(Object)].push_back(List.size());
+    Described[phasetime::detail::baseName(Object)].push_back(List.size());
   } else if ((Line.contains("cc") || Line.contains("++") ||
               Line.contains("clang")) &&
              !Line.contains("error: ") && !Line.contains("warning: ")) {
