@@ -97,10 +97,11 @@ static void endSpan(SpanSlot &Span) {
           : nullptr;
   const TimeSource &Time = Owner.Config.Time;
   NameId Phase = Span.Target->Name;
-  Ticks Start = Span.Start.get(), Skew = Span.Skew.get();
+  Ticks Start = Span.Start.get();
   Ticks End = Time.Precise ? std::max(Time.read(), Start) : TimeSource::Step;
 
   if (Caller && &Caller->Config == &Owner.Config && Phase) {
+    const Ticks Skew = Span.Skew.get();
     Caller->addEvent(
         {Start + Skew, End + Skew, Phase, Span.Track, Event::Activation},
         Span.Unit);
@@ -113,7 +114,7 @@ static void endSpan(SpanSlot &Span) {
   }
   if (UnitState *For = Span.Unit; For && !For->isFinished()) {
     Ticks PreciseEnd = Time.Sampled ? Time.readPrecise() : End;
-    For->addTime(Time.sinceOriginNs(Span.PreciseStart + Skew),
+    For->addTime(Time.sinceOriginNs(Span.PreciseStart + Span.Skew.get()),
                  Time.toNs(saturatingSub(PreciseEnd, Span.PreciseStart)));
     if (Phase && End != Start)
       For->addPhase(Phase, Time.toNs(End - Start));
