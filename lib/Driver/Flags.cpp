@@ -11,12 +11,18 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+/// Returns the items of a list with commas, without the empty ones.
+static std::vector<std::string_view> itemsOf(std::string_view List) {
+  std::vector<std::string_view> Items;
+  while (!List.empty())
+    if (std::string_view Item = takeUntil(List, ','); !Item.empty())
+      Items.push_back(Item);
+  return Items;
+}
+
 static BadValue setMetrics(Settings &S, std::string_view List) {
   std::set<Metric> Metrics;
-  while (!List.empty()) {
-    std::string_view Name = takeUntil(List, ',');
-    if (Name.empty())
-      continue;
+  for (std::string_view Name : itemsOf(List)) {
     Metric Named{};
     if (BadValue Bad = readEnum(
             Name, {std::begin(MetricNames), std::end(MetricNames)}, Named))
@@ -30,10 +36,7 @@ static BadValue setMetrics(Settings &S, std::string_view List) {
 static BadValue setGroups(Settings &S, std::string_view List) {
   S.Record.Groups.clear();
   S.Record.OtherGroups = true;
-  while (!List.empty()) {
-    std::string_view Name = takeUntil(List, ',');
-    if (Name.empty())
-      continue;
+  for (std::string_view Name : itemsOf(List)) {
     bool Enabled = Name.front() != '-';
     S.Record.Groups[std::string(Name.substr(!Enabled))] = Enabled;
     S.Record.OtherGroups &= !Enabled;

@@ -136,7 +136,6 @@ void detail::keepThreads(
   // A phase has only what the threads' trees say of it.
   for (PhaseTotals &Phase : P.Phases)
     Phase = {Figures(), Phase.Name, Phase.Group};
-
   P.Trace.reset();
   forget(P, field::Whole | field::OfAllThreads);
   deriveFromThreads(P, GoesByCpu);

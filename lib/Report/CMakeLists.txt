@@ -40,7 +40,7 @@ set(exports
 target_sources(PhaseTimeReport PRIVATE ${exports})
 set_source_files_properties(${exports} PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)
 
-# Only the tool needs it, and in a batch it would bring LLVM's globs to each host.
+# Only the tool needs it. In a batch it would bring LLVM's globs to each host.
 set_source_files_properties(NamePattern.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 

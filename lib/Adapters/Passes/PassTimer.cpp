@@ -25,7 +25,6 @@ namespace {
 
 /// What a name that LLVM reports stands for.
 struct Meaning {
-
   /// Null for pass managers and adaptors, which -debug-pass-manager omits too.
   const Phase *Timed = nullptr;
   bool IsManager = false;
@@ -96,7 +95,6 @@ using Meanings = phasetime::detail::Registry<Meaning, 11>;
 LLVM_ATTRIBUTE_NOINLINE static Meaning
 learnMeaning(uint64_t Key, StringRef Name, bool IsAnalysis) {
   Meaning Kind;
-
   if (IsAnalysis)
     Kind.Timed = &Phase::get(Name, AnalysisGroup);
   else if (isSpecialPass(Name, {"PassManager"}))

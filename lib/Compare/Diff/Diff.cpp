@@ -122,7 +122,6 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
     Row.Growth = growthOf(C.Contrast.interval(RowRisk, RowRisk));
     Row.Controlled = C.Controlled;
     // Runs that round to the same figure only seem to be free of noise.
-
     Row.Significant = (Row.Growth->Lower > 0 || Row.Growth->Upper < 0) &&
                       (Step == 0 || Row.sizeOfChange() > Step);
   };
@@ -144,7 +143,6 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   auto ShareOf = [&](size_t I) {
     return (*Rows[I]->Old.Value + *Rows[I]->New.Value) / Whole;
   };
-
   auto TimesOf = [&](size_t I) {
     FigureMember Time = timeFigure(Rows[I]->Old.IsInclusive);
     const PhaseKey Key(Rows[I]->Name, Rows[I]->Group);
@@ -259,7 +257,6 @@ struct DiffSide {
   void add(const Profile &P, const std::vector<InputRecord> *Files = nullptr) {
     Phases.add(P);
     Others.add(P, Files);
-
     if (!Files && phasetime::detail::cutsInputs(P))
       NumFilesIfCut = P.NumInputs;
   }
@@ -328,7 +325,6 @@ static Diff diffSides(DiffSide &Old, DiffSide &New, FileClock Clock,
     if (Kind == ListKind::Subjects)
       D.Counts = diffCounts(Items, D.Lists[I], MaxItems);
   }
-
   return D;
 }
 

@@ -146,7 +146,6 @@ static Table phaseTable(const Diff &D, size_t MaxPhases) {
 
 static Table listTable(ListKind Kind, const ListStyle &Style,
                        llvm::ArrayRef<DiffItem> Items) {
-
   Table T(Style.Title, Style.NameTitle);
   for (const DiffItem &Item : Items) {
     std::string Label = Item.shownName();

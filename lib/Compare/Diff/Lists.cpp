@@ -1,17 +1,15 @@
 //===- Lists.cpp - What is compared besides phases ------------------------===//
 
 #include "Compare/Diff/Lists.h"
-#include "Profile/Sources.h"
-#include "Profile/SubjectSum.h"
-#include "Report/Summary/Build.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-
-#include "Profile/Includes.h"
 #include "Profile/Paths.h"
 #include "Profile/RepeatTable.h"
+#include "Profile/Sources.h"
+#include "Profile/SubjectSum.h"
 #include "Report/Rows.h"
+#include "Report/Summary/Build.h"
 #include "Report/TimeUnder.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace phasetime::detail;
@@ -322,8 +320,10 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
       }
       if (Kind == ListKind::Files)
         Shared = {nameOf({K[0], 0, K[1]}, IsNew)};
-      if (auto Label = Labels[IsNew].find(K[0]); Kind == ListKind::Percentiles)
+      if (Kind == ListKind::Percentiles) {
+        auto Label = Labels[IsNew].find(K[0]);
         Shared[0] = Label == Labels[IsNew].end() ? K[0] : Label->second;
+      }
       Shared[2] = SourceRoots.below(K[2], IsNew);
       if (Unpaired[IsNew].count(Shared[2]))
         Shared[2] = OtherRoots.below(Shared[2], IsNew).str();

@@ -63,7 +63,6 @@ void Runs::add(const Profile &P) {
         Columns[I].back() = *Value;
         Seen[I] = true;
       }
-
     if (IsRounded) {
       uint64_t &Step = RoundingNsByGroup[Phase.Group];
       // A few times can have a greater divisor by chance.

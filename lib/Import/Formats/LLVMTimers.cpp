@@ -19,6 +19,8 @@ static StringRef className(const TableRow &Row) {
 /// Up to LLVM 15, the new pass manager timed passes inclusively. Later versions
 /// have no rows for the passes that only run others.
 static bool hasInclusivePasses(const TimerTable &Table) {
+  if (Table.Group != PassGroup)
+    return false;
   bool IsOld =
       Table.HasDottedTitle || any_of(Table.Rows, [](const TableRow &Row) {
         return className(Row) == "ModuleInlinerWrapperPass" ||
@@ -29,8 +31,7 @@ static bool hasInclusivePasses(const TimerTable &Table) {
     return isClassOfPass(Name) ||
            (!Name.contains(' ') && endsWith(Name, "Analysis"));
   });
-  return IsOld && Table.Group == PassGroup &&
-         NumClasses * 4 > Table.Rows.size();
+  return IsOld && NumClasses * 4 > Table.Rows.size();
 }
 
 /// Returns whether a row of an inclusive table is a pass that runs no others.

@@ -14,12 +14,10 @@
 
 #include "Import/JSON/JSON.h"
 #include "Import/TableScanner.h"
-#include "Profile/TableWords.h"
 
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::importer;
-using phasetime::detail::TotalCaption;
 
 static uint64_t orZero(int64_t Ns) { return std::max<int64_t>(Ns, 0); }
 

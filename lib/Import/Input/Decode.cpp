@@ -36,7 +36,6 @@ public:
 private:
   Error unpack(StringRef Packed);
   Error convert(StringRef Bytes);
-
   Error makeRoom(size_t Size);
   Error endLine();
   Error offerLine();

@@ -145,7 +145,6 @@ private:
         S.Unit = Above.Open->Unit;
     }
     bool Recursive = Phases[S.Phase].NumOpen++;
-
     uint32_t &Node = Phases[S.Phase].Node;
     if (Node == TreeNode::NoParent || Tree[Node].Parent != Holder ||
         Tree[Node].Recursive != Recursive) {

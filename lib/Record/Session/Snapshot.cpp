@@ -278,7 +278,6 @@ private:
     Out.MaxDepth = std::max<uint64_t>(*Out.MaxDepth, N.MaxDepth.get());
     if (N.ownsRow())
       Out.InclusiveNs = shownNs(N.Row->Inclusive.Base, inclusiveOf(*N.Row));
-
     for (unsigned Meter = 0; N.Extras && Meter != NumMeters; ++Meter)
       if (Meter == AllocatedBytes ? UseMemoryHook : R.Used.has(Meter))
         Out.*figureOfMeter(Meter) =
@@ -287,10 +286,11 @@ private:
       Out.SelfCpuNs =
           saturatingSub(Ns, shownNs(N.Extras->OffCpu.Base, offCpuOf(N)));
     // The node may be there only for a span, whose use of the CPU is unknown.
-    for (Figure *Used :
-         {&Out.SelfCpuNs, &Out.SelfCycles, &Out.SelfInstructions})
-      if (!Count && !Ns && *Used == 0U)
-        Used->reset();
+    if (!Count && !Ns)
+      for (Figure *Used :
+           {&Out.SelfCpuNs, &Out.SelfCycles, &Out.SelfInstructions})
+        if (*Used == 0U)
+          Used->reset();
     return Out;
   }
 

@@ -9,7 +9,6 @@
 #include "Profile/TableWords.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Summarizer.h"
-#include "Report/TimeUnder.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;

@@ -58,7 +58,6 @@ private:
   bool isOfJIT() const;
   void tiers();
   void warmUp();
-
   void waste();
   void repeats();
   void deoptimisations();

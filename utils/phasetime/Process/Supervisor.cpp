@@ -144,8 +144,9 @@ void tool::supervise(char **Args) {
   setpgid(0, 0);
 
   std::optional<int> Status;
-  auto NoteEnd = [&](pid_t Id, int Its) {
-    Status = Id == Program ? Its : Status;
+  auto NoteEnd = [&](pid_t Id, int WaitStatus) {
+    if (Id == Program)
+      Status = WaitStatus;
   };
   // The last that the tool sent; 0 if the terminal has given it to all.
   std::optional<char> Signal;

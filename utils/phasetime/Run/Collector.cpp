@@ -44,7 +44,6 @@ static SmallVector<StringRef> wordsOf(ArrayRef<std::string> Args) {
   SmallVector<StringRef> Words;
   for (StringRef Argument : Args) {
     Words.push_back(Argument);
-
     if (Argument.find_first_of(ShellSeparators) != StringRef::npos)
       SplitString(Argument, Words, ShellSeparators);
   }
