@@ -13,10 +13,10 @@ namespace phasetime::detail {
 /// and a usual scope makes no system call. A check now and then keeps what
 /// interrupts took from piling up until it passes for a preemption.
 ///
-/// The system counts waits, but does not say when they were. One in a short
-/// interval would make the next preemption look like a wait. So a thread that
-/// may have such waits, and is being preempted, checks some short intervals
-/// too.
+/// The system counts waits and preemptions, but does not say when they were. A
+/// wait in a short interval would make the next preemption look like a wait,
+/// and a brief preemption would come out of the next long interval. So a thread
+/// that is being preempted, and has either, checks some short intervals too.
 class OffCpuWatch {
 public:
   /// The shortest interval that is usually worth a system call.
@@ -25,7 +25,7 @@ public:
   /// The part of an interval for which the thread was off the CPU.
   struct Absence {
     Ticks Length = 0;
-    /// False if it is as short as an interrupt. Also false if the thread both
+    /// False if it may have been an interrupt. Also false if the thread both
     /// waited and was preempted, since the system does not say for how long.
     bool WasPreempted = false;
   };
@@ -51,26 +51,39 @@ public:
 
   /// Looks at the \p Interval that ends at \p Now.
   PHASETIME_NOINLINE Absence check(Ticks Now, Ticks Interval) {
-    bool IsLong = Interval >= longInterval();
-    ShortChecksLeft -= ShortChecksLeft != 0;
+    Ticks Unchecked = longInterval();
+    bool SawShortOnes = ShortChecksLeft;
+    ShortChecksLeft -= SawShortOnes;
     Ticks Whole = saturatingSub(Now, CheckedAt);
     Ticks Off = restart(Now);
     // The two clocks drift apart, and interrupts may count for only one.
-    if (Off <= Whole / Drift + Time.toTicks(JitterNs))
+    Ticks Jitter = Time.toTicks(JitterNs);
+    if (Off <= Whole / Drift + Jitter)
       return {};
 
     Scheduler::Switches Before = std::exchange(Counted, System.CountSwitches());
     uint64_t Waits = Counted.Waits - Before.Waits;
+    uint64_t Preemptions = Counted.Preemptions - Before.Preemptions;
     bool IsLongAbsence = Off >= Time.toTicks(LongIntervalNs);
-    if (IsLongAbsence && Counted.Preemptions != Before.Preemptions)
+    bool AreBrief = Off < Preemptions * Time.toTicks(TimeSliceNs);
+    if (IsLongAbsence && Preemptions)
       CrowdedUntil = Now + Time.toTicks(100 * PeriodNs);
     if (FindsShortWaits && Waits > (IsLongAbsence ? 1 : 0))
       ShortChecksLeft = 4096;
-    else if (Waits && Now < CrowdedUntil)
+    else if ((Waits || AreBrief) && Now < CrowdedUntil)
       ShortChecksLeft = std::max(ShortChecksLeft, 16U);
+    if (Interval < Unchecked)
+      return {};
 
-    Off -= saturatingSub(Whole, Interval) / Drift;
-    return {IsLong ? std::min(Off, Interval) : 0, IsLongAbsence && !Waits};
+    // Leave in what the earlier intervals may hold.
+    Ticks Earlier = saturatingSub(Whole, Interval);
+    Ticks Elsewhere = Earlier / Drift;
+    if (AreBrief)
+      Elsewhere += std::min(Earlier, (Preemptions - 1) * Unchecked);
+    Off = saturatingSub(Off, Elsewhere);
+    // The thread ran at both ends, however little the clocks can tell of it.
+    return {Off > Interval ? Interval - Jitter : Off,
+            !Waits && (IsLongAbsence || (SawShortOnes && Preemptions))};
   }
 
   /// Return the time off the CPU since the last check or restart, which the
@@ -85,6 +98,8 @@ public:
 private:
   static constexpr uint64_t Drift = 512, JitterNs = 1000;
   static constexpr uint64_t ShortestWaitNs = 2000, PeriodNs = 1000000;
+  /// A busy rival keeps the CPU for at least about this long.
+  static constexpr uint64_t TimeSliceNs = 500000;
 
   static Ticks rise(Ticks From, Ticks To) {
     return std::max<int64_t>(To - From, 0);

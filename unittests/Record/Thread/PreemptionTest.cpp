@@ -99,6 +99,41 @@ TEST(Preemption, IsToldFromTheShortWaitsBeforeIt) {
   EXPECT_EQ(totals(B).SelfNs, 99 * 1000000U);
 }
 
+// Each write to a pipe may wake its reader, which then takes the CPU.
+TEST(Preemption, BriefOnesAreTakenFromTheScopesThatHadThem) {
+  ScheduledSession S;
+  auto Round = [&] {
+    for (int I = 0; I != 40; ++I) {
+      Scope Write(A);
+      S.runUs(3);
+      S.preemptUs(7);
+    }
+    Scope Work(B);
+    S.runUs(300);
+  };
+  // The thread has yet to look for them, so they stay where they were.
+  Round();
+  EXPECT_EQ(totals(A).SelfNs, 40 * 10000U);
+  EXPECT_EQ(totals(B).SelfNs, 300000U);
+
+  resetRecording();
+  Round();
+  EXPECT_EQ(totals(A).SelfNs, 40 * 3000U);
+  EXPECT_EQ(totals(B).SelfNs, 300000U);
+  EXPECT_EQ(snapshot().PreemptedNs, 40 * 7000U);
+}
+
+TEST(Preemption, NeverLeavesAScopeThatRanWithNoTime) {
+  ScheduledSession S;
+  Scope Work(A);
+  S.preemptUs(20);
+  Work.switchTo(B);
+  S.runUs(1);
+  S.preemptUs(4000);
+  Work.end();
+  EXPECT_EQ(totals(B).SelfNs, 1000U);
+}
+
 TEST(Preemption, ShortWaitsCostNoSystemCallOnAQuietMachine) {
   ScheduledSession S;
   Scope Outer(A);
