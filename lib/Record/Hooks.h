@@ -8,6 +8,7 @@
 #ifndef PHASETIME_LIB_RECORD_HOOKS_H
 #define PHASETIME_LIB_RECORD_HOOKS_H
 
+#include "phasetime/Profile/Outcome.h"
 #include "phasetime/Record/Probes.h"
 
 #include <optional>
@@ -26,6 +27,9 @@ bool unwind(uint64_t Mark) noexcept;
 /// thread was preempted, or 0 if there is none. It does not move the step
 /// clock.
 uint64_t recordingNowNs() noexcept;
+
+/// Does what Unit::finish() does. Returns false if another call did it first.
+bool finishUnit(Unit &U, Outcome Result, std::string_view Reason) noexcept;
 
 /// Returns the time that reports give a finished unit. Unlike its cost, that
 /// leaves out the groups that are off, and is absent if it had no others.

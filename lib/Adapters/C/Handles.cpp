@@ -1,6 +1,7 @@
 //===- Handles.cpp - The objects that C makes and destroys ----------------===//
 
 #include "Adapters/C/Convert.h"
+#include "Record/Hooks.h"
 #include "Record/Units/UnitState.h"
 #include "phasetime/Host/ThreadMeter.h"
 #include "phasetime/Host/Threads.h"
@@ -80,11 +81,10 @@ phasetime_status phasetime_unit_finish(phasetime_unit *Unit, int Outcome) {
 phasetime_status phasetime_unit_finish_with_reason(phasetime_unit *Unit,
                                                    int Outcome,
                                                    const char *Reason) {
-  if (Outcome < PHASETIME_SUCCEEDED || Outcome > PHASETIME_ABANDONED)
+  if (!Unit || Outcome < PHASETIME_SUCCEEDED || Outcome > PHASETIME_ABANDONED)
     return PHASETIME_BAD_ARGUMENT;
-  return ifUnfinished(Unit, [&] {
-    Unit->finish(phasetime::Outcome(Outcome), orEmpty(Reason));
-  });
+  return inOrder(
+      detail::finishUnit(*Unit, phasetime::Outcome(Outcome), orEmpty(Reason)));
 }
 
 phasetime_status phasetime_unit_cost(const phasetime_unit *Unit, uint64_t *Ns) {

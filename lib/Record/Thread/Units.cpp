@@ -122,22 +122,30 @@ std::chrono::nanoseconds Unit::finish(Outcome Result) {
   return finish(Result, {});
 }
 
-PHASETIME_FLATTEN std::chrono::nanoseconds
-Unit::finish(Outcome Result, std::string_view Reason) {
-  UnitState *Ending = State;
+bool detail::finishUnit(Unit &U, Outcome Result,
+                        std::string_view Reason) noexcept {
+  UnitState *Ending = UnitState::of(&U);
   if (!isUnfinished(Ending))
-    return cost();
+    return !Ending;
   ThreadRecorder *R = currentRecorder();
   if (!R || R->Unit.own())
     settleUnit(*Ending);
-  if (Ending->finish() && R) {
+  if (!Ending->finish())
+    return false;
+  if (R) {
     Ending->Result = Result;
     if (PHASETIME_UNLIKELY(!Reason.empty()))
       Ending->setText(&UnitState::Texts::Reason,
                       firstBytes(Reason, limits::DetailLength));
     logUnit(*R, *Ending);
   }
-  return std::chrono::nanoseconds(Ending->costNs());
+  return true;
+}
+
+PHASETIME_FLATTEN std::chrono::nanoseconds
+Unit::finish(Outcome Result, std::string_view Reason) {
+  finishUnit(*this, Result, Reason);
+  return std::chrono::nanoseconds(State ? State->costNs() : 0);
 }
 
 PHASETIME_NOINLINE std::chrono::nanoseconds Unit::cost() const {
