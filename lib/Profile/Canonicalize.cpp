@@ -12,22 +12,6 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Gives each place in \p List the element from its \p Source, without a copy
-/// of the list.
-template <typename T>
-static void permute(std::vector<T> &List, std::vector<uint32_t> Source) {
-  for (uint32_t First = 0; First != List.size(); ++First) {
-    if (Source[First] == First)
-      continue;
-    T Displaced = std::move(List[First]);
-    uint32_t To = First;
-    for (; Source[To] != First; To = std::exchange(Source[To], To))
-      List[To] = std::move(List[Source[To]]);
-    List[To] = std::move(Displaced);
-    Source[To] = To;
-  }
-}
-
 static void reorderPhases(Profile &P, std::vector<uint32_t> Order) {
   std::vector<PhaseIndex> NewIndex(Order.size());
   for (PhaseIndex I = 0; I != Order.size(); ++I)

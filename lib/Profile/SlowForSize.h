@@ -37,7 +37,7 @@ private:
 class SlowForSizeFinder {
 public:
   static constexpr size_t MaxSample = 8192;
-  static constexpr size_t MaxCandidates = 4096;
+  static constexpr size_t MaxCandidates = 2048;
 
   /// A unit counts toward the usual cost whatever \p MayBeListed is.
   void add(const UnitRecord &Unit, bool MayBeListed);

@@ -49,19 +49,31 @@ template <typename T> T lowerMedian(std::vector<T> Values) {
   return *Middle;
 }
 
+/// Gives each place in \p List the element from its \p Source, without a copy
+/// of the list.
+template <typename T>
+void permute(std::vector<T> &List, std::vector<uint32_t> Source) {
+  for (uint32_t First = 0; First != List.size(); ++First) {
+    if (Source[First] == First)
+      continue;
+    T Displaced = std::move(List[First]);
+    uint32_t To = First;
+    for (; Source[To] != First; To = std::exchange(Source[To], To))
+      List[To] = std::move(List[Source[To]]);
+    List[To] = std::move(Displaced);
+    Source[To] = To;
+  }
+}
+
 /// Sorts \p List stably, and keeps at most \p Limit elements.
 template <typename T, typename Fn>
 void sortBy(std::vector<T> &List, Fn Less, size_t Limit = SIZE_MAX) {
-  if (List.size() < 2 && Limit)
-    return;
-  std::vector<T> Sorted;
-  Sorted.reserve(List.size() < Limit ? List.size() : Limit);
-  for (uint32_t I : sortedOrder(List.size(), [&](uint32_t A, uint32_t B) {
-         return Less(List[A], List[B]);
-       }))
-    if (Sorted.size() < Limit)
-      Sorted.push_back(std::move(List[I]));
-  List = std::move(Sorted);
+  if (List.size() > 1)
+    permute(List, sortedOrder(List.size(), [&](uint32_t A, uint32_t B) {
+              return Less(List[A], List[B]);
+            }));
+  while (List.size() > Limit)
+    List.pop_back();
 }
 
 /// Returns the element that keepIfFirst() holds an item against, if any.

@@ -137,14 +137,10 @@ void DataWriter::summary() {
 /// Writes the compile time of each tier, in slices that cover the whole run.
 void DataWriter::activity() {
   constexpr uint64_t MaxSlices = 64;
-  uint64_t EndNs = longestRunNs(P).value_or(0);
-  uint64_t IntervalNs = 1;
-  for (const auto &Entry : P.UnitKinds) {
-    const UnitActivity &A = Entry.second.ByStart;
-    IntervalNs = std::max(IntervalNs, A.IntervalNs);
-    EndNs = std::max(EndNs, A.IntervalNs * A.Ns.size());
-  }
-  IntervalNs = sliceLengthFor(EndNs, IntervalNs, MaxSlices);
+  const UnitActivity All = allUnits(P).ByStart;
+  const uint64_t EndNs = std::max<uint64_t>(longestRunNs(P).value_or(0),
+                                            All.IntervalNs * All.Ns.size());
+  const uint64_t IntervalNs = sliceLengthFor(EndNs, All.IntervalNs, MaxSlices);
 
   J.key("interval").number(IntervalNs);
   J.key("layers").objects(P.UnitKinds, [&](const auto &Entry) {

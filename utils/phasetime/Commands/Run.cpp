@@ -195,8 +195,7 @@ static Error runMain(Invocation &Call) {
       ExitCode(Result->Signal ? 128 + Result->Signal : Result->ExitCode);
   if (Result->Signal) {
     sys::Process::PreventCoreFiles();
-    std::signal(Result->Signal, SIG_DFL);
-    std::raise(Result->Signal);
+    endBySignal(Result->Signal);
   }
   return Error::success();
 }

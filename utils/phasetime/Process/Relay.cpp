@@ -138,10 +138,7 @@ void Channel::leaveForwarder() {
     return;
   // It ends with the writers, and not with the tool's terminal or group.
   setsid();
-  sigset_t None;
-  sigemptyset(&None);
-  std::signal(SIGTERM, SIG_DFL);
-  sigprocmask(SIG_SETMASK, &None, nullptr);
+  resetSignals();
   fcntl(ReadEnd, F_SETFL, 0);
   dup2(ReadEnd, STDIN_FILENO);
   dup2(Target, STDOUT_FILENO);

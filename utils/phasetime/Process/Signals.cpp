@@ -7,6 +7,10 @@
 
 using namespace phasetime::tool;
 
+/// The signals that would end the process, and that of a child which has ended.
+static constexpr int CaughtSignals[] = {SIGCHLD, SIGHUP,  SIGINT,
+                                        SIGPIPE, SIGQUIT, SIGTERM};
+
 static volatile std::sig_atomic_t LastSignal = 0, LastWasFromTerminal = 0;
 
 static void noteSignal(int Signal, siginfo_t *Info, void *) {
@@ -15,6 +19,20 @@ static void noteSignal(int Signal, siginfo_t *Info, void *) {
   LastSignal = Signal;
   LastWasFromTerminal =
       (Signal == SIGINT || Signal == SIGQUIT) && Info->si_code != SI_USER;
+}
+
+void phasetime::tool::resetSignals() {
+  for (int Signal : CaughtSignals)
+    if (std::signal(Signal, SIG_DFL) == SIG_IGN)
+      std::signal(Signal, SIG_IGN);
+  sigset_t None;
+  sigemptyset(&None);
+  sigprocmask(SIG_SETMASK, &None, nullptr);
+}
+
+void phasetime::tool::endBySignal(int Signal) {
+  std::signal(Signal, SIG_DFL);
+  std::raise(Signal);
 }
 
 DeferredSignals::DeferredSignals() {
@@ -40,10 +58,8 @@ DeferredSignals::~DeferredSignals() {
   for (const auto &[Signal, Old] : OldActions)
     sigaction(Signal, &Old, nullptr);
   sigprocmask(SIG_SETMASK, &OldMask, nullptr);
-  if (Ending) {
-    std::signal(Ending, SIG_DFL);
-    std::raise(Ending);
-  }
+  if (Ending)
+    endBySignal(Ending);
 }
 
 DeferredSignals::Event DeferredSignals::wait(int FD, Deadline Limit) {

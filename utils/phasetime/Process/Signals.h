@@ -11,9 +11,12 @@ namespace phasetime::tool {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
-/// The signals that would end the process, and that of a child which has ended.
-inline constexpr int CaughtSignals[] = {SIGCHLD, SIGHUP,  SIGINT,
-                                        SIGPIPE, SIGQUIT, SIGTERM};
+/// Undoes DeferredSignals in the child of a fork. It blocks no signal, and
+/// ignores those that the tool was started with ignored.
+void resetSignals();
+
+/// Ends the process as \p Signal would have, had nothing caught it.
+void endBySignal(int Signal);
 
 /// While this exists, a signal to end the process arrives only in wait(). The
 /// destructor then ends the process by that signal. There may be only one at a

@@ -47,12 +47,7 @@ static pid_t start(char **Args, bool Background, int Socket) {
   if (Program > 0)
     return Program;
   if (Program == 0) {
-    sigset_t None;
-    sigemptyset(&None);
-    for (int Signal : CaughtSignals)
-      if (std::signal(Signal, SIG_DFL) == SIG_IGN)
-        std::signal(Signal, SIG_IGN);
-    sigprocmask(SIG_SETMASK, &None, nullptr);
+    resetSignals();
     execvp(Args[0], Args);
   }
   finish(Socket, {errno, {}});
