@@ -6,7 +6,6 @@
 #include "Report/Text.h"
 
 #include <algorithm>
-#include <climits>
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -20,8 +19,7 @@ static std::vector<std::string_view> itemsOf(std::string_view List) {
   return Items;
 }
 
-static BadValue setMetrics(Settings &S, std::string_view List) {
-  std::set<Metric> Metrics;
+static BadValue readMetrics(std::string_view List, std::set<Metric> &Metrics) {
   for (std::string_view Name : itemsOf(List)) {
     Metric Named{};
     if (BadValue Bad = readEnum(
@@ -29,7 +27,6 @@ static BadValue setMetrics(Settings &S, std::string_view List) {
       return Bad;
     Metrics.insert(Named);
   }
-  S.Record.Metrics = std::move(Metrics);
   return {};
 }
 
@@ -44,77 +41,67 @@ static BadValue setGroups(Settings &S, std::string_view List) {
   return {};
 }
 
-static BadValue setInterval(Settings &S, std::string_view Value) {
+static BadValue readInterval(std::string_view Value,
+                             std::chrono::nanoseconds &Interval) {
   constexpr uint64_t Millisecond = 1000000, Year = Millisecond * 31536000000;
   uint64_t Ns = 0;
   if (BadValue Bad = readDuration(Value, Ns))
     return Bad;
   if (Ns && (Ns < Millisecond || Ns > Year))
     return invalidValue(Value, "a duration between 1ms and a year");
-  S.Interval = std::chrono::nanoseconds(Ns);
+  Interval = std::chrono::nanoseconds(Ns);
   return {};
 }
 
-template <auto Member>
-static BadValue setPositive(Settings &S, std::string_view Value) {
-  unsigned Count = 0;
-  BadValue Bad = readCount(Value, 1, UINT_MAX, Count);
-  if (!Bad)
-    S.Record.*Member = Count;
-  return Bad;
-}
-
-static BadValue setText(std::string &Text, std::string_view Value) {
-  Text = Value;
-  return {};
+static BadValue readPositive(std::string_view Value, unsigned &Count) {
+  return readCount(Value, 1, UINT_MAX, Count);
 }
 
 static constexpr char PathValue[] = "path";
 
-static constexpr OptionFor<Settings> OptionsOfRecording[] = {
-    {"output", PathValue,
-     "Where the report goes: a file (%p is the process id) or a directory",
-     [](Settings &S, std::string_view V) { return setText(S.Output, V); }},
-    {"unit-log", PathValue,
-     "Also write a line of JSON for each finished unit to this file or "
-     "directory",
-     [](Settings &S, std::string_view V) { return setText(S.UnitLog, V); }},
-    {"clock", "clock", "The clock: auto, wall, monotonic or step",
-     [](Settings &S, std::string_view V) {
-       return readEnum(V, {"auto", "monotonic", StepClockName, "wall"},
-                       S.Record.Clock);
-     }},
-    {"mode", "mode", "How time is attributed: exact or sampled",
-     [](Settings &S, std::string_view V) {
-       return readEnum(V, {std::begin(ModeNames), std::end(ModeNames)},
-                       S.Record.Timing);
-     }},
-    {"metrics", "list",
-     "Also measure any of cpu, cycles, instructions, memory, latency and "
-     "series",
-     setMetrics},
-    {"root", "phase", "Record only this phase and those inside it",
-     [](Settings &S, std::string_view V) { return setText(S.Record.Root, V); }},
-    {"groups", "list", "Record only these groups, or all but each -group",
-     setGroups},
-    {"interval", "duration", "Also report this often, such as 100ms or 5s",
-     setInterval},
-    {"trace-events", "count", "How many of the latest events a trace keeps",
-     setPositive<&RecordOptions::TimelineEvents>},
-    {"tree-nodes", "count",
-     "The most nodes in one thread's call tree (default 16384)",
-     setPositive<&RecordOptions::TreeNodes>},
-};
-
-static OptionTable flagsOf(Settings &Target) {
+static OptionTable flagsOf(Settings &S) {
   OptionTable Flags(OptionTable::Style::LLVM);
-  Flags.Options.push_back({"time-phases", nullptr,
-                           "Time each phase, and print a report at the end",
-                           [&Target](std::string_view V) {
-                             return readSwitch(V, Target.Enabled);
-                           }});
-  Flags.addAll(OptionsOfRecording, Target, "time-phases-");
-  addReportOptions(Flags, Target.Report, "time-phases-");
+  Flags.add(MainFlag, "Time each phase, and print a report at the end",
+            S.Enabled);
+  Flags.Prefix = MainFlag + std::string("-");
+  Flags.add(
+      "output", PathValue,
+      "Where the report goes: a file (%p is the process id) or a directory",
+      S.Output);
+  Flags.add("unit-log", PathValue,
+            "Also write a line of JSON for each finished unit to this file or "
+            "directory",
+            S.UnitLog);
+  Flags.add("clock", "clock", "The clock: auto, wall, monotonic or step",
+            [&S](std::string_view V) {
+              return readEnum(V, {"auto", "monotonic", StepClockName, "wall"},
+                              S.Record.Clock);
+            });
+  Flags.add("mode", "mode", "How time is attributed: exact or sampled",
+            [&S](std::string_view V) {
+              return readEnum(V, {std::begin(ModeNames), std::end(ModeNames)},
+                              S.Record.Timing);
+            });
+  Flags.add(
+      "metrics", "list",
+      "Also measure any of cpu, cycles, instructions, memory, latency and "
+      "series",
+      S.Record.Metrics, readMetrics);
+  Flags.add("root", "phase", "Record only this phase and those inside it",
+            S.Record.Root);
+  Flags.add("groups", "list",
+            "Record only these groups, or all but each -group",
+            [&S](std::string_view V) { return setGroups(S, V); });
+  Flags.add("interval", "duration",
+            "Also report this often, such as 100ms or 5s", S.Interval,
+            readInterval);
+  Flags.add("trace-events", "count",
+            "How many of the latest events a trace keeps",
+            S.Record.TimelineEvents, readPositive);
+  Flags.add("tree-nodes", "count",
+            "The most nodes in one thread's call tree (default 16384)",
+            S.Record.TreeNodes, readPositive);
+  addReportOptions(Flags, S.Report);
   return Flags;
 }
 
@@ -213,7 +200,7 @@ std::string Settings::applyProcessFlags() {
 }
 
 std::string Settings::takeFlags(int &Argc, char **Argv, int End) {
-  constexpr std::string_view Prefix = "time-phases";
+  constexpr std::string_view Prefix = MainFlag;
   const OptionTable Flags = commandLineFlags(*this);
   const bool EndsAtOperand = End == FirstOperand;
   End = EndsAtOperand ? Argc : std::min(End, Argc);

@@ -44,6 +44,8 @@ inline constexpr const char *IRGenerationPhaseName = "LLVM IR Generation Time";
 inline constexpr const char *OptimizePhaseName = "optimize";
 inline constexpr const char *CodeGenPhaseName = "codegen";
 inline constexpr const char *FunctionCodeGenPhaseName = "codegen function";
+/// The phase of JITGroup in which the compiled program runs.
+inline constexpr const char *ExecutePhaseName = "execute";
 
 /// The values in Provenance::TimeKinds.
 inline constexpr const char *WallTimeKind = "wall";
@@ -55,6 +57,9 @@ inline constexpr const char *StepClockName = "step";
 /// The values in Provenance::Modes, indexed by Mode.
 inline constexpr const char *ModeNames[] = {"exact", "sampled"};
 inline constexpr const char *SampledModeName = ModeNames[1];
+
+/// The flag that turns timing on. The names of the others begin with it.
+inline constexpr const char *MainFlag = "time-phases";
 
 /// What `phasetime run` tells the plugin: the folder for its notes, and the
 /// arguments that load it. Those are added by the last edits in clang's own

@@ -11,6 +11,30 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
+void OptionTable::add(const char *Name, const char *ValueName, const char *Help,
+                      std::function<BadValue(std::string_view)> Apply) {
+  Options.push_back({Prefix + Name, ValueName, Help, std::move(Apply)});
+}
+
+void OptionTable::add(const char *Name, const char *Help, bool &Target) {
+  add(Name, nullptr, Help, Target, readSwitch);
+}
+
+void OptionTable::add(const char *Name, const char *ValueName, const char *Help,
+                      unsigned &Target, unsigned Least, unsigned Most) {
+  add(Name, ValueName, Help, [&Target, Least, Most](std::string_view Value) {
+    return readCount(Value, Least, Most, Target);
+  });
+}
+
+void OptionTable::add(const char *Name, const char *ValueName, const char *Help,
+                      std::string &Target) {
+  add(Name, ValueName, Help, [&Target](std::string_view Value) {
+    Target = Value;
+    return BadValue();
+  });
+}
+
 std::string_view OptionTable::nameIn(std::string_view Word) {
   if (Word.substr(0, 1) != "-")
     return {};

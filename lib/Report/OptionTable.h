@@ -10,6 +10,7 @@
 
 #include "phasetime/Report/ReportOptions.h"
 
+#include <climits>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -27,73 +28,6 @@ struct [[nodiscard]] BadValue {
 };
 
 BadValue invalidValue(std::string_view Value, std::string_view Allowed);
-
-struct Option {
-  /// Without dashes.
-  std::string Name;
-  /// A placeholder for help texts, or null for a switch, whose value is
-  /// optional and read by readSwitch().
-  const char *ValueName;
-  const char *Help;
-  /// For a flag of the library, it leaves its target alone if the value is bad.
-  std::function<BadValue(std::string_view Value)> Apply;
-};
-
-/// An Option that can be a constant, since it is not yet tied to one \p T.
-template <typename T> struct OptionFor {
-  const char *Name, *ValueName, *Help;
-  BadValue (*Apply)(T &Target, std::string_view Value);
-};
-
-/// Reads `-name=value`, `-name value` and `-switch`, with one dash or two.
-/// Every target must outlive the table.
-struct OptionTable {
-  /// How messages and help write an option.
-  enum class Style {
-    /// -name=<value>
-    LLVM,
-    /// --name=VALUE, or -n VALUE
-    GNU
-  };
-
-  explicit OptionTable(Style Written) : Written(Written) {}
-
-  /// Adds \p Constants, each with \p Prefix before its name, to set \p Target.
-  template <typename T, size_t N>
-  void addAll(const OptionFor<T> (&Constants)[N], T &Target,
-              const char *Prefix) {
-    for (const OptionFor<T> &O : Constants)
-      Options.push_back({std::string(Prefix) + O.Name, O.ValueName, O.Help,
-                         [&O, &Target](std::string_view Value) {
-                           return O.Apply(Target, Value);
-                         }});
-  }
-
-  /// Returns the name in "-name=value" or "--name"; empty if there is no dash.
-  static std::string_view nameIn(std::string_view Word);
-  /// Returns the option that \p Word names, or null.
-  const Option *find(std::string_view Word) const;
-
-  /// Applies \p Named with the value in \p Words[0], or else with the next of
-  /// the \p Count words. Returns how many it used, and names the option in \p
-  /// Bad.
-  size_t apply(const Option &Named, const char *const *Words, size_t Count,
-               BadValue &Bad) const;
-
-  std::string withDashes(std::string_view Name) const;
-  /// Returns the option with a placeholder for its value.
-  std::string usageOf(const Option &O) const;
-  /// Lists the options in 80 columns.
-  std::string help() const;
-
-  Style Written;
-  std::vector<Option> Options;
-};
-
-/// Adds format, sort, unit and the other options of a report, so that
-/// -time-phases-sort=count and --sort=count cannot drift apart.
-void addReportOptions(OptionTable &Table, ReportOptions &Target,
-                      const char *Prefix = "");
 
 // Each of these leaves its last argument alone if the value is bad.
 
@@ -136,6 +70,89 @@ std::optional<double> readQuantity(std::string_view Value,
 
 /// Reads the name of a format that this build can write.
 BadValue readFormat(std::string_view Value, Format &Kind);
+
+struct Option {
+  /// Without dashes.
+  std::string Name;
+  /// A placeholder for help texts, or null for a switch, whose value is
+  /// optional and read by readSwitch().
+  const char *ValueName;
+  const char *Help;
+  /// For a flag of the library, it leaves its target alone if the value is bad.
+  std::function<BadValue(std::string_view Value)> Apply;
+};
+
+/// Reads `-name=value`, `-name value` and `-switch`, with one dash or two.
+/// Every target must outlive the table.
+struct OptionTable {
+  /// How messages and help write an option.
+  enum class Style {
+    /// -name=<value>
+    LLVM,
+    /// --name=VALUE, or -n VALUE
+    GNU
+  };
+
+  explicit OptionTable(Style Written) : Written(Written) {}
+
+  /// Adds an option that calls \p Apply each time it is given.
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::function<BadValue(std::string_view)> Apply);
+
+  /// Adds an option whose value a function such as readDuration() reads.
+  template <typename T, typename Value>
+  void add(const char *Name, const char *ValueName, const char *Help, T &Target,
+           BadValue (*Read)(std::string_view, Value &)) {
+    add(Name, ValueName, Help, [&Target, Read](std::string_view Text) {
+      Value Result{};
+      BadValue Bad = Read(Text, Result);
+      if (!Bad)
+        Target = std::move(Result);
+      return Bad;
+    });
+  }
+
+  /// Each adds an option whose target's type says how to read its value. That
+  /// of a list may be given many times.
+  void add(const char *Name, const char *Help, bool &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           unsigned &Target, unsigned Least = 0, unsigned Most = UINT_MAX);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::string &Target);
+  void add(const char *Name, const char *ValueName, const char *Help,
+           std::vector<std::string> &Target) {
+    add(Name, ValueName, Help, [&Target](std::string_view Value) {
+      Target.emplace_back(Value);
+      return BadValue();
+    });
+  }
+
+  /// Returns the name in "-name=value" or "--name"; empty if there is no dash.
+  static std::string_view nameIn(std::string_view Word);
+  /// Returns the option that \p Word names, or null.
+  const Option *find(std::string_view Word) const;
+
+  /// Applies \p Named with the value in \p Words[0], or else with the next of
+  /// the \p Count words. Returns how many it used, and names the option in \p
+  /// Bad.
+  size_t apply(const Option &Named, const char *const *Words, size_t Count,
+               BadValue &Bad) const;
+
+  std::string withDashes(std::string_view Name) const;
+  /// Returns the option with a placeholder for its value.
+  std::string usageOf(const Option &O) const;
+  /// Lists the options in 80 columns.
+  std::string help() const;
+
+  Style Written;
+  /// What add() puts before each name.
+  std::string Prefix;
+  std::vector<Option> Options;
+};
+
+/// Adds format, sort, unit and the other options of a report, so that
+/// -time-phases-sort=count and --sort=count cannot drift apart.
+void addReportOptions(OptionTable &Table, ReportOptions &O);
 
 } // namespace phasetime::detail
 

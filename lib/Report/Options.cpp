@@ -13,62 +13,42 @@ static constexpr const char *FormatHelp =
 #include "Report/Formats.def"
     "with table as the default, except in run";
 
-static BadValue setFold(ReportOptions &O, std::string_view Value) {
-  double Percent = 0;
-  if (BadValue Bad = readPercent(Value, Percent))
+static BadValue readShare(std::string_view Value, double &Percent) {
+  if (BadValue Bad = readPercent(Value, Percent); Bad || Percent <= 100)
     return Bad;
-  if (Percent > 100)
-    return invalidValue(Value, "a percentage from 0 to 100");
-  O.FoldPercent = Percent;
-  return {};
+  return invalidValue(Value, "a percentage from 0 to 100");
 }
 
-static BadValue setUnit(ReportOptions &O, std::string_view Value) {
-  std::vector<const char *> Symbols;
-  for (const TimeUnitInfo &Unit : TimeUnits)
-    Symbols.push_back(Unit.Symbol.data());
-  return readEnum(Value, Symbols, O.Unit);
-}
-
-template <bool ReportOptions::*Member>
-static BadValue setSwitch(ReportOptions &O, std::string_view Value) {
-  return readSwitch(Value, O.*Member);
-}
-
-static constexpr OptionFor<ReportOptions> OptionsOfReport[] = {
-    {"format", "format", FormatHelp,
-     [](ReportOptions &O, std::string_view V) {
-       return readFormat(V, O.Kind);
-     }},
-    {"sort", "key", "Order of rows: self (default), inclusive, count or name",
-     [](ReportOptions &O, std::string_view V) {
-       return readEnum(V, {"self", "inclusive", "count", "name"}, O.Sort);
-     }},
-    {"unit", "unit", "Unit of times in tables: s (default), ms, us or ns",
-     setUnit},
-    {"fold", "percent", "Fold the rows below this share of the total into one",
-     setFold},
-    {"slowest", "number",
-     "How many of the slowest units and inputs to list (default 10)",
-     [](ReportOptions &O, std::string_view V) {
-       return readCount(V, 0, Profile::MaxSlowest, O.NumSlowest);
-     }},
-    {"width", "columns",
-     "Fit the table or the tree to this width, by shortening names",
-     [](ReportOptions &O, std::string_view V) {
-       return readCount(V, 80, 100000, O.Width);
-     }},
-    {"threads", nullptr, "Add a table of threads",
-     setSwitch<&ReportOptions::ShowThreads>},
-    {"unit-details", nullptr,
-     "Add each phase's slowest units, and the units that share a name",
-     setSwitch<&ReportOptions::ShowUnitDetails>},
-    {"subtract-overhead", nullptr,
-     "Take the probes' estimated cost out of the times",
-     setSwitch<&ReportOptions::SubtractOverhead>},
-};
-
-void detail::addReportOptions(OptionTable &Table, ReportOptions &Target,
-                              const char *Prefix) {
-  Table.addAll(OptionsOfReport, Target, Prefix);
+void detail::addReportOptions(OptionTable &Table, ReportOptions &O) {
+  Table.add("format", "format", FormatHelp,
+            [&O](std::string_view V) { return readFormat(V, O.Kind); });
+  Table.add(
+      "sort", "key", "Order of rows: self (default), inclusive, count or name",
+      [&O](std::string_view V) {
+        return readEnum(V, {"self", "inclusive", "count", "name"}, O.Sort);
+      });
+  Table.add("unit", "unit",
+            "Unit of times in tables: s (default), ms, us or ns",
+            [&O](std::string_view V) {
+              std::vector<const char *> Symbols;
+              for (const TimeUnitInfo &Unit : TimeUnits)
+                Symbols.push_back(Unit.Symbol.data());
+              return readEnum(V, Symbols, O.Unit);
+            });
+  Table.add("fold", "percent",
+            "Fold the rows below this share of the total into one",
+            O.FoldPercent, readShare);
+  Table.add("slowest", "number",
+            "How many of the slowest units and inputs to list (default 10)",
+            O.NumSlowest, 0, Profile::MaxSlowest);
+  Table.add("width", "columns",
+            "Fit the table or the tree to this width, by shortening names",
+            O.Width, 80, 100000);
+  Table.add("threads", "Add a table of threads", O.ShowThreads);
+  Table.add("unit-details",
+            "Add each phase's slowest units, and the units that share a name",
+            O.ShowUnitDetails);
+  Table.add("subtract-overhead",
+            "Take the probes' estimated cost out of the times",
+            O.SubtractOverhead);
 }

@@ -4,39 +4,10 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <climits>
-
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
 using namespace phasetime::detail;
-
-void Invocation::add(const char *Name, const char *Help, bool &Target) {
-  add(Name, nullptr, Help, Target, readSwitch);
-}
-
-void Invocation::add(const char *Name, const char *ValueName, const char *Help,
-                     unsigned &Target) {
-  add(Name, ValueName, Help, [&Target](std::string_view Value) {
-    return readCount(Value, 0, UINT_MAX, Target);
-  });
-}
-
-void Invocation::add(const char *Name, const char *ValueName, const char *Help,
-                     std::string &Target) {
-  add(Name, ValueName, Help, [&Target](std::string_view Value) {
-    Target = Value;
-    return BadValue();
-  });
-}
-
-void Invocation::add(const char *Name, const char *ValueName, const char *Help,
-                     std::vector<std::string> &Target) {
-  add(Name, ValueName, Help, [&Target](std::string_view Value) {
-    Target.emplace_back(Value);
-    return BadValue();
-  });
-}
 
 bool Invocation::parse() {
   bool WantsHelp = false;

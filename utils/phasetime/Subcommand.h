@@ -36,39 +36,14 @@ public:
   Invocation(llvm::ArrayRef<const char *> Args, HelpHandler OnHelp)
       : OptionTable(Style::GNU), Args(Args), OnHelp(OnHelp) {}
 
-  /// Adds an option that calls \p Apply each time it is given. A null
-  /// \p ValueName makes it a switch, whose value is optional.
-  void add(const char *Name, const char *ValueName, const char *Help,
-           std::function<BadValue(std::string_view)> Apply) {
-    Options.push_back({Name, ValueName, Help, std::move(Apply)});
-  }
-
-  /// Adds an option whose value a function such as readDuration() reads.
-  template <typename T, typename Value>
-  void add(const char *Name, const char *ValueName, const char *Help, T &Target,
-           BadValue (*Read)(std::string_view, Value &)) {
-    add(Name, ValueName, Help, [&Target, Read](std::string_view Text) {
-      Value Result{};
-      BadValue Bad = Read(Text, Result);
-      if (!Bad)
-        Target = std::move(Result);
-      return Bad;
-    });
-  }
-
-  /// Each adds an option whose target's type says how to read its value. That
-  /// of a list may be given many times.
-  void add(const char *Name, const char *Help, bool &Target);
-  void add(const char *Name, const char *ValueName, const char *Help,
-           unsigned &Target);
-  void add(const char *Name, const char *ValueName, const char *Help,
-           std::string &Target);
-  void add(const char *Name, const char *ValueName, const char *Help,
-           std::vector<std::string> &Target);
-
   /// Adds `-o FILE`, for writeOutput().
   template <typename T> void addOutput(T &Target) {
     add("o", "FILE", "Write to FILE, not to standard output", Target);
+  }
+
+  /// Adds `--jobs N`, for a subcommand that reads many files.
+  void addJobs(unsigned &Target) {
+    add("jobs", "N", "Read at most N files at once", Target);
   }
 
   /// Applies the options, which may stand anywhere before a `--`, even those

@@ -11,7 +11,7 @@ static Error mergeMain(Invocation &Call) {
   std::string Output;
   importer::InputOptions Reading;
   Call.addOutput(Output);
-  Call.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
+  Call.addJobs(Reading.Jobs);
   if (!Call.parse())
     return Error::success();
 

@@ -32,6 +32,8 @@ bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
   if (empty())
     return true;
   Seen.insert(shownName(Name));
+  if (Group)
+    Seen.insert(withGroup(Name, *Group));
   bool Any = false;
   for (Pattern &P : Patterns)
     if (Group ? P.isLabelOf(Name, *Group) : P.isNameOf(Name, File))
@@ -79,7 +81,7 @@ void ShowOptions::addOptions(Invocation &Call) {
   Call.add("min-time", "DURATION",
            "Keep only the units that took at least this long", MinNs,
            readDuration);
-  Call.add("jobs", "N", "Read at most N files at once", Reading.Jobs);
+  Call.addJobs(Reading.Jobs);
 }
 
 bool ShowOptions::keepsUnit(const UnitRecord &Unit) const {
