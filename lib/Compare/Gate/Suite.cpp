@@ -1,6 +1,7 @@
 //===- Suite.cpp - Several workloads under one verdict --------------------===//
 
 #include "Compare/Gate/Suite.h"
+#include "Profile/ShellScanner.h"
 #include "Report/MakeError.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,38 +35,21 @@ std::string Workload::applyTo(StringRef Command) const {
 /// Returns why a shell would not take \p Text for the arguments and
 /// redirections of one command, or else nothing.
 static std::string whyNotArguments(StringRef Text) {
-  // What closes each quotation or expansion that is open, innermost last.
-  std::string Closers;
-  // The last character, where an escaped one counts as its backslash.
-  char Last = ' ';
-  for (size_t I = 0; I != Text.size(); ++I) {
-    char C = Text[I];
-    char Before = std::exchange(Last, C);
-    char Closer = Closers.empty() ? 0 : Closers.back();
-    if (Closer && C == Closer)
-      Closers.pop_back();
-    else if (Closer == '\'')
-      continue;
-    else if (C == '\\' && ++I == Text.size())
-      return "the last backslash would escape what follows the arguments";
-    else if (C == '"' || C == '`' || (C == '\'' && Closer != '"'))
-      Closers += C;
-    else if (C == '(' && (Before == '$' || Closer == ')'))
-      Closers += ')';
-    else if (C == '{' && Before == '$')
-      Closers += '}';
-    else if (C == '#' && Closer != '"' &&
-             StringRef(" \t<>;&|(").contains(Before))
+  phasetime::detail::ShellScanner S(Text);
+  while (S.next()) {
+    if (S.Current == '#' && StringRef(" \t<>;&|(").contains(S.Before))
       return "the shell would take '#' for a comment, and skip the rest of the "
              "command; put a comment on a line of its own";
-    else if (!Closer && StringRef(";&|()").contains(C) &&
-             !(C == '&' && (Before == '<' || Before == '>')))
-      return std::string("the shell would end the command at '") + C +
+    if (S.Closers.empty() &&
+        (S.endsCommand() || S.Current == '(' || S.Current == ')'))
+      return std::string("the shell would end the command at '") + S.Current +
              "'; put it in quotes, or in --base and --new";
   }
-  if (!Closers.empty())
-    return "the arguments lack a closing " + Closers.substr(Closers.size() - 1);
-  if (Last == '<' || Last == '>' || Last == '&')
+  if (StringRef Open = StringRef(S.Closers).take_back(); !Open.empty())
+    return Open == "\\"
+               ? "the last backslash would escape what follows the arguments"
+               : "the arguments lack a closing " + Open.str();
+  if (StringRef("<>&").contains(S.Current))
     return "the last redirection names no file";
   return "";
 }

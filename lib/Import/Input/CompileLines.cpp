@@ -5,6 +5,7 @@
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Paths.h"
+#include "Profile/ShellScanner.h"
 #include "Profile/Sources.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,9 +29,13 @@ bool importer::isCompilerOutput(StringRef Path) {
          !isOneOf(path::extension(path::stem(Path)), {".s", ".S", ".asm"});
 }
 
+StringRef importer::programOf(StringRef Path) {
+  return path::filename(Path).rtrim("0123456789.-");
+}
+
 /// Returns "g++" for "/bin/aarch64-linux-gnu-g++-12", and "clang" for clang-cl.
 static StringRef driverOf(StringRef Program) {
-  StringRef Name = path::filename(Program).rtrim("0123456789.-");
+  StringRef Name = programOf(Program);
   Name.consume_back("-cl");
   return Name.substr(Name.rfind('-') + 1);
 }
@@ -45,11 +50,18 @@ static bool isCompiler(StringRef Program) {
           isOneOf(driverOf(Program), {"cc", "c++", "gcc", "g++"}));
 }
 
-/// Returns whether the shell runs some commands of \p Line at the same time.
-static bool runsInParallel(StringRef Line) {
-  return Line.count('&') >
-             2 * Line.count("&&") + Line.count(">&") + Line.count("&>") ||
-         Line.contains("parallel ");
+/// Returns the script that \p Words give to a shell, as `sh -c` and
+/// `env bash -ec` do, or else nothing.
+static StringRef scriptIn(ArrayRef<const char *> Words) {
+  Words = Words.drop_until([](StringRef Word) {
+    return isOneOf(path::filename(Word),
+                   {"sh", "ash", "bash", "dash", "ksh", "zsh"});
+  });
+  Words = Words.drop_until([](StringRef Word) {
+    return Word.consume_front("-") && Word.take_front() != "-" &&
+           Word.take_back() == "c";
+  });
+  return Words.size() > 1 ? Words[1] : "";
 }
 
 /// Returns the object file that \p Line describes the making of, if any.
@@ -96,40 +108,52 @@ void CompileLines::forgetDescription(StringRef Object) {
   Namesakes.erase(std::next(Best).base());
 }
 
-bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
+bool CompileLines::readCommand(StringRef Command, Announcement &Found) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
-  SmallVector<StringRef> Commands;
-  SplitString(Line, Commands, ";&|\n");
-  bool RunsCompiler = false;
-  for (StringRef Command : Commands) {
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Command, Saver, Words);
-    SmallVector<StringRef> Arguments(find_if(Words, isCompiler), Words.end());
-    if (Arguments.empty() || any_of(Arguments, [](StringRef Word) {
-          return isOneOf(Word, {"-E", "-M", "-MM"});
-        }))
-      continue;
-    bool AsksForReport =
-        Command.contains("-ftime-report") && !Command.contains("/dev/null 2>");
-    SawReportFlag |= AsksForReport;
-    for (StringRef Word : Arguments) {
-      RunsCompiler |= Word == "-o" || isSourceFile(Word);
-      // Not an option's value, nor a word that the shell has yet to expand.
-      if (isSourceFile(Word) && Word.front() != '-' &&
-          Word.find_first_of("=$*?{") == StringRef::npos)
-        Found.Sources.push_back({Word.str(), !AsksForReport});
-    }
-    // A verbose build, or a failed step, prints the command after describing
-    // it.
-    if (auto *Flag = find(Arguments, "-o"); Arguments.end() - Flag > 1) {
-      Found.Output = Flag[1].str();
-      if (!Found.Sources.empty())
-        forgetDescription(Found.Output);
-    }
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Command, Saver, Words);
+  StringRef Script = scriptIn(Words);
+  bool RunsCompiler = !Script.empty() && readCommands(Script, Found);
+  SmallVector<StringRef> Arguments(find_if(Words, isCompiler), Words.end());
+  if (Arguments.empty() || any_of(Arguments, [](StringRef Word) {
+        return isOneOf(Word, {"-E", "-M", "-MM"});
+      }))
+    return RunsCompiler;
+  bool AsksForReport =
+      Command.contains("-ftime-report") && !Command.contains("/dev/null 2>");
+  SawReportFlag |= AsksForReport;
+  for (StringRef Word : Arguments) {
+    RunsCompiler |= Word == "-o" || isSourceFile(Word);
+    // Not an option's value, nor a word that the shell has yet to expand.
+    if (isSourceFile(Word) && Word.front() != '-' &&
+        Word.find_first_of("=$*?{") == StringRef::npos)
+      Found.Sources.push_back({Word.str(), !AsksForReport});
   }
-  Found.IsInOrder = !runsInParallel(Line);
+  // A verbose build, or a failed step, prints the command after describing it.
+  if (auto *Flag = find(Arguments, "-o"); Arguments.end() - Flag > 1) {
+    Found.Output = Flag[1].str();
+    if (!Found.Sources.empty())
+      forgetDescription(Found.Output);
+  }
   return RunsCompiler;
+}
+
+bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
+  bool RunsCompiler = false;
+  size_t Start = 0;
+  for (ShellScanner S(Line); S.next();) {
+    if (!S.endsCommand())
+      continue;
+    RunsCompiler |= readCommand(Line.slice(Start, S.position()), Found);
+    Start = S.position() + 1;
+    // Unlike "&&" and "&>", a lone '&' does not wait for its command.
+    if (S.Current == '&' && S.Before != '&' &&
+        !isOneOf(Line.substr(Start, 1), {"&", ">"}))
+      Found.IsInOrder = false;
+  }
+  Found.IsInOrder &= !Line.contains("parallel ");
+  return readCommand(Line.substr(Start), Found) || RunsCompiler;
 }
 
 static bool repeats(const Announcement &Step, const Announcement &Earlier) {

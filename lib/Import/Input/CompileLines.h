@@ -19,6 +19,9 @@ namespace phasetime::importer {
 /// compiler, and not an assembler, makes.
 bool isCompilerOutput(llvm::StringRef Path);
 
+/// Returns "lli" for "/usr/bin/lli-19".
+llvm::StringRef programOf(llvm::StringRef Path);
+
 /// Returns whether \p Program is named as a driver of clang is.
 bool isClang(llvm::StringRef Program);
 
@@ -99,8 +102,10 @@ public:
   void listAsInputs(Profile &Sum, llvm::StringRef LogName);
 
 private:
-  /// Returns whether \p Line compiles or links.
+  /// Return whether a shell's \p Line, or one of its commands, compiles or
+  /// links.
   bool readCommands(llvm::StringRef Line, Announcement &Found);
+  bool readCommand(llvm::StringRef Command, Announcement &Found);
   void forgetDescription(llvm::StringRef Object);
 
   std::vector<Announcement> List;

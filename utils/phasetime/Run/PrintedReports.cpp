@@ -60,17 +60,8 @@ PrintedReports::PrintedReports(ArrayRef<std::string> Args,
     : Words(Words) {
   // The command itself may be a compiler's, or a script that has some.
   std::string Line;
-  constexpr StringLiteral Shells[] = {"sh",   "ash", "bash",
-                                      "dash", "ksh", "zsh"};
-  bool FollowsShell = false, IsScript = false;
-  for (StringRef Argument : Args) {
-    Line += (IsScript ? Argument.str() : shellQuote(Argument)) + ' ';
-    // As in `sh -c` and `env bash -ec`, and unlike `cc -c`.
-    IsScript = FollowsShell && Argument.take_front() == "-" &&
-               Argument.take_front(2) != "--" && Argument.back() == 'c';
-    FollowsShell = is_contained(Shells, sys::path::filename(Argument)) ||
-                   (FollowsShell && !IsScript);
-  }
+  for (StringRef Argument : Args)
+    Line += shellQuote(Argument) + ' ';
   Compiles.read(Line);
 }
 

@@ -1,9 +1,9 @@
 //===- Tap.cpp - What all taps share --------------------------------------===//
 
 #include "Run/Tap.h"
+#include "Import/Input/CompileLines.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -15,7 +15,7 @@ bool tool::wantsJit(Collector &C, ArrayRef<StringRef> Programs) {
     return true;
   for (StringRef Program : Programs)
     if (any_of(C.Words, [&](StringRef Word) {
-          return sys::path::filename(Word) == Program;
+          return importer::programOf(Word) == Program;
         }))
       C.Warn("add --jit to time the JIT of " + Program);
   return false;
