@@ -9,9 +9,10 @@ phasetime_add_library(Profile
   RepeatTable.cpp
   Sort.cpp
   SubjectSum.cpp
+  TemplateName.cpp
   UnitSum.cpp)
 
-set(for_the_tool Filter.cpp Includes.cpp SlowForSize.cpp TemplateName.cpp)
+set(for_the_tool Filter.cpp Includes.cpp SlowForSize.cpp)
 target_sources(PhaseTimeProfile PRIVATE ${for_the_tool})
 set_source_files_properties(${for_the_tool}
   PROPERTIES PHASETIME_FULL_BUILD_ONLY ON)

@@ -5,6 +5,50 @@
 #include <algorithm>
 #include <optional>
 
+using namespace phasetime;
+using namespace phasetime::detail;
+
+/// Returns whether the bracket that \p Text ends in is part of an operator.
+static bool endsInOperator(std::string_view Text) {
+  for (std::string_view End : {"->", "operator>", "operator>>", "operator<=>",
+                               "operator<", "operator<<"}) {
+    size_t Start = Text.size() - End.size();
+    // The name of a class may end in that word.
+    if (Text.size() >= End.size() && Text.substr(Start) == End &&
+        (End == "->" || !Start || !isWordByte(Text[Start - 1])))
+      return true;
+  }
+  return false;
+}
+
+// It reads from the end, since only that tells "operator<" with its arguments
+// from "operator<<".
+std::vector<size_t> detail::findListEnds(std::string_view Name) {
+  std::vector<size_t> Ends(Name.size()), Open;
+  size_t NumParentheses = 0;
+  for (size_t I = Name.size(); I--;) {
+    const char C = Name[I];
+    if (C == ')' || (C == '>' && !endsInOperator(Name.substr(0, I + 1)))) {
+      NumParentheses += C == ')';
+      Open.push_back(I);
+    } else if (C == '(' && NumParentheses) {
+      --NumParentheses;
+      // Any '>' in between was a comparison.
+      for (; Name[Open.back()] != ')'; Open.pop_back())
+        continue;
+      Ends[I] = Open.back();
+      Open.pop_back();
+    } else if (Name.substr(I, 2) == "<(" &&
+               endsInOperator(Name.substr(0, I + 1))) {
+      I -= Name[I - 1] == '<';
+    } else if (C == '<' && !Open.empty() && Name[Open.back()] == '>') {
+      Ends[I] = Open.back();
+      Open.pop_back();
+    }
+  }
+  return Ends;
+}
+
 /// Leaps from bracket to bracket, since reading each character makes a whole
 /// trace 6% slower to read. Gives up where an operator or an expression has a
 /// bracket.
@@ -34,27 +78,19 @@ static std::optional<std::string> dropPlainLists(std::string_view Name) {
   return Kept;
 }
 
-/// Other names are read from the end, since only that tells "operator<" with
-/// its arguments from "operator<<".
 static std::string dropArgumentLists(std::string_view Name) {
   if (std::optional<std::string> Plain = dropPlainLists(Name))
     return std::move(*Plain);
+  const std::vector<size_t> Ends = findListEnds(Name);
   std::string Kept;
-  size_t NumLists = 0, NumParentheses = 0;
-  for (std::string_view Rest = Name; !Rest.empty(); Rest.remove_suffix(1)) {
-    char C = Rest.back();
-    if (NumParentheses || (NumLists && C == ')')) {
-      NumParentheses += C == ')';
-      NumParentheses -= C == '(';
-    } else if (C == '>' && !phasetime::detail::endsInOperator(Rest)) {
-      ++NumLists;
-    } else if (NumLists) {
-      NumLists -= C == '<';
-    } else {
-      Kept += C;
-    }
-  }
-  return NumLists ? std::string(Name) : std::string(Kept.rbegin(), Kept.rend());
+  for (size_t I = 0; I != Name.size(); ++I)
+    if (Name[I] == '<' && Ends[I])
+      I = Ends[I];
+    else if (Name[I] == '>' && !endsInOperator(Name.substr(0, I + 1)))
+      return std::string(Name);
+    else
+      Kept += Name[I];
+  return Kept;
 }
 
 static void dropConversionType(std::string &Name) {
@@ -67,7 +103,7 @@ static void dropConversionType(std::string &Name) {
   const std::string Word =
       Name.substr(Start, Name.find_first_of("[( ", Start) - Start);
   if (Word != "new" && Word != "delete" && Word != "co_await" && Word != "\"\"")
-    Name.replace(Start, Size, phasetime::detail::AnyConversion);
+    Name.replace(Start, Size, AnyConversion);
 }
 
 /// Makes "f::Local::g" of "f(int)::Local::g".
@@ -84,7 +120,7 @@ static void dropParameters(std::string &Name) {
   }
 }
 
-std::string phasetime::detail::templateNameOf(std::string_view Instance) {
+std::string detail::templateNameOf(std::string_view Instance) {
   std::string Name = dropArgumentLists(Instance);
   dropConversionType(Name);
   dropParameters(Name);

@@ -5,6 +5,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace phasetime::detail {
 
@@ -13,18 +14,9 @@ inline bool isWordByte(char C) {
          (C >= '0' && C <= '9') || C == '_' || (C & 0x80);
 }
 
-/// Returns whether the '>' that \p Text ends in is part of an operator.
-inline bool endsInOperator(std::string_view Text) {
-  for (std::string_view End :
-       {"->", "operator>", "operator>>", "operator<=>"}) {
-    size_t Start = Text.size() - End.size();
-    // The name of a class may end in that word.
-    if (Text.size() >= End.size() && Text.substr(Start) == End &&
-        (End == "->" || !Start || !isWordByte(Text[Start - 1])))
-      return true;
-  }
-  return false;
-}
+/// Returns, for each position in \p Name, that of the bracket which closes a
+/// list of parameters or template arguments that opens there, or else 0.
+std::vector<size_t> findListEnds(std::string_view Name);
 
 /// Stands for the type in the name of a conversion operator.
 inline constexpr const char *AnyConversion = "(conversion)";

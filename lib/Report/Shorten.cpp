@@ -61,17 +61,6 @@ private:
 
 } // namespace
 
-/// Returns whether the '<' at \p At is part of an operator's name.
-static bool isOperator(std::string_view Text, size_t At) {
-  constexpr std::string_view Keyword = "operator";
-  size_t End = Text.find_last_not_of("<", At) + 1;
-  // In "operator<<<int>", the third '<' opens a list.
-  return End >= Keyword.size() && At - End < 2 &&
-         Text.substr(End - Keyword.size(), Keyword.size()) == Keyword &&
-         (End == Keyword.size() ||
-          !detail::isWordByte(Text[End - Keyword.size() - 1]));
-}
-
 static std::vector<Omission> findOmissions(std::string_view Text) {
   std::vector<Omission> Parts;
   // The package of a method such as "java.util.HashMap.get(Object)".
@@ -80,6 +69,7 @@ static std::vector<Omission> findOmissions(std::string_view Text) {
   if (Class != Text.npos && Class && Text[Class - 1] == '.' &&
       Text.find('(', Class) != Text.npos)
     Parts.push_back({Omission::Package, 0, 0, Class});
+  const std::vector<size_t> Ends = detail::findListEnds(Text);
   std::vector<size_t> Open;
   size_t NameBegin = 0;
   for (size_t I = 0, Word = 0; I != Text.size(); ++I) {
@@ -93,13 +83,9 @@ static std::vector<Omission> findOmissions(std::string_view Text) {
     else if (Open.empty() && C == '(' && I && Text[I - 1] == '>')
       Parts.push_back({Omission::ReturnType, 0, 0, NameBegin});
 
-    if (C == '(' || (C == '<' && !isOperator(Text, I))) {
+    if (Ends[I]) {
       Open.push_back(I);
-    } else if (!Open.empty() &&
-               (Text[Open.back()] == '('
-                    ? C == ')'
-                    : C == '>' &&
-                          !detail::endsInOperator(Text.substr(0, I + 1)))) {
+    } else if (!Open.empty() && I == Ends[Open.back()]) {
       Parts.push_back({Omission::Arguments, Open.size(), Open.back() + 1, I});
       Open.pop_back();
     } else if (Text.compare(I, 2, "::") == 0) {

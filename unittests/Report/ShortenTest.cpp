@@ -50,6 +50,10 @@ TEST(Shorten, KnowsAnOperatorFromABracket) {
             "my_operator<...>::run");
   EXPECT_EQ(shorten("P::operator-<unsigned long long>", 24),
             "P::operator-<...>");
+  EXPECT_EQ(shorten("P::operator<<unsigned long long>", 24),
+            "P::operator<<...>");
+  EXPECT_EQ(shorten("sort<P::operator<(long) const::Less>::run", 24),
+            "sort<...>::run");
 }
 
 TEST(Shorten, KeepsTheEndOfAPath) {

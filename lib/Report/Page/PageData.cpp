@@ -284,7 +284,7 @@ void DataWriter::subjects() {
           J.number(Numbers.work(shownName(inputName(*Input))));
       });
     if (S->Kind == InstantiationKind)
-      if (std::string Template = templateNameOf(shownName(S->Name));
+      if (std::string Template = shownName(templateNameOf(S->Name));
           Templates.contains(Template))
         J.key("template").number(Numbers.work(Template));
   });
