@@ -26,6 +26,9 @@ phasetime_add_llvm_adapter(ORC
 add_subdirectory(C)
 add_subdirectory(MLIR)
 if(PHASETIME_BUILD_TOOLS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # The versions that the plugin and the preload serve.
+  set(oldest_llvm 14)
+  set(newest_llvm 22)
   add_subdirectory(Loader)
   add_subdirectory(BackEnd)
   add_subdirectory(Node)

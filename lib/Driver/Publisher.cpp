@@ -34,6 +34,15 @@ Publisher::Publisher(const RecordingPlan &Plan, const UnitLogFile *Log,
     Peak.prepare();
 }
 
+ProcessInfo detail::describeThisProcess(std::string Program) {
+  ProcessInfo Process;
+  Process.Id = currentProcessId();
+  Process.Program = std::move(Program);
+  Process.HostName = hostName();
+  Process.TakenUnixNs = unixNs();
+  return Process;
+}
+
 void Publisher::describeProcess(Profile &P, Occasion Why,
                                 uint32_t Generation) const {
   const MachineSummary &Machine = Plan.Machine;
@@ -41,12 +50,8 @@ void Publisher::describeProcess(Profile &P, Occasion Why,
     P.Origin.CpuModels = {Machine.CpuModel};
   std::tie(P.Origin.MinMHz, P.Origin.MaxMHz) = Machine.rangeMHz();
 
-  ProcessInfo &Process = P.Process.emplace();
-  Process.Id = currentProcessId();
-  Process.Program = programName();
-  Process.HostName = hostName();
+  ProcessInfo &Process = P.Process.emplace(describeThisProcess(programName()));
   Process.StartUnixNs = StartUnixNs;
-  Process.TakenUnixNs = unixNs();
   if (Plan.Chosen.Interval.count() > 0)
     Process.IntervalNs = Plan.Chosen.Interval.count();
   Process.Finished = Why == Occasion::Finish;

@@ -22,6 +22,9 @@ struct RecordingPlan {
   MachineSummary Machine;
 };
 
+/// Returns the facts for a profile that this process takes now, of \p Program.
+ProcessInfo describeThisProcess(std::string Program);
+
 /// Takes a session's profiles and delivers them in order.
 class Publisher {
 public:

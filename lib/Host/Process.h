@@ -80,13 +80,6 @@ bool isOnlyThread();
 /// Returns the CPU time that this process has used since it began.
 std::optional<uint64_t> processCpuNs();
 
-/// The unit of ru_maxrss, where there is one.
-#ifdef __APPLE__
-inline constexpr int64_t BytesPerRssUnit = 1;
-#else
-inline constexpr int64_t BytesPerRssUnit = 1024;
-#endif
-
 /// Reads the most memory that this process has had resident, without opening a
 /// file, which a sandbox may have forbidden.
 class PeakMemoryReader {

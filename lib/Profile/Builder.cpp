@@ -115,6 +115,11 @@ void detail::deriveInclusive(CallTree &Tree) {
   }
 }
 
+void detail::deriveRecursiveCounts(CallTree &Tree) {
+  for (TreeNode &N : Tree)
+    N.RecursiveCount = N.Recursive ? N.Count : 0;
+}
+
 void detail::useCpuTimes(CallTree &Tree) {
   for (TreeNode &N : Tree)
     if (N.SelfCpuNs)

@@ -144,6 +144,9 @@ bool losesMore(const UnitRecord &A, const UnitRecord &B);
 /// Sets each node's inclusive time from the self and suspended times.
 void deriveInclusive(CallTree &Tree);
 
+/// Sets each node's recursive count from its count.
+void deriveRecursiveCounts(CallTree &Tree);
+
 /// Puts the CPU times of the nodes in place of their wall-clock times.
 void useCpuTimes(CallTree &Tree);
 

@@ -91,6 +91,7 @@ void Merger::addTotals(const Profile &P) {
   if (auto Run = recordedRun(P))
     field::combine(Sum.Runs[Run->first], Run->second, field::Greatest);
   field::combine(Sum, P);
+  HasUnstatedTimeKind |= P.Origin.TimeKinds.empty() && !P.Phases.empty();
 }
 
 void Merger::add(const Profile &P) {
@@ -118,6 +119,9 @@ Profile Merger::finish() && {
       addInto(Phase.SelfCpuNs, std::exchange(Phase.SelfWithoutCpuNs, {}));
     Sum.SlowestInputs = std::move(SlowestByCpu);
   }
+  // One part's CPU times must not pass for those of the whole.
+  if (HasUnstatedTimeKind && !Sum.Origin.TimeKinds.empty())
+    Sum.Origin.TimeKinds.insert(WallTimeKind);
   Sum.Tree = std::move(Tree).take();
   for (auto &[Name, From] : Threads) {
     From.Record.Tree = std::move(From.Tree).take();

@@ -47,6 +47,7 @@ private:
   std::map<std::string, Thread> Threads;
   /// How many counters and gauges there were when they were last folded.
   size_t NumFolded = 0;
+  bool HasUnstatedTimeKind = false;
   SubjectSum Subjects{SubjectSum::Merging};
   RepeatTable Repeats{SubjectSum::Merging.Followed,
                       SubjectSum::Merging.NameBytes};

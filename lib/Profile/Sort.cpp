@@ -3,14 +3,14 @@
 #include "Profile/Sort.h"
 
 #include <algorithm>
+#include <numeric>
 
 using namespace phasetime;
 
 std::vector<uint32_t> detail::sortedOrder(const std::vector<uint64_t> &Keys,
                                           PositionLess Less) {
   std::vector<uint32_t> Order(Keys.size());
-  for (uint32_t I = 0; I != Order.size(); ++I)
-    Order[I] = I;
+  std::iota(Order.begin(), Order.end(), 0);
   std::sort(Order.begin(), Order.end(),
             [Key = Keys.data(), Less](uint32_t A, uint32_t B) {
               if (Key[A] != Key[B])

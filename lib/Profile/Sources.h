@@ -35,6 +35,8 @@ inline constexpr uint64_t CoarsestStepNs = 10'000'000;
 inline constexpr std::string_view GCCStagePrefix = "phase ";
 /// What MLIR puts before the name of an analysis.
 inline constexpr std::string_view MLIRAnalysisPrefix = "(A) ";
+/// What V8's message about a deoptimisation begins with.
+inline constexpr const char *V8DeoptPrefix = "[bailout (kind: ";
 
 /// What the figures of memory count, for Provenance::MemorySources.
 inline constexpr const char *HookMemory = "hook";

@@ -61,8 +61,7 @@ Profile UnitSum::toProfile(PhaseTable Names,
   writeTo(P);
   for (PhaseIndex I = 0; I != Phases.size(); ++I)
     P.Phases[I].SelfNs = Phases[I].SelfNs;
-  for (const auto &Entry : Kinds)
-    P.TotalNs = saturatingAdd(P.TotalNs, Entry.second.Latency.SumNs);
+  P.TotalNs = allUnits(P).Latency.SumNs;
   eraseIdle(P);
   canonicalize(P);
   return P;

@@ -15,7 +15,8 @@ using namespace phasetime::detail;
 static bool mayBeSameFile(StringRef A, StringRef B) {
   auto Tidy = [](StringRef Path) {
     llvm::SmallString<128> Text(Path.trim("<>"));
-    llvm::sys::path::remove_dots(Text, /*remove_dot_dot=*/true);
+    llvm::sys::path::remove_dots(Text, /*remove_dot_dot=*/true,
+                                 llvm::sys::path::Style::windows_slash);
     StringRef Rest = Text;
     while (Rest.consume_front("../") || Rest.consume_front("/"))
       continue;

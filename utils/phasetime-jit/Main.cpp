@@ -4,6 +4,7 @@
 #include "Exit.h"
 #include "Extract.h"
 #include "Optimizer.h"
+#include "Profile/Words.h"
 #include "Program.h"
 #include "Tiers.h"
 #include "phasetime/Adapters/ORC.h"
@@ -288,7 +289,8 @@ template <typename Fn> static Fn *lookUp(LLJIT &JIT, const std::string &Name) {
   // The scope must outlive the guard, but not time its listing of the threads.
   std::optional<Scope> Execute;
   MainThreadGuard Guard;
-  Execute.emplace("execute", "jit");
+  Execute.emplace(phasetime::detail::ExecutePhaseName,
+                  phasetime::detail::JITGroup);
   addExitHandler([&, MainThread = std::this_thread::get_id()] {
     std::fflush(nullptr);
     if (std::this_thread::get_id() == MainThread)

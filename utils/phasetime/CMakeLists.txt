@@ -9,8 +9,8 @@ add_subdirectory(Process)
 add_subdirectory(Run)
 add_subdirectory(UpdateChecks)
 target_include_directories(phasetime PRIVATE .)
-set_source_files_properties(Main.cpp PROPERTIES
-  COMPILE_DEFINITIONS PHASETIME_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(phasetime PRIVATE
+  PHASETIME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(phasetime PRIVATE
   PhaseTime::Compare
   PhaseTime::Driver

@@ -1,7 +1,7 @@
 # Loader/BackEnd.h describes the parts of a back end.
 
 set(PHASETIME_BACK_ENDS "$ENV{PHASETIME_BACK_ENDS}" CACHE STRING
-  "LLVMs to time, as major versions or prefixes; by default, all from 14 to 22")
+  "LLVMs to time, as major versions or prefixes; by default, all that are found")
 
 # Adds lib/phasetime/PhaseTime<part><version>.so, which <loader> needs.
 function(phasetime_add_back_end_part part version headers loader)
@@ -91,7 +91,7 @@ phasetime_add_back_end("${LLVM_INCLUDE_DIRS}")
 set(wanted ${PHASETIME_BACK_ENDS})
 if(NOT wanted)
   # Debian's and Ubuntu's, Fedora's, and Gentoo's.
-  foreach(version RANGE 14 22)
+  foreach(version RANGE ${oldest_llvm} ${newest_llvm})
     foreach(prefix /usr/lib/llvm-${version} /usr/lib64/llvm${version}
         /usr/lib/llvm/${version})
       phasetime_find_header(found llvm/Config/llvm-config.h ${prefix}/include)

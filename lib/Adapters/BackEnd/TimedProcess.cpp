@@ -7,6 +7,7 @@
 #include "Adapters/Passes/PassTimer.h"
 #include "Driver/Integration.h"
 #include "Host/Process.h"
+#include "Profile/Words.h"
 #include "Record/Hooks.h"
 #include "phasetime/Driver/Recording.h"
 #include "phasetime/Record/Control.h"
@@ -219,7 +220,7 @@ void setPipelineListener(void (*Notify)(PassInstrumentationCallbacks &)) {
 }
 
 bool phasetimeInstallPlugin() {
-  if (cl::getRegisteredOptions().count("time-phases"))
+  if (cl::getRegisteredOptions().count(MainFlag))
     return false;
   IsCompiler = true;
   registerOptions();

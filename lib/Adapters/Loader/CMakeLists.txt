@@ -1,5 +1,7 @@
 # Any process may load the plugin and the preload, so they need no C++ runtime.
 add_compile_options(-fno-exceptions -fno-rtti)
+add_compile_definitions(PHASETIME_OLDEST_LLVM=${oldest_llvm}
+  PHASETIME_NEWEST_LLVM=${newest_llvm})
 add_library(PhaseTimeLoader OBJECT Libraries.cpp Loader.cpp)
 add_library(PhaseTimePlugin MODULE Plugin.cpp)
 add_library(PhaseTimePreload MODULE Preload.cpp)

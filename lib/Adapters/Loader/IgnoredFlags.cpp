@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Profile/Words.h"
 #include "llvm/Support/CommandLine.h"
 
 #include <cstring>
@@ -21,7 +22,7 @@ class IgnoredFlags final : public cl::Option {
 public:
   IgnoredFlags() : Option(cl::ZeroOrMore, cl::ReallyHidden) {
     std::memset(static_cast<void *>(&Subs), 0, sizeof(Subs));
-    ArgStr = "time-phases";
+    ArgStr = phasetime::detail::MainFlag;
     setFormattingFlag(cl::Prefix);
     // This gives way to the real flags, or to another copy of the plugin.
     setMiscFlag(cl::DefaultOption);

@@ -69,7 +69,8 @@ private:
 void *openBeside(const char *Path, const Library &First, const Library &Second);
 
 /// The versions of LLVM for which a back end can be built.
-inline constexpr unsigned OldestLLVM = 14, NewestLLVM = 22;
+inline constexpr unsigned OldestLLVM = PHASETIME_OLDEST_LLVM,
+                          NewestLLVM = PHASETIME_NEWEST_LLVM;
 
 /// Returns the library whose LLVM is in the global scope, if any is.
 Library findGlobalLLVM();

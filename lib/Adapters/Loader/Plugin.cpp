@@ -40,7 +40,7 @@ static bool installFrontEnd(unsigned Version) {
 }
 
 /// Returns whether the arguments of clang's driver, or of `clang -cc1`, may
-/// have it record its command line in the object.
+/// have it record its command line in the object. So may any file of arguments.
 static bool recordsCommandLine(char **Argv) {
   auto HasAny = [&](std::initializer_list<const char *> Prefixes) {
     for (char **Word = Argv; *Word; ++Word)
@@ -56,7 +56,7 @@ static bool recordsCommandLine(char **Argv) {
   return (IsForMSVC && HasAny({"-g"})) ||
          HasAny({"-grecord-", "-frecord-", "-dwarf-debug-flags",
                  "-record-command-line", "-fembed-bitcode", "-gcodeview", "-Z7",
-                 "/Z7", "-Zi", "/Zi"});
+                 "/Z7", "-Zi", "/Zi", "@", "--config"});
 }
 
 /// Takes \p Added, and the -load that it became, out of the arguments of

@@ -226,9 +226,7 @@ void FunctionUnits::finishFromAnyThread() {
 static thread_local const BorrowedUnits *Innermost = nullptr;
 
 BorrowedUnits::BorrowedUnits(FunctionUnits *Units)
-    : Units(Units), Outer(std::exchange(Innermost, this)) {}
-
-BorrowedUnits::~BorrowedUnits() { Innermost = Outer; }
+    : Units(Units), Lending(Innermost, this) {}
 
 UnitFinder BorrowedUnits::orOwn() {
   return [Own = std::make_shared<FunctionUnits>()](const Function &) {

@@ -5,6 +5,7 @@
 
 #include "phasetime/Record/Unit.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <functional>
 #include <memory>
@@ -121,7 +122,6 @@ public:
   explicit BorrowedUnits(FunctionUnits *Units);
   BorrowedUnits(const BorrowedUnits &) = delete;
   BorrowedUnits &operator=(const BorrowedUnits &) = delete;
-  ~BorrowedUnits();
 
   /// Returns a finder of what the calling thread was lent or, if nothing, of a
   /// table that the finder owns.
@@ -129,7 +129,7 @@ public:
 
 private:
   FunctionUnits *Units;
-  const BorrowedUnits *Outer;
+  llvm::SaveAndRestore<const BorrowedUnits *> Lending;
 };
 
 } // namespace phasetime::detail

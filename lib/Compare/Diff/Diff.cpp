@@ -14,8 +14,6 @@ using llvm::StringRef;
 
 /// The risk that any phase's interval misses on a given side.
 static constexpr double Risk = 0.025;
-/// Phases below this share of the time are too noisy to be a control.
-static constexpr double MinControlShare = 0.01;
 /// Runs of one command differ by no more than these factors.
 static constexpr double MaxTimeSpread = 5;
 static constexpr double MaxCountSpread = 2;
@@ -150,7 +148,8 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   };
   std::map<size_t, Paired> Large;
   for (size_t I = 0; I != Rows.size(); ++I)
-    if (ShareOf(I) >= MinControlShare)
+    if (ShareOf(I) >= UsualMinShare &&
+        !isCoarse(*Rows[I]->Old.Value, StepOf(*Rows[I])))
       Large[I] = TimesOf(I);
   Control Speed(Large);
   for (size_t I = 0; I != Rows.size(); ++I)
@@ -160,6 +159,9 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
 
 static void diffPhases(Diff &D, Runs &Old, Runs &New) {
   std::map<PhaseKey, PhaseKey> Former = matchRenamedPhases(Old, New);
+  D.ResolutionNs =
+      std::max(Old.origin().ResolutionNs, New.origin().ResolutionNs)
+          .value_or(0);
   D.Total.Label = "Total";
   D.Total.Old = totalAmounts(Old);
   D.Total.New = totalAmounts(New);

@@ -13,6 +13,8 @@ struct Diff {
   size_t OldRuns = 0;
   size_t NewRuns = 0;
 
+  /// The step of the coarser clock, if a reader knows it.
+  uint64_t ResolutionNs = 0;
   DiffItem Total;
   /// Greatest change in time first, and ties by name.
   std::vector<DiffItem> Phases;

@@ -227,8 +227,7 @@ static void writeList(JSONWriter &J, ListKind Kind, const ListStyle &Style,
 }
 
 static void writeMembers(JSONWriter &J, const Diff &D) {
-  J.key("format").string("phasetime-diff");
-  J.key("version").number(1);
+
   J.key("old_runs").number(D.OldRuns);
   J.key("new_runs").number(D.NewRuns);
 
@@ -247,12 +246,9 @@ static void writeMembers(JSONWriter &J, const Diff &D) {
 
 void compare::writeDiff(const Diff &D, DiffFormat Format, size_t MaxPhases,
                         size_t MaxItems, llvm::raw_ostream &OS) {
-  if (Format == DiffFormat::JSON) {
-    JSONWriter J(OS);
-    J.object([&] { writeMembers(J, D); }, JSONWriter::Lines);
-    OS << '\n';
-    return;
-  }
+  if (Format == DiffFormat::JSON)
+    return writeDocument(OS, "diff",
+                         [&](JSONWriter &J) { writeMembers(J, D); });
   std::vector<Table> Tables = {phaseTable(D, MaxPhases)};
   // The readers of a pull request do not see standard error.
   if (Format == DiffFormat::Markdown)
@@ -266,6 +262,8 @@ void compare::writeDiff(const Diff &D, DiffFormat Format, size_t MaxPhases,
     if (Kind == ListKind::Subjects)
       Tables.push_back(listTable(Kind, CountsStyle, D.Counts));
   }
+  for (Table &T : Tables)
+    T.ResolutionNs = D.ResolutionNs;
   if (Format == DiffFormat::Markdown)
     writeMarkdownTables(OS, Tables);
   else

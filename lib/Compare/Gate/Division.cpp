@@ -14,9 +14,6 @@ using namespace phasetime::detail;
 static constexpr const char *SmallerName = "(smaller phases)";
 static constexpr const char *OutsideName = "(outside every scope)";
 
-/// A time of fewer steps of a report's rounding than this is coarse.
-static constexpr double MinFineSteps = 100;
-
 static bool guardMatches(StringRef Guard, const PhaseKey &Key) {
   return NamePattern(Guard).isLabelOf(Key.first, Key.second);
 }
@@ -197,7 +194,7 @@ void Divider::addPart(RowValues Part) {
       (Old / Result.AllPhases + median(Part.Values.New) / AllNewPhases) / 2,
       1.0);
   Part.Matters = matters(Part);
-  Part.Coarse = Old < MinFineSteps * Part.Resolution;
+  Part.Coarse = isCoarse(Old, Part.Resolution);
   // The time outside is no measurement, but the difference of two large ones.
   if (Part.Coarse || Part.Kind == GateRow::Outside) {
     Part.Resolution =

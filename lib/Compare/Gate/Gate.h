@@ -10,6 +10,7 @@
 #define PHASETIME_LIB_COMPARE_GATE_GATE_H
 
 #include "Compare/Output/Verdict.h"
+#include "Compare/Stats/Changes.h"
 #include "Compare/Stats/Runs.h"
 
 namespace phasetime::compare {
@@ -29,7 +30,7 @@ struct GateOptions {
   /// The same for peak memory. If absent, that is shown but not judged.
   std::optional<double> MemoryThreshold;
   /// The part of the time, on either side, from which a row matters.
-  double MinShare = 0.01;
+  double MinShare = UsualMinShare;
   /// The slowdown of the whole command that a pass must rule out, if that is to
   /// be more than twice the threshold.
   double SharedTolerance = 0;

@@ -87,11 +87,21 @@ static void writeText(const VerdictReport &V, raw_ostream &OS) {
   OS << verdictLine(V) << '\n';
 }
 
-static void writeVerdictJSON(const VerdictReport &V, raw_ostream &OS) {
+void compare::writeDocument(raw_ostream &OS, StringRef Command,
+                            function_ref<void(JSONWriter &)> WriteMembers) {
   JSONWriter J(OS);
-  auto WriteMembers = [&] {
-    J.key("format").string("phasetime-" + V.Command.str());
-    J.key("version").number(1);
+  J.object(
+      [&] {
+        J.key("format").string("phasetime-" + Command.str());
+        J.key("version").number(1);
+        WriteMembers(J);
+      },
+      JSONWriter::Lines);
+  OS << '\n';
+}
+
+static void writeVerdictJSON(const VerdictReport &V, raw_ostream &OS) {
+  writeDocument(OS, V.Command, [&](JSONWriter &J) {
     J.key("verdict").string(nameOf(V.Status));
     J.key("summary").string(verdictLine(V));
     J.list("warnings", V.Warnings);
@@ -101,9 +111,7 @@ static void writeVerdictJSON(const VerdictReport &V, raw_ostream &OS) {
       Row.WriteMembers(J);
       J.key("verdict").string(nameOf(Row.Status));
     });
-  };
-  J.object(WriteMembers, JSONWriter::Lines);
-  OS << '\n';
+  });
 }
 
 /// Returns the points by name. Two budgets may limit the same figure.

@@ -109,6 +109,11 @@ std::string spell(const std::vector<Clause> &Sentence, size_t MaxMentions,
 /// Returns "FAIL: slower: ...", as one line that is safe for a terminal.
 std::string verdictLine(const VerdictReport &V);
 
+/// Writes the JSON that \p Command gives: its format, version and other
+/// members.
+void writeDocument(llvm::raw_ostream &OS, llvm::StringRef Command,
+                   llvm::function_ref<void(detail::JSONWriter &)> WriteMembers);
+
 /// Draws \p Tables for a screen, each column as wide as its widest cell.
 void writeSnugTables(std::vector<detail::Table> Tables, llvm::raw_ostream &OS);
 

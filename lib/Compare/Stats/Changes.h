@@ -43,6 +43,13 @@ struct Change {
   bool Controlled = false;
 };
 
+/// Unless a user says otherwise, a phase with less of the time than this is too
+/// noisy to judge, or to be part of the control.
+inline constexpr double UsualMinShare = 0.01;
+
+/// Returns whether a time is too few steps of its report's rounding for either.
+inline bool isCoarse(double Ns, double StepNs) { return Ns < 100 * StepNs; }
+
 /// The machine's speed in each pair, as the median phase shows it.
 class Control {
 public:

@@ -38,9 +38,7 @@ bool detail::isOnlyThread() {
   return false;
 }
 
-static uint64_t peakWithInherited() {
-  return uint64_t(usageOf(RUSAGE_SELF).ru_maxrss) * BytesPerRssUnit;
-}
+static uint64_t peakWithInherited() { return peakBytes(usageOf(RUSAGE_SELF)); }
 
 static std::optional<uint64_t> readOwnPeak(int StatusFile) {
   char Buffer[4096];

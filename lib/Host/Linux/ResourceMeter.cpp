@@ -82,8 +82,7 @@ private:
     if (Fields.empty()) {
       if (std::exchange(HasStatm, false))
         LastSurplus.reset();
-      return int64_t(Usage.ru_maxrss) * BytesPerRssUnit -
-             faultsOf(Usage) * Huge.PageSize;
+      return int64_t(peakBytes(Usage)) - faultsOf(Usage) * Huge.PageSize;
     }
     // The first fields are the pages that are mapped, resident and shared.
     takeUntil(Fields, ' ');

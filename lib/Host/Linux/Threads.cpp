@@ -142,12 +142,9 @@ std::optional<CpuTime> phasetime::threadCpuTime(ThreadId Thread) {
   if (!Total)
     return std::nullopt;
 
-  auto Ns = [](timeval Time) {
-    return uint64_t(Time.tv_sec) * 1000000000 + uint64_t(Time.tv_usec) * 1000;
-  };
   rusage Usage;
   if (Thread == currentThreadId() && getrusage(RUSAGE_THREAD, &Usage) == 0)
-    return CpuTime{*Total, Ns(Usage.ru_utime), Ns(Usage.ru_stime)};
+    return CpuTime{*Total, toNs(Usage.ru_utime), toNs(Usage.ru_stime)};
   TaskStat Task = readTask("/proc/self/task/", Thread);
   return CpuTime{*Total, Task.UserNs, Task.SystemNs};
 }

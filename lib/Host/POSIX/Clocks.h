@@ -25,6 +25,10 @@ inline uint64_t toNs(timespec Time) {
   return uint64_t(Time.tv_sec) * 1000000000 + Time.tv_nsec;
 }
 
+inline uint64_t toNs(timeval Time) {
+  return toNs(timespec{Time.tv_sec, Time.tv_usec * 1000L});
+}
+
 /// Returns a clock's time in nanoseconds, or nothing if there is no such clock.
 inline std::optional<uint64_t> readClockNs(clockid_t Id) {
   timespec Time;
@@ -39,6 +43,14 @@ inline rusage usageOf(int Who) {
   rusage Usage = {};
   getrusage(Who, &Usage);
   return Usage;
+}
+
+inline uint64_t peakBytes(const rusage &Usage) {
+#ifdef __APPLE__
+  return Usage.ru_maxrss;
+#else
+  return uint64_t(Usage.ru_maxrss) * 1024;
+#endif
 }
 
 /// Returns nothing if this process has no such thread, or the system does not

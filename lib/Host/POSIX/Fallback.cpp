@@ -37,7 +37,7 @@ void PeakMemoryReader::prepare() {}
 
 std::optional<uint64_t> PeakMemoryReader::readBytes() const {
   if (rusage Used; getrusage(RUSAGE_SELF, &Used) == 0)
-    return Used.ru_maxrss * BytesPerRssUnit;
+    return peakBytes(Used);
   return std::nullopt;
 }
 

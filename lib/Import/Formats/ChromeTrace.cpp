@@ -72,13 +72,7 @@ struct ParsedEvent : TraceEvent {
 }
 
 static std::optional<int64_t> timeOf(const std::optional<JSONValue> &Value) {
-  if (!Value)
-    return std::nullopt;
-  // Nearly all are whole numbers that are far from the limit.
-  if (int64_t Whole;
-      !Value->get(Whole) && Whole >= 0 && Whole < INT64_MAX >> 12)
-    return Whole * NsPerUnit;
-  return toScaled(*Value, NsPerUnit);
+  return Value ? toScaled(*Value, NsPerUnit) : std::nullopt;
 }
 
 namespace {

@@ -151,8 +151,10 @@ public:
   }
 
   Profile summarize() {
-    if (!IsEnded)
-      Total = Phases.Ns > Ordinary.Ns ? Phases : Ordinary;
+    if (!IsEnded) {
+      Total = longerOf(Phases, Ordinary);
+      Total.MemoryBytes = std::max(Phases.MemoryBytes, Ordinary.MemoryBytes);
+    }
     Profile P = std::move(Sums).finish(source::GCC, Total, source::GCCMemory);
     // Of tables that are mixed, any may have got another's rows.
     P.Origin.Partial = !IsMixed && lacksRows();

@@ -202,6 +202,7 @@ public:
   Profile finish(bool IsWhole) && {
     Result.Phases = std::move(Phases).take();
     Result.Tree = std::move(Tree).take();
+    deriveRecursiveCounts(Result.Tree);
     deriveInclusive(Result.Tree);
     derivePhaseTotals(Result);
     Units.writeTo(Result);

@@ -118,11 +118,8 @@ public:
       if (!Object.size())
         continue;
 
-      auto TimeOf = [&](const char *Key) -> std::optional<int64_t> {
-        JSONValue Time;
-        if (Object[Key]["duration"].get(Time))
-          return std::nullopt;
-        return toScaled(Time, NsPerSecond);
+      auto TimeOf = [&](const char *Key) {
+        return toScaled(Object[Key]["duration"], NsPerSecond);
       };
       std::string_view Name;
       std::optional<int64_t> WallNs = TimeOf("wall");

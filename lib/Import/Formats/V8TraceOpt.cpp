@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Formats.h"
+#include "Profile/Sources.h"
 #include "Profile/SubjectSum.h"
 #include "Profile/UnitSum.h"
 
@@ -33,14 +34,14 @@ public:
     // Where V8's traces are redirected, these lack their ends, and so pile up
     // in front of the next message.
     if (startsWith(Line, "[marking dependent code "))
-      Line = Line.substr(Line.rfind("[bailout (kind: "));
+      Line = Line.substr(Line.rfind(source::V8DeoptPrefix));
     // The line of a JSON trace is far longer, and takes long to search.
     constexpr size_t MaxLineBytes = 4096;
     if (Line.size() > MaxLineBytes || !Line.contains(" <JSFunction "))
       return false;
     StringRef Function = Line.split(" <JSFunction").second;
     Function = Function.split(" (sfi = ").first.split(" <").first.trim();
-    if (Line.contains("[bailout (kind: "))
+    if (Line.contains(source::V8DeoptPrefix))
       readDeopt(Line, Function);
     else if (Line.contains(" - took ") && !readCompile(Line, Function, In))
       In.noteGarbled(Line);

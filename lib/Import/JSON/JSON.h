@@ -9,6 +9,8 @@
 #define PHASETIME_LIB_IMPORT_JSON_JSON_H
 
 #include "Import/Formats.h"
+#include "Import/Input/Tokens.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <simdjson.h>
 
@@ -78,11 +80,26 @@ private:
   JSONValue Root;
 };
 
+/// Does toScaled() for a value that is not a whole number.
+std::optional<int64_t> scaleDecimal(JSONValue Value, int64_t Scale);
+
 /// Returns \p Value times \p Scale, as a whole number, if it is a number,
 /// perhaps in quotes, within the range that consumeDecimal() has.
-std::optional<int64_t> toScaled(JSONValue Value, int64_t Scale);
+inline std::optional<int64_t> toScaled(JSONValue Value, int64_t Scale) {
+  // A double cannot hold the nanoseconds since 1970.
+  int64_t Whole;
+  if (Value.get(Whole))
+    return scaleDecimal(Value, Scale);
+  if (llvm::MulOverflow(Whole, Scale, Whole) || Whole <= -NumberLimit ||
+      Whole >= NumberLimit)
+    return std::nullopt;
+  return Whole;
+}
 
-/// Does the same for a member that may be missing, and may not be negative.
+/// Does the same for a member that may be missing.
+std::optional<int64_t> toScaled(simdjson::simdjson_result<JSONValue> Member,
+                                int64_t Scale);
+/// Also refuses one that is negative.
 Figure amountOf(simdjson::simdjson_result<JSONValue> Member, int64_t Scale = 1);
 
 } // namespace phasetime::importer

@@ -21,8 +21,7 @@ static bool replaceDecimalCommas(std::string &Text) {
   bool Replaced = false;
   for (size_t I = 0; I < Text.size(); ++I) {
     if (Text[I] == '"') {
-      for (++I; I < Text.size() && Text[I] != '"';)
-        I += Text[I] == '\\' ? 2 : 1;
+      I = measureJSON(StringRef(Text).substr(I)).End - Text.data() - 1;
     } else if (Text[I] == ':') {
       size_t End = Text.find_first_not_of(" -0123456789", I + 1);
       if (End != std::string::npos && Text[End] == ',' &&
@@ -170,7 +169,7 @@ JSONParser::forEachElement(const char *Begin, const Input &In,
   }
 }
 
-std::optional<int64_t> importer::toScaled(JSONValue Value, int64_t Scale) {
+std::optional<int64_t> importer::scaleDecimal(JSONValue Value, int64_t Scale) {
   double Real;
   if (std::string_view Quoted; !Value.get(Quoted)) {
     StringRef Text = Quoted;
@@ -186,15 +185,17 @@ std::optional<int64_t> importer::toScaled(JSONValue Value, int64_t Scale) {
   Real *= double(Scale);
   if (!(std::fabs(Real) < double(NumberLimit)))
     return std::nullopt;
-  // A double cannot hold the nanoseconds since 1970.
-  int64_t Whole;
-  return Value.get(Whole) ? std::llround(Real) : Whole * Scale;
+  return std::llround(Real);
+}
+
+std::optional<int64_t>
+importer::toScaled(simdjson::simdjson_result<JSONValue> Member, int64_t Scale) {
+  JSONValue Value;
+  return Member.get(Value) ? std::nullopt : toScaled(Value, Scale);
 }
 
 Figure importer::amountOf(simdjson::simdjson_result<JSONValue> Member,
                           int64_t Scale) {
-  JSONValue Value;
-  std::optional<int64_t> Amount =
-      Member.get(Value) ? std::nullopt : toScaled(Value, Scale);
+  std::optional<int64_t> Amount = toScaled(Member, Scale);
   return Amount && *Amount >= 0 ? Figure(*Amount) : std::nullopt;
 }

@@ -71,7 +71,6 @@ public:
     CallTree Result = std::exchange(Tree, TreeBuilder()).take();
     for (auto [Node, Sum] : zip(Result, Sums)) {
       Node.Count = Sum.Count;
-      Node.RecursiveCount = Node.Recursive ? Sum.Count : 0;
       Node.MaxDepth = Sum.MaxDepth;
       Node.SelfNs = Sum.SelfNs;
       if (HasCpu)
@@ -79,6 +78,7 @@ public:
       Phases[Node.Phase] = {};
     }
     Sums.clear();
+    deriveRecursiveCounts(Result);
     deriveInclusive(Result);
     return Result;
   }

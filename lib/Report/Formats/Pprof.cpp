@@ -11,6 +11,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/CRC.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/LEB128.h"
 
 using namespace phasetime;
 using namespace phasetime::detail;
@@ -44,9 +46,8 @@ struct Message {
 
   /// Saturates, since pprof's integers are signed.
   Message &varint(uint64_t Value) {
-    for (Value = std::min<uint64_t>(Value, INT64_MAX); Value > 127; Value >>= 7)
-      Bytes += char(Value | 128);
-    Bytes += char(Value);
+    llvm::raw_string_ostream OS(Bytes);
+    llvm::encodeULEB128(std::min<uint64_t>(Value, INT64_MAX), OS);
     return *this;
   }
   Message &add(unsigned Field, uint64_t Value) {
@@ -61,8 +62,9 @@ struct Message {
 } // namespace
 
 static void writeLittleEndian(TextStream OS, uint32_t Value, unsigned Size) {
-  for (; Size--; Value >>= 8)
-    OS << char(Value);
+  char Bytes[4];
+  llvm::support::endian::write32le(Bytes, Value);
+  OS << StringRef(Bytes, Size);
 }
 
 /// Writes the gzip framing that the format requires, around stored blocks, so

@@ -87,7 +87,7 @@ static std::string_view stageOf(const PhaseTotals &Phase, bool HasOldPasses) {
                {BackEndGroup, "", "optimiser"},
                {CodeGenGroup, "", "code generator"},
                {SelectionGroup, "", "code generator"},
-               {JITGroup, "execute", "the program"},
+               {JITGroup, ExecutePhaseName, "the program"},
                {JITGroup, OptimizePhaseName, "optimiser"},
                {JITGroup, CodeGenPhaseName, "code generator"},
                {JITGroup, FunctionCodeGenPhaseName, "code generator"}};

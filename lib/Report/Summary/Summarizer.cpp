@@ -6,6 +6,7 @@
 #include "Profile/TableWords.h"
 #include "Report/Shorten.h"
 #include "Report/Summary/Build.h"
+#include "Report/Tables/Sections.h"
 #include "Report/TimeUnder.h"
 
 using namespace phasetime;
@@ -39,10 +40,9 @@ std::string Summarizer::duration(uint64_t Ns) const {
 Table &Summarizer::addList(RowKind Kind, std::string_view Title) {
   if (!Result.Lists.empty() && Result.Lists.back().Rows.empty())
     Result.Lists.pop_back();
-  Table &T = Result.Lists.emplace_back("", Title);
+  Table &T = Result.Lists.emplace_back(tableOf(P, "", Title));
   T.Kind = Kind;
   T.ShowsFiles = true;
-  T.ResolutionNs = P.Origin.ResolutionNs.value_or(0);
   return T;
 }
 

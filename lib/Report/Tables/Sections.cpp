@@ -56,12 +56,19 @@ void detail::forEachTable(const Profile &P, const ReportOptions &Options,
   Sections(P, Options, Visit).build(AsTree);
 }
 
+Table detail::tableOf(const Profile &P, std::string_view Title,
+                      std::string_view NameTitle,
+                      std::string_view DetailTitle) {
+  Table T(Title, NameTitle, DetailTitle);
+  T.ResolutionNs = P.Origin.ResolutionNs.value_or(0);
+  return T;
+}
+
 Table &Sections::addTable(RowKind Kind, std::string_view Title,
                           std::string_view NameTitle,
                           std::string_view DetailTitle) {
-  Visit(std::exchange(Last, Table(Title, NameTitle, DetailTitle)));
+  Visit(std::exchange(Last, tableOf(P, Title, NameTitle, DetailTitle)));
   Last.Kind = Kind;
-  Last.ResolutionNs = P.Origin.ResolutionNs.value_or(0);
   return Last;
 }
 

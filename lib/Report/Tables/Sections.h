@@ -21,6 +21,15 @@ void forEachTable(const Profile &P, const ReportOptions &Options, bool AsTree,
 /// The title of each table of a kind of subject that is a host's own.
 inline constexpr const char *OtherSubjectsTitle = "Slowest subjects";
 
+/// Returns an empty table for the figures of \p P, which shows no finer times
+/// than its clock had.
+Table tableOf(const Profile &P, std::string_view Title,
+              std::string_view NameTitle, std::string_view DetailTitle = "");
+
+/// Adds a row with the phases and the time of a unit of \p P.
+void addUnitRow(Table &T, const Profile &P, const UnitRecord &U,
+                const PhaseLabels &Labels);
+
 /// Returns the counters, which plain text lays out as LLVM does instead.
 Table counterTable(const Profile &P);
 

@@ -40,19 +40,23 @@ void Sections::reasons() {
   }
 }
 
+void detail::addUnitRow(Table &T, const Profile &P, const UnitRecord &U,
+                        const PhaseLabels &Labels) {
+  T.addRow(unitLabel(U), describePhases(U, Labels));
+  T.duration(TimeTitle, U.TotalNs).lowerBoundIf(unitsAreLowerBounds(P));
+}
+
 void Sections::units(std::string_view Title,
                      const std::vector<UnitRecord> &Units) {
-  const bool AreLowerBounds = unitsAreLowerBounds(P);
   Table &T = addTable(RowKind::Work, Title, "Unit", "Phases");
   const auto Listed = firstFew(Units, Options.NumSlowest);
   for (const UnitRecord &U : Listed) {
-    T.addRow(unitLabel(U), describePhases(U, Labels));
+    addUnitRow(T, P, U, Labels);
     T.Rows.back().Target = shownName(U.Name);
     T.Rows.back().File = U.File;
     for (const UnitRecord &Other : Listed)
       T.ShowsFiles |=
           Other.Name == U.Name && Other.File != U.File && !isPinned(P.Origin);
-    T.duration(TimeTitle, U.TotalNs).lowerBoundIf(AreLowerBounds);
     T.duration("Usual", U.UsualNs);
     T.duration("CPU", U.CpuNs).duration("Queued", U.QueueWaitNs);
     T.number("Input", U.InputSize).number("Output", U.OutputSize);

@@ -4,6 +4,7 @@
 #include "Console.h"
 #include "Run/Collector.h"
 
+#include "Driver/Publisher.h"
 #include "Host/Process.h"
 #include "Profile/Fields.h"
 #include "Report/Text.h"
@@ -43,12 +44,9 @@ static void showRunProgress(const std::string &Folder, Deadline Start) {
 
 static ProcessInfo describeCommand(ArrayRef<std::string> Args,
                                    uint64_t ElapsedNs) {
-  ProcessInfo Info;
-  Info.Id = currentProcessId();
   // Its arguments may hold secrets, and `env` is followed by variables.
-  Info.Program = sys::path::filename(Args.front()).str();
-  Info.HostName = hostName();
-  Info.TakenUnixNs = unixNs();
+  ProcessInfo Info =
+      describeThisProcess(sys::path::filename(Args.front()).str());
   Info.StartUnixNs = Info.TakenUnixNs - ElapsedNs;
   Info.Finished = true;
   return Info;
@@ -193,10 +191,8 @@ static Error runMain(Invocation &Call) {
   Space.reset();
   Call.Code =
       ExitCode(Result->Signal ? 128 + Result->Signal : Result->ExitCode);
-  if (Result->Signal) {
-    sys::Process::PreventCoreFiles();
+  if (Result->Signal)
     endBySignal(Result->Signal);
-  }
   return Error::success();
 }
 

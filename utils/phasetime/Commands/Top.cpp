@@ -13,8 +13,8 @@
 #include "Profile/Sort.h"
 #include "Profile/TableWords.h"
 #include "Report/Rows.h"
+#include "Report/Tables/Sections.h"
 #include "Report/Tables/TextTable.h"
-#include "Report/TimeUnder.h"
 #include <thread>
 #include <unistd.h>
 
@@ -137,7 +137,7 @@ static Table busyThreads(const Profile &P) {
 }
 
 static Table busiestPhases(const Profile &P, unsigned MaxRows) {
-  Table T("", "Phase");
+  Table T = tableOf(P, "", "Phase");
   PhaseLabels Labels(P);
   PhaseRows Rows(P, {}, MaxRows);
   auto AddRow = [&](const Figures &F, StringRef Name) {
@@ -152,7 +152,7 @@ static Table busiestPhases(const Profile &P, unsigned MaxRows) {
 }
 
 static Table unitLatencies(const Profile &P) {
-  Table T("", "Kind");
+  Table T = tableOf(P, "", "Kind");
   for (const auto &[Kind, Totals] : P.UnitKinds) {
     T.addRow(orUnnamed(Kind)).number("Units", Totals.Latency.Count);
     T.percentiles(Totals.Latency);
@@ -161,12 +161,10 @@ static Table unitLatencies(const Profile &P) {
 }
 
 static Table slowestUnits(const Profile &P, unsigned MaxRows) {
-  Table T("", "Slowest units so far", "Phases");
+  Table T = tableOf(P, "", "Slowest units so far", "Phases");
   PhaseLabels Labels(P);
   for (const UnitRecord &U : firstFew(P.Units, MaxRows))
-    T.addRow(unitLabel(U), describePhases(U, Labels))
-        .duration(TimeTitle, U.TotalNs)
-        .lowerBoundIf(unitsAreLowerBounds(P));
+    addUnitRow(T, P, U, Labels);
   return T;
 }
 

@@ -3,7 +3,6 @@
 #include "Help/Help.h"
 
 #include "Driver/Integration.h"
-#include "phasetime/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -43,8 +42,7 @@ static void writeOptions(raw_ostream &OS, const OptionTable &Table) {
 }
 
 void tool::writeManual(raw_ostream &OS) {
-  OS << R"(.TH PHASETIME 1 "" "phasetime )" << PHASETIME_VERSION_MAJOR << '.'
-     << PHASETIME_VERSION_MINOR << '.' << PHASETIME_VERSION_PATCH << R"("
+  OS << R"(.TH PHASETIME 1 "" "phasetime )" << PHASETIME_VERSION << R"("
 .nh
 .ad l
 .SH NAME

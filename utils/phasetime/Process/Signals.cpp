@@ -1,6 +1,7 @@
 //===- Signals.cpp - Putting off the signals that end the tool ------------===//
 
 #include "Process/Signals.h"
+#include "llvm/Support/Process.h"
 
 #include <algorithm>
 #include <sys/select.h>
@@ -31,6 +32,7 @@ void phasetime::tool::resetSignals() {
 }
 
 void phasetime::tool::endBySignal(int Signal) {
+  llvm::sys::Process::PreventCoreFiles();
   std::signal(Signal, SIG_DFL);
   std::raise(Signal);
 }

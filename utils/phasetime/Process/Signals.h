@@ -15,7 +15,7 @@ using Deadline = std::chrono::steady_clock::time_point;
 /// ignores those that the tool was started with ignored.
 void resetSignals();
 
-/// Ends the process as \p Signal would have, had nothing caught it.
+/// Ends the process as \p Signal would have, but leaves no core file.
 void endBySignal(int Signal);
 
 /// While this exists, a signal to end the process arrives only in wait(). The

@@ -1,6 +1,7 @@
 //===- Supervisor.cpp - The process that watches a program ----------------===//
 
 #include "Process/Supervisor.h"
+#include "Host/POSIX/Clocks.h"
 #include "Host/Process.h"
 #include "Process/Workspace.h"
 
@@ -23,6 +24,8 @@
 using namespace llvm;
 using namespace phasetime;
 using namespace phasetime::tool;
+using phasetime::detail::peakBytes;
+using phasetime::detail::toNs;
 using namespace std::chrono;
 
 [[noreturn]] static void finish(int Socket, const SupervisorReport &Report) {
@@ -114,10 +117,8 @@ static ChildResult describe(int Status, nanoseconds Elapsed) {
   else
     Result.ExitCode = WEXITSTATUS(Status);
   Result.ElapsedNs = Elapsed.count();
-  for (const timeval &Time : {Usage.ru_utime, Usage.ru_stime})
-    Result.CpuNs +=
-        nanoseconds(seconds(Time.tv_sec) + microseconds(Time.tv_usec)).count();
-  Result.PeakMemoryBytes = Usage.ru_maxrss * phasetime::detail::BytesPerRssUnit;
+  Result.CpuNs = toNs(Usage.ru_utime) + toNs(Usage.ru_stime);
+  Result.PeakMemoryBytes = peakBytes(Usage);
   return Result;
 }
 

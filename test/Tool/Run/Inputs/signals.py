@@ -1,6 +1,7 @@
 """Checks how `phasetime run` ends."""
 
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -26,6 +27,15 @@ output, errors = tool.communicate()
 assert output == b"caught\n" and b"summary" in errors, (output, errors)
 
 assert start("kill -USR1 $$").wait() == -signal.SIGUSR1
+
+# Ctrl-\ leaves no core file of the tool.
+most = resource.getrlimit(resource.RLIMIT_CORE)[1]
+tool = start("ulimit -c 0; echo ready; exec sleep 600")
+assert tool.stdout.readline() == b"ready\n"
+resource.prlimit(tool.pid, resource.RLIMIT_CORE, (most, most))
+tool.send_signal(signal.SIGQUIT)
+assert os.waitid(os.P_PID, tool.pid, os.WEXITED | os.WNOWAIT).si_code == os.CLD_KILLED
+assert tool.wait() == -signal.SIGQUIT
 
 # The daemon lives until its input is closed.
 tool = start("exec 3<&0; cat <&3 &")

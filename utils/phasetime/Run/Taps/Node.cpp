@@ -186,7 +186,7 @@ Error tool::tapNode(Collector &C) {
            "--trace-event-file-pattern " +
                nodeQuote(Folder + "/${pid}.trace-${rotation}") + " --require " +
                nodeQuote(Script));
-  std::string &Printed = C.watchFor("[bailout (kind: ");
+  std::string &Printed = C.watchFor(source::V8DeoptPrefix);
   C.AtEnd.emplace_back([&C, Folder, &Printed]() -> Error {
     for (StringRef Path : listFolder(Folder))
       if (Path.consume_back(".began"))
