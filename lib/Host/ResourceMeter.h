@@ -45,6 +45,8 @@ struct Scheduler {
   /// How often a thread gave up the CPU to sleep or to block, and lost it.
   struct Switches {
     uint64_t Waits, Preemptions;
+    /// The page faults that needed the disk, and so may be among the waits.
+    uint64_t Faults;
   };
 
   /// Returns nothing if this process has no such thread.

@@ -120,7 +120,8 @@ std::optional<uint64_t> detail::readCpuClock(ThreadId Thread) {
 
 static Scheduler::Switches countOwnSwitches() {
   const rusage Usage = usageOf(RUSAGE_THREAD);
-  return {uint64_t(Usage.ru_nvcsw), uint64_t(Usage.ru_nivcsw)};
+  return {uint64_t(Usage.ru_nvcsw), uint64_t(Usage.ru_nivcsw),
+          uint64_t(Usage.ru_majflt)};
 }
 
 const Scheduler *Scheduler::ofSystem() {

@@ -45,7 +45,9 @@ public:
     return Time.toTicks(ShortChecksLeft ? ShortestWaitNs : LongIntervalNs);
   }
   Ticks due() const {
-    return CheckedAt + Time.toTicks(FindsShortWaits ? PeriodNs : 20 * PeriodNs);
+    uint64_t UsualNs = FindsShortWaits ? PeriodNs : 20 * PeriodNs;
+    return CheckedAt +
+           Time.toTicks(CheckedAt < BriefUntil ? BriefPeriodNs : UsualNs);
   }
   Ticks checkedAt() const { return CheckedAt; }
 
@@ -64,10 +66,16 @@ public:
     Scheduler::Switches Before = std::exchange(Counted, System.CountSwitches());
     uint64_t Waits = Counted.Waits - Before.Waits;
     uint64_t Preemptions = Counted.Preemptions - Before.Preemptions;
+    // A few faults, as in a program that is still being paged in, must not make
+    // many preemptions count as a wait. A fault often waits twice.
+    if (Waits < Preemptions && Waits <= 2 * (Counted.Faults - Before.Faults))
+      Waits = 0;
     bool IsLongAbsence = Off >= Time.toTicks(LongIntervalNs);
     bool AreBrief = Off < Preemptions * Time.toTicks(TimeSliceNs);
     if (IsLongAbsence && Preemptions)
       CrowdedUntil = Now + Time.toTicks(100 * PeriodNs);
+    if (IsLongAbsence && AreBrief && Preemptions > 1)
+      BriefUntil = CrowdedUntil;
     if (FindsShortWaits && Waits > (IsLongAbsence ? 1 : 0))
       ShortChecksLeft = 4096;
     else if ((Waits || AreBrief) && Now < CrowdedUntil)
@@ -100,6 +108,9 @@ private:
   static constexpr uint64_t ShortestWaitNs = 2000, PeriodNs = 1000000;
   /// A busy rival keeps the CPU for at least about this long.
   static constexpr uint64_t TimeSliceNs = 500000;
+  /// How often a thread that has had several brief preemptions checks, so that
+  /// little can have fallen before a long interval.
+  static constexpr uint64_t BriefPeriodNs = 50000;
 
   static Ticks rise(Ticks From, Ticks To) {
     return std::max<int64_t>(To - From, 0);
@@ -117,7 +128,7 @@ private:
   std::atomic<Ticks> Lag{0};
   std::atomic<Ticks> CheckedAt{0};
   Scheduler::Switches Counted;
-  Ticks CrowdedUntil = 0;
+  Ticks CrowdedUntil = 0, BriefUntil = 0;
   /// For this many checks, an interval of ShortestWaitNs is worth one.
   unsigned ShortChecksLeft = 0;
 };

@@ -31,6 +31,11 @@ public:
     advance(Us * 1000);
   }
 
+  void faultUs(uint64_t Us) const {
+    ++Counts.Faults;
+    sleepUs(Us);
+  }
+
   static inline unsigned NumCalls;
 
 private:
@@ -121,6 +126,40 @@ TEST(Preemption, BriefOnesAreTakenFromTheScopesThatHadThem) {
   EXPECT_EQ(totals(A).SelfNs, 40 * 3000U);
   EXPECT_EQ(totals(B).SelfNs, 300000U);
   EXPECT_EQ(snapshot().PreemptedNs, 40 * 7000U);
+}
+
+TEST(Preemption, BriefOnesInALongScopeAreNotLeftForTheShortOnesBefore) {
+  ScheduledSession S;
+  for (int Round = 0; Round != 2; ++Round) {
+    resetRecording();
+    for (int I = 0; I != 200; ++I) {
+      Scope Quick(A);
+      S.runUs(25);
+    }
+    Scope Write(B);
+    for (int I = 0; I != 40; ++I) {
+      S.runUs(25);
+      S.preemptUs(50);
+    }
+  }
+  EXPECT_EQ(totals(A).SelfNs, 5000000U);
+  EXPECT_EQ(totals(B).SelfNs, 1000000U);
+}
+
+TEST(Preemption, IsNotHiddenByAPageFault) {
+  ScheduledSession S;
+  Scope Work(A);
+  S.faultUs(200);
+  for (int I = 0; I != 10; ++I) {
+    S.runUs(3000);
+    S.preemptUs(6000);
+  }
+  // On a quiet machine, the wait for the disk counts.
+  Work.switchTo(B);
+  S.faultUs(200);
+  Work.end();
+  EXPECT_EQ(totals(A).SelfNs, 30000000U);
+  EXPECT_EQ(totals(B).SelfNs, 200000U);
 }
 
 TEST(Preemption, NeverLeavesAScopeThatRanWithNoTime) {
