@@ -3,6 +3,7 @@
 #include "Driver/Integration.h"
 #include "Host/Process.h"
 #include "Profile/Fields.h"
+#include "Profile/Shell.h"
 #include "Report/Text.h"
 
 #include <algorithm>
@@ -121,33 +122,6 @@ std::string phasetime::flagHelp() {
   return flagsOf(Unused).help();
 }
 
-/// Splits \p Text as a shell would, but expands nothing. A backslash is itself
-/// where paths are written with those.
-static std::vector<std::string> splitIntoWords(std::string_view Text) {
-  constexpr std::string_view Blanks = " \t\r\n", InQuotes = "\"\\$`";
-  constexpr bool HasEscapes = PathSeparators.find('\\') == Blanks.npos;
-  std::vector<std::string> Words;
-  char Quote = 0;
-  bool InWord = false;
-  for (size_t I = 0; I != Text.size(); ++I) {
-    char C = Text[I];
-    bool WasInWord =
-        std::exchange(InWord, Quote || Blanks.find(C) == Blanks.npos);
-    if (!InWord)
-      continue;
-    if (!WasInWord)
-      Words.emplace_back();
-    if (HasEscapes && C == '\\' && I + 1 != Text.size() &&
-        (!Quote || (Quote == '"' && InQuotes.find(Text[I + 1]) != Text.npos)))
-      Words.back() += Text[++I];
-    else if (Quote ? C == Quote : C == '"' || C == '\'')
-      Quote = Quote ? '\0' : C;
-    else
-      Words.back() += C;
-  }
-  return Words;
-}
-
 /// Applies the first of \p Count words, and returns how many it used. Adds a
 /// line to \p Problems, beginning with \p Source, if the flag is bad.
 static size_t applyFlag(const OptionTable &Flags, const char *const *Words,
@@ -172,7 +146,9 @@ static size_t applyFlag(const OptionTable &Flags, const char *const *Words,
 static std::string applyFlagText(Settings &Target, std::string_view Text,
                                  const char *Source) {
   const OptionTable Flags = flagsOf(Target);
-  const std::vector<std::string> Owned = splitIntoWords(Text);
+  // A backslash is itself where paths are written with those.
+  const std::vector<std::string> Owned = splitIntoWords(
+      Text, ShellBlanks, /*HasEscapes=*/PathSeparators.find('\\') == Text.npos);
   std::vector<const char *> Words;
   Words.reserve(Owned.size());
   for (const std::string &Word : Owned)

@@ -46,9 +46,7 @@ std::string detail::cpuBrand() {
   for (unsigned I = 0; I < 3; ++I)
     __cpuid(0x80000002 + I, Words[4 * I], Words[4 * I + 1], Words[4 * I + 2],
             Words[4 * I + 3]);
-  std::string Brand = reinterpret_cast<const char *>(Words);
-  Brand.erase(Brand.find_last_not_of(' ') + 1);
-  return Brand.erase(0, Brand.find_first_not_of(' '));
+  return std::string(trim(reinterpret_cast<const char *>(Words)));
 #else
   return "";
 #endif

@@ -41,6 +41,13 @@ template <typename T> T &theOnly() {
   return *Winner;
 }
 
+/// Returns \p Text without the blanks at its ends.
+inline std::string_view trim(std::string_view Text) {
+  constexpr const char *Space = " \t\n";
+  Text.remove_prefix(std::min(Text.find_first_not_of(Space), Text.size()));
+  return Text.substr(0, Text.find_last_not_of(Space) + 1);
+}
+
 /// Removes from \p Text, and returns, what precedes the first \p Separator.
 inline std::string_view takeUntil(std::string_view &Text, char Separator) {
   std::string_view Head = Text.substr(0, Text.find(Separator));

@@ -20,6 +20,8 @@ class SubjectSum;
 
 constexpr PhaseIndex NoPhase = ~PhaseIndex(0);
 
+using PhaseList = std::vector<PhaseTotals>;
+
 /// Gives each phase an index, in order of first mention.
 class PhaseTable {
 public:
@@ -32,6 +34,7 @@ public:
   PhaseTotals &operator[](PhaseIndex I) { return Phases[I]; }
   const PhaseTotals &operator[](PhaseIndex I) const { return Phases[I]; }
   size_t size() const { return Phases.size(); }
+  const PhaseList &list() const { return Phases; }
   std::vector<PhaseTotals> take() && { return std::move(Phases); }
 
 private:
@@ -133,13 +136,17 @@ inline bool isSlowerInput(const InputRecord &A, const InputRecord &B) {
 }
 /// Orders units as Profile::Units does. \p Names has their phases, unless those
 /// are numbered in phaseOrder().
-bool isSlowerIn(const PhaseTable *Names, const UnitRecord &A,
+bool isSlowerIn(const PhaseList *Names, const UnitRecord &A,
                 const UnitRecord &B);
 inline bool isSlower(const UnitRecord &A, const UnitRecord &B) {
   return isSlowerIn(nullptr, A, B);
 }
 /// Orders units as Profile::SlowForSize does.
-bool losesMore(const UnitRecord &A, const UnitRecord &B);
+bool losesMoreIn(const PhaseList *Names, const UnitRecord &A,
+                 const UnitRecord &B);
+inline bool losesMore(const UnitRecord &A, const UnitRecord &B) {
+  return losesMoreIn(nullptr, A, B);
+}
 
 /// Sets each node's inclusive time from the self and suspended times.
 void deriveInclusive(CallTree &Tree);

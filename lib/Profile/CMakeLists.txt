@@ -7,6 +7,7 @@ phasetime_add_library(Profile
   Merger.cpp
   Profile.cpp
   RepeatTable.cpp
+  Shell.cpp
   Sort.cpp
   SubjectSum.cpp
   TemplateName.cpp

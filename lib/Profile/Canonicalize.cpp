@@ -65,7 +65,7 @@ static void sortPhases(std::vector<PhaseDuration> &Parts) {
           }));
 }
 
-bool detail::isSlowerIn(const PhaseTable *Names, const UnitRecord &A,
+bool detail::isSlowerIn(const PhaseList *Names, const UnitRecord &A,
                         const UnitRecord &B) {
   if (A.TotalNs != B.TotalNs)
     return A.TotalNs > B.TotalNs;
@@ -92,11 +92,12 @@ bool detail::isSlowerIn(const PhaseTable *Names, const UnitRecord &A,
   return Rest(A) < Rest(B);
 }
 
-bool detail::losesMore(const UnitRecord &A, const UnitRecord &B) {
+bool detail::losesMoreIn(const PhaseList *Names, const UnitRecord &A,
+                         const UnitRecord &B) {
   auto Lost = [](const UnitRecord &U) {
     return saturatingSub(U.TotalNs, U.UsualNs.value_or(0));
   };
-  return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlower(A, B);
+  return Lost(A) != Lost(B) ? Lost(A) > Lost(B) : isSlowerIn(Names, A, B);
 }
 
 /// Sorts \p List, and combines the items that are equal.
@@ -117,7 +118,7 @@ static void sortAndFold(std::vector<T> &List, Fn Less) {
 
 void detail::rankCountersAndGauges(Profile &P) {
   auto Less = [](const auto &A, const auto &B) {
-    return std::tie(A.Group, A.Name) < std::tie(B.Group, B.Name);
+    return valueKey(A) < valueKey(B);
   };
   sortAndFold(P.Counters, Less);
   sortAndFold(P.Gauges, Less);
@@ -138,8 +139,7 @@ void detail::rankNotes(std::vector<ProfileNote> &Notes) {
 
 void detail::rankMisuses(std::vector<MisuseRecord> &List) {
   sortAndFold(List, [](const MisuseRecord &A, const MisuseRecord &B) {
-    return std::tie(A.Phase, A.Group, A.Kind, A.Thread) <
-           std::tie(B.Phase, B.Group, B.Kind, B.Thread);
+    return misuseKey(A) < misuseKey(B);
   });
   // GCC would give a reference to the limit a symbol that dlclose() never
   // drops.

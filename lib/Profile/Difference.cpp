@@ -95,12 +95,8 @@ static void subtract(std::map<Ts...> &From, const std::map<Ts...> &Amount) {
 /// An element has the same key from one snapshot to the next.
 static MatchKey matchKey(const UnitShare &S) { return unitKey(S, S.Ns); }
 static MatchKey matchKey(const UnitRecord &U) { return unitKey(U, U.TotalNs); }
-static MatchKey matchKey(const MisuseRecord &M) {
-  return {uint64_t(M.Kind), M.Phase, M.Group, M.Thread};
-}
-static MatchKey matchKey(const CounterValue &C) {
-  return {0, C.Group, C.Name, ""};
-}
+static auto matchKey(const MisuseRecord &M) { return misuseKey(M); }
+static auto matchKey(const CounterValue &C) { return valueKey(C); }
 static MatchKey matchKey(const RepeatedUnit &U) { return {0, U.Name, "", ""}; }
 static MatchKey matchKey(const SubjectTotals &S) {
   return {0, S.Kind, S.Name, localTo(S)};
@@ -111,7 +107,7 @@ static MatchKey matchKey(const SubjectTotals &S) {
 template <typename T, typename Fn>
 static void subtractList(std::vector<T> &Later, const std::vector<T> &Earlier,
                          Fn Subtract) {
-  std::multimap<MatchKey, size_t> Unmatched;
+  std::multimap<decltype(matchKey(Earlier[0])), size_t> Unmatched;
   for (size_t I = 0; I != Earlier.size(); ++I)
     Unmatched.emplace(matchKey(Earlier[I]), I);
   for (T &New : std::exchange(Later, {})) {

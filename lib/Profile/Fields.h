@@ -203,6 +203,15 @@ template <typename T> MatchKey unitKey(const T &Unit, uint64_t Ns) {
   return {Ns, Unit.Name, Unit.Kind, Unit.File};
 }
 
+/// Return what tells a counter, a gauge or a misuse from the others of its
+/// list, and orders them.
+template <typename T> auto valueKey(const T &Value) {
+  return std::tie(Value.Group, Value.Name);
+}
+inline auto misuseKey(const MisuseRecord &M) {
+  return std::tie(M.Phase, M.Group, M.Kind, M.Thread);
+}
+
 /// Returns the time that a subject is ranked by.
 inline Figure rankingTime(const Figure &InclusiveNs, const Figure &SelfNs) {
   return InclusiveNs ? InclusiveNs : SelfNs;

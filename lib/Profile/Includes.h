@@ -18,6 +18,11 @@ inline constexpr const char *IncludeArrow = " -> ";
 /// it.
 inline constexpr const char *IncludeChainKind = "include chain";
 
+/// Returns whether subjects of this kind are ways to a header.
+inline bool isIncludeKind(std::string_view Kind) {
+  return Kind == IncludeKind || Kind == IncludeChainKind;
+}
+
 /// Splits \p Chain, which is files with arrows between them.
 inline std::vector<std::string_view> filesOfChain(std::string_view Chain) {
   const std::string_view Arrow = IncludeArrow;

@@ -36,7 +36,8 @@ std::vector<PhaseIndex> Merger::addPhases(const Profile &P) {
 
 void Merger::addUnits(const Profile &P,
                       const std::vector<PhaseIndex> &PhaseMap) {
-  auto Add = [&](std::vector<UnitRecord> Profile::*List, auto Less) {
+  auto Add = [&](std::vector<UnitRecord> Profile::*List, auto LessIn) {
+    auto Less = [&](auto &A, auto &B) { return LessIn(&Phases.list(), A, B); };
     for (UnitRecord Unit : P.*List) {
       // A sum has no one source file, so each part must name its own.
       Unit.File = fileIn(P, Unit.File);
@@ -45,9 +46,8 @@ void Merger::addUnits(const Profile &P,
       keepIfFirst(Sum.*List, std::move(Unit), Less, Profile::MaxSlowest);
     }
   };
-  Add(&Profile::Units,
-      [&](auto &A, auto &B) { return isSlowerIn(&Phases, A, B); });
-  Add(&Profile::SlowForSize, losesMore);
+  Add(&Profile::Units, isSlowerIn);
+  Add(&Profile::SlowForSize, losesMoreIn);
 }
 
 void Merger::addCountersAndGauges(const Profile &P) {

@@ -1,13 +1,22 @@
-//===- ShellScanner.h - The syntax in a shell's command ---------*- C++ -*-===//
+//===- Shell.h - The syntax in a shell's command ----------------*- C++ -*-===//
 
-#ifndef PHASETIME_LIB_PROFILE_SHELLSCANNER_H
-#define PHASETIME_LIB_PROFILE_SHELLSCANNER_H
+#ifndef PHASETIME_LIB_PROFILE_SHELL_H
+#define PHASETIME_LIB_PROFILE_SHELL_H
 
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace phasetime::detail {
+
+inline constexpr std::string_view ShellBlanks = " \t\r\n";
+
+/// Splits \p Text as a shell would, but expands nothing. Without \p HasEscapes,
+/// a backslash is itself.
+std::vector<std::string>
+splitIntoWords(std::string_view Text, std::string_view Separators = ShellBlanks,
+               bool HasEscapes = true);
 
 /// Steps through the characters that a POSIX shell may take for syntax. It
 /// skips those that are quoted or escaped, and those that open or close a
@@ -43,6 +52,12 @@ public:
   }
 
   size_t position() const { return Next - 1; }
+  /// Moves to just before \p Position.
+  void skipTo(size_t Position) { Next = Position; }
+  bool beginsComment() const {
+    return Current == '#' &&
+           std::string_view(" \t\n<>;&|(").find(Before) != Text.npos;
+  }
   /// Returns whether the character ends a command, as that in "2>&1" does not.
   bool endsCommand() const {
     return Current == '&' ? Before != '<' && Before != '>'
@@ -63,4 +78,4 @@ private:
 
 } // namespace phasetime::detail
 
-#endif // PHASETIME_LIB_PROFILE_SHELLSCANNER_H
+#endif // PHASETIME_LIB_PROFILE_SHELL_H

@@ -21,6 +21,14 @@ static bool endsInOperator(std::string_view Text) {
   return false;
 }
 
+/// Returns false for the parentheses that stand for a missing name.
+static bool beginsWithParameters(std::string_view Text) {
+  for (std::string_view Missing : {"(anonymous ", "(lambda ", "(unnamed "})
+    if (Text.substr(0, Missing.size()) == Missing)
+      return false;
+  return Text.substr(0, 1) == "(";
+}
+
 // It reads from the end, since only that tells "operator<" with its arguments
 // from "operator<<".
 std::vector<size_t> detail::findListEnds(std::string_view Name) {
@@ -38,7 +46,7 @@ std::vector<size_t> detail::findListEnds(std::string_view Name) {
         continue;
       Ends[I] = Open.back();
       Open.pop_back();
-    } else if (Name.substr(I, 2) == "<(" &&
+    } else if (C == '<' && beginsWithParameters(Name.substr(I + 1)) &&
                endsInOperator(Name.substr(0, I + 1))) {
       I -= Name[I - 1] == '<';
     } else if (C == '<' && !Open.empty() && Name[Open.back()] == '>') {
@@ -108,16 +116,18 @@ static void dropConversionType(std::string &Name) {
 
 /// Makes "f::Local::g" of "f(int)::Local::g".
 static void dropParameters(std::string &Name) {
-  for (size_t End = 0; (End = Name.find(")::", End)) != Name.npos; ++End) {
-    size_t Start = End;
-    for (int Depth = 1; Depth && Start--;)
-      Depth += (Name[Start] == ')') - (Name[Start] == '(');
+  if (Name.find(")::") == Name.npos)
+    return;
+  const std::vector<size_t> Ends = findListEnds(Name);
+  std::string Kept;
+  for (size_t I = 0; I != Name.size(); ++I)
     // A whole name in parentheses stays, as in "(anonymous namespace)::f".
-    if (Start && Start != Name.npos && Name[Start - 1] != ':') {
-      Name.erase(Start, End + 1 - Start);
-      End = Start;
-    }
-  }
+    if (Ends[I] && Name.compare(Ends[I], 3, ")::") == 0 && I &&
+        Name[I - 1] != ':')
+      I = Ends[I];
+    else
+      Kept += Name[I];
+  Name = std::move(Kept);
 }
 
 std::string detail::templateNameOf(std::string_view Instance) {

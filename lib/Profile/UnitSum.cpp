@@ -17,11 +17,12 @@ UnitSum::InPhase &UnitSum::phase(PhaseIndex Number) {
   return Phases[Number];
 }
 
-void UnitSum::keepIfSlow(const UnitRecord &Unit) {
-  keepIfFirst(Slowest, Unit, isSlower, Profile::MaxSlowest);
+void UnitSum::keepIfSlow(const UnitRecord &Unit, const PhaseList *Names) {
+  auto Less = [&](auto &A, auto &B) { return isSlowerIn(Names, A, B); };
+  keepIfFirst(Slowest, Unit, Less, Profile::MaxSlowest);
 }
 
-void UnitSum::add(const UnitRecord &Unit) {
+void UnitSum::add(const UnitRecord &Unit, const PhaseList *Names) {
   UnitTotals &Totals = kindCalled(Unit.Kind);
   countUnit(Totals, Unit, Unit.StartNs);
   if (!Unit.Reason.empty())
@@ -38,7 +39,7 @@ void UnitSum::add(const UnitRecord &Unit) {
       keepIfSlowest(Phase.Slowest,
                     {Unit.Name, Unit.Kind, Unit.File, Part.Ns, Unit.Result});
   }
-  keepIfSlow(Unit);
+  keepIfSlow(Unit, Names);
 }
 
 void UnitSum::addTotals(const std::string &Kind, const UnitTotals &More) {

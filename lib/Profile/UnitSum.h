@@ -49,13 +49,14 @@ public:
   explicit UnitSum(bool IsOfTrace) : IsOfTrace(IsOfTrace) {}
   UnitSum() = default;
 
-  void add(const UnitRecord &Unit);
+  /// \p Names has the phases, which order units that are otherwise alike.
+  void add(const UnitRecord &Unit, const PhaseList *Names = nullptr);
 
   /// These add the parts of what add() does, for a caller that calls
   /// countUnit() itself: totals of one kind, a candidate for the slowest units,
   /// and repeats.
   void addTotals(const std::string &Kind, const UnitTotals &More);
-  void keepIfSlow(const UnitRecord &Unit);
+  void keepIfSlow(const UnitRecord &Unit, const PhaseList *Names = nullptr);
   RepeatTable &repeats() { return Repeats; }
 
   /// Sets the units, unit kinds and repeats of \p P, and the slowest units of

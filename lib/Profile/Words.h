@@ -98,6 +98,13 @@ inline std::string plural(uint64_t Count, std::string_view Noun) {
 /// What reports call a thing whose name is empty.
 inline constexpr const char *UnnamedName = "(unnamed)";
 
+/// Returns the name of a subject of DeoptKind.
+inline std::string deoptName(std::string Method, std::string_view Reason) {
+  return Method.append(Method.empty() ? UnnamedName : "")
+      .append(DeoptSeparator)
+      .append(Reason);
+}
+
 /// The name of the module that a link-time compile makes of many sources.
 inline constexpr const char *LinkedModuleName = "ld-temp.o";
 

@@ -69,7 +69,7 @@ std::string detail::describePhases(const UnitRecord &U,
   constexpr size_t MaxNamed = 4;
   return listed(U.Phases, MaxNamed, [&](const PhaseDuration &Part) {
     return std::string(Labels[Part.Phase]) + ' ' +
-           formatPercent(std::min(Part.Ns, U.TotalNs), U.TotalNs);
+           formatPercent(Part.Ns, U.TotalNs);
   });
 }
 

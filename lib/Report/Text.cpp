@@ -174,7 +174,7 @@ std::string detail::formatBytes(uint64_t Bytes) {
 }
 
 std::string detail::formatPercent(uint64_t Part, uint64_t Whole) {
-  return std::string(NumberText(percentOf(Part, Whole), 1)) + '%';
+  return std::string(NumberText(shareOf(Part, Whole), 1)) + '%';
 }
 
 std::string detail::formatGrowth(double Fraction) {

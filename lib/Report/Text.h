@@ -140,6 +140,11 @@ std::string listed(const Range &Items, size_t Max, Fn Describe,
 inline double percentOf(uint64_t Part, uint64_t Whole) {
   return Whole ? 100 * double(Part) / double(Whole) : 0;
 }
+/// Does the same for a row, which another tool's rounding can leave above its
+/// total, and returns at most 100.
+inline double shareOf(uint64_t Part, uint64_t Whole) {
+  return percentOf(std::min(Part, Whole), Whole);
+}
 
 /// Returns whether a terminal is to get colours, by NO_COLOR and TERM.
 bool allowsColor();

@@ -23,6 +23,13 @@ TEST(TemplateName, KeepsOperators) {
   }
 }
 
+TEST(TemplateName, TellsAnUnnamedArgumentFromAnOperatorsParameters) {
+  EXPECT_EQ(templateNameOf("std::operator<<(anonymous namespace)::K, int>"),
+            "std::operator<");
+  EXPECT_EQ(templateNameOf("std::operator<<(lambda at a.cpp:1:2)>"),
+            "std::operator<");
+}
+
 TEST(TemplateName, LeavesAnUnbalancedNameAlone) {
   EXPECT_EQ(templateNameOf("f<'>'>"), "f<'>'>");
 }

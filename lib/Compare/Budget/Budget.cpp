@@ -101,7 +101,7 @@ static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
             ? "; record it with -time-phases-metrics, in scopes and not spans"
             : "; PhaseTime's JSON has them all");
   if (B.Kind == Budget::Percent)
-    return roundToInteger(1e4 * percentOf(*Value, P.TotalNs));
+    return roundToInteger(1e4 * shareOf(*Value, P.TotalNs));
   Reading Result = *Value;
   if (B.Member == &Figures::SelfCpuNs)
     Result.widen(Phase.SelfWithoutCpuNs.value_or(0),

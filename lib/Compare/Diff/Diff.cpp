@@ -131,15 +131,16 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   Apply(D.Total, TotalStep, {contrastOf(Totals)}, Risk);
 
   std::vector<DiffItem *> Rows;
-  double Whole = 0;
+  double AllOld = 0, AllNew = 0;
   for (DiffItem &Row : D.Phases)
     if (Row.Old.Value > 0.0 && Row.New.Value > 0.0 &&
         Row.Old.IsInclusive == Row.New.IsInclusive) {
       Rows.push_back(&Row);
-      Whole += *Row.Old.Value + *Row.New.Value;
+      AllOld += *Row.Old.Value;
+      AllNew += *Row.New.Value;
     }
-  auto ShareOf = [&](size_t I) {
-    return (*Rows[I]->Old.Value + *Rows[I]->New.Value) / Whole;
+  auto SharesOf = [&](size_t I) {
+    return Shares{*Rows[I]->Old.Value / AllOld, *Rows[I]->New.Value / AllNew};
   };
   auto TimesOf = [&](size_t I) {
     FigureMember Time = timeFigure(Rows[I]->Old.IsInclusive);
@@ -148,13 +149,13 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   };
   std::map<size_t, Paired> Large;
   for (size_t I = 0; I != Rows.size(); ++I)
-    if (ShareOf(I) >= UsualMinShare &&
+    if (SharesOf(I).reach(UsualMinShare) &&
         !isCoarse(*Rows[I]->Old.Value, StepOf(*Rows[I])))
       Large[I] = TimesOf(I);
   Control Speed(Large);
   for (size_t I = 0; I != Rows.size(); ++I)
     Apply(*Rows[I], StepOf(*Rows[I]), Speed.estimate(TimesOf(I), I),
-          Risk * riskWeight(ShareOf(I), Rows.size()));
+          Risk * riskWeight(SharesOf(I).mean(), Rows.size()));
 }
 
 static void diffPhases(Diff &D, Runs &Old, Runs &New) {

@@ -227,7 +227,6 @@ static void writeList(JSONWriter &J, ListKind Kind, const ListStyle &Style,
 }
 
 static void writeMembers(JSONWriter &J, const Diff &D) {
-
   J.key("old_runs").number(D.OldRuns);
   J.key("new_runs").number(D.NewRuns);
 

@@ -312,7 +312,7 @@ std::vector<DiffItem> ListMatcher::compare(ListKind Kind) const {
       if (2 * std::max(E.Values.size(), E.Counts.size()) <= NumRuns)
         continue;
       Lists::Key Shared = {SourceRoots.below(K[0], IsNew).str(), K[1]};
-      if (K[1] == IncludeKind || K[1] == IncludeChainKind) {
+      if (isIncludeKind(K[1])) {
         std::vector<StringRef> Files;
         for (StringRef File : filesOfChain(K[0]))
           Files.push_back(SourceRoots.below(File, IsNew));

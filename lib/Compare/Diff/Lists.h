@@ -72,9 +72,7 @@ struct DiffItem {
     return std::abs(New.Value.value_or(0) - Old.Value.value_or(0));
   }
   /// Returns whether it is a way to a header, which has a subject of its own.
-  bool isInclude() const {
-    return Group == detail::IncludeKind || Group == detail::IncludeChainKind;
-  }
+  bool isInclude() const { return detail::isIncludeKind(Group); }
 };
 
 /// The lists of one side, over any number of runs.

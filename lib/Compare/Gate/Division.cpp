@@ -72,6 +72,7 @@ private:
   RowValues rowOfPhase(const PhaseKey &Key);
   RowValues makeRow(GateRow::Role Kind, const PhaseKey &Key, Measure RowBy,
                     Paired Values) const;
+  Shares sharesOf(const RowValues &Part) const;
   bool matters(const RowValues &Part) const;
   bool isSound(const Paired &Values, const Paired &Others) const;
   Paired unpreempted() const {
@@ -168,10 +169,14 @@ RowValues Divider::rowOfPhase(const PhaseKey &Key) {
   return Phase;
 }
 
+Shares Divider::sharesOf(const RowValues &Part) const {
+  return {median(Part.Values.Old) / Result.AllPhases,
+          median(Part.Values.New) / AllNewPhases};
+}
+
 bool Divider::matters(const RowValues &Part) const {
-  double Share = std::max(median(Part.Values.Old) / Result.AllPhases,
-                          median(Part.Values.New) / AllNewPhases);
-  return Share > 0 && (Part.IsNamed || Share >= Options.MinShare);
+  const Shares Its = sharesOf(Part);
+  return Its.mean() > 0 && (Part.IsNamed || Its.reach(Options.MinShare));
 }
 
 /// Time outside scopes or suspended also falls when a thread is idle for less
@@ -189,12 +194,9 @@ bool Divider::isSound(const Paired &Values, const Paired &Others) const {
 
 /// \p Part comes with the step to which it is rounded as its resolution.
 void Divider::addPart(RowValues Part) {
-  double Old = median(Part.Values.Old);
-  Part.Share = std::min(
-      (Old / Result.AllPhases + median(Part.Values.New) / AllNewPhases) / 2,
-      1.0);
+  Part.Share = sharesOf(Part).mean();
   Part.Matters = matters(Part);
-  Part.Coarse = isCoarse(Old, Part.Resolution);
+  Part.Coarse = isCoarse(median(Part.Values.Old), Part.Resolution);
   // The time outside is no measurement, but the difference of two large ones.
   if (Part.Coarse || Part.Kind == GateRow::Outside) {
     Part.Resolution =

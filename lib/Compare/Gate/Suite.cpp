@@ -1,7 +1,7 @@
 //===- Suite.cpp - Several workloads under one verdict --------------------===//
 
 #include "Compare/Gate/Suite.h"
-#include "Profile/ShellScanner.h"
+#include "Profile/Shell.h"
 #include "Report/MakeError.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -37,7 +37,7 @@ std::string Workload::applyTo(StringRef Command) const {
 static std::string whyNotArguments(StringRef Text) {
   phasetime::detail::ShellScanner S(Text);
   while (S.next()) {
-    if (S.Current == '#' && StringRef(" \t<>;&|(").contains(S.Before))
+    if (S.beginsComment())
       return "the shell would take '#' for a comment, and skip the rest of the "
              "command; put a comment on a line of its own";
     if (S.Closers.empty() &&

@@ -14,6 +14,7 @@
 
 #include "Compare/Stats/Statistics.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -47,7 +48,18 @@ struct Change {
 /// noisy to judge, or to be part of the control.
 inline constexpr double UsualMinShare = 0.01;
 
-/// Returns whether a time is too few steps of its report's rounding for either.
+/// A phase's part of the time of all phases, on each side.
+struct Shares {
+  /// Returns whether it is large enough on either side.
+  bool reach(double MinShare) const { return std::max(Old, New) >= MinShare; }
+  /// Returns the share for riskWeight().
+  double mean() const { return std::min((Old + New) / 2, 1.0); }
+
+  double Old, New;
+};
+
+/// Returns whether a time is too few steps of its report's rounding to judge,
+/// or to be part of the control.
 inline bool isCoarse(double Ns, double StepNs) { return Ns < 100 * StepNs; }
 
 /// The machine's speed in each pair, as the median phase shows it.

@@ -47,14 +47,6 @@ std::optional<std::string> detail::readKernelFile(const std::string &Path,
   return Text;
 }
 
-std::string_view detail::trim(std::string_view Text) {
-  constexpr const char *Space = " \t\n";
-  size_t First = Text.find_first_not_of(Space);
-  if (First == std::string_view::npos)
-    return {};
-  return Text.substr(First, Text.find_last_not_of(Space) - First + 1);
-}
-
 std::optional<int64_t> detail::leadingInteger(std::string_view Text) {
   int64_t Value = 0;
   if (std::from_chars(Text.data(), Text.data() + Text.size(), Value).ec !=

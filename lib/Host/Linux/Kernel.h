@@ -25,8 +25,6 @@ std::string_view reread(int File, char *Buffer, size_t Size);
 std::optional<std::string> readKernelFile(const std::string &Path,
                                           size_t Limit = SIZE_MAX);
 
-std::string_view trim(std::string_view Text);
-
 /// Returns the decimal integer that \p Text starts with.
 std::optional<int64_t> leadingInteger(std::string_view Text);
 

@@ -26,7 +26,7 @@ inline uint64_t toNs(timespec Time) {
 }
 
 inline uint64_t toNs(timeval Time) {
-  return toNs(timespec{Time.tv_sec, Time.tv_usec * 1000L});
+  return toNs(timespec{Time.tv_sec, long(Time.tv_usec) * 1000});
 }
 
 /// Returns a clock's time in nanoseconds, or nothing if there is no such clock.

@@ -78,8 +78,7 @@ static std::string readModel() {
                    L"ProcessorNameString", RRF_RT_REG_SZ, nullptr, Name,
                    &Size) != ERROR_SUCCESS)
     return "";
-  std::string Model = toUTF8(Name);
-  return Model.erase(Model.find_last_not_of(' ') + 1);
+  return std::string(trim(toUTF8(Name)));
 }
 
 MachineSummary detail::summarizeMachine(bool) {

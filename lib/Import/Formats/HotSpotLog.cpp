@@ -163,7 +163,8 @@ public:
       beginTask();
     } else if (InTask && Is("phase")) {
       advanceTo(Tag.stampNs());
-      Steps.push_back({Phases.intern(Tag.text("name"), Compiler), Innermost});
+      Steps.push_back(
+          {Phases.intern(Tag.text("name"), Compiler), Innermost, depth() + 1});
       Innermost = Steps.size() - 1;
     } else if (InTask && Is("phase_done")) {
       advanceTo(Tag.stampNs());
@@ -181,12 +182,14 @@ public:
     return IsValid || InFragment;
   }
 
+  /// Returns how many phases are open, the whole task among them.
+  uint32_t depth() const { return Steps.empty() ? 0 : Steps[Innermost].Depth; }
+
   /// Is told of the end tag of an element.
   void close(StringRef Name) {
     if (Name == "uncommon_trap" && !TrapReason.empty()) {
       // The last frame is the compiled method, and the rest were inlined in it.
-      Deopts.add(DeoptKind,
-                 javaMethodName(TrapMethod) + DeoptSeparator + TrapReason,
+      Deopts.add(DeoptKind, deoptName(javaMethodName(TrapMethod), TrapReason),
                  {/*Count=*/1});
       TrapReason.clear();
     } else if (Name == "fragment") {
@@ -274,7 +277,7 @@ private:
       addInto(Tree[Nodes.back()].Count, Figure(1));
       addInto(Tree[Nodes.back()].SelfNs, Figure(S.SelfNs));
     }
-    Units.add(Task);
+    Units.add(Task, &Phases.list());
   }
 
   void advanceTo(Figure StampNs) {
@@ -302,6 +305,7 @@ private:
   struct Step {
     PhaseIndex Phase;
     uint32_t Parent;
+    uint32_t Depth = 1;
     uint64_t SelfNs = 0;
   };
   /// The first is the whole task. Empty between tasks.
@@ -334,6 +338,9 @@ public:
       Log->close(Name);
     else if (!Log->open(Name, Text) && In.from(Line.begin()).contains('\n'))
       In.noteGarbled(Line);
+    if (Log->depth() > MaxTreeDepth)
+      return In.error(Line.begin(), "this log nests more than the limit of " +
+                                        Twine(MaxTreeDepth) + " phases");
     return true;
   }
 

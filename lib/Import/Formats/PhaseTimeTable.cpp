@@ -22,6 +22,8 @@ using namespace phasetime;
 using namespace phasetime::detail;
 using namespace phasetime::importer;
 
+bool OwnRow::isTotal() const { return IsSum && skipBlanks(Rest) == TotalName; }
+
 bool OwnColumns::readHeading(StringRef Line) {
   auto Add = [&](StringRef Title, Figure OwnRow::*Member, bool IsTime) {
     bool IsThere = Line.contains(("-" + Title + "-").str());
@@ -125,7 +127,7 @@ public:
       return LineRole::Row;
     if (std::optional<OwnRow> R = Columns.parseRow(Line, NsPerUnit);
         R && !containsCell(R->Rest)) {
-      if (R->IsSum && skipBlanks(R->Rest) == TotalName) {
+      if (R->isTotal()) {
         TotalNs = R->SelfNs.value_or(0);
         return LineRole::LastRow;
       }

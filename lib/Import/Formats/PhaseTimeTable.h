@@ -15,6 +15,9 @@ llvm::StringRef titleInBanner(llvm::StringRef Line);
 std::pair<llvm::StringRef, llvm::StringRef> splitNote(llvm::StringRef Line);
 
 struct OwnRow : Figures {
+  /// Returns whether it ends its table.
+  bool isTotal() const;
+
   Figure InclusiveMemoryBytes;
   /// Whether it sums others, and so leaves the inclusive columns blank.
   bool IsSum = false;

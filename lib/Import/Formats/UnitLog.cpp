@@ -151,7 +151,7 @@ private:
     bool IsKept = In.keeps(Unit);
     SlowForSize.add(Unit, IsKept);
     if (IsKept)
-      Sum.add(Unit);
+      Sum.add(Unit, &Phases.list());
     return Error::success();
   }
 

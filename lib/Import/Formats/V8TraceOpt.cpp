@@ -94,11 +94,7 @@ private:
     StringRef Reason = between(Line, "reason: ", "): begin");
     if (Reason == "(unknown)" && Line.contains("-lazy,"))
       Reason = "lazy";
-    Deopts.add(
-        DeoptKind,
-        ((Function.empty() ? UnnamedName : Function) + DeoptSeparator + Reason)
-            .str(),
-        {/*Count=*/1});
+    Deopts.add(DeoptKind, deoptName(Function.str(), Reason), {/*Count=*/1});
     HasBegun = true;
   }
 

@@ -5,13 +5,11 @@
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Paths.h"
-#include "Profile/ShellScanner.h"
+#include "Profile/Shell.h"
 #include "Profile/Sources.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -30,12 +28,14 @@ bool importer::isCompilerOutput(StringRef Path) {
 }
 
 StringRef importer::programOf(StringRef Path) {
-  return path::filename(Path).rtrim("0123456789.-");
+  auto [Name, Version] = path::filename(Path).rsplit('-');
+  return Version.ltrim("0123456789.").empty() ? Name : path::filename(Path);
 }
 
 /// Returns "g++" for "/bin/aarch64-linux-gnu-g++-12", and "clang" for clang-cl.
 static StringRef driverOf(StringRef Program) {
-  StringRef Name = programOf(Program);
+  // BSD's packages have no dash, as in "clang15".
+  StringRef Name = programOf(Program).rtrim("0123456789.-");
   Name.consume_back("-cl");
   return Name.substr(Name.rfind('-') + 1);
 }
@@ -50,18 +50,17 @@ static bool isCompiler(StringRef Program) {
           isOneOf(driverOf(Program), {"cc", "c++", "gcc", "g++"}));
 }
 
-/// Returns the script that \p Words give to a shell, as `sh -c` and
-/// `env bash -ec` do, or else nothing.
-static StringRef scriptIn(ArrayRef<const char *> Words) {
-  Words = Words.drop_until([](StringRef Word) {
-    return isOneOf(path::filename(Word),
-                   {"sh", "ash", "bash", "dash", "ksh", "zsh"});
-  });
-  Words = Words.drop_until([](StringRef Word) {
-    return Word.consume_front("-") && Word.take_front() != "-" &&
-           Word.take_back() == "c";
-  });
-  return Words.size() > 1 ? Words[1] : "";
+/// Returns whether \p Word may be a script for another shell: if it has several
+/// commands or, as in `sh -c` and `env bash -ec`, follows such a flag.
+static bool mayBeScript(StringRef Word, ArrayRef<StringRef> Before) {
+  if (Word.contains("&&") || Word.find_first_of(";\n") != StringRef::npos)
+    return true;
+  return Word.contains(' ') && !Before.empty() &&
+         Before.back().take_front() == "-" && Before.back().contains('c') &&
+         any_of(Before, [](StringRef Program) {
+           return isOneOf(path::stem(Program),
+                          {"sh", "ash", "bash", "dash", "ksh", "zsh"});
+         });
 }
 
 /// Returns the object file that \p Line describes the making of, if any.
@@ -109,13 +108,14 @@ void CompileLines::forgetDescription(StringRef Object) {
 }
 
 bool CompileLines::readCommand(StringRef Command, Announcement &Found) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Command, Saver, Words);
-  StringRef Script = scriptIn(Words);
-  bool RunsCompiler = !Script.empty() && readCommands(Script, Found);
-  SmallVector<StringRef> Arguments(find_if(Words, isCompiler), Words.end());
+  const std::vector<std::string> Owned = splitIntoWords(Command);
+  const SmallVector<StringRef> Words(Owned.begin(), Owned.end());
+  const auto Arguments = ArrayRef<StringRef>(Words).drop_until(isCompiler);
+  bool RunsCompiler = false;
+  for (size_t I = 0; I != Words.size() - Arguments.size(); ++I)
+    if (Words[I].size() < Command.size() &&
+        mayBeScript(Words[I], {Words.data(), I}))
+      RunsCompiler |= readCommands(Words[I], Found);
   if (Arguments.empty() || any_of(Arguments, [](StringRef Word) {
         return isOneOf(Word, {"-E", "-M", "-MM"});
       }))
@@ -131,7 +131,7 @@ bool CompileLines::readCommand(StringRef Command, Announcement &Found) {
       Found.Sources.push_back({Word.str(), !AsksForReport});
   }
   // A verbose build, or a failed step, prints the command after describing it.
-  if (auto *Flag = find(Arguments, "-o"); Arguments.end() - Flag > 1) {
+  if (const auto *Flag = find(Arguments, "-o"); Arguments.end() - Flag > 1) {
     Found.Output = Flag[1].str();
     if (!Found.Sources.empty())
       forgetDescription(Found.Output);
@@ -143,10 +143,14 @@ bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
   bool RunsCompiler = false;
   size_t Start = 0;
   for (ShellScanner S(Line); S.next();) {
-    if (!S.endsCommand())
+    // In a line of a log, '#' may be a prompt.
+    const size_t CommentEnd =
+        S.beginsComment() ? Line.find('\n', S.position()) : StringRef::npos;
+    if (!S.endsCommand() && CommentEnd == StringRef::npos)
       continue;
     RunsCompiler |= readCommand(Line.slice(Start, S.position()), Found);
-    Start = S.position() + 1;
+    Start = CommentEnd == StringRef::npos ? S.position() + 1 : CommentEnd;
+    S.skipTo(Start);
     // Unlike "&&" and "&>", a lone '&' does not wait for its command.
     if (S.Current == '&' && S.Before != '&' &&
         !isOneOf(Line.substr(Start, 1), {"&", ">"}))

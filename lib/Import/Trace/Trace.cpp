@@ -271,7 +271,7 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
     sumByPhase(Unit, Positions);
     if (HasCpu)
       Unit.CpuNs = Unit.TotalNs;
-    Units.add(Unit);
+    Units.add(Unit, &P.Phases);
   }
   Units.writeTo(P);
   return P;

@@ -21,13 +21,12 @@ static uint64_t waitingNs(const Profile &P) {
   return CpuNs && Ns > CpuNs / 4 && !isPinned(P.Origin) ? Ns : 0;
 }
 
-static std::string totalFact(const Profile &P, uint64_t StepsNs) {
+std::string Summarizer::totalFact(uint64_t StepsNs) const {
   const bool IsCpuTime =
       P.Origin.TimeKinds == std::set<std::string>{CpuTimeKind};
   std::string Text = "Total: no phase was timed";
   if (!P.Phases.empty())
-    Text = "Total: " +
-           formatDuration(P.TotalNs, P.Origin.ResolutionNs.value_or(0)) +
+    Text = "Total: " + duration(P.TotalNs) +
            (IsCpuTime ? " of CPU time in phases" : " in phases");
   if (P.NumInputs > 1)
     Text += " of " + plural(P.NumInputs, "profile");
@@ -168,7 +167,7 @@ void Summarizer::totals() {
   uint64_t StepsNs = 0;
   if constexpr (SummarizesBuilds)
     StepsNs = timeInSteps();
-  addFact(totalFact(P, StepsNs));
+  addFact(totalFact(StepsNs));
   addFact(stagesFact(P));
   if constexpr (SummarizesBuilds) {
     addFact(buildFact());

@@ -52,6 +52,7 @@ private:
   void addFact(std::string Sentence);
   /// In Facts.cpp.
   void totals();
+  std::string totalFact(uint64_t StepsNs) const;
   void qualifications();
 
   /// In JIT.cpp.

@@ -189,9 +189,7 @@ std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
     Text.append(formatDuration(C.Integer, StepNs));
     break;
   }
-  // Another tool's rounding can leave a row above its total.
-  uint64_t Whole = Columns[I].Whole;
-  NumberText Percent(percentOf(std::min(C.Integer, Whole), Whole), 1);
+  NumberText Percent(shareOf(C.Integer, Columns[I].Whole), 1);
   Text.append(" (").append(5 - Percent.str().size(), ' ');
   return Text.append(Percent).append("%)");
 }

@@ -21,8 +21,10 @@ static BadValue readFraction(std::string_view Value, double &Fraction) {
 
 static BadValue setMeasure(StringRef Value, GatePlan &Plan) {
   size_t Choice = 0;
-  if (BadValue Bad = readChoice(
-          Value, {"time", "cpu", "instructions", "valgrind", "auto"}, Choice))
+  if (BadValue Bad = readChoice(Value,
+                                {MeasureNames[0], MeasureNames[1],
+                                 MeasureNames[2], "valgrind", "auto"},
+                                Choice))
     return Bad;
   static constexpr std::optional<Measure> Measures[] = {
       Measure::Time, Measure::Cpu, Measure::Instructions, Measure::Instructions,

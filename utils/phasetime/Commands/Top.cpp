@@ -215,7 +215,7 @@ static Error waitForPath(const std::string &Path) {
   for (milliseconds Waited(0); std::error_code EC = fs::status(Path, Status);
        Waited += Step) {
     if (Waited >= StartupWait)
-      return makeError(Path + ": " + EC.message());
+      return importer::errorAt(Path, EC.message());
     std::this_thread::sleep_for(Step);
   }
   if (!fs::is_regular_file(Status) && !fs::is_directory(Status))

@@ -109,8 +109,7 @@ static void signalOrphans(int Signal) {
 }
 
 static ChildResult describe(int Status, nanoseconds Elapsed) {
-  rusage Usage = {};
-  getrusage(RUSAGE_CHILDREN, &Usage);
+  const rusage Usage = phasetime::detail::usageOf(RUSAGE_CHILDREN);
   ChildResult Result;
   if (WIFSIGNALED(Status))
     Result.Signal = WTERMSIG(Status);

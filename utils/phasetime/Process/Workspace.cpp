@@ -58,7 +58,7 @@ Expected<std::string> Workspace::freshFolder(const Twine &Name) const {
   if (!Failure)
     Failure = sys::fs::create_directory(Path, /*IgnoreExisting=*/false);
   if (Failure)
-    return makeError(Path + ": " + Failure.message());
+    return importer::errorAt(Path, Failure.message());
   return Path;
 }
 
@@ -68,14 +68,14 @@ Error Workspace::share(const std::string &Path) const {
   for (const std::string &Above : {Folder, Outer})
     if (!Failure)
       Failure = setPermissions(Above, owner_all | all_exe);
-  return Failure ? makeError(Path + ": " + Failure.message())
+  return Failure ? importer::errorAt(Path, Failure.message())
                  : Error::success();
 }
 
 Expected<ChildResult> Workspace::run(ChildOptions Options, const Twine &What) {
   if (std::error_code Failure =
           sys::fs::openFileForWrite(outputPath(), Options.OutputFD))
-    return makeError(outputPath() + ": " + Failure.message());
+    return importer::errorAt(outputPath(), Failure.message());
   Options.ErrorFD = Options.OutputFD;
   Options.Background = true;
   Expected<ChildResult> Result = runChild(Options, Signals);
@@ -163,10 +163,5 @@ std::string tool::shellQuote(StringRef Word) {
         return isAlnum(C) || StringRef("+,-./:=_").contains(C);
       }))
     return Word.str();
-  // Inside quotes, a backslash is itself to a shell but an escape to LLVM.
-  std::string Quoted = "'";
-  for (char C : Word)
-    Quoted += C == '\'' || C == '\\' ? std::string{'\'', '\\', C, '\''}
-                                     : std::string{C};
-  return Quoted + '\'';
+  return '\'' + join(split(Word, '\''), "'\\''") + '\'';
 }

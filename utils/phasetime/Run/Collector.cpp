@@ -8,11 +8,13 @@
 #include "Import/Input/Decode.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
+#include "Profile/Shell.h"
 #include "Report/Summary/Build.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 
 #include <cstdlib>
 #include <zlib.h>
@@ -40,12 +42,14 @@ void OnceEach::operator()(const Twine &Text) {
     printNote(Text);
 }
 
-static SmallVector<StringRef> wordsOf(ArrayRef<std::string> Args) {
+static SmallVector<StringRef> wordsOf(ArrayRef<std::string> Args,
+                                      StringSaver Saver) {
   SmallVector<StringRef> Words;
-  for (StringRef Argument : Args) {
-    Words.push_back(Argument);
-    if (Argument.find_first_of(ShellSeparators) != StringRef::npos)
-      SplitString(Argument, Words, ShellSeparators);
+  for (const std::string &Argument : Args) {
+    Words.push_back(Saver.save(Argument));
+    std::vector<std::string> Inner = splitIntoWords(Argument, ShellSeparators);
+    if (Inner.size() != 1 || Inner[0] != Argument)
+      append_range(Words, wordsOf(Inner, Saver));
   }
   return Words;
 }
@@ -62,9 +66,9 @@ static SmallVector<StringRef> pathsOf(ArrayRef<StringRef> Words) {
 
 Collector::Collector(const CollectorOptions &Options, const Workspace &Space,
                      ChildOptions &Child, importer::WarningHandler Warn)
-    : Options(Options), Space(Space), Warn(Warn), Words(wordsOf(Child.Args)),
-      Paths(pathsOf(Words)), Child(Child), Ninja(Paths),
-      Cached(Child, Space, Paths), Printed(Child.Args, Words) {}
+    : Options(Options), Space(Space), Warn(Warn),
+      Words(wordsOf(Child.Args, Memory)), Paths(pathsOf(Words)), Child(Child),
+      Ninja(Paths), Cached(Child, Space, Paths), Printed(Child.Args, Words) {}
 
 void Collector::append(const char *Variable, const Twine &Value,
                        char Separator) {

@@ -14,11 +14,12 @@
 #include "Process/Workspace.h"
 #include "Run/PrintedReports.h"
 #include "Subcommand.h"
+#include "llvm/Support/Allocator.h"
 
 namespace phasetime::tool {
 
 /// What parts the words of a script, roughly.
-inline constexpr const char *ShellSeparators = " \t\r\n;&|()'\"";
+inline constexpr const char *ShellSeparators = " \t\r\n;&|()";
 
 struct CollectorOptions {
   /// Adds the options that set the next four members.
@@ -93,6 +94,7 @@ public:
   const CollectorOptions &Options;
   const Workspace &Space;
   const importer::WarningHandler Warn;
+  llvm::BumpPtrAllocator Memory;
   /// The command's arguments, and the words within each.
   const llvm::SmallVector<llvm::StringRef> Words;
   /// Those words as the paths or programs that they may name, so without "-C"

@@ -120,21 +120,22 @@ void CheckWriter::pinTable(Lines Section) {
   addLine(Section[0]);
 
   std::vector<std::string> Rows;
+  std::string Total;
   for (StringRef Line : Section.drop_front()) {
     // Times are masked, so their unit does not matter.
     std::optional<importer::OwnRow> Row =
         Columns.parseRow(Line, /*NsPerUnit=*/1);
-    if (!Row)
+    if (Row && Row->isTotal()) {
+      Total = maskRow(*Row);
       break;
-    Rows.push_back(maskRow(*Row));
+    }
+    // Other output may come between the rows.
+    if (Row)
+      Rows.push_back(maskRow(*Row));
   }
-  if (Rows.empty())
-    return;
 
   // Rows in the order of their times come in no fixed order. One too many
   // still shows, in the total's count.
-  std::string Total = std::move(Rows.back());
-  Rows.pop_back();
   if (!Style.SortedByName)
     llvm::sort(Rows, [](StringRef A, StringRef B) {
       return std::pair(A.rsplit("  ").second, A) <
@@ -142,7 +143,8 @@ void CheckWriter::pinTable(Lines Section) {
     });
   for (const std::string &Row : Rows)
     add(Style.SortedByName ? "-NEXT" : "-DAG", Row);
-  add(Style.SortedByName ? "-NEXT" : "", Total);
+  if (!Total.empty())
+    add(Style.SortedByName ? "-NEXT" : "", Total);
 
   // Of the notes, only these depend on the program alone.
   for (StringRef Line : Section)

@@ -144,11 +144,11 @@ static Error updateChecksMain(Invocation &Call) {
   auto Update = [&](const std::string &File) -> Error {
     auto Buffer = MemoryBuffer::getFile(File);
     if (!Buffer)
-      return makeError(File + ": " + Buffer.getError().message());
+      return importer::errorAt(File, Buffer.getError().message());
     StringRef Old = (*Buffer)->getBuffer();
     Expected<std::string> New = refreshChecks(Old, File, Lit);
     if (!New)
-      return makeError(File + ": " + toString(New.takeError()));
+      return importer::errorAt(File, toString(New.takeError()));
     if (*New == Old)
       return Error::success();
     if (OnlyCheck)

@@ -21,7 +21,7 @@ using namespace phasetime::tool;
 /// Adds the real path of each clang that a word of \p Text names.
 static void findClangs(StringRef Text, std::set<std::string> &Found) {
   SmallVector<StringRef, 0> Words;
-  SplitString(Text, Words, std::string(ShellSeparators) + "=:{}");
+  SplitString(Text, Words, std::string(ShellSeparators) + "'\"=:{}");
   erase_if(Words, std::not_fn(importer::isClang));
   for (StringRef Word : std::set<StringRef>(Words.begin(), Words.end())) {
     ErrorOr<std::string> Program = sys::findProgramByName(Word.ltrim("-@"));

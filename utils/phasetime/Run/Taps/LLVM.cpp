@@ -26,7 +26,7 @@ static Expected<std::string> unsplittablePath(StringRef Plugin,
                                               const Workspace &Space) {
   SmallString<128> Real;
   if (std::error_code Failure = fs::real_path(Plugin, Real))
-    return makeError(Plugin + ": " + Failure.message());
+    return importer::errorAt(Plugin, Failure.message());
   if (!fs::is_regular_file(Real))
     return makeError(Plugin + ": not a file; name PhaseTimePlugin.so");
   auto WouldSplit = [](StringRef Path) {

@@ -48,7 +48,7 @@ Error tool::tapReportFiles(Collector &C) {
                           sys::path::filename(Path))
                              .str();
       if (std::error_code Failure = sys::fs::create_link(Path, Link))
-        return makeError(Link + ": " + Failure.message());
+        return importer::errorAt(Link, Failure.message());
     }
     return Error::success();
   });
