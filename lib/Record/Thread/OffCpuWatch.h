@@ -66,12 +66,14 @@ public:
     Scheduler::Switches Before = std::exchange(Counted, System.CountSwitches());
     uint64_t Waits = Counted.Waits - Before.Waits;
     uint64_t Preemptions = Counted.Preemptions - Before.Preemptions;
-    // A few faults, as in a program that is still being paged in, must not make
+    // On a crowded core, a program that is still being paged in must not have
     // many preemptions count as a wait. A fault often waits twice.
-    if (Waits < Preemptions && Waits <= 2 * (Counted.Faults - Before.Faults))
+    if (Now - Whole < CrowdedUntil && Waits < Preemptions &&
+        Waits <= 2 * (Counted.Faults - Before.Faults) &&
+        Off < Preemptions * Time.toTicks(LongSliceNs))
       Waits = 0;
     bool IsLongAbsence = Off >= Time.toTicks(LongIntervalNs);
-    bool AreBrief = Off < Preemptions * Time.toTicks(TimeSliceNs);
+    bool AreBrief = Off < Preemptions * Time.toTicks(ShortSliceNs);
     if (IsLongAbsence && Preemptions)
       CrowdedUntil = Now + Time.toTicks(100 * PeriodNs);
     if (IsLongAbsence && AreBrief && Preemptions > 1)
@@ -106,8 +108,8 @@ public:
 private:
   static constexpr uint64_t Drift = 512, JitterNs = 1000;
   static constexpr uint64_t ShortestWaitNs = 2000, PeriodNs = 1000000;
-  /// A busy rival keeps the CPU for at least about this long.
-  static constexpr uint64_t TimeSliceNs = 500000;
+  /// A busy rival keeps the CPU for a time between about these.
+  static constexpr uint64_t ShortSliceNs = 500000, LongSliceNs = 20000000;
   /// How often a thread that has had several brief preemptions checks, so that
   /// little can have fallen before a long interval.
   static constexpr uint64_t BriefPeriodNs = 50000;

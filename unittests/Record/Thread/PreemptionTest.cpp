@@ -148,18 +148,27 @@ TEST(Preemption, BriefOnesInALongScopeAreNotLeftForTheShortOnesBefore) {
 
 TEST(Preemption, IsNotHiddenByAPageFault) {
   ScheduledSession S;
-  Scope Work(A);
-  S.faultUs(200);
-  for (int I = 0; I != 10; ++I) {
-    S.runUs(3000);
-    S.preemptUs(6000);
-  }
-  // On a quiet machine, the wait for the disk counts.
-  Work.switchTo(B);
-  S.faultUs(200);
-  Work.end();
+  auto Interval = [&](const Phase &P, uint64_t PreemptedUs, uint64_t SleepUs) {
+    Scope Work(P);
+    S.faultUs(200);
+    for (int I = 0; I != 10; ++I) {
+      S.runUs(3000);
+      S.preemptUs(PreemptedUs);
+    }
+    if (SleepUs)
+      S.sleepUs(SleepUs);
+  };
+  // On a quiet machine, both waits count.
+  Interval(A, 0, 5000);
+  EXPECT_EQ(totals(A).SelfNs, 35200000U);
+
+  resetRecording();
+  S.preemptUs(6000);
+  Interval(A, 6000, 0);
   EXPECT_EQ(totals(A).SelfNs, 30000000U);
-  EXPECT_EQ(totals(B).SelfNs, 200000U);
+  // No fault explains so long an absence.
+  Interval(B, 6000, 1000000);
+  EXPECT_EQ(totals(B).SelfNs, 1090200000U);
 }
 
 TEST(Preemption, NeverLeavesAScopeThatRanWithNoTime) {
