@@ -27,8 +27,9 @@ using namespace std::chrono_literals;
 [[gnu::section(".note.phasetime"), gnu::used,
   gnu::aligned(4)]] static const struct {
   uint32_t NameSize, DescriptionSize, Type;
-  char Name[12];
-} RecorderNote = {sizeof("PhaseTime"), 0, 1, "PhaseTime"};
+  decltype(ProductName) Name;
+} RecorderNote = {std::string_view(ProductName.data()).size() + 1, 0, 1,
+                  ProductName};
 #endif
 
 namespace {

@@ -38,6 +38,9 @@ llvm::Error errorAt(const llvm::Twine &Place, const llvm::Twine &Cause) {
                                 llvm::inconvertibleErrorCode());
 }
 
+/// Marks \p P as partial, since it lacks \p What.
+void noteCutOff(Profile &P, const llvm::Twine &What);
+
 /// Receives one warning, without a prefix or a final newline.
 using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
 

@@ -72,10 +72,14 @@ Expected<Profile> importer::mergeInputs(ArrayRef<std::string> Paths,
   if (Options.AlwaysMerge)
     Sum.merge();
   Profile P = std::move(Sum).finish();
-  P.Origin.Partial |= !Inputs.cutOff().empty();
   for (const std::string &Path : Inputs.cutOff())
-    P.Notes.push_back(
-        {TruncatedLabel, Path + " was cut off, and is left out."});
+    noteCutOff(P, Path);
   rankNotes(P.Notes);
   return P;
+}
+
+void importer::noteCutOff(Profile &P, const Twine &What) {
+  P.Origin.Partial = true;
+  P.Notes.push_back(
+      {TruncatedLabel, (What + " was cut off, and is left out.").str()});
 }

@@ -1,6 +1,7 @@
 //===- Overlaps.cpp - Inputs that hold the same run -----------------------===//
 
 #include "Import/Overlaps.h"
+#include "Profile/FieldLists.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
 #include "Profile/Sources.h"
@@ -18,7 +19,7 @@ using namespace phasetime::importer;
 RunSet importer::runsOf(const Profile &P, StringRef Path) {
   RunSet Runs = P.Runs;
   if (auto Run = recordedRun(P))
-    Runs.insert(*Run);
+    field::combine(Runs[Run->first], Run->second, field::Greatest);
   if (!Runs.empty())
     return Runs;
   // The directory is no part of it, since builds are moved and unpacked.

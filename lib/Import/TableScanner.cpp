@@ -53,9 +53,8 @@ LineRole TableScanner::offer(StringRef Line, Input &In) {
     Table.LastLine = Line;
     AfterGap = false;
     AfterLastRow = Role == LineRole::LastRow;
-    Table.IsEnded |= AfterLastRow;
     if (AfterLastRow)
-      close(I, In);
+      end(I, In);
     else
       std::rotate(Open.begin() + I, Open.begin() + I + 1, Open.end());
     return LineRole::Row;
@@ -73,10 +72,8 @@ Expected<bool> TableScanner::read(StringRef Line, Input &In) {
     close(Open.size() - 1, In);
   if (std::unique_ptr<ScannedTable> Table = openAtTop(Line, In)) {
     open(std::move(Table), Line, In);
-    if (Open.back()->add(Line, In) == LineRole::LastRow) {
-      Open.back()->IsEnded = true;
-      close(Open.size() - 1, In);
-    }
+    if (Open.back()->add(Line, In) == LineRole::LastRow)
+      end(Open.size() - 1, In);
     return true;
   }
   if (Open.empty())

@@ -91,6 +91,11 @@ private:
             Input &In);
   LineRole offer(llvm::StringRef Line, Input &In);
   void close(size_t Index, Input &In);
+  /// Closes a table that has taken its last row.
+  void end(size_t Index, Input &In) {
+    Open[Index]->IsEnded = true;
+    close(Index, In);
+  }
 
   const char *What;
   bool MayMix;

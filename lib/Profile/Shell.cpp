@@ -2,32 +2,85 @@
 
 #include "Profile/Shell.h"
 
-std::vector<std::string> phasetime::detail::splitIntoWords(
-    std::string_view Text, std::string_view Separators, bool HasEscapes) {
-  constexpr std::string_view InQuotes = "\"\\$`";
+#include <utility>
+
+using namespace phasetime;
+using namespace phasetime::detail;
+
+static bool isAmong(char C, std::string_view Set) {
+  return Set.find(C) != Set.npos;
+}
+
+ShellScanner::Role ShellScanner::step() {
+  const char C = Text[Next++];
+  if (std::exchange(EscapesNext, false))
+    return C == '\n' ? Escape : Literal;
+  Before = std::exchange(Current, C);
+  const char Closer = Closers.empty() ? '\0' : Closers.back();
+  const bool IsQuote = C == '"' || (C == '\'' && Closer != '"');
+  if (Closer && C == Closer) {
+    Closers.pop_back();
+    NumQuotes -= IsQuote;
+    return IsQuote ? Quote : Literal;
+  }
+  if (Closer == '\'')
+    return Literal;
+  if (C == '\\' && HasEscapes) {
+    EscapesNext = true;
+    return atEnd() || (Closer == '"' && !isAmong(Text[Next], "\"\\$`\n"))
+               ? Literal
+               : Escape;
+  }
+  if (IsQuote || C == '`')
+    Closers += C;
+  else if (C == '(' && (Before == '$' || Closer == ')'))
+    Closers += ')';
+  else if (C == '{' && Before == '$')
+    Closers += '}';
+  else if (Closer != '"')
+    return Bare;
+  NumQuotes += IsQuote;
+  return IsQuote ? Quote : Literal;
+}
+
+bool ShellScanner::nextBare() {
+  while (!atEnd())
+    if (step() == Bare)
+      return true;
+  return false;
+}
+
+bool ShellScanner::beginsComment() const {
+  return Current == '#' && isAmong(Before, " \t\n<>;&|(");
+}
+
+bool ShellScanner::endsCommand() const {
+  return Current == '&' ? !isAmong(Before, "<>") : isAmong(Current, ";|\n");
+}
+
+std::vector<std::string> detail::splitIntoWords(std::string_view Text,
+                                                std::string_view Separators,
+                                                bool HasEscapes) {
   std::vector<std::string> Words;
-  char Quote = 0;
   bool InWord = false;
-  for (size_t I = 0; I != Text.size(); ++I) {
-    char C = Text[I];
-    bool Escapes =
-        HasEscapes && C == '\\' && Quote != '\'' && I + 1 != Text.size();
-    if (Escapes && Text[I + 1] == '\n') {
-      ++I;
-      continue;
+  for (ShellScanner S(Text, HasEscapes); !S.atEnd();) {
+    const ShellScanner::Role Is = S.step();
+    if (Is == ShellScanner::Bare && !S.NumQuotes &&
+        isAmong(S.Current, Separators)) {
+      InWord = false;
+    } else if (Is != ShellScanner::Escape) {
+      if (!std::exchange(InWord, true))
+        Words.emplace_back();
+      if (Is != ShellScanner::Quote)
+        Words.back() += Text[S.position()];
     }
-    bool WasInWord =
-        std::exchange(InWord, Quote || Separators.find(C) == Text.npos);
-    if (!InWord)
-      continue;
-    if (!WasInWord)
-      Words.emplace_back();
-    if (Escapes && (!Quote || InQuotes.find(Text[I + 1]) != Text.npos))
-      Words.back() += Text[++I];
-    else if (Quote ? C == Quote : C == '"' || C == '\'')
-      Quote = Quote ? '\0' : C;
-    else
-      Words.back() += C;
   }
   return Words;
+}
+
+std::string detail::singleQuoted(std::string_view Word) {
+  std::string Quoted = "'";
+  for (char C : Word)
+    Quoted.append(C == '\'' ? "'\\'" : "") += C;
+  return Quoted + '\'';
 }

@@ -5,76 +5,65 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace phasetime::detail {
 
-inline constexpr std::string_view ShellBlanks = " \t\r\n";
-
-/// Splits \p Text as a shell would, but expands nothing. Without \p HasEscapes,
-/// a backslash is itself.
-std::vector<std::string>
-splitIntoWords(std::string_view Text, std::string_view Separators = ShellBlanks,
-               bool HasEscapes = true);
-
-/// Steps through the characters that a POSIX shell may take for syntax. It
-/// skips those that are quoted or escaped, and those that open or close a
-/// quotation or an expansion.
+/// Follows the quotations and expansions in the text of a POSIX shell.
 class ShellScanner {
 public:
-  explicit ShellScanner(std::string_view Text) : Text(Text) {}
+  /// Without \p HasEscapes, a backslash is itself.
+  explicit ShellScanner(std::string_view Text, bool HasEscapes = true)
+      : Text(Text), HasEscapes(HasEscapes) {}
 
-  /// Moves to the next such character, and returns false if there is none.
-  bool next() {
-    while (Next != Text.size()) {
-      const char C = Text[Next++];
-      const char Closer = Closers.empty() ? '\0' : Closers.back();
-      Before = std::exchange(Current, C);
-      if (Closer && C == Closer)
-        Closers.pop_back();
-      else if (Closer == '\'')
-        continue;
-      else if (C == '\\' && Next == Text.size())
-        Closers += C;
-      else if (C == '\\')
-        ++Next;
-      else if (C == '"' || C == '`' || (C == '\'' && Closer != '"'))
-        Closers += C;
-      else if (C == '(' && (Before == '$' || Closer == ')'))
-        Closers += ')';
-      else if (C == '{' && Before == '$')
-        Closers += '}';
-      else if (Closer != '"')
-        return true;
-    }
-    return false;
-  }
+  enum Role {
+    /// The shell may take it for a blank, an operator or a comment.
+    Bare,
+    /// It is quoted or escaped, or it opens or closes an expansion.
+    Literal,
+    /// It opens or closes a quotation.
+    Quote,
+    /// It escapes the next, or is the line end that one escapes.
+    Escape
+  };
 
-  size_t position() const { return Next - 1; }
+  bool atEnd() const { return Next == Text.size(); }
+  /// Moves to the next character.
+  Role step();
+  /// Moves to the next that is Bare, and returns false if there is none.
+  bool nextBare();
   /// Moves to just before \p Position.
   void skipTo(size_t Position) { Next = Position; }
-  bool beginsComment() const {
-    return Current == '#' &&
-           std::string_view(" \t\n<>;&|(").find(Before) != Text.npos;
-  }
-  /// Returns whether the character ends a command, as that in "2>&1" does not.
-  bool endsCommand() const {
-    return Current == '&' ? Before != '<' && Before != '>'
-                          : Current == ';' || Current == '|' || Current == '\n';
-  }
+
+  size_t position() const { return Next - 1; }
+  /// These tell of a Bare character. The '&' in "2>&1" ends no command.
+  bool beginsComment() const;
+  bool endsCommand() const;
 
   /// The character, and the one before it. One that was escaped counts as its
   /// backslash.
   char Current = ' ', Before = ' ';
-  /// What closes each quotation or expansion that is open, innermost last. A
-  /// backslash at the end of the text stands for itself.
+  bool EscapesNext = false;
+  /// What closes each quotation or expansion that is open, innermost last.
   std::string Closers;
+  /// How many of those are quotations.
+  size_t NumQuotes = 0;
 
 private:
   std::string_view Text;
+  bool HasEscapes;
   size_t Next = 0;
 };
+
+inline constexpr std::string_view ShellBlanks = " \t\r\n";
+
+/// Splits \p Text as a shell would, but expands nothing.
+std::vector<std::string>
+splitIntoWords(std::string_view Text, std::string_view Separators = ShellBlanks,
+               bool HasEscapes = true);
+
+/// Returns \p Word in single quotes.
+std::string singleQuoted(std::string_view Word);
 
 } // namespace phasetime::detail
 

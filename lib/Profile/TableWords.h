@@ -7,6 +7,8 @@
 #ifndef PHASETIME_LIB_PROFILE_TABLEWORDS_H
 #define PHASETIME_LIB_PROFILE_TABLEWORDS_H
 
+#include "phasetime/Profile/Profile.h"
+
 #include <cstdint>
 #include <string_view>
 
@@ -85,6 +87,19 @@ inline constexpr const char *PreemptedLabel = "Preempted";
 inline constexpr const char *MemoryLabel = "Memory";
 inline constexpr const char *CoverageLabel = "Coverage";
 inline constexpr const char *OverlapLabel = "Overlap";
+
+struct PhaseColumn {
+  const char *Title;
+  Figure Figures::*Member;
+  bool IsTime;
+};
+
+/// The columns of the table of phases, in order. Those of the metrics follow.
+inline constexpr PhaseColumn PhaseColumns[] = {
+    {SelfTimeTitle, &Figures::SelfNs, true},
+    {InclusiveTitle, &Figures::InclusiveNs, true},
+    {CountTitle, &Figures::Count, false},
+    {RecursiveTitle, &Figures::RecursiveCount, false}};
 
 } // namespace phasetime::detail
 

@@ -3,6 +3,7 @@
 #ifndef PHASETIME_LIB_PROFILE_WORDS_H
 #define PHASETIME_LIB_PROFILE_WORDS_H
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -57,6 +58,10 @@ inline constexpr const char *StepClockName = "step";
 /// The values in Provenance::Modes, indexed by Mode.
 inline constexpr const char *ModeNames[] = {"exact", "sampled"};
 inline constexpr const char *SampledModeName = ModeNames[1];
+
+/// The name of the plugin, and of the ELF note by which its loader sees that a
+/// host has a recorder. A note's name is padded to four bytes.
+inline constexpr std::array<char, 12> ProductName = {"PhaseTime"};
 
 /// The flag that turns timing on. The names of the others begin with it.
 inline constexpr const char *MainFlag = "time-phases";

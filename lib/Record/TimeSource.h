@@ -4,6 +4,7 @@
 #define PHASETIME_LIB_RECORD_TIMESOURCE_H
 
 #include "Host/CPUCounter.h"
+#include "Host/Ticks.h"
 #include "Profile/Fields.h"
 #include "Record/ThreadSlot.h"
 
@@ -11,7 +12,6 @@ namespace phasetime::detail {
 
 /// The clock of one session. Any thread may read it.
 struct TimeSource {
-  static constexpr uint64_t NsPerSecond = 1000000000;
   /// The step clock's step; its ticks are nanoseconds.
   static constexpr Ticks Step = 1000000;
 
@@ -26,7 +26,7 @@ struct TimeSource {
   bool IsForeign = false;
   /// What readPrecise() gave when the session began.
   Ticks Origin = 0;
-  uint64_t TicksPerSecond = NsPerSecond;
+  uint64_t TicksPerSecond = NsInSecond;
 
   /// Both return 0 under the step clock.
   Ticks read() const {
@@ -43,28 +43,20 @@ struct TimeSource {
 
   /// Rounds down, and saturates.
   uint64_t toNs(Ticks Amount) const {
-    return PHASETIME_LIKELY(Amount < MaxFactor)
-               ? Amount * NsPerSecond / TicksPerSecond
+    return PHASETIME_LIKELY(Amount < MaxExactTicks)
+               ? Amount * NsInSecond / TicksPerSecond
                : manyToNs(Amount);
   }
   uint64_t sinceOriginNs(Ticks Reading) const {
     return toNs(saturatingSub(Reading, Origin));
   }
   Ticks toTicks(uint64_t Ns) const {
-    return Ticks(double(Ns) * (double(TicksPerSecond) / NsPerSecond));
+    return Ticks(double(Ns) * (double(TicksPerSecond) / NsInSecond));
   }
 
 private:
-  static constexpr uint64_t MaxFactor = UINT64_MAX / NsPerSecond;
-
   PHASETIME_NOINLINE uint64_t manyToNs(Ticks Amount) const {
-    uint64_t Seconds = Amount / TicksPerSecond, Rest = Amount % TicksPerSecond;
-    if (Seconds >= MaxFactor)
-      return UINT64_MAX;
-    return Seconds * NsPerSecond + (Rest < MaxFactor
-                                        ? Rest * NsPerSecond / TicksPerSecond
-                                        : uint64_t(double(Rest) * NsPerSecond /
-                                                   double(TicksPerSecond)));
+    return ticksToNs(Amount, TicksPerSecond);
   }
 };
 

@@ -11,13 +11,16 @@ using namespace phasetime::detail;
 
 CallTree detail::completeTree(const Profile &P) {
   std::vector<Figures> Rest(P.Phases.begin(), P.Phases.end());
+  std::vector<Figures> InTree(P.Phases.size());
   std::vector<bool> IsInTree(P.Phases.size());
   for (const TreeNode &N : P.Tree) {
     IsInTree[N.Phase] = true;
-    for (const FigureField &F : FigureFields)
-      if (Figure &Value = Rest[N.Phase].*F.Member)
-        Value = saturatingSub(*Value, (N.*F.Member).value_or(0));
+    addToPhase(InTree[N.Phase], N, N.Recursive);
   }
+  for (PhaseIndex I = 0; I != Rest.size(); ++I)
+    for (const FigureField &F : FigureFields)
+      if (Figure &Value = Rest[I].*F.Member)
+        Value = saturatingSub(*Value, (InTree[I].*F.Member).value_or(0));
 
   CallTree Tree = P.Tree;
   if (uint64_t Ns = deeperNs(P, Tree)) {

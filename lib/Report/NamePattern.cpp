@@ -70,3 +70,14 @@ bool NamePattern::isNameOf(StringRef Name, StringRef File) const {
          (mayBeSameFile(File, TypedFile) || isShortFor(TypedFile, File)) &&
          NamePattern(Bare, IsExact).isNameOf(Name);
 }
+
+void KnownNames::addLabel(StringRef Name, StringRef Group) {
+  Forms.emplace(orUnnamed(Name));
+  Forms.insert(withGroup(Name, Group));
+}
+
+void KnownNames::addName(StringRef Name, bool IsFile) {
+  Forms.insert(shownName(Name));
+  if (IsFile)
+    Forms.emplace(baseName(Name));
+}

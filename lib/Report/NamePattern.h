@@ -76,6 +76,15 @@ inline std::string didYouMean(llvm::StringRef Name) {
   return Name.empty() ? "" : "; did you mean '" + Name.str() + "'?";
 }
 
+/// What a user may type for some things, to be suggested after a typo.
+struct KnownNames {
+  /// Add the forms that NamePattern's isLabelOf() and isNameOf() take.
+  void addLabel(llvm::StringRef Name, llvm::StringRef Group);
+  void addName(llvm::StringRef Name, bool IsFile = false);
+
+  std::set<std::string> Forms;
+};
+
 } // namespace phasetime::detail
 
 #endif // PHASETIME_LIB_REPORT_NAMEPATTERN_H

@@ -96,8 +96,7 @@ std::string OptionTable::help() const {
       if (Text.size() + 2 > LineStart + HelpColumn)
         LineStart = Text.append("\n").size();
       Text.resize(LineStart + HelpColumn, ' ');
-      std::string_view Line =
-          Rest.substr(0, Rest.size() > Room ? Rest.rfind(' ', Room) : Room);
+      std::string_view Line = Rest.substr(0, lineLength(Rest, Room));
       Text += Line;
       Rest.remove_prefix(std::min(Line.size() + 1, Rest.size()));
     }
@@ -176,14 +175,12 @@ detail::readQuantity(std::string_view Value,
 }
 
 BadValue detail::readDuration(std::string_view Value, uint64_t &Ns) {
-  std::optional<double> Exact = readQuantity(Value, {{"ns", 1},
-                                                     {"us", 1e3},
-                                                     {"\xc2\xb5s", 1e3},
-                                                     {"ms", 1e6},
-                                                     {"s", 1e9},
-                                                     {"m", 60e9},
-                                                     {"min", 60e9},
-                                                     {"h", 3600e9}});
+  std::optional<double> Exact =
+      readQuantity(Value, {{"\xc2\xb5s", 1e3}, {"m", 60e9}});
+  double UnitNs = 1;
+  for (const ScaledUnit &Unit : DurationUnits)
+    if (UnitNs *= Unit.Factor; !Exact)
+      Exact = readQuantity(Value, {{Unit.Symbol, UnitNs}});
   if (!Exact)
     return invalidValue(Value, "a number and a unit (ns, us, ms, s, m or h), "
                                "such as 100ms");
@@ -199,4 +196,10 @@ BadValue detail::readPercent(std::string_view Value, double &Result) {
     return invalidValue(Value, "a percentage, such as 5%");
   Result = *Number;
   return {};
+}
+
+BadValue detail::readShare(std::string_view Value, double &Result) {
+  if (BadValue Bad = readPercent(Value, Result); Bad || Result <= 100)
+    return Bad;
+  return invalidValue(Value, "a percentage from 0 to 100");
 }

@@ -60,6 +60,8 @@ BadValue readDuration(std::string_view Value, uint64_t &Ns);
 
 /// Reads "5%" or "5" as 5.0.
 BadValue readPercent(std::string_view Value, double &Result);
+/// Does the same for one of at most 100.
+BadValue readShare(std::string_view Value, double &Result);
 
 /// A unit's symbol, and how much it stands for.
 using UnitScale = std::pair<std::string_view, double>;

@@ -13,12 +13,6 @@ static constexpr const char *FormatHelp =
 #include "Report/Formats.def"
     "with table as the default, except in run";
 
-static BadValue readShare(std::string_view Value, double &Percent) {
-  if (BadValue Bad = readPercent(Value, Percent); Bad || Percent <= 100)
-    return Bad;
-  return invalidValue(Value, "a percentage from 0 to 100");
-}
-
 void detail::addReportOptions(OptionTable &Table, ReportOptions &O) {
   Table.add("format", "format", FormatHelp,
             [&O](std::string_view V) { return readFormat(V, O.Kind); });

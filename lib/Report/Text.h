@@ -136,6 +136,13 @@ std::string listed(const Range &Items, size_t Max, Fn Describe,
   return Text;
 }
 
+/// Returns the length of the words of \p Text that fit in \p Room, or else of
+/// the first word.
+inline size_t lineLength(std::string_view Text, size_t Room) {
+  size_t End = Text.size() > Room ? Text.rfind(' ', Room) : Text.size();
+  return End != Text.npos ? End : std::min(Text.find(' '), Text.size());
+}
+
 /// Returns \p Part as a percentage of \p Whole, or 0 if that is 0.
 inline double percentOf(uint64_t Part, uint64_t Whole) {
   return Whole ? 100 * double(Part) / double(Whole) : 0;

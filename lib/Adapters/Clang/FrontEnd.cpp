@@ -200,7 +200,7 @@ static void askForPassBuilder(CompilerInstance &Compiler) {
     auto Loaded = llvm::PassPlugin::Load(Path);
     if (!Loaded)
       consumeError(Loaded.takeError());
-    else if (Loaded->getPluginName() == "PhaseTime")
+    else if (Loaded->getPluginName() == ProductName.data())
       Compiler.getCodeGenOpts().PassPlugins.push_back(Path);
   }
 #endif

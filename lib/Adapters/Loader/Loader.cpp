@@ -49,7 +49,7 @@ const char *detail::fileName(const char *Path) {
 bool detail::hasOwnRecorder() {
   // The Driver has this note. Its shared library is the one that we use.
   for (unsigned I = 0; Library Each = Library::at(I); ++I)
-    if (Each.hasNote("PhaseTime") &&
+    if (Each.hasNote(ProductName.data()) &&
         !std::strstr(fileName(Each.path()), "libPhaseTime.so"))
       return true;
   return false;

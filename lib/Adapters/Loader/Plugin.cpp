@@ -142,7 +142,7 @@ struct PluginInfo {
   PluginInfo(const PluginInfo &);
 
   uint32_t APIVersion;
-  const char *Name = "PhaseTime";
+  const char *Name = ProductName.data();
   const char *Version = PHASETIME_VERSION;
   void (*Attach)(llvm::PassBuilder &) = AttachToPasses;
   void (*PreCodeGen)();

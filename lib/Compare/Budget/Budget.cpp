@@ -73,10 +73,10 @@ static Expected<const T *> findItem(const std::vector<T> &Items,
   if (!Choices.empty())
     return makeError("more than one " + Noun + " is named '" + Label +
                      "'; write " + Choices);
-  std::set<PhaseKey> Keys;
+  KnownNames Labels;
   for (const T &Item : Items)
-    Keys.insert({Item.Name, Item.Group});
-  return unknownName(Noun, Label, Keys);
+    Labels.addLabel(Item.Name, Item.Group);
+  return unknownName(Noun, Label, Labels);
 }
 
 static Expected<Reading> measurePhase(const Budget &B, const Profile &P) {
@@ -127,13 +127,13 @@ static bool hasAtWordStart(StringRef Text, StringRef Part) {
 /// Fails unless \p B can be judged on a subject that \p P does not list. Only a
 /// ban can, since any other budget is more likely to be misspelt.
 static Error checkAbsentSubject(const Budget &B, const Profile &P) {
-  std::set<PhaseKey> Kinds, Names;
+  KnownNames Kinds, Names;
   // The plugin follows includes whenever it sees clang parse.
   if (P.Origin.Sources.empty() && P.find(ParsePhaseName, FrontEndGroup))
-    Kinds.insert({HeaderKind, ""});
+    Kinds.addName(HeaderKind);
   bool LacksItsArguments = false;
   for (const SubjectTotals &S : P.Subjects) {
-    Kinds.insert({S.Kind, ""});
+    Kinds.Forms.insert(S.Kind);
     if (S.Kind != B.SubjectKind || S.Name == OthersName)
       continue;
     std::string Shown = demangled(S.Name);
@@ -143,13 +143,11 @@ static Error checkAbsentSubject(const Budget &B, const Profile &P) {
          {Shown, Template == Shown ? "" : Template + '<'})
       for (const char *Next : {"(", "<", DeoptSeparator})
         LacksItsArguments |= hasAtWordStart(Form, *B.Name + Next);
-    if (S.Kind == HeaderKind)
-      Names.insert({std::string(baseName(Shown)), ""});
-    Names.insert({std::move(Shown), ""});
+    Names.addName(S.Name, /*IsFile=*/S.Kind == HeaderKind);
   }
-  if (Kinds.empty())
+  if (Kinds.Forms.empty())
     return notMeasured("; it has no subjects");
-  if (!Kinds.count({B.SubjectKind, ""}))
+  if (!Kinds.Forms.count(B.SubjectKind))
     return unknownName("kind of subject", B.SubjectKind, Kinds);
   if (!isBan(B) || LacksItsArguments)
     return unknownName(B.SubjectKind, *B.Name, Names);
@@ -199,14 +197,14 @@ static Expected<Reading> measureSubject(const Budget &B, const Profile &P) {
 
 static Expected<Reading> measureUnits(const Budget &B, const Profile &P) {
   Histogram Latency;
-  std::set<PhaseKey> Kinds;
+  KnownNames Kinds;
   for (const auto &[Kind, Totals] : P.UnitKinds) {
     bool IsNamed = B.Name && NamePattern::exactly(*B.Name).isNameOf(Kind);
-    Kinds.insert({IsNamed ? *B.Name : Kind, ""});
+    Kinds.Forms.insert(IsNamed ? *B.Name : Kind);
     if (!B.Name || IsNamed)
       Latency.add(Totals.Latency);
   }
-  if (B.Name && !Kinds.count({*B.Name, ""}))
+  if (B.Name && !Kinds.Forms.count(*B.Name))
     return unknownName("kind of unit", *B.Name, Kinds);
   // A list of the slowest units alone does not say how many there were, nor
   // does the lack of one in another format.
@@ -255,14 +253,17 @@ static Expected<Reading> measure(const Budget &B, const Profile &P) {
   llvm_unreachable("unknown target");
 }
 
+/// Indexed by a budget's Kind.
+static constexpr const char *BudgetUnits[] = {"count", "ns", "percent",
+                                              "bytes"};
+
 static std::string describeValue(uint64_t Value, const Budget &B) {
   if (B.Kind == Budget::Count)
     return std::to_string(Value);
   if (B.Kind == Budget::Percent)
     return formatFraction(Value / 1e6);
   auto Round = [&](uint64_t Amount) {
-    return B.Kind == Budget::Size ? formatBytes(Amount)
-                                  : formatDuration(Amount);
+    return formatAmount(Amount, BudgetUnits[B.Kind]);
   };
   // Rounding must not make a figure that is over its limit look equal to it.
   if (Value != B.Limit && Round(Value) == Round(B.Limit))
@@ -296,13 +297,12 @@ static Expected<Reading> measureDecisively(const Budget &B, const Profile &P) {
 static void addBudgetRow(VerdictReport &V, const Budget &B,
                          const std::optional<Reading> &R) {
   // Indexed by Budget::Quantity. A share is held in millionths.
-  static constexpr const char *Units[] = {"count", "ns", "percent", "bytes"};
   bool IsShare = B.Kind == Budget::Percent;
   VerdictRow &Row = V.Rows.emplace_back();
   Row.WriteMembers = [=](JSONWriter &J) {
     J.key("name").string(B.Text);
     J.key("place").string(B.Place);
-    J.key("unit").string(Units[B.Kind]);
+    J.key("unit").string(BudgetUnits[B.Kind]);
     J.key("limit").number(NumberText::scaled(B.Limit, IsShare ? 4 : 0));
     if (R)
       J.key("value").number(NumberText::scaled(R->Least, IsShare ? 4 : 0));
@@ -316,7 +316,7 @@ static void addBudgetRow(VerdictReport &V, const Budget &B,
   }
   Row.Status = allows(B, R->Least) ? Verdict::Pass : Verdict::Fail;
   Row.History.push_back(
-      {B.Measured, Units[B.Kind], R->Least / (IsShare ? 1e4 : 1)});
+      {B.Measured, BudgetUnits[B.Kind], R->Least / (IsShare ? 1e4 : 1)});
   std::string Actual =
       (R->Least != R->Most ? LowerBoundMark : "") + describeValue(R->Least, B);
   const char *Word = Row.Status == Verdict::Pass ? "ok" : "BROKEN";

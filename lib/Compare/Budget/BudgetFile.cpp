@@ -1,6 +1,7 @@
 //===- BudgetFile.cpp - Reading a budget file -----------------------------===//
 
 #include "Compare/Budget/Budget.h"
+#include "Compare/Lines.h"
 #include "Report/MakeError.h"
 #include "Report/OptionTable.h"
 
@@ -210,15 +211,10 @@ Expected<std::vector<Budget>> compare::parseBudgets(StringRef Text,
                                                     StringRef FileName) {
   std::vector<Budget> Budgets;
   Error Errors = Error::success();
-  for (unsigned Number = 1; !Text.empty(); ++Number) {
-    StringRef LineText = Text.split('\n').first.rtrim();
-    Text = Text.split('\n').second;
+  for (auto &[LineText, Place] : linesOf(Text, FileName)) {
     Lexer Line(LineText);
-    if (Line.atEnd())
-      continue;
-
     Budget B;
-    B.Place = (FileName + ":" + Twine(Number)).str();
+    B.Place = std::move(Place);
     auto Locate = [&](const BadValue &Bad) {
       return joinErrors(std::move(Errors),
                         makeError(B.Place + ": " + Bad.Message));

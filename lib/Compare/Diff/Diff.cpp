@@ -112,8 +112,7 @@ static Amounts totalAmounts(const Runs &Side) {
 
 static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   auto StepOf = [&](const DiffItem &Row) {
-    const PhaseKey Key(Row.Name, Row.Group);
-    return std::max(Old.roundingNs(Key), New.roundingNs(Key));
+    return roundingNs({Row.Name, Row.Group}, Old, New);
   };
   auto Apply = [&](DiffItem &Row, uint64_t Step, const Change &C,
                    double RowRisk) {

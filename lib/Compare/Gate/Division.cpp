@@ -121,7 +121,7 @@ RowValues Divider::makeRow(GateRow::Role Kind, const PhaseKey &Key,
 /// Returns the row of a phase, and adds it to the sums of all phases.
 RowValues Divider::rowOfPhase(const PhaseKey &Key) {
   RowValues Phase = makeRow(GateRow::Phase, Key, By, {});
-  Phase.Resolution = std::max(Base.roundingNs(Key), New.roundingNs(Key));
+  Phase.Resolution = roundingNs(Key, Base, New);
 
   // Beside self times, a phase that has none only holds others, as a stage of
   // GCC does. It has no time unless a guard asks for it.

@@ -62,9 +62,7 @@ static std::string within(StringRef Workload, const std::string &Name) {
 }
 
 static std::string describeAmount(double Value, Measure By) {
-  uint64_t Amount = roundToInteger(Value);
-  return By == Measure::Instructions ? plural(Amount, "instruction")
-                                     : formatDuration(Amount);
+  return formatAmount(roundToInteger(Value), UnitNames[size_t(By)]);
 }
 
 static std::string describeGrowth(const GateRow &Row) {

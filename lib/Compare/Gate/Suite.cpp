@@ -1,6 +1,7 @@
 //===- Suite.cpp - Several workloads under one verdict --------------------===//
 
 #include "Compare/Gate/Suite.h"
+#include "Compare/Lines.h"
 #include "Profile/Shell.h"
 #include "Report/MakeError.h"
 #include "llvm/ADT/STLExtras.h"
@@ -36,7 +37,7 @@ std::string Workload::applyTo(StringRef Command) const {
 /// redirections of one command, or else nothing.
 static std::string whyNotArguments(StringRef Text) {
   phasetime::detail::ShellScanner S(Text);
-  while (S.next()) {
+  while (S.nextBare()) {
     if (S.beginsComment())
       return "the shell would take '#' for a comment, and skip the rest of the "
              "command; put a comment on a line of its own";
@@ -45,10 +46,10 @@ static std::string whyNotArguments(StringRef Text) {
       return std::string("the shell would end the command at '") + S.Current +
              "'; put it in quotes, or in --base and --new";
   }
-  if (StringRef Open = StringRef(S.Closers).take_back(); !Open.empty())
-    return Open == "\\"
-               ? "the last backslash would escape what follows the arguments"
-               : "the arguments lack a closing " + Open.str();
+  if (S.EscapesNext)
+    return "the last backslash would escape what follows the arguments";
+  if (!S.Closers.empty())
+    return std::string("the arguments lack a closing ") + S.Closers.back();
   if (StringRef("<>&").contains(S.Current))
     return "the last redirection names no file";
   return "";
@@ -58,13 +59,10 @@ Expected<std::vector<Workload>> compare::parseSuite(StringRef Text,
                                                     StringRef FileName) {
   std::vector<Workload> Suite;
   std::set<StringRef> Names;
-  for (unsigned Number = 1; !Text.empty(); ++Number) {
-    StringRef Line = Text.split('\n').first.trim();
-    Text = Text.split('\n').second;
-    if (Line.empty() || Line[0] == '#')
-      continue;
+  for (const PlacedLine &Placed : linesOf(Text, FileName)) {
+    const StringRef Line = Placed.Text;
     auto Fail = [&](const Twine &Cause) {
-      return makeError(FileName + ":" + Twine(Number) + ": " + Cause);
+      return makeError(Placed.Place + ": " + Cause);
     };
     auto [Name, Arguments] = Line.split(':');
     Name = Name.rtrim();

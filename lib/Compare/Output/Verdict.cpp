@@ -69,6 +69,12 @@ Table &compare::addAmount(Table &T, std::string_view Column,
   return (T.*Add)(Column, Value ? Figure(roundToInteger(*Value)) : Figure());
 }
 
+std::string compare::formatAmount(uint64_t Amount, StringRef Unit) {
+  return Unit == "ns"      ? formatDuration(Amount)
+         : Unit == "bytes" ? formatBytes(Amount)
+                           : plural(Amount, Unit.drop_back());
+}
+
 void compare::writeSnugTables(std::vector<Table> Tables, raw_ostream &OS) {
   for (Table &T : Tables)
     for (Column &C : T.Columns)

@@ -132,6 +132,8 @@ using detail::roundToInteger;
 /// Adds a cell that holds "ns", "bytes", or else a plain number.
 detail::Table &addAmount(detail::Table &T, std::string_view Column,
                          std::optional<double> Value, llvm::StringRef Unit);
+/// Returns such an amount for a sentence. Another \p Unit must be a plural.
+std::string formatAmount(uint64_t Amount, llvm::StringRef Unit);
 
 } // namespace phasetime::compare
 

@@ -24,15 +24,19 @@ std::string compare::phaseLabel(const PhaseKey &Key,
   return labelOf(Key.first, Key.second, HasNamesake);
 }
 
+llvm::Error compare::unknownName(llvm::StringRef Noun, llvm::StringRef Name,
+                                 const KnownNames &All) {
+  return makeError(
+      "no " + Noun + " is named '" + Name + "'" +
+      didYouMean(nearestName(Name, All.Forms, /*MustBeClose=*/false)));
+}
+
 llvm::Error compare::unknownName(llvm::StringRef Noun, llvm::StringRef Label,
                                  const std::set<PhaseKey> &All) {
-  std::vector<std::string> Labels;
-  for (const PhaseKey &Key : All)
-    Labels.insert(Labels.end(),
-                  {phaseLabel(Key, All), withGroup(Key.first, Key.second)});
-  return makeError(
-      "no " + Noun + " is named '" + Label + "'" +
-      didYouMean(nearestName(Label, Labels, /*MustBeClose=*/false)));
+  KnownNames Labels;
+  for (const auto &[Name, Group] : All)
+    Labels.addLabel(Name, Group);
+  return unknownName(Noun, Label, Labels);
 }
 
 static FigureMember memberIn(size_t Column) {
@@ -183,6 +187,11 @@ llvm::Error compare::requireWhole(const Profile &P, const llvm::Twine &What) {
     return makeError(What + " is partial: some of its rows are "
                             "missing, so it cannot be judged");
   return llvm::Error::success();
+}
+
+uint64_t compare::roundingNs(const PhaseKey &Key, const Runs &A,
+                             const Runs &B) {
+  return std::max(A.roundingNs(Key), B.roundingNs(Key));
 }
 
 bool compare::goesByInclusive(const PhaseKey &Key, const Runs &Side,

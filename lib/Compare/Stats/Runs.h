@@ -5,6 +5,7 @@
 
 #include "Compare/Stats/Statistics.h"
 #include "Profile/Fields.h"
+#include "Report/NamePattern.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 
@@ -18,7 +19,9 @@ using PhaseKey = std::pair<std::string, std::string>;
 /// Returns detail::labelOf() for a phase that is one of \p All.
 std::string phaseLabel(const PhaseKey &Key, const std::set<PhaseKey> &All);
 
-/// Says that no \p Noun has \p Label, and suggests the nearest of \p All.
+/// Say that no \p Noun has a name, and suggest the nearest of \p All.
+llvm::Error unknownName(llvm::StringRef Noun, llvm::StringRef Name,
+                        const detail::KnownNames &All);
 llvm::Error unknownName(llvm::StringRef Noun, llvm::StringRef Label,
                         const std::set<PhaseKey> &All);
 
@@ -113,6 +116,9 @@ private:
 
 /// Returns the phases that occur in either.
 std::set<PhaseKey> allPhases(const Runs &A, const Runs &B);
+
+/// Returns the coarser of the steps to which they have rounded a phase.
+uint64_t roundingNs(const PhaseKey &Key, const Runs &A, const Runs &B);
 
 /// Returns a sentence for each way in which the two were measured differently.
 std::vector<std::string> findMismatches(const Runs &Old, const Runs &New);

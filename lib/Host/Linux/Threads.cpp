@@ -1,6 +1,7 @@
 //===- Threads.cpp - Native threads on Linux ------------------------------===//
 
 #include "Host/Linux/Kernel.h"
+#include "Host/Ticks.h"
 
 #include <dirent.h>
 #include <sys/prctl.h>
@@ -49,8 +50,7 @@ std::optional<TaskStat> detail::parseTaskStat(std::string_view Text,
     std::optional<int64_t> Count = leadingInteger(Fields[Field]);
     if (!Count || *Count < 0)
       return std::nullopt;
-    uint64_t Rate = Clock.TicksPerSecond, Second = 1000000000;
-    return Base + *Count / Rate * Second + *Count % Rate * Second / Rate;
+    return Base + ticksToNs(*Count, Clock.TicksPerSecond);
   };
 
   TaskStat Thread;

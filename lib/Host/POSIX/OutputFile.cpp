@@ -155,16 +155,18 @@ std::error_code detail::closeDescriptor(int FD) {
 }
 
 /// Moves \p FD away from the low numbers: those of standard streams that are
-/// closed, and those that the host gets next after closing all its descriptors.
+/// closed and, if it can, those that the host gets next after closing all its
+/// descriptors.
 static int moveAside(int FD) {
   // From 64 on, Linux would have to grow the table, which stalls the caller.
   constexpr int SeldomReached = 56;
-  int Moved =
-      FD < SeldomReached ? ::fcntl(FD, F_DUPFD_CLOEXEC, SeldomReached) : -1;
-  if (Moved < 0)
-    return FD;
-  std::ignore = closeDescriptor(FD);
-  return Moved;
+  for (int Lowest : {SeldomReached, STDERR_FILENO + 1})
+    if (int Moved = FD < Lowest ? ::fcntl(FD, F_DUPFD_CLOEXEC, Lowest) : -1;
+        Moved >= 0) {
+      std::ignore = closeDescriptor(FD);
+      return Moved;
+    }
+  return FD;
 }
 
 KeptDescriptor::KeptDescriptor(int Opened)

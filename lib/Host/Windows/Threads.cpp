@@ -111,10 +111,16 @@ static NativeThread readTimes(HANDLE Thread) {
   return Times;
 }
 
+static std::optional<CpuTime> readCpuTime(HANDLE Thread) {
+  NativeThread Times = readTimes(Thread);
+  if (!Times.UserNs)
+    return std::nullopt;
+  return CpuTime{*Times.UserNs + *Times.SystemNs, Times.UserNs, Times.SystemNs};
+}
+
 static std::optional<uint64_t> readCpuNs(HANDLE Thread) {
-  if (NativeThread Times = readTimes(Thread); Times.UserNs)
-    return *Times.UserNs + *Times.SystemNs;
-  return std::nullopt;
+  std::optional<CpuTime> Time = readCpuTime(Thread);
+  return Time ? std::optional(Time->TotalNs) : std::nullopt;
 }
 
 static std::optional<uint64_t> readCycles(HANDLE Thread) {
@@ -130,10 +136,7 @@ std::optional<CpuTime> phasetime::threadCpuTime(ThreadId Thread) {
   if (!H || GetProcessIdOfThread(H.get()) != GetCurrentProcessId() ||
       !isRunning(H.get()))
     return std::nullopt;
-  NativeThread Times = readTimes(H.get());
-  if (!Times.UserNs)
-    return std::nullopt;
-  return CpuTime{*Times.UserNs + *Times.SystemNs, Times.UserNs, Times.SystemNs};
+  return readCpuTime(H.get());
 }
 
 static NativeThread describe(const THREADENTRY32 &Entry) {

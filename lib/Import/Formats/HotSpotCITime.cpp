@@ -55,6 +55,12 @@ static StringRef compilerOf(StringRef Label) {
   return Label.consume_back(" Compile Time") ? Label : "";
 }
 
+/// Takes a time such as "0.090 s" off \p Text.
+static Figure consumeCITime(StringRef &Text) {
+  Figure Ns = consumeSeconds(Text, 3);
+  return Ns && consumeWord(Text, "s") ? Ns : std::nullopt;
+}
+
 namespace {
 class CITimeTable final : public ScannedTable {
 public:
@@ -71,8 +77,8 @@ public:
     Row.IsCountedElsewhere = startsWith(skipBlanks(Label), "(");
     Row.Indent = widthOfBlanks(Label, Label) + Row.IsCountedElsewhere;
     Row.Name = skipBlanks(Label).drop_front(Row.IsCountedElsewhere).rtrim();
-    std::optional<uint64_t> Ns = consumeSeconds(Rest, 3);
-    bool IsRow = Ns && consumeWord(Rest, "s") && Row.Indent <= MaxTreeDepth;
+    Figure Ns = consumeCITime(Rest);
+    bool IsRow = Ns && Row.Indent <= MaxTreeDepth;
 
     if (StringRef Next = compilerOf(Row.Name); !Next.empty()) {
       endCompiler();
@@ -169,7 +175,7 @@ public:
     StringRef Rest = In.rest(), Row = Line;
     for (unsigned I = 0; findStart(Row) != indentOf(Row); ++I) {
       StringRef Time = Row.split(':').second;
-      if (I == RowsToTry || !consumeSeconds(Time, 3) || !consumeWord(Time, "s"))
+      if (I == RowsToTry || !consumeCITime(Time))
         return nullptr;
       Row = takeLineFrom(Rest);
     }

@@ -48,14 +48,14 @@ static StringRef knownGroup(StringRef Title) {
       .Case("Pass execution timing report", PassGroup)
       .Case("Analysis execution timing report", AnalysisGroup)
       .Case("Instruction Selection and Scheduling", SelectionGroup)
-      .Case("Register Allocation", "regalloc")
-      .Case("DWARF Emission", "dwarf")
-      .Case("LLVM IR Parsing", "irparse")
+      .Case("Register Allocation", RegisterGroup)
+      .Case("DWARF Emission", DwarfGroup)
+      .Case("LLVM IR Parsing", IRParseGroup)
       .Case("Miscellaneous Ungrouped Timers", MiscGroup)
       .Case("Clang front-end time report", FrontEndGroup)
       .Case("Clang time report", ClangGroup)
-      .Case("Swift compilation", "swift")
-      .Case("Running Program", "swift-frontend")
+      .Case("Swift compilation", SwiftGroup)
+      .Case("Running Program", SwiftCompileGroup)
       .Case("clang-tidy checks profiling", "clang-tidy")
       .Default("");
 }
@@ -64,8 +64,8 @@ static StringRef knownGroup(StringRef Title) {
 static StringRef groupOfRow(StringRef Name) {
   return StringSwitch<StringRef>(Name)
       .Case("Clang front-end timer", FrontEndGroup)
-      .Case("Front end", ClangGroup)
-      .Case("Code Generation Time", MiscGroup)
+      .Case(FrontEndRow, ClangGroup)
+      .Case(BackEndRow, MiscGroup)
       .Case("DAG Combining 1", SelectionGroup)
       .Default("");
 }

@@ -8,7 +8,7 @@ using namespace phasetime::detail;
 using namespace phasetime::importer;
 
 static bool isWholeCompile(StringRef Group) {
-  return isClangsGroup(Group) || Group == "swift-frontend";
+  return isClangsGroup(Group) || Group == SwiftCompileGroup;
 }
 
 /// Returns a new pass manager's name for a pass, without template arguments.
@@ -56,7 +56,7 @@ static bool countsAsSelf(StringRef Group, StringRef Name) {
   if (Group == MiscGroup)
     return !endsWith(Name, " Generation Time");
   return !isWholeCompile(Group) && Group != AnalysisGroup &&
-         Group != "regalloc" && Group != "dwarf" && Group != "swift";
+         Group != RegisterGroup && Group != DwarfGroup && Group != SwiftGroup;
 }
 
 /// Returns whether a row is one of clang's that holds no passes, so that its
@@ -65,7 +65,7 @@ static bool isFrontEndPart(StringRef Group, StringRef Name) {
   if (Group == MiscGroup)
     return Name == IRGenerationPhaseName;
   return Group == ClangGroup &&
-         (Name == "Front end" || Name == "frontend" ||
+         (Name == FrontEndRow || Name == "frontend" ||
           Name == "LLVM IR generation" || Name == "irgen");
 }
 
@@ -79,7 +79,7 @@ static TableRow without(TableRow A, const TableRow &B) {
 
 /// Returns the time that a table covers, with nothing counted twice.
 static TableRow covered(const TimerTable &Table, bool InclusivePasses) {
-  bool IsNested = Table.Group == FrontEndGroup || Table.Group == "swift";
+  bool IsNested = Table.Group == FrontEndGroup || Table.Group == SwiftGroup;
   if (!InclusivePasses && !IsNested && !isWholeCompile(Table.Group))
     return Table.Total;
   std::vector<TableRow> Rows = Table.Rows;
@@ -94,7 +94,7 @@ static TableRow covered(const TimerTable &Table, bool InclusivePasses) {
 /// Returns the least time in which all of Groups can have run.
 TableRow LLVMTimers::partsOfCompiles() const {
   TableRow Least = Groups.lookup(PassGroup);
-  Least.add(Groups.lookup("irparse"));
+  Least.add(Groups.lookup(IRParseGroup));
   for (const auto &Group : Groups)
     Least = longerOf(Least, Group.second);
   return Least;
@@ -103,7 +103,7 @@ TableRow LLVMTimers::partsOfCompiles() const {
 /// Clang prints the whole compile last, and opt and llc print irparse last.
 bool LLVMTimers::endsBefore(const TimerTable &Next) const {
   if (!NumCompiles)
-    return Groups.count("irparse") && Groups.count(PassGroup) &&
+    return Groups.count(IRParseGroup) && Groups.count(PassGroup) &&
            !isWholeCompile(Next.Group);
   // Parallel jobs may take turns with whole tables.
   return NumBackEnds <= NumCompiles && partsOfCompiles().Ns <= Compiles.Ns;
@@ -130,14 +130,14 @@ void LLVMTimers::add(const TimerTable &Table) {
       IRGeneration.add(Row);
       Covered = without(Covered, Row);
     }
-    NumBackEnds += Row.Name == "Code Generation Time";
+    NumBackEnds += Row.Name == BackEndRow;
   }
   NumCompiles += isWholeCompile(Table.Group);
   (isWholeCompile(Table.Group) ? Compiles : Groups[Table.Group]).add(Covered);
 }
 
 uint64_t LLVMTimers::hostlessNs() const {
-  return NumCompiles || Groups.count("irparse") ? 0 : partsOfCompiles().Ns;
+  return NumCompiles || Groups.count(IRParseGroup) ? 0 : partsOfCompiles().Ns;
 }
 
 Profile LLVMTimers::finish(bool IsPartial) && {

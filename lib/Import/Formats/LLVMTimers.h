@@ -20,6 +20,15 @@
 
 namespace phasetime::importer {
 
+/// The groups and the rows that only these readers know.
+inline constexpr llvm::StringLiteral RegisterGroup = "regalloc";
+inline constexpr llvm::StringLiteral DwarfGroup = "dwarf";
+inline constexpr llvm::StringLiteral IRParseGroup = "irparse";
+inline constexpr llvm::StringLiteral SwiftGroup = "swift";
+inline constexpr llvm::StringLiteral SwiftCompileGroup = "swift-frontend";
+inline constexpr llvm::StringLiteral FrontEndRow = "Front end";
+inline constexpr llvm::StringLiteral BackEndRow = "Code Generation Time";
+
 struct TimerTable {
   /// The group's name in LLVM's JSON or, for one of a host's own, its title.
   llvm::StringRef Group;

@@ -31,11 +31,9 @@ bool OwnColumns::readHeading(StringRef Line) {
       Columns.push_back({Member, IsTime});
     return IsThere;
   };
-  if (!Add(SelfTimeTitle, &OwnRow::SelfNs, /*IsTime=*/true))
-    return false;
-  Add(InclusiveTitle, &OwnRow::InclusiveNs, /*IsTime=*/true);
-  Add(CountTitle, &OwnRow::Count, /*IsTime=*/false);
-  Add(RecursiveTitle, &OwnRow::RecursiveCount, /*IsTime=*/false);
+  for (const PhaseColumn &C : PhaseColumns)
+    if (!Add(C.Title, C.Member, C.IsTime) && C.Member == &Figures::SelfNs)
+      return false;
   for (const MetricField &M : MetricFields)
     if (Add(M.Column, M.Member, M.Unit == "nanoseconds"))
       Metrics.insert(M.Id);

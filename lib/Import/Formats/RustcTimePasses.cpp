@@ -80,12 +80,18 @@ static std::optional<RustcRow> parseTextRow(StringRef Text) {
   return R;
 }
 
+/// Returns whether \p Text, which follows "time:", begins as a row in JSON
+/// does.
+static bool beginsAsJSON(StringRef Text) {
+  return startsWith(skipBlanks(Text), "{\"pass\"");
+}
+
 /// The name of a row in JSON lasts until \p Parser is next used.
 static std::optional<RustcRow> parseRustcRow(StringRef Line,
                                              JSONParser &Parser) {
   if (!consumeWord(Line, "time:"))
     return std::nullopt;
-  if (!startsWith(skipBlanks(Line), "{"))
+  if (!beginsAsJSON(Line))
     return parseTextRow(Line);
   std::optional<JSONValue> Object = Parser.tryParse(Line);
   std::string_view Name;
@@ -102,8 +108,7 @@ StringRef importer::findRustcRow(StringRef Line) {
   StringRef Text = Line.split("time:").second;
   std::optional<RustcRow> R = parseTextRow(Text);
   // Words such as "Elapsed" are no prefix.
-  bool IsRow = R ? !R->IsDoubtful || R->Name.contains('_')
-                 : startsWith(Text, " {\"pass\"");
+  bool IsRow = R ? !R->IsDoubtful || R->Name.contains('_') : beginsAsJSON(Text);
   return IsRow ? Line.substr(Line.find("time:")).rtrim() : "";
 }
 
@@ -183,7 +188,7 @@ public:
 
   bool readBetween(StringRef Line, Input &In) override {
     bool IsGarbled =
-        Line.contains("; rss: ") || Line.contains("time: {\"pass\"");
+        Line.contains("; rss: ") || beginsAsJSON(Line.split("time:").second);
     if (IsGarbled)
       In.noteGarbled(Line);
     return IsGarbled;

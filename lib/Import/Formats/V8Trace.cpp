@@ -90,12 +90,9 @@ public:
     if (Tags.empty())
       return;
     std::vector<CompilePart> Parts;
-    int64_t OriginNs = INT64_MAX;
-    for (auto &[Id, Thread] : T.Threads) {
+    const int64_t OriginNs = extentOf(T).StartNs;
+    for (auto &[Id, Thread] : T.Threads)
       findParts(Thread, OwnNumber, Parts);
-      for (const TraceSpan &S : Thread.Nested)
-        OriginNs = std::min(OriginNs, S.StartNs);
-    }
     llvm::sort(Parts, [](const CompilePart &A, const CompilePart &B) {
       return A.Phase->StartNs < B.Phase->StartNs;
     });

@@ -27,15 +27,15 @@ bool importer::isCompilerOutput(StringRef Path) {
          !isOneOf(path::extension(path::stem(Path)), {".s", ".S", ".asm"});
 }
 
-StringRef importer::programOf(StringRef Path) {
-  auto [Name, Version] = path::filename(Path).rsplit('-');
-  return Version.ltrim("0123456789.").empty() ? Name : path::filename(Path);
+VersionedName importer::splitVersion(StringRef Name) {
+  VersionedName Split = {Name.rtrim("0123456789.-")};
+  Name.drop_front(Split.Name.size()).ltrim("-").consumeInteger(10, Split.Major);
+  return Split;
 }
 
 /// Returns "g++" for "/bin/aarch64-linux-gnu-g++-12", and "clang" for clang-cl.
 static StringRef driverOf(StringRef Program) {
-  // BSD's packages have no dash, as in "clang15".
-  StringRef Name = programOf(Program).rtrim("0123456789.-");
+  StringRef Name = splitVersion(path::filename(Program)).Name;
   Name.consume_back("-cl");
   return Name.substr(Name.rfind('-') + 1);
 }
@@ -50,17 +50,29 @@ static bool isCompiler(StringRef Program) {
           isOneOf(driverOf(Program), {"cc", "c++", "gcc", "g++"}));
 }
 
-/// Returns whether \p Word may be a script for another shell: if it has several
-/// commands or, as in `sh -c` and `env bash -ec`, follows such a flag.
-static bool mayBeScript(StringRef Word, ArrayRef<StringRef> Before) {
-  if (Word.contains("&&") || Word.find_first_of(";\n") != StringRef::npos)
-    return true;
-  return Word.contains(' ') && !Before.empty() &&
-         Before.back().take_front() == "-" && Before.back().contains('c') &&
-         any_of(Before, [](StringRef Program) {
-           return isOneOf(path::stem(Program),
-                          {"sh", "ash", "bash", "dash", "ksh", "zsh"});
-         });
+/// Returns the words of a command from a compiler's name on. It calls
+/// \p ReadScript on those that another shell may run, and leaves them out.
+static SmallVector<StringRef>
+compilerArguments(ArrayRef<std::string> Words,
+                  function_ref<void(StringRef)> ReadScript) {
+  SmallVector<StringRef> Arguments;
+  bool IsInShell = false, FollowsFlag = false, OnlyPrints = false;
+  for (StringRef Word : Words) {
+    bool HasCommands =
+        Word.contains("&&") || Word.find_first_of(";\n") != StringRef::npos;
+    if ((FollowsFlag && Word.contains(' ')) ||
+        (HasCommands && Arguments.empty() && !OnlyPrints))
+      ReadScript(Word);
+    else if (!Arguments.empty() || isCompiler(Word))
+      Arguments.push_back(Word);
+    // As in `sh -c` and `env bash -ec`, and unlike `sh libtool cc -c`.
+    FollowsFlag = IsInShell && Word.take_front() == "-" && Word.contains('c');
+    IsInShell = isOneOf(path::stem(Word),
+                        {"sh", "ash", "bash", "dash", "ksh", "zsh"}) ||
+                (IsInShell && !isCompiler(Word));
+    OnlyPrints |= isOneOf(Word, {"echo", "printf"});
+  }
+  return Arguments;
 }
 
 /// Returns the object file that \p Line describes the making of, if any.
@@ -108,14 +120,12 @@ void CompileLines::forgetDescription(StringRef Object) {
 }
 
 bool CompileLines::readCommand(StringRef Command, Announcement &Found) {
-  const std::vector<std::string> Owned = splitIntoWords(Command);
-  const SmallVector<StringRef> Words(Owned.begin(), Owned.end());
-  const auto Arguments = ArrayRef<StringRef>(Words).drop_until(isCompiler);
+  const std::vector<std::string> Words = splitIntoWords(Command);
   bool RunsCompiler = false;
-  for (size_t I = 0; I != Words.size() - Arguments.size(); ++I)
-    if (Words[I].size() < Command.size() &&
-        mayBeScript(Words[I], {Words.data(), I}))
-      RunsCompiler |= readCommands(Words[I], Found);
+  const auto Arguments = compilerArguments(Words, [&](StringRef Script) {
+    RunsCompiler |=
+        Script.size() < Command.size() && readCommands(Script, Found);
+  });
   if (Arguments.empty() || any_of(Arguments, [](StringRef Word) {
         return isOneOf(Word, {"-E", "-M", "-MM"});
       }))
@@ -142,14 +152,14 @@ bool CompileLines::readCommand(StringRef Command, Announcement &Found) {
 bool CompileLines::readCommands(StringRef Line, Announcement &Found) {
   bool RunsCompiler = false;
   size_t Start = 0;
-  for (ShellScanner S(Line); S.next();) {
-    // In a line of a log, '#' may be a prompt.
-    const size_t CommentEnd =
-        S.beginsComment() ? Line.find('\n', S.position()) : StringRef::npos;
-    if (!S.endsCommand() && CommentEnd == StringRef::npos)
+  // In the one line of a log, '#' may be a prompt.
+  const size_t LastLineStart = Line.rfind('\n') + 1;
+  for (ShellScanner S(Line); S.nextBare();) {
+    const bool IsComment = S.beginsComment() && S.position() < LastLineStart;
+    if (!S.endsCommand() && !IsComment)
       continue;
     RunsCompiler |= readCommand(Line.slice(Start, S.position()), Found);
-    Start = CommentEnd == StringRef::npos ? S.position() + 1 : CommentEnd;
+    Start = IsComment ? Line.find('\n', S.position()) : S.position() + 1;
     S.skipTo(Start);
     // Unlike "&&" and "&>", a lone '&' does not wait for its command.
     if (S.Current == '&' && S.Before != '&' &&

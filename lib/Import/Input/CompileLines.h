@@ -19,8 +19,14 @@ namespace phasetime::importer {
 /// compiler, and not an assembler, makes.
 bool isCompilerOutput(llvm::StringRef Path);
 
-/// Returns "lli" for "/usr/bin/lli-19".
-llvm::StringRef programOf(llvm::StringRef Path);
+struct VersionedName {
+  llvm::StringRef Name;
+  /// 0 if there is none.
+  unsigned Major = 0;
+};
+
+/// Splits the name of a file or a folder, such as "lli-19" or "clang15".
+VersionedName splitVersion(llvm::StringRef Name);
 
 /// Returns whether \p Program is named as a driver of clang is.
 bool isClang(llvm::StringRef Program);

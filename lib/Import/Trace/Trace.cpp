@@ -220,7 +220,7 @@ void importer::sumByPhase(UnitRecord &Unit, std::vector<uint32_t> &Positions) {
   Unit.Phases.resize(Size);
 }
 
-static Figure elapsedNs(const Trace &T) {
+TraceSpan importer::extentOf(const Trace &T) {
   TraceSpan Whole = {INT64_MAX, INT64_MIN};
   auto Cover = [&](const TraceSpan &S) {
     Whole.StartNs = std::min(Whole.StartNs, S.StartNs);
@@ -230,7 +230,7 @@ static Figure elapsedNs(const Trace &T) {
     for_each(Thread.second.Nested, Cover);
     for_each(Thread.second.Async, Cover);
   }
-  return Whole.StartNs > Whole.EndNs ? Figure() : Whole.durationNs();
+  return Whole;
 }
 
 Expected<Profile> importer::summarize(Trace &T, const Input &In,
@@ -241,7 +241,8 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
   });
   Nester Trees(T, HasCpu);
   Profile P;
-  P.ElapsedNs = elapsedNs(T);
+  if (const TraceSpan Whole = extentOf(T); Whole.StartNs <= Whole.EndNs)
+    P.ElapsedNs = Whole.durationNs();
   P.Phases = std::move(T.Phases).take();
 
   for (auto &[Key, Thread] : T.Threads) {

@@ -97,6 +97,10 @@ public:
   std::unique_ptr<TraceDialect> create##Name##Dialect();
 #include "Import/Formats.def"
 
+/// Returns a span that holds all the others. If there are none, it ends before
+/// it starts.
+TraceSpan extentOf(const Trace &T);
+
 /// Gives \p Unit one entry for each of its phases, and their sum as its time.
 /// \p Positions is scratch space, with an element for each phase.
 void sumByPhase(UnitRecord &Unit, std::vector<uint32_t> &Positions);

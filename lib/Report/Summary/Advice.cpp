@@ -2,6 +2,7 @@
 
 #include "Profile/Fields.h"
 #include "Profile/Paths.h"
+#include "Profile/Shell.h"
 #include "Report/Summary/Summarizer.h"
 
 using namespace phasetime;
@@ -9,20 +10,17 @@ using namespace phasetime::detail;
 
 /// Returns \p Option with \p Name quoted after it, or nothing if that cannot be
 /// typed in \p Room columns.
-static std::string typeOption(std::string Option, const std::string &Name,
-                              size_t Room) {
-  if (Name.empty() || Name.find('\'') != Name.npos ||
-      terminalSafe(Name) != Name)
+static std::string typeOption(const std::string &Option,
+                              const std::string &Name, size_t Room) {
+  if (Name.empty() || terminalSafe(Name) != Name)
     return "";
-  Option += '\'';
-  if (Option.size() + Name.size() < Room)
-    return Option + Name + '\'';
+  std::string Typed = Option + singleQuoted(Name);
   // A wildcard stands for the folders of a path.
   size_t Slash = Name.size() - baseName(Name).size() - 1;
-  if (Slash != Name.npos && Name.find("\\*") == Name.npos &&
-      Option.size() + 1 + Name.size() - Slash < Room)
-    return Option + '*' + Name.substr(Slash) + '\'';
-  return "";
+  if (Typed.size() > Room && Slash != Name.npos &&
+      Name.find("\\*") == Name.npos)
+    Typed = Option + singleQuoted('*' + Name.substr(Slash));
+  return Typed.size() > Room ? "" : Typed;
 }
 
 bool Summarizer::isWorthDigging(const SubjectTotals &S) const {
@@ -46,13 +44,17 @@ std::string Summarizer::optionsToDig(size_t Room) const {
                ? Name
                : backslashed(Name, "*?[\\");
   };
+  auto Typed = [&](const char *Option, const std::string &Name) {
+    // Pinned text has never had a quotation mark there.
+    return isPinned(P.Origin) && Name.find('\'') != Name.npos
+               ? ""
+               : typeOption(Option, Name, Room);
+  };
   auto OfPhase = [&](const PhaseTotals *Phase) {
-    return typeOption(
-        "--phase=",
-        isPinned(P.Origin)
-            ? Phase->Name
-            : Literal(std::string(Labels[Phase - P.Phases.data()])),
-        Room);
+    return Typed("--phase=",
+                 isPinned(P.Origin)
+                     ? Phase->Name
+                     : Literal(std::string(Labels[Phase - P.Phases.data()])));
   };
   const PhaseTotals *Top = ListedPhases.front();
   if (!Top->SlowestUnits.empty())
@@ -78,19 +80,18 @@ std::string Summarizer::optionsToDig(size_t Room) const {
   // A function goes through hundreds of passes.
   constexpr const char *OfFunction = "--fold=2 --subject=";
   if (Best)
-    return typeOption(Best->Kind == FunctionKind ? OfFunction : "--subject=",
-                      Literal(shownName(Best->Name)), Room);
+    return Typed(Best->Kind == FunctionKind ? OfFunction : "--subject=",
+                 Literal(shownName(Best->Name)));
   if (isPinned(P.Origin))
     return OfPhase(Top);
 
   if constexpr (SummarizesBuilds)
     if (std::string_view File = slowestOwnIncluder(NsToBeat); !File.empty())
-      return typeOption("--subject=", std::string(File), Room);
+      return Typed("--subject=", std::string(File));
   for (const PhaseTotals *Phase : ListedPhases)
     if (!Phase->SlowestUnits.empty())
       return OfPhase(Phase);
   return P.Units.empty()
              ? ""
-             : typeOption(OfFunction, Literal(demangled(P.Units[0].Name)),
-                          Room);
+             : Typed(OfFunction, Literal(demangled(P.Units[0].Name)));
 }

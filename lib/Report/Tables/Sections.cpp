@@ -86,11 +86,14 @@ void Sections::metricCells(const Figures &F) {
 Row &Sections::phaseRow(std::string_view Name, const Figures &F,
                         bool HasInclusive, const Figure &InclusiveMemory) {
   Table &T = Last.addRow(Name);
-  T.share(SelfTimeTitle, F.SelfNs, P.TotalNs);
-  T.share(InclusiveTitle, F.InclusiveNs, InclusiveWholeNs)
-      .blankIf(!HasInclusive);
-  T.number(CountTitle, F.Count);
-  T.number(RecursiveTitle, F.RecursiveCount);
+  for (const PhaseColumn &C : PhaseColumns) {
+    const bool IsInclusive = C.Member == &Figures::InclusiveNs;
+    if (C.IsTime)
+      T.share(C.Title, F.*C.Member, IsInclusive ? InclusiveWholeNs : P.TotalNs);
+    else
+      T.number(C.Title, F.*C.Member);
+    T.blankIf(IsInclusive && !HasInclusive);
+  }
   metricCells(F);
   if (ShowsInclusiveMemory)
     T.number(InclusiveMemoryTitle, InclusiveMemory).blankIf(!HasInclusive);

@@ -189,7 +189,7 @@ std::string Table::cellText(const Row &R, size_t I, TimeUnit Unit) const {
     Text.append(formatDuration(C.Integer, StepNs));
     break;
   }
-  NumberText Percent(shareOf(C.Integer, Columns[I].Whole), 1);
-  Text.append(" (").append(5 - Percent.str().size(), ' ');
-  return Text.append(Percent).append("%)");
+  const std::string Percent = formatPercent(C.Integer, Columns[I].Whole);
+  return Text.append(" (").append(6 - Percent.size(), ' ').append(Percent) +=
+         ')';
 }

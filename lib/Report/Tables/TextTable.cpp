@@ -44,9 +44,7 @@ static size_t writeWrapped(TextStream OS, std::string_view Unsafe,
       // Break between two clauses or, failing that, two words.
       End = Text.rfind("; ", Room - 1) + 1;
       if (!End || Text.size() - End > LaterRoom)
-        End = Text.rfind(' ', Room);
-      if (End == Text.npos)
-        End = std::min(Text.find(' '), Text.size());
+        End = lineLength(Text, Room);
     }
     std::string Part = shorten(Text.substr(0, End), Room);
     size_t WordSize = Line ? 0 : Part.find(':') + 1;

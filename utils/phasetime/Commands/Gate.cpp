@@ -13,8 +13,9 @@ using namespace phasetime::compare;
 using namespace phasetime::tool;
 using namespace phasetime::detail;
 
+template <auto Read = readPercent>
 static BadValue readFraction(std::string_view Value, double &Fraction) {
-  BadValue Bad = readPercent(Value, Fraction);
+  BadValue Bad = Read(Value, Fraction);
   Fraction /= 100;
   return Bad;
 }
@@ -89,21 +90,21 @@ static Error gateMain(Invocation &Call) {
            Plan.Options.Guards);
   Call.add("threshold", "PERCENT",
            "The growth at which a row is slower (default 5%)",
-           Plan.Options.Threshold, readFraction);
+           Plan.Options.Threshold, readFraction<>);
   Call.add("memory-threshold", "PERCENT",
            "Also fail if peak memory grows by this much",
-           Plan.Options.MemoryThreshold, readFraction);
+           Plan.Options.MemoryThreshold, readFraction<>);
   Call.add("max-time", "DURATION", "End within this time (default 60s)",
            Plan.MaxNs, readDuration);
   Call.add("max-pairs", "N",
            "End after at most N pairs of runs of each workload", Plan.MaxPairs);
   Call.add("min-share", "PERCENT",
            "The part of the time from which a row matters (default 1%)",
-           Plan.Options.MinShare, readFraction);
+           Plan.Options.MinShare, readFraction<readShare>);
   Call.add("shared-tolerance", "PERCENT",
            "The slowdown of the whole command that a pass must rule out "
            "(default and least: twice the threshold)",
-           Plan.Options.SharedTolerance, readFraction);
+           Plan.Options.SharedTolerance, readFraction<>);
   Call.add("measure", "WHAT",
            "auto (default), time, cpu, instructions (through Valgrind if "
            "the machine has no counters) or valgrind",
@@ -120,8 +121,6 @@ static Error gateMain(Invocation &Call) {
       return makeError("gate needs --base 'CMD' and --new 'CMD'");
     if (!Plan.MaxNs || !Plan.MaxPairs)
       return makeError("--max-time and --max-pairs must be above zero");
-    if (Plan.Options.MinShare > 1)
-      return makeError("--min-share must be at most 100%");
     if (Plan.Preparations.size() > 2)
       return makeError(
           "give --prepare once for both commands, or once for each");

@@ -31,9 +31,10 @@ bool Selection::matches(StringRef Name, std::optional<StringRef> Group,
                         StringRef File) {
   if (empty())
     return true;
-  Seen.insert(shownName(Name));
   if (Group)
-    Seen.insert(withGroup(Name, *Group));
+    Seen.addLabel(Name, *Group);
+  else
+    Seen.addName(Name, /*IsFile=*/File == Name);
   bool Any = false;
   for (Pattern &P : Patterns)
     if (Group ? P.isLabelOf(Name, *Group) : P.isNameOf(Name, File))
@@ -55,9 +56,9 @@ Error Selection::checkAllMatched() const {
   for (const Pattern &P : Patterns)
     if (!P.Matched)
       return makeError("no " + Twine(Noun) + " matches '" + P.text() + "'" +
-                       (Seen.empty()
+                       (Seen.Forms.empty()
                             ? "; the input tells of none"
-                            : didYouMean(nearestName(P.text(), Seen))));
+                            : didYouMean(nearestName(P.text(), Seen.Forms))));
   return Error::success();
 }
 

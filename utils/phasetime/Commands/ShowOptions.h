@@ -42,7 +42,7 @@ private:
 
   const char *Noun;
   std::vector<Pattern> Patterns;
-  std::set<std::string> Seen;
+  detail::KnownNames Seen;
 };
 
 /// The options that `show` and `run` share.

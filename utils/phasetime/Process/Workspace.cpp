@@ -4,6 +4,7 @@
 #include "Console.h"
 
 #include "Import/Import.h"
+#include "Profile/Shell.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -163,5 +164,5 @@ std::string tool::shellQuote(StringRef Word) {
         return isAlnum(C) || StringRef("+,-./:=_").contains(C);
       }))
     return Word.str();
-  return '\'' + join(split(Word, '\''), "'\\''") + '\'';
+  return phasetime::detail::singleQuoted(Word);
 }

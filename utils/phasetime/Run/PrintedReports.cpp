@@ -178,7 +178,8 @@ PrintedReports::findReports(const TimedWork &Timed) {
 /// Returns whether make is told to print each recipe's output in one piece.
 static bool asksForOutputSync(ArrayRef<StringRef> CommandWords) {
   SmallVector<StringRef> Words;
-  for (const char *Variable : {"MAKEFLAGS", "GNUMAKEFLAGS"})
+  const char *const Variables[] = {"MAKEFLAGS", "GNUMAKEFLAGS"};
+  for (const char *Variable : Variables)
     SplitString(std::getenv(Variable), Words);
   append_range(Words, CommandWords);
   bool FollowsVariable = false;
@@ -187,6 +188,9 @@ static bool asksForOutputSync(ArrayRef<StringRef> CommandWords) {
     if (Word == "-O" && FollowsVariable)
       return false;
     FollowsVariable |= Word.contains('=');
+    if (auto [Variable, Value] = Word.split('=');
+        is_contained(Variables, Variable))
+      Word = Value;
     if (!Word.consume_front("--output-sync") && !Word.consume_front("-O"))
       return false;
     Word = Word.ltrim('=');

@@ -4,6 +4,8 @@
 #include "Import/Input/CompileLines.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -15,7 +17,10 @@ bool tool::wantsJit(Collector &C, ArrayRef<StringRef> Programs) {
     return true;
   for (StringRef Program : Programs)
     if (any_of(C.Words, [&](StringRef Word) {
-          return importer::programOf(Word) == Program;
+          auto [Name, Major] =
+              importer::splitVersion(sys::path::filename(Word));
+          // "node01" is more likely a machine.
+          return Name == Program && (!Major || sys::findProgramByName(Word));
         }))
       C.Warn("add --jit to time the JIT of " + Program);
   return false;

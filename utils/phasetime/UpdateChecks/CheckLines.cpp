@@ -121,6 +121,7 @@ void CheckWriter::pinTable(Lines Section) {
 
   std::vector<std::string> Rows;
   std::string Total;
+  bool IsInterrupted = false;
   for (StringRef Line : Section.drop_front()) {
     // Times are masked, so their unit does not matter.
     std::optional<importer::OwnRow> Row =
@@ -129,9 +130,10 @@ void CheckWriter::pinTable(Lines Section) {
       Total = maskRow(*Row);
       break;
     }
-    // Other output may come between the rows.
     if (Row)
       Rows.push_back(maskRow(*Row));
+    else
+      IsInterrupted = true;
   }
 
   // Rows in the order of their times come in no fixed order. One too many
@@ -141,10 +143,11 @@ void CheckWriter::pinTable(Lines Section) {
       return std::pair(A.rsplit("  ").second, A) <
              std::pair(B.rsplit("  ").second, B);
     });
+  const char *InOrder = Style.SortedByName && !IsInterrupted ? "-NEXT" : "";
   for (const std::string &Row : Rows)
-    add(Style.SortedByName ? "-NEXT" : "-DAG", Row);
+    add(Style.SortedByName ? InOrder : "-DAG", Row);
   if (!Total.empty())
-    add(Style.SortedByName ? "-NEXT" : "", Total);
+    add(InOrder, Total);
 
   // Of the notes, only these depend on the program alone.
   for (StringRef Line : Section)

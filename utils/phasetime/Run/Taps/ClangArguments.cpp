@@ -6,7 +6,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Regex.h"
 
 #include "Import/Input/CompileLines.h"
 #include "Profile/Words.h"
@@ -59,8 +58,13 @@ static std::string findOldClang(const Collector &C) {
   if (Clangs.empty())
     findClangs("clang", Clangs);
 
-  Regex IsOld("/(clang|llvm)-([3-9]|1[0-3])([./]|$)");
-  auto Old = find_if(Clangs, [&](StringRef Path) { return IsOld.match(Path); });
+  auto IsOld = [](StringRef Part) {
+    auto [Name, Major] = importer::splitVersion(Part);
+    return Major >= 3 && Major <= 13 &&
+           (Name == "llvm" || importer::isClang(Name));
+  };
+  auto Old = find_if(
+      Clangs, [&](StringRef Path) { return any_of(split(Path, '/'), IsOld); });
   return Old == Clangs.end() ? "" : *Old;
 }
 

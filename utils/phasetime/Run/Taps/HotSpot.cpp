@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Process.h"
+#include "Host/Ticks.h"
 #include "Profile/Builder.h"
 #include "Profile/Fields.h"
 #include "Profile/Sources.h"
@@ -64,9 +65,7 @@ static void addClassPhases(const StringMap<uint64_t> &Counters, Profile &P) {
     auto Found = Counters.find(("sun.cls." + Name).str());
     return Found == Counters.end() ? std::nullopt : Figure(Found->second);
   };
-  auto ToNs = [&](uint64_t Ticks) {
-    return uint64_t(double(Ticks) * (1e9 / double(TicksPerSecond)));
-  };
+  auto ToNs = [&](uint64_t Ticks) { return ticksToNs(Ticks, TicksPerSecond); };
 
   for (const auto &Kind : Kinds) {
     Figure Self = Counter(Kind.Time + Twine(".self"));

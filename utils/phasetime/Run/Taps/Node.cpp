@@ -128,11 +128,8 @@ static Error collectNodeProcess(Collector &C, const std::string &Stem,
   }
   Profile P = std::move(Parts).finish();
   useCpuTimes(P);
-  P.Origin.Partial |= IsCutOff;
   if (IsCutOff)
-    P.Notes.push_back(
-        {TruncatedLabel,
-         "the last part of node's trace was cut off, and is left out."});
+    importer::noteCutOff(P, "the last part of node's trace");
   // The program may have run on long after the last event.
   P.ElapsedNs =
       std::max(P.ElapsedNs.value_or(0), nsBetween(Stem + ".began", LastPart));
