@@ -11,15 +11,6 @@
 using namespace phasetime;
 using namespace phasetime::detail;
 
-/// Returns the items of a list with commas, without the empty ones.
-static std::vector<std::string_view> itemsOf(std::string_view List) {
-  std::vector<std::string_view> Items;
-  while (!List.empty())
-    if (std::string_view Item = takeUntil(List, ','); !Item.empty())
-      Items.push_back(Item);
-  return Items;
-}
-
 static BadValue readMetrics(std::string_view List, std::set<Metric> &Metrics) {
   for (std::string_view Name : itemsOf(List)) {
     Metric Named{};
@@ -148,7 +139,9 @@ static std::string applyFlagText(Settings &Target, std::string_view Text,
   const OptionTable Flags = flagsOf(Target);
   // A backslash is itself where paths are written with those.
   const std::vector<std::string> Owned = splitIntoWords(
-      Text, ShellBlanks, /*HasEscapes=*/PathSeparators.find('\\') == Text.npos);
+      Text, ShellBlanks,
+      PathSeparators.find('\\') == Text.npos ? ShellSyntax::Escapes
+                                             : ShellSyntax::Quotes);
   std::vector<const char *> Words;
   Words.reserve(Owned.size());
   for (const std::string &Word : Owned)

@@ -1,7 +1,6 @@
 //===- Overlaps.cpp - Inputs that hold the same run -----------------------===//
 
 #include "Import/Overlaps.h"
-#include "Profile/FieldLists.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
 #include "Profile/Sources.h"
@@ -18,8 +17,7 @@ using namespace phasetime::importer;
 
 RunSet importer::runsOf(const Profile &P, StringRef Path) {
   RunSet Runs = P.Runs;
-  if (auto Run = recordedRun(P))
-    field::combine(Runs[Run->first], Run->second, field::Greatest);
+  addRecordedRun(Runs, P);
   if (!Runs.empty())
     return Runs;
   // The directory is no part of it, since builds are moved and unpacked.

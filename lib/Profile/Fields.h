@@ -352,6 +352,8 @@ uint64_t runId(const ProcessInfo &Process);
 /// taken no later. Another tool's reports of one process need not contain each
 /// other.
 std::optional<std::pair<uint64_t, uint64_t>> recordedRun(const Profile &P);
+/// Adds that to \p Runs, unless they have more of it.
+void addRecordedRun(decltype(Profile::Runs) &Runs, const Profile &P);
 
 template <typename T, typename Predicate>
 void eraseIf(std::vector<T> &List, Predicate Erase) {

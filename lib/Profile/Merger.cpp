@@ -88,8 +88,7 @@ void Merger::addLists(const Profile &P) {
 void Merger::addTotals(const Profile &P) {
   addInto(CpuOrWallNs, cpuOrWallNs(P));
   Sum.LongestElapsedNs = std::max(Sum.LongestElapsedNs, longestRunNs(P));
-  if (auto Run = recordedRun(P))
-    field::combine(Sum.Runs[Run->first], Run->second, field::Greatest);
+  addRecordedRun(Sum.Runs, P);
   field::combine(Sum, P);
   HasUnstatedTimeKind |= P.Origin.TimeKinds.empty() && !P.Phases.empty();
 }

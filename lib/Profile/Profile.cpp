@@ -50,3 +50,8 @@ detail::recordedRun(const Profile &P) {
     return std::nullopt;
   return std::pair(runId(*P.Process), P.Process->TakenUnixNs);
 }
+
+void detail::addRecordedRun(decltype(Profile::Runs) &Runs, const Profile &P) {
+  if (auto Run = recordedRun(P))
+    Runs[Run->first] = std::max(Runs[Run->first], Run->second);
+}

@@ -17,7 +17,8 @@ ShellScanner::Role ShellScanner::step() {
     return C == '\n' ? Escape : Literal;
   Before = std::exchange(Current, C);
   const char Closer = Closers.empty() ? '\0' : Closers.back();
-  const bool IsQuote = C == '"' || (C == '\'' && Closer != '"');
+  const bool IsInQuotes = Closer == '"' || (Closer == '}' && NumQuotes);
+  const bool IsQuote = C == '"' || (C == '\'' && !IsInQuotes);
   if (Closer && C == Closer) {
     Closers.pop_back();
     NumQuotes -= IsQuote;
@@ -25,19 +26,20 @@ ShellScanner::Role ShellScanner::step() {
   }
   if (Closer == '\'')
     return Literal;
-  if (C == '\\' && HasEscapes) {
+  if (C == '\\' && Has >= ShellSyntax::Escapes) {
     EscapesNext = true;
     return atEnd() || (Closer == '"' && !isAmong(Text[Next], "\"\\$`\n"))
                ? Literal
                : Escape;
   }
-  if (IsQuote || C == '`')
+  const bool MayExpand = Has == ShellSyntax::Expansions;
+  if (IsQuote || (MayExpand && C == '`'))
     Closers += C;
-  else if (C == '(' && (Before == '$' || Closer == ')'))
+  else if (MayExpand && C == '(' && (Before == '$' || Closer == ')'))
     Closers += ')';
-  else if (C == '{' && Before == '$')
+  else if (MayExpand && C == '{' && Before == '$')
     Closers += '}';
-  else if (Closer != '"')
+  else if (!IsInQuotes)
     return Bare;
   NumQuotes += IsQuote;
   return IsQuote ? Quote : Literal;
@@ -60,10 +62,10 @@ bool ShellScanner::endsCommand() const {
 
 std::vector<std::string> detail::splitIntoWords(std::string_view Text,
                                                 std::string_view Separators,
-                                                bool HasEscapes) {
+                                                ShellSyntax Has) {
   std::vector<std::string> Words;
   bool InWord = false;
-  for (ShellScanner S(Text, HasEscapes); !S.atEnd();) {
+  for (ShellScanner S(Text, Has); !S.atEnd();) {
     const ShellScanner::Role Is = S.step();
     if (Is == ShellScanner::Bare && !S.NumQuotes &&
         isAmong(S.Current, Separators)) {

@@ -9,12 +9,15 @@
 
 namespace phasetime::detail {
 
+/// How much of a shell's syntax a text has. Each has all that is before it.
+enum class ShellSyntax { Quotes, Escapes, Expansions };
+
 /// Follows the quotations and expansions in the text of a POSIX shell.
 class ShellScanner {
 public:
-  /// Without \p HasEscapes, a backslash is itself.
-  explicit ShellScanner(std::string_view Text, bool HasEscapes = true)
-      : Text(Text), HasEscapes(HasEscapes) {}
+  explicit ShellScanner(std::string_view Text,
+                        ShellSyntax Has = ShellSyntax::Expansions)
+      : Text(Text), Has(Has) {}
 
   enum Role {
     /// The shell may take it for a blank, an operator or a comment.
@@ -51,7 +54,7 @@ public:
 
 private:
   std::string_view Text;
-  bool HasEscapes;
+  ShellSyntax Has;
   size_t Next = 0;
 };
 
@@ -60,7 +63,7 @@ inline constexpr std::string_view ShellBlanks = " \t\r\n";
 /// Splits \p Text as a shell would, but expands nothing.
 std::vector<std::string>
 splitIntoWords(std::string_view Text, std::string_view Separators = ShellBlanks,
-               bool HasEscapes = true);
+               ShellSyntax Has = ShellSyntax::Expansions);
 
 /// Returns \p Word in single quotes.
 std::string singleQuoted(std::string_view Word);

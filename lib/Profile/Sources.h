@@ -35,6 +35,9 @@ inline constexpr uint64_t CoarsestStepNs = 10'000'000;
 inline constexpr std::string_view GCCStagePrefix = "phase ";
 /// What MLIR puts before the name of an analysis.
 inline constexpr std::string_view MLIRAnalysisPrefix = "(A) ";
+/// The kinds of unit of V8's tiers, in its trace and in its messages.
+inline constexpr const char *MaglevKind = "Maglev";
+inline constexpr const char *TurboFanKind = "TurboFan";
 /// What V8's message about a deoptimisation begins with.
 inline constexpr const char *V8DeoptPrefix = "[bailout (kind: ";
 

@@ -125,6 +125,16 @@ BadValue detail::readChoice(std::string_view Value,
   return invalidValue(Value, Allowed);
 }
 
+std::vector<std::string_view> detail::itemsOf(std::string_view List) {
+  std::vector<std::string_view> Items;
+  for (size_t At = 0; (At = List.find_first_not_of(", ", At)) != List.npos;) {
+    std::string_view Item = List.substr(At, List.find(',', At) - At);
+    Items.push_back(Item.substr(0, Item.find_last_not_of(' ') + 1));
+    At += Item.size();
+  }
+  return Items;
+}
+
 BadValue detail::readSwitch(std::string_view Value, bool &Result) {
   std::string Lower(Value);
   for (char &C : Lower)

@@ -48,6 +48,9 @@ BadValue readEnum(std::string_view Value,
   return Bad;
 }
 
+/// Returns the items of a list with commas, without blanks or empty ones.
+std::vector<std::string_view> itemsOf(std::string_view List);
+
 /// Reads "true", "1" or nothing; or "false" or "0".
 BadValue readSwitch(std::string_view Value, bool &Result);
 

@@ -168,9 +168,7 @@ std::string detail::formatDuration(uint64_t Ns, uint64_t ResolutionNs) {
 }
 
 std::string detail::formatBytes(uint64_t Bytes) {
-  static constexpr ScaledUnit Units[] = {
-      {"B", 1}, {"kB", 1000}, {"MB", 1000}, {"GB", 1000}, {"TB", 1000}};
-  return threeDigits(Bytes, 0, Units);
+  return threeDigits(Bytes, 0, SizeUnits);
 }
 
 std::string detail::formatPercent(uint64_t Part, uint64_t Whole) {

@@ -92,6 +92,10 @@ struct ScaledUnit {
 inline constexpr ScaledUnit DurationUnits[] = {
     {"ns", 1}, {"us", 1000}, {"ms", 1000}, {"s", 1000}, {"min", 60}, {"h", 60}};
 
+/// The units of formatBytes().
+inline constexpr ScaledUnit SizeUnits[] = {
+    {"B", 1}, {"kB", 1000}, {"MB", 1000}, {"GB", 1000}, {"TB", 1000}};
+
 /// Returns a duration to three digits, in the unit that suits it: "1.25 ms".
 /// It has no digit that is finer than a third of \p ResolutionNs, and below
 /// that step is "<1 ms".

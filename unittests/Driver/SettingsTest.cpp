@@ -15,6 +15,8 @@ static std::string outputOf(const char *Flags) {
 TEST(Settings, QuotesAndBackslashesKeepBlanks) {
   EXPECT_EQ(outputOf("-time-phases-output='a b'"), "a b");
   EXPECT_EQ(outputOf(R"(-time-phases-output "it's")"), "it's");
+  // Nothing is expanded, so nothing that begins an expansion needs an end.
+  EXPECT_EQ(outputOf(R"(-time-phases-output="a`${b" -time-phases)"), "a`${b");
   EXPECT_EQ(outputOf(R"(-time-phases-output=a\ b\"c)"), "a b\"c");
   EXPECT_EQ(outputOf("\t-time-phases-output=a\r\n -time-phases\r\n"), "a");
   EXPECT_EQ(outputOf("-time-phases-output=a b"), "an error");

@@ -175,8 +175,7 @@ phasetime_scope phasetime_switch(phasetime_scope Scope,
                                  const phasetime_phase *Next) {
   if (!Scope || !Next)
     return 0;
-  if (std::atomic<Token> *Held =
-          mayHoldStopwatch(Scope) ? findHeldToken(Scope) : nullptr) {
+  if (std::atomic<Token> *Held = findHeldToken(Scope)) {
     *Held = detail::switchTo(*Held, unwrap(Next));
     return Scope;
   }

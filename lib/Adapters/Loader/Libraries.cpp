@@ -3,6 +3,7 @@
 #include "Adapters/Loader/Loader.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
@@ -75,17 +76,15 @@ bool Library::hasNote(const char *Name) const {
 /// Looks for what the bitcode writer signs its files with: "LLVM19.1.7".
 static unsigned searchForSignature(const char *Next, const char *End) {
   auto ReadNumberAndDot = [&](unsigned &Number) {
-    const char *Start = Next;
-    for (Number = 0; Next != End && *Next >= '0' && *Next <= '9'; ++Next)
-      Number = Number * 10 + (*Next - '0');
-    if (Next == Start || Next == End || *Next != '.')
+    auto [Stop, Failure] = std::from_chars(Next, End, Number);
+    if (Failure != std::errc() || Stop == End || *Stop != '.')
       return false;
-    ++Next;
+    Next = Stop + 1;
     return true;
   };
   while (const void *Found = memmem(Next, End - Next, "LLVM", 4)) {
     Next = static_cast<const char *>(Found) + 4;
-    if (unsigned Major, Minor;
+    if (unsigned Major = 0, Minor = 0;
         ReadNumberAndDot(Major) && ReadNumberAndDot(Minor))
       return Major;
   }

@@ -9,7 +9,6 @@
 #include "Report/MakeError.h"
 #include "Report/NamePattern.h"
 #include "Report/Rows.h"
-#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -253,7 +252,7 @@ static Expected<Reading> measure(const Budget &B, const Profile &P) {
   llvm_unreachable("unknown target");
 }
 
-/// Indexed by a budget's Kind.
+/// Indexed by Budget::Quantity.
 static constexpr const char *BudgetUnits[] = {"count", "ns", "percent",
                                               "bytes"};
 
@@ -296,7 +295,7 @@ static Expected<Reading> measureDecisively(const Budget &B, const Profile &P) {
 
 static void addBudgetRow(VerdictReport &V, const Budget &B,
                          const std::optional<Reading> &R) {
-  // Indexed by Budget::Quantity. A share is held in millionths.
+  // A share is held in millionths.
   bool IsShare = B.Kind == Budget::Percent;
   VerdictRow &Row = V.Rows.emplace_back();
   Row.WriteMembers = [=](JSONWriter &J) {

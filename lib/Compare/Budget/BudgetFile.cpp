@@ -4,6 +4,7 @@
 #include "Compare/Lines.h"
 #include "Report/MakeError.h"
 #include "Report/OptionTable.h"
+#include "Report/Text.h"
 
 using namespace llvm;
 using namespace phasetime;
@@ -148,6 +149,17 @@ static BadValue parseMeasured(Lexer &Line, Budget &B) {
   return parsePhaseFigure(Word, B);
 }
 
+/// \p Word must be in lower case.
+static std::optional<double> readSize(const std::string &Word) {
+  double Bytes = 1;
+  for (const ScaledUnit &Unit : SizeUnits)
+    if (auto Size = readQuantity(
+            Word, {{StringRef(Unit.Symbol).lower(), Bytes *= Unit.Factor}}))
+      return Size;
+  return readQuantity(Word,
+                      {{"kib", 1 << 10}, {"mib", 1 << 20}, {"gib", 1 << 30}});
+}
+
 static BadValue parseLimit(StringRef Word, Budget &B) {
   if (B.Kind == Budget::Duration)
     return readDuration(Word, B.Limit);
@@ -157,20 +169,11 @@ static BadValue parseLimit(StringRef Word, Budget &B) {
   // A bare 0.4 might be meant as 40%.
   bool IsShare = B.Kind == Budget::Percent;
   std::optional<double> Amount =
-      IsShare ? readQuantity(Word, {{"%", 1e4}})
-              : readQuantity(Word.lower(), {{"b", 1},
-                                            {"kb", 1e3},
-                                            {"mb", 1e6},
-                                            {"gb", 1e9},
-                                            {"kib", 1 << 10},
-                                            {"mib", 1 << 20},
-                                            {"gib", 1 << 30}});
+      IsShare ? readQuantity(Word, {{"%", 1e4}}) : readSize(Word.lower());
   if (!Amount)
-    return isNot(
-        Word,
-        IsShare
-            ? "a percentage, such as 40%"
-            : "a size; expected a number and B, kB, MB, GB, KiB, MiB or GiB");
+    return isNot(Word, IsShare ? "a percentage, such as 40%"
+                               : "a size; expected a number and B, kB, MB, GB, "
+                                 "TB, KiB, MiB or GiB");
   B.Limit = roundToInteger(*Amount);
   return {};
 }

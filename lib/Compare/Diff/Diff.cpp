@@ -129,16 +129,23 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
     TotalStep = std::max(TotalStep, StepOf(Row));
   Apply(D.Total, TotalStep, {contrastOf(Totals)}, Risk);
 
+  auto OnlyHolds = [&](const DiffItem &Row) {
+    return onlyHolds({Row.Name, Row.Group}, Old, New);
+  };
   std::vector<DiffItem *> Rows;
   double AllOld = 0, AllNew = 0;
   for (DiffItem &Row : D.Phases)
     if (Row.Old.Value > 0.0 && Row.New.Value > 0.0 &&
         Row.Old.IsInclusive == Row.New.IsInclusive) {
       Rows.push_back(&Row);
+      if (OnlyHolds(Row))
+        continue;
       AllOld += *Row.Old.Value;
       AllNew += *Row.New.Value;
     }
   auto SharesOf = [&](size_t I) {
+    if (OnlyHolds(*Rows[I]))
+      return Shares{0, 0};
     return Shares{*Rows[I]->Old.Value / AllOld, *Rows[I]->New.Value / AllNew};
   };
   auto TimesOf = [&](size_t I) {

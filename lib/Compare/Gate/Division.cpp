@@ -123,11 +123,8 @@ RowValues Divider::rowOfPhase(const PhaseKey &Key) {
   RowValues Phase = makeRow(GateRow::Phase, Key, By, {});
   Phase.Resolution = roundingNs(Key, Base, New);
 
-  // Beside self times, a phase that has none only holds others, as a stage of
-  // GCC does. It has no time unless a guard asks for it.
-  const bool OnlyHolds =
-      Base.has(&Figures::SelfNs) && New.has(&Figures::SelfNs) &&
-      !Base.has(Key, &Figures::SelfNs) && !New.has(Key, &Figures::SelfNs);
+  // Such a phase has no time unless a guard asks for it.
+  const bool OnlyHolds = onlyHolds(Key, Base, New);
   auto IsInclusive = [&](const Runs &Side, const Runs &Other) {
     return (!OnlyHolds || Phase.IsNamed) && Side.contains(Key) &&
            goesByInclusive(Key, Side, Other);

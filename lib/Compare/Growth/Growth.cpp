@@ -80,8 +80,7 @@ std::optional<GrowthFit> compare::fitCounts(ArrayRef<uint64_t> Sizes,
 }
 
 bool GrowthRow::isTooFast(const std::optional<GrowthFit> &Fit) const {
-  // Go by the two decimals that are shown.
-  return Fit && std::round(100 * Fit->Exponent) > std::round(100 * MaxExponent);
+  return Fit && shownExponent(Fit->Exponent) > shownExponent(MaxExponent);
 }
 
 /// Gives \p Visit each run, in rounds. Each round takes every size, so that a

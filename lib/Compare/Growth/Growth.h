@@ -9,6 +9,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
+#include <cmath>
+
 namespace phasetime::compare {
 
 /// A figure that grows as the size to the power of Exponent.
@@ -59,6 +61,12 @@ struct GrowthRow {
   bool isTooFast(const std::optional<GrowthFit> &Fit) const;
   bool isTooFast() const { return isTooFast(Count) || isTooFast(Time); }
 };
+
+/// Rounds to the two decimals by which an exponent is shown, and judged.
+inline double shownExponent(double Exponent) {
+  // Adding 0 avoids "-0.00".
+  return std::round(100 * Exponent) / 100 + 0;
+}
 
 /// Makes the runs, and fits one figure for each size. It is an error if
 /// an allowance names nothing, or if nothing can be fitted.

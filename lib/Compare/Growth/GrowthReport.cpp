@@ -11,8 +11,7 @@ using namespace phasetime::compare;
 using namespace phasetime::detail;
 
 static NumberText exponentText(double Exponent, int Decimals) {
-  // Avoid "-0.00".
-  return {std::abs(Exponent) < 0.005 ? 0 : Exponent, Decimals};
+  return {shownExponent(Exponent), Decimals};
 }
 
 static std::string describePower(double Exponent, int Decimals) {

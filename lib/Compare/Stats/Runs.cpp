@@ -194,6 +194,11 @@ uint64_t compare::roundingNs(const PhaseKey &Key, const Runs &A,
   return std::max(A.roundingNs(Key), B.roundingNs(Key));
 }
 
+bool compare::onlyHolds(const PhaseKey &Key, const Runs &A, const Runs &B) {
+  return A.has(&Figures::SelfNs) && B.has(&Figures::SelfNs) &&
+         !A.has(Key, &Figures::SelfNs) && !B.has(Key, &Figures::SelfNs);
+}
+
 bool compare::goesByInclusive(const PhaseKey &Key, const Runs &Side,
                               const Runs &Other) {
   if (!Side.knows(Key, &Figures::InclusiveNs))

@@ -127,6 +127,10 @@ std::vector<std::string> findMismatches(const Runs &Old, const Runs &New);
 /// are left. \p What names the report.
 llvm::Error requireWhole(const Profile &P, const llvm::Twine &What);
 
+/// Returns whether a phase only holds others, as a stage of GCC does: it has no
+/// self time, though others do. It is then no part of the sum of phases.
+bool onlyHolds(const PhaseKey &Key, const Runs &A, const Runs &B);
+
 /// Returns whether a phase of \p Side is compared by its inclusive time,
 /// because it or \p Other has no self time. It may then overlap other phases.
 bool goesByInclusive(const PhaseKey &Key, const Runs &Side, const Runs &Other);

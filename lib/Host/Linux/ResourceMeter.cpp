@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <tuple>
 #include <unistd.h>
 
 using namespace phasetime;
@@ -104,12 +105,12 @@ private:
 class PerfMeter final : public ResourceMeter {
 public:
   explicit PerfMeter(int File) : File(File), Id(currentId()) {}
-  // read() and close() would act on a pending pthread_cancel().
   ~PerfMeter() override {
     if (currentId() == Id)
-      syscall(SYS_close, File);
+      std::ignore = closeDescriptor(File);
   }
 
+  // The C library's read() would act on a pending pthread_cancel().
   std::optional<uint64_t> read() const override {
     ErrnoKeeper Keeper;
     struct {
@@ -173,7 +174,7 @@ static int leaveRoomForHost(int File) {
   int Moved = rlim_t(File) < Limit.rlim_cur / 2
                   ? fcntl(File, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
                   : -1;
-  syscall(SYS_close, File);
+  std::ignore = closeDescriptor(File);
   return Moved;
 }
 

@@ -243,7 +243,7 @@ public:
   size_t findStart(StringRef Line) const override {
     size_t Start = std::min(findRule(Line), Line.find(TotalCaption));
     for (StringRef Column :
-         {"Self Time", "User Time", "System Time", "Wall Time"})
+         {SelfTimeTitle, "User Time", "System Time", "Wall Time"})
       if (size_t At = Line.find(Column); At != StringRef::npos)
         Start = std::min(Start, Line.take_front(At).rtrim(Dashes).size());
     // Before a row, mere words and numbers are more likely columns than a

@@ -188,7 +188,7 @@ public:
 
   bool readBetween(StringRef Line, Input &In) override {
     bool IsGarbled =
-        Line.contains("; rss: ") || beginsAsJSON(Line.split("time:").second);
+        Line.contains("; rss: ") || beginsAsJSON(Line.rsplit("time:").second);
     if (IsGarbled)
       In.noteGarbled(Line);
     return IsGarbled;

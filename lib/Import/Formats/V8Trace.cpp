@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import/Trace/Trace.h"
+#include "Profile/Sources.h"
 
 #include "llvm/Support/StringSaver.h"
 
@@ -42,12 +43,12 @@ struct CompilePart {
 
 static const char *v8GroupOf(StringRef Event) {
   static constexpr std::pair<const char *, const char *> Groups[] = {
-      {"Maglev", "Maglev"},
-      {"V8.TF", "TurboFan"},
-      {"V8.Turbo", "TurboFan"},
-      {"V8.Optimize", "TurboFan"},
-      {"V8.InstallOptimized", "TurboFan"},
-      {"V8.TraceSchedule", "TurboFan"},
+      {"Maglev", source::MaglevKind},
+      {"V8.TF", source::TurboFanKind},
+      {"V8.Turbo", source::TurboFanKind},
+      {"V8.Optimize", source::TurboFanKind},
+      {"V8.InstallOptimized", source::TurboFanKind},
+      {"V8.TraceSchedule", source::TurboFanKind},
       {"GC", "gc"},
       {"Parse", "parse"},
       {"V8.Compile", "bytecode"}};
@@ -81,7 +82,8 @@ public:
           E.Name.contains("Initializing") || E.Name == "V8.MaglevPrepareJob";
       tag(S, {IsFirst ? V8Tag::FirstPhase : V8Tag::LaterPhase,
               Stats.rsplit(R"(","total_allocated_bytes")").first,
-              E.Name.contains("Maglev") ? "Maglev" : "TurboFan"});
+              E.Name.contains("Maglev") ? source::MaglevKind
+                                        : source::TurboFanKind});
     }
     return true;
   }

@@ -65,7 +65,8 @@ private:
   bool readCompile(StringRef Line, StringRef Function, const Input &In) {
     UnitRecord Unit;
     Unit.Name = Function.str();
-    Unit.Kind = Line.contains("(target MAGLEV)") ? "Maglev" : "TurboFan";
+    Unit.Kind = Line.contains("(target MAGLEV)") ? source::MaglevKind
+                                                 : source::TurboFanKind;
     if (Line.contains("[aborted optimizing ")) {
       Unit.Result = Outcome::Failed;
       Unit.Reason = between(Line, " because: ", " - took ").str();

@@ -66,10 +66,14 @@ compilerArguments(ArrayRef<std::string> Words,
     else if (!Arguments.empty() || isCompiler(Word))
       Arguments.push_back(Word);
     // As in `sh -c` and `env bash -ec`, and unlike `sh libtool cc -c`.
-    FollowsFlag = IsInShell && Word.take_front() == "-" && Word.contains('c');
-    IsInShell = isOneOf(path::stem(Word),
-                        {"sh", "ash", "bash", "dash", "ksh", "zsh"}) ||
-                (IsInShell && !isCompiler(Word));
+    const bool IsFlag = Word.take_front() == "-";
+    FollowsFlag =
+        IsInShell && IsFlag && Word.take_front(2) != "--" && Word.contains('c');
+    Word.consume_back(".exe");
+    IsInShell =
+        (!IsFlag && isOneOf(path::filename(Word),
+                            {"sh", "ash", "bash", "dash", "ksh", "zsh"})) ||
+        (IsInShell && !isCompiler(Word));
     OnlyPrints |= isOneOf(Word, {"echo", "printf"});
   }
   return Arguments;

@@ -86,11 +86,12 @@ std::optional<TimeAndShare> importer::consumeCell(StringRef &Text,
 }
 
 size_t importer::findCell(StringRef Text) {
-  for (size_t End = 0; (End = Text.find("%)", End)) != StringRef::npos; ++End) {
-    StringRef Before = Text.take_front(End).rtrim("0123456789., ");
-    if (Before.consume_back(" (") && !Before.empty() && isDigit(Before.back()))
-      return Before.rtrim("0123456789.,-").size();
-  }
+  if (!Text.contains("%)"))
+    return StringRef::npos;
+  for (size_t At = 0; (At = Text.find(" (", At)) != StringRef::npos; ++At)
+    if (StringRef Share = Text.substr(At);
+        At && isDigit(Text[At - 1]) && consumeShare(Share))
+      return Text.take_front(At).rtrim("0123456789.,-").size();
   return StringRef::npos;
 }
 

@@ -241,8 +241,7 @@ Expected<Profile> importer::summarize(Trace &T, const Input &In,
   });
   Nester Trees(T, HasCpu);
   Profile P;
-  if (const TraceSpan Whole = extentOf(T); Whole.StartNs <= Whole.EndNs)
-    P.ElapsedNs = Whole.durationNs();
+  P.ElapsedNs = extentOf(T).durationNs();
   P.Phases = std::move(T.Phases).take();
 
   for (auto &[Key, Thread] : T.Threads) {

@@ -97,8 +97,7 @@ public:
   std::unique_ptr<TraceDialect> create##Name##Dialect();
 #include "Import/Formats.def"
 
-/// Returns a span that holds all the others. If there are none, it ends before
-/// it starts.
+/// Returns a span that holds all the others. There must be one.
 TraceSpan extentOf(const Trace &T);
 
 /// Gives \p Unit one entry for each of its phases, and their sum as its time.

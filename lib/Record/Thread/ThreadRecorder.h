@@ -240,7 +240,7 @@ struct ThreadRecorder : Cursor {
   Ticks SliceEnd = ~Ticks(0);
   /// By NameId.
   Registry<Sum> Counters;
-  Sum Misuses[4];
+  Sum Misuses[std::size(MisuseFields)];
   SinceReset<WindowState> State;
   SingleWriter<char> Name[limits::ThreadNameLength + 1];
 };

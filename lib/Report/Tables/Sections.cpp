@@ -5,7 +5,6 @@
 #include "Profile/Sort.h"
 #include "Profile/TableWords.h"
 
-#include <tuple>
 #include <utility>
 
 using namespace phasetime;

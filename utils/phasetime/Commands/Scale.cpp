@@ -12,9 +12,9 @@ using namespace phasetime::compare;
 using namespace phasetime::tool;
 
 static BadValue readSizes(std::string_view Value, std::set<uint64_t> &Sizes) {
-  for (StringRef Word : split(Value, ',')) {
+  for (StringRef Word : phasetime::detail::itemsOf(Value)) {
     uint64_t Size = 0;
-    if (Word.trim().getAsInteger(10, Size) || !Size)
+    if (Word.getAsInteger(10, Size) || !Size)
       return {"'" + Word.str() + "' is not a whole number above zero"};
     Sizes.insert(Size);
   }

@@ -20,7 +20,10 @@ bool tool::wantsJit(Collector &C, ArrayRef<StringRef> Programs) {
           auto [Name, Major] =
               importer::splitVersion(sys::path::filename(Word));
           // "node01" is more likely a machine.
-          return Name == Program && (!Major || sys::findProgramByName(Word));
+          if (Name != Program || !Major)
+            return Name == Program;
+          ErrorOr<std::string> Found = sys::findProgramByName(Word);
+          return Found && sys::fs::can_execute(*Found);
         }))
       C.Warn("add --jit to time the JIT of " + Program);
   return false;

@@ -47,6 +47,18 @@ static void findClangsInFiles(StringRef Path, std::set<std::string> &Found) {
         findClangs((*Text)->getBuffer().take_front(MaxBytes), Found);
 }
 
+/// Goes by the file's name, or by a folder such as "llvm-13" or "clang-9.0".
+/// One such as "llvm3" or "llvm-12-31" is no version's.
+static bool isOldClang(StringRef Path) {
+  return any_of(split(Path, '/'), [&](StringRef Part) {
+    auto [Name, Major] = importer::splitVersion(Part);
+    return Major >= 3 && Major <= 13 &&
+           (Name == "llvm" || importer::isClang(Name)) &&
+           (Part.end() == Path.end() ||
+            Part.drop_front(Name.size()).count('-') == 1);
+  });
+}
+
 static std::string findOldClang(const Collector &C) {
   std::set<std::string> Clangs;
   findClangs(join(C.Words, " "), Clangs);
@@ -58,13 +70,7 @@ static std::string findOldClang(const Collector &C) {
   if (Clangs.empty())
     findClangs("clang", Clangs);
 
-  auto IsOld = [](StringRef Part) {
-    auto [Name, Major] = importer::splitVersion(Part);
-    return Major >= 3 && Major <= 13 &&
-           (Name == "llvm" || importer::isClang(Name));
-  };
-  auto Old = find_if(
-      Clangs, [&](StringRef Path) { return any_of(split(Path, '/'), IsOld); });
+  auto Old = find_if(Clangs, isOldClang);
   return Old == Clangs.end() ? "" : *Old;
 }
 
