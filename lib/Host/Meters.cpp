@@ -21,17 +21,24 @@ static Amount addInterval(Amount Sum, Amount From, Amount To) {
   return *Sum + (*To - *From);
 }
 
+std::unique_ptr<ResourceMeter>
+ResourceMeter::openIfReadable(Resource What, std::string &WhyNot,
+                              ThreadId Thread) {
+  std::unique_ptr<ResourceMeter> Meter = open(What, WhyNot, Thread);
+  if (!Meter || Meter->read())
+    return Meter;
+  WhyNot = "the hardware counters are all in use";
+  return nullptr;
+}
+
 CycleCounter::CycleCounter(ThreadId Thread) {
   if (!threadCpuTime(Thread)) {
     WhyNot = "thread " + std::to_string(Thread) +
              " is not one of this process that can be measured";
     return;
   }
-  Meter = ResourceMeter::open(ResourceMeter::Cycles, WhyNot, Thread);
-  if (Amount Now = readIfOpen(Meter))
-    Origin = *Now;
-  else if (std::exchange(Meter, nullptr))
-    WhyNot = "the hardware counters are all in use";
+  Meter = ResourceMeter::openIfReadable(ResourceMeter::Cycles, WhyNot, Thread);
+  Origin = readIfOpen(Meter).value_or(0);
 }
 
 CycleCounter::CycleCounter(CycleCounter &&) noexcept = default;

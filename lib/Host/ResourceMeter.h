@@ -29,6 +29,11 @@ public:
   static std::unique_ptr<ResourceMeter>
   open(Resource What, std::string &WhyNot, ThreadId Thread = currentThreadId());
 
+  /// Does the same, but also returns null if the meter cannot be read now.
+  static std::unique_ptr<ResourceMeter>
+  openIfReadable(Resource What, std::string &WhyNot,
+                 ThreadId Thread = currentThreadId());
+
   /// Returns the amount used since an arbitrary moment. Allocates nothing and
   /// keeps errno. Any thread may call it, even after the measured one has
   /// exited; it returns nothing where that thread cannot read the value.

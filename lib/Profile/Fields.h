@@ -81,6 +81,8 @@ inline constexpr FigureOf<RepeatedUnit, uint64_t> RepeatFields[] = {
 
 /// The figure that a Metric adds to each phase, and what reports call it.
 struct MetricField {
+  bool isTime() const { return Unit == "nanoseconds"; }
+
   Metric Id;
   Figure Figures::*Member;
   const char *Column;

@@ -17,7 +17,7 @@ ShellScanner::Role ShellScanner::step() {
     return C == '\n' ? Escape : Literal;
   Before = std::exchange(Current, C);
   const char Closer = Closers.empty() ? '\0' : Closers.back();
-  const bool IsInQuotes = Closer == '"' || (Closer == '}' && NumQuotes);
+  const bool IsInQuotes = Closer == '"';
   const bool IsQuote = C == '"' || (C == '\'' && !IsInQuotes);
   if (Closer && C == Closer) {
     Closers.pop_back();

@@ -46,7 +46,7 @@ void tool::printWarning(const Twine &Message) {
 void tool::printNote(const Twine &Message) { print(WithColor::note, Message); }
 
 std::optional<ScreenSize> tool::screenOf(int FD) {
-  if (!sys::Process::FileDescriptorIsDisplayed(FD) || isDumbTerminal())
+  if (!isTerminal(FD) || isDumbTerminal())
     return std::nullopt;
   winsize Size = {};
   if (::ioctl(FD, TIOCGWINSZ, &Size) != 0 || !Size.ws_row || !Size.ws_col)

@@ -132,22 +132,28 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   auto OnlyHolds = [&](const DiffItem &Row) {
     return onlyHolds({Row.Name, Row.Group}, Old, New);
   };
+  // The control goes by shares of the phases' time. The risk is shared among
+  // the rows that are estimated, even if they overlap.
+  struct Sum {
+    void add(const DiffItem &Row) {
+      Old += Row.Old.Value.value_or(0);
+      New += Row.New.Value.value_or(0);
+    }
+    Shares sharesOf(const DiffItem &Row) const {
+      return {*Row.Old.Value / Old, *Row.New.Value / New};
+    }
+    double Old = 0, New = 0;
+  } OfPhases, OfRows;
   std::vector<DiffItem *> Rows;
-  double AllOld = 0, AllNew = 0;
-  for (DiffItem &Row : D.Phases)
+  for (DiffItem &Row : D.Phases) {
+    if (!OnlyHolds(Row))
+      OfPhases.add(Row);
     if (Row.Old.Value > 0.0 && Row.New.Value > 0.0 &&
         Row.Old.IsInclusive == Row.New.IsInclusive) {
       Rows.push_back(&Row);
-      if (OnlyHolds(Row))
-        continue;
-      AllOld += *Row.Old.Value;
-      AllNew += *Row.New.Value;
+      OfRows.add(Row);
     }
-  auto SharesOf = [&](size_t I) {
-    if (OnlyHolds(*Rows[I]))
-      return Shares{0, 0};
-    return Shares{*Rows[I]->Old.Value / AllOld, *Rows[I]->New.Value / AllNew};
-  };
+  }
   auto TimesOf = [&](size_t I) {
     FigureMember Time = timeFigure(Rows[I]->Old.IsInclusive);
     const PhaseKey Key(Rows[I]->Name, Rows[I]->Group);
@@ -155,13 +161,14 @@ static void addEstimates(Diff &D, const Runs &Old, const Runs &New) {
   };
   std::map<size_t, Paired> Large;
   for (size_t I = 0; I != Rows.size(); ++I)
-    if (SharesOf(I).reach(UsualMinShare) &&
+    if (!OnlyHolds(*Rows[I]) &&
+        OfPhases.sharesOf(*Rows[I]).reach(UsualMinShare) &&
         !isCoarse(*Rows[I]->Old.Value, StepOf(*Rows[I])))
       Large[I] = TimesOf(I);
   Control Speed(Large);
   for (size_t I = 0; I != Rows.size(); ++I)
     Apply(*Rows[I], StepOf(*Rows[I]), Speed.estimate(TimesOf(I), I),
-          Risk * riskWeight(SharesOf(I).mean(), Rows.size()));
+          Risk * riskWeight(OfRows.sharesOf(*Rows[I]).mean(), Rows.size()));
 }
 
 static void diffPhases(Diff &D, Runs &Old, Runs &New) {

@@ -1,6 +1,7 @@
 //===- Statistics.cpp - Robust estimates and their intervals --------------===//
 
 #include "Compare/Stats/Statistics.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
 #include <cassert>
@@ -10,7 +11,7 @@
 using namespace phasetime;
 using namespace phasetime::compare;
 
-static constexpr double HalfPi = 1.5707963267948966;
+static constexpr double HalfPi = llvm::numbers::pi / 2;
 
 /// Returns the probability that Student's t exceeds sqrt(Freedom) * tan(Angle).
 /// For whole degrees of freedom it is a finite series in the angle's cosine.

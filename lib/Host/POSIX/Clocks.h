@@ -4,6 +4,7 @@
 #define PHASETIME_LIB_HOST_POSIX_CLOCKS_H
 
 #include "Host/ResourceMeter.h"
+#include "Host/Ticks.h"
 
 #include <cerrno>
 #include <sys/resource.h>
@@ -22,7 +23,7 @@ private:
 };
 
 inline uint64_t toNs(timespec Time) {
-  return uint64_t(Time.tv_sec) * 1000000000 + Time.tv_nsec;
+  return uint64_t(Time.tv_sec) * NsInSecond + Time.tv_nsec;
 }
 
 inline uint64_t toNs(timeval Time) {

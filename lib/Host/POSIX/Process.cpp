@@ -3,6 +3,7 @@
 #include "Host/Process.h"
 #include "Host/CPUCounter.h"
 #include "Host/POSIX/Clocks.h"
+#include "Host/Ticks.h"
 
 #include <limits>
 #include <pthread.h>
@@ -60,7 +61,7 @@ public:
     return readClockNs(CLOCK_MONOTONIC).value_or(0);
 #endif
   }
-  uint64_t ticksPerSecond() const override { return 1000000000; }
+  uint64_t ticksPerSecond() const override { return NsInSecond; }
   const char *name() const override { return "monotonic"; }
 };
 

@@ -123,7 +123,7 @@ public:
         ++NumUnpaired;
         return Error::success();
       }
-      if (!Ns || *Ns < 0 || *StartNs + *Ns > INT64_MAX / 2)
+      if (!Ns || *Ns < 0 || *StartNs + *Ns >= NumberLimit)
         return fail("needs a number of microseconds, not negative, in 'dur'");
       S.EndNs += *Ns;
     }

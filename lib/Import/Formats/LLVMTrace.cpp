@@ -144,7 +144,8 @@ public:
     };
     if (Kind == DetailKind::Header) {
       SmallString<128> Path(Detail);
-      if (Detail.contains("./") || Detail.contains(".\\"))
+      if (Detail.contains("./") || Detail.contains("//") ||
+          Detail.contains(".\\"))
         sys::path::remove_dots(Path, /*remove_dot_dot=*/true,
                                Detail.contains('\\')
                                    ? sys::path::Style::windows

@@ -52,7 +52,7 @@ static void nestInlinerPipelines(std::vector<TableRow> &Rows, int64_t &RestNs) {
            Rows[I].WallNs >= 0 && Rows[I].WallNs <= RoomNs &&
            (I == Next || RestNs < 0)) {
       RoomNs -= Rows[I].WallNs;
-      RestNs = std::min(RestNs + Rows[I].WallNs, INT64_MAX / 2);
+      RestNs = std::min(RestNs + Rows[I].WallNs, NumberLimit - 1);
       size_t End = EndOfFamily(I), Shift = Rows[Inliner].Indent + 2;
       for (size_t J = I; J != End; ++J)
         Rows[J].Indent += Shift;

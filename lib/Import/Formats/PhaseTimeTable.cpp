@@ -35,7 +35,7 @@ bool OwnColumns::readHeading(StringRef Line) {
     if (!Add(C.Title, C.Member, C.IsTime) && C.Member == &Figures::SelfNs)
       return false;
   for (const MetricField &M : MetricFields)
-    if (Add(M.Column, M.Member, M.Unit == "nanoseconds"))
+    if (Add(M.Column, M.Member, M.isTime()))
       Metrics.insert(M.Id);
   if (Add(InclusiveMemoryTitle, &OwnRow::InclusiveMemoryBytes,
           /*IsTime=*/false))

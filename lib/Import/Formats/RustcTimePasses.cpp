@@ -187,8 +187,8 @@ public:
   }
 
   bool readBetween(StringRef Line, Input &In) override {
-    bool IsGarbled =
-        Line.contains("; rss: ") || beginsAsJSON(Line.rsplit("time:").second);
+    bool IsGarbled = Line.contains("; rss: ") ||
+                     any_of(drop_begin(split(Line, "time:")), beginsAsJSON);
     if (IsGarbled)
       In.noteGarbled(Line);
     return IsGarbled;

@@ -85,13 +85,19 @@ std::optional<TimeAndShare> importer::consumeCell(StringRef &Text,
   return TimeAndShare{*Ns, *Share};
 }
 
+// It takes more than consumeCell() does, so as to find a cell that is torn.
 size_t importer::findCell(StringRef Text) {
-  if (!Text.contains("%)"))
-    return StringRef::npos;
-  for (size_t At = 0; (At = Text.find(" (", At)) != StringRef::npos; ++At)
-    if (StringRef Share = Text.substr(At);
-        At && isDigit(Text[At - 1]) && consumeShare(Share))
-      return Text.take_front(At).rtrim("0123456789.,-").size();
+  for (size_t End = 0; (End = Text.find("%)", End)) != StringRef::npos; ++End) {
+    StringRef Plain = Text.take_front(End).rtrim("0123456789., ");
+    StringRef Before = Plain.rtrim("-nafi ");
+    const bool IsPlain = Before.size() == Plain.size();
+    if (!Before.consume_back(" (") || Before.empty() || !isDigit(Before.back()))
+      continue;
+    // A share that is negative or no number follows only a time.
+    const size_t Start = Before.rtrim("0123456789.,-").size();
+    if (IsPlain || Before.find_first_of(".,", Start) != StringRef::npos)
+      return Start;
+  }
   return StringRef::npos;
 }
 

@@ -75,8 +75,8 @@ void Sections::metricCells(const Figures &F) {
   for (const MetricField &M : MetricFields) {
     if (!P.Origin.Metrics.count(M.Id))
       continue;
-    if (M.Id == Metric::Cpu)
-      Last.share(M.Column, F.*M.Member, Sum.SelfCpuNs.value_or(0));
+    if (M.isTime())
+      Last.share(M.Column, F.*M.Member, (Sum.*M.Member).value_or(0));
     else
       Last.number(M.Column, F.*M.Member).width(12);
   }

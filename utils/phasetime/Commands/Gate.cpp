@@ -97,7 +97,8 @@ static Error gateMain(Invocation &Call) {
   Call.add("max-time", "DURATION", "End within this time (default 60s)",
            Plan.MaxNs, readDuration);
   Call.add("max-pairs", "N",
-           "End after at most N pairs of runs of each workload", Plan.MaxPairs);
+           "End after at most N pairs of runs of each workload", Plan.MaxPairs,
+           /*Least=*/1);
   Call.add("min-share", "PERCENT",
            "The part of the time from which a row matters (default 1%)",
            Plan.Options.MinShare, readFraction<readShare>);
@@ -119,8 +120,8 @@ static Error gateMain(Invocation &Call) {
                        "'; put quotes around each command");
     if (Plan.Commands[0].empty() || Plan.Commands[1].empty())
       return makeError("gate needs --base 'CMD' and --new 'CMD'");
-    if (!Plan.MaxNs || !Plan.MaxPairs)
-      return makeError("--max-time and --max-pairs must be above zero");
+    if (!Plan.MaxNs)
+      return makeError("--max-time must be above zero");
     if (Plan.Preparations.size() > 2)
       return makeError(
           "give --prepare once for both commands, or once for each");

@@ -64,7 +64,7 @@ static void printMetrics(raw_ostream &OS) {
     const Metric *Meter = find(MeterMetrics, Metric(I));
     std::string WhyNot;
     bool Available = Meter == std::end(MeterMetrics) ||
-                     ResourceMeter::open(
+                     ResourceMeter::openIfReadable(
                          ResourceMeter::Resource(Meter - MeterMetrics), WhyNot);
     writeLabel(OS, MetricNames[I])
         << (Available ? "available" : "unavailable: " + WhyNot) << '\n';

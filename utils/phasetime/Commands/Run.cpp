@@ -126,7 +126,7 @@ Error RunCommand::measure(ArrayRef<std::string> Args, Workspace &Space) {
   }
   // A daemon may keep the workspace for hours, so empty the folder.
   if (Result->LeftProcesses)
-    consumeError(Reports.makeFolder("profiles").takeError());
+    consumeError(Reports.emptyFolder().takeError());
   return report(std::move(Sum), Warn);
 }
 

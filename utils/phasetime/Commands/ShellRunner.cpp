@@ -31,7 +31,8 @@ struct ShellRunner final : compare::Runner {
   bool hasCounters() const override {
     using phasetime::detail::ResourceMeter;
     std::string WhyNot;
-    return ResourceMeter::open(ResourceMeter::Instructions, WhyNot) != nullptr;
+    return ResourceMeter::openIfReadable(ResourceMeter::Instructions, WhyNot) !=
+           nullptr;
   }
   bool hasValgrind() const override {
     return bool(sys::findProgramByName("valgrind"));

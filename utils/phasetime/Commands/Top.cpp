@@ -8,6 +8,7 @@
 #include "llvm/Support/Path.h"
 
 #include "Host/Process.h"
+#include "Host/Ticks.h"
 #include "Process/Workspace.h"
 #include "Profile/Fields.h"
 #include "Profile/Sort.h"
@@ -28,7 +29,7 @@ namespace fs = llvm::sys::fs;
 /// How long a process that has just started may take to write its first file.
 static constexpr milliseconds StartupWait(2000);
 
-static constexpr uint64_t Second = 1000000000;
+static constexpr uint64_t Second = NsInSecond;
 /// A report is stale once it is this many intervals old, plus a second.
 static constexpr uint64_t StaleIntervals = 3;
 /// The room for a counter or a gauge.

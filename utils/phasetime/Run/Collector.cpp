@@ -95,7 +95,7 @@ Expected<std::string> Collector::makeFolder(const Twine &Name) const {
 Error Collector::attach() {
   Folder = Options.KeptFolder;
   if (Folder.empty())
-    if (Error E = makeFolder("profiles").moveInto(Folder))
+    if (Error E = emptyFolder().moveInto(Folder))
       return E;
 
   if (StringRef(Folder).contains("%p"))

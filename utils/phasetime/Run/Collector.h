@@ -121,6 +121,11 @@ public:
   /// changes its user can write there too.
   llvm::Expected<std::string> makeFolder(const llvm::Twine &Name) const;
 
+  /// Empties the workspace's folder of profiles, or makes it.
+  llvm::Expected<std::string> emptyFolder() const {
+    return makeFolder("profiles");
+  }
+
   /// Returns the folder of profiles. Every report in it is added to the sum,
   /// and may be kept, so none may hold arguments or variables.
   const std::string &folder() const { return Folder; }

@@ -47,15 +47,17 @@ static void findClangsInFiles(StringRef Path, std::set<std::string> &Found) {
         findClangs((*Text)->getBuffer().take_front(MaxBytes), Found);
 }
 
-/// Goes by the file's name, or by a folder such as "llvm-13" or "clang-9.0".
-/// One such as "llvm3" or "llvm-12-31" is no version's.
+/// Goes by the file's name, or by a folder such as "llvm13" or "clang-9.0". One
+/// such as "llvm3" or "llvm-12-31" is no version's.
 static bool isOldClang(StringRef Path) {
   return any_of(split(Path, '/'), [&](StringRef Part) {
     auto [Name, Major] = importer::splitVersion(Part);
+    StringRef Number = Part.drop_front(Name.size()).split('.').first;
+    bool IsVersion =
+        (Number.consume_front("-") || Major >= 10) && !Number.contains('-');
     return Major >= 3 && Major <= 13 &&
            (Name == "llvm" || importer::isClang(Name)) &&
-           (Part.end() == Path.end() ||
-            Part.drop_front(Name.size()).count('-') == 1);
+           (IsVersion || Part.end() == Path.end());
   });
 }
 
