@@ -93,8 +93,9 @@ static void writeText(const VerdictReport &V, raw_ostream &OS) {
   OS << verdictLine(V) << '\n';
 }
 
-void compare::writeDocument(raw_ostream &OS, StringRef Command,
-                            function_ref<void(JSONWriter &)> WriteMembers) {
+void compare::writeDocument(
+    raw_ostream &OS, StringRef Command,
+    llvm::function_ref<void(JSONWriter &)> WriteMembers) {
   JSONWriter J(OS);
   J.object(
       [&] {
