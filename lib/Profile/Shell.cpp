@@ -28,9 +28,8 @@ ShellScanner::Role ShellScanner::step() {
     return Literal;
   if (C == '\\' && Has >= ShellSyntax::Escapes) {
     EscapesNext = true;
-    return atEnd() || (Closer == '"' && !isAmong(Text[Next], "\"\\$`\n"))
-               ? Literal
-               : Escape;
+    return atEnd() || (IsInQuotes && !isAmong(Text[Next], "\"\\$`\n")) ? Literal
+                                                                       : Escape;
   }
   const bool MayExpand = Has == ShellSyntax::Expansions;
   if (IsQuote || (MayExpand && C == '`'))

@@ -209,7 +209,11 @@ BadValue detail::readPercent(std::string_view Value, double &Result) {
 }
 
 BadValue detail::readShare(std::string_view Value, double &Result) {
-  if (BadValue Bad = readPercent(Value, Result); Bad || Result <= 100)
+  double Percent = 0;
+  if (BadValue Bad = readPercent(Value, Percent))
     return Bad;
-  return invalidValue(Value, "a percentage from 0 to 100");
+  if (Percent > 100)
+    return invalidValue(Value, "a percentage from 0 to 100");
+  Result = Percent;
+  return {};
 }

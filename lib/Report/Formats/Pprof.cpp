@@ -46,8 +46,10 @@ struct Message {
 
   /// Saturates, since pprof's integers are signed.
   Message &varint(uint64_t Value) {
-    llvm::raw_string_ostream OS(Bytes);
-    llvm::encodeULEB128(std::min<uint64_t>(Value, INT64_MAX), OS);
+    uint8_t Encoded[10];
+    Bytes.append(Encoded,
+                 Encoded + llvm::encodeULEB128(
+                               std::min<uint64_t>(Value, INT64_MAX), Encoded));
     return *this;
   }
   Message &add(unsigned Field, uint64_t Value) {

@@ -29,7 +29,6 @@ namespace fs = llvm::sys::fs;
 /// How long a process that has just started may take to write its first file.
 static constexpr milliseconds StartupWait(2000);
 
-static constexpr uint64_t Second = NsInSecond;
 /// A report is stale once it is this many intervals old, plus a second.
 static constexpr uint64_t StaleIntervals = 3;
 /// The room for a counter or a gauge.
@@ -92,8 +91,8 @@ TopView::State TopView::state(uint64_t NowUnixNs) const {
     return State::Finished;
   if (Process->HostName == hostName() && !isProcessAlive(Process->Id))
     return State::Died;
-  uint64_t Late = saturatingSub(NowUnixNs - Second, Process->TakenUnixNs);
-  return Late / StaleIntervals > Process->IntervalNs.value_or(Second)
+  uint64_t Late = saturatingSub(NowUnixNs - NsInSecond, Process->TakenUnixNs);
+  return Late / StaleIntervals > Process->IntervalNs.value_or(NsInSecond)
              ? State::Stale
              : State::Running;
 }
@@ -283,7 +282,7 @@ static void paint(raw_ostream &OS, StringRef Frame, ScreenSize Size) {
 }
 
 static Error topMain(Invocation &Call) {
-  uint64_t IntervalNs = Second;
+  uint64_t IntervalNs = NsInSecond;
   unsigned Count = 0, MaxRows = 10;
   Call.add("interval", "DURATION", "Time between refreshes (default 1s)",
            IntervalNs, readDuration);
